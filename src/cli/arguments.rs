@@ -1,0 +1,147 @@
+//! The commands and their flags. The doc comments here are the text of `--help`.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::config::BaseUrl;
+
+/// Turns release notes into a cross-linked, searchable static site.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  relsite init                  Start a site, from CHANGELOG.md if there is one
+  relsite serve --open          Preview it, with live reload
+  relsite build                 Write it to public/
+  relsite search CVE-2025-1234  Which releases have this fix?
+  relsite diff 2.0.3 2.1.0      What changes if I upgrade?"
+)]
+pub struct Arguments {
+    /// The site's folder
+    #[arg(long, global = true, default_value = ".", value_name = "DIR")]
+    pub root: PathBuf,
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a site, overwriting nothing
+    #[command(after_help = "Examples:\n  relsite init\n  relsite init release-site")]
+    Init {
+        /// The folder to start it in [default: the site's folder]
+        dir: Option<PathBuf>,
+    },
+    /// Write the site
+    #[command(
+        after_help = "Examples:\n  relsite build\n  relsite build --strict --base-url https://example.org/releases/"
+    )]
+    Build(Build),
+    /// Read the notes and try the templates, and write nothing
+    #[command(after_help = "Examples:\n  relsite check --strict\n  relsite check --verbose")]
+    Check(Check),
+    /// Preview the site, with drafts and live reload
+    #[command(after_help = "Examples:\n  relsite serve --open\n  relsite serve --interface 0.0.0.0 --poll")]
+    Serve(Serve),
+    /// Find changes, issues and releases
+    #[command(
+        after_help = "Examples:\n  relsite search SHOP-7\n  relsite search '\"nil pointer\" stream:2.1 -test' --json"
+    )]
+    Search(Search),
+    /// Show what a move from one release to another adds and loses
+    #[command(
+        after_help = "Examples:\n  relsite diff 2.0.3 2.1.0\n  relsite diff 2.0.3 2.1.0 --project shop --format markdown"
+    )]
+    Diff(Diff),
+    /// Print each release as a line of JSON
+    #[command(after_help = "Example:\n  relsite export | jq -r 'select(.yanked) | .version'")]
+    Export,
+    /// Print a script that completes relsite's commands in a shell
+    #[command(after_help = "Example:\n  relsite completions bash > ~/.local/share/bash-completion/completions/relsite")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// Where to write it [default: public in the site's folder]
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Where it will be published, for feeds, the sitemap and the 404 page
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<BaseUrl>,
+    /// Fail on warnings
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Fail on warnings
+    #[arg(long)]
+    pub strict: bool,
+    /// Show how each file was read and what was found in it
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The port, or 0 for any [default: the first free one from 1111]
+    #[arg(short, long, value_name = "N")]
+    pub port: Option<u16>,
+    /// The address to listen on
+    #[arg(long, default_value = "127.0.0.1", value_name = "ADDR")]
+    pub interface: IpAddr,
+    /// Open the site in a browser
+    #[arg(long)]
+    pub open: bool,
+    /// Look for changes on a timer, for Docker volumes and network mounts
+    #[arg(long)]
+    pub poll: bool,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Keys, versions, commits, words, "phrases", -words and filters such as component:cart
+    #[arg(allow_hyphen_values = true)]
+    pub query: String,
+    /// More words of the query
+    #[arg(hide = true)]
+    pub more: Vec<String>,
+    /// How many results to show
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    pub limit: usize,
+    /// Print the answer as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The version to start from
+    pub from: String,
+    /// The version to move to
+    pub to: String,
+    /// The project, where several have both versions
+    #[arg(long, value_name = "P")]
+    pub project: Option<String>,
+    /// Show only this component's changes
+    #[arg(long, value_name = "C")]
+    pub component: Option<String>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Markdown,
+    Json,
+}

@@ -1,0 +1,87 @@
+//! The command line: arguments in, results to standard output, everything else to standard error.
+
+mod arguments;
+mod build;
+mod diff;
+mod export;
+mod init;
+mod search;
+mod serve;
+mod terminal;
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command};
+use self::terminal::Terminal;
+use crate::archive::Archive;
+use crate::diagnostic::Diagnostic;
+use crate::load::{Drafts, Loaded, Loader};
+use crate::source::Survey;
+
+/// Why a command did not finish.
+enum Failure {
+    Problem(Diagnostic),
+    /// The problems are on the terminal already.
+    Reported,
+    Output(io::Error),
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let Arguments { root, quiet, command } = Arguments::parse();
+    let terminal = Terminal { is_quiet: quiet };
+    let outcome = match command {
+        Command::Init { dir } => init::run(&root.join(dir.unwrap_or_default()), terminal),
+        Command::Build(options) => build::build(&root, options, terminal),
+        Command::Check(options) => build::check(&root, &options, terminal),
+        Command::Serve(options) => serve::run(root, &options, terminal),
+        Command::Search(options) => {
+            archive(&root, terminal).and_then(|archive| search::run(archive, &options, terminal))
+        }
+        Command::Diff(options) => archive(&root, terminal).and_then(|archive| diff::run(archive, &options)),
+        Command::Export => archive(&root, terminal).and_then(export::run),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "relsite", &mut script);
+            terminal::print(|out| out.write_all(&script))
+        }
+    };
+    match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        // Whoever closed the pipe has read enough.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) => {
+            terminal.diagnostics(&[Diagnostic::io("write the result", Path::new("standard output"), &error)])
+        }
+        Err(Failure::Problem(problem)) => terminal.diagnostics(&[problem]),
+        Err(Failure::Reported) => {}
+    }
+    ExitCode::FAILURE
+}
+
+/// Reads a site for a command that ends the process.
+fn load(survey: &Survey) -> Loaded {
+    let mut loader = Loader::default();
+    let loaded = loader.load(survey, Drafts::LeftOut);
+    std::mem::forget(loader);
+    loaded
+}
+
+/// The archive of a site that has no errors. It is never freed, since the process ends sooner without that.
+fn archive(root: &Path, terminal: Terminal) -> Outcome<&'static Archive> {
+    let loaded = load(&Survey::of(root));
+    terminal.verdict(&loaded.diagnostics, false)?;
+    Ok(Box::leak(Box::new(loaded.archive)))
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Problem(problem)
+    }
+}

@@ -1,0 +1,83 @@
+//! What relsite prints, and in which colours. anstream drops the colours for a pipe and for `NO_COLOR`.
+
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Failure, Outcome};
+use crate::archive::Archive;
+use crate::diagnostic::Diagnostic;
+use crate::text::{count, printable};
+
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    pub is_quiet: bool,
+}
+
+impl Terminal {
+    pub fn status(self, message: &str) {
+        if !self.is_quiet {
+            _ = writeln!(anstream::stderr(), "{}", printable(message));
+        }
+    }
+
+    pub fn diagnostics(self, diagnostics: &[Diagnostic]) {
+        let mut text = String::new();
+        for diagnostic in diagnostics {
+            let style = if diagnostic.is_error() { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+            text += &diagnostic
+                .to_string()
+                .replacen(':', &format!("{style:#}:"), 1)
+                .lines()
+                .fold(style.to_string(), |all, line| all + line + "\n");
+        }
+        _ = write!(anstream::stderr(), "{text}");
+    }
+
+    /// Prints the diagnostics, and fails if there is an error or, when strict, a warning.
+    pub fn verdict(self, diagnostics: &[Diagnostic], is_strict: bool) -> Outcome {
+        self.diagnostics(diagnostics);
+        let errors = diagnostics.iter().filter(|it| it.is_error()).count();
+        match (errors, diagnostics.len() - errors) {
+            (0, warnings @ 1..) if is_strict => {
+                self.status(&format!("Failed: {}, and --strict allows none", count(warnings, "warning")))
+            }
+            (0, _) => return Ok(()),
+            (errors, warnings) => {
+                self.status(&format!("Failed: {}, {}", count(errors, "error"), count(warnings, "warning")))
+            }
+        }
+        Err(Failure::Reported)
+    }
+
+    /// It is drawn only on a terminal.
+    pub fn progress(self, message: &'static str) -> ProgressBar {
+        let bar = if self.is_quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        let style = ProgressStyle::with_template("{spinner} {msg} {bar:30}").expect("a valid template");
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        bar.with_style(style).with_message(message).with_finish(indicatif::ProgressFinish::AndClear)
+    }
+}
+
+/// Writes a command's result to standard output.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).map_err(Failure::Output)
+}
+
+/// "25 releases, 310 changes and 88 issues".
+pub fn contents(archive: &Archive) -> String {
+    format!(
+        "{}, {} and {}",
+        count(archive.releases.len(), "release"),
+        count(archive.changes.len(), "change"),
+        count(archive.issues.len(), "issue")
+    )
+}

@@ -1,0 +1,102 @@
+//! `config.toml` and `project.toml`. Every key has a default, and an unknown key is an error.
+
+mod values;
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use self::values::{BaseUrl, Colour, Extra, Tracker};
+use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::reference::Repository;
+use crate::text::{line_at, pattern};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub base_url: BaseUrl,
+    pub language: Option<String>,
+    pub output: Option<String>,
+    pub theme: Option<String>,
+    pub logo: Option<String>,
+    pub accent: Option<Colour>,
+    pub navigation: Vec<MenuLink>,
+    pub footer: Vec<MenuLink>,
+    pub group_issues: bool,
+    pub repository: Option<Repository>,
+    pub trackers: Vec<Tracker>,
+    pub aliases: BTreeMap<String, String>,
+    pub projects: BTreeMap<String, ProjectConfig>,
+    pub extra: Extra,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MenuLink {
+    pub title: String,
+    pub url: String,
+}
+
+/// A `project.toml`, or a `[projects.NAME]` table of `config.toml`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProjectConfig {
+    pub title: Option<String>,
+    pub summary: Option<String>,
+    pub repository: Option<Repository>,
+    /// Files and folders outside `content/` that hold notes, relative to the site's root.
+    pub notes: Vec<String>,
+    pub trackers: Vec<Tracker>,
+    /// From a component's name as written to the name that the site uses.
+    pub aliases: BTreeMap<String, String>,
+    /// From a backport's issue or pull request to its original's.
+    pub backports: BTreeMap<String, String>,
+    pub extra: Extra,
+}
+
+impl Config {
+    pub fn theme(&self) -> &str {
+        self.theme.as_deref().unwrap_or("default")
+    }
+
+    pub fn output(&self) -> &str {
+        self.output.as_deref().unwrap_or("public")
+    }
+
+    /// The settings of a project: its own file, then its table here, then the site's.
+    pub fn project(&self, name: &str, own: ProjectConfig) -> ProjectConfig {
+        let table = self.projects.get(name).cloned().unwrap_or_default();
+        ProjectConfig {
+            title: own.title.or(table.title),
+            summary: own.summary.or(table.summary),
+            repository: own.repository.or(table.repository).or_else(|| self.repository.clone()),
+            notes: [own.notes, table.notes].concat(),
+            trackers: [own.trackers, table.trackers, self.trackers.clone()].concat(),
+            aliases: self.aliases.clone().into_iter().chain(table.aliases).chain(own.aliases).collect(),
+            backports: table.backports.into_iter().chain(own.backports).collect(),
+            extra: table.extra.into_iter().chain(own.extra).collect(),
+        }
+    }
+}
+
+/// Reads TOML. An error has its line, and leaves naming the file to the caller.
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let message = error.message();
+        let diagnostic = match pattern!(r"^unknown field `(.*?)`, expected (?:one of )?(.*)").captures(message) {
+            Some(found) => {
+                let hint = did_you_mean(&found[1], found[2].split('`').skip(1).step_by(2));
+                Diagnostic::error(
+                    format!("unknown key `{}`", &found[1]),
+                    format!("{hint}the keys here are {}", &found[2]),
+                )
+            }
+            None if message.ends_with("expected a string") => Diagnostic::error(message, "put the value in quotes"),
+            None => Diagnostic::error(message, "correct this line; TOML is written as key = \"value\""),
+        };
+        diagnostic.on_line(error.span().map_or(1, |span| line_at(text, span.start)))
+    })
+}

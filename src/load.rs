@@ -1,0 +1,115 @@
+//! From a survey of the files to a linked archive, parsing only what changed since the last time.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::archive::{self, Archive, NoteSource, ProjectSource};
+use crate::config::Tracker;
+use crate::diagnostic::Diagnostic;
+use crate::parse::{self, Input, Metadata, Parsed};
+use crate::source::{self, File, Note, Stamp, Survey};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drafts {
+    Shown,
+    LeftOut,
+}
+
+#[derive(Default)]
+pub struct Loader {
+    settings: Vec<File>,
+    /// By project and file name.
+    cache: HashMap<(String, String), Cached>,
+}
+
+struct Cached {
+    stamps: (Stamp, Option<Stamp>),
+    parsed: Arc<Parsed>,
+}
+
+pub struct Loaded {
+    pub archive: Archive,
+    /// Sorted by file and line.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many notes had to be parsed.
+    pub parsed: usize,
+}
+
+impl Loader {
+    pub fn load(&mut self, survey: &Survey, drafts: Drafts) -> Loaded {
+        if self.settings != survey.settings {
+            *self = Self { settings: survey.settings.clone(), cache: HashMap::default() };
+        }
+        let notes = survey
+            .projects
+            .iter()
+            .flat_map(|(name, project)| project.notes.iter().map(move |note| (name, project, note)));
+        let files: Vec<_> = notes
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .with_max_len(8)
+            .map(|(name, project, note)| {
+                let key = (name.clone(), note.file.name.clone());
+                let stamps = (note.file.stamp, note.sidecar.as_ref().map(|sidecar| sidecar.stamp));
+                let known = self.cache.get(&key).filter(|cached| cached.stamps == stamps);
+                let parsed = known.map_or_else(
+                    || Arc::new(read(note, &project.config.trackers)),
+                    |cached| Arc::clone(&cached.parsed),
+                );
+                (key, Cached { stamps, parsed }, known.is_none())
+            })
+            .collect();
+        let parsed = files.iter().filter(|(_, _, is_new)| *is_new).count();
+        self.cache = files.into_iter().map(|(key, cached, _)| (key, cached)).collect();
+
+        let projects = survey.projects.iter().map(|(name, project)| {
+            let source = |note: &Note| NoteSource {
+                parsed: Arc::clone(&self.cache[&(name.clone(), note.file.name.clone())].parsed),
+                file: note.file.clone(),
+                inner: note.inner.clone(),
+            };
+            ProjectSource {
+                name: name.clone(),
+                config: project.config.clone(),
+                notes: project.notes.iter().map(source).collect(),
+            }
+        });
+        let introduction = survey.introduction.clone().map(|file| {
+            let note = Note { file, inner: String::new(), sidecar: None };
+            NoteSource { parsed: Arc::new(read(&note, &survey.config.trackers)), file: note.file, inner: note.inner }
+        });
+        let sources = archive::Sources {
+            projects: projects.collect(),
+            introduction,
+            attachments: &survey.attachments,
+            shows_drafts: drafts == Drafts::Shown,
+            groups_issues: survey.config.group_issues,
+        };
+        let (archive, mut diagnostics) = Archive::link(sources);
+        diagnostics.extend(survey.diagnostics.iter().cloned());
+        diagnostics.sort();
+        diagnostics.dedup();
+        Loaded { archive, diagnostics, parsed }
+    }
+}
+
+fn read(note: &Note, trackers: &[Tracker]) -> Parsed {
+    let sidecar = note.sidecar.as_ref().map(|file| {
+        source::read_text(file)
+            .and_then(|text| Metadata::from_sidecar(&text))
+            .map_err(|error| error.in_file(&file.name))
+    });
+    let mut parsed = match (source::read_text(&note.file), sidecar.transpose()) {
+        (Ok(text), Ok(sidecar)) => {
+            let input = Input { name: &note.inner, text: &text, sidecar: &sidecar.unwrap_or_default(), trackers };
+            if note.is_introduction() { parse::introduction(&input) } else { parse::notes(&input) }
+        }
+        (Err(error), _) | (_, Err(error)) => Parsed::failed(error),
+    };
+    for diagnostic in &mut parsed.diagnostics {
+        diagnostic.file.get_or_insert_with(|| note.file.name.clone());
+    }
+    parsed
+}

@@ -1,0 +1,20 @@
+//! Any Markdown or plain-text note, with one release or many: GitHub's notes, Keep a Changelog and their kin.
+
+use super::{Dialect, no_version};
+use crate::diagnostic::Result;
+use crate::parse::markup::Document;
+use crate::parse::{Input, Parsed, body, outline, pasted};
+
+pub const DIALECT: Dialect = Dialect { name: "markdown", claims: |_| true, read };
+
+fn read(input: &Input) -> Result<Parsed> {
+    let read = |text: &str| Ok(outline::read(input, &Document::parse(text, input.trackers)?, 6, body::read));
+    let text = pasted::with_markdown_lists(input.text);
+    let parsed = read(&text)?;
+    if parsed.as_ref().is_some_and(|parsed| parsed.releases[0].anchor.is_some()) {
+        return Ok(parsed.unwrap_or_default());
+    }
+    // No heading names a release, but plain text has no headings: there, a line of its own does.
+    let by_lines = read(&pasted::with_release_headings(&text))?;
+    Ok(by_lines.unwrap_or_else(no_version))
+}

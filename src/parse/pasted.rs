@@ -1,0 +1,58 @@
+//! Turns notes pasted from a web page or typed as plain text into Markdown, keeping every line's number.
+
+use std::borrow::Cow;
+
+use super::heading::Named;
+use crate::text::pattern;
+
+/// Markdown takes a lone carriage return for a line end, and line numbers count only line feeds.
+const UNCOUNTED_BLANK_LINE: &str = " \r";
+
+/// Gives `•` bullets and the bare headings of GitHub's notes their Markdown form.
+pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
+    let bullet = pattern!(r"(?m)^([ \t]*)([•●·‣⁃∙][ \t\u{a0}]*|[◦○▪■][ \t\u{a0}]*|[–—][ \t]+)");
+    let github = pattern!(r"(?mi)^(what.?s changed|new contributors)[ \t]*:?[ \t]*$|^\**full changelog\b");
+    if !bullet.is_match(text) && !github.is_match(text) {
+        return Cow::Borrowed(text);
+    }
+    let mut margin = None;
+    Cow::Owned(map_lines(text, |line, is_underlined| {
+        if let Some(found) = bullet.captures(line) {
+            let indent = found[1].replace('\t', "    ").len();
+            let is_nested = indent > *margin.get_or_insert(indent) || found[2].starts_with(['◦', '○']);
+            return Some(format!("{}- {}", if is_nested { "  " } else { "" }, &line[found[0].len()..]));
+        }
+        match github.captures(line)?.get(1) {
+            Some(_) => (!is_underlined).then(|| format!("## {line}")),
+            None => Some(format!("{UNCOUNTED_BLANK_LINE}{line}")),
+        }
+    }))
+}
+
+/// Makes a heading of each short line that only names a release. For text that has no such headings.
+pub fn with_release_headings(text: &str) -> String {
+    let mut is_first = true;
+    map_lines(text, |line, is_underlined| {
+        let is_title = !line.trim().is_empty() && std::mem::take(&mut is_first);
+        if line.len() > 80 || is_underlined || pattern!(r"^(\s{2,}|\s*([-+*]\s|[#|>]))|[.,;]\s*$").is_match(line) {
+            return None;
+        }
+        let named = Named::parse(&line.replace(['*', '`'], ""))?;
+        let is_heading = named.trail.len() <= 3 && (named.is_certain() || (is_title && named.lead.len() <= 3));
+        is_heading.then(|| format!("## {}", line.trim()))
+    })
+}
+
+/// Replaces lines outside code fences. `replace` is also told whether the next line underlines this one.
+fn map_lines(text: &str, mut replace: impl FnMut(&str, bool) -> Option<String>) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut is_code = false;
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
+        is_code ^= line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
+        let is_underlined = lines.peek().is_some_and(|next| next.starts_with("==") || next.starts_with("--"));
+        let replacement = if is_code { None } else { replace(line, is_underlined) };
+        out.extend([replacement.as_deref().unwrap_or(line), "\n"]);
+    }
+    out
+}

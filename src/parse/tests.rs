@@ -1,0 +1,141 @@
+//! Properties that hold for any input. What each dialect understands is tested through the binary.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::notes::Block;
+
+fn read(name: &str, text: &str) -> Parsed {
+    notes(&Input { name, text, sidecar: &Metadata::default(), trackers: &[] })
+}
+
+/// Everything of a file that reaches a page.
+fn shown(parsed: &Parsed) -> String {
+    let mut shown = String::new();
+    for body in parsed.releases.iter().map(|notes| &*notes.body).chain(&parsed.introduction) {
+        shown.extend(body.texts().map(|rich| rich.html.as_str()));
+        shown.extend(body.images.iter().map(|image| format!("{image:?}")));
+        shown.extend(body.bundled.iter().map(|bundled| format!("{bundled:?}")));
+    }
+    shown.extend(parsed.releases.iter().flat_map(|notes| notes.facts.title.as_deref()));
+    shown
+}
+
+const OPENINGS: [&str; 3] =
+    ["# 1.2.0\n\n", "v1.2.0\n\nWhat's Changed\n\n", "# 4.1.1\n\nCreated: 2020-01-02\n\n## Changes from 4.1.0\n\n"];
+
+/// Lines as notes have them. Each `W` becomes a word of its own.
+const LINES: &[&str] = &[
+    "",
+    "",
+    "W W.",
+    "## W W",
+    "### Fixed",
+    "### Contributors",
+    "### Components",
+    "### New images",
+    "### W",
+    "## 1.1.0 W",
+    "- W W (#12)",
+    "* W by @ada in #3",
+    "• W W",
+    "  - W",
+    "- **W:** W",
+    "- W:",
+    "1. W",
+    "* W W 1.2",
+    "> W",
+    "BUG FIXES:",
+    "* [SHOP-1](https://t.example/browse/SHOP-1): W `W [#4](https://github.com/a/b/pull/4)",
+    "- W <carry> W",
+    "```\nW\n```",
+    "\n| Issue | Summary | W |\n|-|-|-|\n| W | W | W |\n",
+    "\n<details><summary>W</summary>\n",
+    "\n</details>\n",
+    "<div>W</div>",
+    "<script>W</script>",
+    "[W](javascript:x) W",
+    "- [ ] W",
+    "---",
+    "Full Changelog: v1.0...v1.1 W",
+];
+
+const PIECES: &[&str] = &[
+    "\n",
+    "\n\n",
+    " ",
+    "#",
+    "## ",
+    "- ",
+    "* ",
+    "• ",
+    "> ",
+    "1.2.3",
+    "v",
+    "é",
+    "漢",
+    "[",
+    "]",
+    "(",
+    ")",
+    "<",
+    ">",
+    "`",
+    "```",
+    "|",
+    "---",
+    "+++",
+    "#12",
+    "@a",
+    "SHOP-7",
+    "CVE-2024",
+    ":",
+    "Revert \"",
+    "https://github.com/a/b/pull/1",
+    "<a href=x>",
+    "</a>",
+    "<details>",
+    "<img src=x onerror=y>",
+    "<script>",
+    "&#27;",
+    "&#1;",
+    "2024-01-02",
+    "fix(a): ",
+    " in ",
+    "**",
+    "\t",
+    "\"",
+    "{",
+    "}",
+];
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn no_word_is_dropped(opening in prop::sample::select(&OPENINGS[..]), lines in prop::collection::vec(prop::sample::select(LINES), 0..25)) {
+        let template = lines.join("\n");
+        let mut text = opening.to_owned();
+        let words: Vec<_> = (0..template.matches('W').count()).map(|number| format!("word{number}x")).collect();
+        for (piece, word) in template.split('W').zip(words.iter().map(String::as_str).chain([""])) {
+            text.extend([piece, word]);
+        }
+        let shown = shown(&read("notes.md", &text));
+        for word in &words {
+            prop_assert!(shown.contains(word), "{word} is lost from:\n{text}");
+        }
+    }
+
+    #[test]
+    fn any_text_is_read_to_inert_html(opening in prop::sample::select(&OPENINGS[..]), pieces in prop::collection::vec(prop::sample::select(PIECES), 0..60)) {
+        let text = pieces.concat();
+        for parsed in [read("a.md", &format!("{opening}{text}")), read("a.md", &format!("{opening}### cart\n* {text}")), read("1.0.md", &text), read("a.json", &text)] {
+            let bodies = || parsed.releases.iter().map(|notes| &notes.body);
+            for rich in bodies().flat_map(|body| body.texts()) {
+                prop_assert!(!crate::text::pattern!(r"<script|<[^>]* onerror=|[\x00-\x08\x1b]").is_match(&rich.html), "{}", rich.html);
+            }
+            let count = |wanted: fn(&Block) -> bool| bodies().flat_map(|body| &body.blocks).filter(|block| wanted(block)).count();
+            prop_assert_eq!(count(|block| matches!(block, Block::FoldStart(_))), count(|block| matches!(block, Block::FoldEnd)));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The page of an issue, which opens with where it is fixed.
+
+use tera::Value;
+
+use super::data::Presence;
+use super::{Content, View, list};
+use crate::archive::{Basis, ChangeId, IssueId, Standing};
+use crate::text::truncate;
+
+/// The keys that a row shows of the change that a stream has.
+const MAX_KEYS: usize = 3;
+
+impl View<'_> {
+    /// One issue, or those that share a page.
+    pub fn issues(&self, ids: &[IssueId]) -> Content {
+        let is_grouped = self.config.group_issues;
+        let variables = map! { issues: list(ids.iter().map(|&id| self.issue(id))), grouped: is_grouped };
+        Content { template: "issue.html", variables }
+    }
+
+    fn issue(&self, id: IssueId) -> Value {
+        let archive = self.archive;
+        let issue = &archive[id];
+        let fixes = archive.fixes(id);
+        let standings = archive.standings_of_issue(id);
+        let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
+        changes.sort_unstable_by(|a, b| b.cmp(a));
+        changes.dedup();
+        let projects = standings.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
+        map! {
+            label: &*issue.label,
+            anchor: issue.path.split_once('#').map(|(_, anchor)| anchor),
+            url: issue.url.as_deref(),
+            title: self.issue_title(id),
+            advisory: issue.reference.is_advisory(),
+            projects: list(projects.map(|standings| self.answer(standings, &fixes))),
+            changes: list(changes.into_iter().map(|change| self.change(change, true))),
+            mentions: list(issue.mentions.iter().map(|&release| self.release_link(release))),
+        }
+    }
+
+    /// The notes have no title for an issue, so that of its first change stands in.
+    pub(super) fn issue_title(&self, id: IssueId) -> Option<std::borrow::Cow<'_, str>> {
+        let text = &self.archive[*self.archive[id].changes.first()?].entry.text;
+        let start = &text[..text.floor_char_boundary(1000)];
+        Some(truncate(start.lines().next().unwrap_or_default(), 200))
+    }
+
+    /// How the streams of one project stand.
+    fn answer(&self, standings: &[Standing], fixes: &[ChangeId]) -> Value {
+        let archive = self.archive;
+        let project = archive[standings[0].stream].project;
+        let is_plain_heir =
+            |standing: &&Standing| standing.basis == Basis::Inherited && archive.caveat(standing).is_none();
+        let originals = fixes
+            .iter()
+            .copied()
+            .filter(|&fix| archive[fix].original.is_none() && archive[archive[fix].first_release()].project == project);
+        let families: Vec<Vec<_>> =
+            originals.map(|fix| archive.family(fix).map(|member| Presence::of(archive, member)).collect()).collect();
+        map! {
+            project: self.project_link(project),
+            rows: list(standings.iter().rev().filter(|it| !is_plain_heir(it)).map(|standing| self.row(standing))),
+            heirs: list(standings.iter().filter(is_plain_heir).map(|standing| self.release_link(standing.release))),
+            fix_count: families.len(),
+            presence: serde_json::to_string(&families).unwrap_or_default(),
+        }
+    }
+
+    fn row(&self, standing: &Standing) -> Value {
+        let archive = self.archive;
+        let listed = if let Basis::Listed(change, at) = standing.basis { Some((&archive[change], at)) } else { None };
+        let change = listed.map(|(change, _)| change);
+        let pull_request = change.and_then(|change| change.pull_request.as_ref());
+        let reason = change.and_then(|change| Some(change.original?.1));
+        map! {
+            release: self.release_link(standing.release),
+            anchor: listed.filter(|(_, at)| at.release == standing.release).map(|(_, at)| archive.line(at).anchor().into_string()),
+            first_final: standing.first_final.map(|release| self.release_link(release)),
+            basis: standing.basis.name(),
+            caveat: archive.caveat(standing),
+            replay: listed.is_some_and(|(_, at)| archive.line(at).is_replay),
+            issues: list(change.into_iter().flat_map(|change| &change.issues).take(MAX_KEYS).map(|&issue| self.issue_link(issue))),
+            pull_request: pull_request.map(|item| map! { label: format!("{}{}", item.sigil(), item.number), url: item.pull_request_url() }),
+            backport: reason.map(|reason| map! { inferred: reason.is_inferred(), reason: reason.explanation() }),
+        }
+    }
+}

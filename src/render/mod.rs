@@ -1,0 +1,114 @@
+//! Turns the archive into the values that templates see, and templates into pages.
+//!
+//! Each kind of page has a file here that builds its variables. `docs/themes.md` lists them, and since users'
+//! templates read them, they are only ever added to.
+
+/// A map of template values.
+macro_rules! map {
+    ($($key:ident $(: $value:expr)?),* $(,)?) => {
+        tera::Value::from(tera::Map::from_iter([$((stringify!($key).into(), tera::Value::from(map!(@value $key $($value)?)))),*]))
+    };
+    (@value $key:ident) => { $key };
+    (@value $key:ident $value:expr) => { $value };
+}
+
+mod change;
+mod component;
+mod data;
+mod feed;
+mod issue;
+mod listing;
+mod project;
+mod release;
+mod rich;
+mod theme;
+mod timeline;
+
+use std::sync::OnceLock;
+
+use tera::Value;
+
+pub use self::component::history_pages;
+pub use self::data::{comparison_data, latest_json, lineage_data, releases_json};
+pub use self::feed::{Feed, sitemap, sitemap_index};
+pub use self::listing::{ADVISORIES_PER_PAGE, ISSUES_PER_PAGE, advisories, numbered};
+pub use self::project::RELEASES_PER_PAGE;
+pub use self::theme::Theme;
+use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId};
+use crate::config::Config;
+
+/// A template, and the variables that it is rendered with.
+pub struct Content {
+    pub template: &'static str,
+    pub variables: Value,
+}
+
+/// Values that many pages show. Each is made once and then shared, which costs a reference count.
+pub struct Shared {
+    releases: Vec<OnceLock<Value>>,
+    components: Vec<OnceLock<Value>>,
+}
+
+impl Shared {
+    pub fn new(archive: &Archive) -> Self {
+        Self {
+            releases: vec![OnceLock::new(); archive.releases.len()],
+            components: vec![OnceLock::new(); archive.components.len()],
+        }
+    }
+}
+
+/// The archive as one page sees it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub archive: &'a Archive,
+    pub config: &'a Config,
+    pub shared: &'a Shared,
+    /// The way from the page to the site's root, such as `../../`.
+    pub root: &'a str,
+}
+
+impl View<'_> {
+    fn project_link(&self, id: ProjectId) -> Value {
+        let project = &self.archive[id];
+        map! {
+            name: &*project.name,
+            slug: &*project.slug,
+            title: &*project.title,
+            path: self.archive.project_path(id),
+        }
+    }
+
+    fn stream_link(&self, id: StreamId) -> Value {
+        map! { name: &*self.archive[id].name, path: self.archive.stream_path(id) }
+    }
+
+    fn release_link(&self, id: ReleaseId) -> Value {
+        let make = || {
+            let release = &self.archive[id];
+            map! {
+                version: release.version.as_str(),
+                path: self.archive.release_path(id),
+                date: release.facts.date.map(|date| date.to_string()),
+                status: release.status(),
+                prerelease: release.is_prerelease(),
+                project: self.project_link(release.project),
+                stream: release.stream.map(|stream| self.stream_link(stream)),
+            }
+        };
+        self.shared.releases[id.index()].get_or_init(make).clone()
+    }
+
+    fn component_link(&self, id: ComponentId) -> Value {
+        let make = || map! { name: &*self.archive[id].name, path: self.archive.component_path(id) };
+        self.shared.components[id.index()].get_or_init(make).clone()
+    }
+
+    fn issue_link(&self, id: IssueId) -> Value {
+        map! { label: &*self.archive[id].label, path: &*self.archive[id].path }
+    }
+}
+
+fn list<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {
+    values.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+}

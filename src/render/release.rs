@@ -1,0 +1,164 @@
+//! The page of a release.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tera::Value;
+
+use super::rich::Origin;
+use super::{Content, View, list};
+use crate::archive::{IssueId, Placed, ProjectId, ReleaseId};
+use crate::category::Category;
+use crate::notes::{Block, Heading, Image, ImageStatus};
+use crate::text::truncate;
+
+/// The top of the page names this many breaking changes. The rest are counted.
+const MAX_BREAKING: usize = 8;
+
+impl View<'_> {
+    pub fn release(&self, id: ReleaseId) -> Content {
+        let archive = self.archive;
+        let release = &archive[id];
+        let facts = &release.facts;
+        let mut categories: BTreeMap<Category, usize> = BTreeMap::new();
+        archive
+            .listed(id)
+            .filter_map(|line| line.entry.category)
+            .for_each(|category| *categories.entry(category).or_default() += 1);
+        let breaking =
+            archive.listed(id).filter(|line| line.entry.category == Some(Category::Breaking)).take(MAX_BREAKING);
+        let images = |status| {
+            list(
+                release.images().filter(|image| image.status == status).map(|image| self.image(image, release.project)),
+            )
+        };
+        let (blocks, outline) = self.blocks(archive.outline(id), Some(id));
+        let neighbour = |at: Option<usize>| {
+            at.map(ReleaseId::new)
+                .filter(|it| archive.releases.get(it.index()).is_some_and(|it| it.project == release.project))
+        };
+        let variables = map! {
+            release: self.release_link(id),
+            title: facts.title.as_deref(),
+            summary: facts.summary.as_deref(),
+            created: facts.created.as_deref(),
+            digest: facts.digest.as_deref(),
+            promoted_from: facts.promoted_from.as_deref(),
+            predecessor: archive.previous(id).map(|version| version.as_str()),
+            parent: release.parent.map(|parent| self.release_link(parent)),
+            has_gap: release.has_gap,
+            successors: list(release.successors.iter().map(|&successor| self.release_link(successor))),
+            older: neighbour(id.index().checked_sub(1)).map(|id| self.release_link(id)),
+            newer: neighbour(Some(id.index() + 1)).map(|id| self.release_link(id)),
+            change_count: archive.listed(id).count(),
+            categories: list(categories.iter().map(|(category, &count)| map! { name: category.name(), count })),
+            breaking: list(breaking.map(|line| map! { text: truncate(line.entry.first_line(), 160), anchor: &*line.anchor() })),
+            breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),
+            advisories: list(self.advisories_of(id).into_iter().map(|issue| self.issue_link(issue))),
+            bundled: list(release.bundled().map(|it| map! { name: &*it.name, version: &*it.version, from: it.from.as_deref() })),
+            new_images: images(ImageStatus::New),
+            removed_images: images(ImageStatus::Removed),
+            rebuilt_images: images(ImageStatus::Rebuilt),
+            new_contributors: list(release.parts.iter().flat_map(|part| &part.body.new_contributors).map(|name| name.as_str())),
+            blocks,
+            outline,
+            extra: Value::from_serializable(&facts.extra),
+        };
+        Content { template: "release.html", variables }
+    }
+
+    /// A release in a list of releases.
+    pub(super) fn release_summary(&self, id: ReleaseId) -> Value {
+        let facts = &self.archive[id].facts;
+        let count =
+            |wanted: fn(&crate::archive::Line) -> bool| self.archive.listed(id).filter(|line| wanted(line)).count();
+        map! {
+            release: self.release_link(id),
+            text: facts.summary.as_deref().or(facts.title.as_deref()).map(|text| truncate(text, 200)),
+            change_count: count(|_| true),
+            breaking_count: count(|line| line.entry.category == Some(Category::Breaking)),
+            advisory_count: self.advisories_of(id).len(),
+        }
+    }
+
+    fn advisories_of(&self, id: ReleaseId) -> BTreeSet<IssueId> {
+        let archive = self.archive;
+        let of_changes = archive[id].lines.iter().flat_map(|line| archive[line.change].issues.iter().copied());
+        of_changes.chain(archive.issues_in_prose(id)).filter(|&issue| archive[issue].reference.is_advisory()).collect()
+    }
+
+    /// The blocks of a page, and the headings that make its outline.
+    pub(super) fn blocks<'b>(
+        &self,
+        placed: impl Iterator<Item = Placed<'b>>,
+        release: Option<ReleaseId>,
+    ) -> (Value, Value) {
+        let mut blocks = Vec::new();
+        let mut outline: Vec<(String, &str, usize, usize)> = Vec::new();
+        // The note's levels, as far as they are open. On the page they start at 2 and skip none.
+        let mut levels: Vec<u8> = Vec::new();
+        let mut is_under_components = false;
+        for Placed { note, block, anchor, lines } in placed {
+            let origin = Origin { note, release };
+            blocks.push(match block {
+                Block::Heading(heading) => {
+                    levels.retain(|&open| open < heading.level);
+                    levels.push(heading.level);
+                    is_under_components = !heading.components.is_empty();
+                    let level = (levels.len() + 1).min(6);
+                    let value = self.heading(heading, &anchor, level, origin);
+                    outline.extend((level <= 3).then_some((anchor, heading.title.text.as_str(), level, 0)));
+                    value
+                }
+                Block::Prose(prose) => map! { kind: "prose", html: self.html(&prose.rich, origin) },
+                Block::Changes { start, .. } => {
+                    outline.last_mut().into_iter().for_each(|entry| entry.3 += lines.len());
+                    map! {
+                        kind: "changes",
+                        start: *start,
+                        replay: lines.first().is_some_and(|line| line.is_replay),
+                        changes: list(lines.iter().map(|line| self.line(line, origin, !is_under_components))),
+                    }
+                }
+                Block::FoldStart(summary) => map! { kind: "fold", html: self.html(summary, origin) },
+                Block::FoldEnd => map! { kind: "end_of_fold" },
+            });
+        }
+        (
+            blocks.into(),
+            list(
+                outline
+                    .into_iter()
+                    .map(|(anchor, text, level, count)| map! { anchor, text: truncate(text, 80), level, count }),
+            ),
+        )
+    }
+
+    fn heading(&self, heading: &Heading, anchor: &str, level: usize, origin: Origin) -> Value {
+        let component = |name: &compact_str::CompactString| {
+            self.archive.find_component(self.archive[origin.release?].project, name)
+        };
+        let source = heading.source.as_ref();
+        map! {
+            kind: "heading",
+            level,
+            anchor,
+            html: self.html(&heading.title.rich, origin),
+            components: list(heading.components.iter().filter_map(component).map(|id| self.component_link(id))),
+            commit: source.and_then(|it| Some(commit(it.commit.as_ref()?, Some(&it.repository)))),
+            compare_url: source.and_then(|it| it.compare_url.as_deref()),
+        }
+    }
+
+    fn image(&self, image: &Image, project: ProjectId) -> Value {
+        map! {
+            anchor: &*compact_str::format_compact!("image-{}", crate::slug::slug(&image.name)),
+            component: self.archive.find_component(project, &image.name).map(|id| self.component_link(id)),
+            commit: image.commit.as_ref().map(|hash| commit(hash, image.repository.as_ref())),
+            digest: image.digest.as_deref(),
+        }
+    }
+}
+
+fn commit(hash: &str, repository: Option<&crate::reference::Repository>) -> Value {
+    map! { short: hash.get(..8).unwrap_or(hash), url: repository.map(|it| it.commit_url(hash)) }
+}

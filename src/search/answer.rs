@@ -1,0 +1,228 @@
+//! Answers a query through tantivy. These answers are the oracle for those of the script in the browser.
+
+use serde::Serialize;
+use tantivy::collector::{Count, TopDocs};
+use tantivy::query::{
+    BooleanQuery, ConstScoreQuery, DisjunctionMaxQuery, EmptyQuery, Occur, PhraseQuery, TermQuery, TermSetQuery,
+};
+use tantivy::schema::IndexRecordOption;
+use tantivy::{DocId, Score, SegmentReader};
+
+use super::index::{Index, failure};
+use super::query::{Query, Term};
+use super::row::Row;
+use super::terms::{Probe, Role};
+use super::tokens::Stems;
+use crate::archive::Archive;
+use crate::diagnostic::Result;
+
+/// What an identifier names comes first, then what mentions it, then words by BM25, then mere completions.
+const NAMED: Score = 1000.0;
+const MENTIONED: Score = 100.0;
+const COMPLETED: Score = 0.01;
+
+const MAX_CORRECTIONS: usize = 3;
+const MAX_PHRASE_COMPLETIONS: usize = 50;
+/// The lengths of words that are corrected, and from which length two edits are allowed.
+pub(super) const SPELLED: std::ops::RangeInclusive<usize> = 3..=24;
+const LONG_WORD: usize = 8;
+
+type Clause = Box<dyn tantivy::query::Query>;
+
+#[derive(Default, Serialize)]
+pub struct Answer<'a> {
+    pub total: usize,
+    pub results: Vec<Row<'a>>,
+    /// Keys that the query names and the archive lacks.
+    pub absent: Vec<String>,
+    pub corrections: Vec<Correction>,
+}
+
+#[derive(Serialize)]
+pub struct Correction {
+    pub typed: String,
+    pub searched: Vec<String>,
+}
+
+impl Index {
+    pub fn answer<'a>(&'a self, archive: &'a Archive, text: &str, limit: usize) -> Result<Answer<'a>> {
+        let mut answer = Answer::default();
+        let Some(query) = self.plan(&Query::parse(text, &self.trackers, &self.projects), &mut answer)? else {
+            return Ok(answer);
+        };
+        // Scores that differ only by the order of a sum are a tie.
+        let rank = |_: &SegmentReader| |document: DocId, score: Score| ((score * 1000.0).round() as u64, document);
+        let top = TopDocs::with_limit(limit.clamp(1, self.documents.len().max(1))).tweak_score(rank);
+        let (total, found) = self.searcher.search(&query, &(Count, top)).map_err(failure)?;
+        answer.total = total;
+        answer.results = found
+            .into_iter()
+            .take(limit)
+            .map(|(_, address)| Row::of(archive, &self.documents[address.doc_id as usize]))
+            .collect();
+        Ok(answer)
+    }
+
+    fn plan(&self, query: &Query, answer: &mut Answer) -> Result<Option<BooleanQuery>> {
+        let wanted = || query.terms.iter().filter(|term| !term.is_excluded);
+        let is_list = wanted().all(|term| !term.probes.is_empty());
+        let mut clauses = Vec::new();
+        // Of several pasted keys, any one will do.
+        let mut keys = Vec::new();
+        for term in &query.terms {
+            let identifiers = self.identifiers(&term.probes)?;
+            if term.is_excluded {
+                let words = (!term.is_key).then(|| self.phrase(term, None)).transpose()?;
+                clauses.push((Occur::MustNot, best_of(identifiers.into_iter().chain(words))));
+            } else if term.is_key && (is_list || !identifiers.is_empty()) {
+                answer.absent.extend(identifiers.is_empty().then(|| term.typed.clone()));
+                keys.push(best_of(identifiers));
+            } else {
+                let words = self.phrase(term, Some(answer))?;
+                let clause = best_of(identifiers.into_iter().chain([words]));
+                if is_list { keys.push(clause) } else { clauses.push((Occur::Must, clause)) }
+            }
+        }
+        if !keys.is_empty() {
+            clauses.push((Occur::Must, Box::new(BooleanQuery::union(keys))));
+        }
+        for (name, values) in &query.filters {
+            let probes: Vec<_> = values.iter().map(|value| Probe::exact(name, value)).collect();
+            clauses.push((Occur::Must, scored(best_of(self.identifiers(&probes)?), 0.0)));
+        }
+        if clauses.iter().all(|(occur, _)| *occur == Occur::MustNot) {
+            return Ok(None);
+        }
+        if !is_list {
+            let name: Vec<_> = wanted().flat_map(|term| &term.words).map(String::as_str).collect();
+            clauses.push((Occur::Should, best_of(self.identifiers(&[Probe::exact("c", &name.join("-"))])?)));
+        }
+        Ok(Some(BooleanQuery::new(clauses)))
+    }
+
+    /// No clause when the index has no such identifier.
+    fn identifiers(&self, probes: &[Probe]) -> Result<Vec<Clause>> {
+        let mut found = [(NAMED, Vec::new()), (MENTIONED, Vec::new())];
+        for probe in probes {
+            for term in self.starting_with(self.terms, &probe.prefix)? {
+                let Some(role) = probe.accepts(&term) else { continue };
+                found[usize::from(role == Role::Mentions)].1.push(tantivy::Term::from_field_text(self.terms, &term));
+            }
+        }
+        Ok(found
+            .into_iter()
+            .filter(|(_, terms)| !terms.is_empty())
+            .map(|(score, terms)| scored(Box::new(TermSetQuery::new(terms)), score))
+            .collect())
+    }
+
+    /// The words of a term, side by side. They are corrected only where `answer` can say so.
+    fn phrase(&self, term: &Term, mut answer: Option<&mut Answer>) -> Result<Clause> {
+        let Some(last) = term.words.last() else { return Ok(Box::new(EmptyQuery)) };
+        let mut stemmer = Stems::default();
+        let is_open = term.is_open && last.chars().count() > 1 && !last.starts_with(|c: char| c.is_ascii_digit());
+        let completions = if is_open { self.completions(last)? } else { Vec::new() };
+        let mut spellings = vec![Vec::new()];
+        for (at, word) in term.words.iter().enumerate() {
+            let mut stems = vec![stemmer.of(word)];
+            let is_completed = at + 1 == term.words.len() && !completions.is_empty();
+            if let Some(answer) = answer
+                .as_mut()
+                .filter(|_| !is_completed && !term.is_quoted && term.probes.is_empty() && spellings.len() == 1)
+                && self.frequency(&stems[0])? == 0
+                && let searched @ [_, ..] = &self.corrections(word)?[..]
+            {
+                stems = searched.iter().map(|word| stemmer.of(word)).collect();
+                answer.corrections.push(Correction { typed: word.clone(), searched: searched.to_vec() });
+            }
+            spellings = spellings
+                .iter()
+                .flat_map(|start: &Vec<String>| {
+                    stems.iter().map(move |stem| [&start[..], std::slice::from_ref(stem)].concat())
+                })
+                .collect();
+        }
+        let start = &spellings[0][..term.words.len() - 1];
+        let completed = match start {
+            [] => Box::new(TermSetQuery::new(completions.iter().map(|stem| self.word(stem)))),
+            _ => best_of(
+                completions
+                    .iter()
+                    .take(MAX_PHRASE_COMPLETIONS)
+                    .map(|stem| self.side_by_side(&[start, std::slice::from_ref(stem)].concat())),
+            ),
+        };
+        Ok(best_of(spellings.iter().map(|stems| self.side_by_side(stems)).chain([scored(completed, COMPLETED)])))
+    }
+
+    fn side_by_side(&self, stems: &[String]) -> Clause {
+        match stems {
+            [stem] => Box::new(TermQuery::new(self.word(stem), IndexRecordOption::WithFreqs)),
+            _ => Box::new(PhraseQuery::new(stems.iter().map(|stem| self.word(stem)).collect())),
+        }
+    }
+
+    /// The stems of the words that start with `prefix`, in order.
+    fn completions(&self, prefix: &str) -> Result<Vec<String>> {
+        let written = self.vocabulary[self.vocabulary.partition_point(|(word, _)| word.as_str() < prefix)..].iter();
+        let mut stems = self.starting_with(self.words, prefix)?;
+        stems.extend(written.take_while(|(word, _)| word.starts_with(prefix)).map(|(_, stem)| stem.to_string()));
+        stems.sort();
+        stems.dedup();
+        Ok(stems)
+    }
+
+    /// The commonest words one edit away or, for a long word with none, two.
+    fn corrections(&self, typed: &str) -> Result<Vec<String>> {
+        let length = typed.chars().count();
+        for edits in (1..=if length >= LONG_WORD { 2 } else { 1 }).filter(|_| is_spelled(typed)) {
+            let is_near = |word: &str| {
+                word.chars().count().abs_diff(length) <= edits
+                    && is_spelled(word)
+                    && strsim::osa_distance(word, typed) <= edits
+            };
+            let near = self.vocabulary.iter().filter(|(word, _)| is_near(word));
+            let mut near = near
+                .map(|(word, stem)| Ok((std::cmp::Reverse(self.frequency(stem)?), word)))
+                .collect::<Result<Vec<_>>>()?;
+            near.sort();
+            if !near.is_empty() {
+                return Ok(near.into_iter().take(MAX_CORRECTIONS).map(|(_, word)| word.to_string()).collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    pub(super) fn frequency(&self, stem: &str) -> Result<u64> {
+        self.searcher.doc_freq(&self.word(stem)).map_err(failure)
+    }
+
+    fn word(&self, stem: &str) -> tantivy::Term {
+        tantivy::Term::from_field_text(self.words, stem)
+    }
+
+    fn starting_with(&self, field: tantivy::schema::Field, prefix: &str) -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        for segment in self.searcher.segment_readers() {
+            let reader = segment.inverted_index(field).map_err(failure)?;
+            let mut terms = reader.terms().range().ge(prefix).into_stream().map_err(failure)?;
+            while terms.advance() && terms.key().starts_with(prefix.as_bytes()) {
+                found.push(String::from_utf8_lossy(terms.key()).into_owned());
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// Whether a word is one that can be misspelled, unlike a number or a hash.
+pub(super) fn is_spelled(word: &str) -> bool {
+    SPELLED.contains(&word.chars().count()) && word.chars().all(char::is_alphabetic)
+}
+
+fn best_of(clauses: impl IntoIterator<Item = Clause>) -> Clause {
+    Box::new(DisjunctionMaxQuery::new(clauses.into_iter().collect()))
+}
+
+fn scored(clause: Clause, score: Score) -> Clause {
+    Box::new(ConstScoreQuery::new(clause, score))
+}

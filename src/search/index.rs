@@ -1,0 +1,163 @@
+//! Builds tantivy's index of an archive, in memory.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use rayon::prelude::*;
+use tantivy::directory::RamDirectory;
+use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
+use tantivy::{ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
+
+use super::documents::{self, Document};
+use super::tokens::{Stems, words};
+use crate::archive::Archive;
+use crate::diagnostic::{Diagnostic, Result};
+
+/// How many documents are made ready, in parallel, while the batch before is indexed.
+const BATCH: usize = 8192;
+
+pub struct Index {
+    /// By the number that tantivy gives each. One segment keeps those numbers in this order.
+    pub(super) documents: Vec<Document>,
+    pub(super) searcher: Searcher,
+    /// Stems, with their positions.
+    pub(super) words: Field,
+    /// Identifiers and filters, spelled as `terms` says.
+    pub(super) terms: Field,
+    /// Each word as it is written, with its stem, in order. Prefixes and corrections are found here.
+    pub(super) vocabulary: Vec<(CompactString, CompactString)>,
+    /// The prefixes of keys, in lower case.
+    pub(super) trackers: BTreeSet<String>,
+    pub(super) projects: Vec<String>,
+}
+
+impl Index {
+    pub fn build(archive: &Archive) -> Result<Self> {
+        let field = |tokenizer, option| {
+            TextOptions::default()
+                .set_indexing_options(TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(option))
+        };
+        let mut schema = Schema::builder();
+        let words = schema.add_text_field("words", field("words", IndexRecordOption::WithFreqsAndPositions));
+        let terms = schema.add_text_field("terms", field("lines", IndexRecordOption::Basic));
+        let stemming = Stemming::default();
+        let tokenizers = TokenizerManager::new();
+        tokenizers.register("words", stemming.clone());
+        tokenizers.register("lines", Lines::default());
+
+        let documents = documents::list(archive);
+        let builder = tantivy::Index::builder().schema(schema.build()).tokenizers(tokenizers);
+        let mut writer: SingleSegmentIndexWriter =
+            builder.single_segment_index_writer(RamDirectory::create(), 50_000_000).map_err(failure)?;
+        let prepare = |document: &Document| {
+            let (text, keys) = document.keys(archive);
+            let mut prepared = TantivyDocument::with_capacity(text.len() + keys.0.len() + 16);
+            prepared.add_text(words, text);
+            prepared.add_text(terms, keys.0);
+            prepared
+        };
+        let mut ready = Vec::new();
+        for batch in documents.chunks(BATCH).chain([&[][..]]) {
+            let (written, next) = rayon::join(
+                || ready.into_iter().try_for_each(|it| writer.add_document(it)),
+                || batch.par_iter().map(prepare).collect(),
+            );
+            written.map_err(failure)?;
+            ready = next;
+        }
+        let reader = writer
+            .finalize()
+            .and_then(|index| index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into())
+            .map_err(failure)?;
+
+        let mut vocabulary: Vec<_> = stemming.known.lock().expect("the indexer did not panic").stems.drain().collect();
+        vocabulary.sort_unstable();
+        let prefixes: BTreeSet<_> =
+            archive.issues.iter().filter_map(|issue| Some(issue.reference.ticket_parts()?.0)).collect();
+        Ok(Self {
+            documents,
+            searcher: reader.searcher(),
+            words,
+            terms,
+            vocabulary,
+            trackers: prefixes.into_iter().map(str::to_lowercase).collect(),
+            projects: archive.projects.iter().map(|project| project.name.to_lowercase()).collect(),
+        })
+    }
+}
+
+/// The index lives in memory, so only a fault in relsite or tantivy leads here.
+pub(super) fn failure(error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("the search index failed: {error}"), "please report this, with the notes that cause it")
+}
+
+/// Stems the words of folded text. An archive repeats its words, so each is stemmed once and remembered.
+#[derive(Clone, Default)]
+struct Stemming {
+    known: Arc<Mutex<Known>>,
+    token: Token,
+}
+
+#[derive(Default)]
+struct Known {
+    stemmer: Stems,
+    stems: HashMap<CompactString, CompactString>,
+}
+
+impl Tokenizer for Stemming {
+    type TokenStream<'a> = Stream<'a, Box<dyn Iterator<Item = CompactString> + 'a>>;
+
+    fn token_stream<'a>(&'a mut self, text: &'a str) -> Self::TokenStream<'a> {
+        let mut known = self.known.lock().expect("the indexer did not panic");
+        let stems = words(text).map(move |word| {
+            let Known { stemmer, stems } = &mut *known;
+            stems.entry(word.into()).or_insert_with(|| stemmer.of(word).into()).clone()
+        });
+        Stream::new(&mut self.token, Box::new(stems))
+    }
+}
+
+/// A token for each line.
+#[derive(Clone, Default)]
+struct Lines(Token);
+
+impl Tokenizer for Lines {
+    type TokenStream<'a> = Stream<'a, std::str::SplitTerminator<'a, char>>;
+
+    fn token_stream<'a>(&'a mut self, text: &'a str) -> Self::TokenStream<'a> {
+        Stream::new(&mut self.0, text.split_terminator('\n'))
+    }
+}
+
+struct Stream<'a, I> {
+    token: &'a mut Token,
+    texts: I,
+}
+
+impl<'a, I> Stream<'a, I> {
+    fn new(token: &'a mut Token, texts: I) -> Self {
+        token.reset();
+        Self { token, texts }
+    }
+}
+
+impl<I: Iterator<Item: AsRef<str>>> TokenStream for Stream<'_, I> {
+    fn advance(&mut self) -> bool {
+        let Some(text) = self.texts.next() else { return false };
+        self.token.text.clear();
+        self.token.text.push_str(text.as_ref());
+        self.token.position = self.token.position.wrapping_add(1);
+        true
+    }
+
+    fn token(&self) -> &Token {
+        self.token
+    }
+
+    fn token_mut(&mut self) -> &mut Token {
+        self.token
+    }
+}

@@ -1,0 +1,16 @@
+//! Full-text search. tantivy indexes the archive and answers `relsite search`; its terms and postings are also
+//! exported as small static files, from which `themes/default/assets/engine.js` gives the same answers.
+
+mod answer;
+mod documents;
+mod index;
+mod query;
+mod row;
+mod shards;
+mod terms;
+mod tokens;
+
+pub use self::answer::Answer;
+pub use self::index::Index;
+pub use self::row::Row;
+pub use self::shards::{Emit, MANIFEST};

@@ -1,0 +1,86 @@
+//! How identifiers and filters are spelled in the index.
+//!
+//! A term ends in a space, so that a prefix can ask for the whole of it, and then in `!` on the document that the
+//! identifier names. A number comes before its scope, so `35801`, `#857` and `console#857` are each one range:
+//!
+//! ```text
+//! n:35801 ocpbugs     n:1715020 bug     n:857 /openshift/console     k:cve-2023-44487
+//! h:2b962c71d5b3…     v:4.1.10          c:kube-apiserver             stream:4.17
+//! ```
+
+use std::fmt::Write;
+
+use crate::reference::{ForgeItem, Reference};
+
+/// The terms of one document, a line each.
+#[derive(Default)]
+pub struct Terms(pub String);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The document is the thing itself.
+    Names,
+    Mentions,
+}
+
+impl Terms {
+    pub fn add(&mut self, kind: &str, value: &str, role: Role) {
+        self.0.extend([kind, ":"]);
+        let start = self.0.len();
+        if value.is_ascii() {
+            self.0.push_str(value);
+            self.0[start..].make_ascii_lowercase();
+        } else {
+            self.0.push_str(&value.to_lowercase());
+        }
+        self.0.push_str(if role == Role::Names { " !\n" } else { " \n" });
+    }
+
+    pub fn filter(&mut self, name: &str, value: &str) {
+        self.add(name, value, Role::Mentions);
+    }
+
+    pub fn reference(&mut self, reference: &Reference, role: Role) {
+        match (reference, reference.ticket_parts()) {
+            (_, Some((prefix, number))) => self.numbered(number, ["", prefix], role),
+            (Reference::Bug(number), _) => self.numbered(*number, ["", "bug"], role),
+            (Reference::Forge(item), _) => self.forge_item(item, role),
+            (Reference::Advisory(key) | Reference::Ticket(key), _) => self.add("k", key, role),
+        }
+    }
+
+    pub fn forge_item(&mut self, item: &ForgeItem, role: Role) {
+        self.numbered(item.number, ["/", item.repository.as_ref().map_or("", |it| it.path())], role);
+    }
+
+    fn numbered(&mut self, number: u64, [slash, scope]: [&str; 2], role: Role) {
+        let mut value = compact_str::CompactString::default();
+        _ = write!(value, "{number} {slash}{scope}");
+        self.add("n", &value, role);
+    }
+}
+
+/// A range of terms that a query asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Probe {
+    pub prefix: String,
+    pub suffix: String,
+}
+
+impl Probe {
+    pub fn starting(prefix: String) -> Self {
+        Self { prefix, suffix: String::new() }
+    }
+
+    /// The term with exactly this value.
+    pub fn exact(kind: &str, value: &str) -> Self {
+        let term = format!("{kind}:{value} ");
+        Self { prefix: term.clone(), suffix: term }
+    }
+
+    /// The role of a term of the range, if the probe accepts it.
+    pub fn accepts(&self, term: &str) -> Option<Role> {
+        let (term, role) = term.strip_suffix('!').map_or((term, Role::Mentions), |term| (term, Role::Names));
+        term.ends_with(&self.suffix).then_some(role)
+    }
+}

@@ -1,0 +1,113 @@
+//! Cuts text into words. `themes/default/assets/tokens.js` does the same; both pass `tests/fixtures/tokens.json`.
+
+use std::borrow::Cow;
+
+use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, TextAnalyzer, TokenStream};
+use unicode_normalization::UnicodeNormalization;
+
+/// Longer runs, such as base64, are found by their start.
+const MAX_CHARS: usize = 64;
+
+/// Lower case, without accents.
+pub fn fold(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase().into();
+    }
+    let bare = text.nfkd().flat_map(char::to_lowercase).filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
+    let mut folded = String::with_capacity(text.len());
+    for c in bare {
+        match c {
+            'ß' => folded.push_str("ss"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ς' => folded.push('σ'),
+            _ => folded.push(c),
+        }
+    }
+    folded.into()
+}
+
+/// The words of folded text. `kube-apiserver` is two, which a query matches side by side. A dotted number is
+/// one, without its `v`. Scripts that have no spaces give a word for each character.
+pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let first = text.chars().next()?;
+        if first == 'v' && dotted_number(&text[1..]).is_some() {
+            text = &text[1..];
+        }
+        let run = || text.find(|c: char| !c.is_alphanumeric() || stands_alone(c)).unwrap_or(text.len());
+        let length = if stands_alone(first) { first.len_utf8() } else { dotted_number(text).unwrap_or_else(run) };
+        let (word, rest) = text.split_at(length);
+        text = rest;
+        Some(if length > MAX_CHARS {
+            word.char_indices().nth(MAX_CHARS).map_or(word, |(end, _)| &word[..end])
+        } else {
+            word
+        })
+    })
+}
+
+/// The length of the `4.1.10` that `text` starts with.
+fn dotted_number(text: &str) -> Option<usize> {
+    let digits = |from: usize| text.as_bytes()[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let whole = digits(0);
+    let mut end = whole;
+    while end > 0 && text[end..].starts_with('.') && digits(end + 1) > 0 {
+        end += 1 + digits(end + 1);
+    }
+    (end > whole).then_some(end)
+}
+
+/// Thai, kana, Han and Hangul.
+fn stands_alone(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// tantivy's English stemmer, for one word at a time.
+pub struct Stems(TextAnalyzer);
+
+impl Default for Stems {
+    fn default() -> Self {
+        Self(TextAnalyzer::builder(RawTokenizer::default()).filter(Stemmer::new(Language::English)).build())
+    }
+}
+
+impl Stems {
+    /// Only words of English letters have another stem than themselves.
+    pub fn of(&mut self, word: &str) -> String {
+        let is_english = word.bytes().all(|byte| byte.is_ascii_lowercase());
+        self.0.token_stream(word).next().filter(|_| is_english).map_or(word, |token| &token.text).to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn passes_the_vectors_that_the_script_passes() {
+        let vectors: std::collections::BTreeMap<String, String> =
+            serde_json::from_str(include_str!("../../tests/fixtures/tokens.json")).unwrap();
+        for (text, expected) in vectors {
+            let stems: Vec<_> = words(&fold(&text)).map(|word| Stems::default().of(word)).collect();
+            assert_eq!(stems.join(" "), expected, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_word_is_found_as_itself(text in "[a-cV0-2. éЙ漢-]{0,24}") {
+            for word in words(&fold(&text)) {
+                let folded = fold(word);
+                prop_assert_eq!(words(&folded).collect::<Vec<_>>(), [word]);
+            }
+        }
+    }
+}

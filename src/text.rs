@@ -1,0 +1,64 @@
+//! Small operations on text that every layer needs.
+
+use std::borrow::Cow;
+
+/// A regular expression that is compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+/// Replaces control characters other than tab and newline, and the marks that reverse the direction of what
+/// follows, so that text cannot drive a terminal or break a feed.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    // Without an early exit this loop is vectorised, and nearly all text passes it.
+    let suspect = |byte: u8| (byte < 0x20 && byte != b'\n' && byte != b'\t') || byte >= 0x7f;
+    if !text.bytes().fold(false, |found, byte| found | suspect(byte)) {
+        return Cow::Borrowed(text);
+    }
+    pattern!(r"[\p{Cc}\u{202D}\u{202E}\u{FFFE}\u{FFFF}&&[^\n\t]]").replace_all(text, "\u{FFFD}")
+}
+
+/// At most `limit` characters of `text`, and an ellipsis when some were cut.
+pub fn truncate(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return Cow::Borrowed(text);
+    }
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => Cow::Owned(format!("{}…", text[..end].trim_end())),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
+/// What follows `prefix` in `text`, whatever the case of its ASCII letters.
+pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// Appends `text` so that it is inert in HTML and XML, both between tags and in a quoted attribute.
+pub fn escape_html(out: &mut String, text: &str) {
+    pulldown_cmark_escape::escape_html(out, text).expect("a String accepts every write");
+}
+
+/// "1 release", "2,048 releases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// A number with commas between its groups of digits.
+pub fn thousands(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
