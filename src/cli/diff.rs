@@ -213,7 +213,7 @@ impl Report<'_> {
         let change = &self.archive[id];
         let category = change.entry.category.map(|category| format!("{}: ", category.name())).unwrap_or_default();
         let pull_request = change.pull_request.as_ref().map(|item| match item.pull_request_url() {
-            Some(url) if self.is_markdown => format!("[{}{}]({url})", item.sigil(), item.number),
+            Some(url) if self.is_markdown => format!("[{}]({url})", item.label()),
             _ => item.to_string(),
         });
         let marks = [(self.had(id), "already had as a backport"), (self.is_undone(id), "reverted")]

@@ -24,7 +24,7 @@ pub fn read(title: &str, line: &str) -> Title {
         words: words.split_whitespace().count().try_into().unwrap_or(u8::MAX),
         ..Title::default()
     };
-    if pattern!(r"(?i-u)back.?port|cherry|revert|\[[^\]]*[0-9]\.[0-9]").is_match(&line) {
+    if pattern!(r"(?i-u:back[ -]?port|cherry|revert)|\[[^\]]*[0-9]\.[0-9]").is_match(&line) {
         let explicit = pattern!(
             r"(?i)\b(?:back-?port(?:s|ed)?|cherry[- ]?pick(?:s|ed)?)(?: of| from)?:? (?:pr |pull request )?(?:\S+/pull/|([#!]))([0-9]+)"
         );
@@ -79,7 +79,7 @@ fn without_tags(title: &str) -> std::borrow::Cow<'_, str> {
     let tags = pattern!(
         r"(?x-u)
           \[ [\w\ .:/-]* [0-9]\.[0-9] [\w\ .:/-]* \] | (?i: \[ (main|master|backport) \] )
-        | (?i: \( (manual\ |release-)? ([0-9.]+\ )? (backport|cherry.?pick) [\w\ .\#!-]* \) )
+        | (?i: \( (manual\ |release-)? ([0-9.]+\ )? (backport|cherry[-\ ]?pick) [\w\ .\#!-]* \) )
         | (?i: \b (automated\ |manual\ )? (back-?port|cherry[-\ ]?pick) (ed)? (\ of|\ from)? (\ \#[0-9]+)? :? )
         | (?i: \b release[-\ ] [0-9]+\.[0-9]+ [:,]? ) | ^ v?[0-9]+\.[0-9]+ (\.[xz])? :
         | \b (?:[A-Z][A-Z0-9]+) - [0-9]+ (-[0-9]+)? \b :? | (?i: \b (bugs?|bz|rhbz) [\ \#]* [0-9]{4,} :? | \b no-(jira|issue) \b :? | \b ocpbugs-[0-9]+ :? )

@@ -45,7 +45,8 @@ impl Reference {
     /// What a link to a bug tracker or advisory database leads to. [`Repository::locate`] reads links to a forge.
     pub fn from_tracker_url(url: &str) -> Option<Self> {
         let last = |found: regex::Match| found.as_str().rsplit(['/', '=']).next().unwrap_or_default().to_owned();
-        let url = url.split('#').next()?;
+        // This address is written into pages, where any other scheme could run code.
+        let url = url.split('#').next().filter(|url| is_web_address(url))?;
         if let Some(id) = pattern!(&format!("(?i-u){ADVISORY}")).find(url) {
             return Some(Self::advisory(id.as_str()));
         }
@@ -83,12 +84,21 @@ impl Reference {
     }
 }
 
+pub fn is_web_address(url: &str) -> bool {
+    url.starts_with("https://") || url.starts_with("http://")
+}
+
 impl ForgeItem {
     pub fn pull_request_url(&self) -> Option<String> {
         Some(self.repository.as_ref()?.pull_request_url(self.number))
     }
 
-    pub fn sigil(&self) -> char {
+    /// `#12`, without the repository.
+    pub fn label(&self) -> String {
+        format!("{}{}", self.sigil(), self.number)
+    }
+
+    fn sigil(&self) -> char {
         if self.is_merge_request { '!' } else { '#' }
     }
 

@@ -61,7 +61,7 @@ impl View<'_> {
         };
         let version = |other: ChangeId| &archive[archive[other].first_release()].version;
         let name = |other: ChangeId| match &archive[other].pull_request {
-            Some(item) => format!("{}{}", item.sigil(), item.number),
+            Some(item) => item.label(),
             None => format!("a change in {}", version(other)),
         };
         let original = change.original.map(|(original, reason)| {

@@ -79,7 +79,8 @@ impl View<'_> {
             history: list(history),
             pages: list(links),
         };
-        Content { template: "component.html", variables }
+        let description = format!("The history of {} in {}.", component.name, archive[component.project].title);
+        Content::new("component.html", variables).titled(component.name.as_str()).described(description)
     }
 
     fn overview(&self, id: ComponentId) -> Value {
@@ -115,6 +116,6 @@ impl View<'_> {
         };
         let variables =
             map! { project: self.project_link(project), components: list(archive[project].components.iter().map(row)) };
-        Content { template: "components.html", variables }
+        Content::new("components.html", variables).titled(format!("Components of {}", archive[project].title))
     }
 }

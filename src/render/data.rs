@@ -38,8 +38,8 @@ struct Packed<'a>(
     Vec<&'a str>,
     /// Its issues' labels and addresses.
     Vec<(&'a str, &'a str)>,
-    /// Its pull request.
-    Option<String>,
+    /// Its pull request's label and address.
+    Option<(String, Option<String>)>,
     /// Its own presence, then that of its original and backports.
     Vec<Presence<'a>>,
     /// What it reverts.
@@ -62,7 +62,7 @@ fn pack(archive: &Archive, id: ChangeId, place: compact_str::CompactString) -> P
             .take(MAX_LINKS)
             .map(|&issue| (archive[issue].label.as_str(), archive[issue].path.as_str()))
             .collect(),
-        change.pull_request_url(),
+        change.pull_request.as_ref().map(|item| (item.label(), item.pull_request_url())),
         [id].into_iter().chain(kin).map(|member| Presence::of(archive, member)).collect(),
         change.reverts.map(|target| Box::new(pack(archive, target, elsewhere(archive[target].appearances[0])))),
     )

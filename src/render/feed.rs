@@ -29,7 +29,7 @@ impl View<'_> {
                 .map(|id| (archive[id].facts.date, self.release_entry(id)))
                 .collect()
         };
-        let (title, page, entries) = match feed {
+        let (title, subject, entries) = match feed {
             Feed::Site => (self.site_title(), String::new(), releases(archive.release_ids().collect())),
             Feed::Project(id) => (
                 format!("{} releases", archive[id].title),
@@ -50,10 +50,8 @@ impl View<'_> {
             }
         };
         let updated = timestamp(entries.first().and_then(|(date, _)| *date));
-        Content {
-            template: "atom.xml",
-            variables: map! { title, page, updated, entries: list(entries.into_iter().map(|(_, entry)| entry)) },
-        }
+        let entries = list(entries.into_iter().map(|(_, entry)| entry));
+        Content::new("atom.xml", map! { subject, updated, entries }).titled(title)
     }
 
     fn release_entry(&self, id: ReleaseId) -> Value {
@@ -63,7 +61,7 @@ impl View<'_> {
         let lines = archive.listed(id).map(|line| line.entry.first_line().to_owned());
         let summary = release.facts.summary.clone().unwrap_or_else(|| count(archive.listed(id).count(), "change"));
         entry(
-            format!("{} {}{status}", archive[release.project].title, release.version),
+            self.release_name(id) + &status,
             archive.release_path(id),
             release.facts.date,
             &summary,

@@ -15,7 +15,11 @@ impl View<'_> {
     pub fn issues(&self, ids: &[IssueId]) -> Content {
         let is_grouped = self.config.group_issues;
         let variables = map! { issues: list(ids.iter().map(|&id| self.issue(id))), grouped: is_grouped };
-        Content { template: "issue.html", variables }
+        let content = Content::new("issue.html", variables);
+        let &[id] = ids else { return content.titled("Issues") };
+        let label = &self.archive[id].label;
+        let description = self.issue_title(id).unwrap_or_else(|| format!("The releases that name {label}.").into());
+        content.titled(label.as_str()).described(description)
     }
 
     fn issue(&self, id: IssueId) -> Value {
@@ -81,7 +85,7 @@ impl View<'_> {
             caveat: archive.caveat(standing),
             replay: listed.is_some_and(|(_, at)| archive.line(at).is_replay),
             issues: list(change.into_iter().flat_map(|change| &change.issues).take(MAX_KEYS).map(|&issue| self.issue_link(issue))),
-            pull_request: pull_request.map(|item| map! { label: format!("{}{}", item.sigil(), item.number), url: item.pull_request_url() }),
+            pull_request: pull_request.map(|item| map! { label: item.label(), url: item.pull_request_url() }),
             backport: reason.map(|reason| map! { inferred: reason.is_inferred(), reason: reason.explanation() }),
         }
     }

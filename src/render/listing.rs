@@ -1,4 +1,4 @@
-//! The paginated lists of issues and advisories, and the pages that scripts fill in.
+//! The paginated lists of issues and advisories.
 
 use tera::Value;
 
@@ -50,7 +50,7 @@ impl View<'_> {
             issues: list(archive.issue_ids().skip(page * ISSUES_PER_PAGE).take(ISSUES_PER_PAGE).map(row)),
             pages: pager("issues/", page, archive.issues.len().div_ceil(ISSUES_PER_PAGE)),
         };
-        Content { template: "issues.html", variables }
+        Content::new("issues.html", variables).titled("Issues").described("Every issue that the release notes name.")
     }
 
     pub fn security(&self, page: usize) -> Content {
@@ -67,7 +67,7 @@ impl View<'_> {
             advisories: list(newest.map(|(_, id)| row(id))),
             pages: pager("security/", page, advisories(archive).div_ceil(ADVISORIES_PER_PAGE)),
         };
-        Content { template: "security.html", variables }
+        Content::new("security.html", variables).titled("Security").described("Advisories, and the releases that name them.")
     }
 
     /// Each advisory with the date of the last release to name it anew, newest first.
@@ -80,10 +80,7 @@ impl View<'_> {
         dated
     }
 
-    /// A page with no variables of its own.
-    pub fn plain(&self, template: &'static str) -> Content {
-        Content { template, variables: Value::none() }
-    }
+    
 }
 
 fn tracker(reference: &Reference) -> &str {

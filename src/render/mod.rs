@@ -41,6 +41,23 @@ use crate::config::Config;
 pub struct Content {
     pub template: &'static str,
     pub variables: Value,
+    /// `None` for the site's own.
+    pub title: Option<String>,
+    pub description: Option<String>,
+}
+
+impl Content {
+    pub fn new(template: &'static str, variables: Value) -> Self {
+        Self { template, variables, title: None, description: None }
+    }
+
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    fn described(self, description: impl Into<String>) -> Self {
+        Self { description: Some(description.into()), ..self }
+    }
 }
 
 /// Values that many pages show. Each is made once and then shared, which costs a reference count.
@@ -81,6 +98,10 @@ impl View<'_> {
 
     fn stream_link(&self, id: StreamId) -> Value {
         map! { name: &*self.archive[id].name, path: self.archive.stream_path(id) }
+    }
+
+    fn release_name(&self, id: ReleaseId) -> String {
+        format!("{} {}", self.archive[self.archive[id].project].title, self.archive[id].version)
     }
 
     fn release_link(&self, id: ReleaseId) -> Value {

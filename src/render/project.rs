@@ -34,7 +34,7 @@ impl View<'_> {
             change_count: archive.changes.len(),
             issue_count: archive.issues.len(),
         };
-        Content { template: "home.html", variables }
+        Content::new("home.html", variables)
     }
 
     pub fn project(&self, id: ProjectId) -> Content {
@@ -71,7 +71,8 @@ impl View<'_> {
             recent: self.recent(project.releases.iter().copied()),
             extra: Value::from_serializable(&project.config.extra),
         };
-        Content { template: "project.html", variables }
+        let description = project.config.summary.clone().unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
+        Content::new("project.html", variables).titled(&project.title).described(description)
     }
 
     pub fn stream(&self, id: StreamId, page: usize) -> Content {
@@ -93,12 +94,13 @@ impl View<'_> {
             releases: list(releases.map(row)),
             pages: pager(&archive.stream_path(id), page, stream.releases.len().div_ceil(RELEASES_PER_PAGE)),
         };
-        Content { template: "stream.html", variables }
+        let title = format!("{} {}", archive[stream.project].title, stream.name);
+        Content::new("stream.html", variables).described(format!("Every release of {title}.")).titled(title)
     }
 
     /// A page at a stable address that leads on to a release.
     pub fn latest(&self, release: ReleaseId) -> Content {
-        Content { template: "latest.html", variables: map! { release: self.release_link(release) } }
+        Content::new("latest.html", map! { release: self.release_link(release) }).titled(self.release_name(release))
     }
 
     fn introduction(&self, notes: &[NoteId]) -> Value {

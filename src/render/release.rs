@@ -63,7 +63,9 @@ impl View<'_> {
             outline,
             extra: Value::from_serializable(&facts.extra),
         };
-        Content { template: "release.html", variables }
+        let name = self.release_name(id);
+        let description = facts.summary.clone().unwrap_or_else(|| format!("What changed in {name}."));
+        Content::new("release.html", variables).titled(name).described(description)
     }
 
     /// A release in a list of releases.

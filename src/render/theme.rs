@@ -18,9 +18,13 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 /// A built-in template keeps this prefix, under which a template that replaces it can still extend it.
 const BUILT_IN_PREFIX: &str = "builtin/";
 
+const DESCRIPTION: &str = "Find the release that has a fix, and see what an upgrade changes.";
+
 pub struct Theme {
     tera: Tera,
     folder: String,
+    /// Of the site, for pages that have none.
+    description: String,
     /// Assets and static files, by their path in the site.
     pub files: BTreeMap<String, Cow<'static, [u8]>>,
 }
@@ -37,10 +41,10 @@ impl Theme {
         };
 
         let mut templates: Vec<_> = built_in("templates")
-            .map(|(name, bytes)| (format!("{BUILT_IN_PREFIX}{name}"), String::from_utf8_lossy(bytes)))
+            .map(|(name, bytes)| (format!("{BUILT_IN_PREFIX}{name}"), unindented(&String::from_utf8_lossy(bytes))))
             .collect();
         for (name, file) in own("templates/") {
-            templates.push((name, source::read_text(file)?.into()));
+            templates.push((name, source::read_text(file)?));
         }
         let mut assets: BTreeMap<_, _> = built_in("assets").map(|(name, bytes)| (name, Cow::Borrowed(bytes))).collect();
         for (name, file) in own("assets/") {
@@ -63,8 +67,9 @@ impl Theme {
             files.insert(name, source::read_bytes(file)?.into());
         }
 
-        let mut theme =
-            Self { tera: Tera::new(), folder: format!("themes/{}/templates", survey.config.theme()), files };
+        let folder = format!("themes/{}/templates", survey.config.theme());
+        let description = survey.config.description.as_deref().unwrap_or(DESCRIPTION).to_owned();
+        let mut theme = Self { tera: Tera::new(), folder, description, files };
         theme.tera.register_filter("thousands", |number: usize, _: Kwargs, _: &State| text::thousands(number));
         theme.tera.register_filter(
             "count",
@@ -87,6 +92,8 @@ impl Theme {
                 context.insert_value(key, value);
             }
         }
+        let description = content.description.as_deref().unwrap_or(&self.description);
+        context.insert_value("page", map! { title: content.title, description });
         context.insert_value("path", path.into());
         context.insert_value("root", root.into());
         let mut page = Vec::with_capacity(8192);
@@ -119,6 +126,16 @@ impl Theme {
             },
         }
     }
+}
+
+/// The built-in templates are laid out for people, and tens of thousands of pages should not carry that. A line
+/// end after a tag moves inside it, so errors still name the right line.
+fn unindented(template: &str) -> String {
+    let lines = template.lines().map(|line| match line.trim_start().strip_suffix("%}") {
+        Some(start) => format!("{start}\n%}}"),
+        None => format!("{}\n", line.trim_start()),
+    });
+    lines.collect()
 }
 
 fn site(view: &View, assets: &str, logo: Option<String>) -> Value {

@@ -36,7 +36,7 @@ impl Query {
     pub fn parse(text: &str, trackers: &BTreeSet<String>, projects: &[String]) -> Self {
         let text: String = text.chars().take(MAX_CHARS).map(|c| if "“”„".contains(c) { '"' } else { c }).collect();
         // "Bug 123", "pr #12" and "shop 1234" are each one identifier.
-        let spaced = pattern!(r"(?i-u)\b([a-z][a-z0-9_]*) +#?([0-9]+)(?: ([0-9]{4,}))?(\b[^.-]|[.-]?$|[.-][^0-9a-z])");
+        let spaced = pattern!(r"(?-u:\b)([A-Za-z][A-Za-z0-9_]*) +#?([0-9]+)(?: ([0-9]{4,}))?((?-u:\b)[^.-]|[.-]?$|[.-][^0-9A-Za-z])");
         let text = spaced.replace_all(&text, |found: &regex::Captures| {
             let (word, number, end) = (found[1].to_lowercase(), &found[2], &found[4]);
             match found.get(3) {
@@ -98,7 +98,7 @@ impl Term {
             .trim_start_matches(|c: char| !c.is_alphanumeric() && !"#!@".contains(c))
             .trim_end_matches(|c: char| !c.is_alphanumeric());
         let lower = typed.to_lowercase();
-        let (probes, is_key) = match key(&lower, trackers) {
+        let (probes, is_key) = match key(&lower, trackers, !typed.contains(|c: char| c.is_ascii_lowercase())) {
             Some(probes) => (probes, true),
             None => (possible_identifiers(&lower), false),
         };
@@ -109,7 +109,7 @@ impl Term {
 }
 
 /// The identifier that `text` can only be.
-fn key(text: &str, trackers: &BTreeSet<String>) -> Option<Vec<Probe>> {
+fn key(text: &str, trackers: &BTreeSet<String>, is_upper_case: bool) -> Option<Vec<Probe>> {
     let numbered =
         |number: &str, scope: &str| Probe::exact("n", &format!("{} {scope}", number.trim_start_matches('0')));
     let in_forge = |number: &str, path: &str| Probe {
@@ -151,12 +151,12 @@ fn key(text: &str, trackers: &BTreeSet<String>) -> Option<Vec<Probe>> {
     let ticket = if is_url {
         pattern!(r"(?:/browse/|/issues?/|selectedissue=)([a-z][a-z0-9_]*)-([0-9]+)")
     } else {
-        pattern!(r"^([a-z][a-z0-9_]*)-([0-9]{3,})$")
+        pattern!(r"^([a-z][a-z0-9_]*)-([0-9]+)$")
     };
-    ticket
-        .captures(text)
-        .filter(|found| is_url || trackers.contains(&found[1]))
-        .map(|found| vec![numbered(&found[2], &found[1])])
+    let found = ticket.captures(text)?;
+    // Even where ETCD is a tracker, "etcd-3" is more likely words.
+    let is_known = trackers.contains(&found[1]) && (is_upper_case || found[2].len() >= 3);
+    (is_url || is_known).then(|| vec![numbered(&found[2], &found[1])])
 }
 
 /// The identifiers that `text` may be, besides being words.

@@ -14,7 +14,7 @@ use self::page::{Kind, Page, SITEMAP_URLS};
 use crate::archive::Archive;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::render::{self, Shared, Theme, View};
+use crate::render::{self, Content, Shared, Theme, View};
 use crate::search::{self, Emit, Index};
 use crate::source::{self, Survey};
 
@@ -82,7 +82,7 @@ impl Site {
     pub fn try_templates(&self) -> Result<()> {
         let mut seen = HashSet::default();
         let sample = |page: &&Page| {
-            let template = if let Kind::Plain(template) = page.kind { template } else { "" };
+            let template = if let Kind::Plain { template, .. } = page.kind { template } else { "" };
             !matches!(page.kind, Kind::Sitemap(_) | Kind::Attachment(_))
                 && seen.insert((std::mem::discriminant(&page.kind), template))
         };
@@ -135,7 +135,7 @@ impl Site {
             Kind::IssueIndex(number) => view.issue_index(*number),
             Kind::Issues(ids) => view.issues(ids),
             Kind::Security(number) => view.security(*number),
-            Kind::Plain(template) => view.plain(template),
+            Kind::Plain { template, title } => Content::new(template, tera::Value::none()).titled(*title),
             Kind::Latest(id) => view.latest(*id),
             Kind::Feed(feed) => view.feed(*feed),
             Kind::Sitemap(number) => {

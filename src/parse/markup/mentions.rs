@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::config::Tracker;
 use crate::notes::{Evidence, Mention};
-use crate::reference::{ADVISORY, ForgeItem, ForgePage, Reference, Repository};
+use crate::reference::{ADVISORY, ForgeItem, ForgePage, Reference, Repository, is_web_address};
 use crate::text::{pattern, strip_prefix_ignore_case};
 
 /// Prefixes of names that look like keys, such as `UTF-8`. They are issues only when linked or configured.
@@ -68,7 +68,7 @@ pub fn mention_in_link(label: &str, url: &str) -> Option<Mention> {
             Reference::Bug(number) => url.contains(&number.to_string()),
             Reference::Forge(_) => false,
         };
-        (is_its_page && url.starts_with("http")).then(|| Mention {
+        (is_its_page && is_web_address(url)).then(|| Mention {
             reference,
             url: Some(url.into()),
             evidence: Evidence::Issue,

@@ -1,0 +1,50 @@
+// One search result on the page.
+
+import { element, link } from "./dom.js";
+import { stem } from "./stemmer.js";
+import { fold, WORD, words } from "./tokens.js";
+
+/** @import { Row } from "./shards.js" */
+
+const EXCERPT_CHARS = 260;
+
+/**
+ * @param {Row} row
+ * @param {Set<string>} stems
+ * @param {boolean} showsProject
+ */
+export function result(row, stems, showsProject) {
+  const hit = link(row.url, row.name && element("b", {}, row.name), "hit");
+  hit.append(row.name && row.text ? " " : "", ...marked(row.text, stems));
+  const facts = [
+    row.kind !== "change" && element("span", { class: "tag" }, row.kind),
+    showsProject && row.project && element("span", {}, row.project),
+    ...row.streams.toReversed().map(([version, url, caveat]) => {
+      return caveat ? link(url, `${version} (${caveat})`, "tag warn") : link(url, version, "tag version");
+    }),
+    row.heirs && element("span", {}, `inherited by ${row.heirs}`),
+    ...row.components.map(([name, url]) => link(url, name, "tag")),
+    ...row.issues.map(([name, url]) => link(url, name)),
+    row.pullRequest && link(row.pullRequest, row.pullRequest.replace(/.*\//, row.pullRequest.includes("/merge_requests/") ? "!" : "#")),
+  ];
+  return element("li", { "data-result": row.kind }, hit, element("p", { class: "meta" }, ...facts));
+}
+
+/**
+ * The part of the text around its first match, with each match marked.
+ * @param {string} text
+ * @param {Set<string>} stems
+ */
+function marked(text, stems) {
+  const matches = [...text.matchAll(WORD)].filter(([word]) => words(fold(word)).some((it) => stems.has(stem(it))));
+  const first = matches[0]?.index ?? 0;
+  let done = first > EXCERPT_CHARS - 60 ? Math.max(text.lastIndexOf(" ", first - 40) + 1, first - 80) : 0;
+  const end = done + EXCERPT_CHARS;
+  /** @type {(Node | string)[]} */
+  const parts = [done > 0 ? "…" : ""];
+  for (const { 0: word, index } of matches.filter((match) => match.index < end)) {
+    parts.push(text.slice(done, index), element("mark", {}, word));
+    done = index + word.length;
+  }
+  return [...parts, text.slice(done, end), Math.max(done, end) < text.length ? "…" : ""];
+}

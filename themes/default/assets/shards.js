@@ -1,0 +1,134 @@
+// Reads the index that src/search/shards.rs writes: sorted trees of small files, fetched as they are needed.
+
+import { byCodePoint, fetchJson, remembering } from "./files.js";
+
+/** @typedef {[first: string, file: string][]} Tree A file whose name starts with `n` is another tree. */
+/**
+ * @typedef {object} Manifest
+ * @property {number} documents
+ * @property {number} tokens
+ * @property {string[]} trackers
+ * @property {string[]} projects
+ * @property {string} facets
+ * @property {Tree} words
+ * @property {Tree} terms
+ * @property {[first: number, file: string][]} rows
+ */
+/**
+ * @typedef {object} Row
+ * @property {string} kind
+ * @property {string} text
+ * @property {string} url
+ * @property {string} project
+ * @property {string} name
+ * @property {string} pullRequest
+ * @property {[name: string, url: string][]} components
+ * @property {[name: string, url: string][]} issues
+ * @property {[version: string, url: string, caveat: string][]} streams
+ * @property {string} heirs The streams that only inherit it.
+ */
+/** @typedef {Map<number, {length: number, positions: number[]}>} Postings By document. */
+
+const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+const VALUES = Uint8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(String.fromCharCode(code)));
+
+export class Shards {
+  /** @param {URL} root */
+  static async open(root) {
+    return new Shards(root, await fetchJson(new URL("search/index.json", root), "no-cache"));
+  }
+
+  /**
+   * @param {URL} root
+   * @param {Manifest} manifest
+   */
+  constructor(root, manifest) {
+    this.manifest = manifest;
+    this.file = remembering((name) => fetchJson(new URL(`search/index/${name}.json`, root)));
+    this.postings = remembering(async (stem) => postings(await this.value(stem)));
+  }
+
+  /**
+   * The entries whose keys start with `prefix`, in order.
+   * @param {Tree} tree
+   * @param {string} prefix
+   * @returns {Promise<[key: string, value: string][]>}
+   */
+  async range(tree, prefix, isWholeKey = false) {
+    const first = tree.findLastIndex(([key]) => byCodePoint(key, prefix) <= 0);
+    const branches = tree.filter(([key], at) => at === first || (!isWholeKey && key.startsWith(prefix)));
+    const parts = branches.map(async ([, name]) => {
+      /** @type {Tree} */
+      const entries = await this.file(name);
+      if (name.startsWith("n")) return this.range(entries, prefix, isWholeKey);
+      return entries.filter(([key]) => (isWholeKey ? key === prefix : key.startsWith(prefix)));
+    });
+    return (await Promise.all(parts)).flat();
+  }
+
+  /**
+   * What the tree of words has under exactly this key.
+   * @param {string} key
+   */
+  async value(key) {
+    return (await this.range(this.manifest.words, key, true))[0]?.[1] ?? "";
+  }
+
+  /**
+   * @param {number} document
+   * @returns {Promise<Row>}
+   */
+  async row(document, tree = this.manifest.rows) {
+    const [first, file] = tree[tree.findLastIndex(([start]) => start <= document)];
+    const entries = await this.file(file);
+    if (file.startsWith("n")) return this.row(document, entries);
+    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs] = entries[document - first];
+    return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs };
+  }
+}
+
+/**
+ * Five bits to a digit, lowest first. The sixth bit says that more follow.
+ * @param {string} encoded
+ */
+function numbers(encoded) {
+  const decoded = [];
+  for (let at = 0, number = 0, scale = 1; at < encoded.length; at++) {
+    const digit = VALUES[encoded.charCodeAt(at)];
+    number += (digit % 32) * scale;
+    scale *= 32;
+    if (digit >= 32) continue;
+    decoded.push(number);
+    number = 0;
+    scale = 1;
+  }
+  return decoded;
+}
+
+/**
+ * The documents of an identifier.
+ * @param {string} encoded
+ */
+export function documents(encoded) {
+  const decoded = numbers(encoded);
+  for (let at = 1; at < decoded.length; at++) decoded[at] += decoded[at - 1];
+  return decoded;
+}
+
+/**
+ * The documents of a word, each with its length and the word's places in it.
+ * @param {string} encoded
+ */
+function postings(encoded) {
+  const decoded = numbers(encoded);
+  /** @type {Postings} */
+  const found = new Map();
+  for (let at = 0, document = 0; at < decoded.length; ) {
+    document += decoded[at++];
+    const length = decoded[at++];
+    const positions = [decoded[at] >> 1];
+    while (decoded[at++] & 1) positions.push(positions[positions.length - 1] + (decoded[at] >> 1));
+    found.set(document, { length, positions });
+  }
+  return found;
+}

@@ -1,0 +1,49 @@
+// The small comforts of every page.
+
+import { copy, find } from "./dom.js";
+
+const searchBox = document.querySelector("input[name=q]");
+
+addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof Element && event.target.matches("input, select, textarea");
+  if (event.key === "/" && !isTyping && !event.ctrlKey && !event.metaKey && searchBox instanceof HTMLInputElement) {
+    event.preventDefault();
+    searchBox.focus();
+    searchBox.select();
+  }
+});
+
+addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.matches(".copy")) {
+    copy(target, target.previousElementSibling?.textContent ?? "");
+  }
+});
+
+addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form instanceof HTMLFormElement && form.dataset.presence) {
+    event.preventDefault();
+    (await import("./my-version.js")).answer(form);
+  }
+});
+
+for (const toggle of document.querySelectorAll(".scheme")) {
+  const page = document.documentElement.dataset;
+  const isDark = () => (page.scheme ? page.scheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+  toggle.ariaPressed = String(isDark());
+  toggle.addEventListener("click", () => {
+    page.scheme = isDark() ? "light" : "dark";
+    toggle.ariaPressed = String(isDark());
+    localStorage.setItem("relsite-scheme", page.scheme);
+  });
+}
+
+for (const input of document.querySelectorAll("input[data-filter]")) {
+  import("./filter.js").then(({ attach }) => attach(/** @type {HTMLInputElement} */ (input)));
+}
+
+// The 404 page offers a search for the last part of the address that was asked for.
+if (document.querySelector(".lost")) {
+  const name = location.pathname.replace(/(\/index)?\.html$|\/+$/, "").replace(/.*\//, "");
+  find(".lost input", HTMLInputElement).value = new URLSearchParams(`name=${name}`).get("name") ?? "";
+}
