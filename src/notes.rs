@@ -213,6 +213,13 @@ pub enum ImageStatus {
     Rebuilt,
 }
 
+impl Image {
+    /// Its place on its release's page.
+    pub fn anchor(&self) -> String {
+        ["image-", &crate::slug::slug(&self.name)].concat()
+    }
+}
+
 impl ImageStatus {
     pub fn name(self) -> &'static str {
         match self {

@@ -34,6 +34,11 @@ pub fn truncate(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// As much of a commit's hash as people read.
+pub fn short_hash(hash: &str) -> &str {
+    hash.get(..8).unwrap_or(hash)
+}
+
 /// The line, counted from 1, that holds the byte at `offset`.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()

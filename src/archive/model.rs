@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut, Range};
 use std::sync::{Arc, OnceLock};
 
-use compact_str::{CompactString, format_compact};
+use compact_str::{CompactString, ToCompactString, format_compact};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -268,13 +268,13 @@ impl Line {
     /// It depends on this release's notes alone, so links to it outlive other releases coming and going.
     pub fn anchor(&self) -> CompactString {
         let anchor = anchor_of(&self.entry);
-        if self.repeat == 0 { anchor } else { format_compact!("{anchor}-{}", self.repeat + 1) }
+        if self.repeat == 0 { anchor } else { anchor + "-" + &(self.repeat + 1).to_compact_string() }
     }
 }
 
 fn anchor_of(entry: &Entry) -> CompactString {
     match &entry.pull_request {
-        Some(item) => format_compact!("pr-{}", item.number),
+        Some(item) => CompactString::const_new("pr-") + &item.number.to_compact_string(),
         None => format_compact!("c-{:06x}", anchor_number(entry) & 0xff_ffff),
     }
 }
@@ -328,7 +328,8 @@ impl Archive {
 
     /// The address of a change on the page of one release.
     pub fn appearance_path(&self, appearance: Appearance) -> String {
-        self.release_path(appearance.release) + "#" + &self.line(appearance).anchor()
+        let release = &self[appearance.release];
+        ["releases/", &self[release.project].slug, "/", &release.slug, "/#", &self.line(appearance).anchor()].concat()
     }
 
     /// The changes that a release lists, each once, with the line that lists it.

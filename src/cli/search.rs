@@ -11,7 +11,7 @@ use crate::text::{count, printable, truncate};
 
 pub fn run(archive: &Archive, options: &Search, terminal: Terminal) -> Outcome {
     let query = [std::slice::from_ref(&options.query), &options.more].concat().join(" ");
-    let index = std::mem::ManuallyDrop::new(Index::build(archive)?);
+    let index = std::mem::ManuallyDrop::new(Index::for_query(archive, &query)?);
     let answer = index.answer(archive, &query, options.limit)?;
     if options.json {
         return terminal::print(|out| writeln!(out, "{}", serde_json::to_string(&answer)?));

@@ -149,6 +149,8 @@ impl Named {
         }
         match (self.lead.len(), self.date) {
             (0, None) if self.tags[0].package.is_some() => self.trail.len() < self.tags.len() + 2,
+            // "V8 10.1" and "v2 API" are names.
+            (0, None) if self.version().numbers().len() == 1 => self.trail.is_empty(),
             (0, None) if self.version().numbers().len() < 3 => self.trail.is_empty() || self.is_marked,
             (0, _) => true,
             (1..=3, Some(_)) => true,

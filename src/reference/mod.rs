@@ -4,7 +4,7 @@ mod repository;
 
 use std::fmt;
 
-use compact_str::CompactString;
+use compact_str::{CompactString, ToCompactString};
 
 pub use self::repository::{ForgePage, Repository};
 use crate::text::pattern;
@@ -94,12 +94,12 @@ impl ForgeItem {
     }
 
     /// `#12`, without the repository.
-    pub fn label(&self) -> String {
-        format!("{}{}", self.sigil(), self.number)
+    pub fn label(&self) -> CompactString {
+        CompactString::const_new(self.sigil()) + &self.number.to_compact_string()
     }
 
-    fn sigil(&self) -> char {
-        if self.is_merge_request { '!' } else { '#' }
+    fn sigil(&self) -> &'static str {
+        if self.is_merge_request { "!" } else { "#" }
     }
 
     /// The same item, in `repository` unless it names its own.

@@ -1,11 +1,15 @@
 //! A change as a template sees it: on its release's page, and away from it.
+//!
+//! A large site shows changes some 300,000 times, so their runs of links come as finished HTML. As maps for a
+//! template to loop over, they cost a fifth of the build.
 
 use tera::Value;
 
+use super::View;
+use super::html::Html;
 use super::rich::Origin;
-use super::{View, list};
 use crate::archive::{Appearance, ChangeId, Line};
-use crate::text::{escape_html, truncate};
+use crate::text::truncate;
 
 /// Away from its release a change is shown once for each of its issues, so a long one is cut to its title.
 const MAX_HTML_BYTES: usize = 3000;
@@ -14,13 +18,11 @@ const MAX_LINKS: usize = 16;
 impl View<'_> {
     /// A line of a release's page. Components that a heading already names are left out.
     pub(super) fn line(&self, line: &Line, origin: Origin, shows_components: bool) -> Value {
-        let change = &self.archive[line.change];
         map! {
             anchor: &*line.anchor(),
             html: self.html(&line.entry.body, origin),
             category: line.entry.category.map(|category| category.name()),
-            components: shows_components.then(|| list(change.components.iter().take(MAX_LINKS).map(|&id| self.component_link(id)))),
-            marks: self.marks(line.change),
+            tags: self.tags(line.change, shows_components),
         }
     }
 
@@ -28,54 +30,58 @@ impl View<'_> {
     pub(super) fn change(&self, id: ChangeId, shows_components: bool) -> Value {
         let archive = self.archive;
         let change = &archive[id];
-        let first = change.appearances[0];
-        let html = if change.entry.body.html.len() <= MAX_HTML_BYTES && change.entry.body.links.len() <= MAX_LINKS {
-            self.html(&change.entry.body, Origin { note: archive.note_of(first), release: Some(first.release) })
+        let (first, body) = (change.appearances[0], &change.entry.body);
+        let html = if body.html.len() <= MAX_HTML_BYTES && body.links.len() <= MAX_LINKS {
+            self.html(body, Origin { note: archive.note_of(first), release: Some(first.release) })
         } else {
-            let mut html = String::new();
-            escape_html(&mut html, &truncate(change.entry.text.get(..4000).unwrap_or(&change.entry.text), 300));
-            Value::safe_string(&html)
+            Html::new(self.root).text(&truncate(&change.entry.text, 300)).value()
         };
-        let appearance = |&at: &Appearance| {
-            let line = archive.line(at);
-            map! { release: self.release_link(at.release), anchor: &*line.anchor(), replay: line.is_replay }
-        };
+        let mut releases = Html::new(self.root);
+        for &at in &change.appearances {
+            self.open_appearance(&mut releases, at).markup(">").text(archive[at.release].version.as_str());
+            releases.markup(if archive.line(at).is_replay { " (replay)</a> " } else { "</a> " });
+        }
         map! {
             html,
             category: change.entry.category.map(|category| category.name()),
-            components: shows_components.then(|| list(change.components.iter().take(MAX_LINKS).map(|&id| self.component_link(id)))),
-            marks: self.marks(id),
-            appearances: list(change.appearances.iter().map(appearance)),
+            tags: self.tags(id, shows_components),
+            releases: releases.value(),
         }
     }
 
-    /// What a change is a backport of, what it reverts, and what reverted it.
-    fn marks(&self, id: ChangeId) -> Value {
+    /// A change's components, what it is a backport of, what it reverts, and what reverted it.
+    fn tags(&self, id: ChangeId, shows_components: bool) -> Value {
         let archive = self.archive;
         let change = &archive[id];
-        if change.original.is_none() && change.reverts.is_none() && change.reverted_by.is_empty() {
-            return Value::none();
+        let mut html = Html::new(self.root);
+        for &component in change.components.iter().take(if shows_components { MAX_LINKS } else { 0 }) {
+            html.markup(" ").open_link(&archive.component_path(component));
+            html.markup(" class=\"tag\">").text(&archive[component].name).markup("</a>");
         }
-        let mark = |kind: &str, label: String, reason: Option<&str>, other: ChangeId| {
-            map! { kind, label, reason, path: archive.appearance_path(archive[other].appearances[0]) }
+        let mut mark = |other: ChangeId, kind: &str, label: [&str; 2], reason: Option<&str>| {
+            self.open_appearance(html.markup(" "), archive[other].appearances[0]);
+            reason.inspect(|reason| _ = html.markup(" title=\"").text(reason).markup("\""));
+            html.markup(" class=\"tag ").text(kind).markup("\">").text(label[0]).text(label[1]).markup("</a>");
         };
-        let version = |other: ChangeId| &archive[archive[other].first_release()].version;
+        let version = |other: ChangeId| archive[archive[other].first_release()].version.as_str();
         let name = |other: ChangeId| match &archive[other].pull_request {
             Some(item) => item.label(),
-            None => format!("a change in {}", version(other)),
+            None => ["a change in ", version(other)].concat().into(),
         };
-        let original = change.original.map(|(original, reason)| {
-            let label =
-                format!("{}backport of {}", if reason.is_inferred() { "inferred " } else { "" }, name(original));
-            mark("backport", label, Some(reason.explanation()), original)
-        });
-        let target = change.reverts.map(|target| mark("revert", format!("reverts {}", name(target)), None, target));
-        let reverts = change.reverted_by.iter().take(MAX_LINKS).flat_map(|&revert| {
+        if let Some((original, reason)) = change.original {
+            let opening = if reason.is_inferred() { "inferred backport of " } else { "backport of " };
+            mark(original, "backport", [opening, &name(original)], Some(reason.explanation()));
+        }
+        change.reverts.inspect(|&target| mark(target, "revert", ["reverts ", &name(target)], None));
+        for &revert in change.reverted_by.iter().take(MAX_LINKS) {
             let chain = std::iter::successors(Some(revert), |&id| archive[id].reverted_by.first().copied());
-            chain
-                .zip(["reverted", "restored"].into_iter().cycle())
-                .map(|(id, turn)| mark(turn, format!("{turn} in {}", version(id)), None, id))
-        });
-        list(original.into_iter().chain(target).chain(reverts))
+            let turns = [("reverted", "reverted in "), ("restored", "restored in ")].into_iter().cycle();
+            chain.zip(turns).for_each(|(id, (kind, opening))| mark(id, kind, [opening, version(id)], None));
+        }
+        html.value()
+    }
+
+    fn open_appearance<'h, 'r>(&self, html: &'h mut Html<'r>, at: Appearance) -> &'h mut Html<'r> {
+        html.open_link(&self.archive.appearance_path(at))
     }
 }

@@ -39,7 +39,7 @@ struct Packed<'a>(
     /// Its issues' labels and addresses.
     Vec<(&'a str, &'a str)>,
     /// Its pull request's label and address.
-    Option<(String, Option<String>)>,
+    Option<(compact_str::CompactString, Option<String>)>,
     /// Its own presence, then that of its original and backports.
     Vec<Presence<'a>>,
     /// What it reverts.

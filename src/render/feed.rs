@@ -60,13 +60,7 @@ impl View<'_> {
         let status = release.status().map(|status| format!(" ({status})")).unwrap_or_default();
         let lines = archive.listed(id).map(|line| line.entry.first_line().to_owned());
         let summary = release.facts.summary.clone().unwrap_or_else(|| count(archive.listed(id).count(), "change"));
-        entry(
-            self.release_name(id) + &status,
-            archive.release_path(id),
-            release.facts.date,
-            &summary,
-            lines,
-        )
+        entry(self.release_name(id) + &status, archive.release_path(id), release.facts.date, &summary, lines)
     }
 
     fn advisory_entry(&self, id: IssueId, date: Option<Date>) -> Value {

@@ -3,8 +3,9 @@
 use tera::Value;
 
 use super::data::Presence;
+use super::html::Html;
 use super::{Content, View, list};
-use crate::archive::{Basis, ChangeId, IssueId, Standing};
+use crate::archive::{Basis, Change, ChangeId, IssueId, Standing};
 use crate::text::truncate;
 
 /// The keys that a row shows of the change that a stream has.
@@ -62,10 +63,15 @@ impl View<'_> {
             .filter(|&fix| archive[fix].original.is_none() && archive[archive[fix].first_release()].project == project);
         let families: Vec<Vec<_>> =
             originals.map(|fix| archive.family(fix).map(|member| Presence::of(archive, member)).collect()).collect();
+        let mut heirs = Html::new(self.root);
+        for (at, &Standing { release, .. }) in standings.iter().filter(is_plain_heir).enumerate() {
+            heirs.markup(if at > 0 { ", " } else { "" });
+            heirs.link(&archive.release_path(release), archive[release].version.as_str());
+        }
         map! {
             project: self.project_link(project),
             rows: list(standings.iter().rev().filter(|it| !is_plain_heir(it)).map(|standing| self.row(standing))),
-            heirs: list(standings.iter().filter(is_plain_heir).map(|standing| self.release_link(standing.release))),
+            heirs: heirs.value(),
             fix_count: families.len(),
             presence: serde_json::to_string(&families).unwrap_or_default(),
         }
@@ -75,18 +81,31 @@ impl View<'_> {
         let archive = self.archive;
         let listed = if let Basis::Listed(change, at) = standing.basis { Some((&archive[change], at)) } else { None };
         let change = listed.map(|(change, _)| change);
-        let pull_request = change.and_then(|change| change.pull_request.as_ref());
         let reason = change.and_then(|change| Some(change.original?.1));
         map! {
             release: self.release_link(standing.release),
-            anchor: listed.filter(|(_, at)| at.release == standing.release).map(|(_, at)| archive.line(at).anchor().into_string()),
+            anchor: listed.filter(|(_, at)| at.release == standing.release).map(|(_, at)| Value::from(&*archive.line(at).anchor())),
             first_final: standing.first_final.map(|release| self.release_link(release)),
             basis: standing.basis.name(),
             caveat: archive.caveat(standing),
             replay: listed.is_some_and(|(_, at)| archive.line(at).is_replay),
-            issues: list(change.into_iter().flat_map(|change| &change.issues).take(MAX_KEYS).map(|&issue| self.issue_link(issue))),
-            pull_request: pull_request.map(|item| map! { label: item.label(), url: item.pull_request_url() }),
-            backport: reason.map(|reason| map! { inferred: reason.is_inferred(), reason: reason.explanation() }),
+            keys: change.map(|change| self.keys(change)),
+            backport: reason.map(|reason| reason.explanation()),
+            inferred: reason.is_some_and(|reason| reason.is_inferred()),
         }
+    }
+
+    /// Links to the issues and the pull request of a change.
+    fn keys(&self, change: &Change) -> Value {
+        let mut html = Html::new(self.root);
+        for issue in change.issues.iter().take(MAX_KEYS).map(|&id| &self.archive[id]) {
+            html.link(&issue.path, &issue.label).markup(" ");
+        }
+        match change.pull_request.as_ref().map(|item| (item.label(), item.pull_request_url())) {
+            Some((label, Some(url))) => html.markup("<a href=").url(&url).markup(">").text(&label).markup("</a>"),
+            Some((label, None)) => html.text(&label),
+            None => &html,
+        }
+        .value()
     }
 }

@@ -67,7 +67,9 @@ impl View<'_> {
             advisories: list(newest.map(|(_, id)| row(id))),
             pages: pager("security/", page, advisories(archive).div_ceil(ADVISORIES_PER_PAGE)),
         };
-        Content::new("security.html", variables).titled("Security").described("Advisories, and the releases that name them.")
+        Content::new("security.html", variables)
+            .titled("Security")
+            .described("Advisories, and the releases that name them.")
     }
 
     /// Each advisory with the date of the last release to name it anew, newest first.
@@ -79,8 +81,6 @@ impl View<'_> {
         dated.sort_by(|a, b| b.cmp(a));
         dated
     }
-
-    
 }
 
 fn tracker(reference: &Reference) -> &str {

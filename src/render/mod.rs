@@ -3,10 +3,10 @@
 //! Each kind of page has a file here that builds its variables. `docs/themes.md` lists them, and since users'
 //! templates read them, they are only ever added to.
 
-/// A map of template values.
+/// A map of template values. tera copies any map that it is given, and a small tree is the cheapest to make.
 macro_rules! map {
     ($($key:ident $(: $value:expr)?),* $(,)?) => {
-        tera::Value::from(tera::Map::from_iter([$((stringify!($key).into(), tera::Value::from(map!(@value $key $($value)?)))),*]))
+        tera::Value::from(std::collections::BTreeMap::from([$((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*]))
     };
     (@value $key:ident) => { $key };
     (@value $key:ident $value:expr) => { $value };
@@ -16,6 +16,7 @@ mod change;
 mod component;
 mod data;
 mod feed;
+mod html;
 mod issue;
 mod listing;
 mod project;
@@ -62,6 +63,7 @@ impl Content {
 
 /// Values that many pages show. Each is made once and then shared, which costs a reference count.
 pub struct Shared {
+    projects: Vec<OnceLock<Value>>,
     releases: Vec<OnceLock<Value>>,
     components: Vec<OnceLock<Value>>,
 }
@@ -69,6 +71,7 @@ pub struct Shared {
 impl Shared {
     pub fn new(archive: &Archive) -> Self {
         Self {
+            projects: vec![OnceLock::new(); archive.projects.len()],
             releases: vec![OnceLock::new(); archive.releases.len()],
             components: vec![OnceLock::new(); archive.components.len()],
         }
@@ -88,12 +91,15 @@ pub struct View<'a> {
 impl View<'_> {
     fn project_link(&self, id: ProjectId) -> Value {
         let project = &self.archive[id];
-        map! {
-            name: &*project.name,
-            slug: &*project.slug,
-            title: &*project.title,
-            path: self.archive.project_path(id),
-        }
+        let make = || {
+            map! {
+                name: &*project.name,
+                slug: &*project.slug,
+                title: &*project.title,
+                path: self.archive.project_path(id),
+            }
+        };
+        self.shared.projects[id.index()].get_or_init(make).clone()
     }
 
     fn stream_link(&self, id: StreamId) -> Value {

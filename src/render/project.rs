@@ -71,7 +71,8 @@ impl View<'_> {
             recent: self.recent(project.releases.iter().copied()),
             extra: Value::from_serializable(&project.config.extra),
         };
-        let description = project.config.summary.clone().unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
+        let description =
+            project.config.summary.clone().unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
         Content::new("project.html", variables).titled(&project.title).described(description)
     }
 

@@ -9,7 +9,7 @@ use super::{Content, View, list};
 use crate::archive::{IssueId, Placed, ProjectId, ReleaseId};
 use crate::category::Category;
 use crate::notes::{Block, Heading, Image, ImageStatus};
-use crate::text::truncate;
+use crate::text::{short_hash, truncate};
 
 /// The top of the page names this many breaking changes. The rest are counted.
 const MAX_BREAKING: usize = 8;
@@ -146,21 +146,19 @@ impl View<'_> {
             anchor,
             html: self.html(&heading.title.rich, origin),
             components: list(heading.components.iter().filter_map(component).map(|id| self.component_link(id))),
-            commit: source.and_then(|it| Some(commit(it.commit.as_ref()?, Some(&it.repository)))),
+            commit: source.and_then(|it| it.commit.as_deref()).map(short_hash),
+            commit_url: source.and_then(|it| Some(it.repository.commit_url(it.commit.as_ref()?))),
             compare_url: source.and_then(|it| it.compare_url.as_deref()),
         }
     }
 
     fn image(&self, image: &Image, project: ProjectId) -> Value {
         map! {
-            anchor: &*compact_str::format_compact!("image-{}", crate::slug::slug(&image.name)),
+            anchor: image.anchor(),
             component: self.archive.find_component(project, &image.name).map(|id| self.component_link(id)),
-            commit: image.commit.as_ref().map(|hash| commit(hash, image.repository.as_ref())),
+            commit: image.commit.as_deref().map(short_hash),
+            commit_url: image.repository.as_ref().zip(image.commit.as_ref()).map(|(it, hash)| it.commit_url(hash)),
             digest: image.digest.as_deref(),
         }
     }
-}
-
-fn commit(hash: &str, repository: Option<&crate::reference::Repository>) -> Value {
-    map! { short: hash.get(..8).unwrap_or(hash), url: repository.map(|it| it.commit_url(hash)) }
 }

@@ -96,7 +96,7 @@ impl Theme {
         context.insert_value("page", map! { title: content.title, description });
         context.insert_value("path", path.into());
         context.insert_value("root", root.into());
-        let mut page = Vec::with_capacity(8192);
+        let mut page = Vec::with_capacity(1 << 16);
         self.tera.render_to(content.template, &context, &mut page).map_err(|error| self.explain(&error))?;
         Ok(page)
     }

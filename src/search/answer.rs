@@ -64,8 +64,7 @@ impl Index {
     }
 
     fn plan(&self, query: &Query, answer: &mut Answer) -> Result<Option<BooleanQuery>> {
-        let wanted = || query.terms.iter().filter(|term| !term.is_excluded);
-        let is_list = wanted().all(|term| !term.probes.is_empty());
+        let is_list = query.terms.iter().all(|term| term.is_excluded || !term.probes.is_empty());
         let mut clauses = Vec::new();
         // Of several pasted keys, any one will do.
         let mut keys = Vec::new();
@@ -86,16 +85,14 @@ impl Index {
         if !keys.is_empty() {
             clauses.push((Occur::Must, Box::new(BooleanQuery::union(keys))));
         }
-        for (name, values) in &query.filters {
-            let probes: Vec<_> = values.iter().map(|value| Probe::exact(name, value)).collect();
-            clauses.push((Occur::Must, scored(best_of(self.identifiers(&probes)?), 0.0)));
+        for probes in query.filters.values() {
+            clauses.push((Occur::Must, scored(best_of(self.identifiers(probes)?), 0.0)));
         }
         if clauses.iter().all(|(occur, _)| *occur == Occur::MustNot) {
             return Ok(None);
         }
         if !is_list {
-            let name: Vec<_> = wanted().flat_map(|term| &term.words).map(String::as_str).collect();
-            clauses.push((Occur::Should, best_of(self.identifiers(&[Probe::exact("c", &name.join("-"))])?)));
+            clauses.push((Occur::Should, best_of(self.identifiers(&[query.as_component()])?)));
         }
         Ok(Some(BooleanQuery::new(clauses)))
     }

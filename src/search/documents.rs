@@ -9,7 +9,7 @@ use crate::archive::{Archive, ChangeId, ComponentId, IssueId, Placed, ProjectId,
 use crate::category::Category;
 use crate::date::Date;
 use crate::notes::{Block, Bundled, Image, Rich};
-use crate::text::pattern;
+use crate::text::{pattern, short_hash};
 
 pub enum Document {
     Change(ChangeId),
@@ -111,11 +111,11 @@ impl<'a> Seen<'a> {
             };
             if self.commits.insert((release.stream, name, commit)) {
                 let mut terms = Terms::default();
-                terms.add("h", commit, Role::Mentions);
+                terms.hash(commit, Role::Mentions);
                 documents.push(fact(
                     "image",
                     &placed.anchor,
-                    format!("{}, built from {}", heading.title.text, short(commit, 10)),
+                    format!("{}, built from {}", heading.title.text, short_hash(commit)),
                     false,
                     terms,
                 ));
@@ -222,10 +222,6 @@ fn mentions(archive: &Archive, rich: &Rich, release: Option<ReleaseId>, terms: &
     }
 }
 
-pub fn short(hash: &str, length: usize) -> &str {
-    hash.get(..length).unwrap_or(hash)
-}
-
 pub fn image(archive: &Archive, release: ReleaseId, at: u32) -> &Image {
     archive[release].images().nth(at as usize).expect("the release listed this image")
 }
@@ -272,11 +268,7 @@ impl Document {
             Self::Image { release, at, is_new_commit } => {
                 let image = image(archive, *release, *at);
                 image.digest.iter().for_each(|digest| digest_key(digest, Role::Names, &mut terms));
-                image
-                    .commit
-                    .iter()
-                    .filter(|_| *is_new_commit)
-                    .for_each(|commit| terms.add("h", commit, Role::Mentions));
+                image.commit.iter().filter(|_| *is_new_commit).for_each(|commit| terms.hash(commit, Role::Mentions));
                 terms.filter("project", &archive[archive[*release].project].name);
             }
             Self::Passage(passage) => {
@@ -296,7 +288,7 @@ impl Document {
             .find_iter(&text)
             .filter(|hash| hash.as_str().contains(char::is_alphabetic))
         {
-            terms.add("h", hash.as_str(), Role::Mentions);
+            terms.hash(hash.as_str(), Role::Mentions);
         }
         (text, terms)
     }
@@ -312,7 +304,7 @@ fn change_keys(archive: &Archive, id: ChangeId, text: &mut String, terms: &mut T
                 text.extend([&entry.text, "\n"]);
             }
             mentions(archive, &entry.body, Some(appearance.release), terms);
-            entry.commit.iter().for_each(|commit| terms.add("h", commit, Role::Names));
+            entry.commit.iter().for_each(|commit| terms.hash(commit, Role::Names));
             entry.authors.iter().for_each(|author| terms.filter("author", author.trim_end_matches("[bot]")));
         }
     }
@@ -331,5 +323,5 @@ fn place(archive: &Archive, id: ReleaseId, terms: &mut Terms) {
 }
 
 fn digest_key(digest: &str, role: Role, terms: &mut Terms) {
-    digest.strip_prefix("sha256:").iter().for_each(|hash| terms.add("h", hash, role));
+    digest.strip_prefix("sha256:").iter().for_each(|hash| terms.hash(hash, role));
 }

@@ -12,6 +12,7 @@ use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
 use tantivy::{ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::documents::{self, Document};
+use super::query::Query;
 use super::tokens::{Stems, words};
 use crate::archive::Archive;
 use crate::diagnostic::{Diagnostic, Result};
@@ -36,6 +37,23 @@ pub struct Index {
 
 impl Index {
     pub fn build(archive: &Archive) -> Result<Self> {
+        Self::new(archive, None)
+    }
+
+    /// An index that leaves out what this one query cannot ask for, and so is ready much sooner.
+    pub fn for_query(archive: &Archive, query: &str) -> Result<Self> {
+        Self::new(archive, Some(query))
+    }
+
+    fn new(archive: &Archive, query: Option<&str>) -> Result<Self> {
+        let prefixes: BTreeSet<_> =
+            archive.issues.iter().filter_map(|issue| Some(issue.reference.ticket_parts()?.0)).collect();
+        let trackers = prefixes.into_iter().map(str::to_lowercase).collect();
+        let projects: Vec<_> = archive.projects.iter().map(|project| project.name.to_lowercase()).collect();
+        let query = query.map(|text| Query::parse(text, &trackers, &projects));
+        let needs_words = query.as_ref().is_none_or(|query| query.terms.iter().any(|term| !term.is_key));
+        let probes = query.as_ref().map(Query::probes);
+
         let field = |tokenizer, option| {
             TextOptions::default()
                 .set_indexing_options(TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(option))
@@ -53,9 +71,10 @@ impl Index {
         let mut writer: SingleSegmentIndexWriter =
             builder.single_segment_index_writer(RamDirectory::create(), 50_000_000).map_err(failure)?;
         let prepare = |document: &Document| {
-            let (text, keys) = document.keys(archive);
+            let (text, mut keys) = document.keys(archive);
+            probes.iter().for_each(|probes| keys.retain(probes));
             let mut prepared = TantivyDocument::with_capacity(text.len() + keys.0.len() + 16);
-            prepared.add_text(words, text);
+            prepared.add_text(words, if needs_words { &text } else { "" });
             prepared.add_text(terms, keys.0);
             prepared
         };
@@ -75,17 +94,7 @@ impl Index {
 
         let mut vocabulary: Vec<_> = stemming.known.lock().expect("the indexer did not panic").stems.drain().collect();
         vocabulary.sort_unstable();
-        let prefixes: BTreeSet<_> =
-            archive.issues.iter().filter_map(|issue| Some(issue.reference.ticket_parts()?.0)).collect();
-        Ok(Self {
-            documents,
-            searcher: reader.searcher(),
-            words,
-            terms,
-            vocabulary,
-            trackers: prefixes.into_iter().map(str::to_lowercase).collect(),
-            projects: archive.projects.iter().map(|project| project.name.to_lowercase()).collect(),
-        })
+        Ok(Self { documents, searcher: reader.searcher(), words, terms, vocabulary, trackers, projects })
     }
 }
 

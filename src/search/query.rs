@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::terms::Probe;
+use super::terms::{HASH_DIGITS, Probe};
 use super::tokens::{fold, words};
 use crate::reference::ADVISORY;
 use crate::text::pattern;
@@ -13,7 +13,7 @@ const MAX_TERMS: usize = 100;
 #[derive(Debug, Default)]
 pub struct Query {
     /// A result has one of the values of each filter.
-    pub filters: BTreeMap<String, Vec<String>>,
+    pub filters: BTreeMap<String, Vec<Probe>>,
     pub terms: Vec<Term>,
 }
 
@@ -36,7 +36,9 @@ impl Query {
     pub fn parse(text: &str, trackers: &BTreeSet<String>, projects: &[String]) -> Self {
         let text: String = text.chars().take(MAX_CHARS).map(|c| if "“”„".contains(c) { '"' } else { c }).collect();
         // "Bug 123", "pr #12" and "shop 1234" are each one identifier.
-        let spaced = pattern!(r"(?-u:\b)([A-Za-z][A-Za-z0-9_]*) +#?([0-9]+)(?: ([0-9]{4,}))?((?-u:\b)[^.-]|[.-]?$|[.-][^0-9A-Za-z])");
+        let spaced = pattern!(
+            r"(?-u:\b)([A-Za-z][A-Za-z0-9_]*) +#?([0-9]+)(?: ([0-9]{4,}))?((?-u:\b)[^.-]|[.-]?$|[.-][^0-9A-Za-z])"
+        );
         let text = spaced.replace_all(&text, |found: &regex::Captures| {
             let (word, number, end) = (found[1].to_lowercase(), &found[2], &found[4]);
             match found.get(3) {
@@ -82,13 +84,25 @@ impl Query {
         query
     }
 
+    /// Every range of identifiers that an answer looks at.
+    pub fn probes(&self) -> Vec<Probe> {
+        let of_terms = self.terms.iter().flat_map(|term| term.probes.iter().cloned());
+        of_terms.chain(self.filters.values().flatten().cloned()).chain([self.as_component()]).collect()
+    }
+
+    /// The component whose name is the query's words.
+    pub fn as_component(&self) -> Probe {
+        let wanted = self.terms.iter().filter(|term| !term.is_excluded);
+        Probe::exact("c", &wanted.flat_map(|term| term.words.clone()).collect::<Vec<_>>().join("-"))
+    }
+
     fn add_filter(&mut self, name: &str, value: &str) {
         let value = match name {
             "stream" | "version" => pattern!("^v([0-9])").replace(value, "$1"),
             "author" => value.trim_start_matches('@').trim_end_matches("[bot]").into(),
             _ => value.into(),
         };
-        self.filters.entry(name.into()).or_default().push(value.into_owned());
+        self.filters.entry(name.into()).or_default().push(Probe::exact(name, &value));
     }
 }
 
@@ -179,6 +193,6 @@ fn possible_identifiers(text: &str) -> Vec<Probe> {
 
 /// Notes shorten commits, so the notes' hash may be the longer or the shorter one.
 fn hash(hex: &str) -> Vec<Probe> {
-    let shorter = (7..hex.len().min(13)).map(|length| Probe::exact("h", &hex[..length]));
-    shorter.chain([Probe::starting(format!("h:{hex}"))]).collect()
+    let shorter = (7..hex.len().min(HASH_DIGITS)).map(|length| Probe::exact("h", &hex[..length]));
+    shorter.chain([Probe::starting(format!("h:{hex:.HASH_DIGITS$}"))]).collect()
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::documents::{Document, image, short};
+use super::documents::{Document, image};
 use crate::archive::{Archive, Basis, ChangeId, ProjectId, ReleaseId, Standing};
-use crate::text::{count, truncate};
+use crate::text::{count, short_hash, truncate};
 
 const MAX_TEXT_CHARS: usize = 1200;
 const MAX_LINKS: usize = 12;
@@ -105,13 +105,13 @@ impl<'a> Row<'a> {
             }
             Document::Image { release, at, .. } => {
                 let image = image(archive, *release, *at);
-                let commit = image.commit.as_ref().map(|commit| [" from ", short(commit, 10)]);
+                let commit = image.commit.as_ref().map(|commit| [" from ", short_hash(commit)]);
                 let text = [&image.name, ", ", image.status.name()]
                     .into_iter()
                     .chain(commit.into_iter().flatten())
                     .collect::<String>()
                     .into();
-                let url = archive.release_path(*release) + "#image-" + &crate::slug::slug(&image.name);
+                let url = archive.release_path(*release) + "#" + &image.anchor();
                 Self {
                     name: Some(archive[*release].version.as_str()),
                     text,

@@ -246,7 +246,8 @@ fn tree<K: Clone + Serialize>(mut branches: Vec<Branch<K>>, emit: Emit) -> Resul
 
 /// Writes a leaf (`l`) or a node (`n`), and returns its name.
 fn store(kind: char, content: &impl Serialize, emit: Emit) -> Result<String> {
-    let bytes = serde_json::to_vec(content).map_err(failure)?;
+    let mut bytes = Vec::with_capacity(1 << 15);
+    serde_json::to_writer(&mut bytes, content).map_err(failure)?;
     let name = format!("{kind}{:012x}", xxh3_64(&bytes) >> 16);
     emit(&format!("search/index/{name}.json"), &bytes)?;
     Ok(name)

@@ -5,12 +5,15 @@
 //!
 //! ```text
 //! n:35801 ocpbugs     n:1715020 bug     n:857 /openshift/console     k:cve-2023-44487
-//! h:2b962c71d5b3…     v:4.1.10          c:kube-apiserver             stream:4.17
+//! h:0123456789abcdef  v:4.1.10          c:kube-apiserver             stream:4.17
 //! ```
 
 use std::fmt::Write;
 
 use crate::reference::{ForgeItem, Reference};
+
+/// This many digits tell hashes apart in any archive, and the rest would be most of the index.
+pub const HASH_DIGITS: usize = 16;
 
 /// The terms of one document, a line each.
 #[derive(Default)]
@@ -34,6 +37,16 @@ impl Terms {
             self.0.push_str(&value.to_lowercase());
         }
         self.0.push_str(if role == Role::Names { " !\n" } else { " \n" });
+    }
+
+    /// Keeps the terms that lie in the range of some probe.
+    pub fn retain(&mut self, probes: &[Probe]) {
+        let is_asked = |term: &&str| probes.iter().any(|probe| term.starts_with(&probe.prefix));
+        self.0 = self.0.split_inclusive('\n').filter(is_asked).collect();
+    }
+
+    pub fn hash(&mut self, hex: &str, role: Role) {
+        self.add("h", hex.get(..HASH_DIGITS).unwrap_or(hex), role);
     }
 
     pub fn filter(&mut self, name: &str, value: &str) {

@@ -27,7 +27,10 @@ pub enum Kind {
     Issues(Few<IssueId>),
     Security(usize),
     /// A template that has no variables of its own.
-    Plain { template: &'static str, title: &'static str },
+    Plain {
+        template: &'static str,
+        title: &'static str,
+    },
     Latest(ReleaseId),
     Feed(Feed),
     Sitemap(usize),
@@ -71,7 +74,12 @@ pub fn list(archive: &Archive, theme: &Theme) -> Vec<Page> {
     let page_numbers = |rows: usize, per_page: usize| 0..rows.div_ceil(per_page).max(1);
 
     add(String::new(), Kind::Home);
-    for (path, template, title) in [("404.html", "404.html", "Page not found"), ("search/", "search.html", "Search"), ("compare/", "compare.html", "Compare releases"), ("opensearch.xml", "opensearch.xml", "Search")] {
+    for (path, template, title) in [
+        ("404.html", "404.html", "Page not found"),
+        ("search/", "search.html", "Search"),
+        ("compare/", "compare.html", "Compare releases"),
+        ("opensearch.xml", "opensearch.xml", "Search"),
+    ] {
         add(path.into(), Kind::Plain { template, title });
     }
     add("atom.xml".into(), Kind::Feed(Feed::Site));

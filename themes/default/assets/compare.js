@@ -30,8 +30,13 @@ let turn = 0;
  * @param {string} chosen
  */
 function offer(select, values, chosen) {
-  const isSame = select.length === values.length && values.every((value, at) => select[at].getAttribute("value") === value);
-  if (!isSame) fill(select, values.map((value) => new Option(value || "All", value)));
+  const isSame =
+    select.length === values.length && values.every((value, at) => select[at].getAttribute("value") === value);
+  if (!isSame)
+    fill(
+      select,
+      values.map((value) => new Option(value || "All", value)),
+    );
   select.value = chosen;
 }
 
@@ -61,11 +66,15 @@ async function work(state, isCurrent) {
   const chosen = state.get("component") ?? "";
   const names = [...whole.added, ...whole.missing, ...whole.reverted].flatMap((it) => it.components);
   offer(component, [...new Set(["", chosen, ...names])].sort(byCodePoint), chosen);
-  const words = fold(state.get("text") ?? "").split(/\s+/).filter(Boolean);
+  const words = fold(state.get("text") ?? "")
+    .split(/\s+/)
+    .filter(Boolean);
   /** @param {Change} it */
-  const searched = (it) => fold([it.text, it.category, it.pullRequest?.[0], ...it.components, ...it.issues.map(([key]) => key)].join(" "));
+  const searched = (it) =>
+    fold([it.text, it.category, it.pullRequest?.[0], ...it.components, ...it.issues.map(([key]) => key)].join(" "));
   /** @param {Change} it */
-  const isWanted = (it) => (!chosen || it.components.includes(chosen)) && words.every((word) => searched(it).includes(word));
+  const isWanted = (it) =>
+    (!chosen || it.components.includes(chosen)) && words.every((word) => searched(it).includes(word));
   const [added, missing, reverted] = [whole.added, whole.missing, whole.reverted].map((list) => list.filter(isWanted));
   const direction = releases.indexOf(target) - releases.indexOf(start);
   return { ...whole, added, missing, reverted, title: option.text, from: start.version, to: target.version, direction };
@@ -83,7 +92,12 @@ async function show() {
   fill(find("#status", HTMLElement), [
     outcome === undefined && failure("The releases could not be loaded.", show),
     ...notices.map((notice) => element("p", { class: "notice" }, notice)),
-    shown && element("p", {}, `${shown.from} to ${shown.to}: ${count(shown.added.length, "change")} added, ${shown.missing.length} missing`),
+    shown &&
+      element(
+        "p",
+        {},
+        `${shown.from} to ${shown.to}: ${count(shown.added.length, "change")} added, ${shown.missing.length} missing`,
+      ),
   ]);
   fill(find("#report", HTMLElement), shown ? asElements(shown) : []);
   container.dataset.compareState = outcome === undefined ? "error" : "done";

@@ -57,12 +57,18 @@ export async function compare(project, from, to, load) {
   };
   const added = changesOn(gained, start);
   // To lack a revert is a loss only for a target that has what the revert undid.
-  const missing = changesOn(left, target).filter((it) => isLost(it) && (!it.reverts || target.hasInAnyForm(it.reverts.family)));
-  const undone = added.flatMap((it) => it.reverts ?? []).filter((it) => !it.reverts && target.contains(it.family[0]) && isLost(it));
+  const missing = changesOn(left, target).filter(
+    (it) => isLost(it) && (!it.reverts || target.hasInAnyForm(it.reverts.family)),
+  );
+  const undone = added
+    .flatMap((it) => it.reverts ?? [])
+    .filter((it) => !it.reverts && target.contains(it.family[0]) && isLost(it));
 
   const gaps = [left, gained].map((way) => new Set(way.map((it) => it.release.gap).filter(Boolean)));
   const [before, after] = ends.map((it) => new Map(Object.entries(it.bundled)));
-  const bundled = [...new Set([...before.keys(), ...after.keys()])].filter((name) => before.get(name) !== after.get(name));
+  const bundled = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (name) => before.get(name) !== after.get(name),
+  );
   return {
     added: added.map(withMarks),
     missing: missing.map(withMarks),
@@ -89,7 +95,8 @@ function imageChanges(left, gained) {
     }
   }
   /** @param {number} sign */
-  const having = (sign) => [...balances].flatMap(([name, balance]) => (Math.sign(balance) === sign ? name : [])).sort(byCodePoint);
+  const having = (sign) =>
+    [...balances].flatMap(([name, balance]) => (Math.sign(balance) === sign ? name : [])).sort(byCodePoint);
   return { imagesAdded: having(1), imagesRemoved: having(-1) };
 }
 

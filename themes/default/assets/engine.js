@@ -35,7 +35,12 @@ export async function search(shards, text, limit) {
   const [required, keys, excluded] = ["required", "key", "excluded"].map(scoresOf);
   // Of several pasted keys, any one will do.
   if (keys.length > 0) required.push(keys.reduce((sum, scores) => sum.map((score, at) => score + scores[at])));
-  const found = rank(required, allowed.map((it) => it.scores), excluded, named.scores);
+  const found = rank(
+    required,
+    allowed.map((it) => it.scores),
+    excluded,
+    named.scores,
+  );
   const best = Array.from(found.subarray(Math.max(0, found.length - limit)), (it) => it % 2 ** 28).reverse();
   const absent = matches.filter((it) => it.isAbsent).map((it) => it.term);
   return {
@@ -69,7 +74,9 @@ async function match(shards, term, isList) {
  */
 async function identifiers(shards, probes) {
   const ranges = await Promise.all(probes.map((probe) => shards.range(shards.manifest.terms, probe.prefix)));
-  const entries = ranges.flatMap((range, at) => range.filter(([key]) => key.replace(/!$/, "").endsWith(probes[at].suffix)));
+  const entries = ranges.flatMap((range, at) =>
+    range.filter(([key]) => key.replace(/!$/, "").endsWith(probes[at].suffix)),
+  );
   const scores = new Float32Array(shards.manifest.documents);
   for (const [key, encoded] of entries) {
     const score = key.endsWith("!") ? NAMED : MENTIONED;

@@ -32,11 +32,17 @@ export async function loadReleases(root, project) {
  * @param {string} typed
  */
 export function findRelease(releases, typed) {
-  const wanted = typed.trim().toLowerCase().replace(/^v(?=\d)/, "");
+  const wanted = typed
+    .trim()
+    .toLowerCase()
+    .replace(/^v(?=\d)/, "");
   /** @param {string} version */
   const short = (version) => version.toLowerCase().replace(/^([\d.]*?)(\.0)*(?![\d.])/, "$1");
   if (wanted === "latest") return releases.findLast((it) => !it.status && !/[a-z]/i.test(it.version.split("+")[0]));
-  return releases.find((it) => it.version.toLowerCase() === wanted) ?? releases.find((it) => short(it.version) === short(wanted));
+  return (
+    releases.find((it) => it.version.toLowerCase() === wanted) ??
+    releases.find((it) => short(it.version) === short(wanted))
+  );
 }
 
 /** A release with all that it follows from. */

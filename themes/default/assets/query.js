@@ -16,6 +16,7 @@ import { fold, words } from "./tokens.js";
 
 const MAX_CHARS = 4000;
 const MAX_TERMS = 100;
+const HASH_DIGITS = 16;
 const ADVISORY =
   /(?:^|[/=])(cve-\d{4}-\d{4,}|ghsa(?:-[0-9a-z]{4}){3}|(?:go|rustsec|pysec|osv)-20\d\d-\d{2,}|rhsa-20\d\d:\d+)(?:$|[/?#\]])/;
 
@@ -147,6 +148,9 @@ function possibleIdentifiers(text) {
  * @param {string} hex
  */
 function hash(hex) {
-  const shorter = [7, 8, 9, 10, 11, 12].filter((length) => length < hex.length);
-  return [...shorter.map((length) => exact("h", hex.slice(0, length))), { prefix: `h:${hex}`, suffix: "" }];
+  const shorter = Array.from({ length: Math.min(hex.length, HASH_DIGITS) - 7 }, (_, at) => 7 + at);
+  return [
+    ...shorter.map((length) => exact("h", hex.slice(0, length))),
+    { prefix: `h:${hex.slice(0, HASH_DIGITS)}`, suffix: "" },
+  ];
 }

@@ -65,9 +65,18 @@ export function asElements(report) {
   const changes = sections(report).map(({ id, title, groups }) => {
     const section = element("section", { id }, element("h2", {}, title));
     if (id === "missing") {
-      section.append(element("p", { class: "notice" }, `${report.from} has these, and this archive shows them in no form in ${report.to}.`));
+      section.append(
+        element(
+          "p",
+          { class: "notice" },
+          `${report.from} has these, and this archive shows them in no form in ${report.to}.`,
+        ),
+      );
     }
-    appendBatch(section, groups.flatMap(({ name, changes }) => changes.map((change, at) => ({ heading: at === 0 && name, change }))));
+    appendBatch(
+      section,
+      groups.flatMap(({ name, changes }) => changes.map((change, at) => ({ heading: at === 0 && name, change }))),
+    );
     return section;
   });
   return [...facts, ...changes];

@@ -25,7 +25,8 @@ export function result(row, stems, showsProject) {
     row.heirs && element("span", {}, `inherited by ${row.heirs}`),
     ...row.components.map(([name, url]) => link(url, name, "tag")),
     ...row.issues.map(([name, url]) => link(url, name)),
-    row.pullRequest && link(row.pullRequest, row.pullRequest.replace(/.*\//, row.pullRequest.includes("/merge_requests/") ? "!" : "#")),
+    row.pullRequest &&
+      link(row.pullRequest, row.pullRequest.replace(/.*\//, row.pullRequest.includes("/merge_requests/") ? "!" : "#")),
   ];
   return element("li", { "data-result": row.kind }, hit, element("p", { class: "meta" }, ...facts));
 }

@@ -18,7 +18,9 @@ const container = find("#answer", HTMLElement);
 const status = find("#status", HTMLElement);
 const results = find("#results", HTMLElement);
 const more = find("#more", HTMLElement);
-const controls = [...filters.elements].filter((it) => it instanceof HTMLInputElement || it instanceof HTMLSelectElement);
+const controls = [...filters.elements].filter(
+  (it) => it instanceof HTMLInputElement || it instanceof HTMLSelectElement,
+);
 
 /** @type {Promise<Shards> | undefined} */
 let index;
@@ -115,7 +117,9 @@ function syncControls() {
 
 filters.addEventListener("change", ({ target }) => {
   const { name } = /** @type {HTMLInputElement} */ (target);
-  const value = String(new FormData(filters).get(name) ?? "").replaceAll('"', "").trim();
+  const value = String(new FormData(filters).get(name) ?? "")
+    .replaceAll('"', "")
+    .trim();
   const rest = input.value.replace(PIECE, (piece, filter) => (filter?.toLowerCase() === name ? "" : piece));
   input.value = `${value && `${name}:${/\s/.test(value) ? `"${value}"` : value}`} ${rest.trim()}`.trim();
   go(true);
@@ -126,7 +130,11 @@ filters.addEventListener("focusin", async () => {
   const facets = await withIndex((shards) => shards.file(shards.manifest.facets));
   for (const [name, values] of Object.entries(facets)) {
     const list = find(`#${name}s`, HTMLElement);
-    if (!list.hasChildNodes()) fill(list, values.map((value) => new Option(value)));
+    if (!list.hasChildNodes())
+      fill(
+        list,
+        values.map((value) => new Option(value)),
+      );
   }
 });
 

@@ -82,7 +82,8 @@ export class Shards {
     const [first, file] = tree[tree.findLastIndex(([start]) => start <= document)];
     const entries = await this.file(file);
     if (file.startsWith("n")) return this.row(document, entries);
-    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs] = entries[document - first];
+    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs] =
+      entries[document - first];
     return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs };
   }
 }
