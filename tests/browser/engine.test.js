@@ -1,0 +1,28 @@
+// The search script gives the answers that tantivy gives.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, test } from "node:test";
+import { stem } from "../../themes/default/assets/stemmer.js";
+import { fold, words } from "../../themes/default/assets/tokens.js";
+import { inventArchive } from "../support/archive.js";
+import { launch, open } from "../support/browser.js";
+import { host } from "../support/host.js";
+import { compareEngines, inventQueries } from "../support/oracle.js";
+import { repository, Site } from "../support/site.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+test("it passes the token vectors that the indexer passes", () => {
+  const vectors = JSON.parse(fs.readFileSync(`${repository}/tests/fixtures/tokens.json`));
+  for (const [text, stems] of Object.entries(vectors)) assert.equal(words(fold(text)).map(stem).join(" "), stems);
+});
+
+test("hundreds of queries get the same matches and the same first ten", async (t) => {
+  const site = new Site(inventArchive({ streams: 3, patches: 6, changes: 250, components: 6 }));
+  await site.copy(`${repository}/content`, "content").build();
+  const queries = inventQueries(await site.releases(), 320);
+  const page = await open(browser, t, (await host(site.output)).url);
+  assert.ok((await compareEngines(site, page, queries)) > 200);
+});

@@ -1,0 +1,111 @@
+// The search page.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, open, results } from "../support/browser.js";
+import { host } from "../support/host.js";
+import { Site } from "../support/site.js";
+
+const browser = await launch();
+after(() => browser.close());
+const example = await Site.example().build();
+const { url } = await host(example.output);
+const status = (page) => page.locator("#status").innerText();
+
+for (const compresses of [false, true]) {
+  test(`a result links to its change, issue and pull request (gzip: ${compresses})`, async (t) => {
+    const { url } = await host(example.output, { compresses });
+    const page = await open(browser, t, `${url}search/?q=detaching+stream:2.4`);
+    assert.deepEqual(await results(page), ["Retry a volume detach when the node is already gone"]);
+    assert.deepEqual(await page.locator("mark").allTextContents(), ["detach"]);
+    const links = await page.locator("[data-result] a").evaluateAll((links) => links.map((link) => link.href));
+    const inSite = ["releases/ferry/2.4.0-rc.1/#pr-157", "releases/ferry/2.2.3/", "issues/ferry-412.html"];
+    for (const path of inSite) assert.ok(links.includes(url + path), path);
+    assert.match(links.at(-1), /pull\/157$/);
+  });
+}
+
+test("the keyboard leads from any page to a change", async (t) => {
+  const page = await open(browser, t, `${url}releases/ferry/`);
+  await page.keyboard.type("/FERRY-331\n");
+  assert.equal((await results(page)).length, 2);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowUp", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.waitForURL(`${url}releases/ferry/2.3.1/#pr-187`);
+});
+
+test("it says what is absent and what it corrected", async (t) => {
+  const page = await open(browser, t, `${url}search/?q=FERRY-999`);
+  assert.deepEqual(await results(page), []);
+  assert.equal(await status(page), "FERRY-999 was not found in this archive.");
+  await page.fill("[name=q]", "certifcates reload");
+  assert.equal((await results(page)).length, 2);
+  assert.match(await status(page), /Searched for certificates instead of certifcates/);
+});
+
+test("the address holds the query, the filters and how many are shown, and Back works", async (t) => {
+  const page = await open(browser, t, `${url}search/?q=project:ferry`);
+  assert.equal((await results(page)).length, 10);
+  assert.equal(await page.inputValue("[name=project]"), "ferry");
+  await page.click("#more");
+  await page.reload();
+  assert.equal((await results(page)).length, 30);
+  await page.check("[name=is]");
+  assert.equal((await results(page)).length, 4);
+  assert.equal(new URL(page.url()).searchParams.get("q"), "is:security project:ferry");
+  await page.goBack();
+  assert.equal((await results(page)).length, 30);
+  assert.equal(await page.isChecked("[name=is]"), false);
+});
+
+test("a slow answer never overwrites a newer one", async (t) => {
+  const page = await open(browser, t, `${url}search/?q=FERRY-412`);
+  await results(page);
+  const held = new Promise((resolve) => page.route("**/search/index/*", resolve, { times: 1 }));
+  await page.fill("[name=q]", "volume");
+  const route = await held;
+  await page.fill("[name=q]", "FERRY-412");
+  const newer = await results(page);
+  await Promise.all([page.waitForEvent("requestfinished"), route.continue()]);
+  await page.waitForTimeout(300);
+  assert.deepEqual(await results(page), newer);
+});
+
+test("a failed fetch is an error with a retry", async (t) => {
+  const page = await open(browser, t, `${url}search/`);
+  await page.route("**/search/index/*", (route) => route.abort());
+  await page.fill("[name=q]", "volume");
+  await page.waitForSelector("[data-search-state=error]");
+  assert.match(await status(page), /could not be loaded/);
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Retry" }).click();
+  assert.notDeepEqual(await results(page), []);
+});
+
+test("an open tab recovers from a redeploy", async (t) => {
+  const site = await new Site({ "content/1.0.0.md": "- old words" }).build();
+  const page = await open(browser, t, `${(await host(site.output)).url}search/?q=CVE-2020-1000`);
+  await results(page);
+  site.write("content/1.0.0.md", "- new words");
+  await site.build();
+  await page.fill("[name=q]", "words");
+  assert.deepEqual(await results(page), ["new words"]);
+});
+
+test("hostile titles stay text in results and comparisons", async (t) => {
+  const title = "evil <img src=x onerror=alert(1)> <script>alert(1)</script> {{ 1 }}";
+  const site = await new Site({ "content/1.0.0.md": "text", "content/1.1.0.md": `- \`${title}\`` }).build();
+  const { url } = await host(site.output);
+  const page = await open(browser, t, `${url}search/?q=${encodeURIComponent(title)}`);
+  assert.deepEqual(await results(page), [title]);
+  await page.goto(`${url}compare/`);
+  assert.ok((await page.innerText("[data-change]")).startsWith(title));
+});
+
+test("grouped issues keep their results right", async (t) => {
+  const site = Site.example();
+  site.write("config.toml", "group_issues = true");
+  const page = await open(browser, t, `${(await host((await site.build()).output)).url}search/?q=FERRY-419`);
+  await page.locator(".hit").first().click();
+  await page.waitForURL(/ferry-4xx.html#ferry-419$/);
+  assert.deepEqual(await page.locator("h2:visible").allInnerTexts(), ["FERRY-419"]);
+});

@@ -1,0 +1,15 @@
+//! What users can count on, tested through the real binary.
+
+mod commands;
+mod diff;
+mod docs;
+mod driver;
+mod feeds;
+mod formats;
+mod hostile;
+mod metadata;
+mod pages;
+mod publish;
+mod search;
+mod serve;
+mod theme;

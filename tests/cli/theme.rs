@@ -1,0 +1,62 @@
+//! Making the theme one's own.
+
+use crate::driver::{Site, has, lacks};
+
+fn stylesheet(site: &Site) -> String {
+    site.output().into_keys().find(|name| name.ends_with("/site.css")).unwrap()
+}
+
+#[test]
+fn the_config_sets_title_logo_accent_and_links() {
+    let site = Site::of("## 1.0.0\n");
+    site.write("mark.svg", "<svg/>");
+    let config = "title = \"A & B\"\nlogo = \"mark.svg\"\naccent = \"teal\"\n\
+        navigation = [{ title = \"Docs\", url = \"https://example.org/docs\" }]\nfooter = [{ title = \"Own\", url = \"a.html\" }]";
+    site.write("config.toml", config);
+    let site = site.built();
+    let parts = ["A &amp; B", "/logo.svg\" alt", "href=\"https://example.org/docs\">Docs", "href=\"../../a.html\">Own"];
+    has(&site.page("releases/shop/"), &parts);
+    has(&site.page(&stylesheet(&site)), &["--brand: teal"]);
+}
+
+#[test]
+fn one_template_can_extend_the_built_in_one() {
+    let site = Site::new(&[
+        ("config.toml", "theme = \"own\"\nextra = { team = \"Ops\" }"),
+        ("content/1.0.0.md", "+++\nextra = { name = \"<Otter>\" }\n+++\n- a change"),
+        (
+            "themes/own/templates/base.html",
+            "{% extends \"builtin/base.html\" %}{% block footer %}By {{ site.extra.team }}{% endblock %}",
+        ),
+        (
+            "themes/own/templates/release.html",
+            "{% extends \"builtin/release.html\" %}{% block main %}{{ extra.name }}{{ super() }}{% endblock %}",
+        ),
+        ("themes/own/templates/mine.html", "{% component date(release) %}Some day{% endcomponent %}"),
+        ("themes/own/static/robots.txt", "User-agent: *"),
+    ])
+    .built();
+    has(&site.page("releases/main/1.0.0/"), &["&lt;Otter&gt;", "a change", "By Ops"]);
+    has(&site.page(""), &["By Ops", "Some day"]);
+    assert_eq!(site.page("robots.txt"), "User-agent: *");
+}
+
+#[test]
+fn a_changed_asset_gets_a_new_address() {
+    let site = Site::of("## 1.0.0\n").built();
+    let before = stylesheet(&site);
+    site.write("themes/default/assets/site.css", "body { color: red }");
+    let site = site.built();
+    assert_eq!(site.page(&stylesheet(&site)), "body { color: red }");
+    has(&site.page(""), &[&stylesheet(&site)]);
+    lacks(&site.page(""), &[&before]);
+}
+
+#[test]
+fn a_template_error_names_its_file_and_line() {
+    for fault in ["{% if %}", "{{ nothing }}", "{{ 1 | nothing }}", "{{ <nothing /> }}"] {
+        let site = Site::of("## 1.0.0\n");
+        site.write("themes/default/templates/stream.html", format!("\n\n{fault}"));
+        site.run(&["check"]).fails(&["themes/default/templates/stream.html:3"]);
+    }
+}

@@ -1,0 +1,55 @@
+// Sites built from real notes. `.ci/run` runs these when the corpus is beside the checkout.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, test } from "node:test";
+import { launch, open, results } from "../support/browser.js";
+import { host } from "../support/host.js";
+import { brokenLinks } from "../support/links.js";
+import { compareEngines, inventQueries } from "../support/oracle.js";
+import { filesIn, repository, Site } from "../support/site.js";
+
+const corpus = `${repository}/../shared/corpus`;
+const large = `${process.env.LARGE ?? `${repository}/target/large`}/content`;
+const browser = await launch();
+after(() => browser.close());
+
+test("the reference notes are searchable, and their replay is marked", async (t) => {
+  const { url } = await host((await new Site().copy(`${corpus}/reference`, "content/reference").build()).output);
+  const page = await open(browser, t, url);
+  for (const query of ["OCPBUGS-35801", "nil pointer"]) {
+    await page.goto(`${url}search/?${new URLSearchParams({ q: query })}`);
+    await results(page);
+    await page.locator("[data-result=change] .hit").first().click();
+    await page.waitForURL(`${url}releases/reference/4.17.0-rc.4/#pr-355`);
+    assert.match(await page.innerText(":target"), /OCPBUGS-35801/);
+  }
+  assert.match(await page.innerText(".notice"), /looks like a replay/);
+});
+
+test("real changelogs have no broken link, and both engines agree on them", async (t) => {
+  const site = await new Site().copy(`${corpus}/changelogs`, "content").build();
+  assert.deepEqual(brokenLinks(site.output), []);
+  const page = await open(browser, t, (await host(site.output)).url);
+  assert.ok((await compareEngines(site, page, inventQueries(await site.releases(), 64))) > 32);
+});
+
+test("the large archive is whole, with its issues apart or grouped", async (t) => {
+  const site = await new Site().copy(large, "content").build();
+  const releases = await site.releases();
+  assert.deepEqual(brokenLinks(site.output), []);
+  assert.ok(filesIn(`${site.output}/search`).length < 3000);
+  for (const { url, changes } of releases) {
+    for (const issue of changes.flatMap((change) => change.issues)) {
+      const page = fs.readFileSync(`${site.output}/issues/${issue.toLowerCase().replace(/[^\w.]/g, "-")}.html`, "utf8");
+      assert.ok(page.includes(`"../${url}`), `${issue} does not link to ${url}`);
+    }
+  }
+  const page = await open(browser, t, (await host(site.output)).url);
+  assert.ok((await compareEngines(site, page, inventQueries(releases, 32))) > 16);
+
+  site.write("config.toml", "group_issues = true");
+  await site.build();
+  assert.deepEqual(brokenLinks(site.output), []);
+  assert.ok(filesIn(site.output).length < 20000);
+});
