@@ -81,7 +81,7 @@ fn equal_reversed_unknown_and_ambiguous_versions_get_an_answer() {
     let site = Site::example();
     has(&site.run(&["diff", "2.3.0", "2.3.0"]).succeeds().out, &["the same release"]);
     has(&site.run(&["diff", "2.4.1", "2.4.0"]).succeeds().out, &["downgrade", "Missing from 2.4.0: 2 changes"]);
-    site.run(&["diff", "2.3.0", "2.4.0-rc1"]).fails(&["not found in this archive", "did you mean `2.4.0-rc.1`?"]);
+    site.run(&["diff", "2.3.0", "2.4.0-rd.1"]).fails(&["not found in this archive", "did you mean `2.4.0-rc.1`?"]);
     site.run(&["diff", "1.0.0", "1.0.1"]).fails(&["--project", "ferryctl, tidewatch"]);
     site.run(&["diff", "1.0.0", "1.0.1", "--project", "tidewatch"]).succeeds();
 }

@@ -27,7 +27,9 @@ export function inventArchive({ seed = 1, streams, patches, changes, components 
   const title = () => Array.from({ length: 3 + below(7) }, () => (next() < 0.6 ? pick(COMMON) : rare())).join(" ");
   const names = Array.from({ length: components }, (_, at) => `${rare()}-operator-${at}`);
   const repository = (name) => `https://github.com/example-org/${name}`;
-  let [lastKey, lastNumber] = [1000, 10];
+  // Archives of different seeds share no project and no key, so that one site can hold several.
+  const project = seed === 1 ? "demo" : `demo${seed}`;
+  let [lastKey, lastNumber] = [seed * 200000 - 199000, 10];
   const key = () => {
     lastKey += 1 + below(3);
     const [ticket, bug] = [`DEMO-${lastKey}`, 1700000 + lastKey];
@@ -55,7 +57,7 @@ export function inventArchive({ seed = 1, streams, patches, changes, components 
         .map(line)
         .join("\n"),
     ];
-    files[`content/demo/${version}.md`] = [
+    files[`content/${project}/${version}.md`] = [
       `# ${version}\n\nCreated: ${created} 12:00:00 +0000 UTC\n\nImage Digest: \`sha256:${hex(64)}\``,
       `## Changes from ${previous}\n\n### Components\n\n* Kernel 6.${Math.floor(day / 40)}.0`,
       `### Rebuilt images without code change\n\n${rebuilt.join("\n")}`,

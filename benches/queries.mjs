@@ -1,0 +1,56 @@
+// Queries drawn from an archive by a seed, each with a way to tell a right answer.
+
+import { random } from "../tests/support/archive.js";
+
+const EACH = 20;
+const SHOWN = 10;
+
+/** @param {string} text */
+const wordsOf = (text) => [...new Set(text.toLowerCase().match(/\b[a-z]{4,}\b/g))];
+
+/**
+ * By kind. `pages` are the versions whose pages are a right answer, and `link` is what one of relsite's results
+ * must link to. A query with neither should find nothing.
+ */
+export function drawQueries(releases) {
+  const { pick, below } = random(1);
+  const lines = releases.flatMap(({ version, changes }) => changes.map((change) => ({ version, ...change })));
+  const versionsWith = (test) => lines.filter(test).map((line) => line.version);
+  const keys = [...new Set(lines.flatMap((line) => line.issues))].filter((key) => /^[A-Z]+-\d+$/.test(key));
+  const changes = [...new Map(lines.map((line) => [line.pull_request, line])).values()]
+    .filter((change) => change.pull_request)
+    .map((change) => ({ ...change, words: wordsOf(change.text) }));
+
+  const draw = (make) => {
+    const drawn = [];
+    for (let tries = 0; drawn.length < EACH && tries < 100 * EACH; tries++) drawn.push(...make());
+    return drawn;
+  };
+  const titles = draw(() => {
+    const { words, pull_request: link } = pick(changes);
+    const longest = words.toSorted((a, b) => b.length - a.length).slice(0, 3);
+    // Nothing could single out one of more than ten changes that have the same three words.
+    const isFair = changes.filter((other) => longest.every((word) => other.words.includes(word))).length <= SHOWN;
+    const pages = () => versionsWith((line) => line.pull_request === link);
+    return longest.length === 3 && isFair ? [{ text: longest.join(" "), link, pages: pages() }] : [];
+  });
+  return {
+    "an issue key": draw(() => {
+      const text = pick(keys);
+      return [{ text, link: `${text.toLowerCase()}.html`, pages: versionsWith((line) => line.issues.includes(text)) }];
+    }),
+    "an absent key": draw(() => {
+      const text = pick(keys).replace(/\d+$/, (number) => Number(number) + 1);
+      return releases.some((release) => release.references.includes(text)) ? [] : [{ text }];
+    }),
+    "a version": draw(() => {
+      const { version, url } = pick(releases);
+      return [{ text: version, link: url, pages: [version] }];
+    }),
+    "three words of a title": titles,
+    "the same with a letter missing": titles.map((query) => {
+      const at = 1 + below(query.text.indexOf(" ") - 2);
+      return { ...query, text: query.text.slice(0, at) + query.text.slice(at + 1) };
+    }),
+  };
+}

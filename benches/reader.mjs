@@ -1,0 +1,121 @@
+// What a reader waits for, in Chromium with a cold cache and gzip: search, beside Pagefind's, and compare.
+
+import fs from "node:fs";
+import { launch } from "../tests/support/browser.js";
+import { host } from "../tests/support/host.js";
+import { median, size, table } from "./measure.mjs";
+import { drawQueries } from "./queries.mjs";
+
+const DONE = "[data-search-state=done], [data-compare-state=done]";
+
+/** Gives `work` a way to open a page with a cold cache, ask it something, and count the bytes that took. */
+async function visiting(folder, work) {
+  const [browser, server] = await Promise.all([launch(), host(folder, { compresses: true, prefix: "/", policy: "" })]);
+  const result = await work(async (path, ask) => {
+    const page = await browser.newPage();
+    server.bytes = 0;
+    await page.goto(server.url + path);
+    const visit = { answer: await ask(page), bytes: server.bytes };
+    await page.close();
+    return visit;
+  });
+  await browser.close();
+  return result;
+}
+
+function askRelsite(visit, { text, link }) {
+  return visit(`search/?${new URLSearchParams({ q: text })}`, async (page) => {
+    await page.waitForSelector(DONE);
+    const links = await page.locator("[data-result] a").evaluateAll((all) => all.map((it) => it.href));
+    return link ? links.some((href) => href.endsWith(link)) : links.length === 0;
+  });
+}
+
+function askPagefind(visit, { text, pages }) {
+  return visit("blank.html", async (page) => {
+    const urls = await page.evaluate(async (text) => {
+      const { results } = await (await import("/pagefind/pagefind.js")).search(text);
+      return Promise.all(results.slice(0, 10).map(async (result) => (await result.data()).url));
+    }, text);
+    return pages ? urls.some((url) => pages.includes(url.split("/").at(-2))) : urls.length === 0;
+  });
+}
+
+/** For each kind of query, how many were answered right and the median transfer. */
+function score(folder, ask, kinds) {
+  return visiting(folder, async (visit) => {
+    const cells = [];
+    for (const queries of kinds) {
+      const visits = [];
+      for (const query of queries) visits.push(await ask(visit, query));
+      const right = visits.filter((it) => it.answer).length;
+      cells.push(`${right} of ${visits.length}, ${size(median(visits.map((it) => it.bytes)))}`);
+    }
+    return cells;
+  });
+}
+
+export async function measureSearch(outputs, tenfold, releases) {
+  const queries = drawQueries(releases);
+  fs.writeFileSync(`${outputs.peers}/blank.html`, "<!doctype html>");
+  const ours = await score(outputs.relsite, askRelsite, Object.values(queries));
+  const theirs = await score(outputs.peers, askPagefind, Object.values(queries));
+  const rows = Object.keys(queries).map((kind, at) => [kind, ours[at], theirs[at]]);
+  if (tenfold) {
+    const [cell] = await score(outputs.tenfold, askRelsite, [queries["an issue key"]]);
+    rows.push(["an issue key, at ten times the size", cell, ""]);
+  }
+  table(["query", "relsite: right, transfer", "Pagefind: right, transfer"], rows);
+
+  const typed = ["fix", ...queries["three words of a title"].slice(0, 5).map((query) => query.text)];
+  const { answer } = await visiting(outputs.relsite, (visit) => visit("search/", (it) => it.evaluate(type, typed)));
+  const milliseconds = (value) => `${value.toFixed(1)} ms`;
+  table(
+    ["keystroke, with shards cached", "median", "slowest"],
+    [
+      ["`fix`", answer.slice(0, 3)],
+      ["five titles", answer.slice(3)],
+    ].map(([name, times]) => [name, milliseconds(median(times)), milliseconds(Math.max(...times))]),
+  );
+}
+
+/** Runs in the page. Types each text twice, and times each keystroke of the second time until it is shown. */
+async function type(texts) {
+  const [input, container] = [document.querySelector("[name=q]"), document.querySelector("#answer")];
+  const press = async (text) => {
+    const start = performance.now();
+    await new Promise((resolve) => {
+      const isDone = () => container.dataset.searchState === "done" && resolve(observer.disconnect());
+      const observer = new MutationObserver(isDone);
+      observer.observe(container, { attributes: true });
+      input.value = text;
+      input.dispatchEvent(new Event("input"));
+    });
+    const time = performance.now() - start;
+    await new Promise(requestAnimationFrame);
+    return time;
+  };
+  const prefixes = texts.flatMap((text) => Array.from(text, (_, at) => text.slice(0, at + 1)));
+  const times = [];
+  for (const prefix of [...prefixes, ...prefixes]) times.push(await press(prefix));
+  return times.slice(prefixes.length);
+}
+
+/** Within a stream from its third patch to its twentieth, and from there to the same place two streams on. */
+export async function measureComparison(folder, releases) {
+  const late = releases.filter(({ version }) => version.endsWith(".20")).slice(-7);
+  if (late.length < 3) return console.log("No three streams have a twentieth patch, so compare is not measured.");
+  const { project, version, stream } = late.find((it) => it.stream === "4.15") ?? late[0];
+  const further = late[late.findIndex((it) => it.stream === stream) + 2].version;
+  const rows = await visiting(folder, async (visit) => {
+    const compare = async (from, to) => {
+      const { answer, bytes } = await visit(`compare/?${new URLSearchParams({ project, from, to })}`, async (page) => {
+        await page.waitForSelector(DONE);
+        return page.evaluate(() => performance.now());
+      });
+      return [`${from} to ${to}`, size(bytes), `${Math.round(answer)} ms`];
+    };
+    return [await compare(`${stream}.3`, version), await compare(version, further)];
+  });
+  table(["compare", "transfer", "time to the answer"], rows);
+}
