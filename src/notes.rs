@@ -135,6 +135,13 @@ pub struct Title {
 impl Title {
     /// How many bytes of letters `start_key` covers.
     pub const START: usize = 40;
+
+    /// A backport may drop a scope, but `helm: rename files` is no copy of `samples: rename files`.
+    pub fn may_share_scope(&self, other: &Self) -> bool {
+        self.unscoped_key != other.unscoped_key
+            || [other.key, self.unscoped_key].contains(&self.key)
+            || other.key == other.unscoped_key
+    }
 }
 
 /// How a revert names its target.

@@ -16,6 +16,8 @@ use crate::text::pattern;
 
 /// An original may first be listed months after its backport, in the next stream's first release.
 const MAX_DAYS_APART: i32 = 500;
+/// Weaker evidence, such as a title of two words, needs dates as close as this.
+const NEAR_DAYS: i32 = 200;
 /// A title that comes back this often within one stream is a routine, such as a bot's.
 const ROUTINE: usize = 3;
 /// More changes than this with one title or key are a routine or an epic in any case.
@@ -201,7 +203,10 @@ impl Archive {
     /// Of the changes that this one may be a copy of, the one opened last before it, or else the nearest in version.
     fn best_original(&self, id: ChangeId, group: &[ChangeId]) -> Option<ChangeId> {
         let candidates = group.iter().copied().filter(|&other| {
-            self.series(other) > self.series(id) && self.share_code(id, other) && self.may_copy(id, other)
+            self.series(other) > self.series(id)
+                && self.share_code(id, other)
+                && self[id].entry.title.may_share_scope(&self[other].entry.title)
+                && self.may_copy(id, other)
         });
         candidates.max_by_key(|&other| {
             (self.number(other).filter(|&number| Some(number) < self.number(id)), std::cmp::Reverse(other))
@@ -215,17 +220,18 @@ impl Archive {
             .date
             .zip(theirs.facts.date)
             .map(|(ours, theirs)| ours.duration_since(theirs).as_hours().abs() / 24);
-        if days.is_some_and(|days| days > MAX_DAYS_APART.into()) {
+        let (title, other) = (&self[id].entry.title, &self[original].entry.title);
+        if days.is_some_and(|days| days > MAX_DAYS_APART.into()) || title.reverts.is_some() != other.reverts.is_some() {
             return false;
         }
-        let title = &self[id].entry.title;
+        let is_near = days.is_none_or(|days| days <= NEAR_DAYS.into());
         match self.number(id).zip(self.number(original)) {
-            Some((ours, theirs)) if ours > theirs && (title.words >= 3 || self.is_on_branch(id)) => true,
+            Some((ours, theirs)) if ours > theirs && (title.words >= 3 || is_near || self.is_on_branch(id)) => true,
             // Otherwise the title must say enough, and the original must not simply come later in the same line.
             _ => {
                 let is_apart = !self.descends(self[original].first_release(), self[id].first_release())
                     || title.is_marked_backport;
-                self.is_on_branch(id) && title.words >= 4 && is_apart && days.is_none_or(|days| days <= 200)
+                self.is_on_branch(id) && title.words >= 4 && is_apart && is_near
             }
         }
     }

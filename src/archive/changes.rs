@@ -3,9 +3,10 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use compact_str::{CompactString, ToCompactString, format_compact};
 use foldhash::{HashMap, HashMapExt};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::model::anchor_number;
 use super::{Appearance, Archive, Change, ChangeId, Line, Release};
 use crate::notes::{Block, Entry, Few, ImageStatus};
 use crate::reference::ForgeItem;
@@ -25,7 +26,7 @@ pub struct Identified {
 pub fn identify(archive: &Archive) -> Identified {
     let mut table = Identified::default();
     let mut by_wording: HashMap<u64, ChangeId> = HashMap::new();
-    let mut anchors: HashMap<u64, u32> = HashMap::new();
+    let mut anchors: HashMap<CompactString, u32> = HashMap::new();
     for id in archive.release_ids() {
         let release = &archive[id];
         let mut lines = Vec::new();
@@ -51,13 +52,28 @@ pub fn identify(archive: &Archive) -> Identified {
             if appearances.last().is_none_or(|last| last.release != id) {
                 appearances.push(appearance);
             }
-            let repeats = anchors.entry(anchor_number(entry)).or_default();
-            lines.push(Line { entry: Arc::clone(entry), change, repeat: *repeats, is_replay: false });
-            *repeats += 1;
+            lines.push(Line {
+                entry: Arc::clone(entry),
+                change,
+                anchor: anchor(entry, &mut anchors),
+                is_replay: false,
+            });
         }
         table.lines.push(lines);
     }
     table
+}
+
+/// `taken` counts the anchors of the lines above.
+fn anchor(entry: &Entry, taken: &mut HashMap<CompactString, u32>) -> CompactString {
+    let anchor = match &entry.pull_request {
+        Some(item) => CompactString::const_new("pr-") + &item.number.to_compact_string(),
+        None => format_compact!("c-{:06x}", xxh3_64(entry.text.as_bytes()) & 0xff_ffff),
+    };
+    match *taken.entry(anchor.clone()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => anchor,
+        count => format_compact!("{anchor}-{count}"),
+    }
 }
 
 /// On GitLab a `#12` is always an issue.

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut, Range};
 use std::sync::{Arc, OnceLock};
 
-use compact_str::{CompactString, ToCompactString, format_compact};
+use compact_str::CompactString;
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::trackers::Trackers;
 use crate::config::ProjectConfig;
@@ -145,8 +144,8 @@ pub struct Part {
 pub struct Line {
     pub entry: Arc<Entry>,
     pub change: ChangeId,
-    /// How many lines above it in the release would have the same anchor.
-    pub repeat: u32,
+    /// It depends on this release's notes alone, so links to it outlive other releases coming and going.
+    pub anchor: CompactString,
     /// Whether its section lists history that had shipped before.
     pub is_replay: bool,
 }
@@ -264,26 +263,6 @@ impl Issue {
     }
 }
 
-impl Line {
-    /// It depends on this release's notes alone, so links to it outlive other releases coming and going.
-    pub fn anchor(&self) -> CompactString {
-        let anchor = anchor_of(&self.entry);
-        if self.repeat == 0 { anchor } else { anchor + "-" + &(self.repeat + 1).to_compact_string() }
-    }
-}
-
-fn anchor_of(entry: &Entry) -> CompactString {
-    match &entry.pull_request {
-        Some(item) => CompactString::const_new("pr-") + &item.number.to_compact_string(),
-        None => format_compact!("c-{:06x}", anchor_number(entry) & 0xff_ffff),
-    }
-}
-
-/// Equal for two entries exactly when their anchors would be.
-pub(super) fn anchor_number(entry: &Entry) -> u64 {
-    entry.pull_request.as_ref().map_or_else(|| xxh3_64(entry.text.as_bytes()) | !0xff_ffff, |item| item.number)
-}
-
 impl Reason {
     pub fn is_inferred(self) -> bool {
         matches!(self, Self::SameTitle | Self::SharedKey)
@@ -329,7 +308,7 @@ impl Archive {
     /// The address of a change on the page of one release.
     pub fn appearance_path(&self, appearance: Appearance) -> String {
         let release = &self[appearance.release];
-        ["releases/", &self[release.project].slug, "/", &release.slug, "/#", &self.line(appearance).anchor()].concat()
+        ["releases/", &self[release.project].slug, "/", &release.slug, "/#", &self.line(appearance).anchor].concat()
     }
 
     /// The changes that a release lists, each once, with the line that lists it.

@@ -8,7 +8,7 @@ pub struct Standing {
     pub stream: StreamId,
     /// The first release of the stream that has it, and one that shipped if there is any.
     pub release: ReleaseId,
-    /// The first final release that has it, when `release` is a pre-release.
+    /// The first final release that has it, when the stream lists it first in a pre-release.
     pub first_final: Option<ReleaseId>,
     pub basis: Basis,
     /// The releases in which it was reverted, restored, reverted again, and so on.
@@ -100,17 +100,25 @@ impl Archive {
             .collect();
         sources.sort_by_key(|(_, at)| at.release);
         sources.dedup_by_key(|(_, at)| at.release);
+        let is_ever_reverted = changes.iter().any(|&change| !self[change].reverted_by.is_empty());
+        let revertible = if is_ever_reverted { changes } else { &[] };
         let mut standings = Vec::new();
         for sources in sources.chunk_by(|a, b| self[a.1.release].project == self[b.1.release].project) {
             let Some(oldest) = self[sources[0].1.release].stream else { continue };
             let streams = &self[self[oldest].project].streams;
             let later = &streams[streams.partition_point(|&stream| stream < oldest)..];
-            standings.extend(later.iter().filter_map(|&stream| self.standing(stream, changes, sources)));
+            standings.extend(later.iter().filter_map(|&stream| self.standing(stream, revertible, sources)));
         }
         standings
     }
 
-    fn standing(&self, stream: StreamId, changes: &[ChangeId], sources: &[(ChangeId, Appearance)]) -> Option<Standing> {
+    /// `revertible` holds the changes if any of them is ever reverted, and is empty otherwise.
+    fn standing(
+        &self,
+        stream: StreamId,
+        revertible: &[ChangeId],
+        sources: &[(ChangeId, Appearance)],
+    ) -> Option<Standing> {
         let has = |&release: &ReleaseId| sources.iter().any(|(_, at)| self.descends(release, at.release));
         let listed = sources.iter().find(|(_, at)| self[at.release].stream == Some(stream));
         let first = listed.map(|(_, at)| at.release).or_else(|| self[stream].entrances.iter().copied().find(has))?;
@@ -124,11 +132,10 @@ impl Archive {
         };
         let release = onwards().next().unwrap_or(first);
 
-        let is_ever_reverted = changes.iter().any(|&change| !self[change].reverted_by.is_empty());
         let is_in_force =
-            |release: ReleaseId| !is_ever_reverted || changes.iter().any(|&change| self.is_in_force(release, change));
+            |release: ReleaseId| revertible.is_empty() || revertible.iter().any(|&it| self.is_in_force(release, it));
         let mut turns = Vec::new();
-        for id in onwards().take_while(|_| is_ever_reverted) {
+        for id in onwards().take_while(|_| !revertible.is_empty()) {
             if is_in_force(id) != (turns.len() % 2 == 0) {
                 turns.push(id);
             }
@@ -139,8 +146,7 @@ impl Archive {
             (None, [first, ..]) if *first == release => turns.drain(..2).next_back()?,
             _ => release,
         };
-        let first_final = self[release]
-            .is_prerelease()
+        let first_final = (listed.is_some() && self[release].is_prerelease())
             .then(|| onwards().find(|&id| id > release && !self[id].is_prerelease() && is_in_force(id)))
             .flatten();
         Some(Standing {

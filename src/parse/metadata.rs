@@ -7,6 +7,7 @@ use std::fmt;
 use serde::de::{self, Error};
 use serde::{Deserialize, Deserializer};
 
+use super::dialect::Dialect;
 use super::{Parsed, heading};
 use crate::config::{self, Extra};
 use crate::date::{self, Date};
@@ -55,7 +56,7 @@ pub struct Metadata {
     prerelease: Option<bool>,
     package: Option<String>,
     repository: Option<Repository>,
-    pub(super) dialect: Option<String>,
+    pub(super) dialect: Option<Dialect>,
     backports: BTreeMap<String, String>,
     /// For a file of many releases: the same keys, by version.
     releases: BTreeMap<String, Metadata>,

@@ -54,7 +54,7 @@ fn read_notes(input: &Input) -> Result<Parsed> {
     let (front_matter, text) = metadata::split_front_matter(input.text)?;
     let metadata = input.sidecar.clone().or(front_matter);
     let input = Input { text: &text, sidecar: &metadata, ..*input };
-    let dialect = dialect::choose(&input)?;
+    let dialect = dialect::choose(&input);
     let mut parsed = (dialect.read)(&input)?;
     parsed.dialect = dialect.name;
     parsed.states_version = metadata.version.is_some();

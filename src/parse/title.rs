@@ -75,24 +75,25 @@ fn item(sigil: Option<regex::Match>, number: &str) -> Option<ForgeItem> {
 }
 
 /// Takes out what a backport adds or changes: keys, branch tags, numbers of pull requests, a commit type.
-fn without_tags(title: &str) -> std::borrow::Cow<'_, str> {
+fn without_tags(title: &str) -> String {
     let tags = pattern!(
         r"(?x-u)
           \[ [\w\ .:/-]* [0-9]\.[0-9] [\w\ .:/-]* \] | (?i: \[ (main|master|backport) \] )
         | (?i: \( (manual\ |release-)? ([0-9.]+\ )? (backport|cherry[-\ ]?pick) [\w\ .\#!-]* \) )
         | (?i: \b (automated\ |manual\ )? (back-?port|cherry[-\ ]?pick) (ed)? (\ of|\ from)? (\ \#[0-9]+)? :? )
-        | (?i: \b release[-\ ] [0-9]+\.[0-9]+ [:,]? ) | ^ v?[0-9]+\.[0-9]+ (\.[xz])? :
-        | \b (?:[A-Z][A-Z0-9]+) - [0-9]+ (-[0-9]+)? \b :? | (?i: \b (bugs?|bz|rhbz) [\ \#]* [0-9]{4,} :? | \b no-(jira|issue) \b :? | \b ocpbugs-[0-9]+ :? )
+        | (?i: \b release[-\ ] [0-9]+\.[0-9]+ [:,]? ) | ^ v?[0-9]+\.[0-9]+ (\.[xz])? [:\ ]
+        | \b (?i:bug\ )? (?:[A-Z][A-Z0-9]+) - [0-9]+ (-[0-9]+)? \b :? | (?i: \b (bugs?|bz|rhbz) [\ \#]* [0-9]{4,} :? | \b no-(jira|issue) \b :? | \b ocpbugs-[0-9]+ :? )
         | \(? [\#!] [0-9]+ \)?
         | (?i: \b (fix|feat|chore|bug) (\([\w/-]+\))? :\  )"
     );
-    // Advisories, standards and the like tell two titles apart, where a tracker's key does not.
-    tags.replace_all(
-        title,
-        |found: &regex::Captures| {
-            if found[0].starts_with("CVE-") { found[0].to_owned() } else { String::new() }
-        },
-    )
+    let mut words = String::with_capacity(title.len());
+    let mut done = 0;
+    // An advisory tells two titles apart, where a tracker's key does not.
+    for tag in tags.find_iter(title).filter(|tag| !tag.as_str().starts_with("CVE-")) {
+        words.push_str(&title[done..tag.start()]);
+        done = tag.end();
+    }
+    words + &title[done..]
 }
 
 fn letters(words: &str) -> String {

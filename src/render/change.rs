@@ -19,7 +19,7 @@ impl View<'_> {
     /// A line of a release's page. Components that a heading already names are left out.
     pub(super) fn line(&self, line: &Line, origin: Origin, shows_components: bool) -> Value {
         map! {
-            anchor: &*line.anchor(),
+            anchor: &*line.anchor,
             html: self.html(&line.entry.body, origin),
             category: line.entry.category.map(|category| category.name()),
             tags: self.tags(line.change, shows_components),

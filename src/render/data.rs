@@ -77,7 +77,7 @@ pub fn comparison_data(archive: &Archive, id: ReleaseId) -> Vec<u8> {
         images: Vec<(&'a str, ImageStatus)>,
     }
     to_json(&Data {
-        changes: archive.listed(id).map(|line| pack(archive, line.change, line.anchor())).collect(),
+        changes: archive.listed(id).map(|line| pack(archive, line.change, line.anchor.clone())).collect(),
         bundled: archive[id].bundled().map(|it| (it.name.as_str(), it.version.as_str())).collect(),
         images: archive[id]
             .images()

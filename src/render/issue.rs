@@ -84,7 +84,7 @@ impl View<'_> {
         let reason = change.and_then(|change| Some(change.original?.1));
         map! {
             release: self.release_link(standing.release),
-            anchor: listed.filter(|(_, at)| at.release == standing.release).map(|(_, at)| Value::from(&*archive.line(at).anchor())),
+            anchor: listed.filter(|(_, at)| at.release == standing.release).map(|(_, at)| Value::from(&*archive.line(at).anchor)),
             first_final: standing.first_final.map(|release| self.release_link(release)),
             basis: standing.basis.name(),
             caveat: archive.caveat(standing),

@@ -51,7 +51,7 @@ impl View<'_> {
             newer: neighbour(Some(id.index() + 1)).map(|id| self.release_link(id)),
             change_count: archive.listed(id).count(),
             categories: list(categories.iter().map(|(category, &count)| map! { name: category.name(), count })),
-            breaking: list(breaking.map(|line| map! { text: truncate(line.entry.first_line(), 160), anchor: &*line.anchor() })),
+            breaking: list(breaking.map(|line| map! { text: truncate(line.entry.first_line(), 160), anchor: &*line.anchor })),
             breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),
             advisories: list(self.advisories_of(id).into_iter().map(|issue| self.issue_link(issue))),
             bundled: list(release.bundled().map(|it| map! { name: &*it.name, version: &*it.version, from: it.from.as_deref() })),

@@ -25,8 +25,8 @@ pub const MANIFEST: &str = "search/index.json";
 
 const TERM_LEAF_BYTES: usize = 8_000;
 const IDENTIFIER_LEAF_BYTES: usize = 12_000;
-/// About 48 changes. A row's weight depends on its kind alone, so editing one moves no boundary.
-const ROW_LEAF_WEIGHT: usize = 240;
+/// About 56 changes. A row's weight depends on its kind alone, so editing one moves no boundary.
+const ROW_LEAF_WEIGHT: usize = 280;
 const FAN_OUT: usize = 64;
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";

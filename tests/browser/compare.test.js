@@ -55,7 +55,7 @@ test("a release leads to it, and its filters are in the address", async (t) => {
   const page = await open(browser, t, `${url}releases/ferry/2.4.0-rc.0/`);
   await page.click(".title a:text('Compare')");
   await done(page);
-  assert.equal(await page.locator("[data-change]").count(), 8);
+  assert.equal(await page.locator("[data-change]").count(), 9);
   await page.selectOption("[name=component]", "router");
   await done(page);
   await page.fill("[name=text]", "HTTP");
@@ -78,6 +78,7 @@ test("an issue's page answers for any version", async (t) => {
   for (const [issue, version, answer] of [
     ["ferry-412", "v2.2.3", /^Yes, 2.2.3 has it/],
     ["ferry-412", "2.4", /^Yes, 2.4.0 has it/],
+    ["ferry-412", "2.4.0RC1", /^Yes, 2.4.0-rc.1 has it/],
     ["ferry-412", "2.3.2", /^Not found in this archive for 2.3.2/],
     ["ferry-412", "7", /^Version 7 is not in this archive/],
     ["ferry-338", "2.3.3", /^It was reverted/],

@@ -40,6 +40,15 @@ fn routines_and_distant_look_alikes_do_not_fuse() {
 }
 
 #[test]
+fn another_scope_or_a_revert_is_no_original() {
+    let backport = ("", "cart: round the total down", 12);
+    assert_eq!(original_of(backport, &[("", "Round the total down", 10)], "2024-02-01"), Some(10));
+    for title in ["till: round the total down", "Revert \"cart: round the total down\""] {
+        assert_eq!(original_of(backport, &[("", title, 10)], "2024-02-01"), None, "{title}");
+    }
+}
+
+#[test]
 fn an_upgrade_adds_marks_and_misses() {
     let site = Site::example();
     let result = diff(&site, "v2.3.3", "2.4.0");

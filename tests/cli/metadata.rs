@@ -79,7 +79,7 @@ fn every_mistake_is_reported_in_one_run_with_its_line_and_remedy() {
         ("content/1.1.0.md", "---\ntitle: a\ndate: 2024-13-45\n---\n"),
         ("content/1.2.0.md", "+++\ndialect = \"markdwon\"\n+++\n"),
     ]);
-    let places = ["config.toml:2", "content/1.0.0.toml:3", "content/1.1.0.md:3", "content/1.2.0.md"];
+    let places = ["config.toml:2", "content/1.0.0.toml:3", "content/1.1.0.md:3", "content/1.2.0.md:2"];
     site.run(&["build"]).fails(&[&places[..], &["`base_url`?", "`previous`?", "YYYY-MM-DD", "`markdown`?"]].concat());
 }
 

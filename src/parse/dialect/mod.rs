@@ -5,9 +5,13 @@ mod markdown;
 mod openshift;
 mod openshift_json;
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
 use super::{Input, Parsed};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 
+#[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     /// What metadata calls it, and what `check --verbose` prints.
     pub name: &'static str,
@@ -16,21 +20,21 @@ pub struct Dialect {
 }
 
 /// The first to claim a file reads it.
-const DIALECTS: [&Dialect; 4] =
-    [&openshift_json::DIALECT, &forge_json::DIALECT, &openshift::DIALECT, &markdown::DIALECT];
+const DIALECTS: [Dialect; 4] = [openshift_json::DIALECT, forge_json::DIALECT, openshift::DIALECT, markdown::DIALECT];
 
-pub fn choose(input: &Input) -> Result<&'static Dialect> {
-    let forced = input.sidecar.dialect.as_deref();
-    let fits = |dialect: &&Dialect| {
-        forced.map_or_else(|| (dialect.claims)(input), |name| name.eq_ignore_ascii_case(dialect.name))
-    };
-    DIALECTS.into_iter().find(fits).ok_or_else(|| {
-        let (name, names) = (forced.unwrap_or_default(), DIALECTS.map(|dialect| dialect.name));
-        Diagnostic::error(
-            format!("unknown dialect `{name}`"),
-            format!("{}the dialects are {}", did_you_mean(name, names), names.join(", ")),
-        )
-    })
+pub fn choose(input: &Input) -> Dialect {
+    let claimant = || DIALECTS.into_iter().find(|dialect| (dialect.claims)(input));
+    input.sidecar.dialect.or_else(claimant).unwrap_or(markdown::DIALECT)
+}
+
+impl<'de> Deserialize<'de> for Dialect {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let (name, names) = (String::deserialize(deserializer)?, DIALECTS.map(|dialect| dialect.name));
+        DIALECTS.into_iter().find(|dialect| name.eq_ignore_ascii_case(dialect.name)).ok_or_else(|| {
+            let hint = did_you_mean(&name, names);
+            D::Error::custom(format!("`{name}` is no dialect; {hint}the dialects are {}", names.join(", ")))
+        })
+    }
 }
 
 fn is_json(input: &Input) -> bool {

@@ -38,7 +38,7 @@ fn claims(input: &Input) -> bool {
 }
 
 pub fn read(input: &Input) -> Result<Parsed> {
-    let text = if input.text.is_ascii() { input.text.into() } else { pasted::with_markdown_lists(input.text) };
+    let text = if input.text.contains("\n* ") { input.text.into() } else { pasted::with_markdown_lists(input.text) };
     Ok(outline::read(input, &Document::parse(&text, input.trackers)?, 2, read_body).unwrap_or_else(no_version))
 }
 
@@ -53,9 +53,12 @@ fn read_body(blocks: &[Node], facts: &mut Facts) -> Body {
         if block.heading_level().is_some() {
             reader.flush();
             let text = block.plain();
-            match Named::parse(&text).filter(Named::names_predecessor) {
-                Some(named) => facts.previous = Some(named.version().clone()),
-                None => section = open(block, &text).unwrap_or_else(|| other(block, facts, &mut reader)),
+            match open(block, &text) {
+                Some(opened) => section = opened,
+                None => match Named::parse(&text).filter(Named::names_predecessor) {
+                    Some(named) => facts.previous = Some(named.version().clone()),
+                    None => reader.block(block, None, facts),
+                },
             }
         } else if block.is_list() && !matches!(section, Section::Other) {
             for item in block.children() {
@@ -76,11 +79,6 @@ fn read_body(blocks: &[Node], facts: &mut Facts) -> Body {
     }
     close(section, &mut entries, &mut reader);
     reader.finish()
-}
-
-fn other<'a>(heading: &Node<'a>, facts: &mut Facts, reader: &mut Reader<'a>) -> Section {
-    reader.block(heading, None, facts);
-    Section::Other
 }
 
 fn open(heading: &Node, text: &str) -> Option<Section> {
@@ -187,6 +185,7 @@ fn read_line(item: &Node, line: &str, heading: &mut Heading, entries: &mut Vec<A
 
 fn change(item: &Node, line: &str, heading: &Heading) -> Entry {
     let mut writer = Writer::new(item);
+    writer.reserve(line.len());
     let (line, pull_request, commit) = split_credit(line);
     let rest = write_leading_keys(&mut writer, line);
     let subject = printable(&html_escape::decode_html_entities(rest)).into_owned();

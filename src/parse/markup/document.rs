@@ -35,7 +35,9 @@ pub struct Node<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str, trackers: &'a [Tracker]) -> Result<Self> {
-        if let Some(long) = text.split('\n').position(|line| line.len() > MAX_LINE_BYTES) {
+        if text.len() > MAX_LINE_BYTES
+            && let Some(long) = text.split('\n').position(|line| line.len() > MAX_LINE_BYTES)
+        {
             return Err(Diagnostic::error(
                 "this line is longer than the limit of 1 MiB",
                 "break it into shorter lines",

@@ -62,6 +62,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Makes room for the output of this many bytes of source.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.out.rich.html.reserve(bytes);
+        self.out.text.reserve(bytes);
+    }
+
     pub fn finish(mut self) -> Fragment {
         self.flush();
         self.close_link();
@@ -362,7 +368,7 @@ impl<'a> Writer<'a> {
         if self.pending.is_empty() {
             return;
         }
-        let pending = std::mem::take(&mut self.pending);
+        let mut pending = std::mem::take(&mut self.pending);
         let text = printable(&pending);
         let mut done = 0;
         for (range, found) in mentions::scan(&text, self.document.trackers()) {
@@ -391,6 +397,8 @@ impl<'a> Writer<'a> {
             }
         }
         self.literal(&text[done..]);
+        pending.clear();
+        self.pending = pending;
     }
 
     fn hole(&mut self, link: Link, label: &str) {

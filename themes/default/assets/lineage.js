@@ -27,7 +27,7 @@ export async function loadReleases(root, project) {
 }
 
 /**
- * The release of a version as people type it: with a `v`, in any case, or with more or fewer trailing zeros.
+ * The release of a version as people type it: with a `v`, in any case, `rc1` for `-rc.1`, or `2.4` for `2.4.0`.
  * @param {Release[]} releases
  * @param {string} typed
  */
@@ -37,7 +37,11 @@ export function findRelease(releases, typed) {
     .toLowerCase()
     .replace(/^v(?=\d)/, "");
   /** @param {string} version */
-  const short = (version) => version.toLowerCase().replace(/^([\d.]*?)(\.0)*(?![\d.])/, "$1");
+  const short = (version) =>
+    version
+      .toLowerCase()
+      .replace(/[-._]?([a-z]+)[-._]?/g, "$1")
+      .replace(/^([\d.]*?)(\.0)*(?![\d.])/, "$1");
   if (wanted === "latest") return releases.findLast((it) => !it.status && !/[a-z]/i.test(it.version.split("+")[0]));
   return (
     releases.find((it) => it.version.toLowerCase() === wanted) ??
