@@ -10,6 +10,7 @@ use super::{Archive, ChangeId, Issue, IssueId, Line, ReleaseId};
 use crate::notes::{Evidence, Few, Mention};
 use crate::reference::{ForgeItem, Reference, Repository};
 use crate::slug::Slugs;
+use crate::text::truncate;
 
 /// One mention of an issue.
 struct Sighting<'a> {
@@ -142,6 +143,16 @@ impl Archive {
             true => item.is_merge_request,
             false => mention.evidence == Evidence::PullRequest || self.pull_requests.contains_key(item),
         }
+    }
+
+    /// The notes have no title for an issue, so that of its first change stands in. A backport's often has a
+    /// branch tag, so an original is preferred.
+    pub fn issue_title(&self, id: IssueId) -> Option<Cow<'_, str>> {
+        let changes = &self[id].changes;
+        let original = changes.iter().find(|&&change| self[change].original.is_none());
+        let text = &self[*original.or(changes.first())?].entry.text;
+        let start = &text[..text.floor_char_boundary(1000)];
+        Some(truncate(start.lines().next().unwrap_or_default(), 200))
     }
 
     pub fn find_issue(&self, reference: &Reference) -> Option<IssueId> {

@@ -42,7 +42,7 @@ impl Archive {
         let heir = &self[heir];
         older.iter().rev().take(MAX_LOOK_BACK).copied().find(|&id| {
             let came_later = self[id].facts.date.zip(heir.facts.date).is_some_and(|(date, heirs)| date > heirs);
-            !self[id].facts.unreleased && !self[id].facts.draft && !(came_later && self[id].stream != heir.stream)
+            !(self[id].facts.unreleased || self[id].facts.draft || (came_later && self[id].stream != heir.stream))
         })
     }
 

@@ -11,12 +11,14 @@ use crate::notes::ImageStatus;
 /// A longer history has a page for each stream, so that a new release rewrites only its own stream's page.
 const CHANGES_PER_PAGE: usize = 300;
 const CHART_STREAMS: usize = 30;
+/// Stands for the stream of changes that have none.
+const UNRELEASED: &str = "unreleased";
 
 /// One page of a history.
 pub struct HistoryPage {
     /// From the component's own address.
     pub path: String,
-    label: String,
+    stream: Option<StreamId>,
     changes: Range<usize>,
 }
 
@@ -24,19 +26,16 @@ pub struct HistoryPage {
 pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
     let changes = &archive[id].changes;
     if changes.len() <= CHANGES_PER_PAGE {
-        return vec![HistoryPage { path: String::new(), label: String::new(), changes: 0..changes.len() }];
+        return vec![HistoryPage { path: String::new(), stream: None, changes: 0..changes.len() }];
     }
     let mut pages = Vec::new();
     let mut start = 0;
     for run in by_stream(archive, changes) {
-        let name = stream_of(archive, run[0]).map_or("unreleased", |stream| &archive[stream].name);
+        let stream = stream_of(archive, run[0]);
+        let name = stream.map_or(UNRELEASED, |stream| &archive[stream].name);
         for (number, part) in (1..).zip(run.chunks(CHANGES_PER_PAGE)) {
-            let (path, label) = if number == 1 {
-                (format!("{name}/"), name.to_owned())
-            } else {
-                (format!("{name}/{number}/"), format!("{name} ({number})"))
-            };
-            pages.push(HistoryPage { path, label, changes: start..start + part.len() });
+            let path = if number == 1 { format!("{name}/") } else { format!("{name}/{number}/") };
+            pages.push(HistoryPage { path, stream, changes: start..start + part.len() });
             start += part.len();
         }
     }
@@ -67,10 +66,18 @@ impl View<'_> {
                 changes: list(releases.flatten().map(|&change| self.change(change, false))),
             }
         });
-        let links = pages
-            .iter()
-            .enumerate()
-            .map(|(at, it)| map! { label: &*it.label, path: format!("{base}{}", it.path), current: at == page });
+        // Another stream is one link, to its newest page. This one shows all its pages.
+        let links = pages.chunk_by(|a, b| a.stream == b.stream).flat_map(|parts| {
+            let name = parts[0].stream.map_or(UNRELEASED, |stream| &archive[stream].name);
+            let shown = if parts[0].stream == pages[page].stream { parts } else { &parts[..1] };
+            (1..)
+                .zip(shown)
+                .map(|(number, part)| {
+                    let label = if number == 1 { name.to_owned() } else { format!("{name}, page {number}") };
+                    map! { label, path: format!("{base}{}", part.path), current: part.path == pages[page].path }
+                })
+                .collect::<Vec<_>>()
+        });
         let variables = map! {
             component: self.component_link(id),
             project: self.project_link(component.project),

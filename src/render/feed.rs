@@ -75,7 +75,7 @@ impl View<'_> {
             archive[id].label.to_string(),
             archive[id].path.clone(),
             date,
-            &self.issue_title(id).unwrap_or_default(),
+            &self.archive.issue_title(id).unwrap_or_default(),
             lines,
         )
     }

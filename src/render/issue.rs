@@ -6,7 +6,6 @@ use super::data::Presence;
 use super::html::Html;
 use super::{Content, View, list};
 use crate::archive::{Basis, Change, ChangeId, IssueId, Standing};
-use crate::text::truncate;
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
@@ -19,7 +18,8 @@ impl View<'_> {
         let content = Content::new("issue.html", variables);
         let &[id] = ids else { return content.titled("Issues") };
         let label = &self.archive[id].label;
-        let description = self.issue_title(id).unwrap_or_else(|| format!("The releases that name {label}.").into());
+        let description =
+            self.archive.issue_title(id).unwrap_or_else(|| format!("The releases that name {label}.").into());
         content.titled(label.as_str()).described(description)
     }
 
@@ -36,19 +36,12 @@ impl View<'_> {
             label: &*issue.label,
             anchor: issue.path.split_once('#').map(|(_, anchor)| anchor),
             url: issue.url.as_deref(),
-            title: self.issue_title(id),
+            title: self.archive.issue_title(id),
             advisory: issue.reference.is_advisory(),
             projects: list(projects.map(|standings| self.answer(standings, &fixes))),
             changes: list(changes.into_iter().map(|change| self.change(change, true))),
             mentions: list(issue.mentions.iter().map(|&release| self.release_link(release))),
         }
-    }
-
-    /// The notes have no title for an issue, so that of its first change stands in.
-    pub(super) fn issue_title(&self, id: IssueId) -> Option<std::borrow::Cow<'_, str>> {
-        let text = &self.archive[*self.archive[id].changes.first()?].entry.text;
-        let start = &text[..text.floor_char_boundary(1000)];
-        Some(truncate(start.lines().next().unwrap_or_default(), 200))
     }
 
     /// How the streams of one project stand.

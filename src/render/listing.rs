@@ -35,7 +35,7 @@ impl View<'_> {
         let archive = self.archive;
         let row = |id: IssueId| {
             let releases = archive[id].releases(archive);
-            map! { issue: self.issue_link(id), title: self.issue_title(id), release: releases.min().map(|release| self.release_link(release)) }
+            map! { issue: self.issue_link(id), title: self.archive.issue_title(id), release: releases.min().map(|release| self.release_link(release)) }
         };
         let mut first = 0;
         let trackers = archive.issues.chunk_by(|a, b| tracker(&a.reference) == tracker(&b.reference)).map(|issues| {
@@ -59,7 +59,7 @@ impl View<'_> {
             let standings = archive.standings_of_issue(id);
             let own = standings.iter().rev().filter(|standing| standing.basis != Basis::Inherited);
             let first = |standing: &Standing| map! { release: self.release_link(standing.release), caveat: archive.caveat(standing) };
-            map! { issue: self.issue_link(id), title: self.issue_title(id), streams: list(own.map(first)) }
+            map! { issue: self.issue_link(id), title: self.archive.issue_title(id), streams: list(own.map(first)) }
         };
         let newest = self.newest_advisories().into_iter().skip(page * ADVISORIES_PER_PAGE).take(ADVISORIES_PER_PAGE);
         let variables = map! {

@@ -24,6 +24,11 @@ impl View<'_> {
             .listed(id)
             .filter_map(|line| line.entry.category)
             .for_each(|category| *categories.entry(category).or_default() += 1);
+        let change_count = archive.listed(id).count();
+        // Where few changes have a category, "1 fixed" would read as if only one were a fix.
+        if categories.values().sum::<usize>() * 2 < change_count {
+            categories.retain(|category, _| matches!(category, Category::Breaking | Category::Security));
+        }
         let breaking =
             archive.listed(id).filter(|line| line.entry.category == Some(Category::Breaking)).take(MAX_BREAKING);
         let images = |status| {
@@ -49,7 +54,7 @@ impl View<'_> {
             successors: list(release.successors.iter().map(|&successor| self.release_link(successor))),
             older: neighbour(id.index().checked_sub(1)).map(|id| self.release_link(id)),
             newer: neighbour(Some(id.index() + 1)).map(|id| self.release_link(id)),
-            change_count: archive.listed(id).count(),
+            change_count,
             categories: list(categories.iter().map(|(category, &count)| map! { name: category.name(), count })),
             breaking: list(breaking.map(|line| map! { text: truncate(line.entry.first_line(), 160), anchor: &*line.anchor })),
             breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),

@@ -54,9 +54,9 @@ impl Index {
         let needs_words = query.as_ref().is_none_or(|query| query.terms.iter().any(|term| !term.is_key));
         let probes = query.as_ref().map(Query::probes);
 
-        let field = |tokenizer, option| {
-            TextOptions::default()
-                .set_indexing_options(TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(option))
+        let field = |tokenizer, option: IndexRecordOption| {
+            let indexing = TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(option);
+            TextOptions::default().set_indexing_options(indexing.set_fieldnorms(option.has_freq()))
         };
         let mut schema = Schema::builder();
         let words = schema.add_text_field("words", field("words", IndexRecordOption::WithFreqsAndPositions));

@@ -58,12 +58,12 @@ impl<'a> Row<'a> {
             Document::Change(id) => Self::of_change(archive, *id),
             Document::Issue(id) => {
                 let issue = &archive[*id];
-                let text = issue.changes.first().map_or("", |&change| archive[change].entry.first_line());
+
                 let streams = streams(archive, archive.standings_of_issue(*id));
                 Self {
                     kind: "issue",
                     name: Some(&issue.label),
-                    text: truncate(text, 200),
+                    text: archive.issue_title(*id).unwrap_or_default(),
                     url: issue.path.clone(),
                     streams,
                     ..Self::default()

@@ -190,7 +190,7 @@ fn change(item: &Node, line: &str, heading: &Heading) -> Entry {
     let rest = write_leading_keys(&mut writer, line);
     let subject = printable(&html_escape::decode_html_entities(rest)).into_owned();
     // Backticks in pairs are code, as the author meant them.
-    let is_paired = subject.matches('`').count() % 2 == 0;
+    let is_paired = subject.matches('`').count().is_multiple_of(2);
     for (at, piece) in subject.splitn(if is_paired { usize::MAX } else { 1 }, '`').enumerate() {
         if at % 2 == 1 { writer.code(piece) } else { writer.text(piece) }
     }

@@ -102,12 +102,14 @@ function appendBatch(section, rows) {
 }
 
 /** @param {Change} change */
-function item({ url, text, category, issues, pullRequest, marks = [] }) {
+function item({ url, text, category, isSecurity, components, issues, pullRequest, marks = [] }) {
+  const isUnderComponent = category !== "breaking" && !isSecurity;
   const parts = [
     category && element("span", { class: `tag ${category}`, "data-category": "" }, category),
     element("span", {}, text),
     ...issues.map(([label, address]) => link(address, label)),
     pullRequest && (pullRequest[1] ? link(pullRequest[1], pullRequest[0]) : element("span", {}, pullRequest[0])),
+    ...(isUnderComponent ? [] : components.map((name) => element("span", { class: "tag" }, name))),
     link(url, url.split("/")[2], "tag version"),
     ...marks.map((mark) => element("span", { class: mark === "reverted" ? "tag reverted" : "tag" }, mark)),
   ];
