@@ -9,11 +9,12 @@ const EDITS = 200;
 
 export async function measureCommands(site, releases) {
   const middle = releases[releases.length >> 1];
-  const key = releases.flatMap((release) => release.changes).findLast((it) => it.issues.length > 0).issues[0];
+  const first = releases.find((release) => release.project === middle.project);
+  const key = releases.flatMap((release) => release.references).at(-1) ?? middle.version;
   const commands = {
     "`search` for a key": ["search", key],
     "`search` for words": ["search", "nil pointer"],
-    "`diff` across half the archive": ["diff", releases[0].version, middle.version, "--project", middle.project],
+    "`diff` across half the archive": ["diff", first.version, middle.version, "--project", middle.project],
   };
   const times = inTurn(Object.values(commands).map((words) => () => run([binary, "--root", site.root, ...words])));
   const rows = Object.keys(commands).map((name, at) => [name, seconds(times[at].time)]);

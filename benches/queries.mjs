@@ -21,13 +21,13 @@ export function drawQueries(releases) {
     .filter((change) => change.pull_request)
     .map((change) => ({ ...change, words: wordsOf(change.text) }));
 
-  const draw = (make) => {
+  const draw = (pool, make) => {
     const drawn = [];
-    for (let tries = 0; drawn.length < EACH && tries < 100 * EACH; tries++) drawn.push(...make());
+    for (let left = 100 * EACH; pool.length > 0 && drawn.length < EACH && left > 0; left--)
+      drawn.push(...make(pick(pool)));
     return drawn;
   };
-  const titles = draw(() => {
-    const { words, pull_request: link } = pick(changes);
+  const titles = draw(changes, ({ words, pull_request: link }) => {
     const longest = words.toSorted((a, b) => b.length - a.length).slice(0, 3);
     // Nothing could single out one of more than ten changes that have the same three words.
     const isFair = changes.filter((other) => longest.every((word) => other.words.includes(word))).length <= SHOWN;
@@ -35,18 +35,14 @@ export function drawQueries(releases) {
     return longest.length === 3 && isFair ? [{ text: longest.join(" "), link, pages: pages() }] : [];
   });
   return {
-    "an issue key": draw(() => {
-      const text = pick(keys);
+    "an issue key": draw(keys, (text) => {
       return [{ text, link: `${text.toLowerCase()}.html`, pages: versionsWith((line) => line.issues.includes(text)) }];
     }),
-    "an absent key": draw(() => {
-      const text = pick(keys).replace(/\d+$/, (number) => Number(number) + 1);
+    "an absent key": draw(keys, (key) => {
+      const text = key.replace(/\d+$/, (number) => Number(number) + 1);
       return releases.some((release) => release.references.includes(text)) ? [] : [{ text }];
     }),
-    "a version": draw(() => {
-      const { version, url } = pick(releases);
-      return [{ text: version, link: url, pages: [version] }];
-    }),
+    "a version": draw(releases, ({ version, url }) => [{ text: version, link: url, pages: [version] }]),
     "three words of a title": titles,
     "the same with a letter missing": titles.map((query) => {
       const at = 1 + below(query.text.indexOf(" ") - 2);

@@ -49,7 +49,8 @@ function score(folder, ask, kinds) {
       const visits = [];
       for (const query of queries) visits.push(await ask(visit, query));
       const right = visits.filter((it) => it.answer).length;
-      cells.push(`${right} of ${visits.length}, ${size(median(visits.map((it) => it.bytes)))}`);
+      const bytes = median(visits.map((it) => it.bytes));
+      cells.push(bytes ? `${right} of ${visits.length}, ${size(bytes)}` : "the archive has no such query");
     }
     return cells;
   });

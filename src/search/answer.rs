@@ -21,11 +21,7 @@ const NAMED: Score = 1000.0;
 const MENTIONED: Score = 100.0;
 const COMPLETED: Score = 0.01;
 
-const MAX_CORRECTIONS: usize = 3;
 const MAX_PHRASE_COMPLETIONS: usize = 50;
-/// The lengths of words that are corrected, and from which length two edits are allowed.
-pub(super) const SPELLED: std::ops::RangeInclusive<usize> = 3..=24;
-const LONG_WORD: usize = 8;
 
 type Clause = Box<dyn tantivy::query::Query>;
 
@@ -46,8 +42,28 @@ pub struct Correction {
 
 impl Index {
     pub fn answer<'a>(&'a self, archive: &'a Archive, text: &str, limit: usize) -> Result<Answer<'a>> {
+        let query = Query::parse(text, &self.trackers, &self.projects);
+        let answer = self.run(archive, &query, None, limit)?;
+        if answer.total == 0
+            && answer.corrections.is_empty()
+            && let doubted @ Some(_) = self.rarest_word(&query)?
+            && let second @ Answer { total: 1.., .. } = self.run(archive, &query, doubted, limit)?
+        {
+            return Ok(second);
+        }
+        Ok(answer)
+    }
+
+    /// `doubted` is a word to correct even though it matches something.
+    fn run<'a>(
+        &'a self,
+        archive: &'a Archive,
+        query: &Query,
+        doubted: Option<&str>,
+        limit: usize,
+    ) -> Result<Answer<'a>> {
         let mut answer = Answer::default();
-        let Some(query) = self.plan(&Query::parse(text, &self.trackers, &self.projects), &mut answer)? else {
+        let Some(query) = self.plan(query, doubted, &mut answer)? else {
             return Ok(answer);
         };
         // Scores that differ only by the order of a sum are a tie.
@@ -63,7 +79,7 @@ impl Index {
         Ok(answer)
     }
 
-    fn plan(&self, query: &Query, answer: &mut Answer) -> Result<Option<BooleanQuery>> {
+    fn plan(&self, query: &Query, doubted: Option<&str>, answer: &mut Answer) -> Result<Option<BooleanQuery>> {
         let is_list = query.terms.iter().all(|term| term.is_excluded || !term.probes.is_empty());
         let mut clauses = Vec::new();
         // Of several pasted keys, any one will do.
@@ -71,13 +87,13 @@ impl Index {
         for term in &query.terms {
             let identifiers = self.identifiers(&term.probes)?;
             if term.is_excluded {
-                let words = (!term.is_key).then(|| self.phrase(term, None)).transpose()?;
+                let words = (!term.is_key).then(|| self.phrase(term, doubted, answer)).transpose()?;
                 clauses.push((Occur::MustNot, best_of(identifiers.into_iter().chain(words))));
             } else if term.is_key && (is_list || !identifiers.is_empty()) {
                 answer.absent.extend(identifiers.is_empty().then(|| term.typed.clone()));
                 keys.push(best_of(identifiers));
             } else {
-                let words = self.phrase(term, Some(answer))?;
+                let words = self.phrase(term, doubted, answer)?;
                 let clause = best_of(identifiers.into_iter().chain([words]));
                 if is_list { keys.push(clause) } else { clauses.push((Occur::Must, clause)) }
             }
@@ -113,8 +129,8 @@ impl Index {
             .collect())
     }
 
-    /// The words of a term, side by side. They are corrected only where `answer` can say so.
-    fn phrase(&self, term: &Term, mut answer: Option<&mut Answer>) -> Result<Clause> {
+    /// The words of a term, side by side. `answer` is told of any that are corrected.
+    fn phrase(&self, term: &Term, doubted: Option<&str>, answer: &mut Answer) -> Result<Clause> {
         let Some(last) = term.words.last() else { return Ok(Box::new(EmptyQuery)) };
         let mut stemmer = Stems::default();
         let is_open = term.is_open && last.chars().count() > 1 && !last.starts_with(|c: char| c.is_ascii_digit());
@@ -123,10 +139,10 @@ impl Index {
         for (at, word) in term.words.iter().enumerate() {
             let mut stems = vec![stemmer.of(word)];
             let is_completed = at + 1 == term.words.len() && !completions.is_empty();
-            if let Some(answer) = answer
-                .as_mut()
-                .filter(|_| !is_completed && !term.is_quoted && term.probes.is_empty() && spellings.len() == 1)
-                && self.frequency(&stems[0])? == 0
+            let is_unknown = !is_completed && self.frequency(&stems[0])? == 0;
+            if term.is_correctable()
+                && spellings.len() == 1
+                && (is_unknown || doubted == Some(word))
                 && let searched @ [_, ..] = &self.corrections(word)?[..]
             {
                 stems = searched.iter().map(|word| stemmer.of(word)).collect();
@@ -169,27 +185,6 @@ impl Index {
         Ok(stems)
     }
 
-    /// The commonest words one edit away or, for a long word with none, two.
-    fn corrections(&self, typed: &str) -> Result<Vec<String>> {
-        let length = typed.chars().count();
-        for edits in (1..=if length >= LONG_WORD { 2 } else { 1 }).filter(|_| is_spelled(typed)) {
-            let is_near = |word: &str| {
-                word.chars().count().abs_diff(length) <= edits
-                    && is_spelled(word)
-                    && strsim::osa_distance(word, typed) <= edits
-            };
-            let near = self.vocabulary.iter().filter(|(word, _)| is_near(word));
-            let mut near = near
-                .map(|(word, stem)| Ok((std::cmp::Reverse(self.frequency(stem)?), word)))
-                .collect::<Result<Vec<_>>>()?;
-            near.sort();
-            if !near.is_empty() {
-                return Ok(near.into_iter().take(MAX_CORRECTIONS).map(|(_, word)| word.to_string()).collect());
-            }
-        }
-        Ok(Vec::new())
-    }
-
     pub(super) fn frequency(&self, stem: &str) -> Result<u64> {
         self.searcher.doc_freq(&self.word(stem)).map_err(failure)
     }
@@ -209,11 +204,6 @@ impl Index {
         }
         Ok(found)
     }
-}
-
-/// Whether a word is one that can be misspelled, unlike a number or a hash.
-pub(super) fn is_spelled(word: &str) -> bool {
-    SPELLED.contains(&word.chars().count()) && word.chars().all(char::is_alphabetic)
 }
 
 fn best_of(clauses: impl IntoIterator<Item = Clause>) -> Clause {

@@ -7,6 +7,7 @@ mod index;
 mod query;
 mod row;
 mod shards;
+mod spelling;
 mod terms;
 mod tokens;
 

@@ -107,6 +107,10 @@ impl Query {
 }
 
 impl Term {
+    pub fn is_correctable(&self) -> bool {
+        !self.is_excluded && !self.is_quoted && self.probes.is_empty()
+    }
+
     fn new(typed: &str, trackers: &BTreeSet<String>) -> Self {
         let typed = typed
             .trim_start_matches(|c: char| !c.is_alphanumeric() && !"#!@".contains(c))

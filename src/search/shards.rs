@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use compact_str::{CompactString, ToCompactString};
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -13,10 +15,10 @@ use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{SegmentReader, TERMINATED};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::answer::is_spelled;
 use super::documents::Document;
 use super::index::{Index, failure};
 use super::row::{Link, Row};
+use super::spelling::is_spelled;
 use crate::archive::Archive;
 use crate::diagnostic::Result;
 
@@ -97,7 +99,9 @@ impl Index {
     /// corrections, the words of seven letters with their frequencies.
     fn word_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
         let mut entries = BTreeMap::new();
-        self.each_term(self.words, |stem, postings| {
+        let mut frequencies = HashMap::default();
+        self.each_term(self.words, |stem, frequency, postings| {
+            frequencies.insert(CompactString::from(stem), frequency);
             entries.insert(stem.to_owned(), postings.to_owned());
             Ok(())
         })?;
@@ -107,7 +111,7 @@ impl Index {
             }
             if is_spelled(word) {
                 let list = entries.entry(format!("={}", word.chars().count())).or_default();
-                list.extend([word, " ", &self.frequency(stem)?.to_string(), ","]);
+                list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
             }
         }
         let mut leaves = Leaves::new(TERM_LEAF_BYTES, emit);
@@ -117,11 +121,12 @@ impl Index {
 
     fn term_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
         let mut leaves = Leaves::new(IDENTIFIER_LEAF_BYTES, emit);
-        self.each_term(self.terms, |term, postings| leaves.add(term, postings))?;
+        self.each_term(self.terms, |term, _, postings| leaves.add(term, postings))?;
         leaves.finish()
     }
 
-    fn each_term(&self, field: Field, mut take: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
+    /// Gives `take` each term, how many documents have it, and its encoded postings.
+    fn each_term(&self, field: Field, mut take: impl FnMut(&str, u32, &str) -> Result<()>) -> Result<()> {
         let Some(segment) = self.searcher.segment_readers().first() else { return Ok(()) };
         let reader = segment.inverted_index(field).map_err(failure)?;
         let mut terms = reader.terms().stream().map_err(failure)?;
@@ -132,7 +137,7 @@ impl Index {
             let postings = reader.read_postings_from_terminfo(terms.value(), option).map_err(failure)?;
             encoded.clear();
             encode(postings, (field == self.words).then_some((segment, field)), &mut encoded)?;
-            take(&String::from_utf8_lossy(terms.key()), &encoded)?;
+            take(&String::from_utf8_lossy(terms.key()), terms.value().doc_freq, &encoded)?;
         }
         Ok(())
     }

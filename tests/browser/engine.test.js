@@ -21,8 +21,9 @@ test("it passes the token vectors that the indexer passes", () => {
 
 test("hundreds of queries get the same matches and the same first ten", async (t) => {
   const site = new Site(inventArchive({ streams: 3, patches: 6, changes: 250, components: 6 }));
+  site.write("content/typos/1.0.0.md", "- contoller typed wrong");
   await site.copy(`${repository}/content`, "content").build();
-  const queries = inventQueries(await site.releases(), 320);
+  const queries = [...inventQueries(await site.releases(), 320), "contoller status", "contoller wrong"];
   const page = await open(browser, t, (await host(site.output)).url);
   assert.ok((await compareEngines(site, page, queries)) > 200);
 });

@@ -78,6 +78,21 @@ fn words_match_in_any_form_with_phrases_exclusions_and_filters() {
 }
 
 #[test]
+fn a_typo_that_the_notes_also_have_is_corrected_when_nothing_else_matches() {
+    let common: String = (1..=20).map(|number| format!("- support for drive {number}\n")).collect();
+    let site = Site::of(&format!("## 1.0.0\n{common}- suport tapes\n- drove off\n- drives rust\n- trust tapes\n"));
+    let answer = search(&site, "suport drive ");
+    assert_eq!(answer["corrections"], json!([{ "typed": "suport", "searched": ["support"] }]));
+    assert_eq!(answer["total"], 20);
+    for (query, total) in
+        [("suport", 1), ("suport tapes", 1), ("\"suport\" drive", 0), ("rust tapes", 0), ("suport off", 0)]
+    {
+        let answer = search(&site, query);
+        assert_eq!((&answer["total"], &answer["corrections"]), (&json!(total), &json!([])), "{query}");
+    }
+}
+
+#[test]
 fn the_newer_of_two_equal_matches_comes_first() {
     let site = Site::of("## 1.0.0\n- mend roof\n## 1.1.0\n- mend door\n- mend the long garden fence\n");
     assert_eq!(

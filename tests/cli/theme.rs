@@ -42,6 +42,16 @@ fn one_template_can_extend_the_built_in_one() {
 }
 
 #[test]
+fn a_loop_over_a_table_has_one_order() {
+    let site = Site::new(&[
+        ("config.toml", "extra = { f = 1, e = 1, d = 1, c = 1, b = 1, a = 1 }"),
+        ("content/1.0.0.md", "- a change"),
+        ("themes/default/templates/home.html", "{% for key, value in site.extra %}{{ key }}{% endfor %}"),
+    ]);
+    assert_eq!(site.built().page(""), "abcdef");
+}
+
+#[test]
 fn a_changed_asset_gets_a_new_address() {
     let site = Site::of("## 1.0.0\n").built();
     let before = stylesheet(&site);

@@ -3,6 +3,7 @@
 import { matchWords } from "./phrase.js";
 import { exact, parse } from "./query.js";
 import { documents } from "./shards.js";
+import { rarestWord } from "./spelling.js";
 
 /** @import { Probe, Term } from "./query.js" */
 /** @import { Shards } from "./shards.js" */
@@ -18,14 +19,27 @@ const MAX_SUGGESTIONS = 5;
  * @param {number} limit
  */
 export async function search(shards, text, limit) {
-  const { terms, filters } = parse(text, shards.manifest);
+  const query = parse(text, shards.manifest);
+  const answer = await run(shards, query, limit);
+  const doubted = answer.total === 0 && answer.corrections.length === 0 && (await rarestWord(shards, query.terms));
+  const second = doubted ? await run(shards, query, limit, doubted) : answer;
+  return second.total > 0 ? second : answer;
+}
+
+/**
+ * @param {Shards} shards
+ * @param {ReturnType<typeof parse>} query
+ * @param {number} limit
+ * @param {string} [doubted]
+ */
+async function run(shards, { terms, filters }, limit, doubted) {
   const wanted = terms.filter((term) => !term.isExcluded);
   const isList = wanted.every((term) => term.probes.length > 0);
   const name = exact("c", wanted.flatMap((term) => term.words).join("-"));
   /** @type {(filter: [string, string[]]) => Probe[]} */
   const probesOf = ([kind, values]) => values.map((value) => exact(kind, value));
   const [matches, allowed, named] = await Promise.all([
-    Promise.all(terms.map((term) => match(shards, term, isList))),
+    Promise.all(terms.map((term) => match(shards, term, isList, doubted))),
     Promise.all([...filters].map((filter) => identifiers(shards, probesOf(filter)))),
     identifiers(shards, isList ? [] : [name]),
   ]);
@@ -59,11 +73,12 @@ export async function search(shards, text, limit) {
  * @param {Shards} shards
  * @param {Term} term
  * @param {boolean} isList Whether the query is only identifiers.
+ * @param {string} [doubted]
  */
-async function match(shards, term, isList) {
+async function match(shards, term, isList, doubted) {
   const { scores, isFound } = await identifiers(shards, term.probes);
   const isOnlyKey = term.isKey && (isList || isFound || term.isExcluded);
-  const words = isOnlyKey ? { corrections: [], stems: term.words } : await matchWords(shards, term, scores);
+  const words = isOnlyKey ? { corrections: [], stems: term.words } : await matchWords(shards, term, scores, doubted);
   const role = term.isExcluded ? "excluded" : isOnlyKey || isList ? "key" : "required";
   return { term, role, scores, isAbsent: role === "key" && isOnlyKey && !isFound, ...words };
 }

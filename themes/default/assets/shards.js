@@ -46,6 +46,7 @@ export class Shards {
     this.manifest = manifest;
     this.file = remembering((name) => fetchJson(new URL(`search/index/${name}.json`, root)));
     this.postings = remembering(async (stem) => postings(await this.value(stem)));
+    this.wordsOfLength = remembering(async (length) => vocabulary(await this.value(`=${length}`)));
   }
 
   /**
@@ -132,4 +133,13 @@ function postings(encoded) {
     found.set(document, { length, positions });
   }
   return found;
+}
+
+/**
+ * Words with their frequencies, from `crash 12,crate 3,`.
+ * @param {string} list
+ */
+function vocabulary(list) {
+  const entries = Array.from(list.matchAll(/([^ ]+) (\d+),/g));
+  return entries.map(([, word, frequency]) => ({ word, letters: [...word], frequency: Number(frequency) }));
 }

@@ -1,0 +1,54 @@
+//! Finds the words that a mistyped one may have meant. `themes/default/assets/spelling.js` does the same.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use super::index::Index;
+use super::query::Query;
+use super::tokens::Stems;
+use crate::diagnostic::Result;
+
+const MAX_CORRECTIONS: usize = 3;
+/// The lengths of words that are corrected, and from which length two edits are allowed.
+const SPELLED: RangeInclusive<usize> = 3..=40;
+const LONG_WORD: usize = 8;
+/// Notes have typos too. A word that they have is taken for one only beside a word this many times as common.
+const COMMONER: u64 = 20;
+
+impl Index {
+    /// The commonest words one edit away or, for a long word with none, two.
+    pub(super) fn corrections(&self, typed: &str) -> Result<Vec<String>> {
+        let length = typed.chars().count();
+        let least = COMMONER * self.frequency(&Stems::default().of(typed))?;
+        for edits in (1..=if length >= LONG_WORD { 2 } else { 1 }).filter(|_| is_spelled(typed)) {
+            let is_near = |word: &str| {
+                word.chars().count().abs_diff(length) <= edits
+                    && is_spelled(word)
+                    && strsim::osa_distance(word, typed) <= edits
+            };
+            let near = self.vocabulary.iter().filter(|(word, _)| is_near(word));
+            let mut near =
+                near.map(|(word, stem)| Ok((Reverse(self.frequency(stem)?), word))).collect::<Result<Vec<_>>>()?;
+            near.retain(|&(Reverse(frequency), _)| frequency >= least);
+            near.sort();
+            if !near.is_empty() {
+                return Ok(near.into_iter().take(MAX_CORRECTIONS).map(|(_, word)| word.to_string()).collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// The word to doubt when every word matches something, and nothing matches them all.
+    pub(super) fn rarest_word<'q>(&self, query: &'q Query) -> Result<Option<&'q str>> {
+        let mut stemmer = Stems::default();
+        let words = query.terms.iter().filter(|term| term.is_correctable()).flat_map(|term| &term.words);
+        let counted = words.filter(|word| is_spelled(word)).map(|word| Ok((self.frequency(&stemmer.of(word))?, word)));
+        let rarest = counted.collect::<Result<Vec<_>>>()?.into_iter().min_by_key(|&(frequency, _)| frequency);
+        Ok(rarest.map(|(_, word)| word.as_str()))
+    }
+}
+
+/// Whether a word is one that can be misspelled, unlike a number or a hash.
+pub(super) fn is_spelled(word: &str) -> bool {
+    SPELLED.contains(&word.chars().count()) && word.chars().all(char::is_alphabetic)
+}
