@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use compact_str::{CompactString, ToCompactString, format_compact};
 use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Appearance, Archive, Change, ChangeId, Line, Release};
+use super::{Appearance, Archive, Change, ChangeId, Line, Release, ReleaseId};
 use crate::notes::{Block, Entry, Few, ImageStatus};
 use crate::reference::ForgeItem;
 
@@ -23,45 +24,61 @@ pub struct Identified {
     pull_requests: HashMap<ForgeItem, Few<ChangeId>>,
 }
 
+/// What makes two lines the same change.
+enum Identity {
+    /// A pull request, and the key of the title.
+    PullRequest(ForgeItem, u64),
+    /// A hash of the words, and a number whose repository is not known.
+    Wording(u64, Option<ForgeItem>),
+}
+
 pub fn identify(archive: &Archive) -> Identified {
-    let mut table = Identified::default();
+    let releases: Vec<_> = archive.releases.par_iter().map(lines_of).collect();
+    let line_count: usize = releases.iter().map(|(lines, _)| lines.len()).sum();
+    let mut table = Identified { pull_requests: HashMap::with_capacity(line_count / 2), ..Identified::default() };
     let mut by_wording: HashMap<u64, ChangeId> = HashMap::new();
-    let mut anchors: HashMap<CompactString, u32> = HashMap::new();
-    for id in archive.release_ids() {
-        let release = &archive[id];
-        let mut lines = Vec::new();
-        anchors.clear();
-        for entry in release.parts.iter().flat_map(|part| part.body.entries()) {
-            let appearance = Appearance { release: id, line: lines.len() as u32 };
-            let pull_request = entry.pull_request.as_ref().and_then(|item| own_pull_request(item, release));
+    // Beside `table.changes`, so that comparing titles does not reach into every entry.
+    let mut titles = Vec::new();
+    for (release, (mut lines, identities)) in archive.release_ids().zip(releases) {
+        for (at, (line, identity)) in (0..).zip(lines.iter_mut().zip(identities)) {
+            let appearance = Appearance { release, line: at };
             let new = ChangeId::new(table.changes.len());
-            let change = match pull_request.as_ref().filter(|item| item.repository.is_some()) {
-                Some(item) => {
+            let (change, pull_request, title) = match identity {
+                Identity::PullRequest(item, title) => {
                     let known = table.pull_requests.entry(item.clone()).or_default();
-                    same_change(archive, &table.changes, known, entry, appearance).unwrap_or_else(|| {
-                        known.push(new);
-                        new
-                    })
+                    let same = same_change(archive, &table.changes, known, |id| titles[id.index()] == title, release);
+                    known.extend(same.is_none().then_some(new));
+                    (same.unwrap_or(new), Some(item), title)
                 }
-                None => *by_wording.entry(wording(entry, release)).or_insert(new),
+                Identity::Wording(hash, item) => (*by_wording.entry(hash).or_insert(new), item, 0),
             };
             if change == new {
-                table.changes.push(Change::new(entry, pull_request));
+                table.changes.push(Change::new(&line.entry, pull_request));
+                titles.push(title);
             }
             let appearances = &mut table.changes[change.index()].appearances;
-            if appearances.last().is_none_or(|last| last.release != id) {
+            if appearances.last().is_none_or(|last| last.release != release) {
                 appearances.push(appearance);
             }
-            lines.push(Line {
-                entry: Arc::clone(entry),
-                change,
-                anchor: anchor(entry, &mut anchors),
-                is_replay: false,
-            });
+            line.change = change;
         }
         table.lines.push(lines);
     }
     table
+}
+
+/// The lines of a release, whose `change` is yet to be set, and the identity of each.
+fn lines_of(release: &Release) -> (Vec<Line>, Vec<Identity>) {
+    let mut anchors = HashMap::new();
+    let line = |entry: &Arc<Entry>| {
+        let identity = match entry.pull_request.as_ref().and_then(|item| own_pull_request(item, release)) {
+            Some(item) if item.repository.is_some() => Identity::PullRequest(item, entry.title.key),
+            item => Identity::Wording(wording(entry, release), item),
+        };
+        let anchor = anchor(entry, &mut anchors);
+        (Line { entry: Arc::clone(entry), change: ChangeId::new(0), anchor, is_replay: false }, identity)
+    };
+    release.parts.iter().flat_map(|part| part.body.entries()).map(line).unzip()
 }
 
 /// `taken` counts the anchors of the lines above.
@@ -88,17 +105,14 @@ fn same_change(
     archive: &Archive,
     changes: &[Change],
     known: &[ChangeId],
-    entry: &Entry,
-    at: Appearance,
+    has_title: impl Fn(&ChangeId) -> bool,
+    release: ReleaseId,
 ) -> Option<ChangeId> {
-    let in_project =
-        |id: &ChangeId| archive[changes[id.index()].first_release()].project == archive[at.release].project;
+    let in_project = |id: &ChangeId| archive[changes[id.index()].first_release()].project == archive[release].project;
     // Looking back a little keeps the work linear when thousands of lines cite one number.
     let recent = || known.iter().rev().take(200).copied().filter(in_project);
-    let is_free = |id: &ChangeId| changes[id.index()].appearances.last().is_some_and(|last| last.release != at.release);
-    recent()
-        .find(|id| changes[id.index()].entry.title.key == entry.title.key)
-        .or_else(|| recent().next().filter(|id| is_free(id) && recent().count() == 1))
+    let is_free = |id: &ChangeId| changes[id.index()].appearances.last().is_some_and(|last| last.release != release);
+    recent().find(has_title).or_else(|| recent().next().filter(|id| is_free(id) && recent().count() == 1))
 }
 
 /// With no pull request, the words must agree, and so must a commit, a number or a key. Words alone ("Update

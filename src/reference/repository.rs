@@ -1,5 +1,6 @@
 //! Repositories on GitHub, GitLab and their like, and what a link into one leads to.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -85,9 +86,20 @@ impl Repository {
             _ => forge.unwrap_or(if host.contains("gitlab") { Forge::GitLab } else { Forge::GitHub }),
         };
         let scheme = if host == "github.com" { "https" } else { scheme };
-        let url = [scheme, "://", host, "/", path].concat();
-        let identity = xxh3_64(url[scheme.len()..].to_ascii_lowercase().as_bytes());
-        Some(Self(Arc::new(Address { path_start: url.len() - path.len(), url, forge, identity })))
+        Some(Self::shared([scheme, "://", host, "/", path].concat(), path.len(), forge))
+    }
+
+    /// Links that follow each other mostly lead into one repository, so they share its address.
+    fn shared(url: String, path_length: usize, forge: Forge) -> Self {
+        thread_local!(static LAST: RefCell<Option<Repository>> = const { RefCell::new(None) });
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|last| last.0.url != url || last.0.forge != forge);
+            let make = || {
+                let identity = xxh3_64(url.trim_start_matches(char::is_alphabetic).to_ascii_lowercase().as_bytes());
+                Self(Arc::new(Address { path_start: url.len() - path_length, url, forge, identity }))
+            };
+            last.get_or_insert_with(make).clone()
+        })
     }
 
     /// Another repository on the same host.

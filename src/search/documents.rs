@@ -1,14 +1,13 @@
-//! What can be found, in which order, and by which words and terms.
+//! What can be found, and in which order.
 
 use compact_str::CompactString;
 use foldhash::HashSet;
 
 use super::terms::{Role, Terms};
-use super::tokens::{fold, words};
 use crate::archive::{Archive, ChangeId, ComponentId, IssueId, Placed, ProjectId, Release, ReleaseId, StreamId};
 use crate::category::Category;
 use crate::date::Date;
-use crate::notes::{Block, Bundled, Image, Rich};
+use crate::notes::{Block, Bundled, Image};
 use crate::text::{pattern, short_hash};
 
 pub enum Document {
@@ -34,8 +33,8 @@ pub struct Passage {
     pub anchor: String,
     pub text: String,
     /// Whether the words of `text` lead to it, or only `terms`.
-    has_words: bool,
-    terms: Terms,
+    pub has_words: bool,
+    pub terms: Terms,
 }
 
 /// Oldest first. A higher number breaks a tie in ranking, and a new release leaves earlier numbers as they are.
@@ -204,7 +203,7 @@ fn passages<'a>(
         };
         let passage = passages.last_mut().expect("one is open");
         passage.text.extend([if passage.text.is_empty() { "" } else { "\n" }, &prose.text]);
-        mentions(archive, &prose.rich, release, &mut passage.terms);
+        passage.terms.mentions(archive, &prose.rich, release);
     }
     documents.extend(
         passages
@@ -214,114 +213,6 @@ fn passages<'a>(
     );
 }
 
-/// A key is found even where it is only text on the page, as a bare `#857` may be.
-fn mentions(archive: &Archive, rich: &Rich, release: Option<ReleaseId>, terms: &mut Terms) {
-    for mention in rich.mentions() {
-        let resolved = archive.resolve(mention, release.and_then(|id| archive[id].repository.as_ref()));
-        terms.reference(resolved.as_deref().unwrap_or(&mention.reference), Role::Mentions);
-    }
-}
-
 pub fn image(archive: &Archive, release: ReleaseId, at: u32) -> &Image {
     archive[release].images().nth(at as usize).expect("the release listed this image")
-}
-
-impl Document {
-    /// The folded text and the terms that lead to this document.
-    pub fn keys(&self, archive: &Archive) -> (String, Terms) {
-        let mut terms = Terms::default();
-        let mut text = String::new();
-        match self {
-            Self::Change(id) => change_keys(archive, *id, &mut text, &mut terms),
-            Self::Issue(id) => {
-                let issue = &archive[*id];
-                terms.reference(&issue.reference, Role::Names);
-                issue
-                    .releases(archive)
-                    .for_each(|release| terms.filter("project", &archive[archive[release].project].name));
-                if issue.reference.is_advisory() {
-                    terms.filter("is", "security");
-                }
-            }
-            Self::Release(id) => {
-                let release = &archive[*id];
-                terms.add("v", release.version.as_str(), Role::Names);
-                release.facts.digest.iter().for_each(|digest| digest_key(digest, Role::Names, &mut terms));
-                place(archive, *id, &mut terms);
-                text = [&release.facts.title, &release.facts.summary, &release.facts.promoted_from]
-                    .into_iter()
-                    .flatten()
-                    .map(|it| format!("{it}\n"))
-                    .collect();
-            }
-            Self::Stream(id) => {
-                let stream = &archive[*id];
-                terms.add("v", &stream.name, Role::Names);
-                terms.filter("project", &archive[stream.project].name);
-            }
-            Self::Component(id) => {
-                let component = &archive[*id];
-                text = component.name.to_string();
-                terms.add("c", &words(&fold(&text)).collect::<Vec<_>>().join("-"), Role::Names);
-                terms.filter("project", &archive[component.project].name);
-            }
-            Self::Image { release, at, is_new_commit } => {
-                let image = image(archive, *release, *at);
-                image.digest.iter().for_each(|digest| digest_key(digest, Role::Names, &mut terms));
-                image.commit.iter().filter(|_| *is_new_commit).for_each(|commit| terms.hash(commit, Role::Mentions));
-                terms.filter("project", &archive[archive[*release].project].name);
-            }
-            Self::Passage(passage) => {
-                terms.0.clone_from(&passage.terms.0);
-                match (passage.release, passage.project) {
-                    (Some(release), _) if passage.has_words => place(archive, release, &mut terms),
-                    (_, Some(project)) => terms.filter("project", &archive[project].name),
-                    _ => {}
-                }
-                if passage.has_words {
-                    text.clone_from(&passage.text);
-                }
-            }
-        }
-        let text = fold(&text).into_owned();
-        for hash in pattern!(r"(?-u)\b[0-9a-f]{7,64}\b")
-            .find_iter(&text)
-            .filter(|hash| hash.as_str().contains(char::is_alphabetic))
-        {
-            terms.hash(hash.as_str(), Role::Mentions);
-        }
-        (text, terms)
-    }
-}
-
-fn change_keys(archive: &Archive, id: ChangeId, text: &mut String, terms: &mut Terms) {
-    let change = &archive[id];
-    for (count, &appearance) in change.appearances.iter().enumerate() {
-        place(archive, appearance.release, terms);
-        let entry = &archive.line(appearance).entry;
-        if count == 0 || entry.body.html != change.entry.body.html {
-            if !text.contains(&entry.text) {
-                text.extend([&entry.text, "\n"]);
-            }
-            mentions(archive, &entry.body, Some(appearance.release), terms);
-            entry.commit.iter().for_each(|commit| terms.hash(commit, Role::Names));
-            entry.authors.iter().for_each(|author| terms.filter("author", author.trim_end_matches("[bot]")));
-        }
-    }
-    change.pull_request.iter().for_each(|item| terms.forge_item(item, Role::Names));
-    change.components.iter().for_each(|&component| terms.filter("component", &archive[component].name));
-    if archive.is_security(id) {
-        terms.filter("is", "security");
-    }
-}
-
-fn place(archive: &Archive, id: ReleaseId, terms: &mut Terms) {
-    let release = &archive[id];
-    terms.filter("project", &archive[release.project].name);
-    terms.filter("version", release.version.as_str());
-    release.stream.iter().for_each(|&stream| terms.filter("stream", &archive[stream].name));
-}
-
-fn digest_key(digest: &str, role: Role, terms: &mut Terms) {
-    digest.strip_prefix("sha256:").iter().for_each(|hash| terms.hash(hash, role));
 }

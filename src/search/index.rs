@@ -12,6 +12,7 @@ use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
 use tantivy::{ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::documents::{self, Document};
+use super::keys::Needs;
 use super::query::Query;
 use super::tokens::{Stems, words};
 use crate::archive::Archive;
@@ -51,8 +52,7 @@ impl Index {
         let trackers = prefixes.into_iter().map(str::to_lowercase).collect();
         let projects: Vec<_> = archive.projects.iter().map(|project| project.name.to_lowercase()).collect();
         let query = query.map(|text| Query::parse(text, &trackers, &projects));
-        let needs_words = query.as_ref().is_none_or(|query| query.terms.iter().any(|term| !term.is_key));
-        let probes = query.as_ref().map(Query::probes);
+        let needs = Needs::of(query.as_ref());
 
         let field = |tokenizer, option: IndexRecordOption| {
             let indexing = TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(option);
@@ -71,10 +71,9 @@ impl Index {
         let mut writer: SingleSegmentIndexWriter =
             builder.single_segment_index_writer(RamDirectory::create(), 50_000_000).map_err(failure)?;
         let prepare = |document: &Document| {
-            let (text, mut keys) = document.keys(archive);
-            probes.iter().for_each(|probes| keys.retain(probes));
+            let (text, keys) = needs.keys(archive, document);
             let mut prepared = TantivyDocument::with_capacity(text.len() + keys.0.len() + 16);
-            prepared.add_text(words, if needs_words { &text } else { "" });
+            prepared.add_text(words, text);
             prepared.add_text(terms, keys.0);
             prepared
         };

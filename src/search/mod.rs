@@ -4,6 +4,7 @@
 mod answer;
 mod documents;
 mod index;
+mod keys;
 mod query;
 mod row;
 mod shards;

@@ -10,7 +10,10 @@
 
 use std::fmt::Write;
 
+use crate::archive::{Archive, ReleaseId};
+use crate::notes::Rich;
 use crate::reference::{ForgeItem, Reference};
+use crate::text::pattern;
 
 /// This many digits tell hashes apart in any archive, and the rest would be most of the index.
 pub const HASH_DIGITS: usize = 16;
@@ -47,6 +50,20 @@ impl Terms {
 
     pub fn hash(&mut self, hex: &str, role: Role) {
         self.add("h", hex.get(..HASH_DIGITS).unwrap_or(hex), role);
+    }
+
+    /// The hashes that stand in folded text.
+    pub fn hashes_in(&mut self, text: &str) {
+        let runs = pattern!(r"(?-u)\b[0-9a-f]{7,64}\b").find_iter(text).map(|run| run.as_str());
+        runs.filter(|run| run.contains(char::is_alphabetic)).for_each(|hash| self.hash(hash, Role::Mentions));
+    }
+
+    /// A key is found even where it is only text on the page, as a bare `#857` may be.
+    pub fn mentions(&mut self, archive: &Archive, rich: &Rich, release: Option<ReleaseId>) {
+        for mention in rich.mentions() {
+            let resolved = archive.resolve(mention, release.and_then(|id| archive[id].repository.as_ref()));
+            self.reference(resolved.as_deref().unwrap_or(&mention.reference), Role::Mentions);
+        }
     }
 
     pub fn filter(&mut self, name: &str, value: &str) {

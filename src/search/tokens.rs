@@ -1,7 +1,5 @@
 //! Cuts text into words. `themes/default/assets/tokens.js` does the same; both pass `tests/fixtures/tokens.json`.
 
-use std::borrow::Cow;
-
 use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, TextAnalyzer, TokenStream};
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,9 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 const MAX_CHARS: usize = 64;
 
 /// Lower case, without accents.
-pub fn fold(text: &str) -> Cow<'_, str> {
+pub fn fold(text: &str) -> String {
     if text.is_ascii() {
-        return text.to_ascii_lowercase().into();
+        return text.to_ascii_lowercase();
     }
     let bare = text.nfkd().flat_map(char::to_lowercase).filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
     let mut folded = String::with_capacity(text.len());
@@ -26,7 +24,7 @@ pub fn fold(text: &str) -> Cow<'_, str> {
             _ => folded.push(c),
         }
     }
-    folded.into()
+    folded
 }
 
 /// The words of folded text. `kube-apiserver` is two, which a query matches side by side. A dotted number is
