@@ -108,6 +108,10 @@ fn read(note: &Note, trackers: &[Tracker]) -> Parsed {
         }
         (Err(error), _) | (_, Err(error)) => Parsed::failed(error),
     };
+    if note.file.stamp.length == 0 && note.sidecar.is_none() && !parsed.releases.is_empty() {
+        let remedy = "write the release's notes into it, or delete it";
+        parsed.diagnostics.push(Diagnostic::warning("this file is empty, so its release has no notes", remedy));
+    }
     for diagnostic in &mut parsed.diagnostics {
         diagnostic.file.get_or_insert_with(|| note.file.name.clone());
     }

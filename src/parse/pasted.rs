@@ -10,7 +10,7 @@ const UNCOUNTED_BLANK_LINE: &str = " \r";
 
 /// Gives `•` bullets and the bare headings of GitHub's notes their Markdown form.
 pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
-    let bullet = pattern!(r"(?m)^([ \t]*)([•●·‣⁃∙][ \t\u{a0}]*|[◦○▪■][ \t\u{a0}]*|[–—][ \t]+)");
+    let bullet = pattern!(r"(?m)^([ \t]*)([•●·‣⁃∙◦○▪■][ \t]*|[–—][ \t]+)");
     let github = pattern!(r"(?mi)^(what.?s changed|new contributors)[ \t]*:?[ \t]*$|^\**full changelog\b");
     if !bullet.is_match(text) && !github.is_match(text) {
         return Cow::Borrowed(text);

@@ -60,6 +60,12 @@ fn how_a_file_was_saved_makes_no_difference() {
         let powershell = site_of(&fixture, |text| notepad(text).encode_utf16().flat_map(u16::to_le_bytes).collect());
         assert_eq!(site_of(&fixture, |text| notepad(text).into()).export(), clean, "{}", fixture.display());
         assert_eq!(powershell.export(), clean, "{}", fixture.display());
+        assert_eq!(
+            site_of(&fixture, |text| text.replace(' ', "\u{a0}").into()).export(),
+            clean,
+            "{}",
+            fixture.display()
+        );
     }
 }
 
@@ -71,9 +77,15 @@ fn how_a_note_was_typed_makes_no_difference() {
         "  ## Version 1.2.0\n\nMon, 3 Jun 2024 10:00:00 +0000\n\n#### fixed:\n+\tkeep the basket\n+\tround the total\n",
         "# :rocket: Release V1.2.0 – 3 June 2024\nBUG FIXES:\n• keep the basket\n• round the total\n",
         "1.2.0 / 2024-06-03\r\rFixed\r- keep the basket\r- round the total\r",
+        "\x1b[1m## 1.2.0 - 2024-06-03\x1b[0m\n### Fixed\n\x1b[32;1m- keep the basket\x1b[m\n- round the total",
     ] {
         assert_eq!(Site::of(typed).export(), clean, "{typed}");
     }
+}
+
+#[test]
+fn an_empty_note_gets_a_warning() {
+    Site::new(&[("content/1.0.0.md", "")]).run(&["check", "--strict"]).fails(&["is empty", "content/1.0.0.md"]);
 }
 
 #[test]
