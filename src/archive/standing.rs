@@ -88,10 +88,9 @@ impl Archive {
     }
 
     fn standings(&self, changes: &[ChangeId]) -> Vec<Standing> {
-        // A release that lists a change again takes no credit for it.
+        // A release that lists what its predecessor had takes no credit for it.
         let is_news = |&(change, at): &(ChangeId, Appearance)| {
-            let is_repeated = self[at.release].parent.is_some_and(|parent| self.contains(parent, change));
-            at == self[change].appearances[0] || !(is_repeated || self.line(at).is_replay)
+            at == self[change].appearances[0] || self[at.release].parent.is_none_or(|it| !self.contains(it, change))
         };
         let mut sources: Vec<_> = changes
             .iter()
@@ -120,8 +119,13 @@ impl Archive {
         sources: &[(ChangeId, Appearance)],
     ) -> Option<Standing> {
         let has = |&release: &ReleaseId| sources.iter().any(|(_, at)| self.descends(release, at.release));
-        let listed = sources.iter().find(|(_, at)| self[at.release].stream == Some(stream));
-        let first = listed.map(|(_, at)| at.release).or_else(|| self[stream].entrances.iter().copied().find(has))?;
+        let own = || sources.iter().filter(|(_, at)| self[at.release].stream == Some(stream));
+        let inherited = || self[stream].entrances.iter().copied().find(|&id| self[id].parent.as_ref().is_some_and(has));
+        // A replay passes a change on like any listing, but is credited only where nothing else shows it.
+        let listed = own()
+            .find(|&&(change, at)| at == self[change].appearances[0] || !self.line(at).is_replay)
+            .or_else(|| own().next().filter(|_| inherited().is_none()));
+        let first = listed.map(|(_, at)| at.release).or_else(inherited)?;
         let releases = &self[stream].releases;
         let onwards = || {
             releases[first.index() - releases[0].index()..]

@@ -71,6 +71,18 @@ fn a_replayed_section_takes_no_credit() {
 }
 
 #[test]
+fn a_replay_still_passes_its_changes_on() {
+    let names: Vec<_> = (1..60).map(|number| (format!("SHOP-{number}"), format!("change {number}"), number)).collect();
+    let changes: Vec<_> = names.iter().map(|(key, title, number)| (key.as_str(), title.as_str(), *number)).collect();
+    let site = oc_site(&[
+        ("1.0.0-rc.0", "0.9.0", "2024-01-01", &changes),
+        ("1.0.0", "0.9.0", "2024-02-01", &changes),
+        ("1.1.0", "1.0.0", "2024-03-01", &[]),
+    ]);
+    has(&site.run(&["search", "SHOP-10"]).succeeds().out, &["1.0: 1.0.0-rc.0", "inherited by 1.1"]);
+}
+
+#[test]
 fn long_lists_are_paginated() {
     let lines: String = (1000..1700).map(|number| format!("- **cart:** fix CVE-2024-{number}\n")).collect();
     let site = Site::of(&format!("## 1.0.0\n{lines}")).built();
