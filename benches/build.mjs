@@ -61,10 +61,15 @@ export function measureBuilds(site, tenfold, releases) {
 /** The same notes as Hugo wants them. It cannot find issues and components, so front matter lists those. */
 function hugoSite(site, releases) {
   const copy = new Site().copy(`${repository}/benches/hugo`, "").copy(`${site.root}/content`, "content");
-  for (const { project, version, changes } of releases) {
+  for (const { project, version, date, changes } of releases) {
     const file = `${copy.root}/content/${project}/${version}.md`;
     const all = (key) => [...new Set(changes.flatMap((change) => change[key]))];
-    const frontMatter = JSON.stringify({ issues: all("issues"), components: all("components") });
+    const frontMatter = JSON.stringify({
+      title: version,
+      date: date ?? undefined,
+      issues: all("issues"),
+      components: all("components"),
+    });
     if (fs.existsSync(file)) fs.writeFileSync(file, `${frontMatter}\n${fs.readFileSync(file, "utf8")}`);
   }
   return copy;

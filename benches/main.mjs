@@ -7,7 +7,7 @@ import { inventArchive } from "../tests/support/archive.js";
 import { binary, Site } from "../tests/support/site.js";
 import { measureBuilds } from "./build.mjs";
 import { measureCommands } from "./commands.mjs";
-import { measureComparison, measureSearch } from "./reader.mjs";
+import { measureComparison, measureLongPage, measureSearch } from "./reader.mjs";
 
 /** @param {number} projects */
 function invented(projects) {
@@ -40,3 +40,4 @@ const outputs = measureBuilds(site, tenfold, releases);
 await measureCommands(site, releases);
 await measureSearch(outputs, tenfold, releases);
 await measureComparison(outputs.relsite, releases);
+await measureLongPage(outputs.relsite, releases);

@@ -1,4 +1,4 @@
-// What a reader waits for, in Chromium with a cold cache and gzip: search, beside Pagefind's, and compare.
+// What a reader waits for, in Chromium with a cold cache: search, beside Pagefind's, compare, and a long page.
 
 import fs from "node:fs";
 import { launch } from "../tests/support/browser.js";
@@ -70,14 +70,10 @@ export async function measureSearch(outputs, tenfold, releases) {
 
   const typed = ["fix", ...queries["three words of a title"].slice(0, 5).map((query) => query.text)];
   const { answer } = await visiting(outputs.relsite, (visit) => visit("search/", (it) => it.evaluate(type, typed)));
-  const milliseconds = (value) => `${value.toFixed(1)} ms`;
-  table(
-    ["keystroke, with shards cached", "median", "slowest"],
-    [
-      ["`fix`", answer.slice(0, 3)],
-      ["five titles", answer.slice(3)],
-    ].map(([name, times]) => [name, milliseconds(median(times)), milliseconds(Math.max(...times))]),
-  );
+  timings("keystroke, with shards cached", [
+    ["`fix`", answer.slice(0, 3)],
+    ["five titles", answer.slice(3)],
+  ]);
 }
 
 /** Runs in the page. Types each text twice, and times each keystroke of the second time until it is shown. */
@@ -111,12 +107,44 @@ export async function measureComparison(folder, releases) {
   const rows = await visiting(folder, async (visit) => {
     const compare = async (from, to) => {
       const { answer, bytes } = await visit(`compare/?${new URLSearchParams({ project, from, to })}`, async (page) => {
-        await page.waitForSelector(DONE);
-        return page.evaluate(() => performance.now());
+        const time = await page.waitForFunction((done) => document.querySelector(done) && performance.now(), DONE);
+        return time.jsonValue();
       });
       return [`${from} to ${to}`, size(bytes), `${Math.round(answer)} ms`];
     };
     return [await compare(`${stream}.3`, version), await compare(version, further)];
   });
   table(["compare", "transfer", "time to the answer"], rows);
+}
+
+/** The release with the most changes: the time from a step of scrolling, or a keystroke in its filter, to its frame. */
+export async function measureLongPage(folder, releases) {
+  const { url, changes } = releases.toSorted((a, b) => b.changes.length - a.changes.length)[0];
+  const { answer } = await visiting(folder, (visit) => visit(url, (page) => page.evaluate(browse)));
+  timings(`a release of ${changes.length.toLocaleString("en")} changes`, Object.entries(answer));
+}
+
+/** Runs in the page. */
+async function browse() {
+  const untilPainted = async (act) => {
+    const start = performance.now();
+    act();
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return performance.now() - start;
+  };
+  const input = document.querySelector("[data-filter]") ?? document.createElement("input");
+  const press = (value) => Object.assign(input, { value }).dispatchEvent(new Event("input"));
+  const [scrolling, filtering] = [[], []];
+  await untilPainted(() => {});
+  for (const text of ["f", "fi", "fix", "fix n", "fix no", "fix", "f", ""])
+    filtering.push(await untilPainted(() => press(text)));
+  for (let step = 0; step < 30; step++) scrolling.push(await untilPainted(() => scrollBy(0, 400)));
+  return { scrolling, filtering };
+}
+
+/** @type {(title: string, rows: [string, number[]][]) => void} */
+function timings(title, rows) {
+  const milliseconds = (value) => `${Math.round(value)} ms`;
+  const row = ([name, times]) => [name, milliseconds(median(times)), milliseconds(Math.max(...times))];
+  table([title, "median", "slowest"], rows.map(row));
 }

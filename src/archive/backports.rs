@@ -118,7 +118,7 @@ impl Archive {
                 let repository = self[id].pull_request.as_ref().and_then(|item| item.repository.as_ref());
                 groups.entry((self[self[id].first_release()].project, repository)).or_default().push(id);
             }
-            for group in groups.values().filter(|group| !self.is_routine(group)) {
+            for group in groups.values().filter(|group| group.len() > 1 && !self.is_routine(group)) {
                 joins.extend(
                     group.iter().filter_map(|&id| Some((id, self.best_original(id, group)?, Reason::SameTitle))),
                 );

@@ -58,10 +58,10 @@ fn of_project(archive: &Archive, project: ProjectId) -> Table {
 
 impl Table {
     fn place(&mut self, written: &CompactString) -> usize {
-        let key = written.to_lowercase();
-        if let Some(&place) = self.places.get(&key) {
+        if let Some(place) = in_any_case(&self.places, written) {
             return place;
         }
+        let key = written.to_lowercase();
         let name = self.aliases.get(key.as_str()).map_or_else(|| written.clone(), CompactString::from);
         let place = *self.places.entry(name.to_lowercase()).or_insert(self.components.len());
         if place == self.components.len() {
@@ -114,6 +114,11 @@ impl Archive {
 
     /// The component that notes of a project call `name`.
     pub fn find_component(&self, project: ProjectId, name: &str) -> Option<ComponentId> {
-        self[project].component_ids.get(&CompactString::from(name).to_lowercase()).copied()
+        in_any_case(&self[project].component_ids, name)
     }
+}
+
+/// The keys are in lower case, and so are most names already.
+fn in_any_case<T: Copy>(table: &HashMap<CompactString, T>, name: &str) -> Option<T> {
+    table.get(name).or_else(|| table.get(&CompactString::from_str_to_lowercase(name))).copied()
 }

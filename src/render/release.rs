@@ -13,6 +13,8 @@ use crate::text::{short_hash, truncate};
 
 /// The top of the page names this many breaking changes. The rest are counted.
 const MAX_BREAKING: usize = 8;
+/// A longer list is shown as several, so that a browser can pass over those that are out of view.
+const CHANGES_PER_LIST: usize = 50;
 
 impl View<'_> {
     pub fn release(&self, id: ReleaseId) -> Content {
@@ -106,29 +108,32 @@ impl View<'_> {
         let mut is_under_components = false;
         for Placed { note, block, anchor, lines } in placed {
             let origin = Origin { note, release };
-            blocks.push(match block {
+            match block {
                 Block::Heading(heading) => {
                     levels.retain(|&open| open < heading.level);
                     levels.push(heading.level);
                     is_under_components = !heading.components.is_empty();
                     let level = (levels.len() + 1).min(6);
-                    let value = self.heading(heading, &anchor, level, origin);
+                    blocks.push(self.heading(heading, &anchor, level, origin));
                     outline.extend((level <= 3).then_some((anchor, heading.title.text.as_str(), level, 0)));
-                    value
                 }
-                Block::Prose(prose) => map! { kind: "prose", html: self.html(&prose.rich, origin) },
+                Block::Prose(prose) => blocks.push(map! { kind: "prose", html: self.html(&prose.rich, origin) }),
                 Block::Changes { start, .. } => {
                     outline.last_mut().into_iter().for_each(|entry| entry.3 += lines.len());
-                    map! {
-                        kind: "changes",
-                        start: *start,
-                        replay: lines.first().is_some_and(|line| line.is_replay),
-                        changes: list(lines.iter().map(|line| self.line(line, origin, !is_under_components))),
-                    }
+                    blocks.extend((0..).step_by(CHANGES_PER_LIST).zip(lines.chunks(CHANGES_PER_LIST)).map(
+                        |(before, lines)| {
+                            map! {
+                                kind: "changes",
+                                start: start.map(|start| start + before),
+                                replay: before == 0 && lines[0].is_replay,
+                                changes: list(lines.iter().map(|line| self.line(line, origin, !is_under_components))),
+                            }
+                        },
+                    ));
                 }
-                Block::FoldStart(summary) => map! { kind: "fold", html: self.html(summary, origin) },
-                Block::FoldEnd => map! { kind: "end_of_fold" },
-            });
+                Block::FoldStart(summary) => blocks.push(map! { kind: "fold", html: self.html(summary, origin) }),
+                Block::FoldEnd => blocks.push(map! { kind: "end_of_fold" }),
+            }
         }
         (
             blocks.into(),

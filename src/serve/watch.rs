@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::source::is_ignored;
 
 /// A save is over when its events pause for this long.
-const QUIET: Duration = Duration::from_millis(40);
+const QUIET: Duration = Duration::from_millis(25);
 /// Files that never stop changing still get a build this often.
 const PATIENCE: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
