@@ -73,6 +73,17 @@ test("a filter hides other changes and their headings", async (t) => {
   await page.getByText("2 of 7").waitFor();
 });
 
+test("a long release is one list to a reader: numbered on, filtered, and reached by an anchor", async (t) => {
+  const lines = Array.from({ length: 400 }, (_, at) => `1. change ${at + 1} here (#${at + 1})`);
+  const site = await new Site({ "content/1.0.0.md": `### Fixed\n\n${lines.join("\n")}` }).build();
+  const page = await open(browser, t, `${(await host(site.output)).url}releases/main/1.0.0/#pr-351`);
+  assert.equal(await page.getAttribute("ol:has(:target)", "start"), "351");
+  await page.waitForFunction(() => Math.abs(document.querySelector(":target").getBoundingClientRect().top) < 100);
+  await page.getByLabel("Filter these changes").fill("399 here");
+  await page.getByText("1 of 400").waitFor();
+  assert.equal(await page.locator("article :is(h2, li):visible").count(), 2);
+});
+
 test("a digest can be copied", async (t) => {
   const page = await open(browser, t, `${url}releases/ferry/2.4.0/`, {
     permissions: ["clipboard-read", "clipboard-write"],
