@@ -80,8 +80,7 @@ impl Named {
         let name =
             pattern!(r"(?i)((?:^|[-_ ])v?[0-9]{1,3})[-_]([0-9]+)[-_]([0-9]+)($|-[a-z])").replace(&name, "$1.$2.$3$4");
         let mut named = Self::parse(&name)?;
-        // "Shop-1.2.md" names its product, where "cart-v1.2.md" and "cart@1.2.md" are tags of packages.
-        if !pattern!(r"@|-v[0-9]").is_match(&name) {
+        if !has_package_tag(&name) {
             named.tags[0].package = None;
         }
         Some(named)
@@ -162,6 +161,11 @@ impl Named {
     pub fn names_predecessor(&self) -> bool {
         matches!(self.lead.as_slice(), [.., last] if last == "since") || self.lead == ["from"]
     }
+}
+
+/// "Shop-1.2" only names a product, where "cart-v1.2" and "cart@1.2" are tags of packages.
+pub fn has_package_tag(text: &str) -> bool {
+    pattern!(r"@|[-/]v[0-9]").is_match(text)
 }
 
 fn blank(text: &str, range: &Range<usize>) -> String {

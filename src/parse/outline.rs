@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::heading::{Named, Tag};
+use super::heading::{Named, Tag, has_package_tag};
 use super::markup::{Document, Node};
 use super::{Input, Parsed, body};
 use crate::date::{self, Date, Order, Reading};
@@ -115,7 +115,7 @@ fn release_headings(
         .filter_map(|(block, level)| Some(Candidate { block, level, named: Named::parse(&blocks[block].plain())? }));
     let (mut chosen, doubtful): (Vec<_>, Vec<_>) =
         candidates.filter(|it| !it.named.names_predecessor()).partition(|it| it.named.is_certain());
-    drop_sections(&mut chosen);
+    drop_sections(&mut chosen, blocks);
 
     if let Some(stated) = &input.sidecar.version
         && chosen.len() > 1
@@ -149,8 +149,8 @@ fn release_headings(
 }
 
 /// Drops headings that name a version but only arrange the text: "1.2" above "1.2.1", "1.2.0 highlights"
-/// under "1.2.0", and a "Main" or "Next" inside a release.
-fn drop_sections(headings: &mut Vec<Candidate>) {
+/// under "1.2.0", and a "Main", a "Next" or a "zlib-1.3.1" inside a release.
+fn drop_sections(headings: &mut Vec<Candidate>, blocks: &[Node]) {
     let mut kept: Vec<Candidate> = Vec::new();
     for heading in headings.drain(..) {
         if let Some(outer) = kept.last().filter(|outer| outer.level < heading.level) {
@@ -163,6 +163,12 @@ fn drop_sections(headings: &mut Vec<Candidate>) {
             let is_series = outer_version.numbers().len() < 3 && version.numbers().starts_with(outer_version.numbers());
             if is_series && outer.named.date.is_none() && !version.is_prerelease() {
                 kept.pop();
+            } else if heading.named.tags[0].package.is_some()
+                && heading.named.tags[0].package != outer.named.tags[0].package
+                && heading.named.date.is_none()
+                && !has_package_tag(&blocks[heading.block].plain())
+            {
+                continue;
             }
         }
         kept.push(heading);

@@ -43,6 +43,25 @@ pub fn with_release_headings(text: &str) -> String {
     })
 }
 
+/// For a changelog that is one list: makes a heading of each item that only names a release, and lifts its content.
+pub fn with_release_items_as_headings(text: &str) -> String {
+    let (mut is_inside, mut margin) = (false, None);
+    let mut lift = |line: &str| {
+        let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
+        if indent == 0 && !line.is_empty() {
+            let item = line.strip_prefix(['-', '*', '+']).filter(|item| item.starts_with([' ', '\t']));
+            let names = |item: &&str| {
+                Named::parse(&item.replace(['*', '`'], "")).is_some_and(|it| it.is_certain() && it.trail.is_empty())
+            };
+            let heading = item.filter(names).map(|item| format!("##{item}"));
+            (is_inside, margin) = (heading.is_some(), None);
+            return heading;
+        }
+        (is_inside && indent < line.len()).then(|| line[indent.min(*margin.get_or_insert(indent))..].to_owned())
+    };
+    text.split('\n').map(|line| lift(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
+}
+
 /// Replaces lines outside code fences. `replace` is also told whether the next line underlines this one.
 fn map_lines(text: &str, mut replace: impl FnMut(&str, bool) -> Option<String>) -> String {
     let mut out = String::with_capacity(text.len());

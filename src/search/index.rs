@@ -73,8 +73,9 @@ impl Index {
         let prepare = |document: &Document| {
             let (text, keys) = needs.keys(archive, document);
             let mut prepared = TantivyDocument::with_capacity(text.len() + keys.0.len() + 16);
-            prepared.add_text(words, text);
-            prepared.add_text(terms, keys.0);
+            for (field, value) in [(words, text), (terms, keys.0)].into_iter().filter(|(_, value)| !value.is_empty()) {
+                prepared.add_text(field, value);
+            }
             prepared
         };
         let mut ready = Vec::new();

@@ -77,10 +77,17 @@ fn how_a_note_was_typed_makes_no_difference() {
         "  ## Version 1.2.0\n\nMon, 3 Jun 2024 10:00:00 +0000\n\n#### fixed:\n+\tkeep the basket\n+\tround the total\n",
         "# :rocket: Release V1.2.0 – 3 June 2024\nBUG FIXES:\n• keep the basket\n• round the total\n",
         "1.2.0 / 2024-06-03\r\rFixed\r- keep the basket\r- round the total\r",
+        "* **`1.2.0`** - 2024-06-03\n\n    Fixed:\n    * keep the basket\n    * round the total\n",
         "\x1b[1m## 1.2.0 - 2024-06-03\x1b[0m\n### Fixed\n\x1b[32;1m- keep the basket\x1b[m\n- round the total",
     ] {
         assert_eq!(Site::of(typed).export(), clean, "{typed}");
     }
+}
+
+#[test]
+fn a_library_that_heads_a_section_is_no_release() {
+    let site = Site::of("## 1.1.0\n#### zlib-1.3.1\n- new\n## 1.0.0\n### cart@2.0.0\n- old\n");
+    assert_eq!(strings(&site.export().into(), "version"), ["1.0.0", "1.1.0", "2.0.0"]);
 }
 
 #[test]

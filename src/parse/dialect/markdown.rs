@@ -15,6 +15,8 @@ fn read(input: &Input) -> Result<Parsed> {
         return Ok(parsed.unwrap_or_default());
     }
     // No heading names a release, but plain text has no headings: there, a line of its own does.
-    let by_lines = read(&pasted::with_release_headings(&text))?;
-    Ok(by_lines.unwrap_or_else(no_version))
+    if let Some(parsed) = read(&pasted::with_release_headings(&text))? {
+        return Ok(parsed);
+    }
+    Ok(read(&pasted::with_release_items_as_headings(&text))?.unwrap_or_else(no_version))
 }
