@@ -59,7 +59,9 @@ impl Index {
             TextOptions::default().set_indexing_options(indexing.set_fieldnorms(option.has_freq()))
         };
         let mut schema = Schema::builder();
-        let words = schema.add_text_field("words", field("words", IndexRecordOption::WithFreqsAndPositions));
+        let record =
+            if needs.positions { IndexRecordOption::WithFreqsAndPositions } else { IndexRecordOption::WithFreqs };
+        let words = schema.add_text_field("words", field("words", record));
         let terms = schema.add_text_field("terms", field("lines", IndexRecordOption::Basic));
         let stemming = Stemming::default();
         let tokenizers = TokenizerManager::new();

@@ -11,6 +11,8 @@ use crate::archive::{Archive, ChangeId, ReleaseId};
 /// What a query can ask for. An index for that query alone leaves out the rest.
 pub struct Needs {
     words: bool,
+    /// Whether it asks for words side by side.
+    pub positions: bool,
     hashes: bool,
     /// Whether it asks for any term but the name of a component, which every query may be.
     terms: bool,
@@ -20,10 +22,13 @@ pub struct Needs {
 
 impl Needs {
     pub fn of(query: Option<&Query>) -> Self {
-        let Some(query) = query else { return Self { words: true, hashes: true, terms: true, probes: None } };
+        let Some(query) = query else {
+            return Self { words: true, positions: true, hashes: true, terms: true, probes: None };
+        };
         let probes = query.probes();
         Self {
             words: query.terms.iter().any(|term| !term.is_key),
+            positions: query.terms.iter().any(|term| term.words.len() > 1),
             hashes: probes.iter().any(|probe| probe.prefix.starts_with("h:")),
             terms: probes.iter().any(|probe| !probe.prefix.starts_with("c:")),
             probes: Some(probes),
