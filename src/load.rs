@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::archive::{self, Archive, NoteSource, ProjectSource};
 use crate::config::Tracker;
 use crate::diagnostic::Diagnostic;
-use crate::parse::{self, Input, Metadata, Parsed};
+use crate::parse::{self, Input, Metadata, Parsed, Repeats};
 use crate::source::{self, File, Note, Stamp, Survey};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,20 +42,20 @@ impl Loader {
         if self.settings != survey.settings {
             *self = Self { settings: survey.settings.clone(), cache: HashMap::default() };
         }
-        let notes = survey
-            .projects
-            .iter()
-            .flat_map(|(name, project)| project.notes.iter().map(move |note| (name, project, note)));
+        let notes = survey.projects.iter().flat_map(|(name, project)| {
+            let repeats = Arc::new(Repeats::default());
+            project.notes.iter().map(move |note| (name, project, note, Arc::clone(&repeats)))
+        });
         let files: Vec<_> = notes
             .collect::<Vec<_>>()
             .into_par_iter()
             .with_max_len(8)
-            .map(|(name, project, note)| {
+            .map(|(name, project, note, repeats)| {
                 let key = (name.clone(), note.file.name.clone());
                 let stamps = (note.file.stamp, note.sidecar.as_ref().map(|sidecar| sidecar.stamp));
                 let known = self.cache.get(&key).filter(|cached| cached.stamps == stamps);
                 let parsed = known.map_or_else(
-                    || Arc::new(read(note, &project.config.trackers)),
+                    || Arc::new(read(note, &project.config.trackers, &repeats)),
                     |cached| Arc::clone(&cached.parsed),
                 );
                 (key, Cached { stamps, parsed }, known.is_none())
@@ -78,7 +78,11 @@ impl Loader {
         });
         let introduction = survey.introduction.clone().map(|file| {
             let note = Note { file, inner: String::new(), sidecar: None };
-            NoteSource { parsed: Arc::new(read(&note, &survey.config.trackers)), file: note.file, inner: note.inner }
+            NoteSource {
+                parsed: Arc::new(read(&note, &survey.config.trackers, &Repeats::default())),
+                file: note.file,
+                inner: note.inner,
+            }
         });
         let sources = archive::Sources {
             projects: projects.collect(),
@@ -95,7 +99,7 @@ impl Loader {
     }
 }
 
-fn read(note: &Note, trackers: &[Tracker]) -> Parsed {
+fn read(note: &Note, trackers: &[Tracker], repeats: &Repeats) -> Parsed {
     let sidecar = note.sidecar.as_ref().map(|file| {
         source::read_text(file)
             .and_then(|text| Metadata::from_sidecar(&text))
@@ -103,7 +107,8 @@ fn read(note: &Note, trackers: &[Tracker]) -> Parsed {
     });
     let mut parsed = match (source::read_text(&note.file), sidecar.transpose()) {
         (Ok(text), Ok(sidecar)) => {
-            let input = Input { name: &note.inner, text: &text, sidecar: &sidecar.unwrap_or_default(), trackers };
+            let input =
+                Input { name: &note.inner, text: &text, sidecar: &sidecar.unwrap_or_default(), trackers, repeats };
             if note.is_introduction() { parse::introduction(&input) } else { parse::notes(&input) }
         }
         (Err(error), _) | (_, Err(error)) => Parsed::failed(error),

@@ -1,4 +1,4 @@
-//! From the text of one file to the releases in it. Nothing here does I/O or knows of another file.
+//! From the text of one file to the releases in it. Nothing here does I/O or depends on another file.
 
 mod body;
 mod dialect;
@@ -8,10 +8,12 @@ mod markup;
 mod metadata;
 mod outline;
 mod pasted;
+mod repeats;
 mod title;
 
 pub use self::markup::reference_in;
 pub use self::metadata::Metadata;
+pub use self::repeats::Repeats;
 pub use self::title::comparable;
 use crate::config::Tracker;
 use crate::diagnostic::{Diagnostic, Result};
@@ -24,6 +26,7 @@ pub struct Input<'a> {
     pub text: &'a str,
     pub sidecar: &'a Metadata,
     pub trackers: &'a [Tracker],
+    pub repeats: &'a Repeats,
 }
 
 /// What a file holds. Diagnostics have their line, and leave naming the file to the caller.

@@ -14,9 +14,6 @@ use crate::slug::anchor;
 use crate::text::{pattern, truncate};
 use crate::version::Version;
 
-/// How a dialect reads the blocks of one release.
-pub type ReadBody = fn(&[Node], &mut Facts) -> Body;
-
 /// A heading that names a version.
 struct Candidate {
     block: usize,
@@ -34,8 +31,13 @@ struct Section<'a> {
 }
 
 /// Reads the releases of `document`, looking for their headings down to level `deepest`.
-/// `None` when nothing names a version.
-pub fn read(input: &Input, document: &Document, deepest: u8, read_body: ReadBody) -> Option<Parsed> {
+/// `read_body` reads the blocks of one. `None` when nothing names a version.
+pub fn read(
+    input: &Input,
+    document: &Document,
+    deepest: u8,
+    read_body: impl Fn(&[Node], &mut Facts) -> Body,
+) -> Option<Parsed> {
     let blocks = document.blocks();
     let outside = version_outside_text(input);
     let mut diagnostics = Vec::new();

@@ -6,7 +6,7 @@ use super::*;
 use crate::notes::Block;
 
 fn read(name: &str, text: &str) -> Parsed {
-    notes(&Input { name, text, sidecar: &Metadata::default(), trackers: &[] })
+    notes(&Input { name, text, sidecar: &Metadata::default(), trackers: &[], repeats: &Repeats::default() })
 }
 
 /// Everything of a file that reaches a page.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::driver::{REPOSITORY, Site, files_in, has, strings};
+use crate::driver::{REPOSITORY, Site, files_in, has, oc_note, strings};
 
 fn fixtures() -> Vec<std::path::PathBuf> {
     let entries = fs::read_dir(Path::new(REPOSITORY).join("tests/fixtures/formats")).unwrap();
@@ -88,6 +88,19 @@ fn how_a_note_was_typed_makes_no_difference() {
 fn a_library_that_heads_a_section_is_no_release() {
     let site = Site::of("## 1.1.0\n#### zlib-1.3.1\n- new\n## 1.0.0\n### cart@2.0.0\n- old\n");
     assert_eq!(strings(&site.export().into(), "version"), ["1.0.0", "1.1.0", "2.0.0"]);
+}
+
+#[test]
+fn a_line_that_releases_repeat_is_read_under_each_heading() {
+    let note = |version| oc_note(version, "0.9.0", "2024-06-03", &[("", "Follow up on #3", 7)]);
+    let site = Site::new(&[
+        ("content/1.0.0.md", &note("1.0.0")),
+        ("content/1.1.0.md", &note("1.1.0").replace("[cart]", "[till]")),
+        ("content/1.2.0.md", &note("1.2.0")),
+    ]);
+    let releases = site.export();
+    let components = releases.iter().flat_map(|release| strings(&release["changes"][0]["components"], ""));
+    assert_eq!(components.collect::<Vec<_>>(), ["cart", "till", "cart"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::notes::{
 use crate::parse::body::Reader;
 use crate::parse::heading::Named;
 use crate::parse::markup::{Document, Node, Writer, mention_in_link};
-use crate::parse::{Input, Parsed, entry, outline, pasted, title};
+use crate::parse::{Input, Parsed, Repeats, entry, outline, pasted, title};
 use crate::reference::{ForgePage, Reference, Repository};
 use crate::text::{pattern, printable, strip_prefix_ignore_case};
 
@@ -39,10 +39,12 @@ fn claims(input: &Input) -> bool {
 
 pub fn read(input: &Input) -> Result<Parsed> {
     let text = if input.text.contains("\n* ") { input.text.into() } else { pasted::with_markdown_lists(input.text) };
-    Ok(outline::read(input, &Document::parse(&text, input.trackers)?, 2, read_body).unwrap_or_else(no_version))
+    let document = Document::parse(&text, input.trackers)?;
+    Ok(outline::read(input, &document, 2, |blocks, facts| read_body(blocks, facts, input.repeats))
+        .unwrap_or_else(no_version))
 }
 
-fn read_body(blocks: &[Node], facts: &mut Facts) -> Body {
+fn read_body(blocks: &[Node], facts: &mut Facts, repeats: &Repeats) -> Body {
     let mut reader = Reader::default();
     let mut section = Section::Other;
     let mut entries = Vec::new();
@@ -66,7 +68,7 @@ fn read_body(blocks: &[Node], facts: &mut Facts) -> Body {
                 let understood = match &mut section {
                     Section::Bundled => bundled(item.plain().trim()).map(|it| reader.body().bundled.push(it)),
                     Section::Images(status) => image(&line, *status).map(|it| reader.body().images.push(it)),
-                    Section::Changes(heading) => read_line(&item, &line, heading, &mut entries),
+                    Section::Changes(heading) => read_line(&item, &line, heading, repeats, &mut entries),
                     Section::Other => None,
                 };
                 if understood.is_none() {
@@ -170,7 +172,13 @@ fn image(line: &str, status: ImageStatus) -> Option<Image> {
 }
 
 /// A change, or one of the lines that close a section.
-fn read_line(item: &Node, line: &str, heading: &mut Heading, entries: &mut Vec<Arc<Entry>>) -> Option<()> {
+fn read_line(
+    item: &Node,
+    line: &str,
+    heading: &mut Heading,
+    repeats: &Repeats,
+    entries: &mut Vec<Arc<Entry>>,
+) -> Option<()> {
     if let Some((label, url, "")) = leading_link(line)
         && label.eq_ignore_ascii_case("full changelog")
     {
@@ -180,7 +188,8 @@ fn read_line(item: &Node, line: &str, heading: &mut Heading, entries: &mut Vec<A
         return Some(());
     }
     let closing = pattern!(r"(?i-u)^(and [0-9]+ elided commits?\b|[!-~]+/[!-~]+ from [0-9a-f]{7,} to [0-9a-f]{7,}$|$)");
-    (!closing.is_match(line)).then(|| entries.push(Arc::new(change(item, line, heading))))
+    let context = [heading.title.text.as_str(), heading.source.as_ref().map_or("", |it| it.repository.url())];
+    (!closing.is_match(line)).then(|| entries.push(repeats.entry(line, &context, || change(item, line, heading))))
 }
 
 fn change(item: &Node, line: &str, heading: &Heading) -> Entry {
