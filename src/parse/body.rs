@@ -8,6 +8,7 @@ use super::entry::{self, Surroundings};
 use super::heading::{Named, Tag};
 use super::markup::{self, Node};
 use crate::category::Category;
+use crate::date::{self, Reading};
 use crate::notes::{Block, Body, Entry, Facts, Heading, Names};
 use crate::reference::{ForgePage, Repository};
 use crate::text::pattern;
@@ -58,6 +59,14 @@ pub fn prose_only(blocks: &[Node]) -> Body {
 pub fn tag_in_url(tag: &str) -> Option<Version> {
     let tag = percent_encoding::percent_decode_str(tag).decode_utf8_lossy();
     Some(Tag::parse(&tag)?.version).filter(|version| version.numbers().len() > 1 || tag.starts_with('v'))
+}
+
+/// The date of a list item that says only when the release came out.
+pub fn date_item(item: &Node) -> Option<Reading> {
+    let text = item.plain();
+    let label = pattern!(r"(?i)^\W*(released?( on| date)?|date)\W+").find(&text)?;
+    let (at, reading) = date::find(&text)?;
+    (at.start == label.end() && !text[at.end..].contains(char::is_alphanumeric)).then_some(reading)
 }
 
 impl<'a> Reader<'a> {
@@ -164,6 +173,10 @@ impl<'a> Reader<'a> {
         let mut entries: Vec<Arc<Entry>> = Vec::new();
         let mut start = list.list_start();
         for item in list.children() {
+            if self.body.blocks.is_empty() && entries.is_empty() && date_item(&item).is_some() {
+                self.aside(item);
+                continue;
+            }
             let Some((label, inner, within)) = entry::as_group(&item, around) else {
                 entries.extend(entry::from_item(&item, around).map(Arc::new));
                 continue;

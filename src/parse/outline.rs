@@ -226,7 +226,9 @@ impl<'a> Section<'a> {
         if date.is_none() {
             let mut opening = blocks.iter().enumerate().take(3).take_while(|(_, node)| !node.is_list());
             let found = opening.find_map(|(at, node)| Some((at, date_line(node)?)));
-            date = found.map(|(at, reading)| (reading, blocks[at]));
+            let first_item = blocks.first().filter(|block| block.is_list()).and_then(|list| list.children().next());
+            date = (found.map(|(at, reading)| (reading, blocks[at])))
+                .or_else(|| first_item.and_then(|item| Some((body::date_item(&item)?, item))));
             // The page shows the date, so a line that is nothing more need not show it again.
             if let Some((at, Reading::Exact(_))) = found
                 && blocks[at].plain().len() <= "2025-03-04".len()

@@ -85,6 +85,20 @@ fn how_a_note_was_typed_makes_no_difference() {
 }
 
 #[test]
+fn a_first_item_that_only_dates_the_release_is_no_change() {
+    for (item, date, changes) in [
+        ("Release Jun 3, 2024", "2024-06-03", 1),
+        ("**Release date:** 2024-06-03.", "2024-06-03", 1),
+        ("Release 2024-06-03 of the price list", "null", 2),
+        ("Date filters accept 2024-06-03", "null", 2),
+    ] {
+        let releases = Site::of(&format!("## 1.2.0\n- {item}\n- keep the basket\n")).export();
+        assert_eq!(releases[0]["date"].as_str().unwrap_or("null"), date, "{item}");
+        assert_eq!(releases[0]["changes"].as_array().unwrap().len(), changes, "{item}");
+    }
+}
+
+#[test]
 fn a_library_that_heads_a_section_is_no_release() {
     let site = Site::of("## 1.1.0\n#### zlib-1.3.1\n- new\n## 1.0.0\n### cart@2.0.0\n- old\n");
     assert_eq!(strings(&site.export().into(), "version"), ["1.0.0", "1.1.0", "2.0.0"]);
@@ -92,15 +106,17 @@ fn a_library_that_heads_a_section_is_no_release() {
 
 #[test]
 fn a_line_that_releases_repeat_is_read_under_each_heading() {
-    let note = |version| oc_note(version, "0.9.0", "2024-06-03", &[("", "Follow up on #3", 7)]);
+    let note = |version| oc_note(version, "0.9.0", "2024-06-03", &[]) + "* Follow up on #3\n";
     let site = Site::new(&[
         ("content/1.0.0.md", &note("1.0.0")),
         ("content/1.1.0.md", &note("1.1.0").replace("[cart]", "[till]")),
-        ("content/1.2.0.md", &note("1.2.0")),
+        ("content/1.2.0.md", &note("1.2.0").replace("acme/cart", "acme/fork")),
     ]);
     let releases = site.export();
     let components = releases.iter().flat_map(|release| strings(&release["changes"][0]["components"], ""));
     assert_eq!(components.collect::<Vec<_>>(), ["cart", "till", "cart"]);
+    let references = releases.iter().flat_map(|release| strings(&release["references"], ""));
+    assert_eq!(references.collect::<Vec<_>>(), ["acme/cart#3", "acme/cart#3", "acme/fork#3"]);
 }
 
 #[test]
