@@ -38,6 +38,14 @@ fn what_an_identifier_names_comes_first_however_it_is_typed() {
 }
 
 #[test]
+fn a_release_is_found_by_its_status() {
+    let site = Site::of("## Unreleased\n- mend roof\n## 1.1.0 [YANKED]\n- mend door\n## 1.0.0\n- released a gate\n");
+    for (query, url) in [("Unreleased", "releases/shop/unreleased/"), ("yanked", "releases/shop/1.1.0/")] {
+        assert_eq!(strings(&search(&site, query)["results"], "url"), [url], "{query}");
+    }
+}
+
+#[test]
 fn an_absent_key_gives_nothing_and_says_so() {
     let site = Site::of(NOTES);
     for key in ["SHOP-3580", "SHOP-9", "CVE-2023-4448", "#85", "other#857"] {
