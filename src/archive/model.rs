@@ -226,10 +226,8 @@ impl Release {
     }
 
     /// Why it has not shipped.
-    pub fn status(&self) -> Option<&'static str> {
-        let reasons =
-            [(self.facts.draft, "draft"), (self.facts.unreleased, "unreleased"), (self.facts.yanked, "yanked")];
-        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    pub fn status(&self) -> Option<&str> {
+        self.facts.statuses().next()
     }
 
     pub fn is_prerelease(&self) -> bool {

@@ -77,18 +77,13 @@ fn explain(archive: &Archive, out: &mut dyn Write) -> io::Result<()> {
         )?;
         for notes in &note.parsed.releases {
             let facts = &notes.facts;
-            let flags = [(facts.draft, "draft"), (facts.unreleased, "unreleased"), (facts.yanked, "yanked")];
             let found = [
                 Some(facts.date.map_or("no date".into(), |date| date.to_string())),
                 facts.previous.as_ref().map(|previous| format!("after {previous}")),
                 Some(count(notes.body.entries().count(), "change")),
                 (!notes.body.images.is_empty()).then(|| count(notes.body.images.len(), "image")),
             ];
-            let found: Vec<_> = found
-                .into_iter()
-                .flatten()
-                .chain(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.into()))
-                .collect();
+            let found: Vec<_> = found.into_iter().flatten().chain(facts.statuses().map(String::from)).collect();
             let package = notes.package.as_ref().map(|package| format!("{}@", printable(package))).unwrap_or_default();
             writeln!(out, "  line {}: {package}{} ({})", notes.line, notes.version, found.join(", "))?;
         }

@@ -56,9 +56,8 @@ impl Document {
             Self::Release(id) => {
                 let facts = &archive[*id].facts;
                 let stated = [&facts.title, &facts.summary, &facts.promoted_from].into_iter().flatten();
-                let status = [(facts.unreleased, "unreleased"), (facts.yanked, "yanked")];
-                let status = status.into_iter().filter_map(|(holds, word)| holds.then_some(word));
-                stated.map(String::as_str).chain(status).flat_map(|fact| [fact, "\n"]).collect()
+                let statuses = facts.statuses().filter(|&status| status != "draft");
+                stated.map(String::as_str).chain(statuses).flat_map(|fact| [fact, "\n"]).collect()
             }
             Self::Component(id) => archive[*id].name.as_str().into(),
             Self::Passage(passage) if passage.has_words => passage.text.as_str().into(),
