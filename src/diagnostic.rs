@@ -67,14 +67,15 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.severity, text::printable(&self.message))?;
+        // Further lines are indented, so that none can pass for a diagnostic of its own.
+        write!(f, "{}: {}", self.severity, text::printable(&self.message).replace('\n', "\n    "))?;
         if let Some(file) = &self.file {
-            write!(f, "\n  --> {}", text::printable(file))?;
+            write!(f, "\n  --> {}", text::one_line(file))?;
             if let Some(line) = self.line {
                 write!(f, ":{line}")?;
             }
         }
-        write!(f, "\n  help: {}", text::printable(&self.remedy))
+        write!(f, "\n  help: {}", text::one_line(&self.remedy))
     }
 }
 

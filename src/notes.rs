@@ -153,14 +153,28 @@ pub struct Reverts {
     pub quoted: String,
 }
 
-/// Safe HTML with holes for the links that only the whole archive can resolve.
-///
-/// A hole is `<a data-m="N">label</a>` or `<img data-m="N" …>`, where N indexes `links`. Text cannot forge one,
-/// because `<` is always escaped in text and `"` in attributes.
+/// Safe HTML, and beside it the places of the links that only the whole archive can resolve.
 #[derive(Debug, Default)]
 pub struct Rich {
     pub html: String,
-    pub links: Vec<Link>,
+    /// In the order in which they begin.
+    pub holes: Vec<Hole>,
+}
+
+/// A place in a piece of HTML that `render` gives an address.
+#[derive(Debug)]
+pub struct Hole {
+    pub place: Place,
+    pub link: Link,
+}
+
+/// Offsets are in bytes.
+#[derive(Clone, Copy, Debug)]
+pub enum Place {
+    /// The HTML in this range is the label of a link. It may be empty, and it may hold images.
+    Label { start: u32, end: u32 },
+    /// An image's `src` attribute belongs here.
+    ImageSource(u32),
 }
 
 #[derive(Debug)]
@@ -304,21 +318,29 @@ impl Entry {
 }
 
 impl Rich {
-    /// The attribute that marks a hole, up to its number.
-    pub const HOLE: &str = " data-m=\"";
-
-    /// Opens an `a` or `img` tag that stands for `link`, and leaves it to the caller to close.
-    pub fn open_hole(&mut self, tag: &str, link: Link) {
-        let number = compact_str::ToCompactString::to_compact_string(&self.links.len());
-        self.html.extend(["<", tag, Self::HOLE, &number, "\""]);
-        self.links.push(link);
+    pub fn links(&self) -> impl DoubleEndedIterator<Item = &Link> {
+        self.holes.iter().map(|hole| &hole.link)
     }
 
     pub fn mentions(&self) -> impl DoubleEndedIterator<Item = &Mention> {
-        self.links.iter().filter_map(|link| match link {
-            Link::Mention(mention) => Some(mention),
+        self.links().filter_map(Link::mention)
+    }
+}
+
+impl Link {
+    pub fn mention(&self) -> Option<&Mention> {
+        match self {
+            Self::Mention(mention) => Some(mention),
             _ => None,
-        })
+        }
+    }
+}
+
+impl Place {
+    pub fn start(self) -> usize {
+        match self {
+            Self::Label { start, .. } | Self::ImageSource(start) => start as usize,
+        }
     }
 }
 

@@ -9,6 +9,8 @@ use smallvec::SmallVec;
 use crate::text::{pattern, strip_prefix_ignore_case};
 
 const MAX_LENGTH: usize = 100;
+/// The first number of [`Version::unreleased`], and of no written version.
+const UNRELEASED: u64 = u64::MAX;
 
 #[derive(Clone, Debug)]
 pub struct Version {
@@ -50,6 +52,9 @@ impl Version {
         let (public, build) = text.split_once('+').unwrap_or((text, ""));
         let core = pattern!(r"^([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+(\.[0-9]+)*)").find(public)?.as_str();
         let numbers: SmallVec<_> = core.split(['.', '-']).map(|n| n.parse().ok()).collect::<Option<_>>()?;
+        if numbers[0] == UNRELEASED {
+            return None;
+        }
         let suffix = &public[core.len()..];
         let stage = Stage::of(suffix, &numbers)?;
         Some(Self { text: text.into(), numbers, stage, suffix: parts(suffix), build: parts(build) })
@@ -57,7 +62,7 @@ impl Version {
 
     /// The stand-in for notes that have no version yet. It sorts after every real version.
     pub fn unreleased() -> Self {
-        let numbers = SmallVec::from_slice(&[u64::MAX]);
+        let numbers = SmallVec::from_slice(&[UNRELEASED]);
         Self { text: "unreleased".into(), numbers, stage: Stage::Final, suffix: Vec::new(), build: Vec::new() }
     }
 
@@ -70,7 +75,7 @@ impl Version {
     }
 
     pub fn is_numbered(&self) -> bool {
-        self.numbers[0] != u64::MAX
+        self.numbers[0] != UNRELEASED
     }
 
     pub fn is_prerelease(&self) -> bool {
@@ -200,7 +205,7 @@ mod tests {
 
     #[test]
     fn refuses_look_alikes() {
-        for text in ["", "v", "3.x", "1.36.X", "1.5x", "2.0GB", "1.2.md", "1..2", "1.2/3", "99999999999999999999.1"] {
+        for text in ["", "v", "3.x", "1.36.X", "1.5x", "2.0GB", "1.2.md", "1..2", "1.2/3", "18446744073709551615.1"] {
             assert_eq!(Version::parse(text), None, "{text}");
         }
     }

@@ -69,7 +69,7 @@ impl Archive {
         let is_published = !self[note].releases.is_empty() || parsed.releases.is_empty();
         let bodies =
             parsed.releases.iter().map(|notes| &*notes.body).chain(&parsed.introduction).filter(move |_| is_published);
-        bodies.flat_map(|body| body.texts()).flat_map(|rich| &rich.links).filter_map(|link| match link {
+        bodies.flat_map(|body| body.texts()).flat_map(|rich| rich.links()).filter_map(|link| match link {
             Link::Local { target, line } => Some((target.as_str(), *line)),
             _ => None,
         })

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::{Archive, Line, NoteId, ReleaseId};
 use crate::notes::{Block, Body};
 use crate::slug;
+use crate::text::pattern;
 
 pub struct Placed<'a> {
     pub note: NoteId,
@@ -38,7 +39,7 @@ fn place<'a>(
             Block::Heading(heading) => {
                 let name = slug::anchor(heading.components.first().map_or(&heading.title.text, |first| first));
                 let name = if name.is_empty() { "section".to_owned() } else { name };
-                let count = repeats.entry(name.clone()).or_default();
+                let count = repeats.entry(name.clone()).or_insert(usize::from(is_reserved(&name)));
                 placed.anchor = if *count == 0 { name } else { format!("{name}-{count}") };
                 *count += 1;
             }
@@ -46,4 +47,9 @@ fn place<'a>(
         }
         placed
     })
+}
+
+/// The anchors that a page gives its changes and its own parts.
+fn is_reserved(anchor: &str) -> bool {
+    pattern!(r"^(pr-[0-9]+|c-[0-9a-f]{6}|_main|relsite-errors)$").is_match(anchor)
 }

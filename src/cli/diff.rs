@@ -12,7 +12,7 @@ use super::{Outcome, terminal};
 use crate::archive::{Archive, ChangeId, Comparison, ProjectId, ReleaseId};
 use crate::category::Category;
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
-use crate::text::{count, pattern, printable};
+use crate::text::{count, one_line, pattern};
 use crate::version::Version;
 
 struct Report<'a> {
@@ -233,7 +233,7 @@ impl Report<'_> {
 
     /// Text from the notes, made inert for the format.
     fn text(&self, text: &str) -> String {
-        let text = printable(text);
+        let text = one_line(text);
         if self.is_markdown {
             pattern!(r"[\\`*_\[\]<>&|~]|^[#+-]").replace_all(&text, r"\$0").into_owned()
         } else {

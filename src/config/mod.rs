@@ -1,5 +1,6 @@
 //! `config.toml` and `project.toml`. Every key has a default, and an unknown key is an error.
 
+pub mod filter;
 mod values;
 
 use std::collections::BTreeMap;
@@ -15,9 +16,12 @@ use crate::text::{line_at, pattern};
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    #[serde(deserialize_with = "filter::one_line")]
     pub title: Option<String>,
+    #[serde(deserialize_with = "filter::printable")]
     pub description: Option<String>,
     pub base_url: BaseUrl,
+    #[serde(deserialize_with = "filter::one_line")]
     pub language: Option<String>,
     pub output: Option<String>,
     pub theme: Option<String>,
@@ -28,15 +32,20 @@ pub struct Config {
     pub group_issues: bool,
     pub repository: Option<Repository>,
     pub trackers: Vec<Tracker>,
+    #[serde(deserialize_with = "filter::one_line")]
     pub aliases: BTreeMap<String, String>,
+    #[serde(deserialize_with = "filter::one_line")]
     pub projects: BTreeMap<String, ProjectConfig>,
+    #[serde(deserialize_with = "filter::printable")]
     pub extra: Extra,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MenuLink {
+    #[serde(deserialize_with = "filter::one_line")]
     pub title: String,
+    #[serde(deserialize_with = "filter::one_line")]
     pub url: String,
 }
 
@@ -44,17 +53,29 @@ pub struct MenuLink {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectConfig {
+    #[serde(deserialize_with = "filter::one_line")]
     pub title: Option<String>,
+    #[serde(deserialize_with = "filter::printable")]
     pub summary: Option<String>,
     pub repository: Option<Repository>,
     /// Files and folders outside `content/` that hold notes, relative to the site's root.
     pub notes: Vec<String>,
     pub trackers: Vec<Tracker>,
     /// From a component's name as written to the name that the site uses.
+    #[serde(deserialize_with = "filter::one_line")]
     pub aliases: BTreeMap<String, String>,
     /// From a backport's issue or pull request to its original's.
+    #[serde(deserialize_with = "filter::one_line")]
     pub backports: BTreeMap<String, String>,
+    #[serde(deserialize_with = "filter::printable")]
     pub extra: Extra,
+}
+
+/// Each of its fields is filtered as it is read.
+impl filter::HasText for ProjectConfig {
+    fn map_text(self, _: fn(&str) -> String) -> Self {
+        self
+    }
 }
 
 impl Config {

@@ -93,6 +93,7 @@ pub struct Tracker {
 #[serde(deny_unknown_fields)]
 struct WrittenTracker {
     pattern: String,
+    #[serde(deserialize_with = "super::filter::one_line")]
     url: String,
 }
 

@@ -124,9 +124,9 @@ impl<'a> Reader<'a> {
     pub fn flush(&mut self) {
         // Rules and comments that separate releases in the source have nothing to separate on a page.
         while self.prose.pop_if(|block| block.is_rule()).is_some() {}
-        let prose = markup::prose(&std::mem::take(&mut self.prose));
-        if !prose.text.is_empty() || prose.rich.html.contains("<img") {
-            self.body.blocks.push(Block::Prose(prose));
+        let fragment = markup::fragment(&std::mem::take(&mut self.prose));
+        if !fragment.is_blank() {
+            self.body.blocks.push(Block::Prose(fragment.into()));
         }
     }
 

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::markup::{self, Fragment, Node, Span, SpanKind};
+use super::markup::{self, Emphasis, Fragment, Node, Span, SpanKind};
 use super::title;
 use crate::category::Category;
 use crate::notes::{Entry, Evidence, Link, Names, Prose};
 use crate::reference::Reference;
-use crate::text::{escape_html, pattern};
+use crate::text::{one_line, pattern};
 
 const MAX_SCOPES: usize = 10;
+/// Longer emphasis is a sentence.
+const MAX_LABEL_CHARS: usize = 80;
 
 /// What the headings and bullets above an item say about it.
 pub struct Surroundings {
@@ -22,8 +24,7 @@ pub struct Surroundings {
 
 pub fn from_item(item: &Node, around: &Surroundings) -> Option<Entry> {
     let fragment = markup::fragment(&item.children().collect::<Vec<_>>());
-    let is_empty = fragment.text.is_empty() && !fragment.rich.html.contains("<img");
-    (!is_empty).then(|| from_fragment(fragment, around))
+    if fragment.is_blank() { None } else { Some(from_fragment(fragment, around)) }
 }
 
 /// For a bullet that only names a component or a category: its label, its list, and what it says of that list.
@@ -78,7 +79,7 @@ pub fn from_table(table: &Node, category: Option<Category>) -> Option<Vec<Arc<En
         let text = |at: Option<usize>| at.and_then(|at| cells.get(at)).map(Node::plain).unwrap_or_default();
         let mut writer = markup::Writer::new(table);
         writer.nodes(cells.get(key).into_iter().flat_map(Node::children));
-        writer.markup(" ", " ");
+        writer.separator(" ");
         writer.nodes(cells.get(summary).into_iter().flat_map(Node::children));
         let others = cells
             .iter()
@@ -86,11 +87,7 @@ pub fn from_table(table: &Node, category: Option<Category>) -> Option<Vec<Arc<En
             .enumerate()
             .filter(|&(at, _)| at != key && at != summary && !matches!(text(Some(at)).trim(), "" | "."));
         for (_, (cell, title)) in others {
-            let mut opening = String::from(" <small class=\"field\">");
-            escape_html(&mut opening, &format!("{title}: "));
-            writer.markup(&opening, "\n");
-            writer.nodes(cell.children());
-            writer.markup("</small>", "");
+            writer.field(title, cell.children());
         }
         let around = Surroundings {
             category: Category::from_label(&text(kind)).or(category),
@@ -107,7 +104,7 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
     let is_credit = |span: &Span| span.range.end <= words.start || span.range.start >= words.end;
     for span in fragment.spans.iter().filter(|span| span.range.start < end && is_credit(span)) {
         if let SpanKind::Reference(at) = span.kind
-            && let Link::Mention(mention) = &mut fragment.rich.links[at]
+            && let Link::Mention(mention) = &mut fragment.rich.holes[at].link
             && mention.evidence == Evidence::Shape
         {
             let is_forge = matches!(mention.reference, Reference::Forge(_));
@@ -115,9 +112,10 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
         }
     }
 
-    let Fragment { rich, text, spans } = fragment;
+    let is_emphasised = has_emphasised_label(&fragment);
+    let Fragment { rich, text, spans, .. } = fragment;
     let pull_requests = spans.iter().filter_map(|span| match span.kind {
-        SpanKind::Reference(at) => match &rich.links[at] {
+        SpanKind::Reference(at) => match &rich.holes[at].link {
             Link::Mention(mention) if mention.evidence == Evidence::PullRequest => match &mention.reference {
                 Reference::Forge(item) if !title::points_elsewhere(&text[..span.range.start]) => Some((span, item)),
                 _ => None,
@@ -143,7 +141,6 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
     }
 
     let line = &text[words.clone()];
-    let is_emphasised = pattern!(r"<(strong|em|code)>[^<]{1,80}(:\s?</\w+>|</\w+>\s?:|\)</em>)").is_match(&rich.html);
     let (tagged, named) = read_prefix(line, is_emphasised);
     let groups = pattern!(r"\[SIG ([^\]]+)\]").captures(&text).map(|found| found[1].replace(" and ", ", "));
     let groups =
@@ -165,6 +162,17 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
     }
 }
 
+/// Whether a few words are set apart as a label: `**parser:**`, `` `parser`: `` or `*(parser)*`.
+fn has_emphasised_label(fragment: &Fragment) -> bool {
+    fragment.emphases.iter().any(|Emphasis { range, element }| {
+        let Some(words) = fragment.text.get(range.clone()) else { return false };
+        let after = &fragment.text[range.end..];
+        let has_colon = words.trim_end().ends_with(':') || after.strip_prefix(' ').unwrap_or(after).starts_with(':');
+        (1..=MAX_LABEL_CHARS).contains(&words.chars().count())
+            && (has_colon || (*element == "em" && words.ends_with(')')))
+    })
+}
+
 /// The part of the first line that is neither the keys before it nor the credits after it.
 fn words_of(fragment: &Fragment, end: usize) -> Range<usize> {
     // Each reference becomes a run of one control character, which no text holds, so offsets stay as they are.
@@ -173,7 +181,7 @@ fn words_of(fragment: &Fragment, end: usize) -> Range<usize> {
         let mark = match &span.kind {
             SpanKind::Author(_) => "\x01",
             SpanKind::Commit(_) => "\x02",
-            SpanKind::Reference(at) => match &fragment.rich.links[*at] {
+            SpanKind::Reference(at) => match &fragment.rich.holes[*at].link {
                 Link::Mention(it) if matches!(it.reference, Reference::Forge(_)) => "\x03",
                 Link::Mention(it) if markup::may_be_issue(&it.reference) && !it.reference.is_advisory() => "\x04",
                 _ => continue,
@@ -242,7 +250,7 @@ fn scopes(list: &str) -> impl Iterator<Item = CompactString> {
         .map(str::trim)
         .filter(|name| name.contains(char::is_alphanumeric))
         .take(MAX_SCOPES)
-        .map(CompactString::from)
+        .map(|name| one_line(name).into())
 }
 
 /// A heading that warns outranks an item's own tag, and that tag outranks any other heading.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::dialect::Dialect;
 use super::{Parsed, heading};
-use crate::config::{self, Extra};
+use crate::config::{self, Extra, filter};
 use crate::date::{self, Date};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::notes::Facts;
@@ -45,8 +45,10 @@ pub struct Metadata {
     #[serde(alias = "Previous")]
     previous: Option<WrittenVersion>,
     #[serde(alias = "Title")]
+    #[serde(deserialize_with = "filter::one_line")]
     pub(super) title: Option<String>,
     #[serde(alias = "Summary")]
+    #[serde(deserialize_with = "filter::printable")]
     summary: Option<String>,
     #[serde(alias = "Draft")]
     draft: Option<bool>,
@@ -54,12 +56,15 @@ pub struct Metadata {
     yanked: Option<bool>,
     unreleased: Option<bool>,
     prerelease: Option<bool>,
+    #[serde(deserialize_with = "filter::one_line")]
     package: Option<String>,
     repository: Option<Repository>,
     pub(super) dialect: Option<Dialect>,
+    #[serde(deserialize_with = "filter::one_line")]
     backports: BTreeMap<String, String>,
     /// For a file of many releases: the same keys, by version.
     releases: BTreeMap<String, Metadata>,
+    #[serde(deserialize_with = "filter::printable")]
     extra: Extra,
     /// The address that a blog gave the note, which often holds its date.
     pub(super) path: Option<String>,

@@ -22,7 +22,7 @@ impl Repeats {
         }
         let entry = Arc::new(read());
         // A relative link knows its line, so it belongs to one file.
-        if !entry.body.links.iter().any(|link| matches!(link, Link::Local { .. })) {
+        if !entry.body.links().any(|link| matches!(link, Link::Local { .. })) {
             known().insert(key, Arc::clone(&entry));
         }
         entry

@@ -31,7 +31,7 @@ impl View<'_> {
         let archive = self.archive;
         let change = &archive[id];
         let (first, body) = (change.appearances[0], &change.entry.body);
-        let html = if body.html.len() <= MAX_HTML_BYTES && body.links.len() <= MAX_LINKS {
+        let html = if body.html.len() <= MAX_HTML_BYTES && body.holes.len() <= MAX_LINKS {
             self.html(body, Origin { note: archive.note_of(first), release: Some(first.release) })
         } else {
             Html::new(self.root).text(&truncate(&change.entry.text, 300)).value()

@@ -1,14 +1,13 @@
 //! Fills the holes in a note's HTML with links, now that the archive and the page's place are known.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use memchr::memmem::Finder;
 use tera::Value;
 
 use super::View;
 use super::html::Html;
 use crate::archive::{Destination, Issue, NoteId, ReleaseId};
-use crate::notes::{Evidence, Link, Mention, Rich};
+use crate::notes::{Evidence, Hole, Link, Mention, Place, Rich};
 use crate::reference::Reference;
 use crate::version::Version;
 
@@ -25,32 +24,44 @@ enum Target<'a> {
     Outside(String),
 }
 
-static HOLE: LazyLock<Finder> = LazyLock::new(|| Finder::new(Rich::HOLE));
-static END_OF_LINK: LazyLock<Finder> = LazyLock::new(|| Finder::new("</a>"));
-
 impl<'a> View<'a> {
     pub(super) fn html(&self, rich: &Rich, origin: Origin) -> Value {
-        if rich.links.is_empty() {
+        if rich.holes.is_empty() {
             return Value::safe_string(&rich.html);
         }
         let mut out = Html::new(self.root);
-        let mut rest = rich.html.as_str();
-        while let Some((before, after)) = split(rest, &HOLE) {
-            let (number, after) = after.split_once('"').unwrap_or_default();
-            let is_tag = before.ends_with("<a") || before.ends_with("<img");
-            let link = number.parse().ok().and_then(|at: usize| rich.links.get(at)).filter(|_| is_tag);
-            let target = link.and_then(|link| self.target(link, origin));
-            let Some(before) = before.strip_suffix("<a") else {
-                out.markup(before);
-                target.inspect(|target| _ = write_address(out.markup(" src="), target));
-                rest = after;
-                continue;
-            };
-            let (label, after) = split(after.trim_start_matches('>'), &END_OF_LINK).unwrap_or_default();
-            write_link(out.markup(before), label, target.as_ref());
-            rest = after;
+        self.fill(&mut out, &rich.html, 0..rich.html.len(), &rich.holes, origin);
+        out.value()
+    }
+
+    /// Writes a range of `html`, with the holes that are in it.
+    fn fill(&self, out: &mut Html, html: &str, range: Range<usize>, mut holes: &[Hole], origin: Origin) {
+        let mut done = range.start;
+        while let Some(hole) = holes.split_off_first() {
+            let start = hole.place.start();
+            out.markup(&html[done..start]);
+            let target = self.target(&hole.link, origin);
+            match hole.place {
+                Place::ImageSource(_) => {
+                    if let Some(target) = &target {
+                        write_address(out.markup(" src="), target);
+                    }
+                    done = start;
+                }
+                Place::Label { end, .. } => {
+                    done = end as usize;
+                    let (inner, later) = holes.split_at(holes.partition_point(|it| it.place.start() < done));
+                    holes = later;
+                    if start == done {
+                        write_unlabelled_link(out, target.as_ref());
+                    } else {
+                        write_link(out, target.as_ref(), |out| self.fill(out, html, start..done, inner, origin));
+                    }
+                    write_tracker_link(out, target.as_ref());
+                }
+            }
         }
-        out.markup(rest).value()
+        out.markup(&html[done..range.end]);
     }
 
     fn target(&self, link: &Link, origin: Origin) -> Option<Target<'a>> {
@@ -87,20 +98,21 @@ impl<'a> View<'a> {
     }
 }
 
-fn split<'a>(text: &'a str, separator: &Finder) -> Option<(&'a str, &'a str)> {
-    separator.find(text.as_bytes()).map(|at| (&text[..at], &text[at + separator.needle().len()..]))
+fn write_link(out: &mut Html, target: Option<&Target>, write_label: impl FnOnce(&mut Html)) {
+    let Some(target) = target else { return write_label(out) };
+    write_address(out.markup("<a href="), target).markup(">");
+    write_label(out);
+    out.markup("</a>");
 }
 
-/// `label` is HTML already.
-fn write_link(out: &mut Html, label: &str, target: Option<&Target>) {
-    match target {
-        // An issue named inside code or inside another link is linked right after it.
-        Some(Target::Issue(issue)) if label.is_empty() => out.markup(" ").link(&issue.path, &issue.label),
-        Some(target) if !label.is_empty() => {
-            write_address(out.markup("<a href="), target).markup(">").markup(label).markup("</a>")
-        }
-        _ => out.markup(label),
-    };
+/// An issue that is named inside code or inside another link is linked right after it.
+fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
+    if let Some(Target::Issue(issue)) = target {
+        out.markup(" ").link(&issue.path, &issue.label);
+    }
+}
+
+fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     if let Some(Target::Issue(Issue { url: Some(url), .. })) = target {
         out.markup("<a class=\"out\" href=").url(url).markup(" title=\"Open in the tracker\"></a>");
     }

@@ -202,12 +202,5 @@ pub fn read_text(file: &File) -> Result<String> {
             Diagnostic::error("this file is not UTF-8 or UTF-16 text", "save it as UTF-8, or move it out of the site");
         return Err(error.in_file(&file.name).on_line(text::line_at(&text, at)));
     }
-    // Other systems' line ends, and what comes along with text copied from a web page or a terminal.
-    let text =
-        text::pattern!(r"\r\n?|\u{a0}|\x1b\[[0-9;]*m").replace_all(&text, |found: &regex::Captures| match &found[0] {
-            "\r\n" | "\r" => "\n",
-            "\u{a0}" => " ",
-            _ => "",
-        });
-    Ok(text::printable(&text).into_owned())
+    Ok(text::normalized(&text))
 }

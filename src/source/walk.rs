@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 
 use crate::diagnostic::Diagnostic;
+use crate::text::one_line;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -71,7 +72,7 @@ pub fn files(root: &Path, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Ve
     let bounds: Vec<_> = [root, &start].into_iter().filter_map(|path| path.canonicalize().ok()).collect();
     let name_of = |path: &Path| {
         let parts = path.strip_prefix(&start).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-        parts.fold(folder.to_owned(), |name, part| name + "/" + &part)
+        parts.fold(folder.to_owned(), |name, part| name + "/" + &one_line(&part))
     };
     let is_ignored_at =
         |path: &Path| path != start && path.file_name().is_some_and(|name| is_ignored(&name.to_string_lossy()));

@@ -7,6 +7,7 @@ mod driver;
 mod feeds;
 mod formats;
 mod hostile;
+mod injection;
 mod metadata;
 mod pages;
 mod publish;

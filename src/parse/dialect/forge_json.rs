@@ -13,7 +13,7 @@ use crate::parse::heading::{Named, Tag};
 use crate::parse::markup::Document;
 use crate::parse::{Input, Parsed, body, pasted};
 use crate::reference::Repository;
-use crate::text::printable;
+use crate::text::{normalized, one_line};
 
 pub const DIALECT: Dialect = Dialect { name: "forge-json", claims: is_json, read };
 
@@ -83,7 +83,7 @@ fn flatten(value: Value, values: &mut Vec<Value>) {
 }
 
 fn notes(release: &Release, input: &Input) -> Result<Notes> {
-    let name = release.name.as_deref().map(|name| printable(name.trim()).into_owned()).unwrap_or_default();
+    let name = release.name.as_deref().map(|name| one_line(name.trim()).into_owned()).unwrap_or_default();
     let named = Named::parse(&name);
     let Tag { package, version } =
         Tag::parse(&release.tag_name).or_else(|| Some(named.as_ref()?.tags[0].clone())).ok_or_else(|| {
@@ -104,8 +104,7 @@ fn notes(release: &Release, input: &Input) -> Result<Notes> {
         title: says_more.then_some(name),
         ..Facts::default()
     };
-    let text = release.body.as_deref().unwrap_or_default().replace("\r\n", "\n");
-    let text = printable(&text);
+    let text = normalized(release.body.as_deref().unwrap_or_default());
     let text = pasted::with_markdown_lists(&text);
     let document = Document::parse(&text, input.trackers)?;
     let mut blocks = document.blocks();

@@ -11,14 +11,14 @@ use super::{Dialect, no_version};
 use crate::date;
 use crate::diagnostic::Result;
 use crate::notes::{
-    Block, Body, Bundled, Entry, Evidence, Facts, Heading, Image, ImageStatus, Link, Mention, Names, Source,
+    Block, Body, Bundled, Entry, Evidence, Facts, Heading, Hole, Image, ImageStatus, Link, Mention, Names, Source,
 };
 use crate::parse::body::Reader;
 use crate::parse::heading::Named;
 use crate::parse::markup::{Document, Node, Writer, mention_in_link};
 use crate::parse::{Input, Parsed, Repeats, entry, outline, pasted, title};
 use crate::reference::{ForgePage, Reference, Repository};
-use crate::text::{pattern, printable, strip_prefix_ignore_case};
+use crate::text::{one_line, pattern, printable, strip_prefix_ignore_case};
 
 pub const DIALECT: Dialect = Dialect { name: "openshift", claims, read };
 
@@ -91,7 +91,7 @@ fn open(heading: &Node, text: &str) -> Option<Section> {
         () if is("removed images") => Section::Images(ImageStatus::Removed),
         () if is("rebuilt images") => Section::Images(ImageStatus::Rebuilt),
         () => {
-            let components: Names = text.split(',').map(|name| CompactString::from(printable(name.trim()))).collect();
+            let components: Names = text.split(',').map(|name| CompactString::from(one_line(name.trim()))).collect();
             let source = heading.urls().find_map(|url| match Repository::locate(url) {
                 Some((repository, ForgePage::Tree(commit))) => {
                     Some(Source { repository, commit: Some(commit.into()), compare_url: None })
@@ -142,7 +142,7 @@ fn line_of<'a>(item: &Node<'a>) -> std::borrow::Cow<'a, str> {
 }
 
 fn bundled(line: &str) -> Option<Bundled> {
-    let line = printable(line.trim_end_matches(" (diff)"));
+    let line = one_line(line.trim_end_matches(" (diff)"));
     if let Some(moved) = pattern!(r"(?i)^(.+?) (?:up|down)graded from (\S+) to (\S+)$").captures(&line) {
         return Some(Bundled { name: moved[1].into(), from: Some(moved[2].into()), version: moved[3].into() });
     }
@@ -197,7 +197,7 @@ fn change(item: &Node, line: &str, heading: &Heading) -> Entry {
     writer.reserve(line.len());
     let (line, pull_request, commit) = split_credit(line);
     let rest = write_leading_keys(&mut writer, line);
-    let subject = printable(&html_escape::decode_html_entities(rest)).into_owned();
+    let subject = one_line(&html_escape::decode_html_entities(rest)).into_owned();
     // Backticks in pairs are code, as the author meant them.
     let is_paired = subject.matches('`').count().is_multiple_of(2);
     for (at, piece) in subject.splitn(if is_paired { usize::MAX } else { 1 }, '`').enumerate() {
@@ -218,7 +218,7 @@ fn change(item: &Node, line: &str, heading: &Heading) -> Entry {
         .as_ref()
         .and_then(|it| it.repository.as_ref())
         .or(heading.source.as_ref().map(|it| &it.repository));
-    for link in &mut body.links {
+    for Hole { link, .. } in &mut body.holes {
         if let Link::Mention(Mention { reference: Reference::Forge(item), evidence, .. }) = link
             && item.repository.is_none()
         {
@@ -230,7 +230,7 @@ fn change(item: &Node, line: &str, heading: &Heading) -> Entry {
         }
     }
     body.html.shrink_to_fit();
-    body.links.shrink_to_fit();
+    body.holes.shrink_to_fit();
     Entry {
         body,
         title: title::read(&subject, &subject),

@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::nesting::{Depth, too_deep};
 use crate::config::Tracker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::{line_at, pattern};
+use crate::text::{line_at, one_line, pattern};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-const MAX_NESTING: usize = 100;
 
 pub struct Document<'a> {
     text: &'a str,
@@ -51,26 +51,22 @@ impl<'a> Document<'a> {
             | Options::ENABLE_GFM;
         let mut events: Vec<Located> = Vec::with_capacity(text.len() / 24);
         let mut open = Vec::new();
-        let mut open_html = 0_usize;
-        for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
-            match &event {
+        let mut depth = Depth::default();
+        for (mut event, range) in Parser::new_ext(text, options).into_offset_iter() {
+            match &mut event {
                 Event::Start(_) => open.push(events.len()),
                 Event::End(_) => {
                     let start = open.pop().expect("events are balanced");
                     events[start].length = events.len() + 1 - start;
                 }
-                Event::Html(html) | Event::InlineHtml(html) => open_html = super::html::depth_after(html, open_html),
+                // An entity such as `&#10;` or `&#27;` can spell what the file itself may not hold.
+                Event::Text(words) if text[range.clone()].starts_with('&') && **words != text[range.clone()] => {
+                    *words = one_line(words).into_owned().into();
+                }
                 _ => {}
             }
-            if open.len().max(open_html) > MAX_NESTING {
-                let message = format!("quotes, lists or tags are nested deeper than the limit of {MAX_NESTING} levels");
-                return Err(
-                    Diagnostic::error(message, "flatten them, or close the tags").on_line(line_at(text, range.start))
-                );
-            }
-            // HTML that is left open ends with its list item or at the next heading, as it does on the page.
-            if matches!(event, Event::End(TagEnd::Item) | Event::Start(Tag::Heading { .. })) {
-                open_html = 0;
+            if !depth.stays_within_limit(&event) {
+                return Err(too_deep(line_at(text, range.start)));
             }
             events.push(Located { event, range, length: 1 });
         }
@@ -155,6 +151,14 @@ impl<'a> Node<'a> {
     /// The source of a block of raw HTML.
     pub fn html(&self) -> Option<&'a str> {
         matches!(self.tag()?, Tag::HtmlBlock).then(|| self.source())
+    }
+
+    /// The source of a tag or a comment that stands among words.
+    pub(super) fn inline_html(&self) -> Option<&'a str> {
+        match &self.events[0].event {
+            Event::InlineHtml(html) => Some(html),
+            _ => None,
+        }
     }
 
     pub fn is_list(&self) -> bool {

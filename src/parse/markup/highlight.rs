@@ -2,31 +2,31 @@
 
 use synoptic::TokOpt;
 
-use crate::text::escape_html;
+use super::safe_html::SafeHtml;
 
 /// The highlighter is not linear in the length of a line, so what is no hand-written sample stays plain.
 const MAX_BYTES: usize = 20_000;
 const MAX_LINE_BYTES: usize = 500;
 
-pub fn write(out: &mut String, language: &str, code: &str) {
+pub fn write(out: &mut SafeHtml, language: &str, code: &str) {
     let lines: Vec<String> = code.lines().map(String::from).collect();
     let is_sample = code.len() <= MAX_BYTES && lines.iter().all(|line| line.len() <= MAX_LINE_BYTES);
     let Some(mut highlighter) = is_sample.then(|| synoptic::from_extension(&extension(language), 4)).flatten() else {
-        return escape_html(out, code);
+        return out.text(code);
     };
     highlighter.run(&lines);
     for (number, line) in lines.iter().enumerate() {
         for token in highlighter.line(number, line) {
             match token {
                 TokOpt::Some(text, kind) => {
-                    out.extend(["<span class=\"code-", &kind, "\">"]);
-                    escape_html(out, &text);
-                    out.push_str("</span>");
+                    out.open("span", &[("class", &format!("code-{kind}"))]);
+                    out.text(&text);
+                    out.close("span");
                 }
-                TokOpt::None(text) => escape_html(out, &text),
+                TokOpt::None(text) => out.text(&text),
             }
         }
-        out.push('\n');
+        out.text("\n");
     }
 }
 

@@ -1,135 +1,174 @@
-//! The allow-list for raw HTML. A tag that is not on it is shown as text, so `UPSTREAM: <carry>:` stays readable.
+//! Reads the raw HTML of a note. None of it is copied to a page: an allowed tag is written anew, by its name and its
+//! harmless attributes. Any other tag is shown as text, so `UPSTREAM: <carry>:` stays readable.
 
-use std::sync::LazyLock;
+use html5gum::{Token, Tokenizer};
 
+use super::safe_html::INLINE;
 use crate::text::pattern;
 
-const CONTAINERS: [&str; 41] = [
-    "a",
-    "abbr",
-    "b",
-    "blockquote",
-    "caption",
-    "code",
-    "dd",
-    "del",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "em",
-    "figcaption",
-    "figure",
-    "i",
-    "ins",
-    "kbd",
-    "li",
-    "mark",
-    "ol",
-    "p",
-    "pre",
-    "s",
-    "samp",
-    "small",
-    "span",
-    "strike",
-    "strong",
-    "sub",
-    "summary",
-    "sup",
-    "table",
-    "tbody",
-    "td",
-    "tfoot",
-    "th",
-    "thead",
-    "tr",
-    "u",
-    "ul",
+#[rustfmt::skip]
+const BLOCKS: &[&str] = &[
+    "blockquote", "caption", "dd", "details", "div", "dl", "dt", "figcaption", "figure", "li", "ol", "p", "pre",
+    "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
 ];
-const VOIDS: [&str; 3] = ["br", "hr", "img"];
+const EMPTY: &[&str] = &["br", "hr", "img", "source"];
+const HEADINGS: &[&str] = &["h1", "h2", "h3", "h4", "h5", "h6"];
 /// Allowed in the source, but only their content reaches the page.
-const UNWRAPPED: [&str; 10] = ["h1", "h2", "h3", "h4", "h5", "h6", "center", "font", "picture", "source"];
+const UNWRAPPED: &[&str] = &["center", "font", "picture", "source"];
+/// These close when the next of their kind opens, so a run of them is flat.
+const SELF_CLOSING: &[&str] = &["a", "p", "li", "td", "th", "tr", "dd", "dt"];
 
 pub enum Piece<'a> {
     Text(&'a str),
-    Tag { name: String, is_closing: bool, source: &'a str },
+    Open(RawTag<'a>),
+    Close(&'static str),
+}
+
+/// An opening tag that is on the allow-list.
+pub struct RawTag<'a> {
+    pub name: &'static str,
+    pub source: &'a str,
 }
 
 /// Splits raw HTML into allowed tags and text, without its comments.
 pub fn pieces(html: &str) -> Vec<Piece<'_>> {
-    let markup =
-        pattern!(r#"(?s)<!--.*?(?:-->|\z)|<(/?)([A-Za-z][A-Za-z0-9]*)(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*|/)?>"#);
+    let comment_or_tag = pattern!(
+        r#"(?sx)
+          <!-- .*? (?: --> | \z )
+        | < (?<slash> /? ) (?<name> [A-Za-z][A-Za-z0-9]* ) (?: \s (?: [^<>"'] | "[^"<]*" | '[^'<]*' )* | / )? >"#
+    );
     let mut pieces = Vec::new();
     let mut done = 0;
-    for found in markup.captures_iter(html) {
-        let source = found.get_match();
-        let name = found.get(2).map(|name| name.as_str().to_ascii_lowercase());
-        if name
-            .as_deref()
-            .is_none_or(|name| [&CONTAINERS[..], &VOIDS, &UNWRAPPED].iter().any(|list| list.contains(&name)))
-        {
-            pieces.push(Piece::Text(&html[done..source.start()]));
-            pieces.extend(name.map(|name| Piece::Tag {
-                name,
-                is_closing: !found[1].is_empty(),
-                source: source.as_str(),
-            }));
-            done = source.end();
-        }
+    for found in comment_or_tag.captures_iter(html) {
+        let whole = found.get_match();
+        let tag = match found.name("name").map(|name| allowed_name(name.as_str())) {
+            None => None,
+            Some(None) => continue,
+            Some(Some(name)) if found["slash"].is_empty() => Some(Piece::Open(RawTag { name, source: whole.as_str() })),
+            Some(Some(name)) => Some(Piece::Close(name)),
+        };
+        pieces.push(Piece::Text(&html[done..whole.start()]));
+        pieces.extend(tag);
+        done = whole.end();
     }
     pieces.push(Piece::Text(&html[done..]));
     pieces
 }
 
-pub fn is_void(name: &str) -> bool {
-    VOIDS.contains(&name) || name == "source"
+fn allowed_name(written: &str) -> Option<&'static str> {
+    let mut names = [INLINE, BLOCKS, EMPTY, HEADINGS, UNWRAPPED].into_iter().flatten().copied();
+    names.find(|name| name.eq_ignore_ascii_case(written))
 }
 
-/// The deepest that tags are open in `html`, or else how many stay open after it.
-pub fn depth_after(html: &str, open: usize) -> usize {
-    pieces(html).iter().fold(open, |open, piece| match piece {
-        // These close themselves when the next one opens.
-        Piece::Tag { name, .. }
-            if is_void(name) || ["a", "p", "li", "td", "th", "tr", "dd", "dt"].contains(&name.as_str()) =>
-        {
-            open
+pub fn is_empty_element(name: &str) -> bool {
+    EMPTY.contains(&name)
+}
+
+pub fn is_heading(name: &str) -> bool {
+    HEADINGS.contains(&name)
+}
+
+pub fn is_unwrapped(name: &str) -> bool {
+    UNWRAPPED.contains(&name)
+}
+
+impl RawTag<'_> {
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        Tokenizer::new(self.source).flatten().find_map(|token| match token {
+            Token::StartTag(tag) => Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).into_owned()),
+            _ => None,
+        })
+    }
+
+    /// Those of its attributes that can neither run code nor pass for a part of the theme.
+    pub fn harmless_attributes(&self) -> Vec<(&'static str, String)> {
+        let own: &[_] = match self.name {
+            "details" => &["open"],
+            "ol" => &["start"],
+            "td" | "th" => &["colspan", "rowspan"],
+            _ => &[],
+        };
+        let names = ["title", "lang", "align"].iter().chain(own);
+        names.filter_map(|&name| Some((name, self.attribute(name)?))).collect()
+    }
+}
+
+/// Which opening tags in a run of text are markup. "Support <details> blocks" speaks of a tag and does not use one.
+pub enum UsedTags {
+    /// In a block of HTML, every tag is meant.
+    All,
+    /// Among words, only a tag that is closed there too.
+    Closed(Vec<&'static str>),
+}
+
+impl UsedTags {
+    /// For a run of text with these pieces of raw HTML in it.
+    pub fn among<'a>(sources: impl Iterator<Item = &'a str>) -> Self {
+        let mut closed = Vec::new();
+        for piece in sources.flat_map(pieces) {
+            if let Piece::Close(name) = piece
+                && !closed.contains(&name)
+            {
+                closed.push(name);
+            }
         }
-        Piece::Tag { is_closing: true, .. } if open <= 1000 => open.saturating_sub(1),
-        Piece::Tag { .. } => open + 1,
-        Piece::Text(_) => open,
-    })
+        Self::Closed(closed)
+    }
+
+    pub fn includes(&self, name: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Closed(names) => is_empty_element(name) || names.contains(&name),
+        }
+    }
 }
 
-pub fn attribute(tag: &str, name: &str) -> Option<String> {
-    let attributes = pattern!(r#"\s([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"#);
-    let found = attributes.captures_iter(tag).find(|found| found[1].eq_ignore_ascii_case(name))?;
-    Some(html_escape::decode_html_entities(found.iter().skip(2).flatten().next()?.as_str()).into_owned())
+/// The tags that are open, as raw HTML goes by.
+#[derive(Default)]
+pub struct Nesting(Vec<&'static str>);
+
+impl Nesting {
+    /// Takes in more HTML. False as soon as more than `limit` tags are open.
+    pub fn stays_within(&mut self, limit: usize, html: &str, used: &UsedTags) -> bool {
+        for piece in pieces(html) {
+            match piece {
+                Piece::Open(RawTag { name, .. }) if nests(name) && used.includes(name) => self.open(name),
+                Piece::Close(name) => self.close(name),
+                Piece::Open(_) | Piece::Text(_) => {}
+            }
+            if self.0.iter().filter(|name| !SELF_CLOSING.contains(name)).count() > limit {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Takes in only the closing tags of `html`.
+    pub fn close_by(&mut self, html: &str) {
+        for piece in pieces(html) {
+            if let Piece::Close(name) = piece {
+                self.close(name);
+            }
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        if let Some(depth) = self.0.iter().rposition(|&open| open == name) {
+            self.0.truncate(depth);
+        }
+    }
+
+    fn open(&mut self, name: &'static str) {
+        if SELF_CLOSING.contains(&name) {
+            let container = self.0.iter().rposition(|open| ["ul", "ol", "dl", "table"].contains(open));
+            if self.0[container.unwrap_or(0)..].contains(&name) {
+                self.close(name);
+            }
+        }
+        self.0.push(name);
+    }
 }
 
-/// Balances the tags of a fragment and drops every attribute that is not known to be harmless.
-pub fn sanitize(html: &str) -> String {
-    static SANITIZER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
-        let mut builder = ammonia::Builder::empty();
-        builder
-            .add_tags(CONTAINERS.iter().chain(&VOIDS).chain(&["input"]))
-            .link_rel(None)
-            .url_schemes(["http", "https", "mailto"].into())
-            .generic_attributes(["title", "lang", "align", "data-m", "class"].into())
-            .attribute_filter(|_, name, value| {
-                let is_ours = pattern!(r"^(markdown-alert-\w+|code-\w+|field|footnote)$").is_match(value);
-                (name != "class" || is_ours).then_some(value.into())
-            })
-            .add_tag_attributes("a", ["href"])
-            .add_tag_attributes("img", ["src", "alt", "width", "height", "loading"])
-            .add_tag_attributes("details", ["open"])
-            .add_tag_attributes("ol", ["start"])
-            .add_tag_attributes("td", ["colspan", "rowspan"])
-            .add_tag_attributes("th", ["colspan", "rowspan"])
-            .add_tag_attributes("input", ["type", "checked", "disabled", "aria-label"])
-            .set_tag_attribute_value("pre", "tabindex", "0")
-            .set_tag_attribute_value("table", "tabindex", "0");
-        builder
-    });
-    crate::text::printable(&SANITIZER.clean(html).to_string()).into_owned()
+fn nests(name: &str) -> bool {
+    !is_empty_element(name) && !is_heading(name) && !is_unwrapped(name)
 }

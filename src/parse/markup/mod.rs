@@ -4,11 +4,13 @@ mod document;
 mod highlight;
 mod html;
 mod mentions;
+mod nesting;
+mod safe_html;
 mod writer;
 
 pub use self::document::{Document, Node};
 pub use self::mentions::{may_be_issue, mention_in_link, reference_in};
-pub use self::writer::{Fragment, Span, SpanKind, Writer};
+pub use self::writer::{Emphasis, Fragment, Span, SpanKind, Writer};
 use crate::notes::{Prose, Rich};
 
 pub fn fragment(nodes: &[Node]) -> Fragment {
@@ -19,13 +21,12 @@ pub fn fragment(nodes: &[Node]) -> Fragment {
 }
 
 pub fn prose(nodes: &[Node]) -> Prose {
-    let Fragment { rich, text, .. } = fragment(nodes);
-    Prose { rich, text }
+    fragment(nodes).into()
 }
 
 /// Raw HTML from inside `node`, as far as the allow-list lets it through.
 pub fn from_html(html: &str, node: &Node) -> Rich {
     let mut writer = Writer::new(node);
-    writer.raw_html(html, html);
+    writer.raw_html(html, &html::UsedTags::All);
     writer.finish().rich
 }

@@ -7,11 +7,15 @@ use pulldown_cmark::{Alignment, BlockQuoteKind, CodeBlockKind, Event, LinkType, 
 
 use super::document::{Document, Node};
 use super::highlight;
-use super::html::{self, Piece};
+use super::html::{self, Piece, RawTag, UsedTags};
 use super::mentions::{self, Found, mention_in_link, reference_in};
-use crate::notes::{Link, Mention, Rich};
+use super::safe_html::{Address, Attribute, SafeHtml, SafeUrl};
+use crate::notes::{Link, Mention, Prose, Rich};
 use crate::reference::{ForgePage, Reference, Repository};
-use crate::text::{escape_html, pattern, printable};
+use crate::text::{pattern, printable};
+
+/// What may scroll sideways must be reachable by keyboard.
+const FOCUSABLE: Attribute = ("tabindex", "0");
 
 #[derive(Default)]
 pub struct Fragment {
@@ -19,6 +23,26 @@ pub struct Fragment {
     /// The words, with a line for each block.
     pub text: String,
     pub spans: Vec<Span>,
+    pub emphases: Vec<Emphasis>,
+    has_image: bool,
+}
+
+impl Fragment {
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty() && !self.has_image
+    }
+}
+
+impl From<Fragment> for Prose {
+    fn from(fragment: Fragment) -> Self {
+        Self { rich: fragment.rich, text: fragment.text }
+    }
+}
+
+/// A run of a fragment's text that is bold, italic or code, with no other markup in it.
+pub struct Emphasis {
+    pub range: Range<usize>,
+    pub element: &'static str,
 }
 
 /// A place in a fragment's text that refers to something.
@@ -30,7 +54,7 @@ pub struct Span {
 }
 
 pub enum SpanKind {
-    /// The index of a mention among the fragment's links.
+    /// The index of a mention among the fragment's holes.
     Reference(usize),
     Author(CompactString),
     Commit(CompactString),
@@ -38,12 +62,15 @@ pub enum SpanKind {
 
 pub struct Writer<'a> {
     document: &'a Document<'a>,
+    /// All but its HTML, which is in `html` until the end.
     out: Fragment,
+    html: SafeHtml,
     /// Text is scanned in whole runs, because the parser cuts it at every bracket and escape.
     pending: String,
     /// Inside a link, references are collected here and shown after it, since links do not nest.
     deferred: Option<Vec<Mention>>,
-    has_raw_html: bool,
+    /// The element that opened last and where its text starts, until any other markup follows.
+    last_opened: Option<(&'static str, usize)>,
     offset: usize,
     columns: &'a [Alignment],
 }
@@ -56,7 +83,8 @@ impl<'a> Writer<'a> {
             out: Fragment::default(),
             pending: String::new(),
             deferred: None,
-            has_raw_html: false,
+            last_opened: None,
+            html: SafeHtml::default(),
             offset,
             columns: &[],
         }
@@ -64,16 +92,14 @@ impl<'a> Writer<'a> {
 
     /// Makes room for the output of this many bytes of source.
     pub fn reserve(&mut self, bytes: usize) {
-        self.out.rich.html.reserve(bytes);
+        self.html.reserve(bytes);
         self.out.text.reserve(bytes);
     }
 
     pub fn finish(mut self) -> Fragment {
         self.flush();
         self.close_link();
-        if self.has_raw_html {
-            self.out.rich.html = html::sanitize(&self.out.rich.html);
-        }
+        self.out.rich = self.html.finish();
         self.out.text.truncate(self.out.text.trim_end().len());
         let length = self.out.text.len();
         self.out
@@ -83,10 +109,42 @@ impl<'a> Writer<'a> {
         self.out
     }
 
-    /// Writes HTML that relsite made itself, and what stands for it in the plain text.
-    pub fn markup(&mut self, html: &str, text: &str) {
+    /// Writes text that sets two things apart, and is no part of a reference on either side.
+    pub fn separator(&mut self, text: &str) {
         self.flush();
-        self.out.rich.html.push_str(html);
+        self.literal(text);
+    }
+
+    /// Writes a further cell of a table's row, after the title of its column.
+    pub fn field(&mut self, title: &str, content: impl Iterator<Item = Node<'a>>) {
+        self.flush();
+        self.html.text(" ");
+        self.open("small", &[("class", "field")]);
+        self.html.text(&format!("{title}: "));
+        self.plain("\n");
+        self.nodes(content);
+        self.close("small");
+    }
+
+    fn open(&mut self, name: &'static str, attributes: &[Attribute]) {
+        self.flush();
+        self.html.open(name, attributes);
+        self.last_opened = Some((name, self.out.text.len()));
+    }
+
+    fn close(&mut self, name: &'static str) {
+        self.flush();
+        self.html.close(name);
+        if let Some((element @ ("strong" | "em" | "code"), start)) = self.last_opened.take() {
+            self.out.emphases.push(Emphasis { range: start..self.out.text.len(), element });
+        }
+    }
+
+    /// Writes an element with no content, and what stands for it in the plain text.
+    fn empty(&mut self, name: &'static str, attributes: &[Attribute], text: &str) {
+        self.flush();
+        self.html.empty(name, attributes);
+        self.last_opened = None;
         self.plain(text);
     }
 
@@ -96,16 +154,16 @@ impl<'a> Writer<'a> {
     }
 
     pub fn code(&mut self, code: &str) {
-        self.markup("<code>", "");
+        self.open("code", &[]);
         self.literal(code);
-        self.markup("</code>", "");
+        self.close("code");
         self.mentions_in_code(code);
     }
 
     /// Writes `label` as a link to what it mentions.
     pub fn mention(&mut self, mention: Mention, label: &str) {
         self.flush();
-        let (start, at) = (self.out.text.len(), self.out.rich.links.len());
+        let (start, at) = (self.out.text.len(), self.html.holes().len());
         self.hole(Link::Mention(mention), label);
         self.span(start, SpanKind::Reference(at), true);
     }
@@ -117,31 +175,23 @@ impl<'a> Writer<'a> {
 
     pub fn nodes(&mut self, nodes: impl Iterator<Item = Node<'a>>) {
         let nodes: Vec<_> = nodes.collect();
-        let raw = |node: &Node<'a>| match &node.events[0].event {
-            Event::InlineHtml(html) if html.starts_with("</") => html.to_ascii_lowercase(),
-            _ => String::new(),
-        };
-        let closing_tags: String =
-            nodes.iter().map(raw).collect::<std::collections::BTreeSet<_>>().into_iter().take(100).collect();
+        let used_tags = UsedTags::among(nodes.iter().filter_map(Node::inline_html));
         for node in nodes {
-            self.node(node, &closing_tags);
+            self.node(node, &used_tags);
         }
     }
 
-    fn node(&mut self, node: Node<'a>, closing_tags: &str) {
+    fn node(&mut self, node: Node<'a>, used_tags: &UsedTags) {
         self.offset = node.events[0].range.start;
         match &node.events[0].event {
             Event::Start(tag) => self.element(node, tag),
             Event::Text(text) => self.text(text),
             Event::Code(code) => self.code(code),
-            Event::InlineHtml(html) => self.raw_html(html, closing_tags),
+            Event::InlineHtml(html) => self.raw_html(html, used_tags),
             Event::SoftBreak => self.text(" "),
-            Event::HardBreak => self.markup("<br>", " "),
-            Event::Rule => self.markup("<hr>", "\n"),
-            Event::TaskListMarker(true) => {
-                self.markup("<input type=\"checkbox\" checked disabled aria-label=\"done\"> ", "")
-            }
-            Event::TaskListMarker(false) => self.markup("<input type=\"checkbox\" disabled aria-label=\"to do\"> ", ""),
+            Event::HardBreak => self.empty("br", &[], " "),
+            Event::Rule => self.empty("hr", &[], "\n"),
+            Event::TaskListMarker(is_done) => self.checkbox(*is_done),
             Event::FootnoteReference(name) => self.footnote_mark(name),
             Event::End(_) | Event::Html(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {}
         }
@@ -149,88 +199,126 @@ impl<'a> Writer<'a> {
 
     fn element(&mut self, node: Node<'a>, tag: &'a Tag<'a>) {
         match tag {
-            Tag::Paragraph => self.block(node, "<p>", "</p>"),
+            Tag::Paragraph => self.block(node, "p", &[]),
             // The page's outline is made of the note's own headings, not of those inside quotes and lists.
-            Tag::Heading { .. } => self.block(node, "<p><strong>", "</strong></p>"),
-            Tag::BlockQuote(None) => self.block(node, "<blockquote>", "</blockquote>"),
-            Tag::BlockQuote(Some(kind)) => self.block(node, &alert(*kind), "</blockquote>"),
-            Tag::List(None) => self.list(node, "<ul>", "</ul>"),
-            Tag::List(Some(start)) => self.list(node, &format!("<ol start=\"{start}\">"), "</ol>"),
-            Tag::Item => self.block(node, "<div>", "</div>"),
+            Tag::Heading { .. } => {
+                self.open("p", &[]);
+                self.block(node, "strong", &[]);
+                self.close("p");
+            }
+            Tag::BlockQuote(None) => self.block(node, "blockquote", &[]),
+            Tag::BlockQuote(Some(kind)) => self.alert(node, *kind),
+            Tag::List(None) => self.list(node, "ul", &[]),
+            Tag::List(Some(start)) => self.list(node, "ol", &[("start", &start.to_string())]),
+            Tag::Item => self.block(node, "div", &[]),
             Tag::FootnoteDefinition(name) => {
-                self.markup("<div class=\"footnote\">", "\n");
+                self.open("div", &[("class", "footnote")]);
+                self.plain("\n");
                 self.footnote_mark(name);
-                self.block(node, "", "</div>");
+                self.finish_block(node, "div");
             }
             Tag::Table(columns) => {
                 self.columns = columns;
-                self.block(node, "<table tabindex=\"0\">", "</table>");
+                self.block(node, "table", &[FOCUSABLE]);
             }
             Tag::TableHead => self.row(node, "th"),
             Tag::TableRow => self.row(node, "td"),
-            Tag::CodeBlock(kind) => self.code_block(kind, &printable(&node.plain())),
+            Tag::CodeBlock(kind) => self.code_block(kind, &node.plain()),
             Tag::HtmlBlock => {
                 let source: String = node.children().map(|line| line.source()).collect();
-                self.raw_html(&source, "*");
+                self.raw_html(&source, &UsedTags::All);
             }
-            Tag::Emphasis => self.inline(node, "<em>", "</em>"),
-            Tag::Strong => self.inline(node, "<strong>", "</strong>"),
-            Tag::Strikethrough => self.inline(node, "<del>", "</del>"),
+            Tag::Emphasis => self.inline(node, "em", &[]),
+            Tag::Strong => self.inline(node, "strong", &[]),
+            Tag::Strikethrough => self.inline(node, "del", &[]),
             Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
                 self.link(&format!("mailto:{dest_url}"), dest_url)
             }
             Tag::Link { link_type: LinkType::Autolink, dest_url, .. } => self.link(dest_url, dest_url),
             Tag::Link { dest_url, .. } => self.linked(dest_url, &node.plain(), |writer| writer.nodes(node.children())),
             Tag::Image { dest_url, .. } => self.image(dest_url, &node.plain(), None),
-            _ => self.inline(node, "", ""),
+            _ => self.nodes(node.children()),
         }
     }
 
-    fn block(&mut self, node: Node<'a>, opening: &str, closing: &str) {
-        self.markup(opening, "\n");
+    fn block(&mut self, node: Node<'a>, name: &'static str, attributes: &[Attribute]) {
+        self.open(name, attributes);
+        self.finish_block(node, name);
+    }
+
+    /// Writes the content of a block that is open, and closes it.
+    fn finish_block(&mut self, node: Node<'a>, name: &'static str) {
+        self.plain("\n");
         self.nodes(node.children());
-        self.markup(closing, "\n");
+        self.close(name);
+        self.plain("\n");
     }
 
-    fn list(&mut self, list: Node<'a>, opening: &str, closing: &str) {
-        self.markup(opening, "\n");
-        list.children().for_each(|item| self.block(item, "<li>", "</li>"));
-        self.markup(closing, "");
+    fn alert(&mut self, node: Node<'a>, kind: BlockQuoteKind) {
+        let title = alert_title(kind);
+        self.open("blockquote", &[("class", &format!("markdown-alert-{}", title.to_lowercase()))]);
+        self.open("p", &[("class", "markdown-alert-title")]);
+        self.html.text(title);
+        self.close("p");
+        self.finish_block(node, "blockquote");
     }
 
-    fn inline(&mut self, node: Node<'a>, opening: &str, closing: &str) {
-        self.markup(opening, "");
+    fn list(&mut self, list: Node<'a>, name: &'static str, attributes: &[Attribute]) {
+        self.open(name, attributes);
+        self.plain("\n");
+        for item in list.children() {
+            self.block(item, "li", &[]);
+        }
+        self.close(name);
+    }
+
+    fn inline(&mut self, node: Node<'a>, name: &'static str, attributes: &[Attribute]) {
+        self.open(name, attributes);
         self.nodes(node.children());
-        self.markup(closing, "");
+        self.close(name);
     }
 
-    fn row(&mut self, row: Node<'a>, cell_tag: &str) {
-        self.markup("<tr>", "\n");
+    fn row(&mut self, row: Node<'a>, cell_name: &'static str) {
+        self.open("tr", &[]);
+        self.plain("\n");
         for (cell, alignment) in row.children().zip(self.columns) {
-            let align = match alignment {
-                Alignment::Center => " align=\"center\"",
-                Alignment::Right => " align=\"right\"",
-                Alignment::Left | Alignment::None => "",
+            let attributes: &[Attribute] = match alignment {
+                Alignment::Center => &[("align", "center")],
+                Alignment::Right => &[("align", "right")],
+                Alignment::Left | Alignment::None => &[],
             };
-            let tag = if cell.children().next().is_some() { cell_tag } else { "td" };
-            self.inline(cell, &format!("<{tag}{align}>"), &format!("</{tag}>"));
+            let name = if cell.children().next().is_some() { cell_name } else { "td" };
+            self.inline(cell, name, attributes);
             self.plain(" ");
         }
-        self.markup("</tr>", "");
+        self.close("tr");
+    }
+
+    fn checkbox(&mut self, is_done: bool) {
+        let attributes: &[Attribute] = if is_done {
+            &[("type", "checkbox"), ("checked", ""), ("disabled", ""), ("aria-label", "done")]
+        } else {
+            &[("type", "checkbox"), ("disabled", ""), ("aria-label", "to do")]
+        };
+        self.empty("input", attributes, "");
+        self.html.text(" ");
     }
 
     fn footnote_mark(&mut self, name: &str) {
-        self.markup("<sup>[", "[");
-        self.literal(name);
-        self.markup("]</sup>", "]");
+        self.open("sup", &[]);
+        self.literal(&format!("[{name}]"));
+        self.close("sup");
     }
 
     fn code_block(&mut self, kind: &CodeBlockKind, code: &str) {
-        self.markup("<pre tabindex=\"0\"><code>", "\n");
+        self.open("pre", &[FOCUSABLE]);
+        self.html.open("code", &[]);
+        self.plain("\n");
         let language = if let CodeBlockKind::Fenced(language) = kind { language } else { "" };
-        highlight::write(&mut self.out.rich.html, language, code);
+        highlight::write(&mut self.html, language, code);
         self.plain(code);
-        self.markup("</code></pre>", "\n");
+        self.close("pre");
+        self.plain("\n");
         self.mentions_in_code(code);
     }
 
@@ -247,71 +335,87 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes raw HTML. An opening tag counts only if `closing_tags` has its end or is `*`: a title such as
-    /// "Support <details> blocks" speaks of a tag and does not use one.
-    pub fn raw_html(&mut self, source: &str, closing_tags: &str) {
+    pub fn raw_html(&mut self, source: &str, used_tags: &UsedTags) {
         for piece in html::pieces(source) {
-            let (name, is_closing, source) = match piece {
-                Piece::Tag { name, is_closing, source } => (name, is_closing, source),
-                Piece::Text(text) => {
-                    self.text(&html_escape::decode_html_entities(text));
-                    continue;
-                }
-            };
-            if !is_closing
-                && !html::is_void(&name)
-                && closing_tags != "*"
-                && !closing_tags.contains(&format!("</{name}"))
-            {
-                self.text(source);
-                continue;
+            match piece {
+                Piece::Text(text) => self.text(&html_escape::decode_html_entities(text)),
+                Piece::Open(tag) if used_tags.includes(tag.name) => self.open_raw(&tag),
+                Piece::Open(tag) => self.text(tag.source),
+                Piece::Close(name) => self.close_raw(name),
             }
-            self.flush();
-            self.has_raw_html = true;
-            match (name.as_str(), is_closing) {
-                ("a", true) => self.close_link(),
-                ("a", false) => _ = html::attribute(source, "href").map(|url| self.open_link(&url, "")),
-                ("img", _) => match html::attribute(source, "src") {
-                    Some(url) => self.image(
-                        &url,
-                        &html::attribute(source, "alt").unwrap_or_default(),
-                        html::attribute(source, "width"),
-                    ),
-                    None => self.text(source),
-                },
-                ("h1" | "h2" | "h3" | "h4" | "h5" | "h6", _) => {
-                    self.markup(if is_closing { "</strong></p>" } else { "<p><strong>" }, " ")
+        }
+    }
+
+    fn open_raw(&mut self, tag: &RawTag) {
+        self.flush();
+        match tag.name {
+            "a" => {
+                if let Some(url) = tag.attribute("href") {
+                    self.open_link(&url, "");
                 }
-                ("br" | "p" | "li" | "td" | "th" | "div" | "summary", _) => self.markup(source, " "),
-                _ => self.markup(source, ""),
             }
+            "img" => match tag.attribute("src") {
+                Some(url) => self.image(&url, &tag.attribute("alt").unwrap_or_default(), tag.attribute("width")),
+                None => self.text(tag.source),
+            },
+            name if html::is_unwrapped(name) => {}
+            name if html::is_empty_element(name) => self.empty(name, &[], ""),
+            name if html::is_heading(name) => {
+                self.open("p", &[]);
+                self.open("strong", &[]);
+            }
+            name => {
+                let harmless = tag.harmless_attributes();
+                let mut attributes: Vec<_> = harmless.iter().map(|(name, value)| (*name, value.as_str())).collect();
+                if matches!(name, "pre" | "table") {
+                    attributes.push(FOCUSABLE);
+                }
+                self.open(name, &attributes);
+            }
+        }
+        self.part_words_at(tag.name);
+    }
+
+    fn close_raw(&mut self, name: &'static str) {
+        match name {
+            "a" => self.close_link(),
+            "br" => self.empty("br", &[], ""),
+            _ if html::is_heading(name) => self.close("p"),
+            _ => self.close(name),
+        }
+        self.part_words_at(name);
+    }
+
+    /// The words on either side of some tags do not run together.
+    fn part_words_at(&mut self, name: &str) {
+        if html::is_heading(name) || matches!(name, "br" | "p" | "li" | "td" | "th" | "div" | "summary") {
+            self.plain(" ");
         }
     }
 
     fn image(&mut self, url: &str, description: &str, width: Option<String>) {
         self.flush();
-        let Some(opened) = self.open_url("img", "src", url) else { return self.literal(description) };
-        opened.push_str(" alt=\"");
-        escape_html(opened, &printable(description));
-        opened.extend(width.filter(|width| width.parse::<u32>().is_ok()).map(|width| format!("\" width=\"{width}")));
-        opened.push_str("\" loading=\"lazy\">");
+        let url = printable(url.trim());
+        let Some(address) = self.address(&url) else { return self.literal(description) };
+        let mut attributes = vec![("alt", description)];
+        if let Some(width) = width.as_deref().filter(|width| width.parse::<u32>().is_ok()) {
+            attributes.push(("width", width));
+        }
+        attributes.push(("loading", "lazy"));
+        self.html.image(address, &attributes);
+        self.out.has_image = true;
+        self.last_opened = None;
     }
 
-    /// Opens a tag that leads to `url`, unless its scheme could run code.
-    fn open_url(&mut self, tag: &str, attribute: &str, url: &str) -> Option<&mut String> {
-        let url = printable(url.trim());
-        if pattern!(r"(?i)^(https?://|mailto:|/)").is_match(&url) {
-            let html = &mut self.out.rich.html;
-            html.extend(["<", tag, " ", attribute, "=\""]);
-            pulldown_cmark_escape::escape_href(&mut *html, &url).expect("a String accepts every write");
-            html.push('"');
-        } else if url.is_empty() || pattern!(r"^[^/?#]*:").is_match(&url) {
-            return None;
-        } else {
-            let line = self.document.line_at(self.offset);
-            self.out.rich.open_hole(tag, Link::Local { target: url.into_owned(), line });
+    /// `None` for an address whose scheme could run code.
+    fn address<'u>(&self, url: &'u str) -> Option<Address<'u>> {
+        if let Some(url) = SafeUrl::new(url) {
+            return Some(Address::Known(url));
         }
-        Some(&mut self.out.rich.html)
+        if url.is_empty() || pattern!(r"^[^/?#]*:").is_match(url) {
+            return None;
+        }
+        Some(Address::Later(Link::Local { target: url.to_owned(), line: self.document.line_at(self.offset) }))
     }
 
     fn linked(&mut self, url: &str, label: &str, write_label: impl FnOnce(&mut Self)) {
@@ -333,10 +437,10 @@ impl<'a> Writer<'a> {
         self.close_link();
         let url = &*printable(url);
         let kind = if let Some(mention) = mention_in_link(label, url) {
-            self.out.rich.open_hole("a", Link::Mention(mention));
-            Some(SpanKind::Reference(self.out.rich.links.len() - 1))
+            self.html.open_link(Address::Later(Link::Mention(mention)));
+            Some(SpanKind::Reference(self.html.holes().len() - 1))
         } else {
-            self.open_url("a", "href", url)?;
+            self.html.open_link(self.address(url.trim())?);
             let profile = pattern!(r"^https://[^/]*git[^/]+/(?:apps/)?([\w-]+)/?$").captures(url);
             match Repository::locate(url) {
                 Some((_, ForgePage::Commit(hash))) => Some(SpanKind::Commit(hash.into())),
@@ -345,7 +449,7 @@ impl<'a> Writer<'a> {
                     .map(|_| SpanKind::Author(label.trim_start_matches('@').into())),
             }
         };
-        self.out.rich.html.push('>');
+        self.last_opened = None;
         self.deferred = Some(Vec::new());
         kind
     }
@@ -353,8 +457,12 @@ impl<'a> Writer<'a> {
     fn close_link(&mut self) {
         self.flush();
         let Some(deferred) = self.deferred.take() else { return };
-        self.out.rich.html.push_str("</a>");
-        let own = self.out.rich.mentions().next_back().map(|mention| mention.reference.clone());
+        self.html.close_link();
+        if deferred.is_empty() {
+            return;
+        }
+        let last_mention = self.html.holes().iter().rev().find_map(|hole| hole.link.mention());
+        let own = last_mention.map(|mention| mention.reference.clone());
         // A number in a label repeats its link, rightly or not. An advisory or a key there is news.
         for mention in deferred
             .into_iter()
@@ -402,10 +510,10 @@ impl<'a> Writer<'a> {
     }
 
     fn hole(&mut self, link: Link, label: &str) {
-        self.out.rich.open_hole("a", link);
-        self.out.rich.html.push('>');
+        self.html.open_link(Address::Later(link));
         self.literal(label);
-        self.out.rich.html.push_str("</a>");
+        self.html.close_link();
+        self.last_opened = None;
     }
 
     fn span(&mut self, start: usize, kind: SpanKind, is_bare: bool) {
@@ -414,7 +522,7 @@ impl<'a> Writer<'a> {
 
     fn literal(&mut self, text: &str) {
         let text = printable(text);
-        escape_html(&mut self.out.rich.html, &text);
+        self.html.text(&text);
         self.plain(&text);
     }
 
@@ -425,16 +533,12 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn alert(kind: BlockQuoteKind) -> String {
-    let title = match kind {
+fn alert_title(kind: BlockQuoteKind) -> &'static str {
+    match kind {
         BlockQuoteKind::Note => "Note",
         BlockQuoteKind::Tip => "Tip",
         BlockQuoteKind::Important => "Important",
         BlockQuoteKind::Warning => "Warning",
         BlockQuoteKind::Caution => "Caution",
-    };
-    format!(
-        "<blockquote class=\"markdown-alert-{}\"><p class=\"markdown-alert-title\">{title}</p>",
-        title.to_lowercase()
-    )
+    }
 }
