@@ -9,6 +9,26 @@ fn read(name: &str, text: &str) -> Parsed {
     notes(&Input { name, text, sidecar: &Metadata::default(), trackers: &[], repeats: &Repeats::default() })
 }
 
+/// Valid JSON, so its text must reach a release.
+fn read_json(value: serde_json::Value) -> Parsed {
+    let parsed = read("a.json", &value.to_string());
+    assert_eq!(parsed.releases.len(), 1, "{value}: {:?}", parsed.diagnostics);
+    parsed
+}
+
+fn forge_release(text: &str) -> serde_json::Value {
+    serde_json::json!([{ "tag_name": "v1.2.0", "name": text, "body": text }])
+}
+
+fn oc_release(text: &str) -> serde_json::Value {
+    let commit = serde_json::json!({ "subject": text, "issues": { text: text }, "pullID": 1, "pullURL": text });
+    serde_json::json!({
+        "to": { "created": "2024-01-02T03:04:05Z", "name": "4.1.1" },
+        "components": [{ "name": text, "version": text }],
+        "updatedImages": [{ "name": "cart", "commits": [commit] }],
+    })
+}
+
 /// Everything of a file that reaches a page.
 fn shown(parsed: &Parsed) -> String {
     let mut shown = String::new();
@@ -63,7 +83,7 @@ proptest! {
     #[test]
     fn any_text_is_read_to_inert_html(opening in prop::sample::select(&OPENINGS[..]), pieces in prop::collection::vec(prop::sample::select(PIECES), 0..60)) {
         let text = pieces.concat();
-        for parsed in [read("a.md", &format!("{opening}{text}")), read("a.md", &format!("{opening}### cart\n* {text}")), read("1.0.md", &text), read("a.json", &text)] {
+        for parsed in [read("a.md", &format!("{opening}{text}")), read("a.md", &format!("{opening}### cart\n* {text}")), read("1.0.md", &text), read("a.json", &text), read_json(forge_release(&text)), read_json(oc_release(&text))] {
             let bodies = || parsed.releases.iter().map(|notes| &notes.body);
             for rich in bodies().flat_map(|body| body.texts()) {
                 prop_assert!(!crate::text::pattern!(r"<script|<[^>]* onerror=|[\x00-\x08\x1b]").is_match(&rich.html), "{}", rich.html);

@@ -260,20 +260,20 @@ fn store(kind: char, content: &impl Serialize, emit: Emit) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn numbers_survive_encoding(numbers in prop::collection::vec(prop_oneof![0..70_u32, any::<u32>()], 0..20)) {
+    /// The browser tests hold the script's decoder to the same vectors.
+    #[test]
+    fn numbers_are_encoded_as_the_script_reads_them() {
+        let vectors: BTreeMap<String, Vec<u32>> =
+            serde_json::from_str(include_str!("../../tests/fixtures/numbers.json")).unwrap();
+        assert!(!vectors.is_empty());
+        for (expected, numbers) in vectors {
             let mut encoded = String::new();
-            numbers.iter().for_each(|&number| push_number(&mut encoded, number));
-            let digits: Vec<_> = encoded.bytes().map(|byte| DIGITS.iter().position(|&digit| digit == byte).unwrap() as u32).collect();
-            let decoded = digits.split_inclusive(|&digit| digit < 32).map(|digits| digits.iter().rev().fold(0, |number, digit| number * 32 + digit % 32));
-            prop_assert_eq!(decoded.collect::<Vec<_>>(), numbers);
+            for number in numbers {
+                push_number(&mut encoded, number);
+            }
+            assert_eq!(encoded, expected);
         }
     }
 }

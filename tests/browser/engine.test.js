@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
+import { numbers } from "../../themes/default/assets/shards.js";
 import { stem } from "../../themes/default/assets/stemmer.js";
 import { fold, words } from "../../themes/default/assets/tokens.js";
 import { inventArchive } from "../support/archive.js";
@@ -17,6 +18,11 @@ after(() => browser.close());
 test("it passes the token vectors that the indexer passes", () => {
   const vectors = JSON.parse(fs.readFileSync(`${repository}/tests/fixtures/tokens.json`));
   for (const [text, stems] of Object.entries(vectors)) assert.equal(words(fold(text)).map(stem).join(" "), stems);
+});
+
+test("it decodes the numbers that the exporter encodes", () => {
+  const vectors = JSON.parse(fs.readFileSync(`${repository}/tests/fixtures/numbers.json`));
+  for (const [encoded, expected] of Object.entries(vectors)) assert.deepEqual(numbers(encoded), expected);
 });
 
 test("hundreds of queries get the same matches and the same first ten", async (t) => {

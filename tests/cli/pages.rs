@@ -39,8 +39,11 @@ fn an_issue_opens_with_each_stream_and_marks_what_is_inferred() {
     let site = Site::example().built();
     let page = site.page("issues/ferry-412.html");
     has(&page, &["2.4.0-rc.1/#pr-157", "2.3.3/#pr-160", "2.2.3/#pr-162", "FERRY-421", "Inferred backport: same"]);
-    has(&page, &["not found in this archive"]);
-    lacks(&page, &["not fixed"]);
+    // The fix was never backported to 2.2 or 2.3, so those streams have no row, and nothing calls them unfixed.
+    let late = site.page("issues/ferry-380.html");
+    let streams = regex::Regex::new(r#"<th scope="row"><a [^>]*>([^<]*)"#).unwrap();
+    let rows = |page| streams.captures_iter(page).map(|row| row.extract::<1>().1[0]).collect::<Vec<_>>();
+    assert_eq!((rows(&page), rows(&late)), (vec!["2.4", "2.3", "2.2"], vec!["2.4"]));
     has(&site.page("issues/ferry-331.html"), &["inherit it from <a href=\"../releases/ferry/2.4.0-rc.0/\""]);
     has(&site.page("issues/tide-118.html"), &["1.1.2/#pr-231", "Backport: declared in metadata"]);
     has(&site.page("issues/ferry-338.html"), &["reverted in 2.3.2"]);

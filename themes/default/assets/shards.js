@@ -93,7 +93,7 @@ export class Shards {
  * Five bits to a digit, lowest first. The sixth bit says that more follow.
  * @param {string} encoded
  */
-function numbers(encoded) {
+export function numbers(encoded) {
   const decoded = [];
   for (let at = 0, number = 0, scale = 1; at < encoded.length; at++) {
     const digit = VALUES[encoded.charCodeAt(at)];
