@@ -10,6 +10,8 @@ pub type Result<T> = std::result::Result<T, Diagnostic>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
+    /// Worth knowing, and no reason for `--strict` to fail.
+    Remark,
     Warning,
     Error,
 }
@@ -31,6 +33,10 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message, remedy) }
+    }
+
+    pub fn remark(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { severity: Severity::Remark, ..Self::error(message, remedy) }
     }
 
     /// A failed file operation. `action` completes "cannot …".
@@ -59,6 +65,7 @@ impl Diagnostic {
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Remark => "note",
             Self::Warning => "warning",
             Self::Error => "error",
         })

@@ -29,6 +29,13 @@ pub struct Notes {
     pub body: Arc<Body>,
 }
 
+/// Whether drafts are part of the site, as they are in the preview.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drafts {
+    Shown,
+    LeftOut,
+}
+
 /// What is known of a release apart from its text.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {

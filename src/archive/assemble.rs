@@ -10,7 +10,7 @@ use super::{
 };
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
-use crate::notes::Notes;
+use crate::notes::{Drafts, Notes};
 use crate::reference::Repository;
 use crate::slug::Slugs;
 use crate::text::pattern;
@@ -23,10 +23,11 @@ impl Archive {
         &mut self,
         projects: Vec<ProjectSource>,
         introduction: Option<NoteSource>,
-        shows_drafts: bool,
+        drafts: Drafts,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
-        self.introduction = introduction.map(|source| self.add_note(source, diagnostics));
+        let introduction = introduction.map(|source| self.add_note(source, diagnostics));
+        self.introduction = introduction.filter(|&note| self[note].parsed.shown_introduction(drafts).is_some());
         let mut slugs = Slugs::reserving(&["index.html"]);
         for ProjectSource { name, config, notes } in projects {
             warn_of_guessed_versions(&notes, diagnostics);
@@ -35,7 +36,7 @@ impl Archive {
             for source in notes {
                 let (parsed, folder) = (Arc::clone(&source.parsed), package_folder(&source));
                 let note = self.add_note(source, diagnostics);
-                let published = parsed.releases.iter().filter(|notes| shows_drafts || !notes.facts.draft);
+                let published = parsed.shown_releases(drafts);
                 tellings.extend(
                     published.map(|notes| {
                         (note, Notes { package: notes.package.clone().or(folder.clone()), ..notes.clone() })
@@ -50,12 +51,13 @@ impl Archive {
                 self.add_project(name, package, &config, repository.clone(), &mut slugs);
                 self.add_releases(tellings, diagnostics);
             }
-            if self.projects.len() == first.index() && ids.iter().any(|&note| self[note].parsed.introduction.is_some())
+            if self.projects.len() == first.index()
+                && ids.iter().any(|&note| self[note].parsed.shown_introduction(drafts).is_some())
             {
                 self.add_project(name, None, &config, repository, &mut slugs);
             }
             if self.projects.len() > first.index() {
-                self.introduce(first, ids);
+                self.introduce(first, ids, drafts);
             }
         }
     }
@@ -99,15 +101,16 @@ impl Archive {
     }
 
     /// Gives the text outside releases to the project of the note's own releases, or else to `first`.
-    fn introduce(&mut self, first: ProjectId, mut notes: Vec<NoteId>) {
+    fn introduce(&mut self, first: ProjectId, mut notes: Vec<NoteId>, drafts: Drafts) {
         notes.sort_by_key(|&note| self[note].parsed.dialect != "introduction");
         for note in notes {
             let project = self[note].releases.first().map_or(first, |&release| self[release].project);
             self[note].project = Some(project);
             let parsed = Arc::clone(&self[note].parsed);
-            if parsed.introduction.is_some() && (parsed.releases.is_empty() || !self[note].releases.is_empty()) {
-                self[project].introductions.push(note);
+            if parsed.shown_introduction(drafts).is_none() {
+                continue;
             }
+            self[project].introductions.push(note);
             if let Some(title) =
                 parsed.title.clone().filter(|_| self[project].config.title.is_none() && self[project].package.is_none())
             {

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 
 use super::{Archive, Attachment, Note, NoteId, ReleaseId};
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::notes::Link;
+use crate::notes::Drafts;
 use crate::slug::{self, Slugs};
-use crate::source::File;
+use crate::source::{File, locate};
 
 pub enum Destination {
     /// An address from the site's root.
@@ -23,29 +22,15 @@ pub enum Destination {
 
 impl Archive {
     /// Gives each attachment its address, and warns of dead links.
-    pub(super) fn link_files(&mut self, attachments: &[File], diagnostics: &mut Vec<Diagnostic>) {
+    pub(super) fn link_files(&mut self, attachments: &[File], drafts: Drafts, diagnostics: &mut Vec<Diagnostic>) {
         let notes: Vec<_> = self.note_ids().collect();
         let links: Vec<_> = notes
             .par_iter()
-            .flat_map_iter(|&note| self.local_links(note).map(move |(target, line)| (note, target.to_owned(), line)))
+            .flat_map_iter(|&note| {
+                self[note].parsed.local_links(drafts).map(move |(target, line)| (note, target.to_owned(), line))
+            })
             .collect();
-        // A text file that holds no notes, such as a list of checksums, is an attachment once a note links to it.
-        let linked = links
-            .iter()
-            .filter_map(|(note, target, _)| self.note_ids.get(&self.locate(*note, target).0))
-            .map(|&note| &self[note]);
-        let linked: Vec<_> = linked
-            .filter(|note| note.parsed.releases.is_empty() && note.parsed.introduction.is_none())
-            .map(|note| note.file.clone())
-            .collect();
-        diagnostics.retain(|it| it.is_error() || !linked.iter().any(|file| it.file.as_ref() == Some(&file.name)));
-
-        let files: BTreeMap<_, _> = attachments
-            .iter()
-            .chain(&linked)
-            .filter(|file| file.name.starts_with("content/"))
-            .map(|file| (file.name.clone(), file))
-            .collect();
+        let files: BTreeMap<_, _> = attachments.iter().map(|file| (file.name.clone(), file)).collect();
         let mut paths = Paths::default();
         self.attachments = files
             .into_iter()
@@ -54,7 +39,7 @@ impl Archive {
 
         for (note, target, line) in links {
             if matches!(self.follow(note, None, &target), Destination::Dead) {
-                let (name, _) = self.locate(note, &target);
+                let (name, _) = locate(&self[note].file.name, &target);
                 let hint = did_you_mean(&name, self.attachments.keys().take(200).map(String::as_str));
                 let remedy = format!("{hint}put the file beside the note, or link to its full address");
                 let warning =
@@ -64,37 +49,9 @@ impl Archive {
         }
     }
 
-    fn local_links(&self, note: NoteId) -> impl Iterator<Item = (&str, usize)> {
-        let parsed = &self[note].parsed;
-        let is_published = !self[note].releases.is_empty() || parsed.releases.is_empty();
-        let bodies =
-            parsed.releases.iter().map(|notes| &*notes.body).chain(&parsed.introduction).filter(move |_| is_published);
-        bodies.flat_map(|body| body.texts()).flat_map(|rich| rich.links()).filter_map(|link| match link {
-            Link::Local { target, line } => Some((target.as_str(), *line)),
-            _ => None,
-        })
-    }
-
-    /// The file that a link in `note` names, from the site's root, and the fragment.
-    fn locate(&self, note: NoteId, target: &str) -> (String, String) {
-        let (path, fragment) = target.split_once('#').unwrap_or((target, ""));
-        let [path, fragment] = [path.split('?').next().unwrap_or_default(), fragment]
-            .map(|part| percent_decode_str(part).decode_utf8_lossy());
-        let mut parts: Vec<_> = self[note].file.name.split('/').collect();
-        if !path.is_empty() {
-            parts.pop();
-        }
-        for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
-            if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-                parts.push(part);
-            }
-        }
-        (parts.join("/"), fragment.to_lowercase())
-    }
-
     /// Where a relative link leads that stands in `note`, on the page of `release`.
     pub fn follow(&self, note: NoteId, release: Option<ReleaseId>, target: &str) -> Destination {
-        let (name, fragment) = self.locate(note, target);
+        let (name, fragment) = locate(&self[note].file.name, target);
         if let Some(attachment) = self.attachments.get(&name) {
             return Destination::Inside(attachment.path.clone());
         }

@@ -25,6 +25,7 @@ pub use self::outline::Placed;
 pub use self::standing::{Basis, Standing};
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
+use crate::notes::Drafts;
 use crate::parse::Parsed;
 use crate::source::File;
 
@@ -32,7 +33,7 @@ pub struct Sources<'a> {
     pub projects: Vec<ProjectSource>,
     pub introduction: Option<NoteSource>,
     pub attachments: &'a [File],
-    pub shows_drafts: bool,
+    pub drafts: Drafts,
     pub groups_issues: bool,
 }
 
@@ -54,7 +55,7 @@ impl Archive {
     pub fn link(sources: Sources) -> (Self, Vec<Diagnostic>) {
         let mut archive = Self::default();
         let mut diagnostics = Vec::new();
-        archive.assemble(sources.projects, sources.introduction, sources.shows_drafts, &mut diagnostics);
+        archive.assemble(sources.projects, sources.introduction, sources.drafts, &mut diagnostics);
         archive.link_lineage(&mut diagnostics);
         let (changes, trackers) = rayon::join(|| changes::identify(&archive), || trackers::Trackers::learn(&archive));
         archive.adopt_changes(changes);
@@ -65,7 +66,7 @@ impl Archive {
         archive.adopt_components(components);
         archive.link_reverts();
         archive.link_backports(&mut diagnostics);
-        archive.link_files(sources.attachments, &mut diagnostics);
+        archive.link_files(sources.attachments, sources.drafts, &mut diagnostics);
         (archive, diagnostics)
     }
 }

@@ -32,7 +32,7 @@ pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
         contents(&site.archive),
         start.elapsed().as_secs_f64(),
         count(report.files, "file"),
-        DecimalBytes(report.bytes as u64),
+        DecimalBytes(report.bytes),
         output.strip_prefix(".").unwrap_or(&output).display(),
         thousands(report.written),
         thousands(report.removed),
@@ -46,6 +46,9 @@ pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
         |archive: &Archive| if options.verbose { terminal::print(|out| explain(archive, out)) } else { Ok(()) };
     let site = read(&Survey::of(root), options.strict, terminal, explain)?;
     site.emit_pages(&|_, _| Ok(()))?;
+    for (_, file) in site.attachments() {
+        file.open()?;
+    }
     terminal.status(&format!("Checked {} from {}", contents(&site.archive), count(site.archive.notes.len(), "file")));
     Ok(())
 }

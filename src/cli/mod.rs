@@ -18,8 +18,9 @@ use clap::{CommandFactory, Parser};
 use self::arguments::{Arguments, Command};
 use self::terminal::Terminal;
 use crate::archive::Archive;
-use crate::diagnostic::Diagnostic;
-use crate::load::{Drafts, Loaded, Loader};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::load::{Loaded, Loader};
+use crate::notes::Drafts;
 use crate::source::Survey;
 
 /// Why a command did not finish.
@@ -75,7 +76,9 @@ fn load(survey: &Survey) -> Loaded {
 
 /// The archive of a site that has no errors. It is never freed, since the process ends sooner without that.
 fn archive(root: &Path, terminal: Terminal) -> Outcome<&'static Archive> {
-    let loaded = load(&Survey::of(root));
+    let mut loaded = load(&Survey::of(root));
+    // Remarks are about publishing.
+    loaded.diagnostics.retain(|it| it.severity != Severity::Remark);
     terminal.verdict(&loaded.diagnostics, false)?;
     Ok(Box::leak(Box::new(loaded.archive)))
 }

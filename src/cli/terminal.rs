@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, Outcome};
 use crate::archive::Archive;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::text::{count, printable};
 
 pub const STRONG: Style = Style::new().bold();
@@ -29,7 +29,13 @@ impl Terminal {
     pub fn diagnostics(self, diagnostics: &[Diagnostic]) {
         let mut text = String::new();
         for diagnostic in diagnostics {
-            let style = if diagnostic.is_error() { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+            let colour = match diagnostic.severity {
+                Severity::Remark if self.is_quiet => continue,
+                Severity::Remark => AnsiColor::Cyan,
+                Severity::Warning => AnsiColor::Yellow,
+                Severity::Error => AnsiColor::Red,
+            };
+            let style = colour.on_default().bold();
             text += &diagnostic
                 .to_string()
                 .replacen(':', &format!("{style:#}:"), 1)
@@ -42,8 +48,8 @@ impl Terminal {
     /// Prints the diagnostics, and fails if there is an error or, when strict, a warning.
     pub fn verdict(self, diagnostics: &[Diagnostic], is_strict: bool) -> Outcome {
         self.diagnostics(diagnostics);
-        let errors = diagnostics.iter().filter(|it| it.is_error()).count();
-        match (errors, diagnostics.len() - errors) {
+        let how_many = |severity| diagnostics.iter().filter(|it| it.severity == severity).count();
+        match (how_many(Severity::Error), how_many(Severity::Warning)) {
             (0, warnings @ 1..) if is_strict => {
                 self.status(&format!("Failed: {}, and --strict allows none", count(warnings, "warning")))
             }

@@ -1,21 +1,19 @@
 //! From a survey of the files to a linked archive, parsing only what changed since the last time.
 
+mod attachments;
+
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use self::attachments::Links;
 use crate::archive::{self, Archive, NoteSource, ProjectSource};
 use crate::config::Tracker;
 use crate::diagnostic::Diagnostic;
+use crate::notes::Drafts;
 use crate::parse::{self, Input, Metadata, Parsed, Repeats};
 use crate::source::{self, File, Note, Stamp, Survey};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Drafts {
-    Shown,
-    LeftOut,
-}
 
 #[derive(Default)]
 pub struct Loader {
@@ -84,15 +82,28 @@ impl Loader {
                 inner: note.inner,
             }
         });
-        let sources = archive::Sources {
-            projects: projects.collect(),
-            introduction,
-            attachments: &survey.attachments,
-            shows_drafts: drafts == Drafts::Shown,
-            groups_issues: survey.config.group_issues,
-        };
-        let (archive, mut diagnostics) = Archive::link(sources);
+        let mut projects: Vec<_> = projects.collect();
+
+        let mut diagnostics = Vec::new();
+        let links = Links::of(projects.iter().flat_map(|project| &project.notes).chain(&introduction), drafts);
+        let mut files = survey.attachments.clone();
+        for project in &mut projects {
+            let downloads = project.notes.extract_if(.., |note| attachments::is_download(note, &links));
+            files.extend(downloads.map(|note| note.file).filter(|file| file.name.starts_with("content/")));
+        }
+        let attachments = attachments::published(files, &links, &mut diagnostics);
+        diagnostics.extend(survey.passed_over.iter().filter_map(attachments::unread_changelog));
+
+        let finds_no_release = projects.iter().flat_map(|it| &it.notes).all(|note| note.parsed.releases.is_empty());
+        let groups_issues = survey.config.group_issues;
+        let sources = archive::Sources { projects, introduction, attachments: &attachments, drafts, groups_issues };
+        let (archive, of_linking) = Archive::link(sources);
+        diagnostics.extend(of_linking);
         diagnostics.extend(survey.diagnostics.iter().cloned());
+        if finds_no_release && !diagnostics.iter().any(Diagnostic::is_error) {
+            let remedy = "put notes in content/, with names that end in .md, or name them in a project's `notes`";
+            diagnostics.push(Diagnostic::warning("no release was found, so the site is empty", remedy));
+        }
         diagnostics.sort();
         diagnostics.dedup();
         Loaded { archive, diagnostics, parsed }
@@ -111,7 +122,11 @@ fn read(note: &Note, trackers: &[Tracker], repeats: &Repeats) -> Parsed {
                 Input { name: &note.inner, text: &text, sidecar: &sidecar.unwrap_or_default(), trackers, repeats };
             if note.is_introduction() { parse::introduction(&input) } else { parse::notes(&input) }
         }
-        (Err(error), _) | (_, Err(error)) => Parsed::failed(error),
+        // What cannot be read may be a draft, and then it must not pass for a download.
+        (Err(error), _) | (_, Err(error)) => Parsed {
+            is_draft: note.sidecar.is_some() || parse::has_draft_mark(&source::read_start(&note.file)),
+            ..Parsed::failed(error)
+        },
     };
     if note.file.stamp.length == 0 && note.sidecar.is_none() && !parsed.releases.is_empty() {
         let remedy = "write the release's notes into it, or delete it";

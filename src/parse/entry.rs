@@ -167,7 +167,8 @@ fn has_emphasised_label(fragment: &Fragment) -> bool {
     fragment.emphases.iter().any(|Emphasis { range, element }| {
         let Some(words) = fragment.text.get(range.clone()) else { return false };
         let after = &fragment.text[range.end..];
-        let has_colon = words.trim_end().ends_with(':') || after.strip_prefix(' ').unwrap_or(after).starts_with(':');
+        let has_colon = words.trim_end().strip_suffix(':').is_some_and(|name| !name.is_empty())
+            || after.strip_prefix(' ').unwrap_or(after).starts_with(':');
         (1..=MAX_LABEL_CHARS).contains(&words.chars().count())
             && (has_colon || (*element == "em" && words.ends_with(')')))
     })

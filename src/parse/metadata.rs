@@ -1,10 +1,9 @@
 //! A note's sidecar and front matter, which override what its text says.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{self, Error};
+use serde::de::{self, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
 use super::dialect::Dialect;
@@ -14,45 +13,19 @@ use crate::date::{self, Date};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::notes::Facts;
 use crate::reference::Repository;
-use crate::text::{line_at, pattern};
 use crate::version::Version;
 
-const KEYS: [&str; 15] = [
-    "version",
-    "date",
-    "previous",
-    "title",
-    "summary",
-    "draft",
-    "yanked",
-    "unreleased",
-    "prerelease",
-    "package",
-    "repository",
-    "dialect",
-    "backports",
-    "releases",
-    "extra",
-];
-
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Metadata {
-    #[serde(alias = "Version")]
     pub(super) version: Option<WrittenVersion>,
-    #[serde(alias = "Date")]
     date: Option<WrittenDate>,
-    #[serde(alias = "Previous")]
     previous: Option<WrittenVersion>,
-    #[serde(alias = "Title")]
     #[serde(deserialize_with = "filter::one_line")]
     pub(super) title: Option<String>,
-    #[serde(alias = "Summary")]
     #[serde(deserialize_with = "filter::printable")]
     summary: Option<String>,
-    #[serde(alias = "Draft")]
     draft: Option<bool>,
-    #[serde(alias = "Yanked")]
     yanked: Option<bool>,
     unreleased: Option<bool>,
     prerelease: Option<bool>,
@@ -67,8 +40,12 @@ pub struct Metadata {
     #[serde(deserialize_with = "filter::printable")]
     extra: Extra,
     /// The address that a blog gave the note, which often holds its date.
+    #[serde(skip)]
     pub(super) path: Option<String>,
 }
+
+/// Metadata among the keys of other tools, which are passed over. Its own keys may be in any letter case.
+pub(super) struct FrontMatter(pub Metadata);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -79,24 +56,17 @@ pub(super) struct WrittenVersion(pub heading::Tag);
 struct WrittenDate(Option<Date>);
 
 impl Metadata {
-    /// Reads a sidecar. Front matter is shared with other tools, but an unknown key here is a mistake.
     pub fn from_sidecar(text: &str) -> Result<Self> {
-        type Keys = BTreeMap<toml::Spanned<String>, de::IgnoredAny>;
-        #[derive(Deserialize)]
-        struct Nested {
-            #[serde(default)]
-            releases: BTreeMap<String, Keys>,
-        }
-        let metadata = config::from_toml(text)?;
-        let (keys, nested): (Keys, Nested) = (config::from_toml(text)?, config::from_toml(text)?);
-        let mut keys = keys.keys().chain(nested.releases.values().flat_map(Keys::keys));
-        match keys.find(|key| !KEYS.contains(&key.get_ref().as_str())) {
-            None => Ok(metadata),
-            Some(key) => {
-                let remedy = format!("{}the keys here are {}", did_you_mean(key.get_ref(), KEYS), KEYS.join(", "));
-                Err(Diagnostic::error(format!("unknown key `{key}`"), remedy).on_line(line_at(text, key.span().start)))
-            }
-        }
+        config::from_toml(text)
+    }
+
+    pub(super) fn is_draft(&self) -> bool {
+        self.draft == Some(true)
+    }
+
+    /// Whether `draft` is set, either way, for the file or for one of its releases.
+    pub(super) fn speaks_of_drafts(&self) -> bool {
+        self.draft.is_some() || self.releases.values().any(Self::speaks_of_drafts)
     }
 
     pub(super) fn or(self, other: Self) -> Self {
@@ -179,32 +149,83 @@ fn names(key: &str, version: &Version) -> bool {
     heading::Tag::parse(key).is_some_and(|tag| tag.version == *version)
 }
 
-/// The front matter, and the text with blank lines in its place, so that line numbers still hold.
-pub(super) fn split_front_matter(text: &str) -> Result<(Metadata, Cow<'_, str>)> {
-    // A `---` that no `key:` follows is a rule across the page.
-    let opening = pattern!(r#"\A\s*(\+\+\+[ \t]*\n|---[ \t]*\n\s*(#.*\n\s*)*["']?[\w-]+["']?[ \t]*:(\s|\z))"#);
-    if !opening.is_match(text) {
-        return Ok((Metadata::default(), Cow::Borrowed(text)));
+impl<'de> Deserialize<'de> for FrontMatter {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_map(FrontMatterVisitor)
     }
-    let start = text.len() - text.trim_start().len() + 3;
-    let fence = &text[start - 3..start];
-    let closing = if fence == "+++" { pattern!(r"(?m)^\+\+\+[ \t]*$") } else { pattern!(r"(?m)^(---|\.\.\.)[ \t]*$") };
-    let end = closing.find_at(text, start).ok_or_else(|| {
-        Diagnostic::error("the front matter never ends", format!("close it with a line of `{fence}`"))
-            .on_line(line_at(text, start))
-    })?;
-    let in_place = |from: usize, to: usize| "\n".repeat(line_at(text, from) - 1) + &text[from..to];
-    let source = in_place(start, end.start());
-    let metadata = if fence == "+++" { config::from_toml(&source)? } else { from_yaml(&source)? };
-    Ok((metadata, Cow::Owned(in_place(end.end(), text.len()))))
 }
 
-fn from_yaml(source: &str) -> Result<Metadata> {
-    serde_saphyr::from_str(source).map_err(|error| {
-        let line = error.location().and_then(|location| location.line().try_into().ok()).unwrap_or(1);
-        let remedy = "correct the front matter; YAML is written as key: value, and a value with a colon needs quotes";
-        Diagnostic::error(error.without_snippet().to_string(), remedy).on_line(line)
-    })
+struct FrontMatterVisitor;
+
+impl<'de> de::Visitor<'de> for FrontMatterVisitor {
+    type Value = FrontMatter;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("keys with their values")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> std::result::Result<FrontMatter, A::Error> {
+        let mut keys = OwnKeys { map, fields: &[], releases: BTreeMap::new(), path: None };
+        let metadata = Metadata::deserialize(&mut keys)?;
+        let releases = keys.releases.into_iter().map(|(version, FrontMatter(own))| (version, own)).collect();
+        Ok(FrontMatter(Metadata { releases, path: keys.path, ..metadata }))
+    }
+}
+
+/// Shows a struct only those keys of a map that are its fields, and keeps the two that front matter reads otherwise.
+struct OwnKeys<A> {
+    map: A,
+    fields: &'static [&'static str],
+    releases: BTreeMap<String, FrontMatter>,
+    path: Option<String>,
+}
+
+impl<'de, A: de::MapAccess<'de>> Deserializer<'de> for &mut OwnKeys<A> {
+    type Error = A::Error;
+
+    fn deserialize_struct<V: de::Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> std::result::Result<V::Value, A::Error> {
+        self.fields = fields;
+        visitor.visit_map(self)
+    }
+
+    fn deserialize_any<V: de::Visitor<'de>>(self, visitor: V) -> std::result::Result<V::Value, A::Error> {
+        visitor.visit_map(self)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> std::result::Result<Option<K::Value>, A::Error> {
+        while let Some(key) = self.map.next_key::<String>()? {
+            match self.fields.iter().find(|field| field.eq_ignore_ascii_case(&key)) {
+                Some(&"releases") => self.releases = self.map.next_value()?,
+                Some(field) => return seed.deserialize(field.into_deserializer()).map(Some),
+                None if key == "path" => self.path = self.map.next_value()?,
+                None => {
+                    self.map.next_value::<de::IgnoredAny>()?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_value_seed<V: de::DeserializeSeed<'de>>(&mut self, seed: V) -> std::result::Result<V::Value, A::Error> {
+        self.map.next_value_seed(seed)
+    }
 }
 
 impl TryFrom<String> for WrittenVersion {

@@ -29,6 +29,29 @@ pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
     }))
 }
 
+/// Mends headings whose `#` lack their space, or have an odd one: `##1.1.0`, `##Fixed`. A single `#` may be a number
+/// or a hashtag, so it counts only before a version.
+pub fn with_spaced_headings(text: &str) -> Cow<'_, str> {
+    let unspaced = pattern!(
+        r"(?mx)
+        ^ \ {0,3} (?<hidden> \p{Cf}* ) (?<marks> [\#＃]{1,6} ) (?<gap> [\p{Zs}\p{Cf}\t]* ) (?<title> [^\#＃\s] .* )"
+    );
+    let mend = |line: &str| {
+        let found = unspaced.captures(line)?;
+        if found["hidden"].is_empty() && found["marks"].is_ascii() && found["gap"].starts_with([' ', '\t']) {
+            return None;
+        }
+        let (level, title) = (found["marks"].chars().count(), &found["title"]);
+        let names_release = Named::parse(title).is_some_and(|named| named.is_certain());
+        let is_heading = names_release || (level > 1 && title.starts_with(char::is_alphabetic));
+        is_heading.then(|| format!("{} {title}", "#".repeat(level)))
+    };
+    if !pattern!(r"(?m)^ {0,3}(#+[^# \t\n]|＃|\p{Cf})").is_match(text) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(map_lines(text, |line, _| mend(line)))
+}
+
 /// Makes a heading of each short line that only names a release. For text that has no such headings.
 pub fn with_release_headings(text: &str) -> String {
     let mut is_first = true;
@@ -68,10 +91,23 @@ fn map_lines(text: &str, mut replace: impl FnMut(&str, bool) -> Option<String>) 
     let mut is_code = false;
     let mut lines = text.split('\n').peekable();
     while let Some(line) = lines.next() {
-        is_code ^= line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
+        is_code ^= is_fence(line);
         let is_underlined = lines.peek().is_some_and(|next| next.starts_with("==") || next.starts_with("--"));
         let replacement = if is_code { None } else { replace(line, is_underlined) };
         out.extend([replacement.as_deref().unwrap_or(line), "\n"]);
     }
     out
+}
+
+/// The lines outside code fences, with their numbers.
+pub fn lines_outside_code(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut is_code = false;
+    (1..).zip(text.split('\n')).filter(move |(_, line)| {
+        is_code ^= is_fence(line);
+        !is_code
+    })
+}
+
+fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~")
 }

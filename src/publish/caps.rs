@@ -4,8 +4,8 @@ use super::Emitted;
 use crate::text::thousands;
 
 const CLOUDFLARE_FILES: usize = 20_000;
-const CLOUDFLARE_FILE_BYTES: usize = 25 << 20;
-const GITHUB_BYTES: usize = 1_000_000_000;
+const CLOUDFLARE_FILE_BYTES: u64 = 25 << 20;
+const GITHUB_BYTES: u64 = 1_000_000_000;
 const NETLIFY_FILES_IN_FOLDER: usize = 54_000;
 
 pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
@@ -24,7 +24,7 @@ pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
             large.path
         ));
     }
-    if files.iter().map(|file| file.bytes).sum::<usize>() > GITHUB_BYTES {
+    if files.iter().map(|file| file.bytes).sum::<u64>() > GITHUB_BYTES {
         notes.push(format!("GitHub Pages takes at most 1 GB; {remedy}"));
     }
     let mut folders: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();

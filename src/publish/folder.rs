@@ -1,14 +1,11 @@
 //! An output folder that this build alone may write to, and relsite's own files in it.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
-
-const OWN: &str = ".relsite";
-const RECORD_HEADER: &str = "# Files that relsite wrote, and may replace or remove. Format 1.";
+use crate::source::{RECORD_FOLDER, is_ignored};
 
 pub struct Folder {
     path: PathBuf,
@@ -21,40 +18,25 @@ impl Folder {
     pub fn claim(root: &Path, output: &Path, on_wait: impl FnOnce()) -> Result<Self> {
         let failed = |error: io::Error| Diagnostic::io("use this output folder", output, &error);
         refuse_overlap(root, output)?;
-        let names = || -> Result<Vec<_>> {
-            match fs::read_dir(output) {
-                Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-                entries => Ok(entries
-                    .map_err(failed)?
-                    .flatten()
-                    .map(|entry| entry.file_name().to_string_lossy().into_owned())
-                    .collect()),
-            }
-        };
         // A build writes its record before any other file, so the record is looked for last.
-        if let Some(foreign) = names()?.iter().find(|name| !name.starts_with('.') && *name != "CNAME")
-            && !output.join(OWN).join("files").exists()
+        let names = names_in(output).map_err(failed)?;
+        if let Some(foreign) = names.iter().find(|name| !is_ignored(name) && *name != "CNAME")
+            && !output.join(RECORD_FOLDER).join("files").exists()
         {
-            let message = format!("the output folder holds `{foreign}`, and relsite did not make it");
-            return Err(Diagnostic::error(message, "empty the folder, or choose another with --output")
-                .in_file(output.display().to_string()));
+            let message = format!("the output folder holds `{foreign}`, and has no record that relsite made it");
+            let error = Diagnostic::error(message, "empty the folder, or choose another with --output");
+            return Err(error.in_file(output.display().to_string()));
         }
 
-        fs::create_dir_all(output.join(OWN)).map_err(failed)?;
-        let lock = File::options().create(true).append(true).open(output.join(OWN).join("lock")).map_err(failed)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                on_wait();
-                lock.lock().map_err(failed)?;
+        let lock = lock(&output.join(RECORD_FOLDER), on_wait).map_err(failed)?;
+        let is_new = names_in(output).map_err(failed)? == [RECORD_FOLDER];
+        let folder = Self { path: output.to_owned(), is_new, _lock: lock };
+        for scratch in [folder.stage(), folder.replaced()] {
+            if scratch.exists() {
+                fs::remove_dir_all(&scratch).map_err(failed)?;
             }
-            Err(TryLockError::Error(error)) => return Err(failed(error)),
-            Ok(()) => {}
+            fs::create_dir(&scratch).map_err(failed)?;
         }
-        let folder = Self { path: output.to_owned(), is_new: names()? == [OWN], _lock: lock };
-        if folder.stage().exists() {
-            fs::remove_dir_all(folder.stage()).map_err(failed)?;
-        }
-        fs::create_dir(folder.stage()).map_err(failed)?;
         Ok(folder)
     }
 
@@ -67,41 +49,50 @@ impl Folder {
         self.is_new
     }
 
-    /// It is inside the output folder, because a rename cannot cross file systems.
+    pub fn record(&self) -> PathBuf {
+        self.path.join(RECORD_FOLDER).join("files")
+    }
+
+    /// Where new files wait. It is inside the output folder, because a rename cannot cross file systems.
     pub fn stage(&self) -> PathBuf {
-        self.path.join(".relsite/stage")
+        self.path.join(RECORD_FOLDER).join("stage")
     }
 
-    /// The files that earlier builds wrote. A line that would lead out of the folder is not believed.
-    pub fn record(&self) -> Result<BTreeSet<String>> {
-        let path = self.path.join(OWN).join("files");
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            text => text.map_err(|error| Diagnostic::io("read the record of the last build", &path, &error))?,
-        };
-        let is_inside = |line: &&str| {
-            !line.is_empty() && Path::new(line).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        Ok(text.lines().skip(1).filter(is_inside).map(String::from).collect())
-    }
-
-    pub fn write_record<'a>(&self, files: impl Iterator<Item = &'a str>) -> Result<()> {
-        let text: String = [RECORD_HEADER].into_iter().chain(files).flat_map(|line| [line, "\n"]).collect();
-        let (path, draft) = (self.path.join(OWN).join("files"), self.path.join(OWN).join("files.new"));
-        if fs::read(&path).is_ok_and(|present| present == text.as_bytes()) {
-            return Ok(());
-        }
-        fs::write(&draft, text)
-            .and_then(|()| fs::rename(&draft, &path))
-            .map_err(|error| Diagnostic::io("write the record of this build", &path, &error))
+    /// Where old files are kept until all the new ones are in place.
+    pub fn replaced(&self) -> PathBuf {
+        self.path.join(RECORD_FOLDER).join("replaced")
     }
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        // What is left was never in place, and the next build clears it if this fails.
-        _ = fs::remove_dir_all(self.stage());
+        for scratch in [self.stage(), self.replaced()] {
+            // What is left is no part of the site, and the next build clears it if this fails.
+            fs::remove_dir_all(scratch).ok();
+        }
     }
+}
+
+fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect(),
+    }
+}
+
+fn lock(folder: &Path, on_wait: impl FnOnce()) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(folder.join("lock"))?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            on_wait();
+            file.lock()?;
+        }
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    Ok(file)
 }
 
 fn refuse_overlap(root: &Path, output: &Path) -> Result<()> {
@@ -121,11 +112,16 @@ fn refuse_overlap(root: &Path, output: &Path) -> Result<()> {
 fn resolved(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
+        match part {
+            Component::ParentDir => {
+                real.pop();
+            }
+            // On Windows, `C:` alone would lead to the current folder of that drive.
+            Component::Prefix(_) => real.push(part),
+            _ => {
+                real.push(part);
+                real = real.canonicalize().unwrap_or(real);
+            }
         }
     }
     real

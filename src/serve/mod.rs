@@ -13,7 +13,8 @@ use tokio::sync::watch as channel;
 
 use self::watch::Watcher;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::load::{Drafts, Loader};
+use crate::load::Loader;
+use crate::notes::Drafts;
 use crate::site::Site;
 use crate::source::{File, Survey};
 
@@ -50,7 +51,8 @@ pub fn run(options: Options, report: impl Fn(Event) + Send + 'static) -> Result<
     let address = listener.local_addr().map_err(|error| failure(&error))?;
     let mut watcher = Watcher::new(&options.root, options.polls)?;
     let (sender, receiver) = channel::channel(State::default());
-    let mut builder = Builder { root: options.root, loader: Loader::default(), seen: None, state: sender };
+    let mut builder =
+        Builder { root: options.root, loader: Loader::default(), elsewhere: Vec::new(), seen: None, state: sender };
     builder.refresh(&mut watcher, &report);
 
     let host =
@@ -86,7 +88,10 @@ fn listen(interface: IpAddr, port: Option<u16>) -> Result<TcpListener> {
     loop {
         let address = SocketAddr::new(interface, ports.next().unwrap_or_default());
         match TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener)) {
-            Err(error) if error.kind() == ErrorKind::AddrInUse && ports.peek().is_some() => {}
+            // Windows denies the ports that it has reserved.
+            Err(error)
+                if matches!(error.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied)
+                    && ports.peek().is_some() => {}
             bound => {
                 return bound.map_err(|error| {
                     Diagnostic::error(
@@ -106,19 +111,31 @@ fn failure(error: &std::io::Error) -> Diagnostic {
 struct Builder {
     root: PathBuf,
     loader: Loader,
+    /// What is watched besides the site's own folders.
+    elsewhere: Vec<PathBuf>,
     /// What the last build was made from.
     seen: Option<(Vec<File>, Vec<Diagnostic>)>,
     state: channel::Sender<State>,
 }
 
 impl Builder {
+    /// Every file is watched before it is looked at, so that no edit falls between the two.
+    fn survey(&mut self, watcher: &mut Watcher) -> Survey {
+        loop {
+            watcher.follow(&self.elsewhere);
+            let survey = Survey::of(&self.root);
+            if survey.elsewhere == self.elsewhere {
+                return survey;
+            }
+            self.elsewhere = survey.elsewhere;
+        }
+    }
+
     /// Builds again if the files differ from last time. An event is only a reason to look, so one edit is one
     /// build however many events it causes.
     fn refresh(&mut self, watcher: &mut Watcher, report: &impl Fn(Event)) {
         let start = Instant::now();
-        watcher.follow_folders();
-        let survey = Survey::of(&self.root);
-        watcher.follow(&survey.elsewhere);
+        let survey = self.survey(watcher);
         let now = Some((survey.files().cloned().collect(), survey.diagnostics.clone()));
         if self.seen == now {
             return;

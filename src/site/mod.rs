@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::render::{self, Content, Shared, Theme, View};
 use crate::search::{self, Emit, Index};
-use crate::source::{self, Survey};
+use crate::source::{self, File, Survey};
 
 pub struct Site {
     pub archive: Archive,
@@ -66,7 +66,12 @@ impl Site {
         self.pages.len()
     }
 
-    /// Hands every file to `emit`, from several threads and in no order.
+    /// The files that are published as they are, each with its path in the site.
+    pub fn attachments(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.archive.attachments.values().map(|attachment| (attachment.path.as_str(), &attachment.file))
+    }
+
+    /// Hands every file but the attachments to `emit`, from several threads and in no order.
     pub fn emit(&self, emit: Emit) -> Result<()> {
         let (index, pages) =
             rayon::join(|| Index::build(&self.archive)?.export(&self.archive, emit), || self.emit_pages(emit));
@@ -75,7 +80,8 @@ impl Site {
 
     /// The same, without the search index.
     pub fn emit_pages(&self, emit: Emit) -> Result<()> {
-        self.pages.par_iter().with_max_len(64).try_for_each(|page| emit(&page.file(), &self.render(page)?))
+        let pages = self.pages.par_iter().with_max_len(64).filter(|page| !matches!(page.kind, Kind::Attachment(_)));
+        pages.try_for_each(|page| emit(&page.file(), &self.render(page)?))
     }
 
     /// Renders one page of each kind, which finds nearly every fault in a template at once.

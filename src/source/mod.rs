@@ -1,17 +1,17 @@
 //! Finds and reads a site's files. Nothing else reads the disk on the way in.
 
+mod file;
+mod link;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-pub use self::walk::{File, Stamp, is_ignored};
+pub use self::file::{File, Stamp, read_bytes, read_start, read_text};
+pub use self::link::locate;
+pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::config::{self, Config, ProjectConfig};
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
-use crate::text;
-
-const MAX_FILE_BYTES: u64 = 64 << 20;
+use crate::diagnostic::{Diagnostic, did_you_mean};
 
 /// The project that files directly in `content/` form.
 const MAIN: &str = "main";
@@ -27,7 +27,9 @@ pub struct Survey {
     pub attachments: Vec<File>,
     /// The files of the site's own theme, by their path inside it.
     pub theme: Vec<(String, File)>,
-    /// Files and folders outside `content/` that the settings name.
+    /// The files in folders of `notes` that are no notes. They are not published.
+    pub passed_over: Vec<File>,
+    /// Files and folders outside `content/` that the settings name, and symbolic links.
     pub elsewhere: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -82,7 +84,7 @@ impl Survey {
             self.config.projects.keys().map(|name| (name.clone(), ProjectConfig::default())).collect();
         let mut sidecars = BTreeMap::new();
         if root.join("content").is_dir() {
-            for file in walk::files(root, "content", &mut self.diagnostics) {
+            for file in self.walk(root, "content") {
                 let inside = file.name["content/".len()..].to_owned();
                 let (project, inner) = inside.split_once('/').unwrap_or((MAIN, &inside));
                 match file.extension().as_str() {
@@ -110,7 +112,7 @@ impl Survey {
             }
         }
         for (file, _) in sidecars.into_values().filter(|(_, is_used)| !is_used) {
-            let hint = did_you_mean(file.name.rsplit('/').next().unwrap_or_default(), ["project.toml"]);
+            let hint = did_you_mean(file.base_name(), ["project.toml"]);
             let remedy = format!("{hint}a sidecar has the name of its note, as 1.2.0.toml has of 1.2.0.md");
             self.diagnostics
                 .push(Diagnostic::warning("no note has the name of this metadata file", remedy).in_file(&file.name));
@@ -127,11 +129,16 @@ impl Survey {
             project.config.notes.iter().map(|path| (name.clone(), path.clone())).collect::<Vec<_>>()
         };
         for (project, path) in self.projects.iter().flat_map(named).collect::<Vec<_>>() {
+            let path = path.replace(MAIN_SEPARATOR, "/");
             let path = path.trim_start_matches("./").trim_end_matches('/');
             self.elsewhere.push(root.join(path));
             if root.join(path).is_dir() {
-                for file in walk::files(root, path, &mut self.diagnostics).into_iter().filter(is_note) {
-                    self.add_note(&project, &file.name.clone()[path.len() + 1..], file);
+                for file in self.walk(root, path) {
+                    if is_note(&file) {
+                        self.add_note(&project, &file.name.clone()[path.len() + 1..], file);
+                    } else {
+                        self.passed_over.push(file);
+                    }
                 }
             } else if let Some(file) = File::at(root, path) {
                 self.add_note(&project, path, file);
@@ -146,6 +153,13 @@ impl Survey {
         }
     }
 
+    fn walk(&mut self, root: &Path, folder: &str) -> Vec<File> {
+        let listing = walk::list(root, folder, self.config.output());
+        self.elsewhere.extend(listing.links);
+        self.diagnostics.extend(listing.diagnostics);
+        listing.files
+    }
+
     fn add_note(&mut self, project: &str, inner: &str, file: File) {
         self.projects.entry(project.into()).or_default().notes.push(Note { file, inner: inner.into(), sidecar: None });
     }
@@ -153,7 +167,7 @@ impl Survey {
     fn find_theme(&mut self, root: &Path) {
         let folder = format!("themes/{}", self.config.theme());
         if root.join(&folder).is_dir() {
-            let files = walk::files(root, &folder, &mut self.diagnostics);
+            let files = self.walk(root, &folder);
             self.theme = files.into_iter().map(|file| (file.name[folder.len() + 1..].to_owned(), file)).collect();
         } else if self.config.theme() != "default" {
             let error = Diagnostic::error(
@@ -182,25 +196,5 @@ fn is_note(file: &File) -> bool {
 }
 
 fn is_introduction(file: &File) -> bool {
-    file.stem().rsplit('/').next().is_some_and(|stem| stem.eq_ignore_ascii_case("_index"))
-}
-
-pub fn read_bytes(file: &File) -> Result<Vec<u8>> {
-    fs::read(&file.path).map_err(|error| Diagnostic::io("read this file", Path::new(&file.name), &error))
-}
-
-/// The text of a file, with `\n` for every line end and no control characters.
-pub fn read_text(file: &File) -> Result<String> {
-    if file.stamp.length > MAX_FILE_BYTES {
-        return Err(Diagnostic::error("this file is larger than the limit of 64 MiB", "split it into smaller files")
-            .in_file(&file.name));
-    }
-    let bytes = read_bytes(file)?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if let Some(at) = text.find('\0').or_else(|| text.find('\u{FFFD}').filter(|_| is_malformed)) {
-        let error =
-            Diagnostic::error("this file is not UTF-8 or UTF-16 text", "save it as UTF-8, or move it out of the site");
-        return Err(error.in_file(&file.name).on_line(text::line_at(&text, at)));
-    }
-    Ok(text::normalized(&text))
+    file.base_stem().eq_ignore_ascii_case("_index")
 }

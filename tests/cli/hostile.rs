@@ -54,12 +54,35 @@ fn build_in_two_gigabytes(site: &Site) -> Run {
     site.shell("ulimit -v 2000000; RAYON_NUM_THREADS=2 exec \"$0\" build")
 }
 
+fn nested_list(levels: usize) -> String {
+    (0..levels).map(|depth| format!("{}- a **b**\n", "  ".repeat(depth))).collect()
+}
+
+#[test]
+fn input_at_the_limit_of_nesting_is_read() {
+    for text in [
+        nested_list(100),
+        ">".repeat(100) + " deep",
+        "<div>".repeat(100),
+        "Support <code> blocks.\n\n".repeat(101),
+        "Support <code> blocks.\n".repeat(101),
+        "<div>\n\nClosed among words.</div>\n\n".repeat(101),
+        format!("<ul>{}</ul>", "<li><b>an item".repeat(101)),
+    ] {
+        Site::of(&format!("## 1.0.0\n\n{text}")).built();
+    }
+}
+
 #[test]
 fn input_past_a_limit_is_refused_by_name() {
-    let deep_list: String = (0..200).map(|depth| format!("{}- a\n", "  ".repeat(depth))).collect();
     for (text, limit) in [
         (">".repeat(10_000) + " deep", "100 levels"),
-        (deep_list, "100 levels"),
+        (nested_list(101), "100 levels"),
+        ("<b>".repeat(101) + "</b>", "100 levels"),
+        ("<b></i>".repeat(101) + "</b>", "100 levels"),
+        ("- a\n".repeat(1_000_000), "2,000,000 lines, numbers and marks"),
+        (format!("{}\n{}\n{}", "|a".repeat(2000), "|-".repeat(2000), "a\n".repeat(2000)), "2,000,000 lines"),
+        (format!("## {}\n{}", "a@1.0.0 b@1.0.0 ".repeat(50), "- a\n".repeat(3000)), "250,000 changes"),
         ("<div>".repeat(10_000), "100 levels"),
         ("a".repeat(2 << 20), "1 MiB"),
     ] {

@@ -1,8 +1,8 @@
 //! `relsite build` never loses anything.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::process::Stdio;
 
 use crate::driver::{Run, Site, files_in, has, lacks, oc_note};
@@ -63,21 +63,102 @@ fn a_failure_leaves_the_site_as_it_was() {
     assert!(site.output() == before);
 }
 
-#[test]
-fn a_kill_leaves_whole_files_and_the_next_build_repairs_the_rest() {
-    let site = Site::of(&many("old")).built();
-    let (old, new) = (site.output(), Site::of(&many("new")).built().output());
-    site.write("content/shop/CHANGELOG.md", many("new"));
+/// Kills a build as soon as it has replaced a file. It may finish first.
+fn kill_after_the_first_rename(site: &Site) {
+    let first = site.path("public/atom.xml");
+    let old = fs::metadata(&first).unwrap().ino();
     let mut build = site.command(&["build", "--quiet"]).spawn().unwrap();
-    while !site.path("public/.relsite/stage/releases").exists() {
-        assert!(build.try_wait().unwrap().is_none(), "the build ended before it could be killed");
-    }
+    while fs::metadata(&first).unwrap().ino() == old && build.try_wait().unwrap().is_none() {}
     build.kill().unwrap();
     build.wait().unwrap();
-    for (name, bytes) in site.output().iter().filter(|(name, _)| !name.starts_with(".relsite/")) {
-        assert!(old.get(name) == Some(bytes) || new.get(name) == Some(bytes), "{name}");
+}
+
+#[test]
+fn a_kill_among_the_renames_leaves_whole_files_and_the_next_build_repairs_the_rest() {
+    let mut site = Site::of(&many("word0")).built();
+    for attempt in 1..=20 {
+        let old = site.output();
+        site.write("content/shop/CHANGELOG.md", many(&format!("word{attempt}")));
+        kill_after_the_first_rename(&site);
+        let mut left = site.output();
+        left.retain(|name, _| !name.starts_with(".relsite/"));
+        site = site.built();
+        let new = site.output();
+        for (name, bytes) in &left {
+            assert!(old.get(name) == Some(bytes) || new.get(name) == Some(bytes), "{name}");
+        }
+        assert!(old.keys().all(|name| left.contains_key(name) || !new.contains_key(name) || name.starts_with('.')));
+        let differs_from = |output: &BTreeMap<_, _>| left.iter().any(|(name, bytes)| output.get(name) != Some(bytes));
+        if differs_from(&old) && differs_from(&new) {
+            assert!(new == Site::of(&many(&format!("word{attempt}"))).built().output());
+            return;
+        }
     }
-    assert!(site.built().output() == new);
+    panic!("no kill fell among the renames");
+}
+
+#[test]
+fn a_refusal_comes_before_anything_is_replaced() {
+    let site = Site::of("## 1.0.0\n- SHOP-1: a\n").built();
+    fs::rename(site.path("public/issues"), site.path("elsewhere")).unwrap();
+    symlink("../elsewhere", site.path("public/issues")).unwrap();
+    let before = site.output();
+    site.write("config.toml", "title = \"New\"");
+    site.run(&["build"]).fails(&["public/issues", "move it away"]);
+    assert!(site.output() == before);
+}
+
+#[test]
+fn a_file_of_ours_may_become_a_folder_or_change_its_case() {
+    let mut site = Site::of("## 1.0.0\n");
+    for name in ["a", "a/b/c", "a", "A"] {
+        fs::remove_dir_all(site.path("themes")).ok();
+        site.write(&format!("themes/default/static/{name}"), "same");
+        site = site.built();
+        let own: Vec<_> =
+            site.output().into_iter().filter(|(_, bytes)| bytes == b"same").map(|(path, _)| path).collect();
+        assert_eq!(own, [name]);
+    }
+}
+
+#[test]
+fn the_advice_for_a_damaged_record_works() {
+    for damage in [&b"\xff\xfe"[..], b"", b"index.html\n"] {
+        let site = Site::of("## 1.0.0\n").built();
+        site.write("public/.relsite/files", damage);
+        site.run(&["build"]).fails(&["damaged", "public, delete that folder"]);
+        fs::remove_dir_all(site.path("public")).unwrap();
+        site.built();
+    }
+}
+
+#[test]
+fn output_inside_a_folder_of_notes_is_not_read_back() {
+    let config = "output = \"docs/site\"\nprojects.main.notes = [\"docs\"]";
+    let site = Site::new(&[("config.toml", config), ("docs/c.md", "## 1.0.0\n")]).built().built();
+    site.run(&["build", "--strict", "--output", "docs/other"]).succeeds();
+    fs::remove_dir_all(site.path("docs/site/.relsite")).unwrap();
+    has(&site.run(&["check", "--strict"]).succeeds().err, &["from 1 file"]);
+}
+
+#[test]
+fn an_attachment_may_be_larger_than_memory() {
+    let site = Site::of("## 1.0.0\n- [an image](big.iso)");
+    fs::File::create(site.path("content/shop/big.iso")).unwrap().set_len(300 << 20).unwrap();
+    for written in ["written", ", 0 written"] {
+        has(&site.shell("ulimit -d 250000; RAYON_NUM_THREADS=2 exec \"$0\" build").succeeds().err, &[written]);
+    }
+    assert_eq!(fs::metadata(site.path("public/files/shop/big.iso")).unwrap().len(), 300 << 20);
+}
+
+#[test]
+fn an_attachment_that_changed_late_in_its_bytes_is_replaced() {
+    let mut site = Site::of("## 1.0.0\n- [an image](big.iso)");
+    for end in ["old", "new"] {
+        site.write("content/shop/big.iso", "x".repeat(200_000) + end);
+        site = site.built();
+        assert!(site.page("files/shop/big.iso").ends_with(end));
+    }
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn follows_edits(options: &[&str]) {
     };
     save("content/a.md", "## 1.0.0\n## 1.1.0\n");
     rebuilds(&["3 releases", "1 note parsed"]);
-    server.get("/releases/main/1.1.0/");
+    has(&server.get("/releases/main/1.1.0/"), &["200 OK", "<h1>main 1.1.0"]);
     ["content/.a.md.swp", "content/a.md~", "content/4913"].iter().for_each(|name| site.write(name, "an editor's"));
     site.write("draft/c.md", "## 3.0.0\n- fresh\n");
     fs::rename(site.path("draft"), site.path("content/new")).unwrap();
@@ -156,4 +156,29 @@ fn a_broken_site_says_why_and_keeps_the_last_good_one() {
     site.write("content/1.0.0.md", "+++\n\ndate = soon\n+++\n");
     server.wait_for("content/1.0.0.md:3");
     has(&server.get("/releases/main/1.0.0/"), &["200 OK", "mended"]);
+}
+
+#[test]
+fn it_follows_content_that_was_moved_away_and_back() {
+    let site = Site::new(&[("content/1.0.0.md", "- a")]);
+    let server = Server::start(&site, &["--port", "0"]);
+    fs::rename(site.path("content"), site.path("old")).unwrap();
+    server.wait_for("no content/ folder");
+    fs::rename(site.path("old"), site.path("content")).unwrap();
+    server.wait_for("Rebuilt 1 release");
+    site.write("content/1.1.0.md", "- b");
+    server.wait_for("Rebuilt 2 releases");
+}
+
+#[test]
+fn it_follows_a_linked_note_and_a_folder_that_comes_later() {
+    let site = Site::new(&[("notes/c.md", "## 1.0.0\n"), ("content/0.9.0.md", "- a")]);
+    std::os::unix::fs::symlink("../notes/c.md", site.path("content/c.md")).unwrap();
+    let server = Server::start(&site, &["--port", "0"]);
+    site.write("notes/c.md", "## 1.0.0\n## 1.1.0\n");
+    server.wait_for("Rebuilt 3 releases");
+    site.write("config.toml", "projects.main.notes = [\"notes/a/b/c\"]");
+    server.wait_for("does not exist");
+    site.write("notes/a/b/c/2.0.0.md", "- b");
+    server.wait_for("Rebuilt 4 releases");
 }

@@ -11,9 +11,9 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::notes::{Facts, Notes};
 use crate::parse::heading::{Named, Tag};
 use crate::parse::markup::Document;
-use crate::parse::{Input, Parsed, body, pasted};
+use crate::parse::{Input, Parsed, body, pasted, swallowed};
 use crate::reference::Repository;
-use crate::text::{normalized, one_line};
+use crate::text::{line_at, normalized, one_line};
 
 pub const DIALECT: Dialect = Dialect { name: "forge-json", claims: is_json, read };
 
@@ -50,18 +50,17 @@ fn read(input: &Input) -> Result<Parsed> {
             strangers += 1;
             continue;
         };
-        match notes(&release, input) {
+        let mut problems = Vec::new();
+        match notes(&release, input, &mut problems) {
             Ok(notes) => parsed.releases.push(notes),
-            Err(problem) => {
-                let line = input
-                    .text
-                    .find(&format!("\"{}\"", release.tag_name))
-                    .map_or(1, |at| crate::text::line_at(input.text, at));
-                parsed.diagnostics.push(
-                    Diagnostic { message: format!("release `{}`: {}", release.tag_name, problem.message), ..problem }
-                        .on_line(line),
-                );
-            }
+            Err(problem) => problems.push(problem),
+        }
+        for problem in problems {
+            let tag = input.text.find(&format!("\"{}\"", release.tag_name));
+            let message = format!("release `{}`: {}", release.tag_name, problem.message);
+            parsed
+                .diagnostics
+                .push(Diagnostic { message, ..problem }.on_line(tag.map_or(1, |at| line_at(input.text, at))));
         }
     }
     if strangers > 0 {
@@ -82,7 +81,7 @@ fn flatten(value: Value, values: &mut Vec<Value>) {
     }
 }
 
-fn notes(release: &Release, input: &Input) -> Result<Notes> {
+fn notes(release: &Release, input: &Input, warnings: &mut Vec<Diagnostic>) -> Result<Notes> {
     let name = release.name.as_deref().map(|name| one_line(name.trim()).into_owned()).unwrap_or_default();
     let named = Named::parse(&name);
     let Tag { package, version } =
@@ -107,6 +106,7 @@ fn notes(release: &Release, input: &Input) -> Result<Notes> {
     let text = normalized(release.body.as_deref().unwrap_or_default());
     let text = pasted::with_markdown_lists(&text);
     let document = Document::parse(&text, input.trackers)?;
+    warnings.extend(swallowed::unclosed_blocks(&document));
     let mut blocks = document.blocks();
     // Tools that copy a section of a changelog into a release copy its heading too.
     let heading =

@@ -37,7 +37,7 @@ impl<'de> Deserialize<'de> for Dialect {
     }
 }
 
-fn is_json(input: &Input) -> bool {
+pub fn is_json(input: &Input) -> bool {
     input.name.rsplit('.').next().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 

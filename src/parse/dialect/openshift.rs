@@ -16,7 +16,7 @@ use crate::notes::{
 use crate::parse::body::Reader;
 use crate::parse::heading::Named;
 use crate::parse::markup::{Document, Node, Writer, mention_in_link};
-use crate::parse::{Input, Parsed, Repeats, entry, outline, pasted, title};
+use crate::parse::{Input, Parsed, Repeats, entry, outline, pasted, swallowed, title};
 use crate::reference::{ForgePage, Reference, Repository};
 use crate::text::{one_line, pattern, printable, strip_prefix_ignore_case};
 
@@ -40,8 +40,10 @@ fn claims(input: &Input) -> bool {
 pub fn read(input: &Input) -> Result<Parsed> {
     let text = if input.text.contains("\n* ") { input.text.into() } else { pasted::with_markdown_lists(input.text) };
     let document = Document::parse(&text, input.trackers)?;
-    Ok(outline::read(input, &document, 2, |blocks, facts| read_body(blocks, facts, input.repeats))
-        .unwrap_or_else(no_version))
+    let read_body = |blocks: &[Node], facts: &mut Facts| read_body(blocks, facts, input.repeats);
+    let mut parsed = outline::read(input, &document, 2, read_body).unwrap_or_else(no_version);
+    parsed.diagnostics.extend(swallowed::unclosed_blocks(&document));
+    Ok(parsed)
 }
 
 fn read_body(blocks: &[Node], facts: &mut Facts, repeats: &Repeats) -> Body {

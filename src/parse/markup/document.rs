@@ -161,6 +161,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn is_fenced_code(&self) -> bool {
+        matches!(self.tag(), Some(Tag::CodeBlock(kind)) if kind.is_fenced())
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.tag(), Some(Tag::List(_)))
     }

@@ -1,0 +1,196 @@
+//! Decides which files are published as they are, and says so wherever that could surprise.
+
+use foldhash::HashSet;
+
+use crate::archive::NoteSource;
+use crate::diagnostic::Diagnostic;
+use crate::notes::Drafts;
+use crate::parse;
+use crate::source::{self, File};
+use crate::text::{count, pattern};
+
+/// The files that notes link to, by their names in the site's folder.
+pub struct Links {
+    /// From text that is published.
+    public: HashSet<String>,
+    /// From any text. In lower case, so that a slip of case in a draft does not publish its file.
+    all: HashSet<String>,
+}
+
+impl Links {
+    pub fn of<'a>(notes: impl Iterator<Item = &'a NoteSource>, drafts: Drafts) -> Self {
+        let mut links = Self { public: HashSet::default(), all: HashSet::default() };
+        for note in notes {
+            let files = |drafts| {
+                let targets = note.parsed.local_links(drafts);
+                targets.map(|(target, _)| source::locate(&note.file.name, target).0).filter(|it| *it != note.file.name)
+            };
+            links.public.extend(files(drafts));
+            if drafts == Drafts::LeftOut && note.parsed.has_drafts() {
+                links.all.extend(files(Drafts::Shown).map(|name| name.to_lowercase()));
+            }
+        }
+        links.all.extend(links.public.iter().map(|name| name.to_lowercase()));
+        links
+    }
+
+    fn are_public_to(&self, file: &File) -> bool {
+        self.public.contains(&file.name)
+    }
+
+    fn lead_to(&self, file: &File) -> bool {
+        self.all.contains(&file.name.to_lowercase())
+    }
+}
+
+/// Whether a file that could hold notes is a download instead: a note links to it, and it does not show itself to be
+/// notes. `shop-1.1.0-checksums.txt` and `settings.json` are downloads; `1.0.0.txt` and `releases.json` are not.
+pub fn is_download(note: &NoteSource, links: &Links) -> bool {
+    let parsed = &note.parsed;
+    if !links.lead_to(&note.file) || parsed.has_drafts() || parsed.states_version {
+        return false;
+    }
+    let is_broken = parsed.diagnostics.iter().any(Diagnostic::is_error);
+    if parsed.releases.is_empty() && parsed.introduction.is_none() && !is_broken {
+        return true;
+    }
+    match note.file.extension().as_str() {
+        "json" => parsed.releases.is_empty() && !is_named_as_notes(note.file.base_stem()),
+        "txt" => {
+            let lists_changes_under_a_version =
+                parsed.releases.iter().any(|notes| notes.anchor.is_some() && notes.body.entries().next().is_some());
+            !is_named_as_notes(note.file.base_stem()) && !lists_changes_under_a_version
+        }
+        _ => false,
+    }
+}
+
+/// Whether a name without its extension is that of a changelog, or is only a version.
+fn is_named_as_notes(stem: &str) -> bool {
+    pattern!(
+        r"(?ix)
+          ^ (.*[-_.\ ])? (change[-_]?logs? | changes | history | news | releases | rel(ease)?[-_\ ]?notes | whats[-_]?new)
+            ( [-_.\ ]? v? [0-9][0-9a-z.]* | [-_.](old|archive) )? $
+        | ^ v? [0-9]+ (\.[0-9]+)+ ( [-.]? (alpha|beta|rc|pre|dev|a|b) \.? [0-9]* )? $"
+    )
+    .is_match(stem)
+}
+
+/// Those of `files` that go out.
+pub fn published(files: Vec<File>, links: &Links, diagnostics: &mut Vec<Diagnostic>) -> Vec<File> {
+    let mut published = Vec::new();
+    let mut harmless = Vec::new();
+    for file in files {
+        if links.are_public_to(&file) {
+            published.push(file);
+            continue;
+        }
+        if links.lead_to(&file) || is_leftover(&file.name) {
+            continue;
+        }
+        let start = source::read_start(&file);
+        let warning = unread_changelog(&file).or_else(|| risk(&file, &start));
+        if parse::has_draft_mark(&start) {
+            diagnostics.extend(unread_changelog(&file));
+            continue;
+        }
+        match warning {
+            Some(warning) => diagnostics.push(warning),
+            None => harmless.push(file.name.clone()),
+        }
+        published.push(file);
+    }
+    if !harmless.is_empty() {
+        let message = format!("published though no note links there, {}:", count(harmless.len(), "file"));
+        let remedy = "move what should stay private out of content/";
+        diagnostics.push(Diagnostic::remark([message, harmless.join("\n")].join("\n"), remedy));
+    }
+    published
+}
+
+/// A copy that an editor, `patch` or `sed` kept. A note may still link to one on purpose.
+fn is_leftover(name: &str) -> bool {
+    pattern!(
+        r"(?ix)
+          \. (old | save | backup | bak | bkp? | rej | orig | prev | temp | autosave | sw[a-p]) (\.?[0-9]+)? $
+        | \. (md | markdown | txt | json | toml) ( -e | -r | \.[0-9]+ | \.new | \.?copy | -- | '' ) $"
+    )
+    .is_match(name)
+}
+
+/// The warning for a file that is named like notes, in a format that no reader takes.
+pub fn unread_changelog(file: &File) -> Option<Diagnostic> {
+    let is_text = pattern!(r"^(rst|rest|mdx|adoc|asciidoc|org|textile|rdoc|pod|wiki|mdown|mkd|mkdn|text|xml|ya?ml)$");
+    let has_text_extension = is_text.is_match(&file.extension()) && is_named_as_notes(file.base_stem());
+    if !has_text_extension && !is_named_as_notes(file.base_name()) {
+        return None;
+    }
+    let remedy =
+        "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note";
+    let warning = Diagnostic::warning("this file is named like release notes, but its format is not read", remedy);
+    Some(warning.in_file(&file.name))
+}
+
+fn risk(file: &File, start: &str) -> Option<Diagnostic> {
+    let what = if looks_secret(file.base_name()) || start.contains("PRIVATE KEY") {
+        "looks like a key or an environment file"
+    } else if can_run_script(&file.extension()) {
+        "can run script on your site"
+    } else {
+        return None;
+    };
+    let message = format!("this file {what}, and is published though no note links to it");
+    let remedy = "move it out of content/; if it is meant to be public, link to it from a note";
+    Some(Diagnostic::warning(message, remedy).in_file(&file.name))
+}
+
+fn looks_secret(name: &str) -> bool {
+    pattern!(
+        r"(?ix)
+          ^ id_ (rsa | dsa | ecdsa | ed25519) (_\w+)? $
+        | \. (pem | key | p8 | p12 | pfx | jks | keystore | ppk | kdbx | tfvars | tfstate | ovpn) $
+        | (^|\.) (env | envrc | netrc | npmrc | pgpass | htpasswd | kubeconfig) (\.|$)
+        | (^|[-_.]) (credentials? | secrets?) (\.(ya?ml | toml | ini | cfg | conf | csv))? $"
+    )
+    .is_match(name)
+}
+
+fn can_run_script(extension: &str) -> bool {
+    pattern!(r"^([sx]?html?|xht|mht(ml)?|svgz?|xml|xslt?|m?js|php[0-9]?|phtml|cgi|aspx?|jsp)$").is_match(extension)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(rule: fn(&str) -> bool, takes: &str, leaves: &str) {
+        for name in takes.split(' ') {
+            assert!(rule(name), "{name} is left");
+        }
+        for name in leaves.split(' ') {
+            assert!(!rule(name), "{name} is taken");
+        }
+    }
+
+    #[test]
+    fn names_of_notes() {
+        let takes = "CHANGELOG NEWS Changes release-notes shop-changelog CHANGELOG-1.8 1.0.0 v2.0.0-rc.1";
+        check(is_named_as_notes, takes, "shop-1.1.0-checksums 1.1.0-checksums SHA256SUMS exchanges settings");
+    }
+
+    #[test]
+    fn leftovers() {
+        check(
+            is_leftover,
+            "a.md.old a.md.SAVE a.md.save.1 a.png.Backup a.md.rej a.md-e a.md.1",
+            "a.md.asc old.png fix.patch",
+        );
+    }
+
+    #[test]
+    fn secrets() {
+        let takes = "id_rsa ID_ED25519 prod.env env.local site.PEM aws-credentials secrets.yaml";
+        check(looks_secret, takes, "id_rsa.pub KEYS environment.pdf secrets.png monkey");
+    }
+}
