@@ -37,8 +37,9 @@ impl Category {
     /// The category that a heading or a tag such as `[BUGFIX]` names. A long heading is a topic, and names none.
     pub fn from_label(label: &str) -> Option<Self> {
         let label = label.to_lowercase();
-        let neutral =
-            pattern!(r"what.?s changed|changes (by|since|from|in)|all changes|change ?log|non.?breaking|no breaking");
+        let neutral = pattern!(
+            r"what.?s changed|changes (by|since|from|in)|all changes|change ?log|non.?breaking|no breaking"
+        );
         if label.split_whitespace().count() > 5 || neutral.is_match(&label) {
             return None;
         }
@@ -69,7 +70,12 @@ impl Category {
             (Self::Deprecated, &["deprecated"]),
             (Self::Removed, &["removed"]),
             (Self::Dependencies, &["deps", "deps-dev"]),
-            (Self::Other, &["chore", "ci", "build", "doc", "docs", "refactor", "style", "test", "tests"]),
+            (
+                Self::Other,
+                &[
+                    "chore", "ci", "build", "doc", "docs", "refactor", "style", "test", "tests",
+                ],
+            ),
         ]
         .into_iter()
         .find_map(|(category, kinds)| is(kinds).then_some(category))

@@ -32,8 +32,14 @@ impl Reading {
     /// The order of day and month that this date proves.
     pub fn order(self) -> Option<Order> {
         match self {
-            Self::Numeric { day_first: Some(_), month_first: None } => Some(Order::DayFirst),
-            Self::Numeric { day_first: None, month_first: Some(_) } => Some(Order::MonthFirst),
+            Self::Numeric {
+                day_first: Some(_),
+                month_first: None,
+            } => Some(Order::DayFirst),
+            Self::Numeric {
+                day_first: None,
+                month_first: Some(_),
+            } => Some(Order::MonthFirst),
             _ => None,
         }
     }
@@ -44,7 +50,13 @@ impl Reading {
             (Self::Exact(date), _) => Some(date),
             (Self::Numeric { day_first, .. }, Some(Order::DayFirst)) => day_first,
             (Self::Numeric { month_first, .. }, Some(Order::MonthFirst)) => month_first,
-            (Self::Numeric { day_first, month_first }, None) if day_first == month_first => day_first,
+            (
+                Self::Numeric {
+                    day_first,
+                    month_first,
+                },
+                None,
+            ) if day_first == month_first => day_first,
             _ => None,
         }
     }
@@ -54,9 +66,12 @@ impl Reading {
 pub fn find(text: &str) -> Option<(Range<usize>, Reading)> {
     type Reader = fn(&Captures) -> Option<Reading>;
     let forms: [(&regex::Regex, Reader); 8] = [
-        (pattern!(r"([0-9]{4,5}) ?[-/.–年년] ?([0-9]{1,2}) ?[-/.–月월] ?([0-9]{1,2})( ?[日일])?"), |c| {
-            Some(exact(&c[1], c[2].parse().ok()?, &c[3]))
-        }),
+        (
+            pattern!(
+                r"([0-9]{4,5}) ?[-/.–年년] ?([0-9]{1,2}) ?[-/.–月월] ?([0-9]{1,2})( ?[日일])?"
+            ),
+            |c| Some(exact(&c[1], c[2].parse().ok()?, &c[3])),
+        ),
         (
             pattern!(
                 r"([0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ /-]+(?:of |de )?([^0-9 ,./-]{3,20})\.?,?[ /-]+(?:de )?([0-9]{4})"
@@ -64,21 +79,41 @@ pub fn find(text: &str) -> Option<(Range<usize>, Reading)> {
             |c| Some(exact(&c[3], month(&c[2])?, &c[1])),
         ),
         (
-            pattern!(r"([A-Za-z]{3,9})\.?[ -]+([0-9]{1,2})(?:st|nd|rd|th)?(?: [0-9:]{8}(?: [A-Z]+)?)?[, -]+([0-9]{4})"),
+            pattern!(
+                r"([A-Za-z]{3,9})\.?[ -]+([0-9]{1,2})(?:st|nd|rd|th)?(?: [0-9:]{8}(?: [A-Z]+)?)?[, -]+([0-9]{4})"
+            ),
             |c| Some(exact(&c[3], month(&c[1])?, &c[2])),
         ),
-        (pattern!(r"([0-9]{4})[ /-]([A-Za-z]{3,9})[ /-]([0-9]{1,2})"), |c| Some(exact(&c[1], month(&c[2])?, &c[3]))),
-        (pattern!(r"([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]((?:19|20)[0-9]{2})"), |c| numeric(&c[1], &c[2], &c[3], &c[4])),
-        (pattern!(r"(20[0-9]{2})([01][0-9])([0-3][0-9])"), |c| Some(exact(&c[1], c[2].parse().ok()?, &c[3]))),
-        (pattern!(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"), |_| Some(Reading::Invalid)),
-        (pattern!(r"(?:19|20)[0-9]{2}-[01][0-9]|([A-Za-z]{3,9}),? [0-9]{4}"), |c| {
-            c.get(1).is_none_or(|name| month(name.as_str()).is_some()).then_some(Reading::Partial)
+        (
+            pattern!(r"([0-9]{4})[ /-]([A-Za-z]{3,9})[ /-]([0-9]{1,2})"),
+            |c| Some(exact(&c[1], month(&c[2])?, &c[3])),
+        ),
+        (
+            pattern!(r"([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]((?:19|20)[0-9]{2})"),
+            |c| numeric(&c[1], &c[2], &c[3], &c[4]),
+        ),
+        (pattern!(r"(20[0-9]{2})([01][0-9])([0-3][0-9])"), |c| {
+            Some(exact(&c[1], c[2].parse().ok()?, &c[3]))
         }),
+        (pattern!(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"), |_| {
+            Some(Reading::Invalid)
+        }),
+        (
+            pattern!(r"(?:19|20)[0-9]{2}-[01][0-9]|([A-Za-z]{3,9}),? [0-9]{4}"),
+            |c| {
+                c.get(1)
+                    .is_none_or(|name| month(name.as_str()).is_some())
+                    .then_some(Reading::Partial)
+            },
+        ),
     ];
     forms.iter().find_map(|(form, read)| {
         form.captures_iter(text).find_map(|found| {
             let range = found.get_match().range();
-            stands_alone(text, &range).then(|| read(&found)).flatten().map(|reading| (range, reading))
+            stands_alone(text, &range)
+                .then(|| read(&found))
+                .flatten()
+                .map(|reading| (range, reading))
         })
     })
 }
@@ -90,7 +125,12 @@ fn stands_alone(text: &str, range: &Range<usize>) -> bool {
 }
 
 fn date(year: &str, month: i8, day: &str) -> Option<Date> {
-    Date::new(year.parse().ok().filter(|&year| year >= 1900)?, month, day.parse().ok()?).ok()
+    Date::new(
+        year.parse().ok().filter(|&year| year >= 1900)?,
+        month,
+        day.parse().ok()?,
+    )
+    .ok()
 }
 
 fn exact(year: &str, month: i8, day: &str) -> Reading {
@@ -98,12 +138,20 @@ fn exact(year: &str, month: i8, day: &str) -> Reading {
 }
 
 fn numeric(first: &str, separator: &str, second: &str, year: &str) -> Option<Reading> {
-    Some(match (date(year, second.parse().ok()?, first), date(year, first.parse().ok()?, second)) {
-        (None, None) => Reading::Invalid,
-        // Those who write dots put the day first.
-        (Some(date), _) if separator == "." => Reading::Exact(date),
-        (day_first, month_first) => Reading::Numeric { day_first, month_first },
-    })
+    Some(
+        match (
+            date(year, second.parse().ok()?, first),
+            date(year, first.parse().ok()?, second),
+        ) {
+            (None, None) => Reading::Invalid,
+            // Those who write dots put the day first.
+            (Some(date), _) if separator == "." => Reading::Exact(date),
+            (day_first, month_first) => Reading::Numeric {
+                day_first,
+                month_first,
+            },
+        },
+    )
 }
 
 /// The number of a month named in English, German, French, Spanish, Portuguese, Italian or Russian.
@@ -123,7 +171,10 @@ fn month(name: &str) -> Option<i8> {
         "december dezember décembre diciembre dezembro dicembre декабря",
     ];
     let name = name.to_lowercase();
-    (1..).zip(NAMES).find(|(_, names)| names.split(' ').any(|full| full.starts_with(&name))).map(|(month, _)| month)
+    (1..)
+        .zip(NAMES)
+        .find(|(_, names)| names.split(' ').any(|full| full.starts_with(&name)))
+        .map(|(month, _)| month)
 }
 
 #[cfg(test)]
@@ -157,10 +208,21 @@ mod tests {
 
     #[test]
     fn invents_nothing() {
-        for text in ["2021-06", "June 2021", "20180-09-05", "2023-02-30", "06/12/2017", "6/12/17", "1.0-2019-06-06"] {
+        for text in [
+            "2021-06",
+            "June 2021",
+            "20180-09-05",
+            "2023-02-30",
+            "06/12/2017",
+            "6/12/17",
+            "1.0-2019-06-06",
+        ] {
             assert_eq!(read(text, None), None, "{text}");
         }
-        assert_eq!(read("06/12/2017", find("28/05/2018").unwrap().1.order()).as_deref(), Some("2017-12-06"));
+        assert_eq!(
+            read("06/12/2017", find("28/05/2018").unwrap().1.order()).as_deref(),
+            Some("2017-12-06")
+        );
     }
 
     proptest! {

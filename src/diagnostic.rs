@@ -28,33 +28,53 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { file: None, line: None, severity: Severity::Error, message: message.into(), remedy: remedy.into() }
+        Self {
+            file: None,
+            line: None,
+            severity: Severity::Error,
+            message: message.into(),
+            remedy: remedy.into(),
+        }
     }
 
     pub fn warning(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(message, remedy) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(message, remedy)
+        }
     }
 
     pub fn remark(message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { severity: Severity::Remark, ..Self::error(message, remedy) }
+        Self {
+            severity: Severity::Remark,
+            ..Self::error(message, remedy)
+        }
     }
 
     /// A failed file operation. `action` completes "cannot …".
     pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         let remedy = match error.kind() {
             io::ErrorKind::NotFound => "check the path",
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space and run the command again",
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                "free some space and run the command again"
+            }
             _ => "check the path and its permissions, then run the command again",
         };
         Self::error(format!("cannot {action}: {error}"), remedy).in_file(path.display().to_string())
     }
 
     pub fn in_file(self, file: impl Into<String>) -> Self {
-        Self { file: Some(file.into()), ..self }
+        Self {
+            file: Some(file.into()),
+            ..self
+        }
     }
 
     pub fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -75,7 +95,12 @@ impl fmt::Display for Severity {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Further lines are indented, so that none can pass for a diagnostic of its own.
-        write!(f, "{}: {}", self.severity, text::printable(&self.message).replace('\n', "\n    "))?;
+        write!(
+            f,
+            "{}: {}",
+            self.severity,
+            text::printable(&self.message).replace('\n', "\n    ")
+        )?;
         if let Some(file) = &self.file {
             write!(f, "\n  --> {}", text::one_line(file))?;
             if let Some(line) = self.line {
@@ -91,8 +116,15 @@ pub fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a st
     let typed = text::truncate(typed, 100).to_lowercase();
     candidates
         .into_iter()
-        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&typed, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= typed.len().div_ceil(3))
         .min_by_key(|&(distance, _)| distance)
-        .map_or_else(String::new, |(_, candidate)| format!("did you mean `{candidate}`? "))
+        .map_or_else(String::new, |(_, candidate)| {
+            format!("did you mean `{candidate}`? ")
+        })
 }

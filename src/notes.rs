@@ -261,8 +261,14 @@ impl ImageStatus {
 impl Facts {
     /// Each reason that the release does not count as shipped, as readers see it.
     pub fn statuses(&self) -> impl Iterator<Item = &str> {
-        let reasons = [(self.draft, "draft"), (self.unreleased, "unreleased"), (self.yanked, "yanked")];
-        reasons.into_iter().filter_map(|(holds, reason)| holds.then_some(reason))
+        let reasons = [
+            (self.draft, "draft"),
+            (self.unreleased, "unreleased"),
+            (self.yanked, "yanked"),
+        ];
+        reasons
+            .into_iter()
+            .filter_map(|(holds, reason)| holds.then_some(reason))
     }
 
     /// These facts, completed from `other` where they are silent.

@@ -30,14 +30,25 @@ pub fn slug(name: &str) -> CompactString {
 fn is_device(slug: &str) -> bool {
     matches!(
         slug.split('.').next().unwrap_or_default().as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
     )
 }
 
 /// The fragment that GitHub gives a heading, so that links written for GitHub keep working.
 pub fn anchor(heading: &str) -> String {
-    let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
-    kept.take(100).flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let kept = heading
+        .trim()
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.take(100)
+        .flat_map(char::to_lowercase)
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
 }
 
 /// Hands out the slugs of one folder, so that no two names share one.
@@ -59,7 +70,9 @@ impl Slugs {
     /// The same, keeping the extension, by which a host knows the type of a file.
     pub fn claim_file(&mut self, name: &str) -> CompactString {
         match name.rsplit_once('.') {
-            Some((stem, extension)) => self.claim_with_ending(name, stem, &format!(".{}", slug(extension))),
+            Some((stem, extension)) => {
+                self.claim_with_ending(name, stem, &format!(".{}", slug(extension)))
+            }
             None => self.claim(name),
         }
     }

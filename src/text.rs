@@ -17,7 +17,10 @@ pub(crate) use pattern;
 pub fn printable(text: &str) -> Cow<'_, str> {
     // Without an early exit this loop is vectorised, and nearly all text passes it.
     let suspect = |byte: u8| (byte < 0x20 && byte != b'\n' && byte != b'\t') || byte >= 0x7f;
-    if !text.bytes().fold(false, |found, byte| found | suspect(byte)) {
+    if !text
+        .bytes()
+        .fold(false, |found, byte| found | suspect(byte))
+    {
         return Cow::Borrowed(text);
     }
     pattern!(r"[\p{Cc}\u{202D}\u{202E}\u{FFFE}\u{FFFF}&&[^\n\t]]").replace_all(text, "\u{FFFD}")
@@ -38,7 +41,11 @@ pub fn normalized(text: &str) -> String {
 /// [`printable`] text for a name or a title: a line break in it would begin a new line of a report, a record or an index.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let text = printable(text);
-    if text.contains('\n') { Cow::Owned(text.replace('\n', " ")) } else { text }
+    if text.contains('\n') {
+        Cow::Owned(text.replace('\n', " "))
+    } else {
+        text
+    }
 }
 
 /// At most `limit` characters of `text`, and an ellipsis when some were cut.
@@ -75,7 +82,11 @@ pub fn escape_html(out: &mut String, text: &str) {
 
 /// "1 release", "2,048 releases".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        thousands(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// A number with commas between its groups of digits.

@@ -44,26 +44,44 @@ impl Version {
     /// Reads the whole of `text` as a version. A leading `v` is dropped.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let text = strip_prefix_ignore_case(text, "v").map_or(text, |rest| rest.trim_start_matches('.'));
+        let text =
+            strip_prefix_ignore_case(text, "v").map_or(text, |rest| rest.trim_start_matches('.'));
         let shape = pattern!(r"^[0-9]([0-9A-Za-z]|[-.+_~][0-9A-Za-z])*$");
         if text.len() > MAX_LENGTH || !shape.is_match(text) {
             return None;
         }
         let (public, build) = text.split_once('+').unwrap_or((text, ""));
-        let core = pattern!(r"^([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+(\.[0-9]+)*)").find(public)?.as_str();
-        let numbers: SmallVec<_> = core.split(['.', '-']).map(|n| n.parse().ok()).collect::<Option<_>>()?;
+        let core = pattern!(r"^([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+(\.[0-9]+)*)")
+            .find(public)?
+            .as_str();
+        let numbers: SmallVec<_> = core
+            .split(['.', '-'])
+            .map(|n| n.parse().ok())
+            .collect::<Option<_>>()?;
         if numbers[0] == UNRELEASED {
             return None;
         }
         let suffix = &public[core.len()..];
         let stage = Stage::of(suffix, &numbers)?;
-        Some(Self { text: text.into(), numbers, stage, suffix: parts(suffix), build: parts(build) })
+        Some(Self {
+            text: text.into(),
+            numbers,
+            stage,
+            suffix: parts(suffix),
+            build: parts(build),
+        })
     }
 
     /// The stand-in for notes that have no version yet. It sorts after every real version.
     pub fn unreleased() -> Self {
         let numbers = SmallVec::from_slice(&[UNRELEASED]);
-        Self { text: "unreleased".into(), numbers, stage: Stage::Final, suffix: Vec::new(), build: Vec::new() }
+        Self {
+            text: "unreleased".into(),
+            numbers,
+            stage: Stage::Final,
+            suffix: Vec::new(),
+            build: Vec::new(),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -89,8 +107,13 @@ impl Version {
 
     /// The name of the stream, as written: "4.17" for 4.17.0-rc.4.
     pub fn stream(&self) -> &str {
-        let mut ends = self.text.match_indices(|c: char| !c.is_ascii_digit()).map(|(at, _)| at);
-        &self.text[..ends.nth(self.numbers.len().min(2) - 1).unwrap_or(self.text.len())]
+        let mut ends = self
+            .text
+            .match_indices(|c: char| !c.is_ascii_digit())
+            .map(|(at, _)| at);
+        &self.text[..ends
+            .nth(self.numbers.len().min(2) - 1)
+            .unwrap_or(self.text.len())]
     }
 
     /// Whether this is a later release of its stream, such as 4.17.3, and so was cut from a branch.
@@ -104,7 +127,13 @@ impl Version {
         (0..length)
             .map(|at| self.number(at))
             .cmp((0..length).map(|at| other.number(at)))
-            .then_with(|| (self.stage, &self.suffix, &self.build).cmp(&(other.stage, &other.suffix, &other.build)))
+            .then_with(|| {
+                (self.stage, &self.suffix, &self.build).cmp(&(
+                    other.stage,
+                    &other.suffix,
+                    &other.build,
+                ))
+            })
     }
 
     fn number(&self, at: usize) -> u64 {
@@ -120,11 +149,14 @@ impl Stage {
         let word = match parts.first() {
             None => return Some(Self::Final),
             // After a date, `-1` counts that day's releases. Elsewhere SemVer makes it a pre-release.
-            Some(Part::Number(_)) if numbers[0] >= 1000 && parts.len() == 1 => return Some(Self::Post),
+            Some(Part::Number(_)) if numbers[0] >= 1000 && parts.len() == 1 => {
+                return Some(Self::Post);
+            }
             Some(Part::Number(_)) => return Some(Self::Development),
             Some(Part::Word(word)) => word.as_str(),
         };
-        let is_patch_letter = parts.len() == 1 && numbers.len() > 2 && suffix.len() == 1 && word != "x";
+        let is_patch_letter =
+            parts.len() == 1 && numbers.len() > 2 && suffix.len() == 1 && word != "x";
         Some(match word {
             _ if is_patch_letter => Self::Post,
             "dev" | "snapshot" | "nightly" => Self::Development,
@@ -143,13 +175,19 @@ impl Stage {
 fn parts(text: &str) -> Vec<Part> {
     pattern!("[0-9]+|[A-Za-z]+")
         .find_iter(text)
-        .map(|run| run.as_str().parse().map_or_else(|_| Part::Word(run.as_str().to_lowercase().into()), Part::Number))
+        .map(|run| {
+            run.as_str().parse().map_or_else(
+                |_| Part::Word(run.as_str().to_lowercase().into()),
+                Part::Number,
+            )
+        })
         .collect()
 }
 
 impl Ord for Version {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.precedence(other).then(self.numbers.len().cmp(&other.numbers.len()))
+        self.precedence(other)
+            .then(self.numbers.len().cmp(&other.numbers.len()))
     }
 }
 
@@ -188,7 +226,11 @@ mod tests {
         let ascending = "0.1 1.1.1 1.1.1a 1.1.1b 1.2.3+r1 1.2.3+r2 1.2.3+r10 1.17.0-rc5 1.17.0-rc10 2.3.0 2.3.0.1 \
             4.0.0.pre.alpha1 4.0.0 4.1.2 4.1.10 4.17.0-0.nightly-2024 4.17.0-ec.3 4.17.0-rc.4 4.17.0-rc.10 4.17.0 \
             21.4.dev1 21.4a1 21.4b0 21.4rc1 21.4 21.4.post1 2021.01.07 2021.01.07-1 2021-02-01";
-        let versions: Vec<_> = ascending.split_whitespace().map(version).chain([Version::unreleased()]).collect();
+        let versions: Vec<_> = ascending
+            .split_whitespace()
+            .map(version)
+            .chain([Version::unreleased()])
+            .collect();
         for pair in versions.windows(2) {
             assert!(pair[0] < pair[1], "{} < {}", pair[0], pair[1]);
         }
@@ -197,15 +239,30 @@ mod tests {
 
     #[test]
     fn names_the_stream() {
-        for (text, stream) in [("4.17.0-rc.4", "4.17"), ("21.4b0", "21.4"), ("v7-rc1", "7"), ("2021.01.07", "2021.01")]
-        {
+        for (text, stream) in [
+            ("4.17.0-rc.4", "4.17"),
+            ("21.4b0", "21.4"),
+            ("v7-rc1", "7"),
+            ("2021.01.07", "2021.01"),
+        ] {
             assert_eq!(version(text).stream(), stream);
         }
     }
 
     #[test]
     fn refuses_look_alikes() {
-        for text in ["", "v", "3.x", "1.36.X", "1.5x", "2.0GB", "1.2.md", "1..2", "1.2/3", "18446744073709551615.1"] {
+        for text in [
+            "",
+            "v",
+            "3.x",
+            "1.36.X",
+            "1.5x",
+            "2.0GB",
+            "1.2.md",
+            "1..2",
+            "1.2/3",
+            "18446744073709551615.1",
+        ] {
             assert_eq!(Version::parse(text), None, "{text}");
         }
     }

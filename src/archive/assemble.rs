@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::{
-    Archive, Note, NoteId, NoteSource, Part, Project, ProjectId, ProjectSource, Release, ReleaseId, Stream, StreamId,
+    Archive, Note, NoteId, NoteSource, Part, Project, ProjectId, ProjectSource, Release, ReleaseId,
+    Stream, StreamId,
 };
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
@@ -27,9 +28,15 @@ impl Archive {
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         let introduction = introduction.map(|source| self.add_note(source, diagnostics));
-        self.introduction = introduction.filter(|&note| self[note].parsed.shown_introduction(drafts).is_some());
+        self.introduction =
+            introduction.filter(|&note| self[note].parsed.shown_introduction(drafts).is_some());
         let mut slugs = Slugs::reserving(&["index.html"]);
-        for ProjectSource { name, config, notes } in projects {
+        for ProjectSource {
+            name,
+            config,
+            notes,
+        } in projects
+        {
             warn_of_guessed_versions(&notes, diagnostics);
             let mut tellings = Vec::new();
             let mut ids = Vec::new();
@@ -37,22 +44,33 @@ impl Archive {
                 let (parsed, folder) = (Arc::clone(&source.parsed), package_folder(&source));
                 let note = self.add_note(source, diagnostics);
                 let published = parsed.shown_releases(drafts);
-                tellings.extend(
-                    published.map(|notes| {
-                        (note, Notes { package: notes.package.clone().or(folder.clone()), ..notes.clone() })
-                    }),
-                );
+                tellings.extend(published.map(|notes| {
+                    (
+                        note,
+                        Notes {
+                            package: notes.package.clone().or(folder.clone()),
+                            ..notes.clone()
+                        },
+                    )
+                }));
                 ids.push(note);
             }
-            let repository = config.repository.clone().or_else(|| evident_repository(&tellings));
+            let repository = config
+                .repository
+                .clone()
+                .or_else(|| evident_repository(&tellings));
             let first = ProjectId::new(self.projects.len());
             for (package, tellings) in by_package(&name, tellings) {
-                let name = package.as_ref().map_or_else(|| name.clone(), |package| format!("{name}/{package}"));
+                let name = package
+                    .as_ref()
+                    .map_or_else(|| name.clone(), |package| format!("{name}/{package}"));
                 self.add_project(name, package, &config, repository.clone(), &mut slugs);
                 self.add_releases(tellings, diagnostics);
             }
             if self.projects.len() == first.index()
-                && ids.iter().any(|&note| self[note].parsed.shown_introduction(drafts).is_some())
+                && ids
+                    .iter()
+                    .any(|&note| self[note].parsed.shown_introduction(drafts).is_some())
             {
                 self.add_project(name, None, &config, repository, &mut slugs);
             }
@@ -84,10 +102,17 @@ impl Archive {
         repository: Option<Repository>,
         slugs: &mut Slugs,
     ) {
-        let by_repository = repository.as_ref().filter(|_| name == "main").map(|it| it.name().to_owned());
+        let by_repository = repository
+            .as_ref()
+            .filter(|_| name == "main")
+            .map(|it| it.name().to_owned());
         self.projects.push(Project {
             slug: slugs.claim(&name),
-            title: package.clone().or_else(|| config.title.clone()).or(by_repository).unwrap_or_else(|| name.clone()),
+            title: package
+                .clone()
+                .or_else(|| config.title.clone())
+                .or(by_repository)
+                .unwrap_or_else(|| name.clone()),
             name,
             package,
             config: config.clone(),
@@ -104,15 +129,20 @@ impl Archive {
     fn introduce(&mut self, first: ProjectId, mut notes: Vec<NoteId>, drafts: Drafts) {
         notes.sort_by_key(|&note| self[note].parsed.dialect != "introduction");
         for note in notes {
-            let project = self[note].releases.first().map_or(first, |&release| self[release].project);
+            let project = self[note]
+                .releases
+                .first()
+                .map_or(first, |&release| self[release].project);
             self[note].project = Some(project);
             let parsed = Arc::clone(&self[note].parsed);
             if parsed.shown_introduction(drafts).is_none() {
                 continue;
             }
             self[project].introductions.push(note);
-            if let Some(title) =
-                parsed.title.clone().filter(|_| self[project].config.title.is_none() && self[project].package.is_none())
+            if let Some(title) = parsed
+                .title
+                .clone()
+                .filter(|_| self[project].config.title.is_none() && self[project].package.is_none())
             {
                 self[project].title = title;
             }
@@ -128,8 +158,11 @@ impl Archive {
             diagnostics.extend(self.disagreement(same));
             let id = ReleaseId::new(self.releases.len());
             let version = same[0].1.version.clone();
-            let mut facts =
-                same.iter().map(|(_, notes)| notes.facts.clone()).reduce(crate::notes::Facts::or).unwrap_or_default();
+            let mut facts = same
+                .iter()
+                .map(|(_, notes)| notes.facts.clone())
+                .reduce(crate::notes::Facts::or)
+                .unwrap_or_default();
             facts.unreleased |= !version.is_numbered();
             facts.draft = same.iter().all(|(_, notes)| notes.facts.draft);
             let configured = self[project].config.repository.as_ref();
@@ -140,8 +173,11 @@ impl Archive {
                 .or(facts.home.as_ref())
                 .or(self[project].repository.as_ref())
                 .cloned();
-            let stream = version.is_numbered().then(|| self.join_stream(project, id, &same[0].1));
-            same.iter().for_each(|&(note, _)| self[note].releases.push(id));
+            let stream = version
+                .is_numbered()
+                .then(|| self.join_stream(project, id, &same[0].1));
+            same.iter()
+                .for_each(|&(note, _)| self[note].releases.push(id));
             self[project].releases.push(id);
             self.releases.push(Release {
                 project,
@@ -180,27 +216,42 @@ impl Archive {
     }
 
     fn disagreement(&self, same: &[Telling]) -> Option<Diagnostic> {
-        let mut dated = same.iter().filter_map(|(note, notes)| Some((*note, notes, notes.facts.date?)));
+        let mut dated = same
+            .iter()
+            .filter_map(|(note, notes)| Some((*note, notes, notes.facts.date?)));
         let (first, _, date) = dated.next()?;
-        let (note, notes, other) = dated.find(|&(note, _, other)| other != date && note != first)?;
-        let message =
-            format!("{} is dated {other} here and {date} in {}, which is used", notes.version, self[first].file.name);
+        let (note, notes, other) =
+            dated.find(|&(note, _, other)| other != date && note != first)?;
+        let message = format!(
+            "{} is dated {other} here and {date} in {}, which is used",
+            notes.version, self[first].file.name
+        );
         let remedy = "make the dates agree; if these are two packages, set `package` in each note's metadata";
-        Some(Diagnostic::warning(message, remedy).in_file(&self[note].file.name).on_line(notes.line))
+        Some(
+            Diagnostic::warning(message, remedy)
+                .in_file(&self[note].file.name)
+                .on_line(notes.line),
+        )
     }
 }
 
 fn parts(same: &[Telling]) -> Vec<Part> {
     let part = |lines: &mut u32, (note, notes): &Telling| {
         let first_line = std::mem::replace(lines, *lines + notes.body.entries().count() as u32);
-        Some(Part { note: *note, body: Arc::clone(&notes.body), anchor: notes.anchor.clone(), first_line })
+        Some(Part {
+            note: *note,
+            body: Arc::clone(&notes.body),
+            anchor: notes.anchor.clone(),
+            first_line,
+        })
     };
     same.iter().scan(0, part).collect()
 }
 
 /// In a monorepo, `cart/CHANGELOG.md` is the changelog of the package `cart`.
 fn package_folder(source: &NoteSource) -> Option<String> {
-    let folder = pattern!(r"(?i)([^/]+)/(changelog|changes|history|news|releases)\.\w+$").captures(&source.inner)?;
+    let folder = pattern!(r"(?i)([^/]+)/(changelog|changes|history|news|releases)\.\w+$")
+        .captures(&source.inner)?;
     Some(folder[1].to_owned()).filter(|name| !pattern!(r"[0-9]\.[0-9]|^v?[0-9]|^\.").is_match(name))
 }
 
@@ -208,13 +259,25 @@ fn package_folder(source: &NoteSource) -> Option<String> {
 fn by_package(project: &str, mut tellings: Vec<Telling>) -> BTreeMap<Option<String>, Vec<Telling>> {
     let mut packages: BTreeMap<_, Vec<Telling>> = BTreeMap::new();
     for (note, mut notes) in tellings.drain(..) {
-        let is_project =
-            |package: &String| package.eq_ignore_ascii_case(project) || project.ends_with(&format!("-{package}"));
-        packages.entry(notes.package.take().filter(|package| !is_project(package))).or_default().push((note, notes));
+        let is_project = |package: &String| {
+            package.eq_ignore_ascii_case(project) || project.ends_with(&format!("-{package}"))
+        };
+        packages
+            .entry(notes.package.take().filter(|package| !is_project(package)))
+            .or_default()
+            .push((note, notes));
     }
-    let count = packages.values().flatten().filter(|(_, notes)| notes.version.is_numbered()).count();
-    let versions: BTreeSet<_> =
-        packages.values().flatten().map(|(_, notes)| &notes.version).filter(|it| it.is_numbered()).collect();
+    let count = packages
+        .values()
+        .flatten()
+        .filter(|(_, notes)| notes.version.is_numbered())
+        .count();
+    let versions: BTreeSet<_> = packages
+        .values()
+        .flatten()
+        .map(|(_, notes)| &notes.version)
+        .filter(|it| it.is_numbered())
+        .collect();
     let has_twins = packages.len() > 1 && versions.len() < count;
     if packages.keys().flatten().count() == 1 && !has_twins {
         return BTreeMap::from([(None, packages.into_values().flatten().collect())]);
@@ -227,12 +290,22 @@ fn by_package(project: &str, mut tellings: Vec<Telling>) -> BTreeMap<Option<Stri
 fn evident_repository(tellings: &[Telling]) -> Option<Repository> {
     let majority = |votes: Vec<Option<&Repository>>| {
         let mut counts: BTreeMap<&Repository, usize> = BTreeMap::new();
-        votes.iter().flatten().for_each(|&repository| *counts.entry(repository).or_default() += 1);
+        votes
+            .iter()
+            .flatten()
+            .for_each(|&repository| *counts.entry(repository).or_default() += 1);
         let linked: usize = counts.values().sum();
         let (repository, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
         (count * 2 > linked && count * 10 >= votes.len()).then(|| repository.clone())
     };
-    majority(tellings.iter().filter_map(|(_, notes)| notes.facts.home.as_ref()).map(Some).collect()).or_else(|| {
+    majority(
+        tellings
+            .iter()
+            .filter_map(|(_, notes)| notes.facts.home.as_ref())
+            .map(Some)
+            .collect(),
+    )
+    .or_else(|| {
         // Sections that name their own repositories say nothing of the project's.
         let bodies = tellings
             .iter()
@@ -249,8 +322,10 @@ fn evident_repository(tellings: &[Telling]) -> Option<Repository> {
 
 /// Among posts that state their version, one that does not may be about something else.
 fn warn_of_guessed_versions(notes: &[NoteSource], diagnostics: &mut Vec<Diagnostic>) {
-    let (stated, guessed): (Vec<_>, Vec<_>) =
-        notes.iter().filter(|it| it.parsed.releases.len() == 1).partition(|it| it.parsed.states_version);
+    let (stated, guessed): (Vec<_>, Vec<_>) = notes
+        .iter()
+        .filter(|it| it.parsed.releases.len() == 1)
+        .partition(|it| it.parsed.states_version);
     if stated.len() >= 5 * guessed.len() {
         diagnostics.extend(guessed.into_iter().filter(|it| it.parsed.releases[0].anchor.is_none()).map(|note| {
             let message = format!(

@@ -28,7 +28,9 @@ pub struct Comparison<'a> {
 impl Archive {
     pub fn compare(&self, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
         let only = |ours: ReleaseId, theirs: ReleaseId| -> Vec<_> {
-            self.ancestry(ours).take_while(|&id| !self.descends(theirs, id)).collect()
+            self.ancestry(ours)
+                .take_while(|&id| !self.descends(theirs, id))
+                .collect()
         };
         let (left, gained) = (only(from, to), only(to, from));
         let changes = |releases: &[ReleaseId], lacking: ReleaseId| -> Vec<ChangeId> {
@@ -40,33 +42,65 @@ impl Archive {
                 .collect()
         };
         let added = changes(&gained, from);
-        let is_lost = |&change: &ChangeId| self.is_in_force(from, change) && !self.has_in_any_form(to, change);
+        let is_lost = |&change: &ChangeId| {
+            self.is_in_force(from, change) && !self.has_in_any_form(to, change)
+        };
         // To lack a revert is a loss only for a target that has what the revert undid.
-        let matters = |&change: &ChangeId| self[change].reverts.is_none_or(|target| self.has_in_any_form(to, target));
-        let missing = changes(&left, to).into_iter().filter(is_lost).filter(matters).collect();
+        let matters = |&change: &ChangeId| {
+            self[change]
+                .reverts
+                .is_none_or(|target| self.has_in_any_form(to, target))
+        };
+        let missing = changes(&left, to)
+            .into_iter()
+            .filter(is_lost)
+            .filter(matters)
+            .collect();
         let mut seen = HashSet::default();
-        let undone =
-            added.iter().filter_map(|&change| self[change].reverts).filter(|&change| self[change].reverts.is_none());
-        let reverted =
-            undone.filter(|&change| self.contains(to, change) && is_lost(&change) && seen.insert(change)).collect();
+        let undone = added
+            .iter()
+            .filter_map(|&change| self[change].reverts)
+            .filter(|&change| self[change].reverts.is_none());
+        let reverted = undone
+            .filter(|&change| self.contains(to, change) && is_lost(&change) && seen.insert(change))
+            .collect();
 
         let [left_gaps, gained_gaps] = [&left, &gained].map(|releases| -> BTreeSet<_> {
-            releases.iter().filter(|&&id| self[id].has_gap).filter_map(|&id| self.previous(id)).collect()
+            releases
+                .iter()
+                .filter(|&&id| self[id].has_gap)
+                .filter_map(|&id| self.previous(id))
+                .collect()
         });
         let mut bundled: BTreeMap<_, [_; 2]> = BTreeMap::new();
         for (side, release) in [from, to].into_iter().enumerate() {
-            self[release]
-                .bundled()
-                .for_each(|it| bundled.entry(it.name.as_str()).or_default()[side] = Some(it.version.as_str()));
+            self[release].bundled().for_each(|it| {
+                bundled.entry(it.name.as_str()).or_default()[side] = Some(it.version.as_str())
+            });
         }
         bundled.retain(|_, [before, after]| before != after);
         let (images_added, images_removed) = self.image_changes(&left, &gained);
-        let gaps = left_gaps.symmetric_difference(&gained_gaps).copied().collect();
-        Comparison { added, missing, reverted, gaps, bundled, images_added, images_removed }
+        let gaps = left_gaps
+            .symmetric_difference(&gained_gaps)
+            .copied()
+            .collect();
+        Comparison {
+            added,
+            missing,
+            reverted,
+            gaps,
+            bundled,
+            images_added,
+            images_removed,
+        }
     }
 
     /// Walks back from the start and on to the target, counting each image in and out.
-    fn image_changes(&self, left: &[ReleaseId], gained: &[ReleaseId]) -> (BTreeSet<&str>, BTreeSet<&str>) {
+    fn image_changes(
+        &self,
+        left: &[ReleaseId],
+        gained: &[ReleaseId],
+    ) -> (BTreeSet<&str>, BTreeSet<&str>) {
         let mut balances: BTreeMap<&str, i32> = BTreeMap::new();
         for (releases, direction) in [(left, -1), (gained, 1)] {
             for image in releases.iter().flat_map(|&id| self[id].images()) {
@@ -78,7 +112,11 @@ impl Archive {
             }
         }
         let with = |sign: i32| {
-            balances.iter().filter(|(_, balance)| balance.signum() == sign).map(|(&name, _)| name).collect()
+            balances
+                .iter()
+                .filter(|(_, balance)| balance.signum() == sign)
+                .map(|(&name, _)| name)
+                .collect()
         };
         (with(1), with(-1))
     }

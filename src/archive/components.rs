@@ -20,21 +20,36 @@ pub struct Table {
 }
 
 pub fn gather(archive: &Archive) -> Gathered {
-    archive.project_ids().map(|project| of_project(archive, project)).collect()
+    archive
+        .project_ids()
+        .map(|project| of_project(archive, project))
+        .collect()
 }
 
 fn of_project(archive: &Archive, project: ProjectId) -> Table {
-    let aliases =
-        archive[project].config.aliases.iter().map(|(written, name)| (written.to_lowercase(), name.clone())).collect();
-    let mut table =
-        Table { project, components: Vec::new(), places: HashMap::default(), aliases, of_changes: Vec::new() };
+    let aliases = archive[project]
+        .config
+        .aliases
+        .iter()
+        .map(|(written, name)| (written.to_lowercase(), name.clone()))
+        .collect();
+    let mut table = Table {
+        project,
+        components: Vec::new(),
+        places: HashMap::default(),
+        aliases,
+        of_changes: Vec::new(),
+    };
     let mut last: (Names, Few<usize>) = Default::default();
     for &id in &archive[project].releases {
         let release = &archive[id];
         for heading in release.parts.iter().flat_map(|part| part.body.headings()) {
             for name in heading.components.iter() {
                 let place = table.place(name);
-                table.locate(place, heading.source.as_ref().map(|source| &source.repository));
+                table.locate(
+                    place,
+                    heading.source.as_ref().map(|source| &source.repository),
+                );
             }
         }
         for image in release.images() {
@@ -48,9 +63,14 @@ fn of_project(archive: &Archive, project: ProjectId) -> Table {
                 continue;
             }
             if last.0 != *names {
-                last = (Names::clone(names), names.iter().map(|name| table.place(name)).collect());
+                last = (
+                    Names::clone(names),
+                    names.iter().map(|name| table.place(name)).collect(),
+                );
             }
-            table.of_changes.extend(last.1.iter().map(|&place| (line.change, place)));
+            table
+                .of_changes
+                .extend(last.1.iter().map(|&place| (line.change, place)));
         }
     }
     table
@@ -62,8 +82,14 @@ impl Table {
             return place;
         }
         let key = written.to_lowercase();
-        let name = self.aliases.get(key.as_str()).map_or_else(|| written.clone(), CompactString::from);
-        let place = *self.places.entry(name.to_lowercase()).or_insert(self.components.len());
+        let name = self
+            .aliases
+            .get(key.as_str())
+            .map_or_else(|| written.clone(), CompactString::from);
+        let place = *self
+            .places
+            .entry(name.to_lowercase())
+            .or_insert(self.components.len());
         if place == self.components.len() {
             let slug = CompactString::default();
             self.components.push(Component {
@@ -98,10 +124,16 @@ impl Archive {
             for (place, component) in components {
                 ids[place] = ComponentId::new(self.components.len());
                 self[table.project].components.push(ids[place]);
-                self.components.push(Component { slug: slugs.claim(&component.name), ..component });
+                self.components.push(Component {
+                    slug: slugs.claim(&component.name),
+                    ..component
+                });
             }
-            self[table.project].component_ids =
-                table.places.into_iter().map(|(name, place)| (name, ids[place])).collect();
+            self[table.project].component_ids = table
+                .places
+                .into_iter()
+                .map(|(name, place)| (name, ids[place]))
+                .collect();
             for (change, place) in table.of_changes {
                 if !self[change].components.contains(&ids[place]) {
                     self[change].components.push(ids[place]);
@@ -109,7 +141,9 @@ impl Archive {
                 }
             }
         }
-        self.components.iter_mut().for_each(|component| component.changes.sort());
+        self.components
+            .iter_mut()
+            .for_each(|component| component.changes.sort());
     }
 
     /// The component that notes of a project call `name`.
@@ -120,5 +154,8 @@ impl Archive {
 
 /// The keys are in lower case, and so are most names already.
 fn in_any_case<T: Copy>(table: &HashMap<CompactString, T>, name: &str) -> Option<T> {
-    table.get(name).or_else(|| table.get(&CompactString::from_str_to_lowercase(name))).copied()
+    table
+        .get(name)
+        .or_else(|| table.get(&CompactString::from_str_to_lowercase(name)))
+        .copied()
 }

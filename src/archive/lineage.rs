@@ -18,17 +18,26 @@ impl Archive {
                 .map(|previous| (previous, self.find_release(release.project, previous)));
             (self[id].parent, self[id].has_gap) = match declared {
                 Some((_, Some(parent))) => (Some(parent), false),
-                Some((missing, None)) => {
-                    (self.version_before(release.project, missing.min(&release.version), id), true)
-                }
-                None => (self.version_before(release.project, &release.version, id), false),
+                Some((missing, None)) => (
+                    self.version_before(release.project, missing.min(&release.version), id),
+                    true,
+                ),
+                None => (
+                    self.version_before(release.project, &release.version, id),
+                    false,
+                ),
             };
         }
         self.cut_loops(diagnostics);
         for id in self.release_ids() {
-            let Some(parent) = self[id].parent else { continue };
+            let Some(parent) = self[id].parent else {
+                continue;
+            };
             self[parent].successors.push(id);
-            if let Some(stream) = self[id].stream.filter(|&stream| self[parent].stream != Some(stream)) {
+            if let Some(stream) = self[id]
+                .stream
+                .filter(|&stream| self[parent].stream != Some(stream))
+            {
                 self[stream].entrances.push(id);
             }
         }
@@ -36,13 +45,24 @@ impl Archive {
     }
 
     /// The previous version, passing over those that `heir` cannot have: 1.2.9 came out after 1.3.0.
-    fn version_before(&self, project: ProjectId, version: &Version, heir: ReleaseId) -> Option<ReleaseId> {
+    fn version_before(
+        &self,
+        project: ProjectId,
+        version: &Version,
+        heir: ReleaseId,
+    ) -> Option<ReleaseId> {
         let releases = &self[project].releases;
         let older = &releases[..releases.partition_point(|&id| self[id].version < *version)];
         let heir = &self[heir];
         older.iter().rev().take(MAX_LOOK_BACK).copied().find(|&id| {
-            let came_later = self[id].facts.date.zip(heir.facts.date).is_some_and(|(date, heirs)| date > heirs);
-            !(self[id].facts.unreleased || self[id].facts.draft || (came_later && self[id].stream != heir.stream))
+            let came_later = self[id]
+                .facts
+                .date
+                .zip(heir.facts.date)
+                .is_some_and(|(date, heirs)| date > heirs);
+            !(self[id].facts.unreleased
+                || self[id].facts.draft
+                || (came_later && self[id].stream != heir.stream))
         })
     }
 
@@ -54,15 +74,33 @@ impl Archive {
                 reached_from[id.index()] = Some(start);
                 at = self[id].parent;
             }
-            let Some(again) = at.filter(|id| reached_from[id.index()] == Some(start)) else { continue };
-            let members: Vec<_> =
-                [again].into_iter().chain(self.ancestry(again).skip(1).take_while(|&id| id != again)).collect();
+            let Some(again) = at.filter(|id| reached_from[id.index()] == Some(start)) else {
+                continue;
+            };
+            let members: Vec<_> = [again]
+                .into_iter()
+                .chain(self.ancestry(again).skip(1).take_while(|&id| id != again))
+                .collect();
             // The oldest member names a later version, so its claim is the one to drop.
             let oldest = members.iter().copied().min().unwrap_or(again);
-            let names: Vec<_> = members.iter().take(10).chain([&again]).map(|&id| self[id].version.as_str()).collect();
-            let message = format!("the chain of predecessors loops: {}", names.join(" follows "));
-            let remedy = format!("correct the predecessor of {}, which is ignored until then", self[oldest].version);
-            diagnostics.push(Diagnostic::warning(message, remedy).in_file(&self[self[oldest].parts[0].note].file.name));
+            let names: Vec<_> = members
+                .iter()
+                .take(10)
+                .chain([&again])
+                .map(|&id| self[id].version.as_str())
+                .collect();
+            let message = format!(
+                "the chain of predecessors loops: {}",
+                names.join(" follows ")
+            );
+            let remedy = format!(
+                "correct the predecessor of {}, which is ignored until then",
+                self[oldest].version
+            );
+            diagnostics.push(
+                Diagnostic::warning(message, remedy)
+                    .in_file(&self[self[oldest].parts[0].note].file.name),
+            );
             (self[oldest].parent, self[oldest].facts.previous) = (None, None);
         }
     }
@@ -71,8 +109,11 @@ impl Archive {
     /// comparison.
     fn number_descent(&mut self) {
         let mut next = 0;
-        let mut stack: Vec<_> =
-            self.release_ids().filter(|&id| self[id].parent.is_none()).map(|id| (id, false)).collect();
+        let mut stack: Vec<_> = self
+            .release_ids()
+            .filter(|&id| self[id].parent.is_none())
+            .map(|id| (id, false))
+            .collect();
         while let Some((id, is_done)) = stack.pop() {
             if is_done {
                 self[id].descent.end = next;
@@ -81,7 +122,12 @@ impl Archive {
             self[id].descent.start = next;
             next += 1;
             stack.push((id, true));
-            stack.extend(self[id].successors.iter().map(|&successor| (successor, false)));
+            stack.extend(
+                self[id]
+                    .successors
+                    .iter()
+                    .map(|&successor| (successor, false)),
+            );
         }
     }
 
@@ -92,34 +138,51 @@ impl Archive {
 
     /// Whether `release` is `ancestor` or follows from it.
     pub fn descends(&self, release: ReleaseId, ancestor: ReleaseId) -> bool {
-        self[ancestor].descent.contains(&self[release].descent.start)
+        self[ancestor]
+            .descent
+            .contains(&self[release].descent.start)
     }
 
     /// The predecessor that the notes name, or else the previous version.
     pub fn previous(&self, release: ReleaseId) -> Option<&Version> {
         let release = &self[release];
-        if release.has_gap { release.facts.previous.as_ref() } else { Some(&self[release.parent?].version) }
+        if release.has_gap {
+            release.facts.previous.as_ref()
+        } else {
+            Some(&self[release.parent?].version)
+        }
     }
 
     /// Whether the release or one of its ancestors lists the change.
     pub fn contains(&self, release: ReleaseId, change: ChangeId) -> bool {
-        self[change].appearances.iter().any(|it| self.descends(release, it.release))
+        self[change]
+            .appearances
+            .iter()
+            .any(|it| self.descends(release, it.release))
     }
 
     /// Whether the release contains the change, and no revert of it that is itself in force.
     pub fn is_in_force(&self, release: ReleaseId, change: ChangeId) -> bool {
         self.contains(release, change)
-            && !self[change].reverted_by.iter().any(|&revert| self.is_in_force(release, revert))
+            && !self[change]
+                .reverted_by
+                .iter()
+                .any(|&revert| self.is_in_force(release, revert))
     }
 
     /// The original of a change and all its backports.
     pub fn family(&self, change: ChangeId) -> impl Iterator<Item = ChangeId> {
-        let original = self[change].original.map_or(change, |(original, _)| original);
-        [original].into_iter().chain(self[original].backports.iter().copied())
+        let original = self[change]
+            .original
+            .map_or(change, |(original, _)| original);
+        [original]
+            .into_iter()
+            .chain(self[original].backports.iter().copied())
     }
 
     /// Whether the change is in force in the release as itself, as a backport or as its original.
     pub fn has_in_any_form(&self, release: ReleaseId, change: ChangeId) -> bool {
-        self.family(change).any(|member| self.is_in_force(release, member))
+        self.family(change)
+            .any(|member| self.is_in_force(release, member))
     }
 }

@@ -22,28 +22,51 @@ pub enum Destination {
 
 impl Archive {
     /// Gives each attachment its address, and warns of dead links.
-    pub(super) fn link_files(&mut self, attachments: &[File], drafts: Drafts, diagnostics: &mut Vec<Diagnostic>) {
+    pub(super) fn link_files(
+        &mut self,
+        attachments: &[File],
+        drafts: Drafts,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         let notes: Vec<_> = self.note_ids().collect();
         let links: Vec<_> = notes
             .par_iter()
             .flat_map_iter(|&note| {
-                self[note].parsed.local_links(drafts).map(move |(target, line)| (note, target.to_owned(), line))
+                self[note]
+                    .parsed
+                    .local_links(drafts)
+                    .map(move |(target, line)| (note, target.to_owned(), line))
             })
             .collect();
-        let files: BTreeMap<_, _> = attachments.iter().map(|file| (file.name.clone(), file)).collect();
+        let files: BTreeMap<_, _> = attachments
+            .iter()
+            .map(|file| (file.name.clone(), file))
+            .collect();
         let mut paths = Paths::default();
         self.attachments = files
             .into_iter()
-            .map(|(name, file)| (name, Attachment { path: paths.claim(&file.name), file: file.clone() }))
+            .map(|(name, file)| {
+                (
+                    name,
+                    Attachment {
+                        path: paths.claim(&file.name),
+                        file: file.clone(),
+                    },
+                )
+            })
             .collect();
 
         for (note, target, line) in links {
             if matches!(self.follow(note, None, &target), Destination::Dead) {
                 let (name, _) = locate(&self[note].file.name, &target);
-                let hint = did_you_mean(&name, self.attachments.keys().take(200).map(String::as_str));
-                let remedy = format!("{hint}put the file beside the note, or link to its full address");
-                let warning =
-                    Diagnostic::warning(format!("the link to `{target}` leads to nothing that is published"), remedy);
+                let hint =
+                    did_you_mean(&name, self.attachments.keys().take(200).map(String::as_str));
+                let remedy =
+                    format!("{hint}put the file beside the note, or link to its full address");
+                let warning = Diagnostic::warning(
+                    format!("the link to `{target}` leads to nothing that is published"),
+                    remedy,
+                );
                 diagnostics.push(warning.in_file(&self[note].file.name).on_line(line));
             }
         }
@@ -59,13 +82,20 @@ impl Archive {
             .iter()
             .find_map(|ending| self.note_ids.get(&format!("{name}{ending}")));
         match linked {
-            Some(&linked) => self
-                .place_in(linked, release, &fragment)
-                .map_or(if linked == note { Destination::Nowhere } else { Destination::Dead }, Destination::Inside),
+            Some(&linked) => self.place_in(linked, release, &fragment).map_or(
+                if linked == note {
+                    Destination::Nowhere
+                } else {
+                    Destination::Dead
+                },
+                Destination::Inside,
+            ),
             None if self[note].file.name.starts_with("content/") => Destination::Dead,
             // A changelog that is read where it lies links to the other files of its repository.
             None => {
-                let repository = self[note].project.and_then(|project| self[project].repository.as_ref());
+                let repository = self[note]
+                    .project
+                    .and_then(|project| self[project].repository.as_ref());
                 repository.map_or(Destination::Nowhere, |it| {
                     Destination::Outside(it.file_url(name.trim_start_matches("../")))
                 })
@@ -77,14 +107,26 @@ impl Archive {
         let note = &self[id];
         let anchors = note.anchors.get_or_init(|| self.anchors_of(id, note));
         // GitHub counts repeated headings through the whole file, as in `#fixed-3`.
-        let uncounted = fragment.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-').unwrap_or(fragment);
-        if let Some((anchor, releases)) = anchors.get_key_value(fragment).or_else(|| anchors.get_key_value(uncounted)) {
-            let release =
-                current.filter(|it| releases.binary_search(it).is_ok()).unwrap_or(releases[releases.len() - 1]);
+        let uncounted = fragment
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .strip_suffix('-')
+            .unwrap_or(fragment);
+        if let Some((anchor, releases)) = anchors
+            .get_key_value(fragment)
+            .or_else(|| anchors.get_key_value(uncounted))
+        {
+            let release = current
+                .filter(|it| releases.binary_search(it).is_ok())
+                .unwrap_or(releases[releases.len() - 1]);
             let is_title = self[release].version.as_str() == anchor
-                || self[release].parts.iter().any(|part| part.anchor.as_ref() == Some(anchor));
+                || self[release]
+                    .parts
+                    .iter()
+                    .any(|part| part.anchor.as_ref() == Some(anchor));
             return Some(
-                self.release_path(release) + if is_title { "" } else { "#" } + if is_title { "" } else { anchor },
+                self.release_path(release)
+                    + if is_title { "" } else { "#" }
+                    + if is_title { "" } else { anchor },
             );
         }
         match note.releases[..] {
@@ -104,7 +146,10 @@ impl Archive {
                     .headings()
                     .map(|heading| slug::anchor(&heading.title.text))
                     .filter(|anchor| !anchor.is_empty());
-                for anchor in headings.chain(part.anchor.clone()).chain([self[release].version.to_string()]) {
+                for anchor in headings
+                    .chain(part.anchor.clone())
+                    .chain([self[release].version.to_string()])
+                {
                     anchors.entry(anchor).or_default().push(release);
                 }
             }
@@ -122,7 +167,9 @@ struct Paths {
 
 impl Paths {
     fn claim(&mut self, name: &str) -> String {
-        let Some((parent, own)) = name.rsplit_once('/') else { return "files".into() };
+        let Some((parent, own)) = name.rsplit_once('/') else {
+            return "files".into();
+        };
         if let Some(known) = self.known.get(name) {
             return known.clone();
         }

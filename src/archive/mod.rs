@@ -55,13 +55,23 @@ impl Archive {
     pub fn link(sources: Sources) -> (Self, Vec<Diagnostic>) {
         let mut archive = Self::default();
         let mut diagnostics = Vec::new();
-        archive.assemble(sources.projects, sources.introduction, sources.drafts, &mut diagnostics);
+        archive.assemble(
+            sources.projects,
+            sources.introduction,
+            sources.drafts,
+            &mut diagnostics,
+        );
         archive.link_lineage(&mut diagnostics);
-        let (changes, trackers) = rayon::join(|| changes::identify(&archive), || trackers::Trackers::learn(&archive));
+        let (changes, trackers) = rayon::join(
+            || changes::identify(&archive),
+            || trackers::Trackers::learn(&archive),
+        );
         archive.adopt_changes(changes);
         archive.trackers = trackers;
-        let (issues, components) =
-            rayon::join(|| issues::gather(&archive, sources.groups_issues), || components::gather(&archive));
+        let (issues, components) = rayon::join(
+            || issues::gather(&archive, sources.groups_issues),
+            || components::gather(&archive),
+        );
         archive.adopt_issues(issues);
         archive.adopt_components(components);
         archive.link_reverts();

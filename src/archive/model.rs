@@ -236,11 +236,21 @@ impl Release {
 
     /// Each once, though two parts may tell of it.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
-        self.parts.iter().map(|part| &part.body.images).find(|images| !images.is_empty()).into_iter().flatten()
+        self.parts
+            .iter()
+            .map(|part| &part.body.images)
+            .find(|images| !images.is_empty())
+            .into_iter()
+            .flatten()
     }
 
     pub fn bundled(&self) -> impl Iterator<Item = &Bundled> {
-        self.parts.iter().map(|part| &part.body.bundled).find(|bundled| !bundled.is_empty()).into_iter().flatten()
+        self.parts
+            .iter()
+            .map(|part| &part.body.bundled)
+            .find(|bundled| !bundled.is_empty())
+            .into_iter()
+            .flatten()
     }
 }
 
@@ -257,7 +267,10 @@ impl Change {
 impl Issue {
     /// The releases that first list each of its changes, and those that name it in prose.
     pub fn releases<'a>(&'a self, archive: &'a Archive) -> impl Iterator<Item = ReleaseId> {
-        self.changes.iter().map(|&change| archive[change].first_release()).chain(self.mentions.iter().copied())
+        self.changes
+            .iter()
+            .map(|&change| archive[change].first_release())
+            .chain(self.mentions.iter().copied())
     }
 }
 
@@ -282,15 +295,36 @@ impl Archive {
     }
 
     pub fn stream_path(&self, stream: StreamId) -> String {
-        ["streams/", &self[self[stream].project].slug, "/", &self[stream].name, "/"].concat()
+        [
+            "streams/",
+            &self[self[stream].project].slug,
+            "/",
+            &self[stream].name,
+            "/",
+        ]
+        .concat()
     }
 
     pub fn release_path(&self, release: ReleaseId) -> String {
-        ["releases/", &self[self[release].project].slug, "/", &self[release].slug, "/"].concat()
+        [
+            "releases/",
+            &self[self[release].project].slug,
+            "/",
+            &self[release].slug,
+            "/",
+        ]
+        .concat()
     }
 
     pub fn component_path(&self, component: ComponentId) -> String {
-        ["components/", &self[self[component].project].slug, "/", &self[component].slug, "/"].concat()
+        [
+            "components/",
+            &self[self[component].project].slug,
+            "/",
+            &self[component].slug,
+            "/",
+        ]
+        .concat()
     }
 
     pub fn line(&self, appearance: Appearance) -> &Line {
@@ -306,31 +340,53 @@ impl Archive {
     /// The address of a change on the page of one release.
     pub fn appearance_path(&self, appearance: Appearance) -> String {
         let release = &self[appearance.release];
-        ["releases/", &self[release.project].slug, "/", &release.slug, "/#", &self.line(appearance).anchor].concat()
+        [
+            "releases/",
+            &self[release.project].slug,
+            "/",
+            &release.slug,
+            "/#",
+            &self.line(appearance).anchor,
+        ]
+        .concat()
     }
 
     /// The changes that a release lists, each once, with the line that lists it.
     pub fn listed(&self, release: ReleaseId) -> impl Iterator<Item = &Line> {
         let is_first = move |&(at, line): &(usize, &Line)| {
-            self.appearance_in(line.change, release).is_some_and(|it| it.line as usize == at)
+            self.appearance_in(line.change, release)
+                .is_some_and(|it| it.line as usize == at)
         };
-        self[release].lines.iter().enumerate().filter(is_first).map(|(_, line)| line)
+        self[release]
+            .lines
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, line)| line)
     }
 
     pub fn appearance_in(&self, change: ChangeId, release: ReleaseId) -> Option<Appearance> {
         let appearances = &self[change].appearances;
-        appearances.binary_search_by_key(&release, |it| it.release).ok().map(|at| appearances[at])
+        appearances
+            .binary_search_by_key(&release, |it| it.release)
+            .ok()
+            .map(|at| appearances[at])
     }
 
     /// The newest of `releases` to have shipped, and a final one if there is any.
     pub fn latest(&self, releases: &[ReleaseId]) -> Option<ReleaseId> {
         let shipped = || releases.iter().copied().filter(|&id| self[id].is_shipped());
-        shipped().rfind(|&id| !self[id].is_prerelease()).or_else(|| shipped().next_back())
+        shipped()
+            .rfind(|&id| !self[id].is_prerelease())
+            .or_else(|| shipped().next_back())
     }
 
     /// `releases` by date and then by version, newest first, without those that are still to come.
     pub fn newest_first(&self, releases: impl IntoIterator<Item = ReleaseId>) -> Vec<ReleaseId> {
-        let mut releases: Vec<_> = releases.into_iter().filter(|&id| !self[id].facts.unreleased).collect();
+        let mut releases: Vec<_> = releases
+            .into_iter()
+            .filter(|&id| !self[id].facts.unreleased)
+            .collect();
         releases.sort_by_key(|&id| std::cmp::Reverse((self[id].facts.date, id)));
         releases
     }
@@ -349,6 +405,9 @@ impl Archive {
     pub fn is_security(&self, change: ChangeId) -> bool {
         let change = &self[change];
         change.entry.category == Some(crate::category::Category::Security)
-            || change.issues.iter().any(|&issue| self[issue].reference.is_advisory())
+            || change
+                .issues
+                .iter()
+                .any(|&issue| self[issue].reference.is_advisory())
     }
 }

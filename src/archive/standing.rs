@@ -38,8 +38,13 @@ impl Basis {
 impl Archive {
     /// What a reader must know before taking a standing for a shipped fix.
     pub fn caveat(&self, standing: &Standing) -> Option<String> {
-        let turns = standing.turns.iter().zip(["reverted", "restored"].iter().cycle());
-        let turns: Vec<_> = turns.map(|(&release, turn)| format!("{turn} in {}", self[release].version)).collect();
+        let turns = standing
+            .turns
+            .iter()
+            .zip(["reverted", "restored"].iter().cycle());
+        let turns: Vec<_> = turns
+            .map(|(&release, turn)| format!("{turn} in {}", self[release].version))
+            .collect();
         match self[standing.release].status() {
             _ if standing.basis == Basis::Mentioned => Some("only mentioned".into()),
             Some(status) => Some(status.into()),
@@ -49,7 +54,11 @@ impl Archive {
 
     /// The changes that address an issue, with their originals and backports.
     pub fn fixes(&self, issue: IssueId) -> Vec<ChangeId> {
-        let own = self[issue].changes.iter().copied().filter(|&change| !self.only_undoes(change, issue));
+        let own = self[issue]
+            .changes
+            .iter()
+            .copied()
+            .filter(|&change| !self.only_undoes(change, issue));
         let mut fixes: Vec<_> = own.flat_map(|change| self.family(change)).collect();
         fixes.sort_unstable();
         fixes.dedup();
@@ -58,25 +67,45 @@ impl Archive {
 
     /// A revert quotes the key of the change that it undoes, and is no fix for that key.
     fn only_undoes(&self, change: ChangeId, issue: IssueId) -> bool {
-        let quotes =
-            self[change].entry.title.reverts.as_ref().is_some_and(|it| it.quoted.contains(self[issue].label.as_str()));
-        quotes || self[change].reverts.is_some_and(|target| self[target].issues.contains(&issue))
+        let quotes = self[change]
+            .entry
+            .title
+            .reverts
+            .as_ref()
+            .is_some_and(|it| it.quoted.contains(self[issue].label.as_str()));
+        quotes
+            || self[change]
+                .reverts
+                .is_some_and(|target| self[target].issues.contains(&issue))
     }
 
     /// Oldest stream first, project by project.
     pub fn standings_of_issue(&self, issue: IssueId) -> Vec<Standing> {
         let fixes = self.fixes(issue);
         let mut standings = self.standings(&fixes);
-        let others = self[issue].changes.iter().filter(|change| fixes.binary_search(change).is_err());
-        let mut mentions: Vec<_> =
-            others.map(|&change| self[change].first_release()).chain(self[issue].mentions.iter().copied()).collect();
+        let others = self[issue]
+            .changes
+            .iter()
+            .filter(|change| fixes.binary_search(change).is_err());
+        let mut mentions: Vec<_> = others
+            .map(|&change| self[change].first_release())
+            .chain(self[issue].mentions.iter().copied())
+            .collect();
         mentions.sort_unstable();
         for release in mentions {
-            let Some(stream) = self[release].stream else { continue };
+            let Some(stream) = self[release].stream else {
+                continue;
+            };
             if let Err(at) = standings.binary_search_by_key(&stream, |standing| standing.stream) {
                 standings.insert(
                     at,
-                    Standing { stream, release, first_final: None, basis: Basis::Mentioned, turns: Vec::new() },
+                    Standing {
+                        stream,
+                        release,
+                        first_final: None,
+                        basis: Basis::Mentioned,
+                        turns: Vec::new(),
+                    },
                 );
             }
         }
@@ -90,7 +119,10 @@ impl Archive {
     fn standings(&self, changes: &[ChangeId]) -> Vec<Standing> {
         // A release that lists what its predecessor had takes no credit for it.
         let is_news = |&(change, at): &(ChangeId, Appearance)| {
-            at == self[change].appearances[0] || self[at.release].parent.is_none_or(|it| !self.contains(it, change))
+            at == self[change].appearances[0]
+                || self[at.release]
+                    .parent
+                    .is_none_or(|it| !self.contains(it, change))
         };
         let mut sources: Vec<_> = changes
             .iter()
@@ -99,14 +131,24 @@ impl Archive {
             .collect();
         sources.sort_by_key(|(_, at)| at.release);
         sources.dedup_by_key(|(_, at)| at.release);
-        let is_ever_reverted = changes.iter().any(|&change| !self[change].reverted_by.is_empty());
+        let is_ever_reverted = changes
+            .iter()
+            .any(|&change| !self[change].reverted_by.is_empty());
         let revertible = if is_ever_reverted { changes } else { &[] };
         let mut standings = Vec::new();
-        for sources in sources.chunk_by(|a, b| self[a.1.release].project == self[b.1.release].project) {
-            let Some(oldest) = self[sources[0].1.release].stream else { continue };
+        for sources in
+            sources.chunk_by(|a, b| self[a.1.release].project == self[b.1.release].project)
+        {
+            let Some(oldest) = self[sources[0].1.release].stream else {
+                continue;
+            };
             let streams = &self[self[oldest].project].streams;
             let later = &streams[streams.partition_point(|&stream| stream < oldest)..];
-            standings.extend(later.iter().filter_map(|&stream| self.standing(stream, revertible, sources)));
+            standings.extend(
+                later
+                    .iter()
+                    .filter_map(|&stream| self.standing(stream, revertible, sources)),
+            );
         }
         standings
     }
@@ -118,9 +160,23 @@ impl Archive {
         revertible: &[ChangeId],
         sources: &[(ChangeId, Appearance)],
     ) -> Option<Standing> {
-        let has = |&release: &ReleaseId| sources.iter().any(|(_, at)| self.descends(release, at.release));
-        let own = || sources.iter().filter(|(_, at)| self[at.release].stream == Some(stream));
-        let inherited = || self[stream].entrances.iter().copied().find(|&id| self[id].parent.as_ref().is_some_and(has));
+        let has = |&release: &ReleaseId| {
+            sources
+                .iter()
+                .any(|(_, at)| self.descends(release, at.release))
+        };
+        let own = || {
+            sources
+                .iter()
+                .filter(|(_, at)| self[at.release].stream == Some(stream))
+        };
+        let inherited = || {
+            self[stream]
+                .entrances
+                .iter()
+                .copied()
+                .find(|&id| self[id].parent.as_ref().is_some_and(has))
+        };
         // A replay passes a change on like any listing, but is credited only where nothing else shows it.
         let listed = own()
             .find(|&&(change, at)| at == self[change].appearances[0] || !self.line(at).is_replay)
@@ -136,8 +192,9 @@ impl Archive {
         };
         let release = onwards().next().unwrap_or(first);
 
-        let is_in_force =
-            |release: ReleaseId| revertible.is_empty() || revertible.iter().any(|&it| self.is_in_force(release, it));
+        let is_in_force = |release: ReleaseId| {
+            revertible.is_empty() || revertible.iter().any(|&it| self.is_in_force(release, it))
+        };
         let mut turns = Vec::new();
         for id in onwards().take_while(|_| !revertible.is_empty()) {
             if is_in_force(id) != (turns.len() % 2 == 0) {
@@ -151,7 +208,9 @@ impl Archive {
             _ => release,
         };
         let first_final = (listed.is_some() && self[release].is_prerelease())
-            .then(|| onwards().find(|&id| id > release && !self[id].is_prerelease() && is_in_force(id)))
+            .then(|| {
+                onwards().find(|&id| id > release && !self[id].is_prerelease() && is_in_force(id))
+            })
             .flatten();
         Some(Standing {
             stream,

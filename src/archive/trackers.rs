@@ -17,13 +17,23 @@ type Address = (String, String);
 impl Trackers {
     pub fn learn(archive: &Archive) -> Self {
         let mut trackers = Self::default();
-        let texts = archive.releases.iter().flat_map(|release| &release.parts).flat_map(|part| part.body.texts());
-        for mention in texts.flat_map(|rich| rich.mentions()).filter(|mention| mention.evidence == Evidence::Issue) {
-            let Some((prefix, number)) = parts(&mention.reference) else { continue };
+        let texts = archive
+            .releases
+            .iter()
+            .flat_map(|release| &release.parts)
+            .flat_map(|part| part.body.texts());
+        for mention in texts
+            .flat_map(|rich| rich.mentions())
+            .filter(|mention| mention.evidence == Evidence::Issue)
+        {
+            let Some((prefix, number)) = parts(&mention.reference) else {
+                continue;
+            };
             let address = trackers.0.entry(prefix.into()).or_default();
             if address.is_none() {
                 let url = mention.url.as_deref().and_then(|url| url.split('#').next());
-                let split = url.and_then(|url| url.rsplit_once(number.to_compact_string().as_str()));
+                let split =
+                    url.and_then(|url| url.rsplit_once(number.to_compact_string().as_str()));
                 *address = split.map(|(before, after)| (before.into(), after.into()));
             }
         }
@@ -44,5 +54,9 @@ impl Trackers {
 }
 
 fn parts(reference: &Reference) -> Option<(&str, u64)> {
-    if let Reference::Bug(number) = reference { Some(("", *number)) } else { reference.ticket_parts() }
+    if let Reference::Bug(number) = reference {
+        Some(("", *number))
+    } else {
+        reference.ticket_parts()
+    }
 }

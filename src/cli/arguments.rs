@@ -47,7 +47,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  relsite check --strict\n  relsite check --verbose")]
     Check(Check),
     /// Preview the site, with drafts and live reload
-    #[command(after_help = "Examples:\n  relsite serve --open\n  relsite serve --interface 0.0.0.0 --poll")]
+    #[command(
+        after_help = "Examples:\n  relsite serve --open\n  relsite serve --interface 0.0.0.0 --poll"
+    )]
     Serve(Serve),
     /// Find changes, issues and releases
     #[command(
@@ -63,7 +65,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  relsite export | jq -r 'select(.yanked) | .version'")]
     Export,
     /// Print a script that completes relsite's commands in a shell
-    #[command(after_help = "Example:\n  relsite completions bash > ~/.local/share/bash-completion/completions/relsite")]
+    #[command(
+        after_help = "Example:\n  relsite completions bash > ~/.local/share/bash-completion/completions/relsite"
+    )]
     Completions { shell: clap_complete::Shell },
 }
 

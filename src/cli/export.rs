@@ -52,8 +52,10 @@ pub fn run(archive: &Archive) -> Outcome {
     let releases: Vec<_> = archive.release_ids().collect();
     terminal::print(|out| {
         for batch in releases.chunks(256) {
-            let lines: Vec<_> =
-                batch.par_iter().map(|&id| serde_json::to_string(&record(archive, id))).collect::<Result<_, _>>()?;
+            let lines: Vec<_> = batch
+                .par_iter()
+                .map(|&id| serde_json::to_string(&record(archive, id)))
+                .collect::<Result<_, _>>()?;
             lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         }
         Ok(())
@@ -103,14 +105,26 @@ impl<'a> ChangeRecord<'a> {
         let change = &archive[id];
         Self {
             text: &entry.text,
-            components: change.components.iter().map(|&component| archive[component].name.as_str()).collect(),
+            components: change
+                .components
+                .iter()
+                .map(|&component| archive[component].name.as_str())
+                .collect(),
             category: entry.category,
-            issues: change.issues.iter().map(|&issue| archive[issue].label.as_str()).collect(),
+            issues: change
+                .issues
+                .iter()
+                .map(|&issue| archive[issue].label.as_str())
+                .collect(),
             authors: &entry.authors,
             pull_request: change.pull_request_url(),
             backport_of: archive.original_url(id),
-            backport_inferred: change.original.is_some_and(|(_, reason)| reason.is_inferred()),
-            reverts: change.reverts.and_then(|target| archive[target].pull_request_url()),
+            backport_inferred: change
+                .original
+                .is_some_and(|(_, reason)| reason.is_inferred()),
+            reverts: change
+                .reverts
+                .and_then(|target| archive[target].pull_request_url()),
             commit: entry.commit.as_deref(),
         }
     }

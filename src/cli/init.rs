@@ -45,7 +45,8 @@ release, or one changelog with all of them.
 ";
 
 pub fn run(folder: &Path, terminal: Terminal) -> Outcome {
-    fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create this folder", folder, &error))?;
+    fs::create_dir_all(folder)
+        .map_err(|error| Diagnostic::io("create this folder", folder, &error))?;
     let names = |folder: &Path| {
         fs::read_dir(folder)
             .into_iter()
@@ -54,7 +55,10 @@ pub fn run(folder: &Path, terminal: Terminal) -> Outcome {
             .map(|entry| entry.file_name().to_string_lossy().into_owned())
     };
     let changelog = names(folder)
-        .filter(|name| pattern!(r"(?i)^(changelog|changes|history|news|releases)\.(md|markdown|txt)$").is_match(name))
+        .filter(|name| {
+            pattern!(r"(?i)^(changelog|changes|history|news|releases)\.(md|markdown|txt)$")
+                .is_match(name)
+        })
         .min();
     let config = match &changelog {
         Some(name) => format!(
@@ -73,7 +77,9 @@ pub fn run(folder: &Path, terminal: Terminal) -> Outcome {
         }
         None => {}
     }
-    terminal.status("Next, in that folder: `relsite serve --open` to preview, `relsite build` to publish");
+    terminal.status(
+        "Next, in that folder: `relsite serve --open` to preview, `relsite build` to publish",
+    );
     Ok(())
 }
 
@@ -84,8 +90,14 @@ fn create(path: &Path, text: &str, terminal: Terminal) -> Result<bool> {
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()));
     let is_created = match created {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() => false,
-        created => created.map(|()| true).map_err(|error| Diagnostic::io("create this file", path, &error))?,
+        Err(error)
+            if error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() =>
+        {
+            false
+        }
+        created => created
+            .map(|()| true)
+            .map_err(|error| Diagnostic::io("create this file", path, &error))?,
     };
     terminal.status(&format!(
         "{} {}",

@@ -35,7 +35,11 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Arguments { root, quiet, command } = Arguments::parse();
+    let Arguments {
+        root,
+        quiet,
+        command,
+    } = Arguments::parse();
     let terminal = Terminal { is_quiet: quiet };
     let outcome = match command {
         Command::Init { dir } => init::run(&root.join(dir.unwrap_or_default()), terminal),
@@ -45,7 +49,9 @@ pub fn run() -> ExitCode {
         Command::Search(options) => {
             archive(&root, terminal).and_then(|archive| search::run(archive, &options, terminal))
         }
-        Command::Diff(options) => archive(&root, terminal).and_then(|archive| diff::run(archive, &options)),
+        Command::Diff(options) => {
+            archive(&root, terminal).and_then(|archive| diff::run(archive, &options))
+        }
         Command::Export => archive(&root, terminal).and_then(export::run),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -56,10 +62,14 @@ pub fn run() -> ExitCode {
     match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever closed the pipe has read enough.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) => {
-            terminal.diagnostics(&[Diagnostic::io("write the result", Path::new("standard output"), &error)])
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
         }
+        Err(Failure::Output(error)) => terminal.diagnostics(&[Diagnostic::io(
+            "write the result",
+            Path::new("standard output"),
+            &error,
+        )]),
         Err(Failure::Problem(problem)) => terminal.diagnostics(&[problem]),
         Err(Failure::Reported) => {}
     }
@@ -78,7 +88,9 @@ fn load(survey: &Survey) -> Loaded {
 fn archive(root: &Path, terminal: Terminal) -> Outcome<&'static Archive> {
     let mut loaded = load(&Survey::of(root));
     // Remarks are about publishing.
-    loaded.diagnostics.retain(|it| it.severity != Severity::Remark);
+    loaded
+        .diagnostics
+        .retain(|it| it.severity != Severity::Remark);
     terminal.verdict(&loaded.diagnostics, false)?;
     Ok(Box::leak(Box::new(loaded.archive)))
 }

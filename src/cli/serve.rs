@@ -22,7 +22,12 @@ pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
                 )]);
             }
         }
-        Event::Built { site, parsed, time, is_first } => {
+        Event::Built {
+            site,
+            parsed,
+            time,
+            is_first,
+        } => {
             let verb = if is_first { "Read" } else { "Rebuilt" };
             terminal.status(&format!(
                 "{verb} {} in {} ms, {} parsed",
@@ -33,5 +38,13 @@ pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
         }
         Event::Problems(diagnostics) => _ = terminal.verdict(diagnostics, false),
     };
-    Ok(serve::run(Options { root, interface: options.interface, port: options.port, polls: options.poll }, report)?)
+    Ok(serve::run(
+        Options {
+            root,
+            interface: options.interface,
+            port: options.port,
+            polls: options.poll,
+        },
+        report,
+    )?)
 }

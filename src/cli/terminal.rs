@@ -48,34 +48,51 @@ impl Terminal {
     /// Prints the diagnostics, and fails if there is an error or, when strict, a warning.
     pub fn verdict(self, diagnostics: &[Diagnostic], is_strict: bool) -> Outcome {
         self.diagnostics(diagnostics);
-        let how_many = |severity| diagnostics.iter().filter(|it| it.severity == severity).count();
+        let how_many = |severity| {
+            diagnostics
+                .iter()
+                .filter(|it| it.severity == severity)
+                .count()
+        };
         match (how_many(Severity::Error), how_many(Severity::Warning)) {
-            (0, warnings @ 1..) if is_strict => {
-                self.status(&format!("Failed: {}, and --strict allows none", count(warnings, "warning")))
-            }
+            (0, warnings @ 1..) if is_strict => self.status(&format!(
+                "Failed: {}, and --strict allows none",
+                count(warnings, "warning")
+            )),
             (0, _) => return Ok(()),
-            (errors, warnings) => {
-                self.status(&format!("Failed: {}, {}", count(errors, "error"), count(warnings, "warning")))
-            }
+            (errors, warnings) => self.status(&format!(
+                "Failed: {}, {}",
+                count(errors, "error"),
+                count(warnings, "warning")
+            )),
         }
         Err(Failure::Reported)
     }
 
     /// It is drawn only on a terminal.
     pub fn progress(self, message: &'static str) -> ProgressBar {
-        let bar = if self.is_quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        let style = ProgressStyle::with_template("{spinner} {msg} {bar:30}").expect("a valid template");
+        let bar = if self.is_quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::no_length()
+        };
+        let style =
+            ProgressStyle::with_template("{spinner} {msg} {bar:30}").expect("a valid template");
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        bar.with_style(style).with_message(message).with_finish(indicatif::ProgressFinish::AndClear)
+        bar.with_style(style)
+            .with_message(message)
+            .with_finish(indicatif::ProgressFinish::AndClear)
     }
 }
 
 /// Writes a command's result to standard output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
-    write(&mut out).and_then(|()| out.flush()).map_err(Failure::Output)
+    write(&mut out)
+        .and_then(|()| out.flush())
+        .map_err(Failure::Output)
 }
 
 /// "25 releases, 310 changes and 88 issues".

@@ -9,12 +9,16 @@ use serde_json::Value;
 use crate::text;
 
 /// For `deserialize_with`, on names and titles.
-pub fn one_line<'de, D: Deserializer<'de>, T: Deserialize<'de> + HasText>(deserializer: D) -> Result<T, D::Error> {
+pub fn one_line<'de, D: Deserializer<'de>, T: Deserialize<'de> + HasText>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     Ok(T::deserialize(deserializer)?.map_text(|it| text::one_line(it).into_owned()))
 }
 
 /// For `deserialize_with`, on text that may have several lines.
-pub fn printable<'de, D: Deserializer<'de>, T: Deserialize<'de> + HasText>(deserializer: D) -> Result<T, D::Error> {
+pub fn printable<'de, D: Deserializer<'de>, T: Deserialize<'de> + HasText>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     Ok(T::deserialize(deserializer)?.map_text(|it| text::printable(it).into_owned()))
 }
 
@@ -39,7 +43,9 @@ impl<T: HasText> HasText for Option<T> {
 
 impl<T: HasText> HasText for BTreeMap<String, T> {
     fn map_text(self, filter: Filter) -> Self {
-        self.into_iter().map(|(key, value)| (filter(&key), value.map_text(filter))).collect()
+        self.into_iter()
+            .map(|(key, value)| (filter(&key), value.map_text(filter)))
+            .collect()
     }
 }
 
@@ -47,10 +53,14 @@ impl HasText for Value {
     fn map_text(self, filter: Filter) -> Self {
         match self {
             Self::String(text) => filter(&text).into(),
-            Self::Array(items) => items.into_iter().map(|item| item.map_text(filter)).collect(),
-            Self::Object(table) => {
-                table.into_iter().map(|(key, value)| (filter(&key), value.map_text(filter))).collect()
-            }
+            Self::Array(items) => items
+                .into_iter()
+                .map(|item| item.map_text(filter))
+                .collect(),
+            Self::Object(table) => table
+                .into_iter()
+                .map(|(key, value)| (filter(&key), value.map_text(filter)))
+                .collect(),
             other => other,
         }
     }

@@ -93,10 +93,19 @@ impl Config {
         ProjectConfig {
             title: own.title.or(table.title),
             summary: own.summary.or(table.summary),
-            repository: own.repository.or(table.repository).or_else(|| self.repository.clone()),
+            repository: own
+                .repository
+                .or(table.repository)
+                .or_else(|| self.repository.clone()),
             notes: [own.notes, table.notes].concat(),
             trackers: [own.trackers, table.trackers, self.trackers.clone()].concat(),
-            aliases: self.aliases.clone().into_iter().chain(table.aliases).chain(own.aliases).collect(),
+            aliases: self
+                .aliases
+                .clone()
+                .into_iter()
+                .chain(table.aliases)
+                .chain(own.aliases)
+                .collect(),
             backports: table.backports.into_iter().chain(own.backports).collect(),
             extra: table.extra.into_iter().chain(own.extra).collect(),
         }
@@ -107,7 +116,9 @@ impl Config {
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let message = error.message();
-        let diagnostic = match pattern!(r"^unknown field `(.*?)`, expected (?:one of )?(.*)").captures(message) {
+        let diagnostic = match pattern!(r"^unknown field `(.*?)`, expected (?:one of )?(.*)")
+            .captures(message)
+        {
             Some(found) => {
                 let hint = did_you_mean(&found[1], found[2].split('`').skip(1).step_by(2));
                 Diagnostic::error(
@@ -115,8 +126,13 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
                     format!("{hint}the keys here are {}", &found[2]),
                 )
             }
-            None if message.ends_with("expected a string") => Diagnostic::error(message, "put the value in quotes"),
-            None => Diagnostic::error(message, "correct this line; TOML is written as key = \"value\""),
+            None if message.ends_with("expected a string") => {
+                Diagnostic::error(message, "put the value in quotes")
+            }
+            None => Diagnostic::error(
+                message,
+                "correct this line; TOML is written as key = \"value\"",
+            ),
         };
         diagnostic.on_line(error.span().map_or(1, |span| line_at(text, span.start)))
     })

@@ -39,7 +39,10 @@ impl BaseUrl {
 
 impl Default for BaseUrl {
     fn default() -> Self {
-        Self { url: "/".into(), path_start: 0 }
+        Self {
+            url: "/".into(),
+            path_start: 0,
+        }
     }
 }
 
@@ -52,7 +55,10 @@ impl FromStr for BaseUrl {
             format!("`{text}` is no base URL; write an address such as https://example.org/releases/ or a path such as /releases/")
         })?;
         let origin = parts.get(1).map_or("", |origin| origin.as_str());
-        Ok(Self { url: format!("{origin}{}/", &parts[2]), path_start: origin.len() })
+        Ok(Self {
+            url: format!("{origin}{}/", &parts[2]),
+            path_start: origin.len(),
+        })
     }
 }
 
@@ -76,7 +82,9 @@ impl TryFrom<String> for Colour {
         if pattern!(r"(?i)^(#([0-9a-f]{3}){1,2}|[a-z]+(\([0-9a-z.,%/ ]+\))?)$").is_match(&text) {
             Ok(Self(text))
         } else {
-            Err(format!("`{text}` is no colour; write one such as \"#0b7261\" or \"teal\""))
+            Err(format!(
+                "`{text}` is no colour; write one such as \"#0b7261\" or \"teal\""
+            ))
         }
     }
 }
@@ -109,9 +117,12 @@ impl TryFrom<WrittenTracker> for Tracker {
     type Error = String;
 
     fn try_from(WrittenTracker { pattern, url }: WrittenTracker) -> Result<Self, String> {
-        let pattern = Regex::new(&pattern).map_err(|error| format!("the tracker's pattern is not valid: {error}"))?;
+        let pattern = Regex::new(&pattern)
+            .map_err(|error| format!("the tracker's pattern is not valid: {error}"))?;
         if pattern.is_match("") {
-            return Err("the tracker's pattern matches empty text; write one such as 'SHOP-\\d+'".into());
+            return Err(
+                "the tracker's pattern matches empty text; write one such as 'SHOP-\\d+'".into(),
+            );
         }
         if !pattern!(r"^https?://.*\$").is_match(&url) {
             return Err(

@@ -19,18 +19,27 @@ pub struct Links {
 
 impl Links {
     pub fn of<'a>(notes: impl Iterator<Item = &'a NoteSource>, drafts: Drafts) -> Self {
-        let mut links = Self { public: HashSet::default(), all: HashSet::default() };
+        let mut links = Self {
+            public: HashSet::default(),
+            all: HashSet::default(),
+        };
         for note in notes {
             let files = |drafts| {
                 let targets = note.parsed.local_links(drafts);
-                targets.map(|(target, _)| source::locate(&note.file.name, target).0).filter(|it| *it != note.file.name)
+                targets
+                    .map(|(target, _)| source::locate(&note.file.name, target).0)
+                    .filter(|it| *it != note.file.name)
             };
             links.public.extend(files(drafts));
             if drafts == Drafts::LeftOut && note.parsed.has_drafts() {
-                links.all.extend(files(Drafts::Shown).map(|name| name.to_lowercase()));
+                links
+                    .all
+                    .extend(files(Drafts::Shown).map(|name| name.to_lowercase()));
             }
         }
-        links.all.extend(links.public.iter().map(|name| name.to_lowercase()));
+        links
+            .all
+            .extend(links.public.iter().map(|name| name.to_lowercase()));
         links
     }
 
@@ -57,8 +66,10 @@ pub fn is_download(note: &NoteSource, links: &Links) -> bool {
     match note.file.extension().as_str() {
         "json" => parsed.releases.is_empty() && !is_named_as_notes(note.file.base_stem()),
         "txt" => {
-            let lists_changes_under_a_version =
-                parsed.releases.iter().any(|notes| notes.anchor.is_some() && notes.body.entries().next().is_some());
+            let lists_changes_under_a_version = parsed
+                .releases
+                .iter()
+                .any(|notes| notes.anchor.is_some() && notes.body.entries().next().is_some());
             !is_named_as_notes(note.file.base_stem()) && !lists_changes_under_a_version
         }
         _ => false,
@@ -101,9 +112,15 @@ pub fn published(files: Vec<File>, links: &Links, diagnostics: &mut Vec<Diagnost
         published.push(file);
     }
     if !harmless.is_empty() {
-        let message = format!("published though no note links there, {}:", count(harmless.len(), "file"));
+        let message = format!(
+            "published though no note links there, {}:",
+            count(harmless.len(), "file")
+        );
         let remedy = "move what should stay private out of content/";
-        diagnostics.push(Diagnostic::remark([message, harmless.join("\n")].join("\n"), remedy));
+        diagnostics.push(Diagnostic::remark(
+            [message, harmless.join("\n")].join("\n"),
+            remedy,
+        ));
     }
     published
 }
@@ -120,14 +137,19 @@ fn is_leftover(name: &str) -> bool {
 
 /// The warning for a file that is named like notes, in a format that no reader takes.
 pub fn unread_changelog(file: &File) -> Option<Diagnostic> {
-    let is_text = pattern!(r"^(rst|rest|mdx|adoc|asciidoc|org|textile|rdoc|pod|wiki|mdown|mkd|mkdn|text|xml|ya?ml)$");
-    let has_text_extension = is_text.is_match(&file.extension()) && is_named_as_notes(file.base_stem());
+    let is_text = pattern!(
+        r"^(rst|rest|mdx|adoc|asciidoc|org|textile|rdoc|pod|wiki|mdown|mkd|mkdn|text|xml|ya?ml)$"
+    );
+    let has_text_extension =
+        is_text.is_match(&file.extension()) && is_named_as_notes(file.base_stem());
     if !has_text_extension && !is_named_as_notes(file.base_name()) {
         return None;
     }
-    let remedy =
-        "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note";
-    let warning = Diagnostic::warning("this file is named like release notes, but its format is not read", remedy);
+    let remedy = "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note";
+    let warning = Diagnostic::warning(
+        "this file is named like release notes, but its format is not read",
+        remedy,
+    );
     Some(warning.in_file(&file.name))
 }
 
@@ -156,7 +178,8 @@ fn looks_secret(name: &str) -> bool {
 }
 
 fn can_run_script(extension: &str) -> bool {
-    pattern!(r"^([sx]?html?|xht|mht(ml)?|svgz?|xml|xslt?|m?js|php[0-9]?|phtml|cgi|aspx?|jsp)$").is_match(extension)
+    pattern!(r"^([sx]?html?|xht|mht(ml)?|svgz?|xml|xslt?|m?js|php[0-9]?|phtml|cgi|aspx?|jsp)$")
+        .is_match(extension)
 }
 
 #[cfg(test)]
@@ -175,8 +198,13 @@ mod tests {
 
     #[test]
     fn names_of_notes() {
-        let takes = "CHANGELOG NEWS Changes release-notes shop-changelog CHANGELOG-1.8 1.0.0 v2.0.0-rc.1";
-        check(is_named_as_notes, takes, "shop-1.1.0-checksums 1.1.0-checksums SHA256SUMS exchanges settings");
+        let takes =
+            "CHANGELOG NEWS Changes release-notes shop-changelog CHANGELOG-1.8 1.0.0 v2.0.0-rc.1";
+        check(
+            is_named_as_notes,
+            takes,
+            "shop-1.1.0-checksums 1.1.0-checksums SHA256SUMS exchanges settings",
+        );
     }
 
     #[test]
@@ -191,6 +219,10 @@ mod tests {
     #[test]
     fn secrets() {
         let takes = "id_rsa ID_ED25519 prod.env env.local site.PEM aws-credentials secrets.yaml";
-        check(looks_secret, takes, "id_rsa.pub KEYS environment.pdf secrets.png monkey");
+        check(
+            looks_secret,
+            takes,
+            "id_rsa.pub KEYS environment.pdf secrets.png monkey",
+        );
     }
 }

@@ -47,7 +47,10 @@ pub fn read(blocks: &[Node], facts: &mut Facts) -> Body {
 
 /// Reads text that lists no changes.
 pub fn prose_only(blocks: &[Node]) -> Body {
-    let mut reader = Reader { topics: vec![(0, Topic::Aside)], ..Reader::default() };
+    let mut reader = Reader {
+        topics: vec![(0, Topic::Aside)],
+        ..Reader::default()
+    };
     // A table of contents repeats what the site's own pages list.
     for block in blocks.iter().filter(|block| !is_table_of_contents(block)) {
         reader.block(block, None, &mut Facts::default());
@@ -58,7 +61,8 @@ pub fn prose_only(blocks: &[Node]) -> Body {
 /// The version of a tag as a URL spells it.
 pub fn tag_in_url(tag: &str) -> Option<Version> {
     let tag = percent_encoding::percent_decode_str(tag).decode_utf8_lossy();
-    Some(Tag::parse(&tag)?.version).filter(|version| version.numbers().len() > 1 || tag.starts_with('v'))
+    Some(Tag::parse(&tag)?.version)
+        .filter(|version| version.numbers().len() > 1 || tag.starts_with('v'))
 }
 
 /// The date of a list item that says only when the release came out.
@@ -79,14 +83,23 @@ impl<'a> Reader<'a> {
             self.prose.push(*block);
         } else if block.is_list() && !is_table_of_contents(block) {
             match topic {
-                Topic::Changes(category) => self.list(block, &Surroundings { category, components: Names::default() }),
+                Topic::Changes(category) => self.list(
+                    block,
+                    &Surroundings {
+                        category,
+                        components: Names::default(),
+                    },
+                ),
                 Topic::NewContributors => self.new_contributors(block),
                 Topic::Aside => self.prose.push(*block),
             }
         } else if let Topic::Changes(category) = topic
             && let Some(entries) = entry::from_table(block, category)
         {
-            self.push(Block::Changes { entries, start: None });
+            self.push(Block::Changes {
+                entries,
+                start: None,
+            });
         } else if !self.fold(block) {
             if block.is_paragraph() {
                 read_full_changelog(block, facts);
@@ -117,7 +130,9 @@ impl<'a> Reader<'a> {
 
     pub fn finish(mut self) -> Body {
         self.flush();
-        self.body.blocks.extend((0..self.open_folds).map(|_| Block::FoldEnd));
+        self.body
+            .blocks
+            .extend((0..self.open_folds).map(|_| Block::FoldEnd));
         self.body
     }
 
@@ -134,9 +149,16 @@ impl<'a> Reader<'a> {
     /// what is "Added" under "Dependencies" is still a dependency.
     fn topic(&self) -> Topic {
         let topics = || self.topics.iter().map(|&(_, topic)| topic);
-        let binding = [Category::Breaking, Category::Security, Category::Dependencies];
+        let binding = [
+            Category::Breaking,
+            Category::Security,
+            Category::Dependencies,
+        ];
         (topics().rfind(|topic| !matches!(topic, Topic::Changes(_))))
-            .or_else(|| topics().find(|topic| matches!(topic, Topic::Changes(Some(it)) if binding.contains(it))))
+            .or_else(|| {
+                topics()
+                    .find(|topic| matches!(topic, Topic::Changes(Some(it)) if binding.contains(it)))
+            })
             .or_else(|| topics().rfind(|topic| *topic != Topic::Changes(None)))
             .unwrap_or(Topic::Changes(None))
     }
@@ -145,19 +167,29 @@ impl<'a> Reader<'a> {
         let title = markup::prose(&heading.children().collect::<Vec<_>>());
         self.open_topic(level, &title.text, facts);
         if !title.text.is_empty() {
-            self.push(Block::Heading(Box::new(Heading { level, title, ..Heading::default() })));
+            self.push(Block::Heading(Box::new(Heading {
+                level,
+                title,
+                ..Heading::default()
+            })));
         }
     }
 
     fn open_topic(&mut self, level: u8, title: &str, facts: &mut Facts) {
         if let Some(named) = Named::parse(title).filter(Named::names_predecessor) {
-            facts.previous.get_or_insert_with(|| named.version().clone());
+            facts
+                .previous
+                .get_or_insert_with(|| named.version().clone());
         }
         let topic = topic_of(title);
         // Authors are careless with levels: "Fixes" one below "Downloads" is still a list of changes.
-        let names_changes = matches!(topic, Topic::Changes(Some(_))) || pattern!(r"(?i)\bchange").is_match(title);
-        let yields = |open: u8, outer: Topic| names_changes && open > 0 && !matches!(outer, Topic::Changes(_));
-        self.topics.retain(|&(open, outer)| open < level && !yields(open, outer));
+        let names_changes =
+            matches!(topic, Topic::Changes(Some(_))) || pattern!(r"(?i)\bchange").is_match(title);
+        let yields = |open: u8, outer: Topic| {
+            names_changes && open > 0 && !matches!(outer, Topic::Changes(_))
+        };
+        self.topics
+            .retain(|&(open, outer)| open < level && !yields(open, outer));
         self.topics.push((level, topic));
     }
 
@@ -165,8 +197,10 @@ impl<'a> Reader<'a> {
         let text = paragraph.plain();
         let is_short = text.split_whitespace().count() <= 4 && !text.trim_end().ends_with('.');
         is_short
-            && (topic_of(&text) != Topic::Changes(None) || self.topics.last().is_some_and(|&(level, _)| level == LABEL))
-            || Named::parse(&text).is_some_and(|named| named.names_predecessor() && named.lead.len() <= 2)
+            && (topic_of(&text) != Topic::Changes(None)
+                || self.topics.last().is_some_and(|&(level, _)| level == LABEL))
+            || Named::parse(&text)
+                .is_some_and(|named| named.names_predecessor() && named.lead.len() <= 2)
     }
 
     fn list(&mut self, list: &Node<'a>, around: &Surroundings) {
@@ -182,9 +216,16 @@ impl<'a> Reader<'a> {
                 continue;
             };
             if !entries.is_empty() {
-                self.push(Block::Changes { entries: std::mem::take(&mut entries), start: start.take() });
+                self.push(Block::Changes {
+                    entries: std::mem::take(&mut entries),
+                    start: start.take(),
+                });
             }
-            self.push(Block::Heading(Box::new(Heading { level: LABEL, title: label, ..Heading::default() })));
+            self.push(Block::Heading(Box::new(Heading {
+                level: LABEL,
+                title: label,
+                ..Heading::default()
+            })));
             self.list(&inner, &within);
         }
         if !entries.is_empty() {
@@ -193,19 +234,30 @@ impl<'a> Reader<'a> {
     }
 
     fn new_contributors(&mut self, list: &Node<'a>) {
-        let name =
-            |item: Node| Some(CompactString::from(&pattern!(r"@([\w-]+(\[bot\])?)").captures(&item.plain())?[1]));
-        self.body.new_contributors.extend(list.children().filter_map(name));
+        let name = |item: Node| {
+            Some(CompactString::from(
+                &pattern!(r"@([\w-]+(\[bot\])?)").captures(&item.plain())?[1],
+            ))
+        };
+        self.body
+            .new_contributors
+            .extend(list.children().filter_map(name));
         self.prose.push(*list);
     }
 
     /// Takes a block that only opens or closes a `<details>`, so that the lists inside can still be changes.
     fn fold(&mut self, block: &Node) -> bool {
-        let Some(html) = block.html() else { return false };
+        let Some(html) = block.html() else {
+            return false;
+        };
         if let Some(opening) =
-            pattern!(r"(?is)\A\s*<details[^>]*>\s*(?:<summary[^>]*>(.*?)</summary>)?\s*\z").captures(html)
+            pattern!(r"(?is)\A\s*<details[^>]*>\s*(?:<summary[^>]*>(.*?)</summary>)?\s*\z")
+                .captures(html)
         {
-            self.push(Block::FoldStart(markup::from_html(opening.get(1).map_or("Details", |it| it.as_str()), block)));
+            self.push(Block::FoldStart(markup::from_html(
+                opening.get(1).map_or("Details", |it| it.as_str()),
+                block,
+            )));
             self.open_folds += 1;
             return true;
         }
@@ -223,7 +275,9 @@ fn topic_of(title: &str) -> Topic {
         r"(?i)^\W*((community |special )?thank|(\w+ ){0,2}(contributors|committers|credits|acknowledge?ments)\b|(authors|downloads?|assets|checksums|install(ing|ation)|container images?|(table of )?contents|known (issues|problems|limitations)|sponsors)\b(\W*$|\W+(for|and|in|with|v?[0-9])))"
     );
     match title {
-        _ if pattern!(r"(?i)^\W*(new|first.time) contributors").is_match(title) => Topic::NewContributors,
+        _ if pattern!(r"(?i)^\W*(new|first.time) contributors").is_match(title) => {
+            Topic::NewContributors
+        }
         _ if aside.is_match(title) => Topic::Aside,
         _ => Topic::Changes(Category::from_label(title)),
     }
@@ -237,17 +291,23 @@ fn is_table_of_contents(block: &Node) -> bool {
 fn read_full_changelog(paragraph: &Node, facts: &mut Facts) {
     let text = paragraph.plain();
     let Some(found) =
-        pattern!(r"(?i)\b(?:full (?:change ?log|diff)|compare changes|code changes)\b\W*(\S*)").captures(&text)
+        pattern!(r"(?i)\b(?:full (?:change ?log|diff)|compare changes|code changes)\b\W*(\S*)")
+            .captures(&text)
     else {
         return;
     };
-    let mut urls = paragraph.urls().chain([&found[1]]).filter_map(Repository::locate);
+    let mut urls = paragraph
+        .urls()
+        .chain([&found[1]])
+        .filter_map(Repository::locate);
     let compared = urls.find_map(|(repository, page)| match page {
         ForgePage::Compare { from, .. } => Some((repository, from.to_owned())),
         _ => None,
     });
     let (home, from) = compared.unzip();
-    let from = from.as_deref().or_else(|| Some(found[1].split_once("..")?.0));
+    let from = from
+        .as_deref()
+        .or_else(|| Some(found[1].split_once("..")?.0));
     facts.previous = facts.previous.take().or_else(|| tag_in_url(from?));
     facts.home = facts.home.take().or(home);
 }

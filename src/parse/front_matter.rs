@@ -15,9 +15,22 @@ pub fn split(text: &str) -> Result<(Metadata, Cow<'_, str>)> {
         return Ok((Metadata::default(), Cow::Borrowed(text)));
     };
     let source = "\n".repeat(line_at(text, block.content.start) - 1) + &text[block.content];
-    let FrontMatter(metadata) = if block.is_toml { config::from_toml(&source)? } else { from_yaml(&source)? };
+    let FrontMatter(metadata) = if block.is_toml {
+        config::from_toml(&source)?
+    } else {
+        from_yaml(&source)?
+    };
     let blank_lines = "\n".repeat(text[block.whole.clone()].matches('\n').count());
-    Ok((metadata, [&text[..block.whole.start], &blank_lines, &text[block.whole.end..]].concat().into()))
+    Ok((
+        metadata,
+        [
+            &text[..block.whole.start],
+            &blank_lines,
+            &text[block.whole.end..],
+        ]
+        .concat()
+        .into(),
+    ))
 }
 
 /// Refuses a note that calls itself a draft where `metadata` does not show it.
@@ -30,16 +43,20 @@ pub fn refuse_unread_draft_mark(text: &str, metadata: &Metadata) -> Result<()> {
         None if text.trim_start().starts_with('{') => usize::MAX,
         None => 0,
     };
-    let is_indented_code = |number: usize, line: &str| number > head_lines && pattern!(r"^( {4}|\t)").is_match(line);
+    let is_indented_code =
+        |number: usize, line: &str| number > head_lines && pattern!(r"^( {4}|\t)").is_match(line);
     let mut lines = lines_outside_code(text);
-    let Some((number, _)) = lines.find(|&(number, line)| has_draft_mark(line) && !is_indented_code(number, line))
+    let Some((number, _)) =
+        lines.find(|&(number, line)| has_draft_mark(line) && !is_indented_code(number, line))
     else {
         return Ok(());
     };
-    let remedy =
-        "begin the file with the three lines `---`, `draft: true` and `---`; to publish it, write `draft: false` there";
-    Err(Diagnostic::error("this line seems to mark a draft, but it is not read as that setting", remedy)
-        .on_line(number))
+    let remedy = "begin the file with the three lines `---`, `draft: true` and `---`; to publish it, write `draft: false` there";
+    Err(Diagnostic::error(
+        "this line seems to mark a draft, but it is not read as that setting",
+        remedy,
+    )
+    .on_line(number))
 }
 
 /// Whether a line says that its file is a draft, in any syntax, right or not.
@@ -65,17 +82,25 @@ fn find(text: &str) -> Result<Option<Block>> {
         \A (?<above> (?: \s* <!-- (?s:.*?) --> )? (?: \s* \#\ .* \n )? ) \s*
         (?<fence> (?<marks> -{2,} | \+{2,} | —+ ) [\ \t]* (?<syntax> (?i: ya?ml | toml ) )? ) [\ \t]* \n"
     );
-    let Some(found) = opening.captures(&text[..text.floor_char_boundary(MAX_BYTES_ABOVE)]) else { return Ok(None) };
-    let (fence, start) = (found.name("fence").expect("the pattern has this group"), found.get_match().end());
+    let Some(found) = opening.captures(&text[..text.floor_char_boundary(MAX_BYTES_ABOVE)]) else {
+        return Ok(None);
+    };
+    let (fence, start) = (
+        found.name("fence").expect("the pattern has this group"),
+        found.get_match().end(),
+    );
     let has_pluses = found["marks"].starts_with('+');
-    let closing =
-        if has_pluses { pattern!(r"(?m)^\+{2,}[ \t]*$") } else { pattern!(r"(?m)^(-{2,}|—+|\.\.\.)[ \t]*$") };
+    let closing = if has_pluses {
+        pattern!(r"(?m)^\+{2,}[ \t]*$")
+    } else {
+        pattern!(r"(?m)^(-{2,}|—+|\.\.\.)[ \t]*$")
+    };
     let end = closing.find_at(text, start);
     let content = start..end.map_or(text.len(), |end| end.start());
 
     let is_first = found["above"].is_empty();
-    let is_certain =
-        is_first && (fence.as_str() == "+++" || (fence.as_str() == "---" && opens_as_yaml(&text[start..])));
+    let is_certain = is_first
+        && (fence.as_str() == "+++" || (fence.as_str() == "---" && opens_as_yaml(&text[start..])));
     let is_likely = end.is_some()
         && holds_only_settings(&text[content.clone()])
         && (is_first || sets_a_key_of_ours(&text[content.clone()]));
@@ -84,10 +109,17 @@ fn find(text: &str) -> Result<Option<Block>> {
     }
     let Some(end) = end else {
         let remedy = format!("close it with a line of `{}`", fence.as_str());
-        return Err(Diagnostic::error("the front matter never ends", remedy).on_line(line_at(text, fence.start())));
+        return Err(Diagnostic::error("the front matter never ends", remedy)
+            .on_line(line_at(text, fence.start())));
     };
-    let is_toml = found.name("syntax").map_or(has_pluses, |syntax| syntax.as_str().eq_ignore_ascii_case("toml"));
-    Ok(Some(Block { whole: fence.start()..end.end(), content, is_toml }))
+    let is_toml = found.name("syntax").map_or(has_pluses, |syntax| {
+        syntax.as_str().eq_ignore_ascii_case("toml")
+    });
+    Ok(Some(Block {
+        whole: fence.start()..end.end(),
+        content,
+        is_toml,
+    }))
 }
 
 /// Room for a licence in a comment, and a title.
@@ -100,9 +132,13 @@ fn opens_as_yaml(content: &str) -> bool {
 
 /// Whether a block opens with a setting, however it is spelled, and has no line that only a note would have.
 fn holds_only_settings(content: &str) -> bool {
-    let setting = pattern!(r#"^\s*(["']?[\w$@][\w./-]*( [\w./-]+){0,2}["']?[ \t]*[:=：]([^/]|$)|[{}]|\[[\w."]+\]$)"#);
+    let setting = pattern!(
+        r#"^\s*(["']?[\w$@][\w./-]*( [\w./-]+){0,2}["']?[ \t]*[:=：]([^/]|$)|[{}]|\[[\w."]+\]$)"#
+    );
     let continuation = pattern!(r"^(\s|- |\])");
-    let mut lines = content.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let mut lines = content
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
     lines.next().is_some_and(|first| setting.is_match(first))
         && lines.all(|line| setting.is_match(line) || continuation.is_match(line))
 }
@@ -138,10 +174,21 @@ mod tests {
 
     #[test]
     fn only_a_setting_marks_a_draft() {
-        for line in ["draft:true", "Draft = yes", "  \"draft\": true,", "--- draft: true ---", "is_draft: on # soon"] {
+        for line in [
+            "draft:true",
+            "Draft = yes",
+            "  \"draft\": true,",
+            "--- draft: true ---",
+            "is_draft: on # soon",
+        ] {
             assert!(has_draft_mark(line), "{line}");
         }
-        for line in ["- draft: true", "draft: false", "Draft: true stories", "Posts with draft: true"] {
+        for line in [
+            "- draft: true",
+            "draft: false",
+            "Draft: true stories",
+            "Posts with draft: true",
+        ] {
             assert!(!has_draft_mark(line), "{line}");
         }
     }

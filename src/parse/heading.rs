@@ -38,17 +38,28 @@ impl Tag {
             return Some(Self::from(Version::unreleased()));
         }
         Version::parse(word).map(Self::from).or_else(|| {
-            let parts = pattern!(r"(?i)^(?:(?:version|ver\.?|r)|(@?[a-z][a-z0-9@/._-]*?)[-@/_.])(v?[0-9]+\.[0-9].*)$")
-                .captures(word)?;
-            let package = parts.get(1).map(|name| name.as_str()).filter(|name| !name.split(['-', '_']).all(is_filler));
-            Some(Self { package: package.map(String::from), version: Version::parse(&parts[2])? })
+            let parts = pattern!(
+                r"(?i)^(?:(?:version|ver\.?|r)|(@?[a-z][a-z0-9@/._-]*?)[-@/_.])(v?[0-9]+\.[0-9].*)$"
+            )
+            .captures(word)?;
+            let package = parts
+                .get(1)
+                .map(|name| name.as_str())
+                .filter(|name| !name.split(['-', '_']).all(is_filler));
+            Some(Self {
+                package: package.map(String::from),
+                version: Version::parse(&parts[2])?,
+            })
         })
     }
 }
 
 impl From<Version> for Tag {
     fn from(version: Version) -> Self {
-        Self { package: None, version }
+        Self {
+            package: None,
+            version,
+        }
     }
 }
 
@@ -58,14 +69,18 @@ impl Named {
             return None;
         }
         let text = pattern!(r":[a-z0-9_+]+:|\{#[^}]*\}|https?://\S+").replace_all(text, " ");
-        let Some((range, reading)) = date::find(&text) else { return Self::read(&text, None) };
+        let Some((range, reading)) = date::find(&text) else {
+            return Self::read(&text, None);
+        };
         let dated = Self::read(&blank(&text, &range), Some(reading));
-        if dated.as_ref().is_some_and(|named| named.lead.is_empty()) || !text[range.clone()].contains('.') {
+        if dated.as_ref().is_some_and(|named| named.lead.is_empty())
+            || !text[range.clone()].contains('.')
+        {
             return dated;
         }
         // What looked like a date may be a calendar version, with the real date after it.
-        let later =
-            date::find(&text[range.end..]).map(|(at, reading)| (range.end + at.start..range.end + at.end, reading));
+        let later = date::find(&text[range.end..])
+            .map(|(at, reading)| (range.end + at.start..range.end + at.end, reading));
         match later {
             Some((at, reading)) => Self::read(&blank(&text, &at), Some(reading)),
             None => dated.or_else(|| Self::read(&text, None)),
@@ -75,10 +90,12 @@ impl Named {
     /// Reads a file's or a folder's name, without its extension.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let name = pattern!(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}[-_ ]").replace(name, "");
-        let name = pattern!(r"(?i)([-_. ](release[sd]?|notes?|releasenotes|change[-_]?log|changes|announcement))+$")
-            .replace(&name, "");
-        let name =
-            pattern!(r"(?i)((?:^|[-_ ])v?[0-9]{1,3})[-_]([0-9]+)[-_]([0-9]+)($|-[a-z])").replace(&name, "$1.$2.$3$4");
+        let name = pattern!(
+            r"(?i)([-_. ](release[sd]?|notes?|releasenotes|change[-_]?log|changes|announcement))+$"
+        )
+        .replace(&name, "");
+        let name = pattern!(r"(?i)((?:^|[-_ ])v?[0-9]{1,3})[-_]([0-9]+)[-_]([0-9]+)($|-[a-z])")
+            .replace(&name, "$1.$2.$3$4");
         let mut named = Self::parse(&name)?;
         if !has_package_tag(&name) {
             named.tags[0].package = None;
@@ -89,12 +106,20 @@ impl Named {
     fn read(text: &str, date: Option<Reading>) -> Option<Self> {
         let pieces = pattern!(r"[A-Za-z0-9@][A-Za-z0-9@/._+~-]*|[\pL&&[^\x00-\x7f]]+");
         let words: Vec<_> = pieces.find_iter(text).map(|word| word.as_str()).collect();
-        let meaningful =
-            |words: &[&str]| -> Vec<_> { words.iter().filter(|w| !is_filler(w)).map(|w| w.to_lowercase()).collect() };
-        let is_marked = |at: usize| words[at].starts_with(['v', 'V']) || (at > 0 && is_version_word(words[at - 1]));
+        let meaningful = |words: &[&str]| -> Vec<_> {
+            words
+                .iter()
+                .filter(|w| !is_filler(w))
+                .map(|w| w.to_lowercase())
+                .collect()
+        };
+        let is_marked = |at: usize| {
+            words[at].starts_with(['v', 'V']) || (at > 0 && is_version_word(words[at - 1]))
+        };
         let tag_at = |at: usize| {
-            Tag::parse(words[at])
-                .filter(|tag| tag.version.numbers().len() > 1 || (tag.version.is_numbered() && is_marked(at)))
+            Tag::parse(words[at]).filter(|tag| {
+                tag.version.numbers().len() > 1 || (tag.version.is_numbered() && is_marked(at))
+            })
         };
         let yanked = pattern!(r"(?i)\b(yanked|withdrawn|retracted)\b").is_match(text);
         let Some((at, mut first)) = (0..words.len()).find_map(|at| Some((at, tag_at(at)?))) else {
@@ -115,14 +140,19 @@ impl Named {
         };
         let mut rest = at + 1;
         // "2.0.0 RC 1" and "2.0 beta2" are pre-releases, however they are spaced.
-        if let Some(stage) = pattern!(r"(?i)^(alpha|beta|rc)([ .]?[0-9]{1,3})?( |$)").find(&words[rest..].join(" ")) {
+        if let Some(stage) =
+            pattern!(r"(?i)^(alpha|beta|rc)([ .]?[0-9]{1,3})?( |$)").find(&words[rest..].join(" "))
+        {
             let stage = stage.as_str().trim().to_lowercase();
             first.version =
-                Version::parse(&format!("{}-{}", first.version, stage.replace(' ', "."))).unwrap_or(first.version);
+                Version::parse(&format!("{}-{}", first.version, stage.replace(' ', ".")))
+                    .unwrap_or(first.version);
             rest += stage.split(' ').count();
         }
         let is_monorepo = first.package.is_some();
-        let others = (rest..words.len()).filter_map(tag_at).filter(|tag| is_monorepo && tag.package.is_some());
+        let others = (rest..words.len())
+            .filter_map(tag_at)
+            .filter(|tag| is_monorepo && tag.package.is_some());
         let pending = pattern!(
             r"(?i)\b(unreleased|tb[acd]|not yet released|in development|in progress|upcoming|wip|pending)\b|[0-9Yy]{4}-(?i:xx|mm|\?\?)"
         );
@@ -150,7 +180,9 @@ impl Named {
             (0, None) if self.tags[0].package.is_some() => self.trail.len() < self.tags.len() + 2,
             // "V8 10.1" and "v2 API" are names.
             (0, None) if self.version().numbers().len() == 1 => self.trail.is_empty(),
-            (0, None) if self.version().numbers().len() < 3 => self.trail.is_empty() || self.is_marked,
+            (0, None) if self.version().numbers().len() < 3 => {
+                self.trail.is_empty() || self.is_marked
+            }
             (0, _) => true,
             (1..=3, Some(_)) => true,
             _ => false,
@@ -180,5 +212,8 @@ fn is_version_word(word: &str) -> bool {
 /// Words that surround a version without saying anything of their own.
 fn is_filler(word: &str) -> bool {
     is_version_word(word)
-        || pattern!(r"(?i)^(release[sd]|releasenotes|notes?|change(s|log)|history|news|announcing)$").is_match(word)
+        || pattern!(
+            r"(?i)^(release[sd]|releasenotes|notes?|change(s|log)|history|news|announcing)$"
+        )
+        .is_match(word)
 }

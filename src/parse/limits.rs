@@ -21,11 +21,16 @@ pub fn refuse_too_many_elements(text: &str) -> Result<()> {
     let mut columns = 0;
     for (at, line) in text.split('\n').enumerate() {
         let bars = line.matches('|').count();
-        columns = if line.trim().is_empty() { 0 } else { columns.max(bars) };
+        columns = if line.trim().is_empty() {
+            0
+        } else {
+            columns.max(bars)
+        };
         elements += 1 + columns + marks_and_numbers(line);
         if elements > MAX_ELEMENTS {
             let limit = thousands(MAX_ELEMENTS);
-            let message = format!("this file passes the limit of {limit} lines, numbers and marks of markup");
+            let message =
+                format!("this file passes the limit of {limit} lines, numbers and marks of markup");
             return Err(Diagnostic::error(message, REMEDY).on_line(at + 1));
         }
     }
@@ -35,7 +40,10 @@ pub fn refuse_too_many_elements(text: &str) -> Result<()> {
 /// How many places in a line may begin an element or end a reference.
 fn marks_and_numbers(line: &str) -> usize {
     let bytes = line.as_bytes();
-    let is_in_word = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_alphanumeric);
+    let is_in_word = |at: Option<usize>| {
+        at.and_then(|at| bytes.get(at))
+            .is_some_and(u8::is_ascii_alphanumeric)
+    };
     let counts = |&at: &usize| match bytes[at] {
         b'*' | b'~' | b'`' | b'[' | b']' | b'<' | b'>' | b'{' | b'&' | b'\\' | b'@' => true,
         b'_' => !is_in_word(at.checked_sub(1)) || !is_in_word(Some(at + 1)),

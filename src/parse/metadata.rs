@@ -92,11 +92,15 @@ impl Metadata {
 
     /// Whether a date is given for this version, so that the text need not have a usable one.
     pub(super) fn dates(&self, version: &Version, is_only_release: bool) -> bool {
-        (is_only_release && self.date.is_some()) || self.of(version).is_some_and(|own| own.date.is_some())
+        (is_only_release && self.date.is_some())
+            || self.of(version).is_some_and(|own| own.date.is_some())
     }
 
     fn of(&self, version: &Version) -> Option<&Self> {
-        self.releases.iter().find(|(key, _)| names(key, version)).map(|(_, own)| own)
+        self.releases
+            .iter()
+            .find(|(key, _)| names(key, version))
+            .map(|(_, own)| own)
     }
 
     pub(super) fn apply(&self, parsed: &mut Parsed) {
@@ -107,7 +111,8 @@ impl Metadata {
                 notes.version = tag.version.clone();
                 notes.package = tag.package.clone().or(notes.package.take());
             }
-            let is_meant = is_only_release || stated.is_some_and(|tag| tag.version == notes.version);
+            let is_meant =
+                is_only_release || stated.is_some_and(|tag| tag.version == notes.version);
             self.override_shared(&mut notes.facts);
             if is_meant {
                 self.override_own(&mut notes.facts);
@@ -118,10 +123,22 @@ impl Metadata {
             }
             notes.package = self.package.clone().or(notes.package.take());
         }
-        for key in self.releases.keys().filter(|key| !parsed.releases.iter().any(|notes| names(key, &notes.version))) {
-            let hint = did_you_mean(key, parsed.releases.iter().map(|notes| notes.version.as_str()));
-            let message = format!("metadata describes release {key}, which this file does not hold");
-            parsed.diagnostics.push(Diagnostic::warning(message, format!("{hint}correct or remove that table")));
+        for key in self.releases.keys().filter(|key| {
+            !parsed
+                .releases
+                .iter()
+                .any(|notes| names(key, &notes.version))
+        }) {
+            let hint = did_you_mean(
+                key,
+                parsed.releases.iter().map(|notes| notes.version.as_str()),
+            );
+            let message =
+                format!("metadata describes release {key}, which this file does not hold");
+            parsed.diagnostics.push(Diagnostic::warning(
+                message,
+                format!("{hint}correct or remove that table"),
+            ));
         }
     }
 
@@ -136,7 +153,11 @@ impl Metadata {
     /// What can only be true of one release.
     fn override_own(&self, facts: &mut Facts) {
         facts.date = self.date.and_then(|date| date.0).or(facts.date);
-        facts.previous = self.previous.clone().map(|previous| previous.0.version).or(facts.previous.take());
+        facts.previous = self
+            .previous
+            .clone()
+            .map(|previous| previous.0.version)
+            .or(facts.previous.take());
         facts.title = self.title.clone().or(facts.title.take());
         facts.summary = self.summary.clone().or(facts.summary.take());
         facts.yanked = self.yanked.unwrap_or(facts.yanked);
@@ -164,11 +185,27 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
         f.write_str("keys with their values")
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> std::result::Result<FrontMatter, A::Error> {
-        let mut keys = OwnKeys { map, fields: &[], releases: BTreeMap::new(), path: None };
+    fn visit_map<A: de::MapAccess<'de>>(
+        self,
+        map: A,
+    ) -> std::result::Result<FrontMatter, A::Error> {
+        let mut keys = OwnKeys {
+            map,
+            fields: &[],
+            releases: BTreeMap::new(),
+            path: None,
+        };
         let metadata = Metadata::deserialize(&mut keys)?;
-        let releases = keys.releases.into_iter().map(|(version, FrontMatter(own))| (version, own)).collect();
-        Ok(FrontMatter(Metadata { releases, path: keys.path, ..metadata }))
+        let releases = keys
+            .releases
+            .into_iter()
+            .map(|(version, FrontMatter(own))| (version, own))
+            .collect();
+        Ok(FrontMatter(Metadata {
+            releases,
+            path: keys.path,
+            ..metadata
+        }))
     }
 }
 
@@ -193,7 +230,10 @@ impl<'de, A: de::MapAccess<'de>> Deserializer<'de> for &mut OwnKeys<A> {
         visitor.visit_map(self)
     }
 
-    fn deserialize_any<V: de::Visitor<'de>>(self, visitor: V) -> std::result::Result<V::Value, A::Error> {
+    fn deserialize_any<V: de::Visitor<'de>>(
+        self,
+        visitor: V,
+    ) -> std::result::Result<V::Value, A::Error> {
         visitor.visit_map(self)
     }
 
@@ -211,7 +251,11 @@ impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
         seed: K,
     ) -> std::result::Result<Option<K::Value>, A::Error> {
         while let Some(key) = self.map.next_key::<String>()? {
-            match self.fields.iter().find(|field| field.eq_ignore_ascii_case(&key)) {
+            match self
+                .fields
+                .iter()
+                .find(|field| field.eq_ignore_ascii_case(&key))
+            {
                 Some(&"releases") => self.releases = self.map.next_value()?,
                 Some(field) => return seed.deserialize(field.into_deserializer()).map(Some),
                 None if key == "path" => self.path = self.map.next_value()?,
@@ -223,7 +267,10 @@ impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
         Ok(None)
     }
 
-    fn next_value_seed<V: de::DeserializeSeed<'de>>(&mut self, seed: V) -> std::result::Result<V::Value, A::Error> {
+    fn next_value_seed<V: de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> std::result::Result<V::Value, A::Error> {
         self.map.next_value_seed(seed)
     }
 }
@@ -257,15 +304,20 @@ impl<'de> de::Visitor<'de> for DateVisitor {
         match date::find(text).map(|(_, reading)| (reading, reading.resolve(None))) {
             Some((_, Some(date))) => Ok(WrittenDate(Some(date))),
             Some((date::Reading::Partial, _)) => Ok(WrittenDate(None)),
-            Some((date::Reading::Numeric { .. }, _)) => {
-                Err(E::custom(format!("`{text}` can be read day first or month first; write it as YYYY-MM-DD")))
-            }
-            _ => Err(E::custom(format!("`{text}` is no date; write it as YYYY-MM-DD"))),
+            Some((date::Reading::Numeric { .. }, _)) => Err(E::custom(format!(
+                "`{text}` can be read day first or month first; write it as YYYY-MM-DD"
+            ))),
+            _ => Err(E::custom(format!(
+                "`{text}` is no date; write it as YYYY-MM-DD"
+            ))),
         }
     }
 
     /// TOML hands over its own date type as a map of one string.
-    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> std::result::Result<WrittenDate, A::Error> {
+    fn visit_map<A: de::MapAccess<'de>>(
+        self,
+        mut map: A,
+    ) -> std::result::Result<WrittenDate, A::Error> {
         let (_, text) = map.next_entry::<String, String>()?.unwrap_or_default();
         self.visit_str(&text)
     }

@@ -68,8 +68,15 @@ fn read_with_metadata(input: &Input, read: fn(&Input) -> Result<Parsed>) -> Pars
         if !dialect::is_json(input) {
             front_matter::refuse_unread_draft_mark(input.text, &metadata)?;
         }
-        let parsed = read(&Input { text: &text, sidecar: &metadata, ..*input })?;
-        Ok(Parsed { is_draft: metadata.is_draft(), ..parsed })
+        let parsed = read(&Input {
+            text: &text,
+            sidecar: &metadata,
+            ..*input
+        })?;
+        Ok(Parsed {
+            is_draft: metadata.is_draft(),
+            ..parsed
+        })
     };
     attempt().unwrap_or_else(|error| Parsed {
         is_draft: input.sidecar.is_draft() || has_draft_mark(input.text),
@@ -91,7 +98,10 @@ fn read_introduction(input: &Input) -> Result<Parsed> {
     let document = markup::Document::parse(input.text, input.trackers)?;
     let mut blocks = document.blocks();
     let stated = input.sidecar.title.clone();
-    let heading = blocks.first().filter(|block| block.heading_level() == Some(1)).map(markup::Node::plain);
+    let heading = blocks
+        .first()
+        .filter(|block| block.heading_level() == Some(1))
+        .map(markup::Node::plain);
     if heading.is_some() && (stated.is_none() || stated == heading) {
         blocks.remove(0);
     }
@@ -106,7 +116,11 @@ fn read_introduction(input: &Input) -> Result<Parsed> {
 
 impl Parsed {
     pub fn failed(diagnostic: Diagnostic) -> Self {
-        Self { dialect: "unread", diagnostics: vec![diagnostic], ..Self::default() }
+        Self {
+            dialect: "unread",
+            diagnostics: vec![diagnostic],
+            ..Self::default()
+        }
     }
 
     pub fn has_drafts(&self) -> bool {
@@ -114,7 +128,9 @@ impl Parsed {
     }
 
     pub fn shown_releases(&self, drafts: Drafts) -> impl Iterator<Item = &Notes> {
-        self.releases.iter().filter(move |notes| drafts == Drafts::Shown || !notes.facts.draft)
+        self.releases
+            .iter()
+            .filter(move |notes| drafts == Drafts::Shown || !notes.facts.draft)
     }
 
     /// The text above releases is shown only with one of them.
@@ -124,16 +140,26 @@ impl Parsed {
         } else {
             self.shown_releases(drafts).next().is_some()
         };
-        if is_shown { self.introduction.as_ref() } else { None }
+        if is_shown {
+            self.introduction.as_ref()
+        } else {
+            None
+        }
     }
 
     /// The target and the line of each relative link in the text that is shown.
     pub fn local_links(&self, drafts: Drafts) -> impl Iterator<Item = (&str, usize)> {
-        let bodies = self.shown_releases(drafts).map(|notes| &*notes.body).chain(self.shown_introduction(drafts));
-        bodies.flat_map(Body::texts).flat_map(|rich| rich.links()).filter_map(|link| match link {
-            Link::Local { target, line } => Some((target.as_str(), *line)),
-            _ => None,
-        })
+        let bodies = self
+            .shown_releases(drafts)
+            .map(|notes| &*notes.body)
+            .chain(self.shown_introduction(drafts));
+        bodies
+            .flat_map(Body::texts)
+            .flat_map(|rich| rich.links())
+            .filter_map(|link| match link {
+                Link::Local { target, line } => Some((target.as_str(), *line)),
+                _ => None,
+            })
     }
 }
 

@@ -47,7 +47,11 @@ pub fn read(
         Some(first) => (&blocks[..first.block], cut(&blocks, headings)),
     };
     let is_only_release = sections.len() == 1;
-    let order = the_one(sections.iter().filter_map(|section| section.date?.0.order()));
+    let order = the_one(
+        sections
+            .iter()
+            .filter_map(|section| section.date?.0.order()),
+    );
     let table = dates_in_tables(preamble, order);
     let mut introduction = without_titles(preamble);
     if is_only_release {
@@ -55,49 +59,88 @@ pub fn read(
     }
 
     let mut releases = Vec::new();
-    for Section { heading, named, blocks, date } in sections {
-        let mut facts = Facts { unreleased: named.unreleased, yanked: named.yanked, ..Facts::default() };
+    for Section {
+        heading,
+        named,
+        blocks,
+        date,
+    } in sections
+    {
+        let mut facts = Facts {
+            unreleased: named.unreleased,
+            yanked: named.yanked,
+            ..Facts::default()
+        };
         heading.inspect(|heading| read_decoration(heading, named.version(), &mut facts));
         let body = Arc::new(read_body(&blocks, &mut facts));
         if !named.unreleased {
             let written = date.and_then(|(reading, _)| reading.resolve(order));
             let listed = || table.get(named.version()).copied();
-            facts.date =
-                written.or(facts.date).or_else(listed).or_else(|| is_only_release.then(|| date_outside_text(input))?);
+            facts.date = written
+                .or(facts.date)
+                .or_else(listed)
+                .or_else(|| is_only_release.then(|| date_outside_text(input))?);
         }
-        if facts.date.is_none() && !named.unreleased && !input.sidecar.dates(named.version(), is_only_release) {
+        if facts.date.is_none()
+            && !named.unreleased
+            && !input.sidecar.dates(named.version(), is_only_release)
+        {
             diagnostics.extend(date.and_then(|(reading, node)| unusable_date(reading, &node)));
         }
-        facts.previous = facts.previous.filter(|previous| previous != named.version());
-        releases.extend(named.tags.into_iter().map(|Tag { package, version }| Notes {
-            version,
-            package,
-            line: heading.map_or(1, |heading| heading.line()),
-            anchor: heading.map(|heading| anchor(&heading.plain())),
-            facts: facts.clone(),
-            body: Arc::clone(&body),
-        }));
+        facts.previous = facts
+            .previous
+            .filter(|previous| previous != named.version());
+        releases.extend(
+            named
+                .tags
+                .into_iter()
+                .map(|Tag { package, version }| Notes {
+                    version,
+                    package,
+                    line: heading.map_or(1, |heading| heading.line()),
+                    anchor: heading.map(|heading| anchor(&heading.plain())),
+                    facts: facts.clone(),
+                    body: Arc::clone(&body),
+                }),
+        );
     }
     let introduction = Some(body::prose_only(&introduction)).filter(|body| !body.blocks.is_empty());
-    Some(Parsed { releases, introduction, diagnostics, ..Parsed::default() })
+    Some(Parsed {
+        releases,
+        introduction,
+        diagnostics,
+        ..Parsed::default()
+    })
 }
 
 /// The version by metadata, a title in metadata, the file's name or its folder's.
 fn version_outside_text(input: &Input) -> Option<Named> {
-    let stated =
-        input.sidecar.version.as_ref().and_then(|stated| Named::parse(&format!("Version {}", stated.0.version)));
-    let stem = input.name.rsplit_once('.').map_or(input.name, |(stem, _)| stem);
+    let stated = input
+        .sidecar
+        .version
+        .as_ref()
+        .and_then(|stated| Named::parse(&format!("Version {}", stated.0.version)));
+    let stem = input
+        .name
+        .rsplit_once('.')
+        .map_or(input.name, |(stem, _)| stem);
     stated
         .or_else(|| Named::parse(input.sidecar.title.as_ref()?))
         .or_else(|| stem.rsplit('/').take(2).find_map(Named::from_file_name))
 }
 
 fn date_outside_text(input: &Input) -> Option<Date> {
-    let places = [input.sidecar.title.as_deref(), Some(input.name), input.sidecar.path.as_deref()];
-    places
-        .into_iter()
-        .flatten()
-        .find_map(|place| date::find(place).filter(|(at, _)| !place[at.clone()].contains('.'))?.1.resolve(None))
+    let places = [
+        input.sidecar.title.as_deref(),
+        Some(input.name),
+        input.sidecar.path.as_deref(),
+    ];
+    places.into_iter().flatten().find_map(|place| {
+        date::find(place)
+            .filter(|(at, _)| !place[at.clone()].contains('.'))?
+            .1
+            .resolve(None)
+    })
 }
 
 fn release_headings(
@@ -108,20 +151,27 @@ fn release_headings(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Candidate> {
     let headings = || {
-        blocks
-            .iter()
-            .enumerate()
-            .filter_map(|(at, node)| Some((at, node.heading_level().filter(|&level| level <= deepest)?)))
+        blocks.iter().enumerate().filter_map(|(at, node)| {
+            Some((at, node.heading_level().filter(|&level| level <= deepest)?))
+        })
     };
-    let candidates = headings()
-        .filter_map(|(block, level)| Some(Candidate { block, level, named: Named::parse(&blocks[block].plain())? }));
-    let (mut chosen, doubtful): (Vec<_>, Vec<_>) =
-        candidates.filter(|it| !it.named.names_predecessor()).partition(|it| it.named.is_certain());
+    let candidates = headings().filter_map(|(block, level)| {
+        Some(Candidate {
+            block,
+            level,
+            named: Named::parse(&blocks[block].plain())?,
+        })
+    });
+    let (mut chosen, doubtful): (Vec<_>, Vec<_>) = candidates
+        .filter(|it| !it.named.names_predecessor())
+        .partition(|it| it.named.is_certain());
     drop_sections(&mut chosen, blocks);
 
     if let Some(stated) = &input.sidecar.version
         && chosen.len() > 1
-        && !chosen.iter().any(|it| *it.named.version() == stated.0.version)
+        && !chosen
+            .iter()
+            .any(|it| *it.named.version() == stated.0.version)
     {
         return Vec::new();
     }
@@ -129,21 +179,35 @@ fn release_headings(
         let first_heading = headings().next().map(|(block, _)| block);
         chosen.extend(by_habit(doubtful, outside, first_heading));
         if chosen.iter().all(|it| !it.named.version().is_numbered()) && outside.is_none() {
-            chosen.extend(
-                headings().filter_map(|(block, level)| {
-                    Some(Candidate { block, level, named: named_by_date(&blocks[block])? })
-                }),
-            );
+            chosen.extend(headings().filter_map(|(block, level)| {
+                Some(Candidate {
+                    block,
+                    level,
+                    named: named_by_date(&blocks[block])?,
+                })
+            }));
         }
-    } else if let Some(level) = the_one(chosen.iter().map(|it| it.level)).filter(|_| chosen.len() > 1) {
-        for stray in doubtful.into_iter().filter(|it| it.level == level && it.named.lead.len() <= 2) {
-            if stray.named.lead.is_empty() || chosen.iter().any(|it| it.named.lead == stray.named.lead) {
+    } else if let Some(level) =
+        the_one(chosen.iter().map(|it| it.level)).filter(|_| chosen.len() > 1)
+    {
+        for stray in doubtful
+            .into_iter()
+            .filter(|it| it.level == level && it.named.lead.len() <= 2)
+        {
+            if stray.named.lead.is_empty()
+                || chosen.iter().any(|it| it.named.lead == stray.named.lead)
+            {
                 chosen.push(stray);
                 continue;
             }
-            let message = format!("this heading names {} but is not read as a release", stray.named.version());
-            let remedy = "if it is one, begin the heading with its version; if not, make it a level deeper";
-            diagnostics.push(Diagnostic::warning(message, remedy).on_line(blocks[stray.block].line()));
+            let message = format!(
+                "this heading names {} but is not read as a release",
+                stray.named.version()
+            );
+            let remedy =
+                "if it is one, begin the heading with its version; if not, make it a level deeper";
+            diagnostics
+                .push(Diagnostic::warning(message, remedy).on_line(blocks[stray.block].line()));
         }
     }
     chosen.sort_by_key(|it| it.block);
@@ -158,11 +222,13 @@ fn drop_sections(headings: &mut Vec<Candidate>, blocks: &[Node]) {
         if let Some(outer) = kept.last().filter(|outer| outer.level < heading.level) {
             let (outer_version, version) = (outer.named.version(), heading.named.version());
             if !version.is_numbered()
-                || (outer_version == version && outer.named.tags[0].package == heading.named.tags[0].package)
+                || (outer_version == version
+                    && outer.named.tags[0].package == heading.named.tags[0].package)
             {
                 continue;
             }
-            let is_series = outer_version.numbers().len() < 3 && version.numbers().starts_with(outer_version.numbers());
+            let is_series = outer_version.numbers().len() < 3
+                && version.numbers().starts_with(outer_version.numbers());
             if is_series && outer.named.date.is_none() && !version.is_prerelease() {
                 kept.pop();
             } else if heading.named.tags[0].package.is_some()
@@ -180,21 +246,37 @@ fn drop_sections(headings: &mut Vec<Candidate>, blocks: &[Node]) {
 
 /// Among headings that prove nothing alone, the document's habit decides: "Shop 1.2" is a release where
 /// "Shop 1.1" stands level with it, or where it is the title.
-fn by_habit(doubtful: Vec<Candidate>, outside: Option<&Named>, first_heading: Option<usize>) -> Vec<Candidate> {
-    let fits = |it: &Candidate| outside.is_none_or(|outside| outside.version().series() == it.named.version().series());
+fn by_habit(
+    doubtful: Vec<Candidate>,
+    outside: Option<&Named>,
+    first_heading: Option<usize>,
+) -> Vec<Candidate> {
+    let fits = |it: &Candidate| {
+        outside.is_none_or(|outside| outside.version().series() == it.named.version().series())
+    };
     let is_title = |it: &Candidate| {
         Some(it.block) == first_heading
-            && outside.is_none_or(|outside| outside.version() == it.named.version() || it.level == 1)
+            && outside
+                .is_none_or(|outside| outside.version() == it.named.version() || it.level == 1)
     };
     let mut groups: BTreeMap<_, Vec<Candidate>> = BTreeMap::new();
     for candidate in doubtful.into_iter().filter(|it| fits(it) || is_title(it)) {
-        groups.entry((candidate.level, candidate.named.lead.clone())).or_default().push(candidate);
+        groups
+            .entry((candidate.level, candidate.named.lead.clone()))
+            .or_default()
+            .push(candidate);
     }
     // Numbered sections ("1.1 Scope", "1.2 Terms") are a habit too, but not one of releases.
     groups.retain(|(_, lead), _| !lead.is_empty() || outside.is_none());
-    let is_run = |group: &Vec<Candidate>| group.iter().any(|it| it.named.version() != group[0].named.version());
+    let is_run = |group: &Vec<Candidate>| {
+        group
+            .iter()
+            .any(|it| it.named.version() != group[0].named.version())
+    };
     let (runs, singles): (Vec<_>, Vec<_>) = groups.into_values().partition(is_run);
-    runs.into_iter().next().unwrap_or_else(|| singles.into_iter().flatten().filter(is_title).collect())
+    runs.into_iter()
+        .next()
+        .unwrap_or_else(|| singles.into_iter().flatten().filter(is_title).collect())
 }
 
 /// Projects with no version numbers head each release with its date alone.
@@ -213,9 +295,18 @@ fn named_by_date(heading: &Node) -> Option<Named> {
 }
 
 fn cut<'a>(blocks: &[Node<'a>], headings: Vec<Candidate>) -> Vec<Section<'a>> {
-    let ends: Vec<_> = headings.iter().skip(1).map(|next| next.block).chain([blocks.len()]).collect();
+    let ends: Vec<_> = headings
+        .iter()
+        .skip(1)
+        .map(|next| next.block)
+        .chain([blocks.len()])
+        .collect();
     let section = |(it, end): (Candidate, usize)| {
-        Section::new(Some(blocks[it.block]), it.named, blocks[it.block + 1..end].to_vec())
+        Section::new(
+            Some(blocks[it.block]),
+            it.named,
+            blocks[it.block + 1..end].to_vec(),
+        )
     };
     headings.into_iter().zip(ends).map(section).collect()
 }
@@ -224,9 +315,16 @@ impl<'a> Section<'a> {
     fn new(heading: Option<Node<'a>>, named: Named, mut blocks: Vec<Node<'a>>) -> Self {
         let mut date = named.date.zip(heading);
         if date.is_none() {
-            let mut opening = blocks.iter().enumerate().take(3).take_while(|(_, node)| !node.is_list());
+            let mut opening = blocks
+                .iter()
+                .enumerate()
+                .take(3)
+                .take_while(|(_, node)| !node.is_list());
             let found = opening.find_map(|(at, node)| Some((at, date_line(node)?)));
-            let first_item = blocks.first().filter(|block| block.is_list()).and_then(|list| list.children().next());
+            let first_item = blocks
+                .first()
+                .filter(|block| block.is_list())
+                .and_then(|list| list.children().next());
             date = (found.map(|(at, reading)| (reading, blocks[at])))
                 .or_else(|| first_item.and_then(|item| Some((body::date_item(&item)?, item))));
             // The page shows the date, so a line that is nothing more need not show it again.
@@ -236,13 +334,19 @@ impl<'a> Section<'a> {
                 blocks.remove(at);
             }
         }
-        Self { heading, named, blocks, date }
+        Self {
+            heading,
+            named,
+            blocks,
+            date,
+        }
     }
 }
 
 /// The date of a block whose first line is only that, or says that it is the release's.
 fn date_line(node: &Node) -> Option<Reading> {
-    let text = (node.heading_level().is_some() || node.is_paragraph() || node.is_quote()).then(|| node.plain())?;
+    let text = (node.heading_level().is_some() || node.is_paragraph() || node.is_quote())
+        .then(|| node.plain())?;
     let line = text.trim().lines().next().filter(|line| line.len() < 100)?;
     let (at, reading) = date::find(line)?;
     let label = pattern!(
@@ -253,7 +357,10 @@ fn date_line(node: &Node) -> Option<Reading> {
 
 /// The dates that a summary table above the releases gives for them.
 fn dates_in_tables(preamble: &[Node], order: Option<Order>) -> BTreeMap<Version, Date> {
-    let rows = preamble.iter().filter(|node| node.is_table()).flat_map(Node::children);
+    let rows = preamble
+        .iter()
+        .filter(|node| node.is_table())
+        .flat_map(Node::children);
     rows.filter_map(|row| {
         let mut cells = row.children().map(|cell| cell.plain());
         let version = Tag::parse(&cells.next()?)?.version;
@@ -265,7 +372,11 @@ fn dates_in_tables(preamble: &[Node], order: Option<Order>) -> BTreeMap<Version,
 /// A heading that only says "Changelog" titles the file, and the site has titles of its own.
 fn without_titles<'a>(preamble: &[Node<'a>]) -> Vec<Node<'a>> {
     let title = pattern!(r"(?i)^\W*(change ?log|changes|release notes|releases|history|news)\W*$");
-    preamble.iter().filter(|node| node.heading_level().is_none() || !title.is_match(&node.plain())).copied().collect()
+    preamble
+        .iter()
+        .filter(|node| node.heading_level().is_none() || !title.is_match(&node.plain()))
+        .copied()
+        .collect()
 }
 
 /// What a release's heading says through its links, its markup and its other words.
@@ -278,8 +389,9 @@ fn read_decoration(heading: &Node, version: &Version, facts: &mut Facts) {
         facts.home = Some(repository);
     }
     let text = heading.plain();
-    let says_more =
-        |named: Named| !named.lead.is_empty() || named.trail.len() > usize::from(named.yanked || named.unreleased);
+    let says_more = |named: Named| {
+        !named.lead.is_empty() || named.trail.len() > usize::from(named.yanked || named.unreleased)
+    };
     if Named::parse(&text).is_some_and(says_more) && version.is_numbered() {
         facts.title = Some(text.trim().to_owned());
     }
@@ -287,11 +399,16 @@ fn read_decoration(heading: &Node, version: &Version, facts: &mut Facts) {
 
 fn unusable_date(reading: Reading, node: &Node) -> Option<Diagnostic> {
     let problem = match reading {
-        Reading::Numeric { .. } => "can be read day first or month first, and nothing in the file decides it",
+        Reading::Numeric { .. } => {
+            "can be read day first or month first, and nothing in the file decides it"
+        }
         Reading::Invalid => "is not a full calendar date",
         Reading::Exact(_) | Reading::Partial => return None,
     };
-    let message = format!("the date in \"{}\" {problem}, so it is left out", truncate(node.plain().trim(), 60));
+    let message = format!(
+        "the date in \"{}\" {problem}, so it is left out",
+        truncate(node.plain().trim(), 60)
+    );
     Some(Diagnostic::warning(message, "write it as YYYY-MM-DD").on_line(node.line()))
 }
 

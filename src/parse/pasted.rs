@@ -11,7 +11,8 @@ const UNCOUNTED_BLANK_LINE: &str = " \r";
 /// Gives `•` bullets and the bare headings of GitHub's notes their Markdown form.
 pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
     let bullet = pattern!(r"(?m)^([ \t]*)([•●·‣⁃∙◦○▪■][ \t]*|[–—][ \t]+)");
-    let github = pattern!(r"(?mi)^(what.?s changed|new contributors)[ \t]*:?[ \t]*$|^\**full changelog\b");
+    let github =
+        pattern!(r"(?mi)^(what.?s changed|new contributors)[ \t]*:?[ \t]*$|^\**full changelog\b");
     if !bullet.is_match(text) && !github.is_match(text) {
         return Cow::Borrowed(text);
     }
@@ -19,8 +20,13 @@ pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
     Cow::Owned(map_lines(text, |line, is_underlined| {
         if let Some(found) = bullet.captures(line) {
             let indent = found[1].replace('\t', "    ").len();
-            let is_nested = indent > *margin.get_or_insert(indent) || found[2].starts_with(['◦', '○']);
-            return Some(format!("{}- {}", if is_nested { "  " } else { "" }, &line[found[0].len()..]));
+            let is_nested =
+                indent > *margin.get_or_insert(indent) || found[2].starts_with(['◦', '○']);
+            return Some(format!(
+                "{}- {}",
+                if is_nested { "  " } else { "" },
+                &line[found[0].len()..]
+            ));
         }
         match github.captures(line)?.get(1) {
             Some(_) => (!is_underlined).then(|| format!("## {line}")),
@@ -38,7 +44,10 @@ pub fn with_spaced_headings(text: &str) -> Cow<'_, str> {
     );
     let mend = |line: &str| {
         let found = unspaced.captures(line)?;
-        if found["hidden"].is_empty() && found["marks"].is_ascii() && found["gap"].starts_with([' ', '\t']) {
+        if found["hidden"].is_empty()
+            && found["marks"].is_ascii()
+            && found["gap"].starts_with([' ', '\t'])
+        {
             return None;
         }
         let (level, title) = (found["marks"].chars().count(), &found["title"]);
@@ -57,11 +66,15 @@ pub fn with_release_headings(text: &str) -> String {
     let mut is_first = true;
     map_lines(text, |line, is_underlined| {
         let is_title = !line.trim().is_empty() && std::mem::take(&mut is_first);
-        if line.len() > 80 || is_underlined || pattern!(r"^(\s{2,}|\s*([-+*]\s|[#|>]))|[.,;]\s*$").is_match(line) {
+        if line.len() > 80
+            || is_underlined
+            || pattern!(r"^(\s{2,}|\s*([-+*]\s|[#|>]))|[.,;]\s*$").is_match(line)
+        {
             return None;
         }
         let named = Named::parse(&line.replace(['*', '`'], ""))?;
-        let is_heading = named.trail.len() <= 3 && (named.is_certain() || (is_title && named.lead.len() <= 3));
+        let is_heading =
+            named.trail.len() <= 3 && (named.is_certain() || (is_title && named.lead.len() <= 3));
         is_heading.then(|| format!("## {}", line.trim()))
     })
 }
@@ -72,17 +85,23 @@ pub fn with_release_items_as_headings(text: &str) -> String {
     let mut lift = |line: &str| {
         let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
         if indent == 0 && !line.is_empty() {
-            let item = line.strip_prefix(['-', '*', '+']).filter(|item| item.starts_with([' ', '\t']));
+            let item = line
+                .strip_prefix(['-', '*', '+'])
+                .filter(|item| item.starts_with([' ', '\t']));
             let names = |item: &&str| {
-                Named::parse(&item.replace(['*', '`'], "")).is_some_and(|it| it.is_certain() && it.trail.is_empty())
+                Named::parse(&item.replace(['*', '`'], ""))
+                    .is_some_and(|it| it.is_certain() && it.trail.is_empty())
             };
             let heading = item.filter(names).map(|item| format!("##{item}"));
             (is_inside, margin) = (heading.is_some(), None);
             return heading;
         }
-        (is_inside && indent < line.len()).then(|| line[indent.min(*margin.get_or_insert(indent))..].to_owned())
+        (is_inside && indent < line.len())
+            .then(|| line[indent.min(*margin.get_or_insert(indent))..].to_owned())
     };
-    text.split('\n').map(|line| lift(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
+    text.split('\n')
+        .map(|line| lift(line).unwrap_or_else(|| line.to_owned()) + "\n")
+        .collect()
 }
 
 /// Replaces lines outside code fences. `replace` is also told whether the next line underlines this one.
@@ -92,8 +111,14 @@ fn map_lines(text: &str, mut replace: impl FnMut(&str, bool) -> Option<String>) 
     let mut lines = text.split('\n').peekable();
     while let Some(line) = lines.next() {
         is_code ^= is_fence(line);
-        let is_underlined = lines.peek().is_some_and(|next| next.starts_with("==") || next.starts_with("--"));
-        let replacement = if is_code { None } else { replace(line, is_underlined) };
+        let is_underlined = lines
+            .peek()
+            .is_some_and(|next| next.starts_with("==") || next.starts_with("--"));
+        let replacement = if is_code {
+            None
+        } else {
+            replace(line, is_underlined)
+        };
         out.extend([replacement.as_deref().unwrap_or(line), "\n"]);
     }
     out

@@ -13,8 +13,15 @@ pub struct Repeats(Mutex<HashMap<u128, Arc<Entry>>>);
 
 impl Repeats {
     /// The entry for `line`. `context` is all else that `read` depends on.
-    pub(super) fn entry(&self, line: &str, context: &[&str], read: impl FnOnce() -> Entry) -> Arc<Entry> {
-        let seed = context.iter().fold(0, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
+    pub(super) fn entry(
+        &self,
+        line: &str,
+        context: &[&str],
+        read: impl FnOnce() -> Entry,
+    ) -> Arc<Entry> {
+        let seed = context
+            .iter()
+            .fold(0, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed));
         let key = xxh3_128_with_seed(line.as_bytes(), seed);
         let known = || self.0.lock().expect("no reader panicked");
         if let Some(entry) = known().get(&key) {
@@ -22,7 +29,11 @@ impl Repeats {
         }
         let entry = Arc::new(read());
         // A relative link knows its line, so it belongs to one file.
-        if !entry.body.links().any(|link| matches!(link, Link::Local { .. })) {
+        if !entry
+            .body
+            .links()
+            .any(|link| matches!(link, Link::Local { .. }))
+        {
             known().insert(key, Arc::clone(&entry));
         }
         entry

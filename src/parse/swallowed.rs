@@ -11,22 +11,36 @@ const MAX_HEADING_BYTES: usize = 200;
 
 /// Fences and comments that are never closed. Closing them by a guess could publish what a comment was meant to hide.
 pub fn unclosed_blocks(document: &Document) -> Vec<Diagnostic> {
-    document.blocks().iter().filter_map(|block| unclosed_fence(block).or_else(|| unclosed_comment(block))).collect()
+    document
+        .blocks()
+        .iter()
+        .filter_map(|block| unclosed_fence(block).or_else(|| unclosed_comment(block)))
+        .collect()
 }
 
 fn unclosed_fence(block: &Node) -> Option<Diagnostic> {
     let source = block.is_fenced_code().then(|| block.source().trim())?;
     let fence = pattern!(r"^(`+|~+)").find(source)?.as_str();
     let inside: Vec<_> = source.lines().skip(1).collect();
-    let is_closed = inside.last().is_some_and(|last| last.trim().strip_prefix(fence).is_some_and(is_only_fence_marks));
+    let is_closed = inside.last().is_some_and(|last| {
+        last.trim()
+            .strip_prefix(fence)
+            .is_some_and(is_only_fence_marks)
+    });
     // A fence that names a language closes nothing, so the block runs on to the end of the next one.
-    let has_other_opening =
-        inside.iter().any(|line| line.strip_prefix(fence).is_some_and(|it| !is_only_fence_marks(it)));
-    if is_closed && !(has_other_opening && inside.iter().any(|line| marked_heading(line).is_some())) {
+    let has_other_opening = inside.iter().any(|line| {
+        line.strip_prefix(fence)
+            .is_some_and(|it| !is_only_fence_marks(it))
+    });
+    if is_closed && !(has_other_opening && inside.iter().any(|line| marked_heading(line).is_some()))
+    {
         return None;
     }
     let message = "this code fence is not closed, so the text after it is shown as code, with any release in it";
-    Some(Diagnostic::warning(message, format!("close it with a line of {fence}")).on_line(block.line()))
+    Some(
+        Diagnostic::warning(message, format!("close it with a line of {fence}"))
+            .on_line(block.line()),
+    )
 }
 
 fn is_only_fence_marks(text: &str) -> bool {
@@ -40,22 +54,37 @@ fn unclosed_comment(block: &Node) -> Option<Diagnostic> {
         let has_releases = || comment.lines().any(|line| marked_heading(line).is_some());
         !comment.ends_with("-->") || (comment["<!--".len()..].contains("<!--") && has_releases())
     };
-    let comment = pattern!(r"(?s)<!--.*?(-->|\z)").find_iter(source).find(|comment| is_unclosed(comment.as_str()))?;
-    let message = "this comment is not closed, so the text after it is hidden, with any release in it";
-    Some(Diagnostic::warning(message, "close it with -->").on_line(block.line() + line_at(source, comment.start()) - 1))
+    let comment = pattern!(r"(?s)<!--.*?(-->|\z)")
+        .find_iter(source)
+        .find(|comment| is_unclosed(comment.as_str()))?;
+    let message =
+        "this comment is not closed, so the text after it is hidden, with any release in it";
+    Some(
+        Diagnostic::warning(message, "close it with -->")
+            .on_line(block.line() + line_at(source, comment.start()) - 1),
+    )
 }
 
 /// Lines that would head a release, had they not fallen into the list, the paragraph or the HTML above them.
 pub fn buried_headings(document: &Document, releases: &[Notes]) -> Vec<Diagnostic> {
     let blocks = document.blocks();
-    let heads_a_release = |block: &&Node| releases.binary_search_by_key(&block.line(), |notes| notes.line).is_ok();
-    let mut levels: Vec<_> = blocks.iter().filter(heads_a_release).filter_map(Node::heading_level).collect();
+    let heads_a_release = |block: &&Node| {
+        releases
+            .binary_search_by_key(&block.line(), |notes| notes.line)
+            .is_ok()
+    };
+    let mut levels: Vec<_> = blocks
+        .iter()
+        .filter(heads_a_release)
+        .filter_map(Node::heading_level)
+        .collect();
     levels.sort_unstable();
     levels.dedup();
     if levels.is_empty() {
         return Vec::new();
     }
-    let known: std::collections::BTreeSet<_> = releases.iter().map(|notes| &notes.version).collect();
+    let known: std::collections::BTreeSet<_> =
+        releases.iter().map(|notes| &notes.version).collect();
 
     let mut warnings = Vec::new();
     for (at, block) in blocks.iter().enumerate() {
@@ -66,11 +95,14 @@ pub fn buried_headings(document: &Document, releases: &[Notes]) -> Vec<Diagnosti
         let source = without_code_and_comments(block.source());
         let mut lines = source.lines().enumerate().peekable();
         while let Some((offset, line)) = lines.next() {
-            let is_underlined = lines.peek().is_some_and(|(_, next)| next.starts_with("==="));
+            let is_underlined = lines
+                .peek()
+                .is_some_and(|(_, next)| next.starts_with("==="));
             let named = match marked_heading(line) {
                 Some((level, named)) if levels.contains(&level) || level > 6 => named,
                 Some(_) => continue,
-                None if is_underlined || (is_above_list && offset == 0) => match bare_heading(line) {
+                None if is_underlined || (is_above_list && offset == 0) => match bare_heading(line)
+                {
                     Some(named) => named,
                     None => continue,
                 },
@@ -92,7 +124,9 @@ pub fn buried_headings(document: &Document, releases: &[Notes]) -> Vec<Diagnosti
 /// With every line in its place.
 fn without_code_and_comments(source: &str) -> std::borrow::Cow<'_, str> {
     pattern!(r"(?s)<!--.*?(-->|\z)|```.*?(```|\z)|~~~.*?(~~~|\z)")
-        .replace_all(source, |found: &regex::Captures| "\n".repeat(found[0].matches('\n').count()))
+        .replace_all(source, |found: &regex::Captures| {
+            "\n".repeat(found[0].matches('\n').count())
+        })
 }
 
 /// The level and the release of a line such as `  ## 1.1.0`, `\## 1.1.0` or `<h2>1.1.0</h2>`.
@@ -102,7 +136,10 @@ fn marked_heading(line: &str) -> Option<(u8, Named)> {
         return None;
     }
     let found = pattern!(r"^(?:\\?(#+)\s|<[hH]([1-6])[^>]*>)(.*)").captures(line)?;
-    let level = found.get(1).map_or_else(|| found[2].parse().ok(), |hashes| hashes.len().try_into().ok())?;
+    let level = found.get(1).map_or_else(
+        || found[2].parse().ok(),
+        |hashes| hashes.len().try_into().ok(),
+    )?;
     let named = Named::parse(&pattern!(r"<[^>]*>").replace_all(&found[3], " "))?;
     (named.is_certain() && named.version().is_numbered()).then_some((level, named))
 }
@@ -114,6 +151,7 @@ fn bare_heading(line: &str) -> Option<Named> {
     }
     let named = Named::parse(line)?;
     let is_full = named.version().numbers().len() > 2 || named.date.is_some();
-    let is_alone = named.lead.is_empty() && named.trail.is_empty() && named.tags[0].package.is_none();
+    let is_alone =
+        named.lead.is_empty() && named.trail.is_empty() && named.tags[0].package.is_none();
     (is_full && is_alone).then_some(named)
 }

@@ -6,13 +6,24 @@ use super::*;
 use crate::notes::Block;
 
 fn read(name: &str, text: &str) -> Parsed {
-    notes(&Input { name, text, sidecar: &Metadata::default(), trackers: &[], repeats: &Repeats::default() })
+    notes(&Input {
+        name,
+        text,
+        sidecar: &Metadata::default(),
+        trackers: &[],
+        repeats: &Repeats::default(),
+    })
 }
 
 /// Valid JSON, so its text must reach a release.
 fn read_json(value: serde_json::Value) -> Parsed {
     let parsed = read("a.json", &value.to_string());
-    assert_eq!(parsed.releases.len(), 1, "{value}: {:?}", parsed.diagnostics);
+    assert_eq!(
+        parsed.releases.len(),
+        1,
+        "{value}: {:?}",
+        parsed.diagnostics
+    );
     parsed
 }
 
@@ -32,17 +43,30 @@ fn oc_release(text: &str) -> serde_json::Value {
 /// Everything of a file that reaches a page.
 fn shown(parsed: &Parsed) -> String {
     let mut shown = String::new();
-    for body in parsed.releases.iter().map(|notes| &*notes.body).chain(&parsed.introduction) {
+    for body in parsed
+        .releases
+        .iter()
+        .map(|notes| &*notes.body)
+        .chain(&parsed.introduction)
+    {
         shown.extend(body.texts().map(|rich| rich.html.as_str()));
         shown.extend(body.images.iter().map(|image| format!("{image:?}")));
         shown.extend(body.bundled.iter().map(|bundled| format!("{bundled:?}")));
     }
-    shown.extend(parsed.releases.iter().flat_map(|notes| notes.facts.title.as_deref()));
+    shown.extend(
+        parsed
+            .releases
+            .iter()
+            .flat_map(|notes| notes.facts.title.as_deref()),
+    );
     shown
 }
 
-const OPENINGS: [&str; 3] =
-    ["# 1.2.0\n\n", "v1.2.0\n\nWhat's Changed\n\n", "# 4.1.1\n\nCreated: 2020-01-02\n\n## Changes from 4.1.0\n\n"];
+const OPENINGS: [&str; 3] = [
+    "# 1.2.0\n\n",
+    "v1.2.0\n\nWhat's Changed\n\n",
+    "# 4.1.1\n\nCreated: 2020-01-02\n\n## Changes from 4.1.0\n\n",
+];
 
 /// Lines as notes have them. Each `W` becomes a word of its own.
 #[rustfmt::skip]

@@ -13,24 +13,34 @@ const MAX_LENGTH: usize = 400;
 pub fn read(title: &str, line: &str) -> Title {
     let (title, line) = (truncate(title, MAX_LENGTH), truncate(line, 2 * MAX_LENGTH));
     let words = without_tags(&title);
-    let unscoped =
-        words.rsplit_once(": ").map(|(_, rest)| rest).filter(|rest| rest.split_whitespace().nth(2).is_some());
+    let unscoped = words
+        .rsplit_once(": ")
+        .map(|(_, rest)| rest)
+        .filter(|rest| rest.split_whitespace().nth(2).is_some());
     let letters = letters(&words);
     let whole = xxh3_64(letters.as_bytes());
     let mut read = Title {
         key: whole,
         unscoped_key: unscoped.map_or(whole, key),
         start_key: xxh3_64(&letters.as_bytes()[..letters.len().min(Title::START)]),
-        words: words.split_whitespace().count().try_into().unwrap_or(u8::MAX),
+        words: words
+            .split_whitespace()
+            .count()
+            .try_into()
+            .unwrap_or(u8::MAX),
         ..Title::default()
     };
     if pattern!(r"(?i-u:back[ -]?port|cherry|revert)|\[[^\]]*[0-9]\.[0-9]").is_match(&line) {
         let explicit = pattern!(
             r"(?i)\b(?:back-?port(?:s|ed)?|cherry[- ]?pick(?:s|ed)?)(?: of| from)?:? (?:pr |pull request )?(?:\S+/pull/|([#!]))([0-9]+)"
         );
-        read.backport_of = explicit.captures(&line).and_then(|found| item(found.get(1), &found[2])).map(Box::new);
+        read.backport_of = explicit
+            .captures(&line)
+            .and_then(|found| item(found.get(1), &found[2]))
+            .map(Box::new);
         read.is_marked_backport =
-            pattern!(r"(?i)back-?port|cherry[- ]?pick|^\[[\w -]*[0-9]\.[0-9][\w.]*\]").is_match(&line);
+            pattern!(r"(?i)back-?port|cherry[- ]?pick|^\[[\w -]*[0-9]\.[0-9][\w.]*\]")
+                .is_match(&line);
         read.reverts = reverts(&title).map(Box::new);
     }
     read
@@ -55,10 +65,14 @@ fn reverts(title: &str) -> Option<Reverts> {
     let rest = found[3].replace("\\\"", "\"");
     let quoted = rest
         .strip_prefix(['"', '“', '\''])
-        .map_or(&rest[..], |inner| inner.rsplit_once(['"', '”', '\'']).map_or(inner, |it| it.0));
+        .map_or(&rest[..], |inner| {
+            inner.rsplit_once(['"', '”', '\'']).map_or(inner, |it| it.0)
+        });
     // Git quotes the subject of a merge or a squash, and both hold the pull request's number.
     let merged = pattern!(r"^Merge pull request #([0-9]+)|\(#([0-9]+)\)$").captures(quoted);
-    let number = found.get(2).or_else(|| merged.as_ref()?.iter().skip(1).flatten().next());
+    let number = found
+        .get(2)
+        .or_else(|| merged.as_ref()?.iter().skip(1).flatten().next());
     Some(Reverts {
         pull_request: number.and_then(|number| item(found.get(1), number.as_str())),
         title_key: key(&without_tags(quoted)),
@@ -89,7 +103,10 @@ fn without_tags(title: &str) -> String {
     let mut words = String::with_capacity(title.len());
     let mut done = 0;
     // An advisory tells two titles apart, where a tracker's key does not.
-    for tag in tags.find_iter(title).filter(|tag| !tag.as_str().starts_with("CVE-")) {
+    for tag in tags
+        .find_iter(title)
+        .filter(|tag| !tag.as_str().starts_with("CVE-"))
+    {
         words.push_str(&title[done..tag.start()]);
         done = tag.end();
     }

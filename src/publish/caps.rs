@@ -16,7 +16,10 @@ pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
     };
     let mut notes = Vec::new();
     if files.len() > CLOUDFLARE_FILES {
-        notes.push(format!("Cloudflare Pages takes at most {} files; {remedy}", thousands(CLOUDFLARE_FILES)));
+        notes.push(format!(
+            "Cloudflare Pages takes at most {} files; {remedy}",
+            thousands(CLOUDFLARE_FILES)
+        ));
     }
     if let Some(large) = files.iter().find(|file| file.bytes > CLOUDFLARE_FILE_BYTES) {
         notes.push(format!(
@@ -32,8 +35,11 @@ pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
         .iter()
         .filter_map(|file| file.path.rsplit_once('/'))
         .for_each(|(folder, _)| *folders.entry(folder).or_default() += 1);
-    if let Some(full) =
-        folders.into_iter().filter(|&(_, count)| count > NETLIFY_FILES_IN_FOLDER).map(|(folder, _)| folder).min()
+    if let Some(full) = folders
+        .into_iter()
+        .filter(|&(_, count)| count > NETLIFY_FILES_IN_FOLDER)
+        .map(|(folder, _)| folder)
+        .min()
     {
         notes.push(format!(
             "Netlify takes at most {} files in a folder, and {full}/ has more; {remedy}",

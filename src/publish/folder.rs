@@ -20,17 +20,26 @@ impl Folder {
         refuse_overlap(root, output)?;
         // A build writes its record before any other file, so the record is looked for last.
         let names = names_in(output).map_err(failed)?;
-        if let Some(foreign) = names.iter().find(|name| !is_ignored(name) && *name != "CNAME")
+        if let Some(foreign) = names
+            .iter()
+            .find(|name| !is_ignored(name) && *name != "CNAME")
             && !output.join(RECORD_FOLDER).join("files").exists()
         {
-            let message = format!("the output folder holds `{foreign}`, and has no record that relsite made it");
-            let error = Diagnostic::error(message, "empty the folder, or choose another with --output");
+            let message = format!(
+                "the output folder holds `{foreign}`, and has no record that relsite made it"
+            );
+            let error =
+                Diagnostic::error(message, "empty the folder, or choose another with --output");
             return Err(error.in_file(output.display().to_string()));
         }
 
         let lock = lock(&output.join(RECORD_FOLDER), on_wait).map_err(failed)?;
         let is_new = names_in(output).map_err(failed)? == [RECORD_FOLDER];
-        let folder = Self { path: output.to_owned(), is_new, _lock: lock };
+        let folder = Self {
+            path: output.to_owned(),
+            is_new,
+            _lock: lock,
+        };
         for scratch in [folder.stage(), folder.replaced()] {
             if scratch.exists() {
                 fs::remove_dir_all(&scratch).map_err(failed)?;
@@ -76,14 +85,21 @@ impl Drop for Folder {
 fn names_in(folder: &Path) -> io::Result<Vec<String>> {
     match fs::read_dir(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        entries => entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect(),
+        entries => entries?
+            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+            .collect(),
     }
 }
 
 fn lock(folder: &Path, on_wait: impl FnOnce()) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     // Windows cannot lock a file that is open only for appending.
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(folder.join("lock"))?;
+    let file = File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(folder.join("lock"))?;
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => {
@@ -98,11 +114,16 @@ fn lock(folder: &Path, on_wait: impl FnOnce()) -> io::Result<File> {
 fn refuse_overlap(root: &Path, output: &Path) -> Result<()> {
     let real_output = resolved(output);
     for name in ["content", "themes"] {
-        let overlaps = |source: PathBuf| source.starts_with(&real_output) || real_output.starts_with(&source);
+        let overlaps =
+            |source: PathBuf| source.starts_with(&real_output) || real_output.starts_with(&source);
         if overlaps(resolved(&root.join(name))) || overlaps(resolved(root).join(name)) {
-            let message = format!("the output folder holds the site's {name}/ folder, or lies inside it");
-            return Err(Diagnostic::error(message, "choose a folder of its own with --output, such as public")
-                .in_file(output.display().to_string()));
+            let message =
+                format!("the output folder holds the site's {name}/ folder, or lies inside it");
+            return Err(Diagnostic::error(
+                message,
+                "choose a folder of its own with --output, such as public",
+            )
+            .in_file(output.display().to_string()));
         }
     }
     Ok(())
@@ -111,7 +132,10 @@ fn refuse_overlap(root: &Path, output: &Path) -> Result<()> {
 /// Where a path leads through its links and `..`, whether or not it exists yet.
 fn resolved(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+    for part in std::path::absolute(path)
+        .unwrap_or_else(|_| path.to_owned())
+        .components()
+    {
         match part {
             Component::ParentDir => {
                 real.pop();

@@ -81,7 +81,9 @@ fn stage_all(site: &Site, stage: &Stage, on_file: impl Fn() + Sync) -> Result<Ve
         on_file();
     };
     site.emit(&|path, bytes| stage.bytes(path, bytes).map(note))?;
-    site.attachments().par_bridge().try_for_each(|(path, file)| stage.attachment(path, file).map(note))?;
+    site.attachments()
+        .par_bridge()
+        .try_for_each(|(path, file)| stage.attachment(path, file).map(note))?;
     let mut files = emitted.into_inner().expect("no holder panics");
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     files.dedup_by(|a, b| a.path == b.path);
@@ -89,7 +91,8 @@ fn stage_all(site: &Site, stage: &Stage, on_file: impl Fn() + Sync) -> Result<Ve
 }
 
 fn in_the_way(path: &Path) -> Diagnostic {
-    let message = "the site needs this name, but the record of the last build does not list what is there";
+    let message =
+        "the site needs this name, but the record of the last build does not list what is there";
     let remedy = "move it away, then build again; if an earlier build did write it, start from an empty output folder";
     Diagnostic::error(message, remedy).in_file(path.display().to_string())
 }

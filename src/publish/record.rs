@@ -21,18 +21,33 @@ impl Record {
             Err(error) => match error.kind() {
                 ErrorKind::NotFound => return Ok(Self::default()),
                 ErrorKind::InvalidData | ErrorKind::IsADirectory => return Err(damaged(folder)),
-                _ => return Err(Diagnostic::io("read the record of the last build", &path, &error)),
+                _ => {
+                    return Err(Diagnostic::io(
+                        "read the record of the last build",
+                        &path,
+                        &error,
+                    ));
+                }
             },
         };
         let mut lines = text.lines();
         if lines.next() != Some(HEADER) || text.contains('\0') {
             return Err(damaged(folder));
         }
-        Ok(Self(lines.filter(|line| stays_inside(line)).map(String::from).collect()))
+        Ok(Self(
+            lines
+                .filter(|line| stays_inside(line))
+                .map(String::from)
+                .collect(),
+        ))
     }
 
     pub fn write<'a>(folder: &Folder, files: impl Iterator<Item = &'a str>) -> Result<()> {
-        let text: String = [HEADER].into_iter().chain(files).flat_map(|line| [line, "\n"]).collect();
+        let text: String = [HEADER]
+            .into_iter()
+            .chain(files)
+            .flat_map(|line| [line, "\n"])
+            .collect();
         let path = folder.record();
         if fs::read(&path).is_ok_and(|present| present == text.as_bytes()) {
             return Ok(());
@@ -54,13 +69,17 @@ impl Record {
 
 /// A line that would lead out of the folder is not believed.
 fn stays_inside(line: &str) -> bool {
-    !line.is_empty() && Path::new(line).components().all(|part| matches!(part, Component::Normal(_)))
+    !line.is_empty()
+        && Path::new(line)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn damaged(folder: &Folder) -> Diagnostic {
-    let message =
-        "the record of the last build is damaged or from a newer relsite, so its files cannot be told from yours";
-    let remedy =
-        format!("move any files of your own out of {}, delete that folder, and build again", folder.path().display());
+    let message = "the record of the last build is damaged or from a newer relsite, so its files cannot be told from yours";
+    let remedy = format!(
+        "move any files of your own out of {}, delete that folder, and build again",
+        folder.path().display()
+    );
     Diagnostic::error(message, remedy).in_file(folder.record().display().to_string())
 }

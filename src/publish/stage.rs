@@ -23,16 +23,30 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(folder: &'a Folder, before: &'a Record) -> Self {
-        let recased = before.files().filter(|path| path.contains(char::is_uppercase)).map(str::to_lowercase).collect();
-        Self { folder, before, recased }
+        let recased = before
+            .files()
+            .filter(|path| path.contains(char::is_uppercase))
+            .map(str::to_lowercase)
+            .collect();
+        Self {
+            folder,
+            before,
+            recased,
+        }
     }
 
     pub fn bytes(&self, path: &str, bytes: &[u8]) -> Result<Emitted> {
-        let is_written = self.is_needed(path, |present| Ok(path == ".nojekyll" || fs::read(present)? == bytes))?;
+        let is_written = self.is_needed(path, |present| {
+            Ok(path == ".nojekyll" || fs::read(present)? == bytes)
+        })?;
         if is_written {
             self.write(path, |staged| staged.write_all(bytes))?;
         }
-        Ok(Emitted { path: path.into(), bytes: bytes.len() as u64, is_written })
+        Ok(Emitted {
+            path: path.into(),
+            bytes: bytes.len() as u64,
+            is_written,
+        })
     }
 
     /// An attachment may be larger than memory, so it is compared and copied a piece at a time.
@@ -42,11 +56,19 @@ impl<'a> Stage<'a> {
         if is_written {
             self.write(path, |staged| io::copy(&mut source, staged).map(drop))?;
         }
-        Ok(Emitted { path: path.into(), bytes: file.stamp.length, is_written })
+        Ok(Emitted {
+            path: path.into(),
+            bytes: file.stamp.length,
+            is_written,
+        })
     }
 
     /// Whether the file in place differs or is missing. One of the user's own that differs is an error.
-    fn is_needed(&self, path: &str, is_same: impl FnOnce(&Path) -> io::Result<bool>) -> Result<bool> {
+    fn is_needed(
+        &self,
+        path: &str,
+        is_same: impl FnOnce(&Path) -> io::Result<bool>,
+    ) -> Result<bool> {
         if self.folder.is_new() || self.has_changed_case(path) {
             return Ok(true);
         }
@@ -68,8 +90,11 @@ impl<'a> Stage<'a> {
     }
 
     fn write(&self, path: &str, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
-        let written = create_with_folders(&self.folder.stage().join(path)).and_then(|mut staged| fill(&mut staged));
-        written.map_err(|error| Diagnostic::io("write this file", &self.folder.path().join(path), &error))
+        let written = create_with_folders(&self.folder.stage().join(path))
+            .and_then(|mut staged| fill(&mut staged));
+        written.map_err(|error| {
+            Diagnostic::io("write this file", &self.folder.path().join(path), &error)
+        })
     }
 }
 

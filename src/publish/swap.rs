@@ -40,18 +40,31 @@ impl<'a> Plan<'a> {
         let is_ours = |path: &&Path| is_plain_file(folder.path(), path);
         let mut plan = Self {
             folder,
-            stale: stale.iter().map(|&path| Path::new(path)).filter(is_ours).collect(),
+            stale: stale
+                .iter()
+                .map(|&path| Path::new(path))
+                .filter(is_ours)
+                .collect(),
             obstacles: Vec::new(),
             arrivals: Vec::new(),
         };
         if !plan.stale.is_empty() {
             // On Windows and macOS, a name that only changed its case is still taken.
             let needed: HashSet<_> = now.iter().map(|path| path.to_lowercase()).collect();
-            let recased = stale.iter().filter(|path| needed.contains(&path.to_lowercase())).map(Path::new);
-            plan.obstacles.extend(recased.filter(is_ours).map(Path::to_owned));
+            let recased = stale
+                .iter()
+                .filter(|path| needed.contains(&path.to_lowercase()))
+                .map(Path::new);
+            plan.obstacles
+                .extend(recased.filter(is_ours).map(Path::to_owned));
         }
         plan.add_arrivals(Path::new(""))?;
-        plan.stale.retain(|path| !plan.obstacles.iter().any(|obstacle| path.starts_with(obstacle)));
+        plan.stale.retain(|path| {
+            !plan
+                .obstacles
+                .iter()
+                .any(|obstacle| path.starts_with(obstacle))
+        });
         Ok(plan)
     }
 
@@ -64,7 +77,10 @@ impl<'a> Plan<'a> {
         for entry in entries {
             let path = inside.join(entry.file_name());
             let target = self.folder.path().join(&path);
-            let is_folder = entry.file_type().map_err(|error| refused(&target, &error))?.is_dir();
+            let is_folder = entry
+                .file_type()
+                .map_err(|error| refused(&target, &error))?
+                .is_dir();
             match fs::symlink_metadata(&target) {
                 Ok(present) if present.is_dir() && is_folder => {
                     self.add_arrivals(&path)?;
@@ -86,17 +102,31 @@ impl<'a> Plan<'a> {
 
     fn holds_only_stale_files(&self, path: &Path) -> bool {
         let output = self.folder.path();
-        WalkDir::new(output.join(path)).follow_root_links(false).into_iter().all(|entry| {
-            let Ok(entry) = entry else { return false };
-            entry.file_type().is_dir() || entry.path().strip_prefix(output).is_ok_and(|it| self.stale.contains(it))
-        })
+        WalkDir::new(output.join(path))
+            .follow_root_links(false)
+            .into_iter()
+            .all(|entry| {
+                let Ok(entry) = entry else { return false };
+                entry.file_type().is_dir()
+                    || entry
+                        .path()
+                        .strip_prefix(output)
+                        .is_ok_and(|it| self.stale.contains(it))
+            })
     }
 
     pub fn carry_out(&self) -> std::result::Result<(), Failure> {
         let mut journal = Vec::new();
         if let Err(cause) = self.rename_all(&mut journal) {
-            let undone = journal.iter().rev().filter(|undo| fs::rename(&undo.from, &undo.to).is_ok()).count();
-            return Err(Failure { cause, is_undone: undone == journal.len() });
+            let undone = journal
+                .iter()
+                .rev()
+                .filter(|undo| fs::rename(&undo.from, &undo.to).is_ok())
+                .count();
+            return Err(Failure {
+                cause,
+                is_undone: undone == journal.len(),
+            });
         }
         for path in &self.stale {
             remove_empty_folders(self.folder.path(), path);
@@ -119,18 +149,31 @@ impl<'a> Plan<'a> {
 
     fn take_out(&self, path: &Path, journal: &mut Vec<Undo>) -> Result<()> {
         let (target, kept) = (self.folder.path().join(path), self.place_to_keep(journal));
-        fs::rename(&target, &kept).map_err(|error| Diagnostic::io("remove this file", &target, &error))?;
-        journal.push(Undo { from: kept, to: target });
+        fs::rename(&target, &kept)
+            .map_err(|error| Diagnostic::io("remove this file", &target, &error))?;
+        journal.push(Undo {
+            from: kept,
+            to: target,
+        });
         Ok(())
     }
 
     /// The old file is kept under a second name, not moved, so that readers never find its own name empty.
     fn put_in(&self, path: &Path, journal: &mut Vec<Undo>) -> Result<()> {
-        let (staged, target) = (self.folder.stage().join(path), self.folder.path().join(path));
+        let (staged, target) = (
+            self.folder.stage().join(path),
+            self.folder.path().join(path),
+        );
         let kept = self.place_to_keep(journal);
         let undo = match keep(&target, &kept) {
-            Ok(()) => Undo { from: kept, to: target.clone() },
-            Err(error) if error.kind() == ErrorKind::NotFound => Undo { from: target.clone(), to: staged.clone() },
+            Ok(()) => Undo {
+                from: kept,
+                to: target.clone(),
+            },
+            Err(error) if error.kind() == ErrorKind::NotFound => Undo {
+                from: target.clone(),
+                to: staged.clone(),
+            },
             Err(error) => return Err(refused(&target, &error)),
         };
         fs::rename(&staged, &target).map_err(|error| refused(&target, &error))?;
@@ -168,7 +211,9 @@ fn remove_empty_folders(output: &Path, removed: &Path) {
 
 /// Innermost first.
 fn folders_above(path: &Path) -> impl Iterator<Item = &Path> {
-    path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty())
+    path.ancestors()
+        .skip(1)
+        .filter(|folder| !folder.as_os_str().is_empty())
 }
 
 #[cfg(test)]

@@ -44,13 +44,22 @@ impl Reference {
 
     /// What a link to a bug tracker or advisory database leads to. [`Repository::locate`] reads links to a forge.
     pub fn from_tracker_url(url: &str) -> Option<Self> {
-        let last = |found: regex::Match| found.as_str().rsplit(['/', '=']).next().unwrap_or_default().to_owned();
+        let last = |found: regex::Match| {
+            found
+                .as_str()
+                .rsplit(['/', '='])
+                .next()
+                .unwrap_or_default()
+                .to_owned()
+        };
         // This address is written into pages, where any other scheme could run code.
         let url = url.split('#').next().filter(|url| is_web_address(url))?;
         if let Some(id) = pattern!(&format!("(?i-u){ADVISORY}")).find(url) {
             return Some(Self::advisory(id.as_str()));
         }
-        if let Some(key) = pattern!(r"(/browse/|/issues?/|selectedIssue=)[A-Z][A-Z0-9_]+-[0-9]+(?-u:\b)").find(url) {
+        if let Some(key) =
+            pattern!(r"(/browse/|/issues?/|selectedIssue=)[A-Z][A-Z0-9_]+-[0-9]+(?-u:\b)").find(url)
+        {
             return Some(Self::Ticket(last(key).into()));
         }
         let id = pattern!(r"show_bug\.cgi\?id=[0-9]+|//bugzil[a-z.]+/[0-9]+$").find(url)?;
@@ -104,13 +113,22 @@ impl ForgeItem {
 
     /// The same item, in `repository` unless it names its own.
     pub fn or_in(&self, repository: Option<&Repository>) -> Self {
-        Self { repository: self.repository.as_ref().or(repository).cloned(), ..*self }
+        Self {
+            repository: self.repository.as_ref().or(repository).cloned(),
+            ..*self
+        }
     }
 }
 
 impl fmt::Display for ForgeItem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.repository.as_ref().map_or("", Repository::path), self.sigil(), self.number)
+        write!(
+            f,
+            "{}{}{}",
+            self.repository.as_ref().map_or("", Repository::path),
+            self.sigil(),
+            self.number
+        )
     }
 }
 

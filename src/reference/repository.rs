@@ -48,7 +48,10 @@ impl Repository {
     /// Reads a repository's own address: a URL, a clone address, or GitHub's `owner/name`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().trim_end_matches('/').trim_end_matches(".git");
-        if let Some((host, path)) = text.strip_prefix("git@").and_then(|address| address.split_once(':')) {
+        if let Some((host, path)) = text
+            .strip_prefix("git@")
+            .and_then(|address| address.split_once(':'))
+        {
             return Self::new("https", host, path, None);
         }
         match (split_url(text), text.split_once('/')?) {
@@ -66,7 +69,11 @@ impl Repository {
             Some((name, page)) => (name, page, Some(Forge::GitLab)),
             None => {
                 let (end, _) = path.match_indices('/').nth(1)?;
-                (&path[..end], &path[end + 1..], path[end..].starts_with("/pulls/").then_some(Forge::Gitea))
+                (
+                    &path[..end],
+                    &path[end + 1..],
+                    path[end..].starts_with("/pulls/").then_some(Forge::Gitea),
+                )
             }
         };
         let page = ForgePage::parse(page)?;
@@ -74,19 +81,36 @@ impl Repository {
     }
 
     fn new(scheme: &str, host: &str, path: &str, forge: Option<Forge>) -> Option<Self> {
-        let is_plain = |text: &str| text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./:~".contains(&b));
+        let is_plain = |text: &str| {
+            text.bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b"-_./:~".contains(&b))
+        };
         if !is_plain(host) || !is_plain(path) || !path.contains('/') {
             return None;
         }
-        let host = host.trim_start_matches("www.").trim_start_matches("redirect.");
+        let host = host
+            .trim_start_matches("www.")
+            .trim_start_matches("redirect.");
         let forge = match host {
             "github.com" => Forge::GitHub,
             "codeberg.org" => Forge::Gitea,
             "bitbucket.org" => Forge::Bitbucket,
-            _ => forge.unwrap_or(if host.contains("gitlab") { Forge::GitLab } else { Forge::GitHub }),
+            _ => forge.unwrap_or(if host.contains("gitlab") {
+                Forge::GitLab
+            } else {
+                Forge::GitHub
+            }),
         };
-        let scheme = if host == "github.com" { "https" } else { scheme };
-        Some(Self::shared([scheme, "://", host, "/", path].concat(), path.len(), forge))
+        let scheme = if host == "github.com" {
+            "https"
+        } else {
+            scheme
+        };
+        Some(Self::shared(
+            [scheme, "://", host, "/", path].concat(),
+            path.len(),
+            forge,
+        ))
     }
 
     /// Links that follow each other mostly lead into one repository, so they share its address.
@@ -95,8 +119,17 @@ impl Repository {
         LAST.with_borrow_mut(|last| {
             last.take_if(|last| last.0.url != url || last.0.forge != forge);
             let make = || {
-                let identity = xxh3_64(url.trim_start_matches(char::is_alphabetic).to_ascii_lowercase().as_bytes());
-                Self(Arc::new(Address { path_start: url.len() - path_length, url, forge, identity }))
+                let identity = xxh3_64(
+                    url.trim_start_matches(char::is_alphabetic)
+                        .to_ascii_lowercase()
+                        .as_bytes(),
+                );
+                Self(Arc::new(Address {
+                    path_start: url.len() - path_length,
+                    url,
+                    forge,
+                    identity,
+                }))
             };
             last.get_or_insert_with(make).clone()
         })
@@ -126,11 +159,19 @@ impl Repository {
     }
 
     pub fn pull_request(&self, number: u64) -> ForgeItem {
-        ForgeItem { repository: Some(self.clone()), number, is_merge_request: self.is_gitlab() }
+        ForgeItem {
+            repository: Some(self.clone()),
+            number,
+            is_merge_request: self.is_gitlab(),
+        }
     }
 
     pub fn issue(&self, number: u64) -> ForgeItem {
-        ForgeItem { repository: Some(self.clone()), number, is_merge_request: false }
+        ForgeItem {
+            repository: Some(self.clone()),
+            number,
+            is_merge_request: false,
+        }
     }
 
     pub fn pull_request_url(&self, number: u64) -> String {
@@ -140,7 +181,10 @@ impl Repository {
             Forge::Gitea => "pulls",
             Forge::Bitbucket => "pull-requests",
         };
-        self.page_url(page, &compact_str::ToCompactString::to_compact_string(&number))
+        self.page_url(
+            page,
+            &compact_str::ToCompactString::to_compact_string(&number),
+        )
     }
 
     pub fn issue_url(&self, number: u64) -> String {
@@ -156,7 +200,14 @@ impl Repository {
     }
 
     fn page_url(&self, page: &str, name: &str) -> String {
-        [self.url(), if self.is_gitlab() { "/-/" } else { "/" }, page, "/", name].concat()
+        [
+            self.url(),
+            if self.is_gitlab() { "/-/" } else { "/" },
+            page,
+            "/",
+            name,
+        ]
+        .concat()
     }
 }
 
@@ -165,15 +216,20 @@ impl<'a> ForgePage<'a> {
         let (kind, rest) = page.split_once('/')?;
         let first = rest.split('/').next()?;
         Some(match kind {
-            "pull" | "pulls" | "merge_requests" | "pull-requests" => Self::PullRequest(first.parse().ok()?),
+            "pull" | "pulls" | "merge_requests" | "pull-requests" => {
+                Self::PullRequest(first.parse().ok()?)
+            }
             "issues" => Self::Issue(first.parse().ok()?),
-            "commit" | "commits" if first.len() >= 7 && first.bytes().all(|b| b.is_ascii_hexdigit()) => {
+            "commit" | "commits"
+                if first.len() >= 7 && first.bytes().all(|b| b.is_ascii_hexdigit()) =>
+            {
                 Self::Commit(first)
             }
             "tree" => Self::Tree(first),
-            "compare" => {
-                rest.split_once("...").or(rest.split_once("..")).map(|(from, to)| Self::Compare { from, to })?
-            }
+            "compare" => rest
+                .split_once("...")
+                .or(rest.split_once(".."))
+                .map(|(from, to)| Self::Compare { from, to })?,
             "releases" | "tags" => Self::Release,
             _ => return None,
         })
@@ -182,8 +238,9 @@ impl<'a> ForgePage<'a> {
 
 /// Scheme, host and path.
 fn split_url(url: &str) -> Option<(&str, &str, &str)> {
-    let (scheme, rest) =
-        ["https", "http"].into_iter().find_map(|s| Some((s, url.strip_prefix(s)?.strip_prefix("://")?)))?;
+    let (scheme, rest) = ["https", "http"]
+        .into_iter()
+        .find_map(|s| Some((s, url.strip_prefix(s)?.strip_prefix("://")?)))?;
     let (host, path) = rest.split_once('/')?;
     Some((scheme, host, path))
 }
@@ -204,8 +261,10 @@ impl Hash for Repository {
 
 impl Ord for Repository {
     fn cmp(&self, other: &Self) -> Ordering {
-        let [ours, theirs] = [self, other].map(|it| it.path().bytes().map(|b| b.to_ascii_lowercase()));
-        ours.cmp(theirs).then(self.0.identity.cmp(&other.0.identity))
+        let [ours, theirs] =
+            [self, other].map(|it| it.path().bytes().map(|b| b.to_ascii_lowercase()));
+        ours.cmp(theirs)
+            .then(self.0.identity.cmp(&other.0.identity))
     }
 }
 

@@ -32,14 +32,28 @@ impl View<'_> {
         let change = &archive[id];
         let (first, body) = (change.appearances[0], &change.entry.body);
         let html = if body.html.len() <= MAX_HTML_BYTES && body.holes.len() <= MAX_LINKS {
-            self.html(body, Origin { note: archive.note_of(first), release: Some(first.release) })
+            self.html(
+                body,
+                Origin {
+                    note: archive.note_of(first),
+                    release: Some(first.release),
+                },
+            )
         } else {
-            Html::new(self.root).text(&truncate(&change.entry.text, 300)).value()
+            Html::new(self.root)
+                .text(&truncate(&change.entry.text, 300))
+                .value()
         };
         let mut releases = Html::new(self.root);
         for &at in &change.appearances {
-            self.open_appearance(&mut releases, at).markup(">").text(archive[at.release].version.as_str());
-            releases.markup(if archive.line(at).is_replay { " (replay)</a> " } else { "</a> " });
+            self.open_appearance(&mut releases, at)
+                .markup(">")
+                .text(archive[at.release].version.as_str());
+            releases.markup(if archive.line(at).is_replay {
+                " (replay)</a> "
+            } else {
+                "</a> "
+            });
         }
         map! {
             html,
@@ -54,14 +68,27 @@ impl View<'_> {
         let archive = self.archive;
         let change = &archive[id];
         let mut html = Html::new(self.root);
-        for &component in change.components.iter().take(if shows_components { MAX_LINKS } else { 0 }) {
-            html.markup(" ").open_link(&archive.component_path(component));
-            html.markup(" class=\"tag\">").text(&archive[component].name).markup("</a>");
+        for &component in
+            change
+                .components
+                .iter()
+                .take(if shows_components { MAX_LINKS } else { 0 })
+        {
+            html.markup(" ")
+                .open_link(&archive.component_path(component));
+            html.markup(" class=\"tag\">")
+                .text(&archive[component].name)
+                .markup("</a>");
         }
         let mut mark = |other: ChangeId, kind: &str, label: [&str; 2], reason: Option<&str>| {
             self.open_appearance(html.markup(" "), archive[other].appearances[0]);
             reason.inspect(|reason| _ = html.markup(" title=\"").text(reason).markup("\""));
-            html.markup(" class=\"tag ").text(kind).markup("\">").text(label[0]).text(label[1]).markup("</a>");
+            html.markup(" class=\"tag ")
+                .text(kind)
+                .markup("\">")
+                .text(label[0])
+                .text(label[1])
+                .markup("</a>");
         };
         let version = |other: ChangeId| archive[archive[other].first_release()].version.as_str();
         let name = |other: ChangeId| match &archive[other].pull_request {
@@ -69,14 +96,30 @@ impl View<'_> {
             None => ["a change in ", version(other)].concat().into(),
         };
         if let Some((original, reason)) = change.original {
-            let opening = if reason.is_inferred() { "inferred backport of " } else { "backport of " };
-            mark(original, "backport", [opening, &name(original)], Some(reason.explanation()));
+            let opening = if reason.is_inferred() {
+                "inferred backport of "
+            } else {
+                "backport of "
+            };
+            mark(
+                original,
+                "backport",
+                [opening, &name(original)],
+                Some(reason.explanation()),
+            );
         }
-        change.reverts.inspect(|&target| mark(target, "revert", ["reverts ", &name(target)], None));
+        change
+            .reverts
+            .inspect(|&target| mark(target, "revert", ["reverts ", &name(target)], None));
         for &revert in change.reverted_by.iter().take(MAX_LINKS) {
-            let chain = std::iter::successors(Some(revert), |&id| archive[id].reverted_by.first().copied());
-            let turns = [("reverted", "reverted in "), ("restored", "restored in ")].into_iter().cycle();
-            chain.zip(turns).for_each(|(id, (kind, opening))| mark(id, kind, [opening, version(id)], None));
+            let chain =
+                std::iter::successors(Some(revert), |&id| archive[id].reverted_by.first().copied());
+            let turns = [("reverted", "reverted in "), ("restored", "restored in ")]
+                .into_iter()
+                .cycle();
+            chain
+                .zip(turns)
+                .for_each(|(id, (kind, opening))| mark(id, kind, [opening, version(id)], None));
         }
         html.value()
     }

@@ -26,7 +26,11 @@ pub struct HistoryPage {
 pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
     let changes = &archive[id].changes;
     if changes.len() <= CHANGES_PER_PAGE {
-        return vec![HistoryPage { path: String::new(), stream: None, changes: 0..changes.len() }];
+        return vec![HistoryPage {
+            path: String::new(),
+            stream: None,
+            changes: 0..changes.len(),
+        }];
     }
     let mut pages = Vec::new();
     let mut start = 0;
@@ -34,8 +38,16 @@ pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
         let stream = stream_of(archive, run[0]);
         let name = stream.map_or(UNRELEASED, |stream| &archive[stream].name);
         for (number, part) in (1..).zip(run.chunks(CHANGES_PER_PAGE)) {
-            let path = if number == 1 { format!("{name}/") } else { format!("{name}/{number}/") };
-            pages.push(HistoryPage { path, stream, changes: start..start + part.len() });
+            let path = if number == 1 {
+                format!("{name}/")
+            } else {
+                format!("{name}/{number}/")
+            };
+            pages.push(HistoryPage {
+                path,
+                stream,
+                changes: start..start + part.len(),
+            });
             start += part.len();
         }
     }
@@ -48,7 +60,10 @@ fn stream_of(archive: &Archive, change: ChangeId) -> Option<StreamId> {
     archive[archive[change].first_release()].stream
 }
 
-fn by_stream<'a>(archive: &'a Archive, changes: &'a [ChangeId]) -> impl DoubleEndedIterator<Item = &'a [ChangeId]> {
+fn by_stream<'a>(
+    archive: &'a Archive,
+    changes: &'a [ChangeId],
+) -> impl DoubleEndedIterator<Item = &'a [ChangeId]> {
     changes.chunk_by(|&a, &b| stream_of(archive, a) == stream_of(archive, b))
 }
 
@@ -58,14 +73,18 @@ impl View<'_> {
         let component = &archive[id];
         let pages = history_pages(archive, id);
         let base = archive.component_path(id);
-        let history = by_stream(archive, &component.changes[pages[page].changes.clone()]).rev().map(|run| {
-            // Within a release the notes' own order, newest first, is kept.
-            let releases = run.chunk_by(|&a, &b| archive[a].first_release() == archive[b].first_release()).rev();
-            map! {
-                stream: stream_of(archive, run[0]).map(|stream| self.stream_link(stream)),
-                changes: list(releases.flatten().map(|&change| self.change(change, false))),
-            }
-        });
+        let history = by_stream(archive, &component.changes[pages[page].changes.clone()])
+            .rev()
+            .map(|run| {
+                // Within a release the notes' own order, newest first, is kept.
+                let releases = run
+                    .chunk_by(|&a, &b| archive[a].first_release() == archive[b].first_release())
+                    .rev();
+                map! {
+                    stream: stream_of(archive, run[0]).map(|stream| self.stream_link(stream)),
+                    changes: list(releases.flatten().map(|&change| self.change(change, false))),
+                }
+            });
         // Another stream is one link, to its newest page. This one shows all its pages.
         let links = pages.chunk_by(|a, b| a.stream == b.stream).flat_map(|parts| {
             let name = parts[0].stream.map_or(UNRELEASED, |stream| &archive[stream].name);
@@ -86,8 +105,13 @@ impl View<'_> {
             history: list(history),
             pages: list(links),
         };
-        let description = format!("The history of {} in {}.", component.name, archive[component.project].title);
-        Content::new("component.html", variables).titled(component.name.as_str()).described(description)
+        let description = format!(
+            "The history of {} in {}.",
+            component.name, archive[component.project].title
+        );
+        Content::new("component.html", variables)
+            .titled(component.name.as_str())
+            .described(description)
     }
 
     fn overview(&self, id: ComponentId) -> Value {
@@ -98,9 +122,16 @@ impl View<'_> {
             .collect();
         let counts = &counts[counts.len().saturating_sub(CHART_STREAMS)..];
         let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(1);
-        let with = |status| component.images.iter().filter(move |(_, it)| *it == status).map(|&(release, _)| release);
+        let with = |status| {
+            component
+                .images
+                .iter()
+                .filter(move |(_, it)| *it == status)
+                .map(|&(release, _)| release)
+        };
         let rebuilt: Vec<_> = with(ImageStatus::Rebuilt).rev().collect();
-        let rebuilt_in = |releases: &[_]| list(releases.iter().map(|&release| self.release_link(release)));
+        let rebuilt_in =
+            |releases: &[_]| list(releases.iter().map(|&release| self.release_link(release)));
         map! {
             change_count: component.changes.len(),
             activity: list(counts.iter().map(|&(stream, count)| map! { stream: &*archive[stream].name, count, percent: (count * 100).div_ceil(most) })),
@@ -121,8 +152,8 @@ impl View<'_> {
                 last_changed: component.changes.last().map(|&change| self.release_link(archive[change].first_release())),
             }
         };
-        let variables =
-            map! { project: self.project_link(project), components: list(archive[project].components.iter().map(row)) };
-        Content::new("components.html", variables).titled(format!("Components of {}", archive[project].title))
+        let variables = map! { project: self.project_link(project), components: list(archive[project].components.iter().map(row)) };
+        Content::new("components.html", variables)
+            .titled(format!("Components of {}", archive[project].title))
     }
 }

@@ -20,8 +20,18 @@ pub struct Presence<'a>(Vec<&'a str>, Vec<Presence<'a>>);
 
 impl<'a> Presence<'a> {
     pub fn of(archive: &'a Archive, change: ChangeId) -> Self {
-        let versions = archive[change].appearances.iter().map(|it| archive[it.release].version.as_str());
-        Self(versions.collect(), archive[change].reverted_by.iter().map(|&revert| Self::of(archive, revert)).collect())
+        let versions = archive[change]
+            .appearances
+            .iter()
+            .map(|it| archive[it.release].version.as_str());
+        Self(
+            versions.collect(),
+            archive[change]
+                .reverted_by
+                .iter()
+                .map(|&revert| Self::of(archive, revert))
+                .collect(),
+        )
     }
 }
 
@@ -55,16 +65,32 @@ fn pack(archive: &Archive, id: ChangeId, place: compact_str::CompactString) -> P
         truncate(change.entry.first_line(), MAX_TITLE_CHARS),
         change.entry.category,
         archive.is_security(id).into(),
-        change.components.iter().map(|&component| archive[component].name.as_str()).collect(),
+        change
+            .components
+            .iter()
+            .map(|&component| archive[component].name.as_str())
+            .collect(),
         change
             .issues
             .iter()
             .take(MAX_LINKS)
             .map(|&issue| (archive[issue].label.as_str(), archive[issue].path.as_str()))
             .collect(),
-        change.pull_request.as_ref().map(|item| (item.label(), item.pull_request_url())),
-        [id].into_iter().chain(kin).map(|member| Presence::of(archive, member)).collect(),
-        change.reverts.map(|target| Box::new(pack(archive, target, elsewhere(archive[target].appearances[0])))),
+        change
+            .pull_request
+            .as_ref()
+            .map(|item| (item.label(), item.pull_request_url())),
+        [id].into_iter()
+            .chain(kin)
+            .map(|member| Presence::of(archive, member))
+            .collect(),
+        change.reverts.map(|target| {
+            Box::new(pack(
+                archive,
+                target,
+                elsewhere(archive[target].appearances[0]),
+            ))
+        }),
     )
 }
 
@@ -77,8 +103,14 @@ pub fn comparison_data(archive: &Archive, id: ReleaseId) -> Vec<u8> {
         images: Vec<(&'a str, ImageStatus)>,
     }
     to_json(&Data {
-        changes: archive.listed(id).map(|line| pack(archive, line.change, line.anchor.clone())).collect(),
-        bundled: archive[id].bundled().map(|it| (it.name.as_str(), it.version.as_str())).collect(),
+        changes: archive
+            .listed(id)
+            .map(|line| pack(archive, line.change, line.anchor.clone()))
+            .collect(),
+        bundled: archive[id]
+            .bundled()
+            .map(|it| (it.name.as_str(), it.version.as_str()))
+            .collect(),
         images: archive[id]
             .images()
             .filter(|it| it.status != ImageStatus::Rebuilt)
@@ -92,17 +124,45 @@ pub fn comparison_data(archive: &Archive, id: ReleaseId) -> Vec<u8> {
 pub fn lineage_data(archive: &Archive, project: ProjectId) -> Vec<u8> {
     let row = |&id: &ReleaseId| {
         let release = &archive[id];
-        let back = release.parent.map_or(0, |parent| id.index() as i64 - parent.index() as i64);
-        let gap = archive.previous(id).filter(|_| release.has_gap).map_or("", |version| version.as_str());
-        let slug = if release.slug == release.version.as_str() { "" } else { &release.slug };
-        (release.version.as_str(), back, gap, release.status().unwrap_or_default(), slug)
+        let back = release
+            .parent
+            .map_or(0, |parent| id.index() as i64 - parent.index() as i64);
+        let gap = archive
+            .previous(id)
+            .filter(|_| release.has_gap)
+            .map_or("", |version| version.as_str());
+        let slug = if release.slug == release.version.as_str() {
+            ""
+        } else {
+            &release.slug
+        };
+        (
+            release.version.as_str(),
+            back,
+            gap,
+            release.status().unwrap_or_default(),
+            slug,
+        )
     };
-    to_json(&archive[project].releases.iter().map(row).collect::<Vec<_>>())
+    to_json(
+        &archive[project]
+            .releases
+            .iter()
+            .map(row)
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Every release of a project, newest first.
 pub fn releases_json(archive: &Archive, project: ProjectId) -> Vec<u8> {
-    to_json(&archive[project].releases.iter().rev().map(|&id| summary(archive, id)).collect::<Vec<_>>())
+    to_json(
+        &archive[project]
+            .releases
+            .iter()
+            .rev()
+            .map(|&id| summary(archive, id))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The latest release of a project and of each of its streams.

@@ -12,7 +12,10 @@ pub struct Html<'a> {
 impl<'a> Html<'a> {
     /// For a page from which `root` leads to the site's root.
     pub fn new(root: &'a str) -> Self {
-        Self { root, out: String::with_capacity(1000) }
+        Self {
+            root,
+            out: String::with_capacity(1000),
+        }
     }
 
     pub fn markup(&mut self, markup: &str) -> &mut Self {

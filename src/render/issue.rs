@@ -14,12 +14,17 @@ impl View<'_> {
     /// One issue, or those that share a page.
     pub fn issues(&self, ids: &[IssueId]) -> Content {
         let is_grouped = self.config.group_issues;
-        let variables = map! { issues: list(ids.iter().map(|&id| self.issue(id))), grouped: is_grouped };
+        let variables =
+            map! { issues: list(ids.iter().map(|&id| self.issue(id))), grouped: is_grouped };
         let content = Content::new("issue.html", variables);
-        let &[id] = ids else { return content.titled("Issues") };
+        let &[id] = ids else {
+            return content.titled("Issues");
+        };
         let label = &self.archive[id].label;
-        let description =
-            self.archive.issue_title(id).unwrap_or_else(|| format!("The releases that name {label}.").into());
+        let description = self
+            .archive
+            .issue_title(id)
+            .unwrap_or_else(|| format!("The releases that name {label}.").into());
         content.titled(label.as_str()).described(description)
     }
 
@@ -31,7 +36,8 @@ impl View<'_> {
         let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
-        let projects = standings.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
+        let projects =
+            standings.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
         map! {
             label: &*issue.label,
             anchor: issue.path.split_once('#').map(|(_, anchor)| anchor),
@@ -48,18 +54,28 @@ impl View<'_> {
     fn answer(&self, standings: &[Standing], fixes: &[ChangeId]) -> Value {
         let archive = self.archive;
         let project = archive[standings[0].stream].project;
-        let is_plain_heir =
-            |standing: &&Standing| standing.basis == Basis::Inherited && archive.caveat(standing).is_none();
-        let originals = fixes
-            .iter()
-            .copied()
-            .filter(|&fix| archive[fix].original.is_none() && archive[archive[fix].first_release()].project == project);
-        let families: Vec<Vec<_>> =
-            originals.map(|fix| archive.family(fix).map(|member| Presence::of(archive, member)).collect()).collect();
+        let is_plain_heir = |standing: &&Standing| {
+            standing.basis == Basis::Inherited && archive.caveat(standing).is_none()
+        };
+        let originals = fixes.iter().copied().filter(|&fix| {
+            archive[fix].original.is_none()
+                && archive[archive[fix].first_release()].project == project
+        });
+        let families: Vec<Vec<_>> = originals
+            .map(|fix| {
+                archive
+                    .family(fix)
+                    .map(|member| Presence::of(archive, member))
+                    .collect()
+            })
+            .collect();
         let mut heirs = Html::new(self.root);
         for (at, &Standing { release, .. }) in standings.iter().filter(is_plain_heir).enumerate() {
             heirs.markup(if at > 0 { ", " } else { "" });
-            heirs.link(&archive.release_path(release), archive[release].version.as_str());
+            heirs.link(
+                &archive.release_path(release),
+                archive[release].version.as_str(),
+            );
         }
         map! {
             project: self.project_link(project),
@@ -72,7 +88,11 @@ impl View<'_> {
 
     fn row(&self, standing: &Standing) -> Value {
         let archive = self.archive;
-        let listed = if let Basis::Listed(change, at) = standing.basis { Some((&archive[change], at)) } else { None };
+        let listed = if let Basis::Listed(change, at) = standing.basis {
+            Some((&archive[change], at))
+        } else {
+            None
+        };
         let change = listed.map(|(change, _)| change);
         let reason = change.and_then(|change| Some(change.original?.1));
         map! {
@@ -91,11 +111,25 @@ impl View<'_> {
     /// Links to the issues and the pull request of a change.
     fn keys(&self, change: &Change) -> Value {
         let mut html = Html::new(self.root);
-        for issue in change.issues.iter().take(MAX_KEYS).map(|&id| &self.archive[id]) {
+        for issue in change
+            .issues
+            .iter()
+            .take(MAX_KEYS)
+            .map(|&id| &self.archive[id])
+        {
             html.link(&issue.path, &issue.label).markup(" ");
         }
-        match change.pull_request.as_ref().map(|item| (item.label(), item.pull_request_url())) {
-            Some((label, Some(url))) => html.markup("<a href=").url(&url).markup(">").text(&label).markup("</a>"),
+        match change
+            .pull_request
+            .as_ref()
+            .map(|item| (item.label(), item.pull_request_url()))
+        {
+            Some((label, Some(url))) => html
+                .markup("<a href=")
+                .url(&url)
+                .markup(">")
+                .text(&label)
+                .markup("</a>"),
             Some((label, None)) => html.text(&label),
             None => &html,
         }

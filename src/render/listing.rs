@@ -11,12 +11,18 @@ pub const ADVISORIES_PER_PAGE: usize = 200;
 
 /// How many advisories there are. They come first among the issues.
 pub fn advisories(archive: &Archive) -> usize {
-    archive.issues.partition_point(|issue| issue.reference.is_advisory())
+    archive
+        .issues
+        .partition_point(|issue| issue.reference.is_advisory())
 }
 
 /// The address of a list's page, counted from 0.
 pub fn numbered(base: &str, page: usize) -> String {
-    if page == 0 { base.to_owned() } else { format!("{base}page/{}/", page + 1) }
+    if page == 0 {
+        base.to_owned()
+    } else {
+        format!("{base}page/{}/", page + 1)
+    }
 }
 
 /// Links to the first and last pages and to those near the current one. A gap has no path.
@@ -50,18 +56,27 @@ impl View<'_> {
             issues: list(archive.issue_ids().skip(page * ISSUES_PER_PAGE).take(ISSUES_PER_PAGE).map(row)),
             pages: pager("issues/", page, archive.issues.len().div_ceil(ISSUES_PER_PAGE)),
         };
-        Content::new("issues.html", variables).titled("Issues").described("Every issue that the release notes name.")
+        Content::new("issues.html", variables)
+            .titled("Issues")
+            .described("Every issue that the release notes name.")
     }
 
     pub fn security(&self, page: usize) -> Content {
         let archive = self.archive;
         let row = |id: IssueId| {
             let standings = archive.standings_of_issue(id);
-            let own = standings.iter().rev().filter(|standing| standing.basis != Basis::Inherited);
+            let own = standings
+                .iter()
+                .rev()
+                .filter(|standing| standing.basis != Basis::Inherited);
             let first = |standing: &Standing| map! { release: self.release_link(standing.release), caveat: archive.caveat(standing) };
             map! { issue: self.issue_link(id), title: self.archive.issue_title(id), streams: list(own.map(first)) }
         };
-        let newest = self.newest_advisories().into_iter().skip(page * ADVISORIES_PER_PAGE).take(ADVISORIES_PER_PAGE);
+        let newest = self
+            .newest_advisories()
+            .into_iter()
+            .skip(page * ADVISORIES_PER_PAGE)
+            .take(ADVISORIES_PER_PAGE);
         let variables = map! {
             advisory_count: advisories(archive),
             advisories: list(newest.map(|(_, id)| row(id))),
@@ -75,9 +90,20 @@ impl View<'_> {
     /// Each advisory with the date of the last release to name it anew, newest first.
     pub(super) fn newest_advisories(&self) -> Vec<(Option<crate::date::Date>, IssueId)> {
         let archive = self.archive;
-        let dated =
-            |id: IssueId| (archive[id].releases(archive).filter_map(|release| archive[release].facts.date).max(), id);
-        let mut dated: Vec<_> = archive.issue_ids().take(advisories(archive)).map(dated).collect();
+        let dated = |id: IssueId| {
+            (
+                archive[id]
+                    .releases(archive)
+                    .filter_map(|release| archive[release].facts.date)
+                    .max(),
+                id,
+            )
+        };
+        let mut dated: Vec<_> = archive
+            .issue_ids()
+            .take(advisories(archive))
+            .map(dated)
+            .collect();
         dated.sort_by(|a, b| b.cmp(a));
         dated
     }
@@ -86,8 +112,13 @@ impl View<'_> {
 fn tracker(reference: &Reference) -> &str {
     match reference {
         Reference::Advisory(key) => key.split('-').next().unwrap_or_default(),
-        Reference::Ticket(key) => key.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-'),
+        Reference::Ticket(key) => key
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .trim_end_matches('-'),
         Reference::Bug(_) => "Bugzilla",
-        Reference::Forge(item) => item.repository.as_ref().map_or("", |repository| repository.path()),
+        Reference::Forge(item) => item
+            .repository
+            .as_ref()
+            .map_or("", |repository| repository.path()),
     }
 }

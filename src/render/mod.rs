@@ -49,15 +49,26 @@ pub struct Content {
 
 impl Content {
     pub fn new(template: &'static str, variables: Value) -> Self {
-        Self { template, variables, title: None, description: None }
+        Self {
+            template,
+            variables,
+            title: None,
+            description: None,
+        }
     }
 
     pub fn titled(self, title: impl Into<String>) -> Self {
-        Self { title: Some(title.into()), ..self }
+        Self {
+            title: Some(title.into()),
+            ..self
+        }
     }
 
     fn described(self, description: impl Into<String>) -> Self {
-        Self { description: Some(description.into()), ..self }
+        Self {
+            description: Some(description.into()),
+            ..self
+        }
     }
 }
 
@@ -107,7 +118,10 @@ impl View<'_> {
     }
 
     fn release_name(&self, id: ReleaseId) -> String {
-        format!("{} {}", self.archive[self.archive[id].project].title, self.archive[id].version)
+        format!(
+            "{} {}",
+            self.archive[self.archive[id].project].title, self.archive[id].version
+        )
     }
 
     fn release_link(&self, id: ReleaseId) -> Value {
@@ -137,5 +151,9 @@ impl View<'_> {
 }
 
 fn list<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {
-    values.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+    values
+        .into_iter()
+        .map(Into::into)
+        .collect::<Vec<Value>>()
+        .into()
 }

@@ -17,7 +17,11 @@ impl View<'_> {
         let archive = self.archive;
         let project = |id: ProjectId| {
             let project = &archive[id];
-            let latest = project.streams.iter().rev().filter_map(|&stream| archive.latest(&archive[stream].releases));
+            let latest = project
+                .streams
+                .iter()
+                .rev()
+                .filter_map(|&stream| archive.latest(&archive[stream].releases));
             map! {
                 project: self.project_link(id),
                 summary: project.config.summary.as_deref(),
@@ -43,8 +47,9 @@ impl View<'_> {
         let timeline = Timeline::of(archive, &project.releases);
         let stream = |&stream: &StreamId| {
             let releases = &archive[stream].releases;
-            let (dated, undated): (Vec<_>, Vec<_>) =
-                releases.iter().partition(|&&id| timeline.is_some() && archive[id].facts.date.is_some());
+            let (dated, undated): (Vec<_>, Vec<_>) = releases
+                .iter()
+                .partition(|&&id| timeline.is_some() && archive[id].facts.date.is_some());
             map! {
                 stream: self.stream_link(stream),
                 latest: archive.latest(releases).map(|release| self.release_link(release)),
@@ -53,8 +58,10 @@ impl View<'_> {
                 undated: list(undated.into_iter().rev().map(|release| self.release_link(release))),
             }
         };
-        let (written, preambles): (Vec<_>, Vec<_>) =
-            project.introductions.iter().partition(|&&note| archive[note].releases.is_empty());
+        let (written, preambles): (Vec<_>, Vec<_>) = project
+            .introductions
+            .iter()
+            .partition(|&&note| archive[note].releases.is_empty());
         let variables = map! {
             project: self.project_link(id),
             summary: project.config.summary.as_deref(),
@@ -71,15 +78,25 @@ impl View<'_> {
             recent: self.recent(project.releases.iter().copied()),
             extra: Value::from_serializable(&project.config.extra),
         };
-        let description =
-            project.config.summary.clone().unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
-        Content::new("project.html", variables).titled(&project.title).described(description)
+        let description = project
+            .config
+            .summary
+            .clone()
+            .unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
+        Content::new("project.html", variables)
+            .titled(&project.title)
+            .described(description)
     }
 
     pub fn stream(&self, id: StreamId, page: usize) -> Content {
         let archive = self.archive;
         let stream = &archive[id];
-        let releases = stream.releases.iter().rev().skip(page * RELEASES_PER_PAGE).take(RELEASES_PER_PAGE);
+        let releases = stream
+            .releases
+            .iter()
+            .rev()
+            .skip(page * RELEASES_PER_PAGE)
+            .take(RELEASES_PER_PAGE);
         let row = |&release: &ReleaseId| {
             let moved = archive[release]
                 .bundled()
@@ -96,16 +113,20 @@ impl View<'_> {
             pages: pager(&archive.stream_path(id), page, stream.releases.len().div_ceil(RELEASES_PER_PAGE)),
         };
         let title = format!("{} {}", archive[stream.project].title, stream.name);
-        Content::new("stream.html", variables).described(format!("Every release of {title}.")).titled(title)
+        Content::new("stream.html", variables)
+            .described(format!("Every release of {title}."))
+            .titled(title)
     }
 
     /// A page at a stable address that leads on to a release.
     pub fn latest(&self, release: ReleaseId) -> Content {
-        Content::new("latest.html", map! { release: self.release_link(release) }).titled(self.release_name(release))
+        Content::new("latest.html", map! { release: self.release_link(release) })
+            .titled(self.release_name(release))
     }
 
     fn introduction(&self, notes: &[NoteId]) -> Value {
-        self.blocks(self.archive.outline_of_introductions(notes), None).0
+        self.blocks(self.archive.outline_of_introductions(notes), None)
+            .0
     }
 
     fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
@@ -122,18 +143,34 @@ impl View<'_> {
     fn bundled_by_stream(&self, project: ProjectId) -> Option<Value> {
         let archive = self.archive;
         let mut names: Vec<&str> = Vec::new();
-        for bundled in archive[project].releases.iter().rev().flat_map(|&release| archive[release].bundled()) {
+        for bundled in archive[project]
+            .releases
+            .iter()
+            .rev()
+            .flat_map(|&release| archive[release].bundled())
+        {
             if names.len() < MAX_BUNDLED_COLUMNS && !names.contains(&bundled.name.as_str()) {
                 names.push(&bundled.name);
             }
         }
         let row = |&stream: &StreamId| {
-            let bundled = || archive[stream].releases.iter().flat_map(|&release| archive[release].bundled());
+            let bundled = || {
+                archive[stream]
+                    .releases
+                    .iter()
+                    .flat_map(|&release| archive[release].bundled())
+            };
             let cell = |name: &&str| {
-                let versions = || bundled().filter(|it| it.name == *name).map(|it| it.version.as_str());
+                let versions = || {
+                    bundled()
+                        .filter(|it| it.name == *name)
+                        .map(|it| it.version.as_str())
+                };
                 map! { first: versions().next(), last: versions().last() }
             };
-            bundled().next().map(|_| map! { stream: self.stream_link(stream), cells: list(names.iter().map(cell)) })
+            bundled().next().map(
+                |_| map! { stream: self.stream_link(stream), cells: list(names.iter().map(cell)) },
+            )
         };
         (!names.is_empty()).then(|| map! { names: list(names.iter().copied()), rows: list(archive[project].streams.iter().rev().filter_map(row)) })
     }

@@ -29,19 +29,29 @@ impl View<'_> {
         let change_count = archive.listed(id).count();
         // Where few changes have a category, "1 fixed" would read as if only one were a fix.
         if categories.values().sum::<usize>() * 2 < change_count {
-            categories.retain(|category, _| matches!(category, Category::Breaking | Category::Security));
+            categories
+                .retain(|category, _| matches!(category, Category::Breaking | Category::Security));
         }
-        let breaking =
-            archive.listed(id).filter(|line| line.entry.category == Some(Category::Breaking)).take(MAX_BREAKING);
+        let breaking = archive
+            .listed(id)
+            .filter(|line| line.entry.category == Some(Category::Breaking))
+            .take(MAX_BREAKING);
         let images = |status| {
             list(
-                release.images().filter(|image| image.status == status).map(|image| self.image(image, release.project)),
+                release
+                    .images()
+                    .filter(|image| image.status == status)
+                    .map(|image| self.image(image, release.project)),
             )
         };
         let (blocks, outline) = self.blocks(archive.outline(id), Some(id));
         let neighbour = |at: Option<usize>| {
-            at.map(ReleaseId::new)
-                .filter(|it| archive.releases.get(it.index()).is_some_and(|it| it.project == release.project))
+            at.map(ReleaseId::new).filter(|it| {
+                archive
+                    .releases
+                    .get(it.index())
+                    .is_some_and(|it| it.project == release.project)
+            })
         };
         let variables = map! {
             release: self.release_link(id),
@@ -71,15 +81,21 @@ impl View<'_> {
             extra: Value::from_serializable(&facts.extra),
         };
         let name = self.release_name(id);
-        let description = facts.summary.clone().unwrap_or_else(|| format!("What changed in {name}."));
-        Content::new("release.html", variables).titled(name).described(description)
+        let description = facts
+            .summary
+            .clone()
+            .unwrap_or_else(|| format!("What changed in {name}."));
+        Content::new("release.html", variables)
+            .titled(name)
+            .described(description)
     }
 
     /// A release in a list of releases.
     pub(super) fn release_summary(&self, id: ReleaseId) -> Value {
         let facts = &self.archive[id].facts;
-        let count =
-            |wanted: fn(&crate::archive::Line) -> bool| self.archive.listed(id).filter(|line| wanted(line)).count();
+        let count = |wanted: fn(&crate::archive::Line) -> bool| {
+            self.archive.listed(id).filter(|line| wanted(line)).count()
+        };
         map! {
             release: self.release_link(id),
             text: facts.summary.as_deref().or(facts.title.as_deref()).map(|text| truncate(text, 200)),
@@ -91,8 +107,14 @@ impl View<'_> {
 
     fn advisories_of(&self, id: ReleaseId) -> BTreeSet<IssueId> {
         let archive = self.archive;
-        let of_changes = archive[id].lines.iter().flat_map(|line| archive[line.change].issues.iter().copied());
-        of_changes.chain(archive.issues_in_prose(id)).filter(|&issue| archive[issue].reference.is_advisory()).collect()
+        let of_changes = archive[id]
+            .lines
+            .iter()
+            .flat_map(|line| archive[line.change].issues.iter().copied());
+        of_changes
+            .chain(archive.issues_in_prose(id))
+            .filter(|&issue| archive[issue].reference.is_advisory())
+            .collect()
     }
 
     /// The blocks of a page, and the headings that make its outline.
@@ -106,7 +128,13 @@ impl View<'_> {
         // The note's levels, as far as they are open. On the page they start at 2 and skip none.
         let mut levels: Vec<u8> = Vec::new();
         let mut is_under_components = false;
-        for Placed { note, block, anchor, lines } in placed {
+        for Placed {
+            note,
+            block,
+            anchor,
+            lines,
+        } in placed
+        {
             let origin = Origin { note, release };
             match block {
                 Block::Heading(heading) => {
@@ -115,11 +143,21 @@ impl View<'_> {
                     is_under_components = !heading.components.is_empty();
                     let level = (levels.len() + 1).min(6);
                     blocks.push(self.heading(heading, &anchor, level, origin));
-                    outline.extend((level <= 3).then_some((anchor, heading.title.text.as_str(), level, 0)));
+                    outline.extend((level <= 3).then_some((
+                        anchor,
+                        heading.title.text.as_str(),
+                        level,
+                        0,
+                    )));
                 }
-                Block::Prose(prose) => blocks.push(map! { kind: "prose", html: self.html(&prose.rich, origin) }),
+                Block::Prose(prose) => {
+                    blocks.push(map! { kind: "prose", html: self.html(&prose.rich, origin) })
+                }
                 Block::Changes { start, .. } => {
-                    outline.last_mut().into_iter().for_each(|entry| entry.3 += lines.len());
+                    outline
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|entry| entry.3 += lines.len());
                     blocks.extend((0..).step_by(CHANGES_PER_LIST).zip(lines.chunks(CHANGES_PER_LIST)).map(
                         |(before, lines)| {
                             map! {
@@ -131,7 +169,9 @@ impl View<'_> {
                         },
                     ));
                 }
-                Block::FoldStart(summary) => blocks.push(map! { kind: "fold", html: self.html(summary, origin) }),
+                Block::FoldStart(summary) => {
+                    blocks.push(map! { kind: "fold", html: self.html(summary, origin) })
+                }
                 Block::FoldEnd => blocks.push(map! { kind: "end_of_fold" }),
             }
         }
@@ -147,7 +187,8 @@ impl View<'_> {
 
     fn heading(&self, heading: &Heading, anchor: &str, level: usize, origin: Origin) -> Value {
         let component = |name: &compact_str::CompactString| {
-            self.archive.find_component(self.archive[origin.release?].project, name)
+            self.archive
+                .find_component(self.archive[origin.release?].project, name)
         };
         let source = heading.source.as_ref();
         map! {

@@ -30,12 +30,25 @@ impl<'a> View<'a> {
             return Value::safe_string(&rich.html);
         }
         let mut out = Html::new(self.root);
-        self.fill(&mut out, &rich.html, 0..rich.html.len(), &rich.holes, origin);
+        self.fill(
+            &mut out,
+            &rich.html,
+            0..rich.html.len(),
+            &rich.holes,
+            origin,
+        );
         out.value()
     }
 
     /// Writes a range of `html`, with the holes that are in it.
-    fn fill(&self, out: &mut Html, html: &str, range: Range<usize>, mut holes: &[Hole], origin: Origin) {
+    fn fill(
+        &self,
+        out: &mut Html,
+        html: &str,
+        range: Range<usize>,
+        mut holes: &[Hole],
+        origin: Origin,
+    ) {
         let mut done = range.start;
         while let Some(hole) = holes.split_off_first() {
             let start = hole.place.start();
@@ -50,12 +63,15 @@ impl<'a> View<'a> {
                 }
                 Place::Label { end, .. } => {
                     done = end as usize;
-                    let (inner, later) = holes.split_at(holes.partition_point(|it| it.place.start() < done));
+                    let (inner, later) =
+                        holes.split_at(holes.partition_point(|it| it.place.start() < done));
                     holes = later;
                     if start == done {
                         write_unlabelled_link(out, target.as_ref());
                     } else {
-                        write_link(out, target.as_ref(), |out| self.fill(out, html, start..done, inner, origin));
+                        write_link(out, target.as_ref(), |out| {
+                            self.fill(out, html, start..done, inner, origin)
+                        });
                     }
                     write_tracker_link(out, target.as_ref());
                 }
@@ -70,11 +86,13 @@ impl<'a> View<'a> {
             Link::Mention(mention) => self.target_of_mention(mention, origin),
             Link::Version(version) => {
                 let own = origin.release?;
-                let release =
-                    archive.find_release(archive[own].project, &Version::parse(version)?).filter(|&id| id != own)?;
+                let release = archive
+                    .find_release(archive[own].project, &Version::parse(version)?)
+                    .filter(|&id| id != own)?;
                 Some(Target::Inside(archive.release_path(release)))
             }
-            Link::Local { target, .. } => match archive.follow(origin.note, origin.release, target) {
+            Link::Local { target, .. } => match archive.follow(origin.note, origin.release, target)
+            {
                 Destination::Inside(path) => Some(Target::Inside(path)),
                 Destination::Outside(url) => Some(Target::Outside(url)),
                 Destination::Nowhere | Destination::Dead => None,
@@ -85,21 +103,33 @@ impl<'a> View<'a> {
     fn target_of_mention(&self, mention: &Mention, origin: Origin) -> Option<Target<'a>> {
         let archive = self.archive;
         let of_project = || archive[archive[origin.note].project?].repository.as_ref();
-        let reference =
-            archive.resolve(mention, origin.release.map_or_else(of_project, |id| archive[id].repository.as_ref()))?;
+        let reference = archive.resolve(
+            mention,
+            origin
+                .release
+                .map_or_else(of_project, |id| archive[id].repository.as_ref()),
+        )?;
         if let Some(issue) = archive.find_issue(&reference).map(|id| &archive[id]) {
             return Some(Target::Issue(issue));
         }
-        let url = mention.url.as_deref().map(String::from).or_else(|| match &*reference {
-            Reference::Forge(item) if mention.evidence == Evidence::PullRequest => item.pull_request_url(),
-            reference => reference.well_known_url(),
-        });
+        let url = mention
+            .url
+            .as_deref()
+            .map(String::from)
+            .or_else(|| match &*reference {
+                Reference::Forge(item) if mention.evidence == Evidence::PullRequest => {
+                    item.pull_request_url()
+                }
+                reference => reference.well_known_url(),
+            });
         url.map(Target::Outside)
     }
 }
 
 fn write_link(out: &mut Html, target: Option<&Target>, write_label: impl FnOnce(&mut Html)) {
-    let Some(target) = target else { return write_label(out) };
+    let Some(target) = target else {
+        return write_label(out);
+    };
     write_address(out.markup("<a href="), target).markup(">");
     write_label(out);
     out.markup("</a>");
@@ -114,7 +144,9 @@ fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
 
 fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     if let Some(Target::Issue(Issue { url: Some(url), .. })) = target {
-        out.markup("<a class=\"out\" href=").url(url).markup(" title=\"Open in the tracker\"></a>");
+        out.markup("<a class=\"out\" href=")
+            .url(url)
+            .markup(" title=\"Open in the tracker\"></a>");
     }
 }
 

@@ -32,54 +32,108 @@ pub struct Theme {
 impl Theme {
     pub fn load(survey: &Survey, view: &View) -> Result<Self> {
         let built_in = |folder| {
-            BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files).map(|file| {
-                (file.path().file_name().unwrap_or_default().to_string_lossy().into_owned(), file.contents())
-            })
+            BUILT_IN
+                .get_dir(folder)
+                .into_iter()
+                .flat_map(Dir::files)
+                .map(|file| {
+                    (
+                        file.path()
+                            .file_name()
+                            .unwrap_or_default()
+                            .to_string_lossy()
+                            .into_owned(),
+                        file.contents(),
+                    )
+                })
         };
         let own = |folder| {
-            survey.theme.iter().filter_map(move |(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file)))
+            survey
+                .theme
+                .iter()
+                .filter_map(move |(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file)))
         };
 
         let mut templates: Vec<_> = built_in("templates")
-            .map(|(name, bytes)| (format!("{BUILT_IN_PREFIX}{name}"), unindented(&String::from_utf8_lossy(bytes))))
+            .map(|(name, bytes)| {
+                (
+                    format!("{BUILT_IN_PREFIX}{name}"),
+                    unindented(&String::from_utf8_lossy(bytes)),
+                )
+            })
             .collect();
         for (name, file) in own("templates/") {
             templates.push((name, source::read_text(file)?));
         }
-        let mut assets: BTreeMap<_, _> = built_in("assets").map(|(name, bytes)| (name, Cow::Borrowed(bytes))).collect();
+        let mut assets: BTreeMap<_, _> = built_in("assets")
+            .map(|(name, bytes)| (name, Cow::Borrowed(bytes)))
+            .collect();
         for (name, file) in own("assets/") {
             assets.insert(name, source::read_bytes(file)?.into());
         }
-        if let Some((accent, stylesheet)) = survey.config.accent.as_ref().zip(assets.get_mut("site.css")) {
-            stylesheet.to_mut().extend(format!("\n:root {{ --brand: {}; }}\n", accent.0).bytes());
+        if let Some((accent, stylesheet)) = survey
+            .config
+            .accent
+            .as_ref()
+            .zip(assets.get_mut("site.css"))
+        {
+            stylesheet
+                .to_mut()
+                .extend(format!("\n:root {{ --brand: {}; }}\n", accent.0).bytes());
         }
 
         // One fingerprint names the folder, so modules and stylesheets can refer to each other by plain names.
         let mut fingerprint = Xxh3::new();
-        assets
-            .iter()
-            .for_each(|(name, bytes)| [name.as_bytes(), bytes].into_iter().for_each(|part| fingerprint.update(part)));
+        assets.iter().for_each(|(name, bytes)| {
+            [name.as_bytes(), bytes]
+                .into_iter()
+                .for_each(|part| fingerprint.update(part))
+        });
         let assets_path = format!("assets/{:010x}/", fingerprint.digest() >> 24);
-        let logo = assets.keys().find(|name| name.starts_with("logo.")).map(|name| format!("{assets_path}{name}"));
-        let mut files: BTreeMap<_, _> =
-            assets.into_iter().map(|(name, bytes)| (format!("{assets_path}{name}"), bytes)).collect();
+        let logo = assets
+            .keys()
+            .find(|name| name.starts_with("logo."))
+            .map(|name| format!("{assets_path}{name}"));
+        let mut files: BTreeMap<_, _> = assets
+            .into_iter()
+            .map(|(name, bytes)| (format!("{assets_path}{name}"), bytes))
+            .collect();
         for (name, file) in own("static/") {
             files.insert(name, source::read_bytes(file)?.into());
         }
 
         let folder = format!("themes/{}/templates", survey.config.theme());
-        let description = survey.config.description.as_deref().unwrap_or(DESCRIPTION).to_owned();
-        let mut theme = Self { tera: Tera::new(), folder, description, files };
-        theme.tera.register_filter("thousands", |number: usize, _: Kwargs, _: &State| text::thousands(number));
+        let description = survey
+            .config
+            .description
+            .as_deref()
+            .unwrap_or(DESCRIPTION)
+            .to_owned();
+        let mut theme = Self {
+            tera: Tera::new(),
+            folder,
+            description,
+            files,
+        };
+        theme
+            .tera
+            .register_filter("thousands", |number: usize, _: Kwargs, _: &State| {
+                text::thousands(number)
+            });
         theme.tera.register_filter(
             "count",
             |number: usize, arguments: Kwargs, _: &State| -> tera::TeraResult<String> {
                 Ok(text::count(number, arguments.must_get("of")?))
             },
         );
-        theme.tera.global_context().insert_value("site", site(view, &assets_path, logo));
-        let loaded =
-            theme.tera.set_fallback_prefixes([BUILT_IN_PREFIX]).and_then(|()| theme.tera.add_raw_templates(templates));
+        theme
+            .tera
+            .global_context()
+            .insert_value("site", site(view, &assets_path, logo));
+        let loaded = theme
+            .tera
+            .set_fallback_prefixes([BUILT_IN_PREFIX])
+            .and_then(|()| theme.tera.add_raw_templates(templates));
         loaded.map_err(|error| theme.explain(&error))?;
         Ok(theme)
     }
@@ -97,14 +151,20 @@ impl Theme {
         context.insert_value("path", path.into());
         context.insert_value("root", root.into());
         let mut page = Vec::with_capacity(1 << 16);
-        self.tera.render_to(content.template, &context, &mut page).map_err(|error| self.explain(&error))?;
+        self.tera
+            .render_to(content.template, &context, &mut page)
+            .map_err(|error| self.explain(&error))?;
         Ok(page)
     }
 
     fn explain(&self, error: &tera::Error) -> Diagnostic {
         let remedy = "correct the template; docs/themes.md lists each template's variables";
         let file = |name: &str| {
-            if name.starts_with(BUILT_IN_PREFIX) { name.to_owned() } else { format!("{}/{name}", self.folder) }
+            if name.starts_with(BUILT_IN_PREFIX) {
+                name.to_owned()
+            } else {
+                format!("{}/{name}", self.folder)
+            }
         };
         match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
@@ -112,13 +172,19 @@ impl Theme {
                     .in_file(file(report.filename()))
                     .on_line(report.span().start_line)
             }
-            ErrorKind::MissingParent { current: name, .. } | ErrorKind::CircularExtend { tpl: name, .. } => {
-                let remedy =
-                    format!("to build on a built-in template, write {{% extends \"{BUILT_IN_PREFIX}{name}\" %}}");
-                Diagnostic::error(error.to_string(), remedy).in_file(file(name)).on_line(1)
+            ErrorKind::MissingParent { current: name, .. }
+            | ErrorKind::CircularExtend { tpl: name, .. } => {
+                let remedy = format!(
+                    "to build on a built-in template, write {{% extends \"{BUILT_IN_PREFIX}{name}\" %}}"
+                );
+                Diagnostic::error(error.to_string(), remedy)
+                    .in_file(file(name))
+                    .on_line(1)
             }
             // Unknown filters and components come as a finished report, with the place inside its text.
-            _ => match text::pattern!(r"(?s)error: (.*?)\n\s*--> (\S+?):([0-9]+)").captures(&error.to_string()) {
+            _ => match text::pattern!(r"(?s)error: (.*?)\n\s*--> (\S+?):([0-9]+)")
+                .captures(&error.to_string())
+            {
                 Some(report) => Diagnostic::error(&report[1], remedy)
                     .in_file(file(&report[2]))
                     .on_line(report[3].parse().unwrap_or(1)),
@@ -131,15 +197,19 @@ impl Theme {
 /// The built-in templates are laid out for people, and tens of thousands of pages should not carry that. A line
 /// end after a tag moves inside it, so errors still name the right line.
 fn unindented(template: &str) -> String {
-    let lines = template.lines().map(|line| match line.trim_start().strip_suffix("%}") {
-        Some(start) => format!("{start}\n%}}"),
-        None => format!("{}\n", line.trim_start()),
-    });
+    let lines = template
+        .lines()
+        .map(|line| match line.trim_start().strip_suffix("%}") {
+            Some(start) => format!("{start}\n%}}"),
+            None => format!("{}\n", line.trim_start()),
+        });
     lines.collect()
 }
 
 fn site(view: &View, assets: &str, logo: Option<String>) -> Value {
-    let View { archive, config, .. } = *view;
+    let View {
+        archive, config, ..
+    } = *view;
     let links = |links: &[MenuLink]| {
         list(links.iter().map(|link| {
             let is_absolute = text::pattern!(r"^([a-z]+:|/)").is_match(&link.url);
@@ -166,8 +236,12 @@ fn site(view: &View, assets: &str, logo: Option<String>) -> Value {
 
 impl View<'_> {
     pub(super) fn site_title(&self) -> String {
-        let written =
-            self.config.title.clone().or_else(|| self.archive[self.archive.introduction?].parsed.title.clone());
+        let written = self.config.title.clone().or_else(|| {
+            self.archive[self.archive.introduction?]
+                .parsed
+                .title
+                .clone()
+        });
         written.unwrap_or_else(|| match &self.archive.projects[..] {
             [only] if only.title != "main" => format!("{} releases", only.title),
             _ => "Releases".into(),

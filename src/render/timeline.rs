@@ -20,22 +20,38 @@ impl Timeline {
     pub fn of(archive: &Archive, releases: &[ReleaseId]) -> Option<Self> {
         let dates = || releases.iter().filter_map(|&id| archive[id].facts.date);
         dates().nth(1)?;
-        Some(Self { start: dates().min()?.first_of_year(), end: dates().max()?.last_of_year() })
+        Some(Self {
+            start: dates().min()?.first_of_year(),
+            end: dates().max()?.last_of_year(),
+        })
     }
 
     /// Years, or quarters within a single year.
     pub fn ticks(&self) -> Value {
         let years = usize::from((self.end.year() - self.start.year()).unsigned_abs()) + 1;
-        let (step, format) =
-            if years == 1 { (3.months(), "%b %Y") } else { ((years.div_ceil(MAX_TICKS) as i64).years(), "%Y") };
+        let (step, format) = if years == 1 {
+            (3.months(), "%b %Y")
+        } else {
+            ((years.div_ceil(MAX_TICKS) as i64).years(), "%Y")
+        };
         let ticks = self.start.series(step).take_while(|&date| date <= self.end);
-        list(ticks.map(|date| map! { x: self.place(date), label: date.strftime(format).to_string() }))
+        list(
+            ticks
+                .map(|date| map! { x: self.place(date), label: date.strftime(format).to_string() }),
+        )
     }
 
     /// The marks of one stream's dated releases, and the line through them.
     pub fn lane(&self, view: &View, releases: &[ReleaseId]) -> Option<Value> {
-        let dated = || releases.iter().filter_map(|&id| Some((id, view.archive[id].facts.date?)));
-        let (first, last) = (dated().map(|(_, date)| date).min()?, dated().map(|(_, date)| date).max()?);
+        let dated = || {
+            releases
+                .iter()
+                .filter_map(|&id| Some((id, view.archive[id].facts.date?)))
+        };
+        let (first, last) = (
+            dated().map(|(_, date)| date).min()?,
+            dated().map(|(_, date)| date).max()?,
+        );
         let marks = dated().map(|(id, date)| map! { x: self.place(date), release: view.release_link(id), patch: view.archive[id].version.is_patch() });
         Some(map! { from: self.place(first), to: self.place(last), marks: list(marks) })
     }
@@ -43,7 +59,8 @@ impl Timeline {
     fn place(&self, date: Date) -> String {
         format!(
             "{:.2}%",
-            100.0 * date.duration_since(self.start).as_secs_f64() / self.end.duration_since(self.start).as_secs_f64()
+            100.0 * date.duration_since(self.start).as_secs_f64()
+                / self.end.duration_since(self.start).as_secs_f64()
         )
     }
 }

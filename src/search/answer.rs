@@ -3,7 +3,8 @@
 use serde::Serialize;
 use tantivy::collector::{Count, TopDocs};
 use tantivy::query::{
-    BooleanQuery, ConstScoreQuery, DisjunctionMaxQuery, EmptyQuery, Occur, PhraseQuery, TermQuery, TermSetQuery,
+    BooleanQuery, ConstScoreQuery, DisjunctionMaxQuery, EmptyQuery, Occur, PhraseQuery, TermQuery,
+    TermSetQuery,
 };
 use tantivy::schema::IndexRecordOption;
 use tantivy::{DocId, Score, SegmentReader};
@@ -41,7 +42,12 @@ pub struct Correction {
 }
 
 impl Index {
-    pub fn answer<'a>(&'a self, archive: &'a Archive, text: &str, limit: usize) -> Result<Answer<'a>> {
+    pub fn answer<'a>(
+        &'a self,
+        archive: &'a Archive,
+        text: &str,
+        limit: usize,
+    ) -> Result<Answer<'a>> {
         let query = Query::parse(text, &self.trackers, &self.projects);
         let answer = self.run(archive, &query, None, limit)?;
         if answer.total == 0
@@ -67,9 +73,15 @@ impl Index {
             return Ok(answer);
         };
         // Scores that differ only by the order of a sum are a tie.
-        let rank = |_: &SegmentReader| |document: DocId, score: Score| ((score * 1000.0).round() as u64, document);
-        let top = TopDocs::with_limit(limit.clamp(1, self.documents.len().max(1))).tweak_score(rank);
-        let (total, found) = self.searcher.search(&query, &(Count, top)).map_err(failure)?;
+        let rank = |_: &SegmentReader| {
+            |document: DocId, score: Score| ((score * 1000.0).round() as u64, document)
+        };
+        let top =
+            TopDocs::with_limit(limit.clamp(1, self.documents.len().max(1))).tweak_score(rank);
+        let (total, found) = self
+            .searcher
+            .search(&query, &(Count, top))
+            .map_err(failure)?;
         answer.total = total;
         answer.results = found
             .into_iter()
@@ -79,23 +91,42 @@ impl Index {
         Ok(answer)
     }
 
-    fn plan(&self, query: &Query, doubted: Option<&str>, answer: &mut Answer) -> Result<Option<BooleanQuery>> {
-        let is_list = query.terms.iter().all(|term| term.is_excluded || !term.probes.is_empty());
+    fn plan(
+        &self,
+        query: &Query,
+        doubted: Option<&str>,
+        answer: &mut Answer,
+    ) -> Result<Option<BooleanQuery>> {
+        let is_list = query
+            .terms
+            .iter()
+            .all(|term| term.is_excluded || !term.probes.is_empty());
         let mut clauses = Vec::new();
         // Of several pasted keys, any one will do.
         let mut keys = Vec::new();
         for term in &query.terms {
             let identifiers = self.identifiers(&term.probes)?;
             if term.is_excluded {
-                let words = (!term.is_key).then(|| self.phrase(term, doubted, answer)).transpose()?;
-                clauses.push((Occur::MustNot, best_of(identifiers.into_iter().chain(words))));
+                let words = (!term.is_key)
+                    .then(|| self.phrase(term, doubted, answer))
+                    .transpose()?;
+                clauses.push((
+                    Occur::MustNot,
+                    best_of(identifiers.into_iter().chain(words)),
+                ));
             } else if term.is_key && (is_list || !identifiers.is_empty()) {
-                answer.absent.extend(identifiers.is_empty().then(|| term.typed.clone()));
+                answer
+                    .absent
+                    .extend(identifiers.is_empty().then(|| term.typed.clone()));
                 keys.push(best_of(identifiers));
             } else {
                 let words = self.phrase(term, doubted, answer)?;
                 let clause = best_of(identifiers.into_iter().chain([words]));
-                if is_list { keys.push(clause) } else { clauses.push((Occur::Must, clause)) }
+                if is_list {
+                    keys.push(clause)
+                } else {
+                    clauses.push((Occur::Must, clause))
+                }
             }
         }
         if !keys.is_empty() {
@@ -108,7 +139,10 @@ impl Index {
             return Ok(None);
         }
         if !is_list {
-            clauses.push((Occur::Should, best_of(self.identifiers(&[query.as_component()])?)));
+            clauses.push((
+                Occur::Should,
+                best_of(self.identifiers(&[query.as_component()])?),
+            ));
         }
         Ok(Some(BooleanQuery::new(clauses)))
     }
@@ -118,8 +152,12 @@ impl Index {
         let mut found = [(NAMED, Vec::new()), (MENTIONED, Vec::new())];
         for probe in probes {
             for term in self.starting_with(self.terms, &probe.prefix)? {
-                let Some(role) = probe.accepts(&term) else { continue };
-                found[usize::from(role == Role::Mentions)].1.push(tantivy::Term::from_field_text(self.terms, &term));
+                let Some(role) = probe.accepts(&term) else {
+                    continue;
+                };
+                found[usize::from(role == Role::Mentions)]
+                    .1
+                    .push(tantivy::Term::from_field_text(self.terms, &term));
             }
         }
         Ok(found
@@ -131,10 +169,18 @@ impl Index {
 
     /// The words of a term, side by side. `answer` is told of any that are corrected.
     fn phrase(&self, term: &Term, doubted: Option<&str>, answer: &mut Answer) -> Result<Clause> {
-        let Some(last) = term.words.last() else { return Ok(Box::new(EmptyQuery)) };
+        let Some(last) = term.words.last() else {
+            return Ok(Box::new(EmptyQuery));
+        };
         let mut stemmer = Stems::default();
-        let is_open = term.is_open && last.chars().count() > 1 && !last.starts_with(|c: char| c.is_ascii_digit());
-        let completions = if is_open { self.completions(last)? } else { Vec::new() };
+        let is_open = term.is_open
+            && last.chars().count() > 1
+            && !last.starts_with(|c: char| c.is_ascii_digit());
+        let completions = if is_open {
+            self.completions(last)?
+        } else {
+            Vec::new()
+        };
         let mut spellings = vec![Vec::new()];
         for (at, word) in term.words.iter().enumerate() {
             let mut stems = vec![stemmer.of(word)];
@@ -146,18 +192,25 @@ impl Index {
                 && let searched @ [_, ..] = &self.corrections(word)?[..]
             {
                 stems = searched.iter().map(|word| stemmer.of(word)).collect();
-                answer.corrections.push(Correction { typed: word.clone(), searched: searched.to_vec() });
+                answer.corrections.push(Correction {
+                    typed: word.clone(),
+                    searched: searched.to_vec(),
+                });
             }
             spellings = spellings
                 .iter()
                 .flat_map(|start: &Vec<String>| {
-                    stems.iter().map(move |stem| [&start[..], std::slice::from_ref(stem)].concat())
+                    stems
+                        .iter()
+                        .map(move |stem| [&start[..], std::slice::from_ref(stem)].concat())
                 })
                 .collect();
         }
         let start = &spellings[0][..term.words.len() - 1];
         let completed = match start {
-            [] => Box::new(TermSetQuery::new(completions.iter().map(|stem| self.word(stem)))),
+            [] => Box::new(TermSetQuery::new(
+                completions.iter().map(|stem| self.word(stem)),
+            )),
             _ => best_of(
                 completions
                     .iter()
@@ -165,21 +218,38 @@ impl Index {
                     .map(|stem| self.side_by_side(&[start, std::slice::from_ref(stem)].concat())),
             ),
         };
-        Ok(best_of(spellings.iter().map(|stems| self.side_by_side(stems)).chain([scored(completed, COMPLETED)])))
+        Ok(best_of(
+            spellings
+                .iter()
+                .map(|stems| self.side_by_side(stems))
+                .chain([scored(completed, COMPLETED)]),
+        ))
     }
 
     fn side_by_side(&self, stems: &[String]) -> Clause {
         match stems {
-            [stem] => Box::new(TermQuery::new(self.word(stem), IndexRecordOption::WithFreqs)),
-            _ => Box::new(PhraseQuery::new(stems.iter().map(|stem| self.word(stem)).collect())),
+            [stem] => Box::new(TermQuery::new(
+                self.word(stem),
+                IndexRecordOption::WithFreqs,
+            )),
+            _ => Box::new(PhraseQuery::new(
+                stems.iter().map(|stem| self.word(stem)).collect(),
+            )),
         }
     }
 
     /// The stems of the words that start with `prefix`, in order.
     fn completions(&self, prefix: &str) -> Result<Vec<String>> {
-        let written = self.vocabulary[self.vocabulary.partition_point(|(word, _)| word.as_str() < prefix)..].iter();
+        let written = self.vocabulary[self
+            .vocabulary
+            .partition_point(|(word, _)| word.as_str() < prefix)..]
+            .iter();
         let mut stems = self.starting_with(self.words, prefix)?;
-        stems.extend(written.take_while(|(word, _)| word.starts_with(prefix)).map(|(_, stem)| stem.to_string()));
+        stems.extend(
+            written
+                .take_while(|(word, _)| word.starts_with(prefix))
+                .map(|(_, stem)| stem.to_string()),
+        );
         stems.sort();
         stems.dedup();
         Ok(stems)
@@ -197,7 +267,12 @@ impl Index {
         let mut found = Vec::new();
         for segment in self.searcher.segment_readers() {
             let reader = segment.inverted_index(field).map_err(failure)?;
-            let mut terms = reader.terms().range().ge(prefix).into_stream().map_err(failure)?;
+            let mut terms = reader
+                .terms()
+                .range()
+                .ge(prefix)
+                .into_stream()
+                .map_err(failure)?;
             while terms.advance() && terms.key().starts_with(prefix.as_bytes()) {
                 found.push(String::from_utf8_lossy(terms.key()).into_owned());
             }

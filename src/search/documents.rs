@@ -4,7 +4,9 @@ use compact_str::CompactString;
 use foldhash::HashSet;
 
 use super::terms::{Role, Terms};
-use crate::archive::{Archive, ChangeId, ComponentId, IssueId, Placed, ProjectId, Release, ReleaseId, StreamId};
+use crate::archive::{
+    Archive, ChangeId, ComponentId, IssueId, Placed, ProjectId, Release, ReleaseId, StreamId,
+};
 use crate::category::Category;
 use crate::date::Date;
 use crate::notes::{Block, Bundled, Image};
@@ -40,7 +42,13 @@ pub struct Passage {
 /// Oldest first. A higher number breaks a tie in ranking, and a new release leaves earlier numbers as they are.
 pub fn list(archive: &Archive) -> Vec<Document> {
     let mut documents = Vec::new();
-    passages(archive, archive.outline_of_introductions(archive.introduction.as_slice()), None, None, &mut documents);
+    passages(
+        archive,
+        archive.outline_of_introductions(archive.introduction.as_slice()),
+        None,
+        None,
+        &mut documents,
+    );
     for project in archive.project_ids() {
         passages(
             archive,
@@ -83,12 +91,23 @@ impl<'a> Seen<'a> {
     fn release(&mut self, archive: &'a Archive, id: ReleaseId, documents: &mut Vec<Document>) {
         let release = &archive[id];
         let is_first = |flag: &mut bool| !std::mem::replace(flag, true);
-        documents.extend(release.stream.filter(|&stream| self.streams.insert(stream)).map(Document::Stream));
-        let mut components: Vec<_> =
-            release.images().filter_map(|image| archive.find_component(release.project, &image.name)).collect();
+        documents.extend(
+            release
+                .stream
+                .filter(|&stream| self.streams.insert(stream))
+                .map(Document::Stream),
+        );
+        let mut components: Vec<_> = release
+            .images()
+            .filter_map(|image| archive.find_component(release.project, &image.name))
+            .collect();
         for heading in release.parts.iter().flat_map(|part| part.body.headings()) {
-            components
-                .extend(heading.components.iter().filter_map(|name| archive.find_component(release.project, name)));
+            components.extend(
+                heading
+                    .components
+                    .iter()
+                    .filter_map(|name| archive.find_component(release.project, name)),
+            );
         }
         let fact = |kind, anchor: &str, text: String, has_words, terms| {
             Document::Passage(Box::new(Passage {
@@ -102,9 +121,13 @@ impl<'a> Seen<'a> {
             }))
         };
         for placed in archive.outline(id) {
-            let Block::Heading(heading) = placed.block else { continue };
-            let Some((name, commit)) =
-                heading.components.first().zip(heading.source.as_ref().and_then(|it| it.commit.as_deref()))
+            let Block::Heading(heading) = placed.block else {
+                continue;
+            };
+            let Some((name, commit)) = heading
+                .components
+                .first()
+                .zip(heading.source.as_ref().and_then(|it| it.commit.as_deref()))
             else {
                 continue;
             };
@@ -125,30 +148,50 @@ impl<'a> Seen<'a> {
                 .commit
                 .as_deref()
                 .is_some_and(|commit| self.commits.insert((release.stream, &image.name, commit)));
-            documents.extend((is_new_commit || image.digest.is_some()).then_some(Document::Image {
-                release: id,
-                at,
-                is_new_commit,
-            }));
+            documents.extend((is_new_commit || image.digest.is_some()).then_some(
+                Document::Image {
+                    release: id,
+                    at,
+                    is_new_commit,
+                },
+            ));
         }
         let is_news = |it: &&Bundled| {
             release.parent.is_none_or(|parent| {
-                archive[parent].bundled().all(|old| (&old.name, &old.version) != (&it.name, &it.version))
+                archive[parent]
+                    .bundled()
+                    .all(|old| (&old.name, &old.version) != (&it.name, &it.version))
             })
         };
-        documents.extend(
-            release
-                .bundled()
-                .take(100)
-                .filter(is_news)
-                .map(|it| fact("bundled", "", format!("{} {}", it.name, it.version), true, Terms::default())),
+        documents.extend(release.bundled().take(100).filter(is_news).map(|it| {
+            fact(
+                "bundled",
+                "",
+                format!("{} {}", it.name, it.version),
+                true,
+                Terms::default(),
+            )
+        }));
+        passages(
+            archive,
+            archive.outline(id),
+            Some(release.project),
+            Some(id),
+            documents,
         );
-        passages(archive, archive.outline(id), Some(release.project), Some(id), documents);
         documents.extend(
-            archive.issues_in_prose(id).filter(|issue| is_first(&mut self.issues[issue.index()])).map(Document::Issue),
+            archive
+                .issues_in_prose(id)
+                .filter(|issue| is_first(&mut self.issues[issue.index()]))
+                .map(Document::Issue),
         );
         // Notes list the newest change first.
-        for line in release.lines.iter().rev().filter(|line| is_first(&mut self.changes[line.change.index()])) {
+        for line in release
+            .lines
+            .iter()
+            .rev()
+            .filter(|line| is_first(&mut self.changes[line.change.index()]))
+        {
             let change = &archive[line.change];
             documents.push(Document::Change(line.change));
             documents.extend(
@@ -161,7 +204,10 @@ impl<'a> Seen<'a> {
             components.extend(&change.components);
         }
         documents.extend(
-            components.into_iter().filter(|&component| self.components.insert(component)).map(Document::Component),
+            components
+                .into_iter()
+                .filter(|&component| self.components.insert(component))
+                .map(Document::Component),
         );
         documents.push(Document::Release(id));
     }
@@ -193,7 +239,8 @@ fn passages<'a>(
                 let text = &heading.title.text;
                 if !heading.components.is_empty()
                     || (text.split(' ').count() <= 2
-                        && (Category::from_label(text).is_some() || pattern!("(?i)change").is_match(text)))
+                        && (Category::from_label(text).is_some()
+                            || pattern!("(?i)change").is_match(text)))
                 {
                     continue;
                 }
@@ -202,7 +249,9 @@ fn passages<'a>(
             _ => continue,
         };
         let passage = passages.last_mut().expect("one is open");
-        passage.text.extend([if passage.text.is_empty() { "" } else { "\n" }, &prose.text]);
+        passage
+            .text
+            .extend([if passage.text.is_empty() { "" } else { "\n" }, &prose.text]);
         passage.terms.mentions(archive, &prose.rich, release);
     }
     documents.extend(
@@ -214,5 +263,8 @@ fn passages<'a>(
 }
 
 pub fn image(archive: &Archive, release: ReleaseId, at: u32) -> &Image {
-    archive[release].images().nth(at as usize).expect("the release listed this image")
+    archive[release]
+        .images()
+        .nth(at as usize)
+        .expect("the release listed this image")
 }

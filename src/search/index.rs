@@ -47,20 +47,32 @@ impl Index {
     }
 
     fn new(archive: &Archive, query: Option<&str>) -> Result<Self> {
-        let prefixes: BTreeSet<_> =
-            archive.issues.iter().filter_map(|issue| Some(issue.reference.ticket_parts()?.0)).collect();
+        let prefixes: BTreeSet<_> = archive
+            .issues
+            .iter()
+            .filter_map(|issue| Some(issue.reference.ticket_parts()?.0))
+            .collect();
         let trackers = prefixes.into_iter().map(str::to_lowercase).collect();
-        let projects: Vec<_> = archive.projects.iter().map(|project| project.name.to_lowercase()).collect();
+        let projects: Vec<_> = archive
+            .projects
+            .iter()
+            .map(|project| project.name.to_lowercase())
+            .collect();
         let query = query.map(|text| Query::parse(text, &trackers, &projects));
         let needs = Needs::of(query.as_ref());
 
         let field = |tokenizer, option: IndexRecordOption| {
-            let indexing = TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(option);
+            let indexing = TextFieldIndexing::default()
+                .set_tokenizer(tokenizer)
+                .set_index_option(option);
             TextOptions::default().set_indexing_options(indexing.set_fieldnorms(option.has_freq()))
         };
         let mut schema = Schema::builder();
-        let record =
-            if needs.positions { IndexRecordOption::WithFreqsAndPositions } else { IndexRecordOption::WithFreqs };
+        let record = if needs.positions {
+            IndexRecordOption::WithFreqsAndPositions
+        } else {
+            IndexRecordOption::WithFreqs
+        };
         let words = schema.add_text_field("words", field("words", record));
         let terms = schema.add_text_field("terms", field("lines", IndexRecordOption::Basic));
         let stemming = Stemming::default();
@@ -69,13 +81,19 @@ impl Index {
         tokenizers.register("lines", Lines::default());
 
         let documents = documents::list(archive);
-        let builder = tantivy::Index::builder().schema(schema.build()).tokenizers(tokenizers);
-        let mut writer: SingleSegmentIndexWriter =
-            builder.single_segment_index_writer(RamDirectory::create(), 50_000_000).map_err(failure)?;
+        let builder = tantivy::Index::builder()
+            .schema(schema.build())
+            .tokenizers(tokenizers);
+        let mut writer: SingleSegmentIndexWriter = builder
+            .single_segment_index_writer(RamDirectory::create(), 50_000_000)
+            .map_err(failure)?;
         let prepare = |document: &Document| {
             let (text, keys) = needs.keys(archive, document);
             let mut prepared = TantivyDocument::with_capacity(text.len() + keys.0.len() + 16);
-            for (field, value) in [(words, text), (terms, keys.0)].into_iter().filter(|(_, value)| !value.is_empty()) {
+            for (field, value) in [(words, text), (terms, keys.0)]
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty())
+            {
                 prepared.add_text(field, value);
             }
             prepared
@@ -91,18 +109,40 @@ impl Index {
         }
         let reader = writer
             .finalize()
-            .and_then(|index| index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into())
+            .and_then(|index| {
+                index
+                    .reader_builder()
+                    .reload_policy(ReloadPolicy::Manual)
+                    .try_into()
+            })
             .map_err(failure)?;
 
-        let mut vocabulary: Vec<_> = stemming.known.lock().expect("the indexer did not panic").stems.drain().collect();
+        let mut vocabulary: Vec<_> = stemming
+            .known
+            .lock()
+            .expect("the indexer did not panic")
+            .stems
+            .drain()
+            .collect();
         vocabulary.sort_unstable();
-        Ok(Self { documents, searcher: reader.searcher(), words, terms, vocabulary, trackers, projects })
+        Ok(Self {
+            documents,
+            searcher: reader.searcher(),
+            words,
+            terms,
+            vocabulary,
+            trackers,
+            projects,
+        })
     }
 }
 
 /// The index lives in memory, so only a fault in relsite or tantivy leads here.
 pub(super) fn failure(error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("the search index failed: {error}"), "please report this, with the notes that cause it")
+    Diagnostic::error(
+        format!("the search index failed: {error}"),
+        "please report this, with the notes that cause it",
+    )
 }
 
 /// Stems the words of folded text. An archive repeats its words, so each is stemmed once and remembered.
@@ -125,7 +165,10 @@ impl Tokenizer for Stemming {
         let mut known = self.known.lock().expect("the indexer did not panic");
         let stems = words(text).map(move |word| {
             let Known { stemmer, stems } = &mut *known;
-            stems.entry(word.into()).or_insert_with(|| stemmer.of(word).into()).clone()
+            stems
+                .entry(word.into())
+                .or_insert_with(|| stemmer.of(word).into())
+                .clone()
         });
         Stream::new(&mut self.token, Box::new(stems))
     }
@@ -157,7 +200,9 @@ impl<'a, I> Stream<'a, I> {
 
 impl<I: Iterator<Item: AsRef<str>>> TokenStream for Stream<'_, I> {
     fn advance(&mut self) -> bool {
-        let Some(text) = self.texts.next() else { return false };
+        let Some(text) = self.texts.next() else {
+            return false;
+        };
         self.token.text.clear();
         self.token.text.push_str(text.as_ref());
         self.token.position = self.token.position.wrapping_add(1);

@@ -23,7 +23,13 @@ pub struct Needs {
 impl Needs {
     pub fn of(query: Option<&Query>) -> Self {
         let Some(query) = query else {
-            return Self { words: true, positions: true, hashes: true, terms: true, probes: None };
+            return Self {
+                words: true,
+                positions: true,
+                hashes: true,
+                terms: true,
+                probes: None,
+            };
         };
         let probes = query.probes();
         Self {
@@ -37,9 +43,17 @@ impl Needs {
 
     /// The folded text and the terms to index a document by.
     pub fn keys(&self, archive: &Archive, document: &Document) -> (String, Terms) {
-        let text = if self.words || self.hashes { document.text(archive) } else { String::new() };
+        let text = if self.words || self.hashes {
+            document.text(archive)
+        } else {
+            String::new()
+        };
         let has_terms = self.terms || matches!(document, Document::Component(_));
-        let mut terms = if has_terms { document.terms(archive) } else { Terms::default() };
+        let mut terms = if has_terms {
+            document.terms(archive)
+        } else {
+            Terms::default()
+        };
         if self.hashes {
             terms.hashes_in(&text);
         }
@@ -55,9 +69,15 @@ impl Document {
             Self::Change(id) => wordings(archive, *id),
             Self::Release(id) => {
                 let facts = &archive[*id].facts;
-                let stated = [&facts.title, &facts.summary, &facts.promoted_from].into_iter().flatten();
+                let stated = [&facts.title, &facts.summary, &facts.promoted_from]
+                    .into_iter()
+                    .flatten();
                 let statuses = facts.statuses().filter(|&status| status != "draft");
-                stated.map(String::as_str).chain(statuses).flat_map(|fact| [fact, "\n"]).collect()
+                stated
+                    .map(String::as_str)
+                    .chain(statuses)
+                    .flat_map(|fact| [fact, "\n"])
+                    .collect()
             }
             Self::Component(id) => archive[*id].name.as_str().into(),
             Self::Passage(passage) if passage.has_words => passage.text.as_str().into(),
@@ -73,9 +93,9 @@ impl Document {
             Self::Issue(id) => {
                 let issue = &archive[*id];
                 terms.reference(&issue.reference, Role::Names);
-                issue
-                    .releases(archive)
-                    .for_each(|release| terms.filter("project", &archive[archive[release].project].name));
+                issue.releases(archive).for_each(|release| {
+                    terms.filter("project", &archive[archive[release].project].name)
+                });
                 if issue.reference.is_advisory() {
                     terms.filter("is", "security");
                 }
@@ -83,7 +103,11 @@ impl Document {
             Self::Release(id) => {
                 let release = &archive[*id];
                 terms.add("v", release.version.as_str(), Role::Names);
-                release.facts.digest.iter().for_each(|digest| digest_key(digest, Role::Names, &mut terms));
+                release
+                    .facts
+                    .digest
+                    .iter()
+                    .for_each(|digest| digest_key(digest, Role::Names, &mut terms));
                 place(archive, *id, &mut terms);
             }
             Self::Stream(id) => {
@@ -94,13 +118,28 @@ impl Document {
             Self::Component(id) => {
                 let component = &archive[*id];
 
-                terms.add("c", &words(&self.text(archive)).collect::<Vec<_>>().join("-"), Role::Names);
+                terms.add(
+                    "c",
+                    &words(&self.text(archive)).collect::<Vec<_>>().join("-"),
+                    Role::Names,
+                );
                 terms.filter("project", &archive[component.project].name);
             }
-            Self::Image { release, at, is_new_commit } => {
+            Self::Image {
+                release,
+                at,
+                is_new_commit,
+            } => {
                 let image = image(archive, *release, *at);
-                image.digest.iter().for_each(|digest| digest_key(digest, Role::Names, &mut terms));
-                image.commit.iter().filter(|_| *is_new_commit).for_each(|commit| terms.hash(commit, Role::Mentions));
+                image
+                    .digest
+                    .iter()
+                    .for_each(|digest| digest_key(digest, Role::Names, &mut terms));
+                image
+                    .commit
+                    .iter()
+                    .filter(|_| *is_new_commit)
+                    .for_each(|commit| terms.hash(commit, Role::Mentions));
                 terms.filter("project", &archive[archive[*release].project].name);
             }
             Self::Passage(passage) => {
@@ -119,7 +158,10 @@ impl Document {
 /// A change's text, and any other that a later release gives it.
 fn wordings(archive: &Archive, id: ChangeId) -> Cow<'_, str> {
     let mut text = Cow::from(&archive[id].entry.text);
-    for other in archive[id].appearances[1..].iter().map(|&appearance| &archive.line(appearance).entry.text) {
+    for other in archive[id].appearances[1..]
+        .iter()
+        .map(|&appearance| &archive.line(appearance).entry.text)
+    {
         if *other != text && !text.contains(other) {
             text.to_mut().extend(["\n", other]);
         }
@@ -134,12 +176,24 @@ fn change_terms(archive: &Archive, id: ChangeId, terms: &mut Terms) {
         let entry = &archive.line(appearance).entry;
         if count == 0 || entry.body.html != change.entry.body.html {
             terms.mentions(archive, &entry.body, Some(appearance.release));
-            entry.commit.iter().for_each(|commit| terms.hash(commit, Role::Names));
-            entry.authors.iter().for_each(|author| terms.filter("author", author.trim_end_matches("[bot]")));
+            entry
+                .commit
+                .iter()
+                .for_each(|commit| terms.hash(commit, Role::Names));
+            entry
+                .authors
+                .iter()
+                .for_each(|author| terms.filter("author", author.trim_end_matches("[bot]")));
         }
     }
-    change.pull_request.iter().for_each(|item| terms.forge_item(item, Role::Names));
-    change.components.iter().for_each(|&component| terms.filter("component", &archive[component].name));
+    change
+        .pull_request
+        .iter()
+        .for_each(|item| terms.forge_item(item, Role::Names));
+    change
+        .components
+        .iter()
+        .for_each(|&component| terms.filter("component", &archive[component].name));
     if archive.is_security(id) {
         terms.filter("is", "security");
     }
@@ -149,9 +203,15 @@ fn place(archive: &Archive, id: ReleaseId, terms: &mut Terms) {
     let release = &archive[id];
     terms.filter("project", &archive[release.project].name);
     terms.filter("version", release.version.as_str());
-    release.stream.iter().for_each(|&stream| terms.filter("stream", &archive[stream].name));
+    release
+        .stream
+        .iter()
+        .for_each(|&stream| terms.filter("stream", &archive[stream].name));
 }
 
 fn digest_key(digest: &str, role: Role, terms: &mut Terms) {
-    digest.strip_prefix("sha256:").iter().for_each(|hash| terms.hash(hash, role));
+    digest
+        .strip_prefix("sha256:")
+        .iter()
+        .for_each(|hash| terms.hash(hash, role));
 }

@@ -34,7 +34,11 @@ pub struct Term {
 
 impl Query {
     pub fn parse(text: &str, trackers: &BTreeSet<String>, projects: &[String]) -> Self {
-        let text: String = text.chars().take(MAX_CHARS).map(|c| if "“”„".contains(c) { '"' } else { c }).collect();
+        let text: String = text
+            .chars()
+            .take(MAX_CHARS)
+            .map(|c| if "“”„".contains(c) { '"' } else { c })
+            .collect();
         // "Bug 123", "pr #12" and "shop 1234" are each one identifier.
         let spaced = pattern!(
             r"(?-u:\b)([A-Za-z][A-Za-z0-9_]*) +#?([0-9]+)(?: ([0-9]{4,}))?((?-u:\b)[^.-]|[.-]?$|[.-][^0-9A-Za-z])"
@@ -47,7 +51,9 @@ impl Query {
                     format!("{}#{number}{end}", &found[1])
                 }
                 None if ["pr", "issue", "mr"].contains(&word.as_str()) => format!("#{number}{end}"),
-                None if trackers.contains(&word) && !found[0].contains('#') => format!("{}-{number}{end}", &found[1]),
+                None if trackers.contains(&word) && !found[0].contains('#') => {
+                    format!("{}-{number}{end}", &found[1])
+                }
                 _ => found[0].to_owned(),
             }
         });
@@ -59,24 +65,41 @@ impl Query {
         for found in pieces.captures_iter(&text) {
             let typed = &found[0];
             if let Some((name, value)) = found.get(1).zip(found.get(2).or(found.get(3))) {
-                query.add_filter(&name.as_str().to_lowercase(), &value.as_str().to_lowercase());
+                query.add_filter(
+                    &name.as_str().to_lowercase(),
+                    &value.as_str().to_lowercase(),
+                );
             } else if let Some(phrase) = found.get(5) {
                 let term = Term::new(phrase.as_str(), trackers);
-                query.terms.push(Term { is_quoted: true, is_excluded: !found[4].is_empty(), ..term });
+                query.terms.push(Term {
+                    is_quoted: true,
+                    is_excluded: !found[4].is_empty(),
+                    ..term
+                });
             } else {
                 // `--force` and `-n` are flags in a pasted command, not words to leave out.
                 let is_excluded = pattern!(r"^-[\pL\pN@#]{2}").is_match(typed);
-                let is_open =
-                    found.get_match().end() == text.len() && typed.ends_with(char::is_alphanumeric) && !is_excluded;
-                query.terms.push(Term { is_excluded, is_open, ..Term::new(typed, trackers) });
+                let is_open = found.get_match().end() == text.len()
+                    && typed.ends_with(char::is_alphanumeric)
+                    && !is_excluded;
+                query.terms.push(Term {
+                    is_excluded,
+                    is_open,
+                    ..Term::new(typed, trackers)
+                });
             }
         }
-        query.terms.retain(|term| !term.words.is_empty() || !term.probes.is_empty());
+        query
+            .terms
+            .retain(|term| !term.words.is_empty() || !term.probes.is_empty());
         query.terms.truncate(MAX_TERMS);
         // In "shop 2.1.0" the first word says whose version it is.
         if let [project, version] = &query.terms[..]
             && projects.contains(&project.typed.to_lowercase())
-            && version.probes.iter().any(|probe| probe.prefix.starts_with("v:"))
+            && version
+                .probes
+                .iter()
+                .any(|probe| probe.prefix.starts_with("v:"))
         {
             let project = query.terms.remove(0);
             query.add_filter("project", &project.typed.to_lowercase());
@@ -86,23 +109,41 @@ impl Query {
 
     /// Every range of identifiers that an answer looks at.
     pub fn probes(&self) -> Vec<Probe> {
-        let of_terms = self.terms.iter().flat_map(|term| term.probes.iter().cloned());
-        of_terms.chain(self.filters.values().flatten().cloned()).chain([self.as_component()]).collect()
+        let of_terms = self
+            .terms
+            .iter()
+            .flat_map(|term| term.probes.iter().cloned());
+        of_terms
+            .chain(self.filters.values().flatten().cloned())
+            .chain([self.as_component()])
+            .collect()
     }
 
     /// The component whose name is the query's words.
     pub fn as_component(&self) -> Probe {
         let wanted = self.terms.iter().filter(|term| !term.is_excluded);
-        Probe::exact("c", &wanted.flat_map(|term| term.words.clone()).collect::<Vec<_>>().join("-"))
+        Probe::exact(
+            "c",
+            &wanted
+                .flat_map(|term| term.words.clone())
+                .collect::<Vec<_>>()
+                .join("-"),
+        )
     }
 
     fn add_filter(&mut self, name: &str, value: &str) {
         let value = match name {
             "stream" | "version" => pattern!("^v([0-9])").replace(value, "$1"),
-            "author" => value.trim_start_matches('@').trim_end_matches("[bot]").into(),
+            "author" => value
+                .trim_start_matches('@')
+                .trim_end_matches("[bot]")
+                .into(),
             _ => value.into(),
         };
-        self.filters.entry(name.into()).or_default().push(Probe::exact(name, &value));
+        self.filters
+            .entry(name.into())
+            .or_default()
+            .push(Probe::exact(name, &value));
     }
 }
 
@@ -116,39 +157,63 @@ impl Term {
             .trim_start_matches(|c: char| !c.is_alphanumeric() && !"#!@".contains(c))
             .trim_end_matches(|c: char| !c.is_alphanumeric());
         let lower = typed.to_lowercase();
-        let (probes, is_key) = match key(&lower, trackers, !typed.contains(|c: char| c.is_ascii_lowercase())) {
+        let (probes, is_key) = match key(
+            &lower,
+            trackers,
+            !typed.contains(|c: char| c.is_ascii_lowercase()),
+        ) {
             Some(probes) => (probes, true),
             None => (possible_identifiers(&lower), false),
         };
-        let words =
-            if is_key && lower.contains("://") { Vec::new() } else { words(&fold(typed)).map(String::from).collect() };
-        Self { typed: typed.into(), words, probes, is_key, ..Self::default() }
+        let words = if is_key && lower.contains("://") {
+            Vec::new()
+        } else {
+            words(&fold(typed)).map(String::from).collect()
+        };
+        Self {
+            typed: typed.into(),
+            words,
+            probes,
+            is_key,
+            ..Self::default()
+        }
     }
 }
 
 /// The identifier that `text` can only be.
 fn key(text: &str, trackers: &BTreeSet<String>, is_upper_case: bool) -> Option<Vec<Probe>> {
-    let numbered =
-        |number: &str, scope: &str| Probe::exact("n", &format!("{} {scope}", number.trim_start_matches('0')));
+    let numbered = |number: &str, scope: &str| {
+        Probe::exact("n", &format!("{} {scope}", number.trim_start_matches('0')))
+    };
     let in_forge = |number: &str, path: &str| Probe {
         prefix: format!("n:{number} /"),
-        suffix: if path.is_empty() { String::new() } else { format!("/{path} ") },
+        suffix: if path.is_empty() {
+            String::new()
+        } else {
+            format!("/{path} ")
+        },
     };
     let is_url = text.contains('/') && pattern!(r"://|^[a-z0-9-]+(\.[a-z0-9-]+)+/").is_match(text);
-    if let Some(found) = pattern!(&format!("(?i-u)(?:^|[/=])({ADVISORY})(?:$|[/?#\\]])")).captures(text) {
+    if let Some(found) =
+        pattern!(&format!("(?i-u)(?:^|[/=])({ADVISORY})(?:$|[/?#\\]])")).captures(text)
+    {
         return Some(vec![Probe::exact("k", &found[1])]);
     }
-    if let Some(found) = pattern!(r"(?:sha256:|/commits?/)([0-9a-f]{7,64})(?:$|[/?#])").captures(text) {
+    if let Some(found) =
+        pattern!(r"(?:sha256:|/commits?/)([0-9a-f]{7,64})(?:$|[/?#])").captures(text)
+    {
         return Some(hash(&found[1]));
     }
     if let Some(found) =
-        pattern!(r"([^/]+/[^/]+)/(?:-/)?(?:pulls?|issues|merge_requests|pull-requests)/([0-9]+)").captures(text)
+        pattern!(r"([^/]+/[^/]+)/(?:-/)?(?:pulls?|issues|merge_requests|pull-requests)/([0-9]+)")
+            .captures(text)
     {
         return Some(vec![in_forge(&found[2], found[1].trim_end_matches("/-"))]);
     }
-    if let Some(found) =
-        pattern!(r"(?:show_bug\.cgi\?id=|bugzil[a-z.]+/|^(?:bug|bz|rhbz|bugzilla)[#:-]?)([0-9]+)(?:$|[#&])")
-            .captures(text)
+    if let Some(found) = pattern!(
+        r"(?:show_bug\.cgi\?id=|bugzil[a-z.]+/|^(?:bug|bz|rhbz|bugzilla)[#:-]?)([0-9]+)(?:$|[#&])"
+    )
+    .captures(text)
     {
         return Some(
             vec![numbered(&found[1], "bug"), in_forge(&found[1], "")]
@@ -182,8 +247,15 @@ fn possible_identifiers(text: &str) -> Vec<Probe> {
     let mut probes = Vec::new();
     if pattern!("^[0-9]+$").is_match(text) {
         probes.push(Probe::starting(format!("n:{text} ")));
-    } else if let Some(found) = pattern!(r"^v?([0-9]+[.-][0-9][0-9a-z.+_~-]*)$|^v([0-9]+)$").captures(text) {
-        probes.extend(found.get(1).or(found.get(2)).map(|version| Probe::exact("v", version.as_str())));
+    } else if let Some(found) =
+        pattern!(r"^v?([0-9]+[.-][0-9][0-9a-z.+_~-]*)$|^v([0-9]+)$").captures(text)
+    {
+        probes.extend(
+            found
+                .get(1)
+                .or(found.get(2))
+                .map(|version| Probe::exact("v", version.as_str())),
+        );
     } else if let Some(found) = pattern!(r"^([a-z][a-z0-9_]*)-([0-9]+)$").captures(text) {
         probes.push(Probe::exact("n", &format!("{} {}", &found[2], &found[1])));
     } else if pattern!(r"^\S*[0-9]$").is_match(text) {
@@ -198,5 +270,7 @@ fn possible_identifiers(text: &str) -> Vec<Probe> {
 /// Notes shorten commits, so the notes' hash may be the longer or the shorter one.
 fn hash(hex: &str) -> Vec<Probe> {
     let shorter = (7..hex.len().min(HASH_DIGITS)).map(|length| Probe::exact("h", &hex[..length]));
-    shorter.chain([Probe::starting(format!("h:{hex:.HASH_DIGITS$}"))]).collect()
+    shorter
+        .chain([Probe::starting(format!("h:{hex:.HASH_DIGITS$}"))])
+        .collect()
 }

@@ -71,14 +71,20 @@ impl<'a> Row<'a> {
             }
             Document::Release(id) => {
                 let release = &archive[*id];
-                let changes = (!release.lines.is_empty()).then(|| count(archive.listed(*id).count(), "change"));
+                let changes = (!release.lines.is_empty())
+                    .then(|| count(archive.listed(*id).count(), "change"));
                 let facts = [
                     release.facts.title.clone(),
                     release.facts.date.map(|date| date.to_string()),
                     changes,
                     release.facts.summary.clone(),
                 ];
-                let text = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ").into();
+                let text = facts
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(" · ")
+                    .into();
                 Self {
                     name: Some(release.version.as_str()),
                     text,
@@ -105,7 +111,10 @@ impl<'a> Row<'a> {
             }
             Document::Image { release, at, .. } => {
                 let image = image(archive, *release, *at);
-                let commit = image.commit.as_ref().map(|commit| [" from ", short_hash(commit)]);
+                let commit = image
+                    .commit
+                    .as_ref()
+                    .map(|commit| [" from ", short_hash(commit)]);
                 let text = [&image.name, ", ", image.status.name()]
                     .into_iter()
                     .chain(commit.into_iter().flatten())
@@ -128,7 +137,9 @@ impl<'a> Row<'a> {
                     project: passage.project.map(|id| archive[id].name.as_str()),
                     name: passage.release.map(|id| archive[id].version.as_str()),
                     text: truncate(&passage.text, MAX_TEXT_CHARS),
-                    url: page.unwrap_or_default() + if passage.anchor.is_empty() { "" } else { "#" } + &passage.anchor,
+                    url: page.unwrap_or_default()
+                        + if passage.anchor.is_empty() { "" } else { "#" }
+                        + &passage.anchor,
                     ..Self::default()
                 }
             }
@@ -148,13 +159,19 @@ impl<'a> Row<'a> {
                 .components
                 .iter()
                 .take(MAX_LINKS)
-                .map(|&id| Link { name: &archive[id].name, url: archive.component_path(id).into() })
+                .map(|&id| Link {
+                    name: &archive[id].name,
+                    url: archive.component_path(id).into(),
+                })
                 .collect(),
             issues: change
                 .issues
                 .iter()
                 .take(MAX_LINKS)
-                .map(|&id| Link { name: &archive[id].label, url: archive[id].path.as_str().into() })
+                .map(|&id| Link {
+                    name: &archive[id].label,
+                    url: archive[id].path.as_str().into(),
+                })
                 .collect(),
             pull_request: change.pull_request_url(),
             streams: streams(archive, archive.standings_of_change(id)),
@@ -163,18 +180,30 @@ impl<'a> Row<'a> {
 
     /// The streams that have it in their own notes.
     pub fn own_streams(&self) -> impl Iterator<Item = &InStream<'a>> {
-        self.streams.iter().filter(|it| it.basis != Basis::Inherited.name() || it.caveat.is_some())
+        self.streams
+            .iter()
+            .filter(|it| it.basis != Basis::Inherited.name() || it.caveat.is_some())
     }
 
     /// The streams that only inherit it, with runs shortened: "4.16, 4.18 to 4.21".
     pub fn inheriting_streams(&self, archive: &Archive) -> String {
-        let heirs: Vec<_> =
-            self.streams.iter().filter(|it| it.basis == Basis::Inherited.name() && it.caveat.is_none()).collect();
+        let heirs: Vec<_> = self
+            .streams
+            .iter()
+            .filter(|it| it.basis == Basis::Inherited.name() && it.caveat.is_none())
+            .collect();
         let place = |it: &InStream| archive[it.release].stream.map(|stream| stream.index());
         let mut names = String::new();
-        for run in heirs.chunk_by(|a, b| place(a).map(|at| at + 1) == place(b) && a.project == b.project) {
+        for run in
+            heirs.chunk_by(|a, b| place(a).map(|at| at + 1) == place(b) && a.project == b.project)
+        {
             names.extend([if names.is_empty() { "" } else { ", " }, run[0].stream]);
-            names.extend(run[1..].last().into_iter().flat_map(|last| [" to ", last.stream]));
+            names.extend(
+                run[1..]
+                    .last()
+                    .into_iter()
+                    .flat_map(|last| [" to ", last.stream]),
+            );
         }
         names
     }

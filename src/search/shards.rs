@@ -45,13 +45,17 @@ impl Index {
             || self.row_tree(archive, emit),
             || rayon::join(|| self.word_tree(emit), || self.term_tree(emit)),
         );
-        let tokens = self
-            .searcher
-            .segment_readers()
+        let tokens = self.searcher.segment_readers().iter().map(|segment| {
+            Ok(segment
+                .inverted_index(self.words)
+                .map_err(failure)?
+                .total_num_tokens())
+        });
+        let mut streams: Vec<_> = archive
+            .streams
             .iter()
-            .map(|segment| Ok(segment.inverted_index(self.words).map_err(failure)?.total_num_tokens()));
-        let mut streams: Vec<_> =
-            archive.streams.iter().map(|stream| (archive[stream.releases[0]].version.series(), &stream.name)).collect();
+            .map(|stream| (archive[stream.releases[0]].version.series(), &stream.name))
+            .collect();
         streams.sort_by(|a, b| b.cmp(a));
         streams.dedup();
         let facets = json!({
@@ -88,9 +92,21 @@ impl Index {
         }
         starts.push(self.documents.len());
         let leaves = starts.par_windows(2).map(|range| {
-            let rows: Vec<_> =
-                self.documents[range[0]..range[1]].iter().map(|document| Row::of(archive, document)).collect();
-            Ok((range[0], store('l', &rows.iter().map(|row| packed(archive, row)).collect::<Vec<_>>(), emit)?))
+            let rows: Vec<_> = self.documents[range[0]..range[1]]
+                .iter()
+                .map(|document| Row::of(archive, document))
+                .collect();
+            Ok((
+                range[0],
+                store(
+                    'l',
+                    &rows
+                        .iter()
+                        .map(|row| packed(archive, row))
+                        .collect::<Vec<_>>(),
+                    emit,
+                )?,
+            ))
         });
         tree(leaves.collect::<Result<_>>()?, emit)
     }
@@ -110,12 +126,16 @@ impl Index {
                 entries.insert(format!("{word}={stem}"), String::new());
             }
             if is_spelled(word) {
-                let list = entries.entry(format!("={}", word.chars().count())).or_default();
+                let list = entries
+                    .entry(format!("={}", word.chars().count()))
+                    .or_default();
                 list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
             }
         }
         let mut leaves = Leaves::new(TERM_LEAF_BYTES, emit);
-        entries.iter().try_for_each(|(key, value)| leaves.add(key, value))?;
+        entries
+            .iter()
+            .try_for_each(|(key, value)| leaves.add(key, value))?;
         leaves.finish()
     }
 
@@ -126,18 +146,37 @@ impl Index {
     }
 
     /// Gives `take` each term, how many documents have it, and its encoded postings.
-    fn each_term(&self, field: Field, mut take: impl FnMut(&str, u32, &str) -> Result<()>) -> Result<()> {
-        let Some(segment) = self.searcher.segment_readers().first() else { return Ok(()) };
+    fn each_term(
+        &self,
+        field: Field,
+        mut take: impl FnMut(&str, u32, &str) -> Result<()>,
+    ) -> Result<()> {
+        let Some(segment) = self.searcher.segment_readers().first() else {
+            return Ok(());
+        };
         let reader = segment.inverted_index(field).map_err(failure)?;
         let mut terms = reader.terms().stream().map_err(failure)?;
         let mut encoded = String::new();
         while terms.advance() {
-            let option =
-                if field == self.words { IndexRecordOption::WithFreqsAndPositions } else { IndexRecordOption::Basic };
-            let postings = reader.read_postings_from_terminfo(terms.value(), option).map_err(failure)?;
+            let option = if field == self.words {
+                IndexRecordOption::WithFreqsAndPositions
+            } else {
+                IndexRecordOption::Basic
+            };
+            let postings = reader
+                .read_postings_from_terminfo(terms.value(), option)
+                .map_err(failure)?;
             encoded.clear();
-            encode(postings, (field == self.words).then_some((segment, field)), &mut encoded)?;
-            take(&String::from_utf8_lossy(terms.key()), terms.value().doc_freq, &encoded)?;
+            encode(
+                postings,
+                (field == self.words).then_some((segment, field)),
+                &mut encoded,
+            )?;
+            take(
+                &String::from_utf8_lossy(terms.key()),
+                terms.value().doc_freq,
+                &encoded,
+            )?;
         }
         Ok(())
     }
@@ -145,8 +184,15 @@ impl Index {
 
 /// For each document, its distance from the last. For a word, also the document's length and the distances
 /// between the word's positions, doubled, plus one where another follows.
-fn encode(mut postings: impl Postings, lengths: Option<(&SegmentReader, Field)>, out: &mut String) -> Result<()> {
-    let lengths = lengths.map(|(segment, field)| segment.get_fieldnorms_reader(field)).transpose().map_err(failure)?;
+fn encode(
+    mut postings: impl Postings,
+    lengths: Option<(&SegmentReader, Field)>,
+    out: &mut String,
+) -> Result<()> {
+    let lengths = lengths
+        .map(|(segment, field)| segment.get_fieldnorms_reader(field))
+        .transpose()
+        .map_err(failure)?;
     let mut positions = Vec::new();
     let mut last = 0;
     while postings.doc() != TERMINATED {
@@ -176,12 +222,24 @@ fn push_number(out: &mut String, mut number: u32) {
 
 /// A row as an array, in the order in which `shards.js` unpacks it.
 fn packed<'a>(archive: &Archive, row: &'a Row) -> impl Serialize + use<'a> {
-    let links = |links: &'a [Link]| links.iter().map(|link| (link.name, &*link.url)).collect::<Vec<_>>();
+    let links = |links: &'a [Link]| {
+        links
+            .iter()
+            .map(|link| (link.name, &*link.url))
+            .collect::<Vec<_>>()
+    };
     let streams: Vec<_> = row
         .own_streams()
-        .map(|it| (it.version, archive.release_path(it.release), it.caveat.as_deref().unwrap_or("")))
+        .map(|it| {
+            (
+                it.version,
+                archive.release_path(it.release),
+                it.caveat.as_deref().unwrap_or(""),
+            )
+        })
         .collect();
-    let optional = [row.project, row.name, row.pull_request.as_deref()].map(Option::unwrap_or_default);
+    let optional =
+        [row.project, row.name, row.pull_request.as_deref()].map(Option::unwrap_or_default);
     (
         row.kind,
         &*row.text,
@@ -206,27 +264,47 @@ struct Leaves<'a> {
 
 impl<'a> Leaves<'a> {
     fn new(size: usize, emit: Emit<'a>) -> Self {
-        Self { size, emit, entries: Vec::new(), bytes: 0, last_key: String::new(), branches: Vec::new() }
+        Self {
+            size,
+            emit,
+            entries: Vec::new(),
+            bytes: 0,
+            last_key: String::new(),
+            branches: Vec::new(),
+        }
     }
 
     /// A frequent term gets a file of its own. Other cuts fall on keys that their hash picks, so that a new
     /// term moves one boundary and not all that follow.
     fn add(&mut self, key: &str, value: &str) -> Result<()> {
-        let is_full =
-            self.bytes >= self.size && (xxh3_64(key.as_bytes()).is_multiple_of(32) || self.bytes >= self.size * 3 / 2);
+        let is_full = self.bytes >= self.size
+            && (xxh3_64(key.as_bytes()).is_multiple_of(32) || self.bytes >= self.size * 3 / 2);
         if is_full || value.len() >= self.size / 2 {
             self.cut()?;
         }
         self.bytes += key.len() + value.len() + 8;
         self.entries.push((key.into(), value.into()));
-        if value.len() >= self.size / 2 { self.cut() } else { Ok(()) }
+        if value.len() >= self.size / 2 {
+            self.cut()
+        } else {
+            Ok(())
+        }
     }
 
     fn cut(&mut self) -> Result<()> {
-        let Some((first, _)) = self.entries.first() else { return Ok(()) };
+        let Some((first, _)) = self.entries.first() else {
+            return Ok(());
+        };
         // As little of the first key as sets it apart from the file before.
-        let shared = first.chars().zip(self.last_key.chars()).take_while(|(a, b)| a == b).count();
-        self.branches.push((first.chars().take(shared + 1).collect(), store('l', &self.entries, self.emit)?));
+        let shared = first
+            .chars()
+            .zip(self.last_key.chars())
+            .take_while(|(a, b)| a == b)
+            .count();
+        self.branches.push((
+            first.chars().take(shared + 1).collect(),
+            store('l', &self.entries, self.emit)?,
+        ));
         self.last_key = self.entries.drain(..).next_back().unwrap_or_default().0;
         self.bytes = 0;
         Ok(())

@@ -27,12 +27,17 @@ impl Index {
                     && strsim::osa_distance(word, typed) <= edits
             };
             let near = self.vocabulary.iter().filter(|(word, _)| is_near(word));
-            let mut near =
-                near.map(|(word, stem)| Ok((Reverse(self.frequency(stem)?), word))).collect::<Result<Vec<_>>>()?;
+            let mut near = near
+                .map(|(word, stem)| Ok((Reverse(self.frequency(stem)?), word)))
+                .collect::<Result<Vec<_>>>()?;
             near.retain(|&(Reverse(frequency), _)| frequency >= least);
             near.sort();
             if !near.is_empty() {
-                return Ok(near.into_iter().take(MAX_CORRECTIONS).map(|(_, word)| word.to_string()).collect());
+                return Ok(near
+                    .into_iter()
+                    .take(MAX_CORRECTIONS)
+                    .map(|(_, word)| word.to_string())
+                    .collect());
             }
         }
         Ok(Vec::new())
@@ -41,9 +46,18 @@ impl Index {
     /// The word to doubt when every word matches something, and nothing matches them all.
     pub(super) fn rarest_word<'q>(&self, query: &'q Query) -> Result<Option<&'q str>> {
         let mut stemmer = Stems::default();
-        let words = query.terms.iter().filter(|term| term.is_correctable()).flat_map(|term| &term.words);
-        let counted = words.filter(|word| is_spelled(word)).map(|word| Ok((self.frequency(&stemmer.of(word))?, word)));
-        let rarest = counted.collect::<Result<Vec<_>>>()?.into_iter().min_by_key(|&(frequency, _)| frequency);
+        let words = query
+            .terms
+            .iter()
+            .filter(|term| term.is_correctable())
+            .flat_map(|term| &term.words);
+        let counted = words
+            .filter(|word| is_spelled(word))
+            .map(|word| Ok((self.frequency(&stemmer.of(word))?, word)));
+        let rarest = counted
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .min_by_key(|&(frequency, _)| frequency);
         Ok(rarest.map(|(_, word)| word.as_str()))
     }
 }

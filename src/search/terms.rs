@@ -39,7 +39,8 @@ impl Terms {
         } else {
             self.0.push_str(&value.to_lowercase());
         }
-        self.0.push_str(if role == Role::Names { " !\n" } else { " \n" });
+        self.0
+            .push_str(if role == Role::Names { " !\n" } else { " \n" });
     }
 
     /// Keeps the terms that lie in the range of some probe.
@@ -54,15 +55,24 @@ impl Terms {
 
     /// The hashes that stand in folded text.
     pub fn hashes_in(&mut self, text: &str) {
-        let runs = pattern!(r"(?-u)\b[0-9a-f]{7,64}\b").find_iter(text).map(|run| run.as_str());
-        runs.filter(|run| run.contains(char::is_alphabetic)).for_each(|hash| self.hash(hash, Role::Mentions));
+        let runs = pattern!(r"(?-u)\b[0-9a-f]{7,64}\b")
+            .find_iter(text)
+            .map(|run| run.as_str());
+        runs.filter(|run| run.contains(char::is_alphabetic))
+            .for_each(|hash| self.hash(hash, Role::Mentions));
     }
 
     /// A key is found even where it is only text on the page, as a bare `#857` may be.
     pub fn mentions(&mut self, archive: &Archive, rich: &Rich, release: Option<ReleaseId>) {
         for mention in rich.mentions() {
-            let resolved = archive.resolve(mention, release.and_then(|id| archive[id].repository.as_ref()));
-            self.reference(resolved.as_deref().unwrap_or(&mention.reference), Role::Mentions);
+            let resolved = archive.resolve(
+                mention,
+                release.and_then(|id| archive[id].repository.as_ref()),
+            );
+            self.reference(
+                resolved.as_deref().unwrap_or(&mention.reference),
+                Role::Mentions,
+            );
         }
     }
 
@@ -80,7 +90,11 @@ impl Terms {
     }
 
     pub fn forge_item(&mut self, item: &ForgeItem, role: Role) {
-        self.numbered(item.number, ["/", item.repository.as_ref().map_or("", |it| it.path())], role);
+        self.numbered(
+            item.number,
+            ["/", item.repository.as_ref().map_or("", |it| it.path())],
+            role,
+        );
     }
 
     fn numbered(&mut self, number: u64, [slash, scope]: [&str; 2], role: Role) {
@@ -99,18 +113,26 @@ pub struct Probe {
 
 impl Probe {
     pub fn starting(prefix: String) -> Self {
-        Self { prefix, suffix: String::new() }
+        Self {
+            prefix,
+            suffix: String::new(),
+        }
     }
 
     /// The term with exactly this value.
     pub fn exact(kind: &str, value: &str) -> Self {
         let term = format!("{kind}:{value} ");
-        Self { prefix: term.clone(), suffix: term }
+        Self {
+            prefix: term.clone(),
+            suffix: term,
+        }
     }
 
     /// The role of a term of the range, if the probe accepts it.
     pub fn accepts(&self, term: &str) -> Option<Role> {
-        let (term, role) = term.strip_suffix('!').map_or((term, Role::Mentions), |term| (term, Role::Names));
+        let (term, role) = term
+            .strip_suffix('!')
+            .map_or((term, Role::Mentions), |term| (term, Role::Names));
         term.ends_with(&self.suffix).then_some(role)
     }
 }

@@ -11,7 +11,11 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let bare = text.nfkd().flat_map(char::to_lowercase).filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
+    let bare = text
+        .nfkd()
+        .flat_map(char::to_lowercase)
+        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+        .nfc();
     let mut folded = String::with_capacity(text.len());
     for c in bare {
         match c {
@@ -36,12 +40,21 @@ pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
         if first == 'v' && dotted_number(&text[1..]).is_some() {
             text = &text[1..];
         }
-        let run = || text.find(|c: char| !c.is_alphanumeric() || stands_alone(c)).unwrap_or(text.len());
-        let length = if stands_alone(first) { first.len_utf8() } else { dotted_number(text).unwrap_or_else(run) };
+        let run = || {
+            text.find(|c: char| !c.is_alphanumeric() || stands_alone(c))
+                .unwrap_or(text.len())
+        };
+        let length = if stands_alone(first) {
+            first.len_utf8()
+        } else {
+            dotted_number(text).unwrap_or_else(run)
+        };
         let (word, rest) = text.split_at(length);
         text = rest;
         Some(if length > MAX_CHARS {
-            word.char_indices().nth(MAX_CHARS).map_or(word, |(end, _)| &word[..end])
+            word.char_indices()
+                .nth(MAX_CHARS)
+                .map_or(word, |(end, _)| &word[..end])
         } else {
             word
         })
@@ -50,7 +63,12 @@ pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// The length of the `4.1.10` that `text` starts with.
 fn dotted_number(text: &str) -> Option<usize> {
-    let digits = |from: usize| text.as_bytes()[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = |from: usize| {
+        text.as_bytes()[from..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count()
+    };
     let whole = digits(0);
     let mut end = whole;
     while end > 0 && text[end..].starts_with('.') && digits(end + 1) > 0 {
@@ -69,7 +87,11 @@ pub struct Stems(TextAnalyzer);
 
 impl Default for Stems {
     fn default() -> Self {
-        Self(TextAnalyzer::builder(RawTokenizer::default()).filter(Stemmer::new(Language::English)).build())
+        Self(
+            TextAnalyzer::builder(RawTokenizer::default())
+                .filter(Stemmer::new(Language::English))
+                .build(),
+        )
     }
 }
 
@@ -77,7 +99,12 @@ impl Stems {
     /// Only words of English letters have another stem than themselves.
     pub fn of(&mut self, word: &str) -> String {
         let is_english = word.bytes().all(|byte| byte.is_ascii_lowercase());
-        self.0.token_stream(word).next().filter(|_| is_english).map_or(word, |token| &token.text).to_owned()
+        self.0
+            .token_stream(word)
+            .next()
+            .filter(|_| is_english)
+            .map_or(word, |token| &token.text)
+            .to_owned()
     }
 }
 
@@ -92,7 +119,9 @@ mod tests {
         let vectors: std::collections::BTreeMap<String, String> =
             serde_json::from_str(include_str!("../../tests/fixtures/tokens.json")).unwrap();
         for (text, expected) in vectors {
-            let stems: Vec<_> = words(&fold(&text)).map(|word| Stems::default().of(word)).collect();
+            let stems: Vec<_> = words(&fold(&text))
+                .map(|word| Stems::default().of(word))
+                .collect();
             assert_eq!(stems.join(" "), expected, "{text}");
         }
     }

@@ -30,8 +30,15 @@ pub struct Options {
 
 /// What the preview tells the terminal.
 pub enum Event<'a> {
-    Listening { url: &'a str },
-    Built { site: &'a Site, parsed: usize, time: Duration, is_first: bool },
+    Listening {
+        url: &'a str,
+    },
+    Built {
+        site: &'a Site,
+        parsed: usize,
+        time: Duration,
+        is_first: bool,
+    },
     Problems(&'a [Diagnostic]),
 }
 
@@ -51,19 +58,35 @@ pub fn run(options: Options, report: impl Fn(Event) + Send + 'static) -> Result<
     let address = listener.local_addr().map_err(|error| failure(&error))?;
     let mut watcher = Watcher::new(&options.root, options.polls)?;
     let (sender, receiver) = channel::channel(State::default());
-    let mut builder =
-        Builder { root: options.root, loader: Loader::default(), elsewhere: Vec::new(), seen: None, state: sender };
+    let mut builder = Builder {
+        root: options.root,
+        loader: Loader::default(),
+        elsewhere: Vec::new(),
+        seen: None,
+        state: sender,
+    };
     builder.refresh(&mut watcher, &report);
 
-    let host =
-        if address.ip().is_unspecified() { format!("localhost:{}", address.port()) } else { address.to_string() };
-    let path = receiver.borrow().site.as_ref().map_or("/".into(), |site| site.config.base_url.path().to_owned());
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| failure(&error))?;
+    let host = if address.ip().is_unspecified() {
+        format!("localhost:{}", address.port())
+    } else {
+        address.to_string()
+    };
+    let path = receiver
+        .borrow()
+        .site
+        .as_ref()
+        .map_or("/".into(), |site| site.config.base_url.path().to_owned());
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| failure(&error))?;
     let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let announce = async {
-            report(Event::Listening { url: &format!("http://{host}{path}") });
+            report(Event::Listening {
+                url: &format!("http://{host}{path}"),
+            });
             std::thread::spawn(move || {
                 loop {
                     watcher.wait();
@@ -84,14 +107,20 @@ pub fn run(options: Options, report: impl Fn(Event) + Send + 'static) -> Result<
 }
 
 fn listen(interface: IpAddr, port: Option<u16>) -> Result<TcpListener> {
-    let mut ports = port.map_or(FIRST_PORT..=FIRST_PORT + PORTS_TRIED, |port| port..=port).peekable();
+    let mut ports = port
+        .map_or(FIRST_PORT..=FIRST_PORT + PORTS_TRIED, |port| port..=port)
+        .peekable();
     loop {
         let address = SocketAddr::new(interface, ports.next().unwrap_or_default());
-        match TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener)) {
+        match TcpListener::bind(address)
+            .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
+        {
             // Windows denies the ports that it has reserved.
             Err(error)
-                if matches!(error.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied)
-                    && ports.peek().is_some() => {}
+                if matches!(
+                    error.kind(),
+                    ErrorKind::AddrInUse | ErrorKind::PermissionDenied
+                ) && ports.peek().is_some() => {}
             bound => {
                 return bound.map_err(|error| {
                     Diagnostic::error(
@@ -136,7 +165,10 @@ impl Builder {
     fn refresh(&mut self, watcher: &mut Watcher, report: &impl Fn(Event)) {
         let start = Instant::now();
         let survey = self.survey(watcher);
-        let now = Some((survey.files().cloned().collect(), survey.diagnostics.clone()));
+        let now = Some((
+            survey.files().cloned().collect(),
+            survey.diagnostics.clone(),
+        ));
         if self.seen == now {
             return;
         }
@@ -144,13 +176,25 @@ impl Builder {
 
         let loaded = self.loader.load(&survey, Drafts::Shown);
         let mut diagnostics = loaded.diagnostics;
-        let checked = |site: Site| if survey.theme.is_empty() { Ok(site) } else { site.try_templates().map(|()| site) };
+        let checked = |site: Site| {
+            if survey.theme.is_empty() {
+                Ok(site)
+            } else {
+                site.try_templates().map(|()| site)
+            }
+        };
         let built = (!diagnostics.iter().any(Diagnostic::is_error))
             .then(|| Site::new(&survey, loaded.archive).and_then(checked));
-        let site = built.and_then(|site| site.map_err(|error| diagnostics.push(error)).ok()).map(Arc::new);
+        let site = built
+            .and_then(|site| site.map_err(|error| diagnostics.push(error)).ok())
+            .map(Arc::new);
 
         let mut state = self.state.borrow().clone();
-        state.errors = diagnostics.iter().filter(|it| it.is_error()).cloned().collect();
+        state.errors = diagnostics
+            .iter()
+            .filter(|it| it.is_error())
+            .cloned()
+            .collect();
         if site.is_some() {
             state.site.clone_from(&site);
             state.generation = jiff::Timestamp::now().as_nanosecond().to_string();
@@ -158,7 +202,14 @@ impl Builder {
         // The old site is freed after the new one is up, so that nobody waits for it.
         let old = self.state.send_replace(state);
         report(Event::Problems(&diagnostics));
-        site.inspect(|site| report(Event::Built { site, parsed: loaded.parsed, time: start.elapsed(), is_first }));
+        site.inspect(|site| {
+            report(Event::Built {
+                site,
+                parsed: loaded.parsed,
+                time: start.elapsed(),
+                is_first,
+            })
+        });
         drop(old);
     }
 }

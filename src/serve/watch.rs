@@ -31,14 +31,23 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(root: &Path, polls: bool) -> Result<Self> {
         let (sender, events) = mpsc::channel();
-        let mut watcher = Self { root: root.to_owned(), notifier: None, is_complete: false, sender, events };
+        let mut watcher = Self {
+            root: root.to_owned(),
+            notifier: None,
+            is_complete: false,
+            sender,
+            events,
+        };
         if !polls {
             let started = watcher.new_notifier().and_then(|mut notifier| {
                 notifier.watch(root, RecursiveMode::NonRecursive)?;
                 Ok(notifier)
             });
             watcher.notifier = Some(started.map_err(|error| {
-                Diagnostic::error(format!("cannot watch {}: {error}", root.display()), "check the path, or use --poll")
+                Diagnostic::error(
+                    format!("cannot watch {}: {error}", root.display()),
+                    "check the path, or use --poll",
+                )
             })?);
         }
         Ok(watcher)
@@ -73,8 +82,11 @@ impl Watcher {
     }
 
     pub fn wait(&self) {
-        let has_event =
-            if self.is_complete { self.events.recv().is_ok() } else { self.events.recv_timeout(POLL_INTERVAL).is_ok() };
+        let has_event = if self.is_complete {
+            self.events.recv().is_ok()
+        } else {
+            self.events.recv_timeout(POLL_INTERVAL).is_ok()
+        };
         let start = Instant::now();
         while has_event && start.elapsed() < PATIENCE && self.events.recv_timeout(QUIET).is_ok() {}
     }
@@ -82,7 +94,9 @@ impl Watcher {
 
 /// A folder is watched in depth. Every path is also watched through its parent, which outlives a save by rename and
 /// sees the path come back. The parent is not watched in depth, because it may hold the output.
-fn folders_to_watch<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> BTreeMap<PathBuf, RecursiveMode> {
+fn folders_to_watch<'a>(
+    paths: impl Iterator<Item = &'a PathBuf>,
+) -> BTreeMap<PathBuf, RecursiveMode> {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let mut folders = BTreeMap::new();
     for path in paths.flat_map(|path| with_link_targets(path)) {
@@ -90,12 +104,21 @@ fn folders_to_watch<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> BTreeMap<Pa
             folders.insert(real(&path), RecursiveMode::Recursive);
         }
         if let Some(parent) = path.parent() {
-            folders.entry(real(parent)).or_insert(RecursiveMode::NonRecursive);
+            folders
+                .entry(real(parent))
+                .or_insert(RecursiveMode::NonRecursive);
         }
     }
-    let deep: Vec<_> =
-        folders.iter().filter(|(_, mode)| **mode == RecursiveMode::Recursive).map(|(it, _)| it.clone()).collect();
-    folders.retain(|folder, _| !deep.iter().any(|above| folder != above && folder.starts_with(above)));
+    let deep: Vec<_> = folders
+        .iter()
+        .filter(|(_, mode)| **mode == RecursiveMode::Recursive)
+        .map(|(it, _)| it.clone())
+        .collect();
+    folders.retain(|folder, _| {
+        !deep
+            .iter()
+            .any(|above| folder != above && folder.starts_with(above))
+    });
     folders
 }
 
@@ -107,6 +130,9 @@ fn with_link_targets(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Reading a file is an event too, and a build reads.
 fn matters(event: &notify::Event) -> bool {
-    let is_ours = |path: &PathBuf| path.file_name().is_none_or(|name| !is_ignored(&name.to_string_lossy()));
+    let is_ours = |path: &PathBuf| {
+        path.file_name()
+            .is_none_or(|name| !is_ignored(&name.to_string_lossy()))
+    };
     !event.kind.is_access() && (event.paths.is_empty() || event.paths.iter().any(is_ours))
 }

@@ -4,7 +4,9 @@ use foldhash::HashMap;
 
 use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId};
 use crate::notes::Few;
-use crate::render::{self, ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Theme, numbered};
+use crate::render::{
+    self, ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Theme, numbered,
+};
 
 /// The most that the sitemap protocol allows in one file.
 pub const SITEMAP_URLS: usize = 50_000;
@@ -49,7 +51,11 @@ impl Page {
     /// Its path on disk.
     pub fn file(&self) -> String {
         let is_folder = self.path.is_empty() || self.path.ends_with('/');
-        [self.path.as_str(), if is_folder { "index.html" } else { "" }].concat()
+        [
+            self.path.as_str(),
+            if is_folder { "index.html" } else { "" },
+        ]
+        .concat()
     }
 
     pub fn is_in_sitemap(&self) -> bool {
@@ -101,9 +107,15 @@ pub fn list(archive: &Archive, theme: &Theme) -> Vec<Page> {
             .into_iter()
             .for_each(|latest| add(format!("{base}latest/"), Kind::Latest(latest)));
         add(base, Kind::Project(id));
-        add(format!("compare/{}/index.json", project.slug), Kind::LineageData(id));
+        add(
+            format!("compare/{}/index.json", project.slug),
+            Kind::LineageData(id),
+        );
         if !project.components.is_empty() {
-            add(format!("components/{}/", project.slug), Kind::ComponentIndex(id));
+            add(
+                format!("components/{}/", project.slug),
+                Kind::ComponentIndex(id),
+            );
         }
     }
     for id in archive.stream_ids() {
@@ -111,25 +123,36 @@ pub fn list(archive: &Archive, theme: &Theme) -> Vec<Page> {
         page_numbers(releases.len(), RELEASES_PER_PAGE)
             .for_each(|page| add(numbered(&base, page), Kind::Stream(id, page)));
         add(format!("{base}atom.xml"), Kind::Feed(Feed::Stream(id)));
-        archive.latest(releases).into_iter().for_each(|latest| add(format!("{base}latest/"), Kind::Latest(latest)));
+        archive
+            .latest(releases)
+            .into_iter()
+            .for_each(|latest| add(format!("{base}latest/"), Kind::Latest(latest)));
     }
     for id in archive.release_ids() {
         add(archive.release_path(id), Kind::Release(id));
         add(
-            format!("compare/{}/{}.json", archive[archive[id].project].slug, archive[id].slug),
+            format!(
+                "compare/{}/{}.json",
+                archive[archive[id].project].slug, archive[id].slug
+            ),
             Kind::ComparisonData(id),
         );
     }
     for id in archive.component_ids() {
         for (number, page) in render::history_pages(archive, id).iter().enumerate() {
-            add(archive.component_path(id) + &page.path, Kind::Component(id, number));
+            add(
+                archive.component_path(id) + &page.path,
+                Kind::Component(id, number),
+            );
         }
     }
-    theme.files.keys().for_each(|path| add(path.clone(), Kind::ThemeFile));
-    archive
-        .attachments
-        .iter()
-        .for_each(|(name, attachment)| add(attachment.path.clone(), Kind::Attachment(name.clone())));
+    theme
+        .files
+        .keys()
+        .for_each(|path| add(path.clone(), Kind::ThemeFile));
+    archive.attachments.iter().for_each(|(name, attachment)| {
+        add(attachment.path.clone(), Kind::Attachment(name.clone()))
+    });
     add_issues(archive, &mut pages);
     add_sitemaps(&mut pages);
     pages
@@ -143,20 +166,37 @@ fn add_issues(archive: &Archive, pages: &mut Vec<Page>) {
             None => (archive[id].path.as_str(), pages.len()),
         };
         match pages.get_mut(at) {
-            Some(Page { kind: Kind::Issues(issues), .. }) => issues.push(id),
-            _ => pages.push(Page { path: path.into(), kind: Kind::Issues([id].into_iter().collect()) }),
+            Some(Page {
+                kind: Kind::Issues(issues),
+                ..
+            }) => issues.push(id),
+            _ => pages.push(Page {
+                path: path.into(),
+                kind: Kind::Issues([id].into_iter().collect()),
+            }),
         }
     }
 }
 
 fn add_sitemaps(pages: &mut Vec<Page>) {
-    let count = pages.iter().filter(|page| page.is_in_sitemap()).count().div_ceil(SITEMAP_URLS);
+    let count = pages
+        .iter()
+        .filter(|page| page.is_in_sitemap())
+        .count()
+        .div_ceil(SITEMAP_URLS);
     if count > 1 {
-        pages.extend((0..count).map(|number| Page { path: sitemap_path(number), kind: Kind::Sitemap(number) }));
+        pages.extend((0..count).map(|number| Page {
+            path: sitemap_path(number),
+            kind: Kind::Sitemap(number),
+        }));
     }
     pages.push(Page {
         path: "sitemap.xml".into(),
-        kind: if count > 1 { Kind::SitemapIndex(count) } else { Kind::Sitemap(0) },
+        kind: if count > 1 {
+            Kind::SitemapIndex(count)
+        } else {
+            Kind::Sitemap(0)
+        },
     });
 }
 

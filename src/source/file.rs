@@ -55,7 +55,11 @@ impl File {
 
     pub(super) fn new(path: PathBuf, name: String) -> Option<Self> {
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some(Self { path, name, stamp: Stamp::of(&metadata) })
+        Some(Self {
+            path,
+            name,
+            stamp: Stamp::of(&metadata),
+        })
     }
 
     /// Its name without the extension.
@@ -78,7 +82,9 @@ impl File {
 
     /// In lower case.
     pub fn extension(&self) -> String {
-        self.name[self.stem().len()..].trim_start_matches('.').to_ascii_lowercase()
+        self.name[self.stem().len()..]
+            .trim_start_matches('.')
+            .to_ascii_lowercase()
     }
 
     pub fn open(&self) -> Result<fs::File> {
@@ -97,12 +103,19 @@ pub fn read_bytes(file: &File) -> Result<Vec<u8>> {
 /// The text of a file, [normalized](text::normalized).
 pub fn read_text(file: &File) -> Result<String> {
     if file.stamp.length > MAX_TEXT_BYTES {
-        let error = Diagnostic::error("this file is larger than the limit of 64 MiB", "split it into smaller files");
+        let error = Diagnostic::error(
+            "this file is larger than the limit of 64 MiB",
+            "split it into smaller files",
+        );
         return Err(error.in_file(&file.name));
     }
     let bytes = read_bytes(file)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let first_bad = if is_malformed { text.find(['\0', '\u{FFFD}']) } else { text.find('\0') };
+    let first_bad = if is_malformed {
+        text.find(['\0', '\u{FFFD}'])
+    } else {
+        text.find('\0')
+    };
     if let Some(at) = first_bad {
         let remedy = "save it as UTF-8, or move it out of the site";
         let error = Diagnostic::error("this file is not UTF-8 or UTF-16 text", remedy);
@@ -114,7 +127,9 @@ pub fn read_text(file: &File) -> Result<String> {
 /// The first few lines of a file of any kind and size. One that cannot be read is reported when it is published.
 pub fn read_start(file: &File) -> String {
     let mut bytes = Vec::new();
-    match fs::File::open(&file.path).and_then(|opened| opened.take(START_BYTES).read_to_end(&mut bytes)) {
+    match fs::File::open(&file.path)
+        .and_then(|opened| opened.take(START_BYTES).read_to_end(&mut bytes))
+    {
         Ok(_) => text::normalized(&encoding_rs::UTF_8.decode(&bytes).0),
         Err(_) => String::new(),
     }

@@ -13,9 +13,16 @@ pub fn locate(from: &str, target: &str) -> (String, String) {
     for part in path.split('/') {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|&last| last != "..") => parts.truncate(parts.len() - 1),
+            ".." if parts.last().is_some_and(|&last| last != "..") => {
+                parts.truncate(parts.len() - 1)
+            }
             _ => parts.push(part),
         }
     }
-    (parts.join("/"), percent_decode_str(fragment).decode_utf8_lossy().to_lowercase())
+    (
+        parts.join("/"),
+        percent_decode_str(fragment)
+            .decode_utf8_lossy()
+            .to_lowercase(),
+    )
 }

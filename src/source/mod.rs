@@ -57,7 +57,9 @@ impl Survey {
     pub fn of(root: &Path) -> Self {
         let mut survey = Self::default();
         let config = File::at(root, "config.toml");
-        survey.config = config.map(|file| survey.read_settings(file)).unwrap_or_default();
+        survey.config = config
+            .map(|file| survey.read_settings(file))
+            .unwrap_or_default();
         survey.content(root);
         survey.notes_elsewhere(root);
         survey.find_theme(root);
@@ -69,7 +71,12 @@ impl Survey {
         let notes = self.projects.values().flat_map(|project| &project.notes);
         let notes = notes.flat_map(|note| [&note.file].into_iter().chain(&note.sidecar));
         let theme = self.theme.iter().map(|(_, file)| file);
-        self.settings.iter().chain(notes).chain(&self.introduction).chain(&self.attachments).chain(theme)
+        self.settings
+            .iter()
+            .chain(notes)
+            .chain(&self.introduction)
+            .chain(&self.attachments)
+            .chain(theme)
     }
 
     fn read_settings<T: Default + serde::de::DeserializeOwned>(&mut self, file: File) -> T {
@@ -80,8 +87,12 @@ impl Survey {
     }
 
     fn content(&mut self, root: &Path) {
-        let mut configs: BTreeMap<String, ProjectConfig> =
-            self.config.projects.keys().map(|name| (name.clone(), ProjectConfig::default())).collect();
+        let mut configs: BTreeMap<String, ProjectConfig> = self
+            .config
+            .projects
+            .keys()
+            .map(|name| (name.clone(), ProjectConfig::default()))
+            .collect();
         let mut sidecars = BTreeMap::new();
         if root.join("content").is_dir() {
             for file in self.walk(root, "content") {
@@ -92,17 +103,31 @@ impl Survey {
                         _ = configs.insert(project.into(), self.read_settings(file))
                     }
                     "toml" => _ = sidecars.insert(file.stem().to_lowercase(), (file, false)),
-                    _ if inner == inside && is_note(&file) && is_introduction(&file) => self.introduction = Some(file),
+                    _ if inner == inside && is_note(&file) && is_introduction(&file) => {
+                        self.introduction = Some(file)
+                    }
                     _ if is_note(&file) => self.add_note(project, inner, file),
                     _ => self.attachments.push(file),
                 }
             }
-        } else if self.config.projects.values().all(|project| project.notes.is_empty()) {
-            let remedy = "run `relsite init` to start a site, or name the site's folder with --root";
-            self.diagnostics
-                .push(Diagnostic::error(format!("there is no content/ folder in {}", root.display()), remedy));
+        } else if self
+            .config
+            .projects
+            .values()
+            .all(|project| project.notes.is_empty())
+        {
+            let remedy =
+                "run `relsite init` to start a site, or name the site's folder with --root";
+            self.diagnostics.push(Diagnostic::error(
+                format!("there is no content/ folder in {}", root.display()),
+                remedy,
+            ));
         }
-        for note in self.projects.values_mut().flat_map(|project| &mut project.notes) {
+        for note in self
+            .projects
+            .values_mut()
+            .flat_map(|project| &mut project.notes)
+        {
             let key = [note.file.stem(), &note.file.name]
                 .map(str::to_lowercase)
                 .into_iter()
@@ -113,20 +138,32 @@ impl Survey {
         }
         for (file, _) in sidecars.into_values().filter(|(_, is_used)| !is_used) {
             let hint = did_you_mean(file.base_name(), ["project.toml"]);
-            let remedy = format!("{hint}a sidecar has the name of its note, as 1.2.0.toml has of 1.2.0.md");
-            self.diagnostics
-                .push(Diagnostic::warning("no note has the name of this metadata file", remedy).in_file(&file.name));
+            let remedy =
+                format!("{hint}a sidecar has the name of its note, as 1.2.0.toml has of 1.2.0.md");
+            self.diagnostics.push(
+                Diagnostic::warning("no note has the name of this metadata file", remedy)
+                    .in_file(&file.name),
+            );
             self.attachments.push(file);
         }
-        configs.keys().for_each(|name| _ = self.projects.entry(name.clone()).or_default());
+        configs
+            .keys()
+            .for_each(|name| _ = self.projects.entry(name.clone()).or_default());
         for (name, project) in &mut self.projects {
-            project.config = self.config.project(name, configs.remove(name).unwrap_or_default());
+            project.config = self
+                .config
+                .project(name, configs.remove(name).unwrap_or_default());
         }
     }
 
     fn notes_elsewhere(&mut self, root: &Path) {
         let named = |(name, project): (&String, &ProjectFiles)| {
-            project.config.notes.iter().map(|path| (name.clone(), path.clone())).collect::<Vec<_>>()
+            project
+                .config
+                .notes
+                .iter()
+                .map(|path| (name.clone(), path.clone()))
+                .collect::<Vec<_>>()
         };
         for (project, path) in self.projects.iter().flat_map(named).collect::<Vec<_>>() {
             let path = path.replace(MAIN_SEPARATOR, "/");
@@ -143,11 +180,15 @@ impl Survey {
             } else if let Some(file) = File::at(root, path) {
                 self.add_note(&project, path, file);
             } else {
-                let message =
-                    format!("the notes of project `{project}` are said to be in {path}, which does not exist");
+                let message = format!(
+                    "the notes of project `{project}` are said to be in {path}, which does not exist"
+                );
                 self.diagnostics.push(
-                    Diagnostic::error(message, "correct `notes`; a path starts from the site's folder")
-                        .in_file("config.toml"),
+                    Diagnostic::error(
+                        message,
+                        "correct `notes`; a path starts from the site's folder",
+                    )
+                    .in_file("config.toml"),
                 );
             }
         }
@@ -161,14 +202,25 @@ impl Survey {
     }
 
     fn add_note(&mut self, project: &str, inner: &str, file: File) {
-        self.projects.entry(project.into()).or_default().notes.push(Note { file, inner: inner.into(), sidecar: None });
+        self.projects
+            .entry(project.into())
+            .or_default()
+            .notes
+            .push(Note {
+                file,
+                inner: inner.into(),
+                sidecar: None,
+            });
     }
 
     fn find_theme(&mut self, root: &Path) {
         let folder = format!("themes/{}", self.config.theme());
         if root.join(&folder).is_dir() {
             let files = self.walk(root, &folder);
-            self.theme = files.into_iter().map(|file| (file.name[folder.len() + 1..].to_owned(), file)).collect();
+            self.theme = files
+                .into_iter()
+                .map(|file| (file.name[folder.len() + 1..].to_owned(), file))
+                .collect();
         } else if self.config.theme() != "default" {
             let error = Diagnostic::error(
                 format!("there is no folder {folder}"),
@@ -176,10 +228,14 @@ impl Survey {
             );
             self.diagnostics.push(error.in_file("config.toml"));
         }
-        let Some(logo) = &self.config.logo else { return };
+        let Some(logo) = &self.config.logo else {
+            return;
+        };
         self.elsewhere.push(root.join(logo));
         match File::at(root, logo) {
-            Some(file) => self.theme.push((format!("assets/logo.{}", file.extension()), file)),
+            Some(file) => self
+                .theme
+                .push((format!("assets/logo.{}", file.extension()), file)),
             None => {
                 let error = Diagnostic::error(
                     format!("the logo {logo} does not exist"),
@@ -192,7 +248,10 @@ impl Survey {
 }
 
 fn is_note(file: &File) -> bool {
-    matches!(file.extension().as_str(), "md" | "markdown" | "txt" | "json")
+    matches!(
+        file.extension().as_str(),
+        "md" | "markdown" | "txt" | "json"
+    )
 }
 
 fn is_introduction(file: &File) -> bool {

@@ -37,13 +37,19 @@ pub fn is_ignored(name: &str) -> bool {
 pub fn list(root: &Path, folder: &str, output: &str) -> Listing {
     let start = root.join(folder);
     let walk = Walk {
-        bounds: [root, &start].into_iter().filter_map(|path| path.canonicalize().ok()).collect(),
+        bounds: [root, &start]
+            .into_iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect(),
         output: root.join(output).canonicalize().ok(),
         folder,
         start: &start,
     };
     let mut listing = Listing::default();
-    let mut entries = WalkDir::new(&start).follow_links(true).sort_by_file_name().into_iter();
+    let mut entries = WalkDir::new(&start)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     while let Some(entry) = entries.next() {
         match entry {
             Ok(entry) => {
@@ -75,16 +81,24 @@ impl Walk<'_> {
         if entry.path_is_symlink() {
             listing.links.push(path.to_owned());
             if !self.is_inside(path) {
-                let remedy = "copy what it leads to into the site, or name it in a project's `notes`";
-                let warning = Diagnostic::warning("this link leads out of the site, so it is not followed", remedy);
-                listing.diagnostics.push(warning.in_file(self.name_of(path)));
+                let remedy =
+                    "copy what it leads to into the site, or name it in a project's `notes`";
+                let warning = Diagnostic::warning(
+                    "this link leads out of the site, so it is not followed",
+                    remedy,
+                );
+                listing
+                    .diagnostics
+                    .push(warning.in_file(self.name_of(path)));
                 return false;
             }
         }
         if entry.file_type().is_dir() {
             return path == self.start || !self.is_output(path);
         }
-        listing.files.extend(File::new(path.to_owned(), self.name_of(path)));
+        listing
+            .files
+            .extend(File::new(path.to_owned(), self.name_of(path)));
         true
     }
 
@@ -100,23 +114,33 @@ impl Walk<'_> {
             ),
             Some(_) if path.is_symlink() => {
                 listing.links.push(path.to_owned());
-                Diagnostic::warning("this link loops or leads nowhere", "mend or remove the link")
+                Diagnostic::warning(
+                    "this link loops or leads nowhere",
+                    "mend or remove the link",
+                )
             }
             Some(error) => Diagnostic::io("list this folder", path, error),
         };
-        listing.diagnostics.push(diagnostic.in_file(self.name_of(path)));
+        listing
+            .diagnostics
+            .push(diagnostic.in_file(self.name_of(path)));
     }
 
     fn is_ignored(&self, path: &Path) -> bool {
-        path != self.start && path.file_name().is_some_and(|name| is_ignored(&name.to_string_lossy()))
+        path != self.start
+            && path
+                .file_name()
+                .is_some_and(|name| is_ignored(&name.to_string_lossy()))
     }
 
     fn is_inside(&self, link: &Path) -> bool {
-        link.canonicalize().is_ok_and(|target| self.bounds.iter().any(|bound| target.starts_with(bound)))
+        link.canonicalize()
+            .is_ok_and(|target| self.bounds.iter().any(|bound| target.starts_with(bound)))
     }
 
     fn is_output(&self, folder: &Path) -> bool {
-        folder.join(RECORD_FOLDER).is_dir() || (self.output.is_some() && folder.canonicalize().ok() == self.output)
+        folder.join(RECORD_FOLDER).is_dir()
+            || (self.output.is_some() && folder.canonicalize().ok() == self.output)
     }
 
     fn name_of(&self, path: &Path) -> String {

@@ -7,10 +7,21 @@ fn init_makes_a_site_that_builds_and_overwrites_nothing() {
     let site = Site::new(&[]);
     site.run(&["init", "new"]).succeeds();
     site.run(&["build", "--strict", "--root", "new"]).succeeds();
-    has(&site.read("new/public/releases/main/0.1.0/index.html"), &["A site for the release notes"]);
-    ["new/config.toml", "new/content/0.1.0.md"].iter().for_each(|name| site.write(name, "# mine"));
+    has(
+        &site.read("new/public/releases/main/0.1.0/index.html"),
+        &["A site for the release notes"],
+    );
+    ["new/config.toml", "new/content/0.1.0.md"]
+        .iter()
+        .for_each(|name| site.write(name, "# mine"));
     site.run(&["init", "new"]).succeeds();
-    assert_eq!([site.read("new/config.toml"), site.read("new/content/0.1.0.md")], ["# mine", "# mine"]);
+    assert_eq!(
+        [
+            site.read("new/config.toml"),
+            site.read("new/content/0.1.0.md")
+        ],
+        ["# mine", "# mine"]
+    );
 }
 
 #[test]
@@ -18,15 +29,24 @@ fn the_settings_that_init_suggests_are_valid() {
     let site = Site::new(&[]);
     site.run(&["init"]).succeeds();
     let setting = regex::Regex::new(r"(?m)^# (\w+ = |\[)").unwrap();
-    site.write("config.toml", &*setting.replace_all(&site.read("config.toml"), "$1"));
+    site.write(
+        "config.toml",
+        &*setting.replace_all(&site.read("config.toml"), "$1"),
+    );
     has(&site.built().page(""), &["Shop releases"]);
 }
 
 #[test]
 fn init_reads_a_changelog_where_it_is() {
-    let site = Site::new(&[("CHANGELOG.md", "## 2.0.0\n- see the [guide](docs/guide.md)\n## 1.0.0\n")]);
+    let site = Site::new(&[(
+        "CHANGELOG.md",
+        "## 2.0.0\n- see the [guide](docs/guide.md)\n## 1.0.0\n",
+    )]);
     site.run(&["init"]).succeeds();
-    assert_eq!(strings(&site.export().into(), "version"), ["1.0.0", "2.0.0"]);
+    assert_eq!(
+        strings(&site.export().into(), "version"),
+        ["1.0.0", "2.0.0"]
+    );
     assert!(!site.built().path("content").exists());
 }
 
@@ -34,19 +54,41 @@ fn init_reads_a_changelog_where_it_is() {
 fn wrong_usage_is_2_and_a_failure_is_1() {
     let site = Site::new(&[]);
     assert_eq!(site.run(&["biuld"]).code, Some(2));
-    assert_eq!(site.run(&["build", "--base-url", "not a url"]).code, Some(2));
-    site.run(&["build"]).fails(&["no content/ folder", "relsite init"]);
+    assert_eq!(
+        site.run(&["build", "--base-url", "not a url"]).code,
+        Some(2)
+    );
+    site.run(&["build"])
+        .fails(&["no content/ folder", "relsite init"]);
     assert!(!site.path("public").exists());
 }
 
 #[test]
 fn there_are_help_completions_and_a_version() {
     let site = Site::new(&[]);
-    for command in ["init", "build", "check", "serve", "search", "diff", "export", "completions"] {
-        has(&site.run(&[command, "--help"]).succeeds().out, &["Example", &format!("  relsite {command}")]);
+    for command in [
+        "init",
+        "build",
+        "check",
+        "serve",
+        "search",
+        "diff",
+        "export",
+        "completions",
+    ] {
+        has(
+            &site.run(&[command, "--help"]).succeeds().out,
+            &["Example", &format!("  relsite {command}")],
+        );
     }
-    has(&site.run(&["completions", "zsh"]).succeeds().out, &["#compdef relsite", "--base-url"]);
-    has(&site.run(&["--version"]).succeeds().out, &[env!("CARGO_PKG_VERSION")]);
+    has(
+        &site.run(&["completions", "zsh"]).succeeds().out,
+        &["#compdef relsite", "--base-url"],
+    );
+    has(
+        &site.run(&["--version"]).succeeds().out,
+        &[env!("CARGO_PKG_VERSION")],
+    );
 }
 
 #[test]
@@ -61,8 +103,24 @@ fn build_says_one_line_or_nothing() {
 #[test]
 fn no_color_is_obeyed() {
     let site = Site::new(&[]);
-    has(&Run::of(site.command(&["check"]).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR")).err, &["\u{1b}["]);
-    lacks(&Run::of(site.command(&["check"]).env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1")).err, &["\u{1b}["]);
+    has(
+        &Run::of(
+            site.command(&["check"])
+                .env("CLICOLOR_FORCE", "1")
+                .env_remove("NO_COLOR"),
+        )
+        .err,
+        &["\u{1b}["],
+    );
+    lacks(
+        &Run::of(
+            site.command(&["check"])
+                .env("CLICOLOR_FORCE", "1")
+                .env("NO_COLOR", "1"),
+        )
+        .err,
+        &["\u{1b}["],
+    );
 }
 
 #[test]
@@ -70,5 +128,10 @@ fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let site = Site::example();
-    assert_eq!(Run::of(site.command(&["export"]).stdout(writer)).succeeds().err, "");
+    assert_eq!(
+        Run::of(site.command(&["export"]).stdout(writer))
+            .succeeds()
+            .err,
+        ""
+    );
 }

@@ -40,7 +40,9 @@ impl Site {
     }
 
     pub fn copy(&self, from: &Path, to: &str) {
-        files_in(from).iter().for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
+        files_in(from)
+            .iter()
+            .for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -58,7 +60,14 @@ impl Site {
 
     /// A page of the built site, by its address.
     pub fn page(&self, path: &str) -> String {
-        self.read(&format!("public/{path}{}", if path.is_empty() || path.ends_with('/') { "index.html" } else { "" }))
+        self.read(&format!(
+            "public/{path}{}",
+            if path.is_empty() || path.ends_with('/') {
+                "index.html"
+            } else {
+                ""
+            }
+        ))
     }
 
     pub fn output(&self) -> BTreeMap<String, Vec<u8>> {
@@ -77,7 +86,11 @@ impl Site {
 
     /// Runs a shell script in which `$0` is the binary.
     pub fn shell(&self, script: &str) -> Run {
-        Run::of(Command::new("sh").args(["-c", script, BINARY]).current_dir(self.0.path()))
+        Run::of(
+            Command::new("sh")
+                .args(["-c", script, BINARY])
+                .current_dir(self.0.path()),
+        )
     }
 
     #[track_caller]
@@ -93,15 +106,25 @@ impl Site {
 
     #[track_caller]
     pub fn export(&self) -> Vec<Value> {
-        self.run(&["export"]).succeeds().out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.run(&["export"])
+            .succeeds()
+            .out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -118,9 +141,20 @@ impl Run {
 }
 
 pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let files = WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().to_owned();
-    files.map(|entry| (name(entry.path()), fs::read(entry.path()).unwrap())).collect()
+    let files = WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    let name = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned()
+    };
+    files
+        .map(|entry| (name(entry.path()), fs::read(entry.path()).unwrap()))
+        .collect()
 }
 
 #[track_caller]
@@ -139,16 +173,27 @@ pub fn lacks(text: &str, parts: &[&str]) {
 
 /// The strings of a JSON array or, with a key, those of its objects.
 pub fn strings<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|item| item.get(key).unwrap_or(item).as_str().unwrap_or("null")).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item.get(key).unwrap_or(item).as_str().unwrap_or("null"))
+        .collect()
 }
 
 /// A release as `oc` writes it. Each change is a key (or nothing), a title and a pull request of `acme/cart`.
 pub fn oc_note(version: &str, previous: &str, date: &str, changes: &[(&str, &str, u32)]) -> String {
-    let mut note = format!("# {version}\n\nCreated: {date} 10:00:00 +0000 UTC\n\n## Changes from {previous}\n\n");
+    let mut note = format!(
+        "# {version}\n\nCreated: {date} 10:00:00 +0000 UTC\n\n## Changes from {previous}\n\n"
+    );
     note += "### [cart](https://github.com/acme/cart/tree/0123456789abcdef)\n\n";
     for (key, title, number) in changes {
-        let key = if key.is_empty() { String::new() } else { format!("[{key}](https://jira.example/browse/{key}): ") };
-        note += &format!("* {key}{title} [#{number}](https://github.com/acme/cart/pull/{number})\n");
+        let key = if key.is_empty() {
+            String::new()
+        } else {
+            format!("[{key}](https://jira.example/browse/{key}): ")
+        };
+        note +=
+            &format!("* {key}{title} [#{number}](https://github.com/acme/cart/pull/{number})\n");
     }
     note
 }
@@ -159,7 +204,10 @@ pub type OcRelease<'a> = (&'a str, &'a str, &'a str, &'a [(&'a str, &'a str, u32
 pub fn oc_site(releases: &[OcRelease]) -> Site {
     let site = Site::new(&[]);
     for (version, previous, date, changes) in releases {
-        site.write(&format!("content/shop/{version}.md"), oc_note(version, previous, date, changes));
+        site.write(
+            &format!("content/shop/{version}.md"),
+            oc_note(version, previous, date, changes),
+        );
     }
     site
 }

@@ -7,12 +7,21 @@ const DRAFT: &str = "---\ndraft: true\n---\n";
 #[track_caller]
 fn assert_is_private(site: &Site) {
     for (name, bytes) in site.output() {
-        lacks(&format!("{name} {}", String::from_utf8_lossy(&bytes)), &["embargoed"]);
+        lacks(
+            &format!("{name} {}", String::from_utf8_lossy(&bytes)),
+            &["embargoed"],
+        );
     }
 }
 
 fn site_with_draft(front_matter: &str) -> Site {
-    Site::new(&[("content/1.0.0.md", "- public"), ("content/2.0.0.md", &format!("{front_matter}\n- embargoed fix\n"))])
+    Site::new(&[
+        ("content/1.0.0.md", "- public"),
+        (
+            "content/2.0.0.md",
+            &format!("{front_matter}\n- embargoed fix\n"),
+        ),
+    ])
 }
 
 #[test]
@@ -46,13 +55,16 @@ fn other_marks_of_a_draft_are_refused_with_their_line() {
         ("{\n    \"draft\": true\n}", 2),
         ("Some words.\n\n---\ndraft: true\n---", 4),
     ] {
-        site_with_draft(front_matter).run(&["build"]).fails(&[&format!("content/2.0.0.md:{line}\n")]);
+        site_with_draft(front_matter)
+            .run(&["build"])
+            .fails(&[&format!("content/2.0.0.md:{line}\n")]);
     }
 }
 
 #[test]
 fn a_note_may_speak_of_drafts() {
-    let note = "## 1.0.0\n- draft: true\n\n```yaml\n---\ndraft: true\n---\n```\n\n    draft: true\n";
+    let note =
+        "## 1.0.0\n- draft: true\n\n```yaml\n---\ndraft: true\n---\n```\n\n    draft: true\n";
     assert_eq!(Site::of(note).built().export().len(), 1);
 }
 
@@ -60,9 +72,15 @@ fn a_note_may_speak_of_drafts() {
 fn an_introduction_can_be_a_draft() {
     let site = Site::of("## 1.0.0\n");
     for name in ["_index.md", "shop/_index.md", "embargoed/_index.md"] {
-        site.write(&format!("content/{name}"), format!("{DRAFT}# embargoed\n\nembargoed words"));
+        site.write(
+            &format!("content/{name}"),
+            format!("{DRAFT}# embargoed\n\nembargoed words"),
+        );
     }
-    site.write("content/embargoed-too/CHANGELOG.md", format!("{DRAFT}Some words.\n## 1.0.0\n## 1.1.0\n"));
+    site.write(
+        "content/embargoed-too/CHANGELOG.md",
+        format!("{DRAFT}Some words.\n## 1.0.0\n## 1.1.0\n"),
+    );
     assert_is_private(&site.built());
 }
 
@@ -71,7 +89,10 @@ fn what_only_a_draft_links_to_stays_private() {
     let site = Site::of(
         "## 1.1.0\n- ![x](shot.png) [sums](sums.txt) [plan](Plan.PDF) ![y](logo.png)\n## 1.0.0\n- ![y](logo.png)",
     );
-    site.write("content/shop/CHANGELOG.toml", "[releases.\"1.1.0\"]\ndraft = true");
+    site.write(
+        "content/shop/CHANGELOG.toml",
+        "[releases.\"1.1.0\"]\ndraft = true",
+    );
     for name in ["shot.png", "sums.txt", "plan.pdf"] {
         site.write(&format!("content/shop/{name}"), "embargoed");
     }
@@ -86,17 +107,33 @@ fn a_link_does_not_make_a_draft_a_download() {
     let site = Site::of("## 1.0.0\n- see the [plan](plan.txt) and the [next](shop-2.0.0.txt)");
     site.write("content/shop/plan.txt", format!("{DRAFT}embargoed"));
     site.write("content/shop/shop-2.0.0.txt", format!("{DRAFT}embargoed"));
-    has(&site.run(&["build"]).succeeds().err, &["the link to `plan.txt` leads to nothing"]);
+    has(
+        &site.run(&["build"]).succeeds().err,
+        &["the link to `plan.txt` leads to nothing"],
+    );
     assert_is_private(&site);
 }
 
 #[test]
 fn leftovers_stay_private_in_any_letter_case() {
     let site = Site::of("## 1.0.0\n- compare with the [old settings](nginx.conf.old)");
-    for ending in ["md.old", "md.save", "md.backup", "md.BAK", "md.REJ", "md.Orig", "md-e", "md.SWP", "md.~1~"] {
+    for ending in [
+        "md.old",
+        "md.save",
+        "md.backup",
+        "md.BAK",
+        "md.REJ",
+        "md.Orig",
+        "md-e",
+        "md.SWP",
+        "md.~1~",
+    ] {
         site.write(&format!("content/shop/2.0.0.{ending}"), "- embargoed");
     }
-    site.write("content/shop/CHANGELOG_REMOTE_4821.md", "## 2.0.0\n- embargoed");
+    site.write(
+        "content/shop/CHANGELOG_REMOTE_4821.md",
+        "## 2.0.0\n- embargoed",
+    );
     site.write("content/shop/2.0.0.md.kept", format!("{DRAFT}- embargoed"));
     site.write("content/shop/nginx.conf.old", "on purpose");
     let site = site.built();
@@ -113,7 +150,10 @@ fn an_unlinked_attachment_goes_out_with_a_remark() {
     has(&said, &["note: ", "content/shop/manual.pdf"]);
     lacks(&said, &["linked.png"]);
     assert_eq!(site.page("files/shop/manual.pdf"), "pages");
-    assert_eq!(site.run(&["build", "--strict", "--quiet"]).succeeds().err, "");
+    assert_eq!(
+        site.run(&["build", "--strict", "--quiet"]).succeeds().err,
+        ""
+    );
 }
 
 #[test]
@@ -127,6 +167,11 @@ fn an_unlinked_key_or_script_is_a_warning() {
     ] {
         let site = Site::of("## 1.0.0\n");
         site.write(&format!("content/shop/{name}"), text);
-        site.run(&["build", "--strict"]).fails(&["warning: ", why, name, "move it out of content/"]);
+        site.run(&["build", "--strict"]).fails(&[
+            "warning: ",
+            why,
+            name,
+            "move it out of content/",
+        ]);
     }
 }

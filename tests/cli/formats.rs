@@ -10,22 +10,49 @@ use crate::driver::{REPOSITORY, Site, files_in, has, oc_note, strings};
 
 fn fixtures() -> Vec<std::path::PathBuf> {
     let entries = fs::read_dir(Path::new(REPOSITORY).join("tests/fixtures/formats")).unwrap();
-    entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect()
+    entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect()
 }
 
 /// The facts that are there, a line for each release and each change.
 fn findings(site: &Site) -> String {
     let facts = |record: &Value, keys: &[&str]| -> String {
-        let present = keys.iter().map(|key| (key, record[key].to_string().replace('"', "")));
-        let present = present.filter(|(_, value)| !["null", "false", "[]"].contains(&value.as_str()));
-        present.map(|(key, value)| format!(" {key}={value}")).collect()
+        let present = keys
+            .iter()
+            .map(|key| (key, record[key].to_string().replace('"', "")));
+        let present =
+            present.filter(|(_, value)| !["null", "false", "[]"].contains(&value.as_str()));
+        present
+            .map(|(key, value)| format!(" {key}={value}"))
+            .collect()
     };
     let mut text = site.run(&["check", "--quiet"]).succeeds().err;
     for release in site.export() {
-        let keys = ["project", "date", "previous", "unreleased", "yanked", "references", "images"];
-        text += &format!("{}{}\n", release["version"].as_str().unwrap(), facts(&release, &keys));
+        let keys = [
+            "project",
+            "date",
+            "previous",
+            "unreleased",
+            "yanked",
+            "references",
+            "images",
+        ];
+        text += &format!(
+            "{}{}\n",
+            release["version"].as_str().unwrap(),
+            facts(&release, &keys)
+        );
         for change in release["changes"].as_array().unwrap() {
-            let keys = ["category", "components", "issues", "authors", "pull_request", "backport_of"];
+            let keys = [
+                "category",
+                "components",
+                "issues",
+                "authors",
+                "pull_request",
+                "backport_of",
+            ];
             text += &format!("  {}{}\n", change["text"], facts(change, &keys));
         }
     }
@@ -35,7 +62,10 @@ fn findings(site: &Site) -> String {
 fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
     let site = Site::new(&[]);
     for (name, bytes) in files_in(fixture) {
-        site.write(&format!("content/shop/{name}"), save(str::from_utf8(&bytes).unwrap()));
+        site.write(
+            &format!("content/shop/{name}"),
+            save(str::from_utf8(&bytes).unwrap()),
+        );
     }
     site
 }
@@ -44,11 +74,19 @@ fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
 fn each_fixture_gives_its_expected_facts() {
     assert!(!fixtures().is_empty());
     for fixture in fixtures() {
-        let (found, expected) = (findings(&site_of(&fixture, |text| text.into())), fixture.with_extension("txt"));
+        let (found, expected) = (
+            findings(&site_of(&fixture, |text| text.into())),
+            fixture.with_extension("txt"),
+        );
         if std::env::var_os("UPDATE_EXPECTED").is_some() {
             fs::write(&expected, &found).unwrap();
         }
-        assert_eq!(found, fs::read_to_string(&expected).unwrap(), "{}", fixture.display());
+        assert_eq!(
+            found,
+            fs::read_to_string(&expected).unwrap(),
+            "{}",
+            fixture.display()
+        );
     }
 }
 
@@ -57,8 +95,18 @@ fn how_a_file_was_saved_makes_no_difference() {
     let notepad = |text: &str| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
     for fixture in fixtures() {
         let clean = site_of(&fixture, |text| text.into()).export();
-        let powershell = site_of(&fixture, |text| notepad(text).encode_utf16().flat_map(u16::to_le_bytes).collect());
-        assert_eq!(site_of(&fixture, |text| notepad(text).into()).export(), clean, "{}", fixture.display());
+        let powershell = site_of(&fixture, |text| {
+            notepad(text)
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        });
+        assert_eq!(
+            site_of(&fixture, |text| notepad(text).into()).export(),
+            clean,
+            "{}",
+            fixture.display()
+        );
         assert_eq!(powershell.export(), clean, "{}", fixture.display());
         assert_eq!(
             site_of(&fixture, |text| text.replace(' ', "\u{a0}").into()).export(),
@@ -71,7 +119,9 @@ fn how_a_file_was_saved_makes_no_difference() {
 
 #[test]
 fn how_a_note_was_typed_makes_no_difference() {
-    let clean = Site::of("## 1.2.0 - 2024-06-03\n\n### Fixed\n\n- keep the basket\n- round the total\n").export();
+    let clean =
+        Site::of("## 1.2.0 - 2024-06-03\n\n### Fixed\n\n- keep the basket\n- round the total\n")
+            .export();
     for typed in [
         "Changelog\n=========\n\nv1.2.0 (June 3, 2024)\n---\n### FIXED\n* keep the basket\n\n\n* round the total",
         "  ## Version 1.2.0\n\nMon, 3 Jun 2024 10:00:00 +0000\n\n#### fixed:\n+\tkeep the basket\n+\tround the total\n",
@@ -93,15 +143,26 @@ fn a_first_item_that_only_dates_the_release_is_no_change() {
         ("Date filters accept 2024-06-03", "null", 2),
     ] {
         let releases = Site::of(&format!("## 1.2.0\n- {item}\n- keep the basket\n")).export();
-        assert_eq!(releases[0]["date"].as_str().unwrap_or("null"), date, "{item}");
-        assert_eq!(releases[0]["changes"].as_array().unwrap().len(), changes, "{item}");
+        assert_eq!(
+            releases[0]["date"].as_str().unwrap_or("null"),
+            date,
+            "{item}"
+        );
+        assert_eq!(
+            releases[0]["changes"].as_array().unwrap().len(),
+            changes,
+            "{item}"
+        );
     }
 }
 
 #[test]
 fn a_library_that_heads_a_section_is_no_release() {
     let site = Site::of("## 1.1.0\n#### zlib-1.3.1\n- new\n## 1.0.0\n### cart@2.0.0\n- old\n");
-    assert_eq!(strings(&site.export().into(), "version"), ["1.0.0", "1.1.0", "2.0.0"]);
+    assert_eq!(
+        strings(&site.export().into(), "version"),
+        ["1.0.0", "1.1.0", "2.0.0"]
+    );
 }
 
 #[test]
@@ -109,59 +170,110 @@ fn a_line_that_releases_repeat_is_read_under_each_heading() {
     let note = |version| oc_note(version, "0.9.0", "2024-06-03", &[]) + "* Follow up on #3\n";
     let site = Site::new(&[
         ("content/1.0.0.md", &note("1.0.0")),
-        ("content/1.1.0.md", &note("1.1.0").replace("[cart]", "[till]")),
-        ("content/1.2.0.md", &note("1.2.0").replace("acme/cart", "acme/fork")),
+        (
+            "content/1.1.0.md",
+            &note("1.1.0").replace("[cart]", "[till]"),
+        ),
+        (
+            "content/1.2.0.md",
+            &note("1.2.0").replace("acme/cart", "acme/fork"),
+        ),
     ]);
     let releases = site.export();
-    let components = releases.iter().flat_map(|release| strings(&release["changes"][0]["components"], ""));
+    let components = releases
+        .iter()
+        .flat_map(|release| strings(&release["changes"][0]["components"], ""));
     assert_eq!(components.collect::<Vec<_>>(), ["cart", "till", "cart"]);
-    let references = releases.iter().flat_map(|release| strings(&release["references"], ""));
-    assert_eq!(references.collect::<Vec<_>>(), ["acme/cart#3", "acme/cart#3", "acme/fork#3"]);
+    let references = releases
+        .iter()
+        .flat_map(|release| strings(&release["references"], ""));
+    assert_eq!(
+        references.collect::<Vec<_>>(),
+        ["acme/cart#3", "acme/cart#3", "acme/fork#3"]
+    );
 }
 
 #[test]
 fn an_empty_note_gets_a_warning() {
-    Site::new(&[("content/1.0.0.md", "")]).run(&["check", "--strict"]).fails(&["is empty", "content/1.0.0.md"]);
+    Site::new(&[("content/1.0.0.md", "")])
+        .run(&["check", "--strict"])
+        .fails(&["is empty", "content/1.0.0.md"]);
 }
 
 #[test]
 fn notes_are_found_by_any_name_but_a_hidden_one() {
-    let names = ["a/Één note.MD", "b.Markdown", "c.TXT", ".d.md", "e.md~", "#f.md#", ".git/g.md"];
+    let names = [
+        "a/Één note.MD",
+        "b.Markdown",
+        "c.TXT",
+        ".d.md",
+        "e.md~",
+        "#f.md#",
+        ".git/g.md",
+    ];
     let site = Site::new(&[]);
     for (minor, name) in names.iter().enumerate() {
         site.write(&format!("content/shop/{name}"), format!("# 1.{minor}.0\n"));
     }
-    assert_eq!(strings(&site.export().into(), "version"), ["1.0.0", "1.1.0", "1.2.0"]);
+    assert_eq!(
+        strings(&site.export().into(), "version"),
+        ["1.0.0", "1.1.0", "1.2.0"]
+    );
 }
 
 #[test]
 fn oc_json_and_its_markdown_twin_give_the_same_release() {
     let folder = Path::new(REPOSITORY).join("tests/fixtures/formats");
-    let [markdown, json] = ["openshift", "openshift-json"].map(|name| site_of(&folder.join(name), |text| text.into()));
-    let wrapped = site_of(&folder.join("openshift-json"), |text| format!("{{\"changeLogJson\": {text}}}").into());
+    let [markdown, json] =
+        ["openshift", "openshift-json"].map(|name| site_of(&folder.join(name), |text| text.into()));
+    let wrapped = site_of(&folder.join("openshift-json"), |text| {
+        format!("{{\"changeLogJson\": {text}}}").into()
+    });
     assert_eq!(json.export(), markdown.export());
     assert_eq!(wrapped.export(), markdown.export());
 }
 
 #[test]
 fn bytes_that_are_not_text_are_an_error_that_names_the_file() {
-    for name in ["content/shop/1.0.0.md", "content/shop/CHANGELOG.toml", "config.toml"] {
+    for name in [
+        "content/shop/1.0.0.md",
+        "content/shop/CHANGELOG.toml",
+        "config.toml",
+    ] {
         let site = Site::of("# 2.0.0\n");
         site.write(name, b"# caf\xe9\n");
-        site.run(&["check"]).fails(&[&format!("{name}:1"), "save it as UTF-8"]);
+        site.run(&["check"])
+            .fails(&[&format!("{name}:1"), "save it as UTF-8"]);
     }
 }
 
 #[test]
 fn a_note_with_no_version_is_a_warning_that_strict_fails_on() {
-    let site = Site::new(&[("content/notes.md", "Some words.\n"), ("content/1.0.0.md", "- a change\n")]);
-    has(&site.run(&["check"]).succeeds().err, &["warning: no version", "content/notes.md:1", "`# 1.2.0`"]);
+    let site = Site::new(&[
+        ("content/notes.md", "Some words.\n"),
+        ("content/1.0.0.md", "- a change\n"),
+    ]);
+    has(
+        &site.run(&["check"]).succeeds().err,
+        &["warning: no version", "content/notes.md:1", "`# 1.2.0`"],
+    );
     site.run(&["build", "--strict"]).fails(&["--strict"]);
     assert!(!site.path("public/index.html").exists());
 }
 
 #[test]
 fn verbose_check_says_how_each_file_was_read() {
-    let out = Site::example().run(&["check", "--verbose", "--strict"]).succeeds().out;
-    has(&out, &["ferry/2.3.1.md: openshift, 1 release", "releases.json: forge-json", "1.1.1 (2025-08-19", "yanked"]);
+    let out = Site::example()
+        .run(&["check", "--verbose", "--strict"])
+        .succeeds()
+        .out;
+    has(
+        &out,
+        &[
+            "ferry/2.3.1.md: openshift, 1 release",
+            "releases.json: forge-json",
+            "1.1.1 (2025-08-19",
+            "yanked",
+        ],
+    );
 }

@@ -39,49 +39,80 @@ const FRAGMENTS: &[&str] = &[
 ];
 
 fn hostile_text() -> impl Strategy<Value = String> {
-    prop::collection::vec(prop::sample::select(FRAGMENTS), 1..14).prop_map(|fragments| fragments.concat())
+    prop::collection::vec(prop::sample::select(FRAGMENTS), 1..14)
+        .prop_map(|fragments| fragments.concat())
 }
 
 /// A site that has each text in every place where relsite takes text.
 fn site_with(texts: &[String]) -> Site {
-    let site = Site::new(&[("content/shop/x.png", "pixels"), ("content/shop/1.0.0.md", "- ![](x.png)")]);
+    let site = Site::new(&[
+        ("content/shop/x.png", "pixels"),
+        ("content/shop/1.0.0.md", "- ![](x.png)"),
+    ]);
     let mut forge_releases = Vec::new();
     for (at, text) in texts.iter().enumerate() {
         let line = text.replace('\n', " ");
         let quoted = json!(text);
-        let note = format!("# 2.{at}.0\n\n{text}\n\n### {line}\n\n- SHOP-1: {text}\n\n<div>{text}\n");
+        let note =
+            format!("# 2.{at}.0\n\n{text}\n\n### {line}\n\n- SHOP-1: {text}\n\n<div>{text}\n");
         site.write(
             &format!("content/shop/2.{at}.0.md"),
             format!("---\ntitle: {quoted}\nsummary: {quoted}\n---\n{note}"),
         );
-        let oc = oc_note(&format!("3.{at}.0"), "1.0.0", "2024-01-01", &[("SHOP-2", &line, 100 + at as u32)]);
+        let oc = oc_note(
+            &format!("3.{at}.0"),
+            "1.0.0",
+            "2024-01-01",
+            &[("SHOP-2", &line, 100 + at as u32)],
+        );
         site.write(&format!("content/shop/3.{at}.0.md"), oc);
-        let image =
-            json!({ "name": text, "path": text, "commits": [{ "subject": text, "pullURL": text, "pullID": 1 }] });
-        let log =
-            json!({ "to": { "created": "", "name": format!("4.{at}.0"), "digest": text }, "updatedImages": [image] });
+        let image = json!({ "name": text, "path": text, "commits": [{ "subject": text, "pullURL": text, "pullID": 1 }] });
+        let log = json!({ "to": { "created": "", "name": format!("4.{at}.0"), "digest": text }, "updatedImages": [image] });
         site.write(&format!("content/shop/4.{at}.0.json"), log.to_string());
         let body = format!("* {text} by @ada in https://github.com/a/b/pull/{}", at + 1);
-        forge_releases.push(json!({ "tag_name": format!("v5.{at}.0"), "name": text, "body": body }));
+        forge_releases
+            .push(json!({ "tag_name": format!("v5.{at}.0"), "name": text, "body": body }));
     }
-    site.write("content/shop/releases.json", json!(forge_releases).to_string());
-    site.write("config.toml", format!("title = {0}\ndescription = {0}\n", json!(texts[0])));
+    site.write(
+        "content/shop/releases.json",
+        json!(forge_releases).to_string(),
+    );
+    site.write(
+        "config.toml",
+        format!("title = {0}\ndescription = {0}\n", json!(texts[0])),
+    );
     site
 }
 
 fn assert_is_listed(element: ElementRef, page: &str) {
     let name = element.value().name();
-    assert!(TAGS.split_whitespace().any(|tag| tag == name), "<{name}> in {page}");
+    assert!(
+        TAGS.split_whitespace().any(|tag| tag == name),
+        "<{name}> in {page}"
+    );
     for (attribute, value) in element.value().attrs() {
-        assert!(ATTRIBUTES.split_whitespace().any(|listed| listed == attribute), "{attribute} in {page}");
+        assert!(
+            ATTRIBUTES
+                .split_whitespace()
+                .any(|listed| listed == attribute),
+            "{attribute} in {page}"
+        );
         if ["href", "src", "action"].contains(&attribute) {
             let before_path = value.split(['/', '?', '#']).next().unwrap();
-            let scheme = before_path.split_once(':').map(|(scheme, _)| scheme.to_lowercase());
-            assert!(matches!(scheme.as_deref(), None | Some("http" | "https" | "mailto")), "{value} in {page}");
+            let scheme = before_path
+                .split_once(':')
+                .map(|(scheme, _)| scheme.to_lowercase());
+            assert!(
+                matches!(scheme.as_deref(), None | Some("http" | "https" | "mailto")),
+                "{value} in {page}"
+            );
         }
     }
     if name == "script" {
-        assert!(element.attr("src").unwrap().contains("assets/") && element.inner_html().is_empty(), "{page}");
+        assert!(
+            element.attr("src").unwrap().contains("assets/") && element.inner_html().is_empty(),
+            "{page}"
+        );
     }
 }
 
@@ -92,10 +123,26 @@ fn assert_is_inert(name: &str, page: &str) {
     }
     // A note can neither close a part of its page nor swallow one.
     let count = |selector| document.select(&Selector::parse(selector).unwrap()).count();
-    assert_eq!(count("body > footer"), count("body > header"), "{name}: {page}");
-    assert_eq!(count(".columns > article"), count("main > .columns"), "{name}: {page}");
-    assert_eq!(count("main > .columns ~ *, .columns > :not(article, nav)"), 0, "{name}: {page}");
-    assert_eq!(count(".changes > li[id] .pin"), count("li[id^=pr-], li[id^=c-]"), "{name}: {page}");
+    assert_eq!(
+        count("body > footer"),
+        count("body > header"),
+        "{name}: {page}"
+    );
+    assert_eq!(
+        count(".columns > article"),
+        count("main > .columns"),
+        "{name}: {page}"
+    );
+    assert_eq!(
+        count("main > .columns ~ *, .columns > :not(article, nav)"),
+        0,
+        "{name}: {page}"
+    );
+    assert_eq!(
+        count(".changes > li[id] .pin"),
+        count("li[id^=pr-], li[id^=c-]"),
+        "{name}: {page}"
+    );
 }
 
 proptest! {
@@ -125,7 +172,13 @@ fn what_looks_like_a_mark_of_ours_is_text() {
     let page = site.built().page("releases/shop/1.0.0/");
     assert_is_inert("the release", &page);
     let text: String = Html::parse_document(&page).root_element().text().collect();
-    has(&text, &["\"\"tabindex=0 autofocus onfocus=alert(1) x", "sets data-m=\"5\" on each bar"]);
+    has(
+        &text,
+        &[
+            "\"\"tabindex=0 autofocus onfocus=alert(1) x",
+            "sets data-m=\"5\" on each bar",
+        ],
+    );
 }
 
 #[test]
@@ -140,22 +193,39 @@ fn an_image_inside_a_relative_link_keeps_both_addresses() {
 #[test]
 fn escapes_in_metadata_settings_and_entities_break_no_feed_and_forge_no_line() {
     let site = Site::new(&[
-        ("config.toml", "title = \"A\\u0007\"\naliases = { till = \"till\\n# FORGED\" }"),
-        ("content/project.toml", "title = \"Shop\\n# FORGED\"\nsummary = \"\\u001b[2J\""),
-        ("content/1.0.0.md", "---\nsummary: \"Installs to C:\\bin\"\n---\n- a"),
-        ("content/2.0.0.md", "|Key|Summary|Component|\n|-|-|-|\n|A-1|x|core&#10;# FORGED|\n\n- **till:** b"),
+        (
+            "config.toml",
+            "title = \"A\\u0007\"\naliases = { till = \"till\\n# FORGED\" }",
+        ),
+        (
+            "content/project.toml",
+            "title = \"Shop\\n# FORGED\"\nsummary = \"\\u001b[2J\"",
+        ),
+        (
+            "content/1.0.0.md",
+            "---\nsummary: \"Installs to C:\\bin\"\n---\n- a",
+        ),
+        (
+            "content/2.0.0.md",
+            "|Key|Summary|Component|\n|-|-|-|\n|A-1|x|core&#10;# FORGED|\n\n- **till:** b",
+        ),
     ])
     .built();
     for name in ["atom.xml", "releases/main/atom.xml", "opensearch.xml"] {
         roxmltree::Document::parse(&site.page(name)).unwrap();
     }
-    let report = site.run(&["diff", "1.0.0", "2.0.0", "--format", "markdown"]).succeeds().out;
+    let report = site
+        .run(&["diff", "1.0.0", "2.0.0", "--format", "markdown"])
+        .succeeds()
+        .out;
     assert_eq!(report.matches(" # FORGED").count(), 3, "{report}");
     assert!(!report.contains("\n# FORGED"), "{report}");
 }
 
 #[test]
 fn a_heading_cannot_take_the_anchor_of_a_change() {
-    let page = Site::of("## 1.0.0\n### PR 5\n- keep the basket (#5)\n").built().page("releases/shop/1.0.0/");
+    let page = Site::of("## 1.0.0\n### PR 5\n- keep the basket (#5)\n")
+        .built()
+        .page("releases/shop/1.0.0/");
     has(&page, &["<li id=\"pr-5\"", "<h2 id=\"pr-5-1\""]);
 }

@@ -9,17 +9,24 @@ use crate::driver::{Run, Site, files_in, has, lacks, oc_note};
 
 /// Enough pages that a build can be caught in the act.
 fn many(word: &str) -> String {
-    (0..300).map(|minor| format!("## 1.{minor}.0\n- {word} CVE-2024-{}\n", 1000 + minor)).collect()
+    (0..300)
+        .map(|minor| format!("## 1.{minor}.0\n- {word} CVE-2024-{}\n", 1000 + minor))
+        .collect()
 }
 
 #[test]
 fn it_prunes_only_what_it_wrote() {
     let site = Site::of("## 1.0.0\n## 2.0.0\n## 3.0.0\n").built();
-    let own = ["public/CNAME", "public/.git/HEAD", "public/releases/shop/3.0.0/mine.txt"];
+    let own = [
+        "public/CNAME",
+        "public/.git/HEAD",
+        "public/releases/shop/3.0.0/mine.txt",
+    ];
     own.iter().for_each(|name| site.write(name, "mine"));
     site.write("content/shop/CHANGELOG.md", "## 1.0.0\n");
     let site = site.built();
-    own.iter().for_each(|name| assert_eq!(site.read(name), "mine"));
+    own.iter()
+        .for_each(|name| assert_eq!(site.read(name), "mine"));
     assert!(!site.path("public/releases/shop/2.0.0").exists());
     assert!(!site.path("public/releases/shop/3.0.0/index.html").exists());
     assert!(site.path("public/.nojekyll").exists());
@@ -29,11 +36,20 @@ fn it_prunes_only_what_it_wrote() {
 fn it_refuses_a_folder_that_is_not_its_own() {
     let site = Site::of("## 1.0.0\n");
     site.write("docs/thesis.txt", "years of work");
-    site.run(&["build", "--output", "docs"]).fails(&["thesis.txt", "--output"]);
+    site.run(&["build", "--output", "docs"])
+        .fails(&["thesis.txt", "--output"]);
     assert_eq!(files_in(&site.path("docs")).len(), 1);
     symlink("content", site.path("alias")).unwrap();
-    for output in [".", "content", "content/out", "themes/out", "docs/../content/out", "alias/out"] {
-        site.run(&["build", "--output", output]).fails(&["lies inside it"]);
+    for output in [
+        ".",
+        "content",
+        "content/out",
+        "themes/out",
+        "docs/../content/out",
+        "alias/out",
+    ] {
+        site.run(&["build", "--output", output])
+            .fails(&["lies inside it"]);
     }
     site.write("pages/CNAME", "example.org");
     site.write("pages/.gitignore", "");
@@ -45,7 +61,8 @@ fn it_does_not_replace_a_file_of_the_user() {
     let site = Site::of("## 1.0.0\n").built();
     site.write("public/releases/shop/2.0.0/index.html", "mine");
     site.write("content/shop/2.0.0.md", "- a change");
-    site.run(&["build"]).fails(&["2.0.0/index.html", "move it away"]);
+    site.run(&["build"])
+        .fails(&["2.0.0/index.html", "move it away"]);
     assert_eq!(site.page("releases/shop/2.0.0/"), "mine");
 }
 
@@ -57,9 +74,11 @@ fn a_failure_leaves_the_site_as_it_was() {
     site.run(&["build"]).fails(&["2.0.0.md:2"]);
     site.write("content/shop/2.0.0.md", "- a change");
     // A limit on the size of files stands in for a full disk.
-    site.shell("trap '' XFSZ; ulimit -f 2; exec \"$0\" build").fails(&["write"]);
+    site.shell("trap '' XFSZ; ulimit -f 2; exec \"$0\" build")
+        .fails(&["write"]);
     site.write("themes/default/templates/issue.html", "\n{{ nothing }}");
-    site.run(&["build"]).fails(&["themes/default/templates/issue.html:2"]);
+    site.run(&["build"])
+        .fails(&["themes/default/templates/issue.html:2"]);
     assert!(site.output() == before);
 }
 
@@ -85,10 +104,18 @@ fn a_kill_among_the_renames_leaves_whole_files_and_the_next_build_repairs_the_re
         site = site.built();
         let new = site.output();
         for (name, bytes) in &left {
-            assert!(old.get(name) == Some(bytes) || new.get(name) == Some(bytes), "{name}");
+            assert!(
+                old.get(name) == Some(bytes) || new.get(name) == Some(bytes),
+                "{name}"
+            );
         }
-        assert!(old.keys().all(|name| left.contains_key(name) || !new.contains_key(name) || name.starts_with('.')));
-        let differs_from = |output: &BTreeMap<_, _>| left.iter().any(|(name, bytes)| output.get(name) != Some(bytes));
+        assert!(old.keys().all(|name| left.contains_key(name)
+            || !new.contains_key(name)
+            || name.starts_with('.')));
+        let differs_from = |output: &BTreeMap<_, _>| {
+            left.iter()
+                .any(|(name, bytes)| output.get(name) != Some(bytes))
+        };
         if differs_from(&old) && differs_from(&new) {
             assert!(new == Site::of(&many(&format!("word{attempt}"))).built().output());
             return;
@@ -104,7 +131,8 @@ fn a_refusal_comes_before_anything_is_replaced() {
     symlink("../elsewhere", site.path("public/issues")).unwrap();
     let before = site.output();
     site.write("config.toml", "title = \"New\"");
-    site.run(&["build"]).fails(&["public/issues", "move it away"]);
+    site.run(&["build"])
+        .fails(&["public/issues", "move it away"]);
     assert!(site.output() == before);
 }
 
@@ -115,8 +143,12 @@ fn a_file_of_ours_may_become_a_folder_or_change_its_case() {
         fs::remove_dir_all(site.path("themes")).ok();
         site.write(&format!("themes/default/static/{name}"), "same");
         site = site.built();
-        let own: Vec<_> =
-            site.output().into_iter().filter(|(_, bytes)| bytes == b"same").map(|(path, _)| path).collect();
+        let own: Vec<_> = site
+            .output()
+            .into_iter()
+            .filter(|(_, bytes)| bytes == b"same")
+            .map(|(path, _)| path)
+            .collect();
         assert_eq!(own, [name]);
     }
 }
@@ -126,7 +158,8 @@ fn the_advice_for_a_damaged_record_works() {
     for damage in [&b"\xff\xfe"[..], b"", b"index.html\n"] {
         let site = Site::of("## 1.0.0\n").built();
         site.write("public/.relsite/files", damage);
-        site.run(&["build"]).fails(&["damaged", "public, delete that folder"]);
+        site.run(&["build"])
+            .fails(&["damaged", "public, delete that folder"]);
         fs::remove_dir_all(site.path("public")).unwrap();
         site.built();
     }
@@ -135,20 +168,40 @@ fn the_advice_for_a_damaged_record_works() {
 #[test]
 fn output_inside_a_folder_of_notes_is_not_read_back() {
     let config = "output = \"docs/site\"\nprojects.main.notes = [\"docs\"]";
-    let site = Site::new(&[("config.toml", config), ("docs/c.md", "## 1.0.0\n")]).built().built();
-    site.run(&["build", "--strict", "--output", "docs/other"]).succeeds();
+    let site = Site::new(&[("config.toml", config), ("docs/c.md", "## 1.0.0\n")])
+        .built()
+        .built();
+    site.run(&["build", "--strict", "--output", "docs/other"])
+        .succeeds();
     fs::remove_dir_all(site.path("docs/site/.relsite")).unwrap();
-    has(&site.run(&["check", "--strict"]).succeeds().err, &["from 1 file"]);
+    has(
+        &site.run(&["check", "--strict"]).succeeds().err,
+        &["from 1 file"],
+    );
 }
 
 #[test]
 fn an_attachment_may_be_larger_than_memory() {
     let site = Site::of("## 1.0.0\n- [an image](big.iso)");
-    fs::File::create(site.path("content/shop/big.iso")).unwrap().set_len(300 << 20).unwrap();
+    fs::File::create(site.path("content/shop/big.iso"))
+        .unwrap()
+        .set_len(300 << 20)
+        .unwrap();
     for written in ["written", ", 0 written"] {
-        has(&site.shell("ulimit -d 250000; RAYON_NUM_THREADS=2 exec \"$0\" build").succeeds().err, &[written]);
+        has(
+            &site
+                .shell("ulimit -d 250000; RAYON_NUM_THREADS=2 exec \"$0\" build")
+                .succeeds()
+                .err,
+            &[written],
+        );
     }
-    assert_eq!(fs::metadata(site.path("public/files/shop/big.iso")).unwrap().len(), 300 << 20);
+    assert_eq!(
+        fs::metadata(site.path("public/files/shop/big.iso"))
+            .unwrap()
+            .len(),
+        300 << 20
+    );
 }
 
 #[test]
@@ -165,7 +218,11 @@ fn an_attachment_that_changed_late_in_its_bytes_is_replaced() {
 fn two_builds_into_one_folder_do_not_interleave() {
     let (one, other) = (Site::of(&many("one")), Site::of(&many("other")));
     let output = one.path("shared");
-    let start = |site: &Site| site.command(&["build", "-o", output.to_str().unwrap()]).stderr(Stdio::null()).spawn();
+    let start = |site: &Site| {
+        site.command(&["build", "-o", output.to_str().unwrap()])
+            .stderr(Stdio::null())
+            .spawn()
+    };
     for build in [start(&one), start(&other)] {
         assert!(build.unwrap().wait().unwrap().success());
     }
@@ -181,23 +238,51 @@ fn the_same_input_gives_the_same_bytes() {
         site.output()
     };
     let one = build([("RAYON_NUM_THREADS", "1"), ("TZ", "UTC"), ("LC_ALL", "C")]);
-    assert!(one == build([("RAYON_NUM_THREADS", "7"), ("TZ", "Pacific/Kiritimati"), ("LC_ALL", "tr_TR.UTF-8")]));
+    assert!(
+        one == build([
+            ("RAYON_NUM_THREADS", "7"),
+            ("TZ", "Pacific/Kiritimati"),
+            ("LC_ALL", "tr_TR.UTF-8")
+        ])
+    );
 }
 
 #[test]
 fn a_new_release_rewrites_only_what_mentions_it() {
     let site = Site::example().built();
     let times = |site: &Site| -> BTreeSet<_> {
-        let time = |name: &str| fs::metadata(site.path("public").join(name)).unwrap().modified().unwrap();
-        site.output().into_keys().map(|name| (time(&name), name)).collect()
+        let time = |name: &str| {
+            fs::metadata(site.path("public").join(name))
+                .unwrap()
+                .modified()
+                .unwrap()
+        };
+        site.output()
+            .into_keys()
+            .map(|name| (time(&name), name))
+            .collect()
     };
     let before = times(&site);
     let site = site.built();
     assert_eq!(times(&site), before);
 
-    site.write("content/ferry/2.4.2.md", oc_note("2.4.2", "2.4.1", "2025-11-01", &[("FERRY-450", "a new fix", 9)]));
+    site.write(
+        "content/ferry/2.4.2.md",
+        oc_note(
+            "2.4.2",
+            "2.4.1",
+            "2025-11-01",
+            &[("FERRY-450", "a new fix", 9)],
+        ),
+    );
     let site = site.built();
-    let listings = ["search/", "sitemap.xml", ".relsite/", "issues/index.html", "compare/ferry/2.4.2.json"];
+    let listings = [
+        "search/",
+        "sitemap.xml",
+        ".relsite/",
+        "issues/index.html",
+        "compare/ferry/2.4.2.json",
+    ];
     for (_, name) in times(&site).difference(&before) {
         let is_listing = listings.iter().any(|start| name.starts_with(start));
         assert!(is_listing || site.page(name).contains("2.4.2"), "{name}");
@@ -206,8 +291,22 @@ fn a_new_release_rewrites_only_what_mentions_it() {
 
 #[test]
 fn no_name_escapes_collides_or_is_refused_by_windows() {
-    let scopes = ["../../x", "CON", "nul.txt", "a/b", "a-b", "A.B", "index.html", "..", "日本", "a."];
-    let lines: String = scopes.iter().map(|scope| format!("- fix({scope}): a change to {scope}\n")).collect();
+    let scopes = [
+        "../../x",
+        "CON",
+        "nul.txt",
+        "a/b",
+        "a-b",
+        "A.B",
+        "index.html",
+        "..",
+        "日本",
+        "a.",
+    ];
+    let lines: String = scopes
+        .iter()
+        .map(|scope| format!("- fix({scope}): a change to {scope}\n"))
+        .collect();
     let site = Site::of(&format!("## 1.0.0+r1\n{lines}## 1.0.0_r1\n## 1.0.0-RC1\n"));
     site.write("content/Shop/1.0.0.md", "- another project");
     site.write("content/aux/1.0.0.md", "- a device");
@@ -215,29 +314,50 @@ fn no_name_escapes_collides_or_is_refused_by_windows() {
     let allowed = regex::Regex::new(r"^[a-z0-9_.][a-z0-9_.-]*$").unwrap();
     let refused = regex::Regex::new(r"^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.$").unwrap();
     for name in site.output().keys() {
-        assert!(name.split('/').all(|part| allowed.is_match(part) && !refused.is_match(part)), "{name}");
+        assert!(
+            name.split('/')
+                .all(|part| allowed.is_match(part) && !refused.is_match(part)),
+            "{name}"
+        );
     }
-    let pages =
-        site.output().into_keys().filter(|name| name.starts_with("components/") && name.matches('/').count() == 3);
+    let pages = site
+        .output()
+        .into_keys()
+        .filter(|name| name.starts_with("components/") && name.matches('/').count() == 3);
     assert_eq!(pages.count(), scopes.len() - 1, "`..` is no name");
-    assert_eq!(fs::read_dir(site.path("public/releases")).unwrap().count(), 3);
+    assert_eq!(
+        fs::read_dir(site.path("public/releases")).unwrap().count(),
+        3
+    );
     assert_eq!(fs::read_dir(site.path("")).unwrap().count(), 2);
 }
 
 #[test]
 fn links_that_loop_or_lead_out_get_a_diagnostic() {
-    let (site, outside) = (Site::of("## 1.0.0\n"), Site::new(&[("9.0.0.md", "- secret")]));
+    let (site, outside) = (
+        Site::of("## 1.0.0\n"),
+        Site::new(&[("9.0.0.md", "- secret")]),
+    );
     symlink("..", site.path("content/shop/up")).unwrap();
     symlink(outside.path("9.0.0.md"), site.path("content/shop/9.0.0.md")).unwrap();
-    has(&site.run(&["build"]).succeeds().err, &["loops back", "content/shop/up", "leads out", "9.0.0.md"]);
+    has(
+        &site.run(&["build"]).succeeds().err,
+        &["loops back", "content/shop/up", "leads out", "9.0.0.md"],
+    );
     lacks(&site.page("releases/shop/"), &["9.0.0"]);
 }
 
 #[test]
 fn a_cap_that_is_passed_is_a_note_and_grouping_mends_it() {
-    let line =
-        |thousand| (0..1000).map(|at| format!("CVE-2024-{} ", 10_000 + thousand * 1000 + at)).collect::<String>();
-    let site = Site::of(&format!("## 1.0.0\n\n{}", (0..20).map(line).collect::<Vec<_>>().join("\n\n")));
+    let line = |thousand| {
+        (0..1000)
+            .map(|at| format!("CVE-2024-{} ", 10_000 + thousand * 1000 + at))
+            .collect::<String>()
+    };
+    let site = Site::of(&format!(
+        "## 1.0.0\n\n{}",
+        (0..20).map(line).collect::<Vec<_>>().join("\n\n")
+    ));
     site.write("themes/default/templates/issue.html", "");
     has(
         &site.run(&["build", "--strict"]).succeeds().err,
@@ -245,5 +365,8 @@ fn a_cap_that_is_passed_is_a_note_and_grouping_mends_it() {
     );
     site.write("config.toml", "group_issues = true");
     lacks(&site.run(&["build"]).succeeds().err, &["note:"]);
-    has(&site.page("releases/shop/1.0.0/"), &["issues/cve-2024-123xx.html#cve-2024-12345"]);
+    has(
+        &site.page("releases/shop/1.0.0/"),
+        &["issues/cve-2024-123xx.html#cve-2024-12345"],
+    );
 }

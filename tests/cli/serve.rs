@@ -19,19 +19,41 @@ struct Server {
 impl Server {
     fn start(site: &Site, options: &[&str]) -> Self {
         let mut command = site.command(&[&["serve"], options].concat());
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (sender, messages) = mpsc::channel();
         let stderr = BufReader::new(child.stderr.take().unwrap());
-        std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        std::thread::spawn(move || {
+            stderr
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        let line = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         let url = line[line.find("http://").unwrap()..].to_owned();
-        Self { child, address: url.split('/').nth(2).unwrap().to_owned(), url, messages }
+        Self {
+            child,
+            address: url.split('/').nth(2).unwrap().to_owned(),
+            url,
+            messages,
+        }
     }
 
     /// The whole response. A client library would tidy the paths that these tests send on purpose.
     fn request(&self, method: &str, path: &str, host: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        write!(stream, "{method} {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        write!(
+            stream,
+            "{method} {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
+        )
+        .unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         response
@@ -44,7 +66,10 @@ impl Server {
     /// The next line of the terminal that has `part`.
     fn wait_for(&self, part: &str) -> String {
         let lines = std::iter::from_fn(|| self.messages.recv_timeout(Duration::from_secs(60)).ok());
-        lines.into_iter().find(|line| line.contains(part)).unwrap_or_else(|| panic!("no {part:?} came"))
+        lines
+            .into_iter()
+            .find(|line| line.contains(part))
+            .unwrap_or_else(|| panic!("no {part:?} came"))
     }
 }
 
@@ -63,28 +88,55 @@ fn it_behaves_like_a_host_and_touches_no_output() {
     let server = Server::start(&site, &["--port", "0"]);
     assert_eq!(server.url, format!("http://{}/r/", server.address));
     has(&server.address, &["127.0.0.1:"]);
-    has(&server.get("/r/releases/shop/1.0.0/"), &["200 OK", "text/html; charset=utf-8", "a change"]);
+    has(
+        &server.get("/r/releases/shop/1.0.0/"),
+        &["200 OK", "text/html; charset=utf-8", "a change"],
+    );
     has(&server.get("/r/releases/shop/1.1.0/"), &["This is a draft"]);
-    has(&server.get("/r/releases/shop?a=b"), &["301", "location: /r/releases/shop/?a=b"]);
+    has(
+        &server.get("/r/releases/shop?a=b"),
+        &["301", "location: /r/releases/shop/?a=b"],
+    );
     has(&server.get("/"), &["302", "location: /r/"]);
-    has(&server.get("/r/search/index.json"), &["200 OK", "application/json"]);
-    has(&server.get("/r/deep/and/lost"), &["404 Not Found", "Page not found"]);
+    has(
+        &server.get("/r/search/index.json"),
+        &["200 OK", "application/json"],
+    );
+    has(
+        &server.get("/r/deep/and/lost"),
+        &["404 Not Found", "Page not found"],
+    );
     let head = server.request("HEAD", "/r/", "localhost");
-    assert!(head.contains("200 OK") && head.ends_with("\r\n\r\n"), "{head}");
+    assert!(
+        head.contains("200 OK") && head.ends_with("\r\n\r\n"),
+        "{head}"
+    );
     assert!(!site.path("public").exists());
 }
 
 #[test]
 fn it_answers_nothing_outside_the_site_and_no_foreign_host() {
-    let site = Site::new(&[("content/1.0.0.md", "- a change"), ("private.txt", "secret")]);
+    let site = Site::new(&[
+        ("content/1.0.0.md", "- a change"),
+        ("private.txt", "secret"),
+    ]);
     let server = Server::start(&site, &["--port", "0"]);
     let absolute = format!("/{}", site.path("private.txt").display());
-    for path in ["/private.txt", "/../private.txt", "/%2e%2e/private.txt", "/assets/..%2f..%2fprivate.txt", &absolute] {
+    for path in [
+        "/private.txt",
+        "/../private.txt",
+        "/%2e%2e/private.txt",
+        "/assets/..%2f..%2fprivate.txt",
+        &absolute,
+    ] {
         let response = server.get(path);
         has(&response, &["404 Not Found"]);
         lacks(&response, &["secret"]);
     }
-    has(&server.request("GET", "/", "localhost.evil.example"), &["403"]);
+    has(
+        &server.request("GET", "/", "localhost.evil.example"),
+        &["403"],
+    );
 }
 
 #[test]
@@ -93,20 +145,31 @@ fn it_moves_on_from_a_busy_port_unless_one_was_asked_for() {
     let (first, second) = (Server::start(&site, &[]), Server::start(&site, &[]));
     assert_ne!(first.address, second.address);
     let busy = TcpListener::bind("127.0.0.1:0").unwrap();
-    site.run(&["serve", "--port", &busy.local_addr().unwrap().port().to_string()]).fails(&["cannot listen", "--port"]);
+    site.run(&[
+        "serve",
+        "--port",
+        &busy.local_addr().unwrap().port().to_string(),
+    ])
+    .fails(&["cannot listen", "--port"]);
 }
 
 #[test]
 fn ctrl_c_ends_it_cleanly() {
     let site = Site::of("## 1.0.0\n");
     let mut server = Server::start(&site, &["--port", "0"]);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", server.child.id())]).status().unwrap();
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", server.child.id())])
+        .status()
+        .unwrap();
     assert_eq!(server.child.wait().unwrap().code(), Some(0));
 }
 
 /// Each step changes the count of releases, so a rebuild too many would be met by the wrong step.
 fn follows_edits(options: &[&str]) {
-    let site = Site::new(&[("content/a.md", "## 1.0.0\n"), ("content/b.md", "## 2.0.0\n")]);
+    let site = Site::new(&[
+        ("content/a.md", "## 1.0.0\n"),
+        ("content/b.md", "## 2.0.0\n"),
+    ]);
     let server = Server::start(&site, options);
     let rebuilds = |parts: &[&str]| has(&server.wait_for("Rebuilt"), parts);
     let save = |name: &str, text: &str| {
@@ -115,8 +178,13 @@ fn follows_edits(options: &[&str]) {
     };
     save("content/a.md", "## 1.0.0\n## 1.1.0\n");
     rebuilds(&["3 releases", "1 note parsed"]);
-    has(&server.get("/releases/main/1.1.0/"), &["200 OK", "<h1>main 1.1.0"]);
-    ["content/.a.md.swp", "content/a.md~", "content/4913"].iter().for_each(|name| site.write(name, "an editor's"));
+    has(
+        &server.get("/releases/main/1.1.0/"),
+        &["200 OK", "<h1>main 1.1.0"],
+    );
+    ["content/.a.md.swp", "content/a.md~", "content/4913"]
+        .iter()
+        .for_each(|name| site.write(name, "an editor's"));
     site.write("draft/c.md", "## 3.0.0\n- fresh\n");
     fs::rename(site.path("draft"), site.path("content/new")).unwrap();
     rebuilds(&["4 releases", "1 note parsed"]);

@@ -3,7 +3,10 @@
 use crate::driver::{Site, has, lacks};
 
 fn stylesheet(site: &Site) -> String {
-    site.output().into_keys().find(|name| name.ends_with("/site.css")).unwrap()
+    site.output()
+        .into_keys()
+        .find(|name| name.ends_with("/site.css"))
+        .unwrap()
 }
 
 #[test]
@@ -14,7 +17,12 @@ fn the_config_sets_title_logo_accent_and_links() {
         navigation = [{ title = \"Docs\", url = \"https://example.org/docs\" }]\nfooter = [{ title = \"Own\", url = \"a.html\" }]";
     site.write("config.toml", config);
     let site = site.built();
-    let parts = ["A &amp; B", "/logo.svg\" alt", "href=\"https://example.org/docs\">Docs", "href=\"../../a.html\">Own"];
+    let parts = [
+        "A &amp; B",
+        "/logo.svg\" alt",
+        "href=\"https://example.org/docs\">Docs",
+        "href=\"../../a.html\">Own",
+    ];
     has(&site.page("releases/shop/"), &parts);
     has(&site.page(&stylesheet(&site)), &["--brand: teal"]);
 }
@@ -36,7 +44,10 @@ fn one_template_can_extend_the_built_in_one() {
         ("themes/own/static/robots.txt", "User-agent: *"),
     ])
     .built();
-    has(&site.page("releases/main/1.0.0/"), &["&lt;Otter&gt;", "a change", "By Ops"]);
+    has(
+        &site.page("releases/main/1.0.0/"),
+        &["&lt;Otter&gt;", "a change", "By Ops"],
+    );
     has(&site.page(""), &["By Ops", "Some day"]);
     assert_eq!(site.page("robots.txt"), "User-agent: *");
 }
@@ -44,9 +55,15 @@ fn one_template_can_extend_the_built_in_one() {
 #[test]
 fn a_loop_over_a_table_has_one_order() {
     let site = Site::new(&[
-        ("config.toml", "extra = { f = 1, e = 1, d = 1, c = 1, b = 1, a = 1 }"),
+        (
+            "config.toml",
+            "extra = { f = 1, e = 1, d = 1, c = 1, b = 1, a = 1 }",
+        ),
         ("content/1.0.0.md", "- a change"),
-        ("themes/default/templates/home.html", "{% for key, value in site.extra %}{{ key }}{% endfor %}"),
+        (
+            "themes/default/templates/home.html",
+            "{% for key, value in site.extra %}{{ key }}{% endfor %}",
+        ),
     ]);
     assert_eq!(site.built().page(""), "abcdef");
 }
@@ -64,9 +81,18 @@ fn a_changed_asset_gets_a_new_address() {
 
 #[test]
 fn a_template_error_names_its_file_and_line() {
-    for fault in ["{% if %}", "{{ nothing }}", "{{ 1 | nothing }}", "{{ <nothing /> }}"] {
+    for fault in [
+        "{% if %}",
+        "{{ nothing }}",
+        "{{ 1 | nothing }}",
+        "{{ <nothing /> }}",
+    ] {
         let site = Site::of("## 1.0.0\n");
-        site.write("themes/default/templates/stream.html", format!("\n\n{fault}"));
-        site.run(&["check"]).fails(&["themes/default/templates/stream.html:3"]);
+        site.write(
+            "themes/default/templates/stream.html",
+            format!("\n\n{fault}"),
+        );
+        site.run(&["check"])
+            .fails(&["themes/default/templates/stream.html:3"]);
     }
 }

@@ -15,7 +15,11 @@ use crate::parse::{Input, Parsed, body, pasted, swallowed};
 use crate::reference::Repository;
 use crate::text::{line_at, normalized, one_line};
 
-pub const DIALECT: Dialect = Dialect { name: "forge-json", claims: is_json, read };
+pub const DIALECT: Dialect = Dialect {
+    name: "forge-json",
+    claims: is_json,
+    read,
+};
 
 #[derive(Deserialize)]
 struct Release {
@@ -58,17 +62,25 @@ fn read(input: &Input) -> Result<Parsed> {
         for problem in problems {
             let tag = input.text.find(&format!("\"{}\"", release.tag_name));
             let message = format!("release `{}`: {}", release.tag_name, problem.message);
-            parsed
-                .diagnostics
-                .push(Diagnostic { message, ..problem }.on_line(tag.map_or(1, |at| line_at(input.text, at))));
+            parsed.diagnostics.push(
+                Diagnostic { message, ..problem }
+                    .on_line(tag.map_or(1, |at| line_at(input.text, at))),
+            );
         }
     }
     if strangers > 0 {
-        let what = if parsed.releases.is_empty() { "this JSON is" } else { "part of this JSON is" };
+        let what = if parsed.releases.is_empty() {
+            "this JSON is"
+        } else {
+            "part of this JSON is"
+        };
         let remedy = "relsite reads the releases API of GitHub and GitLab, and `oc adm release info --changelog -o json`; move other JSON out of content/";
         parsed.diagnostics.push(
-            Diagnostic::warning(format!("{what} not release notes in a known format, so it is not read"), remedy)
-                .on_line(1),
+            Diagnostic::warning(
+                format!("{what} not release notes in a known format, so it is not read"),
+                remedy,
+            )
+            .on_line(1),
         );
     }
     Ok(parsed)
@@ -82,24 +94,41 @@ fn flatten(value: Value, values: &mut Vec<Value>) {
 }
 
 fn notes(release: &Release, input: &Input, warnings: &mut Vec<Diagnostic>) -> Result<Notes> {
-    let name = release.name.as_deref().map(|name| one_line(name.trim()).into_owned()).unwrap_or_default();
+    let name = release
+        .name
+        .as_deref()
+        .map(|name| one_line(name.trim()).into_owned())
+        .unwrap_or_default();
     let named = Named::parse(&name);
-    let Tag { package, version } =
-        Tag::parse(&release.tag_name).or_else(|| Some(named.as_ref()?.tags[0].clone())).ok_or_else(|| {
+    let Tag { package, version } = Tag::parse(&release.tag_name)
+        .or_else(|| Some(named.as_ref()?.tags[0].clone()))
+        .ok_or_else(|| {
             Diagnostic::warning(
                 "its tag and name hold no version, so it is not published",
                 "give it a tag such as v1.2.0, or filter it out of the file",
             )
         })?;
-    let pages = [release.html_url.as_deref(), release.links["self"].as_str(), release.url.as_deref()];
-    let says_more = named.as_ref().map_or(!name.is_empty(), |named| !named.lead.is_empty() || !named.trail.is_empty());
+    let pages = [
+        release.html_url.as_deref(),
+        release.links["self"].as_str(),
+        release.url.as_deref(),
+    ];
+    let says_more = named.as_ref().map_or(!name.is_empty(), |named| {
+        !named.lead.is_empty() || !named.trail.is_empty()
+    });
     let mut facts = Facts {
-        date: release.published_at.as_deref().and_then(|time| date::find(time)?.1.resolve(None)),
+        date: release
+            .published_at
+            .as_deref()
+            .and_then(|time| date::find(time)?.1.resolve(None)),
         draft: release.draft,
         prerelease: release.prerelease,
         unreleased: release.upcoming_release,
         yanked: named.is_some_and(|named| named.yanked),
-        home: pages.into_iter().flatten().find_map(|url| Some(Repository::locate(url)?.0)),
+        home: pages
+            .into_iter()
+            .flatten()
+            .find_map(|url| Some(Repository::locate(url)?.0)),
         title: says_more.then_some(name),
         ..Facts::default()
     };
@@ -109,11 +138,22 @@ fn notes(release: &Release, input: &Input, warnings: &mut Vec<Diagnostic>) -> Re
     warnings.extend(swallowed::unclosed_blocks(&document));
     let mut blocks = document.blocks();
     // Tools that copy a section of a changelog into a release copy its heading too.
-    let heading =
-        blocks.first().filter(|block| block.heading_level().is_some()).and_then(|block| Named::parse(&block.plain()));
-    if heading.is_some_and(|named| named.is_certain() && named.trail.is_empty() && *named.version() == version) {
+    let heading = blocks
+        .first()
+        .filter(|block| block.heading_level().is_some())
+        .and_then(|block| Named::parse(&block.plain()));
+    if heading.is_some_and(|named| {
+        named.is_certain() && named.trail.is_empty() && *named.version() == version
+    }) {
         blocks.remove(0);
     }
     let body = Arc::new(body::read(&blocks, &mut facts));
-    Ok(Notes { version, package, line: 1, anchor: None, facts, body })
+    Ok(Notes {
+        version,
+        package,
+        line: 1,
+        anchor: None,
+        facts,
+        body,
+    })
 }

@@ -36,7 +36,9 @@ pub struct Node<'a> {
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str, trackers: &'a [Tracker]) -> Result<Self> {
         if text.len() > MAX_LINE_BYTES
-            && let Some(long) = text.split('\n').position(|line| line.len() > MAX_LINE_BYTES)
+            && let Some(long) = text
+                .split('\n')
+                .position(|line| line.len() > MAX_LINE_BYTES)
         {
             return Err(Diagnostic::error(
                 "this line is longer than the limit of 1 MiB",
@@ -60,7 +62,9 @@ impl<'a> Document<'a> {
                     events[start].length = events.len() + 1 - start;
                 }
                 // An entity such as `&#10;` or `&#27;` can spell what the file itself may not hold.
-                Event::Text(words) if text[range.clone()].starts_with('&') && **words != text[range.clone()] => {
+                Event::Text(words)
+                    if text[range.clone()].starts_with('&') && **words != text[range.clone()] =>
+                {
                     *words = one_line(words).into_owned().into();
                 }
                 _ => {}
@@ -68,9 +72,18 @@ impl<'a> Document<'a> {
             if !depth.stays_within_limit(&event) {
                 return Err(too_deep(line_at(text, range.start)));
             }
-            events.push(Located { event, range, length: 1 });
+            events.push(Located {
+                event,
+                range,
+                length: 1,
+            });
         }
-        Ok(Self { text, events, trackers, line_starts: OnceLock::new() })
+        Ok(Self {
+            text,
+            events,
+            trackers,
+            line_starts: OnceLock::new(),
+        })
     }
 
     pub fn blocks(&self) -> Vec<Node<'_>> {
@@ -78,11 +91,18 @@ impl<'a> Document<'a> {
     }
 
     fn nodes(&'a self, mut events: &'a [Located<'a>]) -> impl Iterator<Item = Node<'a>> {
-        std::iter::from_fn(move || Some(Node { document: self, events: events.split_off(..events.first()?.length)? }))
+        std::iter::from_fn(move || {
+            Some(Node {
+                document: self,
+                events: events.split_off(..events.first()?.length)?,
+            })
+        })
     }
 
     pub(super) fn line_at(&self, offset: usize) -> usize {
-        let starts = self.line_starts.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        let starts = self
+            .line_starts
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
         1 + starts.partition_point(|&start| start < offset)
     }
 
@@ -104,7 +124,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'a> {
-        self.document.nodes(self.events.get(1..self.events.len() - 1).unwrap_or_default())
+        self.document.nodes(
+            self.events
+                .get(1..self.events.len() - 1)
+                .unwrap_or_default(),
+        )
     }
 
     /// The node as it is written in the file.
@@ -120,17 +144,21 @@ impl<'a> Node<'a> {
     pub fn plain(&self) -> String {
         let pieces = self.events.iter().map(|located| match &located.event {
             Event::Text(text) | Event::Code(text) => text,
-            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph | TagEnd::Item) => "\n",
+            Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
+                "\n"
+            }
             _ => "",
         });
         pieces.collect()
     }
 
     pub fn urls(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.events.iter().filter_map(|located| match &located.event {
-            Event::Start(Tag::Link { dest_url, .. }) => Some(&**dest_url),
-            _ => None,
-        })
+        self.events
+            .iter()
+            .filter_map(|located| match &located.event {
+                Event::Start(Tag::Link { dest_url, .. }) => Some(&**dest_url),
+                _ => None,
+            })
     }
 
     pub fn heading_level(&self) -> Option<u8> {
@@ -186,7 +214,10 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_emphasised(&self) -> bool {
-        matches!(self.events[0].event, Event::Start(Tag::Strong | Tag::Emphasis) | Event::Code(_))
+        matches!(
+            self.events[0].event,
+            Event::Start(Tag::Strong | Tag::Emphasis) | Event::Code(_)
+        )
     }
 
     pub fn is_struck_through(&self) -> bool {

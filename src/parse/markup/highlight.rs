@@ -10,8 +10,12 @@ const MAX_LINE_BYTES: usize = 500;
 
 pub fn write(out: &mut SafeHtml, language: &str, code: &str) {
     let lines: Vec<String> = code.lines().map(String::from).collect();
-    let is_sample = code.len() <= MAX_BYTES && lines.iter().all(|line| line.len() <= MAX_LINE_BYTES);
-    let Some(mut highlighter) = is_sample.then(|| synoptic::from_extension(&extension(language), 4)).flatten() else {
+    let is_sample =
+        code.len() <= MAX_BYTES && lines.iter().all(|line| line.len() <= MAX_LINE_BYTES);
+    let Some(mut highlighter) = is_sample
+        .then(|| synoptic::from_extension(&extension(language), 4))
+        .flatten()
+    else {
         return out.text(code);
     };
     highlighter.run(&lines);
@@ -31,7 +35,11 @@ pub fn write(out: &mut SafeHtml, language: &str, code: &str) {
 }
 
 fn extension(language: &str) -> String {
-    let name = language.split([' ', ',', '{']).next().unwrap_or_default().to_lowercase();
+    let name = language
+        .split([' ', ',', '{'])
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     let extension = match name.as_str() {
         "rust" => "rs",
         "python" | "pycon" => "py",

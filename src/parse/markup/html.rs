@@ -44,7 +44,10 @@ pub fn pieces(html: &str) -> Vec<Piece<'_>> {
         let tag = match found.name("name").map(|name| allowed_name(name.as_str())) {
             None => None,
             Some(None) => continue,
-            Some(Some(name)) if found["slash"].is_empty() => Some(Piece::Open(RawTag { name, source: whole.as_str() })),
+            Some(Some(name)) if found["slash"].is_empty() => Some(Piece::Open(RawTag {
+                name,
+                source: whole.as_str(),
+            })),
             Some(Some(name)) => Some(Piece::Close(name)),
         };
         pieces.push(Piece::Text(&html[done..whole.start()]));
@@ -56,7 +59,10 @@ pub fn pieces(html: &str) -> Vec<Piece<'_>> {
 }
 
 fn allowed_name(written: &str) -> Option<&'static str> {
-    let mut names = [INLINE, BLOCKS, EMPTY, HEADINGS, UNWRAPPED].into_iter().flatten().copied();
+    let mut names = [INLINE, BLOCKS, EMPTY, HEADINGS, UNWRAPPED]
+        .into_iter()
+        .flatten()
+        .copied();
     names.find(|name| name.eq_ignore_ascii_case(written))
 }
 
@@ -74,10 +80,14 @@ pub fn is_unwrapped(name: &str) -> bool {
 
 impl RawTag<'_> {
     pub fn attribute(&self, name: &str) -> Option<String> {
-        Tokenizer::new(self.source).flatten().find_map(|token| match token {
-            Token::StartTag(tag) => Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).into_owned()),
-            _ => None,
-        })
+        Tokenizer::new(self.source)
+            .flatten()
+            .find_map(|token| match token {
+                Token::StartTag(tag) => {
+                    Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).into_owned())
+                }
+                _ => None,
+            })
     }
 
     /// Those of its attributes that can neither run code nor pass for a part of the theme.
@@ -89,7 +99,9 @@ impl RawTag<'_> {
             _ => &[],
         };
         let names = ["title", "lang", "align"].iter().chain(own);
-        names.filter_map(|&name| Some((name, self.attribute(name)?))).collect()
+        names
+            .filter_map(|&name| Some((name, self.attribute(name)?)))
+            .collect()
     }
 }
 
@@ -132,11 +144,19 @@ impl Nesting {
     pub fn stays_within(&mut self, limit: usize, html: &str, used: &UsedTags) -> bool {
         for piece in pieces(html) {
             match piece {
-                Piece::Open(RawTag { name, .. }) if nests(name) && used.includes(name) => self.open(name),
+                Piece::Open(RawTag { name, .. }) if nests(name) && used.includes(name) => {
+                    self.open(name)
+                }
                 Piece::Close(name) => self.close(name),
                 Piece::Open(_) | Piece::Text(_) => {}
             }
-            if self.0.iter().filter(|name| !SELF_CLOSING.contains(name)).count() > limit {
+            if self
+                .0
+                .iter()
+                .filter(|name| !SELF_CLOSING.contains(name))
+                .count()
+                > limit
+            {
                 return false;
             }
         }
@@ -160,7 +180,10 @@ impl Nesting {
 
     fn open(&mut self, name: &'static str) {
         if SELF_CLOSING.contains(&name) {
-            let container = self.0.iter().rposition(|open| ["ul", "ol", "dl", "table"].contains(open));
+            let container = self
+                .0
+                .iter()
+                .rposition(|open| ["ul", "ol", "dl", "table"].contains(open));
             if self.0[container.unwrap_or(0)..].contains(&name) {
                 self.close(name);
             }

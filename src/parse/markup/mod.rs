@@ -14,7 +14,9 @@ pub use self::writer::{Emphasis, Fragment, Span, SpanKind, Writer};
 use crate::notes::{Prose, Rich};
 
 pub fn fragment(nodes: &[Node]) -> Fragment {
-    let Some(first) = nodes.first() else { return Fragment::default() };
+    let Some(first) = nodes.first() else {
+        return Fragment::default();
+    };
     let mut writer = Writer::new(first);
     writer.nodes(nodes.iter().copied());
     writer.finish()

@@ -9,7 +9,8 @@ use crate::diagnostic::Diagnostic;
 const MAX_NESTING: usize = 100;
 
 pub fn too_deep(line: usize) -> Diagnostic {
-    let message = format!("quotes, lists or tags are nested deeper than the limit of {MAX_NESTING} levels");
+    let message =
+        format!("quotes, lists or tags are nested deeper than the limit of {MAX_NESTING} levels");
     Diagnostic::error(message, "flatten them, or close the tags").on_line(line)
 }
 
@@ -48,7 +49,8 @@ impl<'a> Depth<'a> {
         match tag {
             TagEnd::HtmlBlock => {
                 let source = std::mem::take(&mut self.html_block);
-                self.html_blocks.stays_within(MAX_NESTING, &source, &UsedTags::All)
+                self.html_blocks
+                    .stays_within(MAX_NESTING, &source, &UsedTags::All)
             }
             // HTML that is left open ends with its list item or at the next heading, as it does on the page.
             TagEnd::Item | TagEnd::Heading(_) => {
@@ -73,10 +75,14 @@ impl<'a> Depth<'a> {
     /// A list and its items are one level.
     fn count_of(&mut self, tag: TagEnd) -> Option<&mut usize> {
         match tag {
-            TagEnd::List(_) | TagEnd::BlockQuote(_) | TagEnd::FootnoteDefinition => Some(&mut self.blocks),
-            TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image => {
-                Some(&mut self.spans)
+            TagEnd::List(_) | TagEnd::BlockQuote(_) | TagEnd::FootnoteDefinition => {
+                Some(&mut self.blocks)
             }
+            TagEnd::Emphasis
+            | TagEnd::Strong
+            | TagEnd::Strikethrough
+            | TagEnd::Link
+            | TagEnd::Image => Some(&mut self.spans),
             _ => None,
         }
     }

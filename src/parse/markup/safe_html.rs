@@ -75,7 +75,10 @@ impl SafeHtml {
             }
             Address::Later(link) => {
                 let at = self.position();
-                self.rich.holes.push(Hole { place: Place::Label { start: at, end: at }, link });
+                self.rich.holes.push(Hole {
+                    place: Place::Label { start: at, end: at },
+                    link,
+                });
                 Some(self.rich.holes.len() - 1)
             }
         };
@@ -93,18 +96,26 @@ impl SafeHtml {
                 self.rich.html.push_str(" src=");
                 self.quoted_url(url);
             }
-            Address::Later(link) => self.rich.holes.push(Hole { place: Place::ImageSource(self.position()), link }),
+            Address::Later(link) => self.rich.holes.push(Hole {
+                place: Place::ImageSource(self.position()),
+                link,
+            }),
         }
         self.finish_tag(attributes);
     }
 
     fn position(&self) -> u32 {
-        self.rich.html.len().try_into().expect("the limit on a note's size keeps its HTML under 4 GiB")
+        self.rich
+            .html
+            .len()
+            .try_into()
+            .expect("the limit on a note's size keeps its HTML under 4 GiB")
     }
 
     fn quoted_url(&mut self, url: SafeUrl) {
         self.rich.html.push('"');
-        pulldown_cmark_escape::escape_href(&mut self.rich.html, url.0).expect("a String accepts every write");
+        pulldown_cmark_escape::escape_href(&mut self.rich.html, url.0)
+            .expect("a String accepts every write");
         self.rich.html.push('"');
     }
 
@@ -122,7 +133,8 @@ impl SafeHtml {
 
     fn close_down_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            let OpenElement { name, hole } = self.open.pop().expect("the stack is deeper than `depth`");
+            let OpenElement { name, hole } =
+                self.open.pop().expect("the stack is deeper than `depth`");
             let Some(hole) = hole else {
                 self.rich.html.extend(["</", name, ">"]);
                 continue;
@@ -139,13 +151,20 @@ impl SafeHtml {
     fn make_room_for(&mut self, name: &str) -> bool {
         let parents = required_parents(name);
         if !parents.is_empty() {
-            let Some(depth) = self.open.iter().rposition(|element| parents.contains(&element.name)) else {
+            let Some(depth) = self
+                .open
+                .iter()
+                .rposition(|element| parents.contains(&element.name))
+            else {
                 return false;
             };
             self.close_down_to(depth + 1);
             return true;
         }
-        let container = self.open.iter().rposition(|element| !is_inline(element.name));
+        let container = self
+            .open
+            .iter()
+            .rposition(|element| !is_inline(element.name));
         match container.map(|depth| (depth, self.open[depth].name)) {
             Some((_, "table" | "thead" | "tbody" | "tfoot" | "tr")) => return false,
             Some((depth, "p")) if !is_inline(name) => self.close_down_to(depth),
@@ -168,7 +187,14 @@ pub struct SafeUrl<'a>(&'a str);
 impl<'a> SafeUrl<'a> {
     pub fn new(url: &'a str) -> Option<Self> {
         let starts_with = |start| crate::text::strip_prefix_ignore_case(url, start).is_some();
-        if ["https://", "http://", "mailto:", "/"].into_iter().any(starts_with) { Some(Self(url)) } else { None }
+        if ["https://", "http://", "mailto:", "/"]
+            .into_iter()
+            .any(starts_with)
+        {
+            Some(Self(url))
+        } else {
+            None
+        }
     }
 }
 
@@ -185,8 +211,8 @@ fn required_parents(name: &str) -> &'static [&'static str] {
 
 /// The elements that may stand inside a paragraph.
 pub const INLINE: &[&str] = &[
-    "a", "abbr", "b", "code", "del", "em", "i", "ins", "kbd", "mark", "s", "samp", "small", "span", "strike", "strong",
-    "sub", "sup", "u",
+    "a", "abbr", "b", "code", "del", "em", "i", "ins", "kbd", "mark", "s", "samp", "small", "span",
+    "strike", "strong", "sub", "sup", "u",
 ];
 
 fn is_inline(name: &str) -> bool {

@@ -35,7 +35,10 @@ impl Fragment {
 
 impl From<Fragment> for Prose {
     fn from(fragment: Fragment) -> Self {
-        Self { rich: fragment.rich, text: fragment.text }
+        Self {
+            rich: fragment.rich,
+            text: fragment.text,
+        }
     }
 }
 
@@ -136,7 +139,10 @@ impl<'a> Writer<'a> {
         self.flush();
         self.html.close(name);
         if let Some((element @ ("strong" | "em" | "code"), start)) = self.last_opened.take() {
-            self.out.emphases.push(Emphasis { range: start..self.out.text.len(), element });
+            self.out.emphases.push(Emphasis {
+                range: start..self.out.text.len(),
+                element,
+            });
         }
     }
 
@@ -231,11 +237,19 @@ impl<'a> Writer<'a> {
             Tag::Emphasis => self.inline(node, "em", &[]),
             Tag::Strong => self.inline(node, "strong", &[]),
             Tag::Strikethrough => self.inline(node, "del", &[]),
-            Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
-                self.link(&format!("mailto:{dest_url}"), dest_url)
-            }
-            Tag::Link { link_type: LinkType::Autolink, dest_url, .. } => self.link(dest_url, dest_url),
-            Tag::Link { dest_url, .. } => self.linked(dest_url, &node.plain(), |writer| writer.nodes(node.children())),
+            Tag::Link {
+                link_type: LinkType::Email,
+                dest_url,
+                ..
+            } => self.link(&format!("mailto:{dest_url}"), dest_url),
+            Tag::Link {
+                link_type: LinkType::Autolink,
+                dest_url,
+                ..
+            } => self.link(dest_url, dest_url),
+            Tag::Link { dest_url, .. } => self.linked(dest_url, &node.plain(), |writer| {
+                writer.nodes(node.children())
+            }),
             Tag::Image { dest_url, .. } => self.image(dest_url, &node.plain(), None),
             _ => self.nodes(node.children()),
         }
@@ -256,7 +270,10 @@ impl<'a> Writer<'a> {
 
     fn alert(&mut self, node: Node<'a>, kind: BlockQuoteKind) {
         let title = alert_title(kind);
-        self.open("blockquote", &[("class", &format!("markdown-alert-{}", title.to_lowercase()))]);
+        self.open(
+            "blockquote",
+            &[("class", &format!("markdown-alert-{}", title.to_lowercase()))],
+        );
         self.open("p", &[("class", "markdown-alert-title")]);
         self.html.text(title);
         self.close("p");
@@ -287,7 +304,11 @@ impl<'a> Writer<'a> {
                 Alignment::Right => &[("align", "right")],
                 Alignment::Left | Alignment::None => &[],
             };
-            let name = if cell.children().next().is_some() { cell_name } else { "td" };
+            let name = if cell.children().next().is_some() {
+                cell_name
+            } else {
+                "td"
+            };
             self.inline(cell, name, attributes);
             self.plain(" ");
         }
@@ -296,9 +317,18 @@ impl<'a> Writer<'a> {
 
     fn checkbox(&mut self, is_done: bool) {
         let attributes: &[Attribute] = if is_done {
-            &[("type", "checkbox"), ("checked", ""), ("disabled", ""), ("aria-label", "done")]
+            &[
+                ("type", "checkbox"),
+                ("checked", ""),
+                ("disabled", ""),
+                ("aria-label", "done"),
+            ]
         } else {
-            &[("type", "checkbox"), ("disabled", ""), ("aria-label", "to do")]
+            &[
+                ("type", "checkbox"),
+                ("disabled", ""),
+                ("aria-label", "to do"),
+            ]
         };
         self.empty("input", attributes, "");
         self.html.text(" ");
@@ -314,7 +344,11 @@ impl<'a> Writer<'a> {
         self.open("pre", &[FOCUSABLE]);
         self.html.open("code", &[]);
         self.plain("\n");
-        let language = if let CodeBlockKind::Fenced(language) = kind { language } else { "" };
+        let language = if let CodeBlockKind::Fenced(language) = kind {
+            language
+        } else {
+            ""
+        };
         highlight::write(&mut self.html, language, code);
         self.plain(code);
         self.close("pre");
@@ -326,7 +360,9 @@ impl<'a> Writer<'a> {
     fn mentions_in_code(&mut self, code: &str) {
         for (_, found) in mentions::scan(code, &[]) {
             match (found, &mut self.deferred) {
-                (Found::Mention(mention), Some(deferred)) if mention.reference.is_advisory() => deferred.push(mention),
+                (Found::Mention(mention), Some(deferred)) if mention.reference.is_advisory() => {
+                    deferred.push(mention)
+                }
                 (Found::Mention(mention), None) if mention.reference.is_advisory() => {
                     self.hole(Link::Mention(mention), "")
                 }
@@ -355,7 +391,11 @@ impl<'a> Writer<'a> {
                 }
             }
             "img" => match tag.attribute("src") {
-                Some(url) => self.image(&url, &tag.attribute("alt").unwrap_or_default(), tag.attribute("width")),
+                Some(url) => self.image(
+                    &url,
+                    &tag.attribute("alt").unwrap_or_default(),
+                    tag.attribute("width"),
+                ),
                 None => self.text(tag.source),
             },
             name if html::is_unwrapped(name) => {}
@@ -366,7 +406,10 @@ impl<'a> Writer<'a> {
             }
             name => {
                 let harmless = tag.harmless_attributes();
-                let mut attributes: Vec<_> = harmless.iter().map(|(name, value)| (*name, value.as_str())).collect();
+                let mut attributes: Vec<_> = harmless
+                    .iter()
+                    .map(|(name, value)| (*name, value.as_str()))
+                    .collect();
                 if matches!(name, "pre" | "table") {
                     attributes.push(FOCUSABLE);
                 }
@@ -388,7 +431,9 @@ impl<'a> Writer<'a> {
 
     /// The words on either side of some tags do not run together.
     fn part_words_at(&mut self, name: &str) {
-        if html::is_heading(name) || matches!(name, "br" | "p" | "li" | "td" | "th" | "div" | "summary") {
+        if html::is_heading(name)
+            || matches!(name, "br" | "p" | "li" | "td" | "th" | "div" | "summary")
+        {
             self.plain(" ");
         }
     }
@@ -396,9 +441,14 @@ impl<'a> Writer<'a> {
     fn image(&mut self, url: &str, description: &str, width: Option<String>) {
         self.flush();
         let url = printable(url.trim());
-        let Some(address) = self.address(&url) else { return self.literal(description) };
+        let Some(address) = self.address(&url) else {
+            return self.literal(description);
+        };
         let mut attributes = vec![("alt", description)];
-        if let Some(width) = width.as_deref().filter(|width| width.parse::<u32>().is_ok()) {
+        if let Some(width) = width
+            .as_deref()
+            .filter(|width| width.parse::<u32>().is_ok())
+        {
             attributes.push(("width", width));
         }
         attributes.push(("loading", "lazy"));
@@ -415,7 +465,10 @@ impl<'a> Writer<'a> {
         if url.is_empty() || pattern!(r"^[^/?#]*:").is_match(url) {
             return None;
         }
-        Some(Address::Later(Link::Local { target: url.to_owned(), line: self.document.line_at(self.offset) }))
+        Some(Address::Later(Link::Local {
+            target: url.to_owned(),
+            line: self.document.line_at(self.offset),
+        }))
     }
 
     fn linked(&mut self, url: &str, label: &str, write_label: impl FnOnce(&mut Self)) {
@@ -426,7 +479,8 @@ impl<'a> Writer<'a> {
         self.flush();
         if let Some(kind) = kind {
             let is_bare = label == url
-                || pattern!(r"^\W*((?i:pr|issue|bug) )?([^\s]*[0-9]|[0-9a-f]{7,}|@\S+)\W*$").is_match(label)
+                || pattern!(r"^\W*((?i:pr|issue|bug) )?([^\s]*[0-9]|[0-9a-f]{7,}|@\S+)\W*$")
+                    .is_match(label)
                 || matches!(kind, SpanKind::Author(_));
             self.span(start, kind, is_bare);
         }
@@ -456,18 +510,24 @@ impl<'a> Writer<'a> {
 
     fn close_link(&mut self) {
         self.flush();
-        let Some(deferred) = self.deferred.take() else { return };
+        let Some(deferred) = self.deferred.take() else {
+            return;
+        };
         self.html.close_link();
         if deferred.is_empty() {
             return;
         }
-        let last_mention = self.html.holes().iter().rev().find_map(|hole| hole.link.mention());
+        let last_mention = self
+            .html
+            .holes()
+            .iter()
+            .rev()
+            .find_map(|hole| hole.link.mention());
         let own = last_mention.map(|mention| mention.reference.clone());
         // A number in a label repeats its link, rightly or not. An advisory or a key there is news.
-        for mention in deferred
-            .into_iter()
-            .filter(|it| !matches!(it.reference, Reference::Forge(_)) && Some(&it.reference) != own.as_ref())
-        {
+        for mention in deferred.into_iter().filter(|it| {
+            !matches!(it.reference, Reference::Forge(_)) && Some(&it.reference) != own.as_ref()
+        }) {
             self.hole(Link::Mention(mention), "");
         }
     }
@@ -486,7 +546,11 @@ impl<'a> Writer<'a> {
             match (found, &mut self.deferred) {
                 (Found::Emoji(emoji), _) => self.literal(emoji),
                 (found, Some(deferred)) => {
-                    deferred.extend(if let Found::Mention(mention) = found { Some(mention) } else { None });
+                    deferred.extend(if let Found::Mention(mention) = found {
+                        Some(mention)
+                    } else {
+                        None
+                    });
                     self.literal(label);
                 }
                 (Found::Mention(mention), None) => self.mention(mention, label),
@@ -517,7 +581,11 @@ impl<'a> Writer<'a> {
     }
 
     fn span(&mut self, start: usize, kind: SpanKind, is_bare: bool) {
-        self.out.spans.push(Span { range: start..self.out.text.len(), kind, is_bare });
+        self.out.spans.push(Span {
+            range: start..self.out.text.len(),
+            kind,
+            is_bare,
+        });
     }
 
     fn literal(&mut self, text: &str) {
@@ -529,7 +597,11 @@ impl<'a> Writer<'a> {
     /// The plain text has no blank lines, and no space at the start of a line.
     fn plain(&mut self, text: &str) {
         let is_line_start = self.out.text.is_empty() || self.out.text.ends_with('\n');
-        self.out.text.push_str(if is_line_start { text.trim_start() } else { text });
+        self.out.text.push_str(if is_line_start {
+            text.trim_start()
+        } else {
+            text
+        });
     }
 }
 
