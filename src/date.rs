@@ -1,11 +1,13 @@
 //! Dates as people write them. Nothing is guessed: a date that can be read two ways says so.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 pub use jiff::civil::Date;
-use regex::Captures;
+use regex::{Captures, Regex};
 
-use crate::text::pattern;
+/// An earlier year is a slip, or part of a version.
+const FIRST_YEAR: i16 = 1900;
 
 /// What a written date turns out to mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,58 +66,103 @@ impl Reading {
 
 /// The first date in `text`, and where it stands.
 pub fn find(text: &str) -> Option<(Range<usize>, Reading)> {
-    type Reader = fn(&Captures) -> Option<Reading>;
-    let forms: [(&regex::Regex, Reader); 8] = [
+    for (pattern, read) in FORMS.iter() {
+        for found in pattern.captures_iter(text) {
+            let range = found.get_match().range();
+            if stands_alone(text, &range)
+                && let Some(reading) = read(&found)
+            {
+                return Some((range, reading));
+            }
+        }
+    }
+    None
+}
+
+/// The first date in `text`, if it has only one reading.
+pub fn exact(text: &str) -> Option<Date> {
+    find(text)?.1.resolve(None)
+}
+
+/// Reads a match of a form. `None` if it is no date after all, as when a word is no month.
+type Reader = fn(&Captures) -> Option<Reading>;
+
+/// The ways to write a date, most certain first.
+static FORMS: LazyLock<[(Regex, Reader); 8]> = LazyLock::new(|| {
+    let forms: [(&str, Reader); 8] = [
+        // 2024-06-03, 2024年6月3日
         (
-            pattern!(
-                r"([0-9]{4,5}) ?[-/.–年년] ?([0-9]{1,2}) ?[-/.–月월] ?([0-9]{1,2})( ?[日일])?"
-            ),
-            |c| Some(exact(&c[1], c[2].parse().ok()?, &c[3])),
+            r"(?<year>[0-9]{4,5}) ?[-/.–年년] ?(?<month>[0-9]{1,2}) ?[-/.–月월] ?(?<day>[0-9]{1,2})( ?[日일])?",
+            by_names,
         ),
+        // 3rd of June, 2024
         (
-            pattern!(
-                r"([0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ /-]+(?:of |de )?([^0-9 ,./-]{3,20})\.?,?[ /-]+(?:de )?([0-9]{4})"
-            ),
-            |c| Some(exact(&c[3], month(&c[2])?, &c[1])),
+            r"(?x) (?<day>[0-9]{1,2}) (st|nd|rd|th|er|\.)? [\ /-]+ (of\ |de\ )?
+              (?<month>[^0-9\ ,./-]{3,20}) \.? ,? [\ /-]+ (de\ )? (?<year>[0-9]{4})",
+            by_names,
         ),
+        // June 3, 2024, or with the time as `date` prints it
         (
-            pattern!(
-                r"([A-Za-z]{3,9})\.?[ -]+([0-9]{1,2})(?:st|nd|rd|th)?(?: [0-9:]{8}(?: [A-Z]+)?)?[, -]+([0-9]{4})"
-            ),
-            |c| Some(exact(&c[3], month(&c[1])?, &c[2])),
+            r"(?x) (?<month>[A-Za-z]{3,9}) \.? [\ -]+ (?<day>[0-9]{1,2}) (st|nd|rd|th)?
+              (\ [0-9:]{8} (\ [A-Z]+)?)? [,\ -]+ (?<year>[0-9]{4})",
+            by_names,
         ),
+        // 2024 Jun 3
         (
-            pattern!(r"([0-9]{4})[ /-]([A-Za-z]{3,9})[ /-]([0-9]{1,2})"),
-            |c| Some(exact(&c[1], month(&c[2])?, &c[3])),
+            r"(?<year>[0-9]{4})[ /-](?<month>[A-Za-z]{3,9})[ /-](?<day>[0-9]{1,2})",
+            by_names,
         ),
+        // 03/06/2024
         (
-            pattern!(r"([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]((?:19|20)[0-9]{2})"),
-            |c| numeric(&c[1], &c[2], &c[3], &c[4]),
+            r"([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]((?:19|20)[0-9]{2})",
+            in_either_order,
         ),
-        (pattern!(r"(20[0-9]{2})([01][0-9])([0-3][0-9])"), |c| {
-            Some(exact(&c[1], c[2].parse().ok()?, &c[3]))
-        }),
-        (pattern!(r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"), |_| {
+        // 20240603
+        (
+            r"(?<year>20[0-9]{2})(?<month>[01][0-9])(?<day>[0-3][0-9])",
+            by_names,
+        ),
+        // 3/6/24, where any part could be the year
+        (r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}", |_| {
             Some(Reading::Invalid)
         }),
+        // 2024-06, June 2024
         (
-            pattern!(r"(?:19|20)[0-9]{2}-[01][0-9]|([A-Za-z]{3,9}),? [0-9]{4}"),
-            |c| {
-                c.get(1)
-                    .is_none_or(|name| month(name.as_str()).is_some())
-                    .then_some(Reading::Partial)
-            },
+            r"(?:19|20)[0-9]{2}-[01][0-9]|(?<month>[A-Za-z]{3,9}),? [0-9]{4}",
+            without_day,
         ),
     ];
-    forms.iter().find_map(|(form, read)| {
-        form.captures_iter(text).find_map(|found| {
-            let range = found.get_match().range();
-            stands_alone(text, &range)
-                .then(|| read(&found))
-                .flatten()
-                .map(|reading| (range, reading))
-        })
+    forms.map(|(pattern, read)| (Regex::new(pattern).expect("a valid pattern"), read))
+});
+
+fn by_names(found: &Captures) -> Option<Reading> {
+    let month = found["month"]
+        .parse()
+        .ok()
+        .or_else(|| month(&found["month"]))?;
+    Some(date(&found["year"], month, &found["day"]).map_or(Reading::Invalid, Reading::Exact))
+}
+
+fn in_either_order(found: &Captures) -> Option<Reading> {
+    let (_, [first, separator, second, year]) = found.extract();
+    let day_first = date(year, second.parse().ok()?, first);
+    let month_first = date(year, first.parse().ok()?, second);
+    Some(match (day_first, month_first) {
+        (None, None) => Reading::Invalid,
+        // Those who write dots put the day first.
+        (Some(date), _) if separator == "." => Reading::Exact(date),
+        _ => Reading::Numeric {
+            day_first,
+            month_first,
+        },
     })
+}
+
+fn without_day(found: &Captures) -> Option<Reading> {
+    if let Some(name) = found.name("month") {
+        month(name.as_str())?;
+    }
+    Some(Reading::Partial)
 }
 
 /// Rules out digits inside something else, such as the version `4.1.0-0.nightly-2019-06-06`.
@@ -125,33 +172,11 @@ fn stands_alone(text: &str, range: &Range<usize>) -> bool {
 }
 
 fn date(year: &str, month: i8, day: &str) -> Option<Date> {
-    Date::new(
-        year.parse().ok().filter(|&year| year >= 1900)?,
-        month,
-        day.parse().ok()?,
-    )
-    .ok()
-}
-
-fn exact(year: &str, month: i8, day: &str) -> Reading {
-    date(year, month, day).map_or(Reading::Invalid, Reading::Exact)
-}
-
-fn numeric(first: &str, separator: &str, second: &str, year: &str) -> Option<Reading> {
-    Some(
-        match (
-            date(year, second.parse().ok()?, first),
-            date(year, first.parse().ok()?, second),
-        ) {
-            (None, None) => Reading::Invalid,
-            // Those who write dots put the day first.
-            (Some(date), _) if separator == "." => Reading::Exact(date),
-            (day_first, month_first) => Reading::Numeric {
-                day_first,
-                month_first,
-            },
-        },
-    )
+    let year = year.parse().ok()?;
+    if year < FIRST_YEAR {
+        return None;
+    }
+    Date::new(year, month, day.parse().ok()?).ok()
 }
 
 /// The number of a month named in English, German, French, Spanish, Portuguese, Italian or Russian.
@@ -226,7 +251,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn every_day_survives_being_written(year in 1990..2090_i16, month in 1..=12_i8, day in 1..=28_i8) {

@@ -77,6 +77,19 @@ impl Diagnostic {
         }
     }
 
+    /// All that is printed after the severity.
+    pub fn details(&self) -> String {
+        // Further lines are indented, so that none can pass for a diagnostic of its own.
+        let mut details = text::printable(&self.message).replace('\n', "\n    ");
+        if let Some(file) = &self.file {
+            details += &format!("\n  --> {}", text::one_line(file));
+            if let Some(line) = self.line {
+                details += &format!(":{line}");
+            }
+        }
+        details + "\n  help: " + &text::one_line(&self.remedy)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -94,20 +107,7 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Further lines are indented, so that none can pass for a diagnostic of its own.
-        write!(
-            f,
-            "{}: {}",
-            self.severity,
-            text::printable(&self.message).replace('\n', "\n    ")
-        )?;
-        if let Some(file) = &self.file {
-            write!(f, "\n  --> {}", text::one_line(file))?;
-            if let Some(line) = self.line {
-                write!(f, ":{line}")?;
-            }
-        }
-        write!(f, "\n  help: {}", text::one_line(&self.remedy))
+        write!(f, "{}: {}", self.severity, self.details())
     }
 }
 

@@ -13,13 +13,21 @@ mod slug;
 mod version;
 
 mod config;
+mod release_name;
+
 mod notes;
 
+mod format;
+
+mod markup;
 mod source;
 
-mod parse;
+mod reading;
 
 mod archive;
+
+mod addresses;
+mod answer;
 
 mod load;
 
@@ -33,15 +41,7 @@ mod serve;
 
 mod cli;
 
-pub use cli::run;
-
-/// Property tests draw the same cases on every run.
 #[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+mod testing;
+
+pub use cli::run;

@@ -107,7 +107,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn slugs_are_safe_and_distinct(names in prop::collection::hash_set("\\PC{0,6}|[aA./ -]{0,4}", 0..30)) {

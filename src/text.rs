@@ -59,6 +59,11 @@ pub fn truncate(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// About the last `length` bytes of `text`, from the start of a character.
+pub fn last_bytes(text: &str, length: usize) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(length))..]
+}
+
 /// As much of a commit's hash as people read.
 pub fn short_hash(hash: &str) -> &str {
     hash.get(..8).unwrap_or(hash)
@@ -72,7 +77,11 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 /// What follows `prefix` in `text`, whatever the case of its ASCII letters.
 pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
+    if start.eq_ignore_ascii_case(prefix) {
+        Some(rest)
+    } else {
+        None
+    }
 }
 
 /// Appends `text` so that it is inert in HTML and XML, both between tags and in a quoted attribute.

@@ -173,15 +173,14 @@ impl Stage {
 }
 
 fn parts(text: &str) -> Vec<Part> {
-    pattern!("[0-9]+|[A-Za-z]+")
+    let runs = pattern!("[0-9]+|[A-Za-z]+")
         .find_iter(text)
-        .map(|run| {
-            run.as_str().parse().map_or_else(
-                |_| Part::Word(run.as_str().to_lowercase().into()),
-                Part::Number,
-            )
-        })
-        .collect()
+        .map(|run| run.as_str());
+    let part = |run: &str| match run.parse() {
+        Ok(number) => Part::Number(number),
+        Err(_) => Part::Word(run.to_lowercase().into()),
+    };
+    runs.map(part).collect()
 }
 
 impl Ord for Version {
@@ -268,7 +267,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn order_is_total(texts in prop::array::uniform3(r"[0-2](\.[0-2]){0,3}(-(rc|ec|post|x)\.?[0-2]?[0-9])?(\+r[12])?")) {

@@ -1,163 +1,126 @@
-//! Decides which lines of which releases are the same change, and which sections replay history.
+//! Decides which entries of which releases are the same change.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use compact_str::{CompactString, ToCompactString, format_compact};
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Appearance, Archive, Change, ChangeId, Line, Release, ReleaseId};
-use crate::notes::{Block, Entry, Few, ImageStatus};
-use crate::reference::ForgeItem;
+use super::{Catalog, ChangeId, NoteId, ProjectId, Release, ReleaseId, Table};
+use crate::notes::{Entry, Few};
+use crate::reference::{ForgeItem, Repository};
 
-/// A section that repeats fewer changes than this is more likely a summary than a replay.
-const MIN_REPEATED: usize = 10;
-/// A section this long that reaches a repository's first pull requests is its whole history.
-const MIN_WHOLE_HISTORY: usize = 50;
+/// How many changes of one pull request are compared. It keeps the work linear when thousands of entries cite one number.
+const MAX_LOOK_BACK: usize = 200;
 
-#[derive(Default)]
-pub struct Identified {
-    changes: Vec<Change>,
-    lines: Vec<Vec<Line>>,
-    pull_requests: HashMap<ForgeItem, Few<ChangeId>>,
+pub struct Changes {
+    /// In the order of their first entries.
+    pub all: Table<ChangeId, Change>,
+    entries: Table<ReleaseId, Vec<LinkedEntry>>,
+    by_pull_request: HashMap<ForgeItem, Few<ChangeId>>,
 }
 
-/// What makes two lines the same change.
+/// One thing that was done to the code, however many releases list it.
+pub struct Change {
+    pub project: ProjectId,
+    /// The lowest version that lists it.
+    pub first_release: ReleaseId,
+    /// Its wording there.
+    pub entry: Arc<Entry>,
+    pub pull_request: Option<ForgeItem>,
+}
+
+/// An entry of a release, with the change that it stands for.
+pub struct LinkedEntry {
+    pub entry: Arc<Entry>,
+    pub note: NoteId,
+    pub change: ChangeId,
+    /// Whether an entry above it in the same release stands for that change too.
+    pub is_repeat: bool,
+}
+
+/// What makes two entries the same change.
 enum Identity {
-    /// A pull request, and the key of the title.
-    PullRequest(ForgeItem, u64),
-    /// A hash of the words, and a number whose repository is not known.
-    Wording(u64, Option<ForgeItem>),
+    PullRequest {
+        item: ForgeItem,
+        title_key: u64,
+    },
+    /// `number` is a pull request whose repository is not known.
+    Wording {
+        hash: u64,
+        number: Option<ForgeItem>,
+    },
 }
 
-pub fn identify(archive: &Archive) -> Identified {
-    let releases: Vec<_> = archive.releases.par_iter().map(lines_of).collect();
-    let line_count: usize = releases.iter().map(|(lines, _)| lines.len()).sum();
-    let mut table = Identified {
-        pull_requests: HashMap::with_capacity(line_count / 2),
-        ..Identified::default()
+pub fn changes(catalog: &Catalog) -> Changes {
+    let identities: Vec<Vec<_>> = catalog
+        .releases
+        .rows()
+        .par_iter()
+        .map(|release| {
+            entries_of(release)
+                .map(|(_, entry)| identity(entry, release))
+                .collect()
+        })
+        .collect();
+    let entry_count: usize = identities.iter().map(Vec::len).sum();
+    let mut known = Known {
+        by_pull_request: HashMap::with_capacity(entry_count / 2),
+        ..Known::default()
     };
-    let mut by_wording: HashMap<u64, ChangeId> = HashMap::new();
-    // Beside `table.changes`, so that comparing titles does not reach into every entry.
-    let mut titles = Vec::new();
-    for (release, (mut lines, identities)) in archive.release_ids().zip(releases) {
-        for (at, (line, identity)) in (0..).zip(lines.iter_mut().zip(identities)) {
-            let appearance = Appearance { release, line: at };
-            let new = ChangeId::new(table.changes.len());
-            let (change, pull_request, title) = match identity {
-                Identity::PullRequest(item, title) => {
-                    let known = table.pull_requests.entry(item.clone()).or_default();
-                    let same = same_change(
-                        archive,
-                        &table.changes,
-                        known,
-                        |id| titles[id.index()] == title,
-                        release,
-                    );
-                    known.extend(same.is_none().then_some(new));
-                    (same.unwrap_or(new), Some(item), title)
+    let mut entries = Table::default();
+    for ((id, release), identities) in catalog.releases.iter().zip(identities) {
+        let linked = entries_of(release)
+            .zip(identities)
+            .map(|((note, entry), identity)| {
+                let (change, is_repeat) = known.place(entry, identity, id, release.project);
+                LinkedEntry {
+                    entry: Arc::clone(entry),
+                    note,
+                    change,
+                    is_repeat,
                 }
-                Identity::Wording(hash, item) => (*by_wording.entry(hash).or_insert(new), item, 0),
-            };
-            if change == new {
-                table.changes.push(Change::new(&line.entry, pull_request));
-                titles.push(title);
-            }
-            let appearances = &mut table.changes[change.index()].appearances;
-            if appearances
-                .last()
-                .is_none_or(|last| last.release != release)
-            {
-                appearances.push(appearance);
-            }
-            line.change = change;
-        }
-        table.lines.push(lines);
+            });
+        let mut linked: Vec<_> = linked.collect();
+        linked.shrink_to_fit();
+        entries.push(linked);
     }
-    table
+    Changes {
+        all: known.changes,
+        entries,
+        by_pull_request: known.by_pull_request,
+    }
 }
 
-/// The lines of a release, whose `change` is yet to be set, and the identity of each.
-fn lines_of(release: &Release) -> (Vec<Line>, Vec<Identity>) {
-    let mut anchors = HashMap::new();
-    let line = |entry: &Arc<Entry>| {
-        let identity = match entry
-            .pull_request
-            .as_ref()
-            .and_then(|item| own_pull_request(item, release))
-        {
-            Some(item) if item.repository.is_some() => Identity::PullRequest(item, entry.title.key),
-            item => Identity::Wording(wording(entry, release), item),
-        };
-        let anchor = anchor(entry, &mut anchors);
-        (
-            Line {
-                entry: Arc::clone(entry),
-                change: ChangeId::new(0),
-                anchor,
-                is_replay: false,
-            },
-            identity,
-        )
-    };
+fn entries_of(release: &Release) -> impl Iterator<Item = (NoteId, &Arc<Entry>)> {
     release
-        .parts
+        .sections
         .iter()
-        .flat_map(|part| part.body.entries())
-        .map(line)
-        .unzip()
+        .flat_map(|(note, section)| section.body.entries().map(|entry| (*note, entry)))
 }
 
-/// `taken` counts the anchors of the lines above.
-fn anchor(entry: &Entry, taken: &mut HashMap<CompactString, u32>) -> CompactString {
-    let anchor = match &entry.pull_request {
-        Some(item) => CompactString::const_new("pr-") + &item.number.to_compact_string(),
-        None => format_compact!("c-{:06x}", xxh3_64(entry.text.as_bytes()) & 0xff_ffff),
-    };
-    match *taken
-        .entry(anchor.clone())
-        .and_modify(|count| *count += 1)
-        .or_insert(1)
-    {
-        1 => anchor,
-        count => format_compact!("{anchor}-{count}"),
+fn identity(entry: &Entry, release: &Release) -> Identity {
+    match own_pull_request(entry, release) {
+        Some(item) if item.repository.is_some() => Identity::PullRequest {
+            item,
+            title_key: entry.title.key,
+        },
+        number => Identity::Wording {
+            hash: wording(entry, release),
+            number,
+        },
     }
 }
 
 /// On GitLab a `#12` is always an issue.
-fn own_pull_request(item: &ForgeItem, release: &Release) -> Option<ForgeItem> {
-    let item = item.or_in(release.repository.as_ref());
-    (item.is_merge_request || !item.repository.as_ref().is_some_and(|it| it.is_gitlab()))
-        .then_some(item)
-}
-
-/// A pull request is one change even if its wording was edited between releases. Only where one release
-/// gives it several lines are those several changes.
-fn same_change(
-    archive: &Archive,
-    changes: &[Change],
-    known: &[ChangeId],
-    has_title: impl Fn(&ChangeId) -> bool,
-    release: ReleaseId,
-) -> Option<ChangeId> {
-    let in_project = |id: &ChangeId| {
-        archive[changes[id.index()].first_release()].project == archive[release].project
-    };
-    // Looking back a little keeps the work linear when thousands of lines cite one number.
-    let recent = || known.iter().rev().take(200).copied().filter(in_project);
-    let is_free = |id: &ChangeId| {
-        changes[id.index()]
-            .appearances
-            .last()
-            .is_some_and(|last| last.release != release)
-    };
-    recent().find(has_title).or_else(|| {
-        recent()
-            .next()
-            .filter(|id| is_free(id) && recent().count() == 1)
-    })
+fn own_pull_request(entry: &Entry, release: &Release) -> Option<ForgeItem> {
+    let item = entry
+        .pull_request
+        .as_ref()?
+        .or_in(release.repository.as_ref());
+    let is_issue =
+        item.repository.as_ref().is_some_and(Repository::is_gitlab) && !item.is_merge_request;
+    if is_issue { None } else { Some(item) }
 }
 
 /// With no pull request, the words must agree, and so must a commit, a number or a key. Words alone ("Update
@@ -168,9 +131,14 @@ fn wording(entry: &Entry, release: &Release) -> u64 {
         .mentions()
         .map(|mention| &mention.reference)
         .collect();
-    let is_identified = entry.commit.is_some() || !keys.is_empty();
-    let version = (!is_identified).then(|| release.version.numbers());
-    foldhash::quality::FixedState::default().hash_one((
+    let has_only_words = entry.commit.is_none() && keys.is_empty();
+    let version = if has_only_words {
+        release.version.numbers()
+    } else {
+        &[]
+    };
+    let hasher = foldhash::quality::FixedState::default();
+    hasher.hash_one((
         release.project,
         &entry.text,
         &entry.components,
@@ -180,73 +148,177 @@ fn wording(entry: &Entry, release: &Release) -> u64 {
     ))
 }
 
-impl Change {
-    fn new(entry: &Arc<Entry>, pull_request: Option<ForgeItem>) -> Self {
-        Self {
+/// The changes that the pass has met so far.
+#[derive(Default)]
+struct Known {
+    changes: Table<ChangeId, Change>,
+    /// Beside `changes`, so that a comparison does not reach into every entry.
+    sightings: Table<ChangeId, Sighting>,
+    by_pull_request: HashMap<ForgeItem, Few<ChangeId>>,
+    by_wording: HashMap<u64, ChangeId>,
+}
+
+struct Sighting {
+    project: ProjectId,
+    title_key: u64,
+    last_release: ReleaseId,
+}
+
+impl Known {
+    /// The change that an entry stands for, and whether its release has listed that already.
+    fn place(
+        &mut self,
+        entry: &Arc<Entry>,
+        identity: Identity,
+        release: ReleaseId,
+        project: ProjectId,
+    ) -> (ChangeId, bool) {
+        let same = match &identity {
+            Identity::PullRequest { item, title_key } => {
+                self.same_pull_request(item, *title_key, release, project)
+            }
+            Identity::Wording { hash, .. } => self.by_wording.get(hash).copied(),
+        };
+        if let Some(change) = same {
+            let last_release = std::mem::replace(&mut self.sightings[change].last_release, release);
+            return (change, last_release == release);
+        }
+
+        let change = self.sightings.push(Sighting {
+            project,
+            title_key: entry.title.key,
+            last_release: release,
+        });
+        let pull_request = match identity {
+            Identity::PullRequest { item, .. } => {
+                self.by_pull_request
+                    .entry(item.clone())
+                    .or_default()
+                    .push(change);
+                Some(item)
+            }
+            Identity::Wording { hash, number } => {
+                self.by_wording.insert(hash, change);
+                number
+            }
+        };
+        self.changes.push(Change {
+            project,
+            first_release: release,
             entry: Arc::clone(entry),
             pull_request,
-            appearances: Few::new(),
-            issues: Few::new(),
-            components: Few::new(),
-            original: None,
-            backports: Vec::new(),
-            reverts: None,
-            reverted_by: Vec::new(),
+        });
+        (change, false)
+    }
+
+    /// A pull request is one change even if its wording was edited between releases. Only where one release
+    /// gives it several entries are those several changes.
+    fn same_pull_request(
+        &self,
+        item: &ForgeItem,
+        title_key: u64,
+        release: ReleaseId,
+        project: ProjectId,
+    ) -> Option<ChangeId> {
+        let recent = self
+            .by_pull_request
+            .get(item)?
+            .iter()
+            .rev()
+            .take(MAX_LOOK_BACK);
+        let candidates: Few<_> = recent
+            .copied()
+            .filter(|&id| self.sightings[id].project == project)
+            .collect();
+        if let Some(&same) = candidates
+            .iter()
+            .find(|&&id| self.sightings[id].title_key == title_key)
+        {
+            return Some(same);
+        }
+        match candidates[..] {
+            [only] if self.sightings[only].last_release != release => Some(only),
+            _ => None,
         }
     }
 }
 
-impl Archive {
-    pub(super) fn adopt_changes(&mut self, table: Identified) {
-        (self.changes, self.pull_requests) = (table.changes, table.pull_requests);
-        for (id, mut lines) in self.release_ids().zip(table.lines) {
-            let mut rest = &mut lines[..];
-            for block in self[id].parts.iter().flat_map(|part| &part.body.blocks) {
-                let Block::Changes { entries, .. } = block else {
-                    continue;
-                };
-                let section = rest
-                    .split_off_mut(..entries.len())
-                    .expect("a line for every entry");
-                if self.is_replay(&self[id], section) {
-                    section.iter_mut().for_each(|line| line.is_replay = true);
-                }
-            }
-            self[id].lines = lines;
-        }
+impl Changes {
+    /// In the order of the release's sections.
+    pub fn entries(&self, release: ReleaseId) -> &[LinkedEntry] {
+        &self.entries[release]
     }
 
-    fn is_replay(&self, release: &Release, section: &[Line]) -> bool {
-        if section.len() < MIN_REPEATED {
-            return false;
-        }
-        // A final release that sums up its own pre-releases is telling the truth.
-        let shipped_before = |line: &&Line| {
-            let first = &self[self[line.change].first_release()];
-            first.version.numbers() != release.version.numbers()
-                && release
-                    .parent
-                    .is_some_and(|parent| self.contains(parent, line.change))
-        };
-        let repeated = section.iter().filter(shipped_before).count();
-        let reaches_the_start = || {
-            section.iter().any(|line| {
-                line.entry
-                    .pull_request
-                    .as_ref()
-                    .is_some_and(|item| item.number <= 2)
-            })
-        };
-        let is_new = || {
-            release.images().any(|image| {
-                image.status == ImageStatus::New
-                    && section[0].entry.components.contains(&image.name)
-            })
-        };
-        let is_whole_history = section.len() >= MIN_WHOLE_HISTORY
-            && release.facts.previous.is_some()
-            && reaches_the_start()
-            && !is_new();
-        (repeated >= MIN_REPEATED && repeated * 2 >= section.len()) || is_whole_history
+    /// The first entry of each change that a release lists.
+    pub fn listed(&self, release: ReleaseId) -> impl Iterator<Item = &LinkedEntry> {
+        self.entries[release]
+            .iter()
+            .filter(|entry| !entry.is_repeat)
+    }
+
+    pub fn of_pull_request(&self, item: &ForgeItem) -> &[ChangeId] {
+        self.by_pull_request
+            .get(item)
+            .map_or(&[], |changes| changes)
+    }
+
+    /// A pull request that a change's title names. A bare number is in the change's own repository.
+    pub fn named_by(&self, id: ChangeId, item: &ForgeItem, catalog: &Catalog) -> ForgeItem {
+        let change = &self.all[id];
+        item.or_in(
+            change
+                .repository()
+                .or(catalog.releases[change.first_release].repository.as_ref()),
+        )
+    }
+}
+
+impl Change {
+    /// That of its pull request.
+    pub fn repository(&self) -> Option<&Repository> {
+        self.pull_request.as_ref()?.repository.as_ref()
+    }
+
+    /// That of its pull request.
+    pub fn number(&self) -> Option<u64> {
+        Some(self.pull_request.as_ref()?.number)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::archive::testing::catalog;
+    use crate::testing::check_rule;
+
+    #[test]
+    fn two_entries_are_one_change() {
+        check_rule(
+            |changelog| changes(&catalog(changelog)).all.len() == 1,
+            &[
+                "## 1.0.0\n- Keep the basket (#1)\n## 1.0.0-rc.1\n- Keep a basket (#1)",
+                "## 1.0.0\n- Update dependencies\n## 1.0.0-rc.1\n- Update dependencies",
+                "## 1.1.0\n- Close CVE-2024-1000\n## 1.0.1\n- Close CVE-2024-1000",
+            ],
+            &[
+                "## 1.0.0\n- Keep the basket (#1)\n- Round the total (#1)",
+                "## 1.1.0\n- Update dependencies\n## 1.0.0\n- Update dependencies",
+                "## 1.1.0\n- Keep the basket (#2)\n## 1.0.0\n- Keep the basket (#1)",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_release_lists_a_change_once() {
+        let catalog =
+            catalog("## 1.0.0\n- Keep the basket (#1)\n### Fixed\n- Keep the basket (#1)");
+        let (changes, release) = (changes(&catalog), catalog.releases.ids().next().unwrap());
+        assert_eq!(
+            (
+                changes.entries(release).len(),
+                changes.listed(release).count()
+            ),
+            (2, 1)
+        );
     }
 }

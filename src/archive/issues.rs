@@ -2,15 +2,30 @@
 
 use std::borrow::Cow;
 
-use compact_str::ToCompactString;
+use compact_str::{CompactString, ToCompactString};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Archive, ChangeId, Issue, IssueId, Line, ReleaseId};
-use crate::notes::{Evidence, Few, Mention};
-use crate::reference::{ForgeItem, Reference, Repository};
-use crate::slug::Slugs;
-use crate::text::truncate;
+use super::{Catalog, ChangeId, Changes, IssueId, LinkedEntry, ReleaseId, Table, Trackers};
+use crate::notes::{Body, Few, Mention, Rich, Role};
+use crate::reference::{Reference, Repository};
+
+pub struct Issues {
+    /// Advisories, then keys, then the issues of forges; each by name and number.
+    pub all: Table<IssueId, Issue>,
+    ids: HashMap<Reference, IssueId>,
+    of_changes: Table<ChangeId, Few<IssueId>>,
+}
+
+pub struct Issue {
+    pub reference: Reference,
+    pub label: CompactString,
+    /// Its page in its tracker.
+    pub url: Option<String>,
+    pub changes: Few<ChangeId>,
+    /// The releases that name it outside any change.
+    pub mentions: Vec<ReleaseId>,
+}
 
 /// One mention of an issue.
 struct Sighting<'a> {
@@ -20,214 +35,218 @@ struct Sighting<'a> {
     change: Option<ChangeId>,
 }
 
-pub struct Gathered {
-    issues: Vec<Issue>,
-    ids: HashMap<Reference, IssueId>,
-    /// In the order in which each change mentions them.
-    of_changes: Vec<(ChangeId, IssueId)>,
-}
-
-pub fn gather(archive: &Archive, groups_pages: bool) -> Gathered {
-    let releases: Vec<_> = archive.release_ids().collect();
+pub fn issues(catalog: &Catalog, changes: &Changes, trackers: &Trackers) -> Issues {
+    let releases: Vec<_> = catalog.releases.ids().collect();
     let sightings: Vec<_> = releases
         .par_iter()
-        .flat_map_iter(|&release| sightings(archive, release))
+        .flat_map_iter(|&release| sightings(release, catalog, changes, trackers))
         .collect();
-    let mut order: Vec<_> = (0..sightings.len()).collect();
-    order.par_sort_by_cached_key(|&at| sort_key(&sightings[at].reference));
-
-    let mut slugs = Slugs::reserving(&["index"]);
-    let mut issues = Vec::new();
-    let mut of_sightings = vec![None; sightings.len()];
-    for same in order.chunk_by(|&a, &b| sightings[a].reference == sightings[b].reference) {
-        let reference = sightings[same[0]].reference.clone().into_owned();
-        let label = reference.to_compact_string();
-        let slug = slugs.claim(&label);
-        let linked = || {
-            same.iter()
-                .find_map(|&at| sightings[at].url)
-                .map(String::from)
-        };
-        let mut issue = Issue {
-            path: if groups_pages {
-                format!("issues/{}.html#{slug}", group_of(&slug))
-            } else {
-                ["issues/", &slug, ".html"].concat()
-            },
-            url: if matches!(reference, Reference::Forge(_)) {
-                None
-            } else {
-                linked()
-            }
-            .or_else(|| reference.well_known_url())
-            .or_else(|| archive.trackers.url_of(&reference)),
-            reference,
-            label,
-            changes: Few::new(),
-            mentions: Vec::new(),
-        };
-        let mut seen = HashSet::default();
-        for &at in same {
-            match sightings[at].change {
-                Some(change) if same.len() > 1 && !seen.insert(change) => {}
-                Some(change) => {
-                    issue.changes.push(change);
-                    of_sightings[at] = Some((change, IssueId::new(issues.len())));
-                }
-                None => issue.mentions.push(sightings[at].release),
-            }
-        }
-        issue.mentions.dedup();
-        issues.push(issue);
-    }
-    let ids = issues
+    let mut sorted: Vec<_> = sightings.iter().collect();
+    sorted.par_sort_by_cached_key(|sighting| SortKey::of(&sighting.reference));
+    let same_issues = sorted.chunk_by(|a, b| a.reference == b.reference);
+    let all: Table<IssueId, _> = same_issues.map(|same| issue(same, trackers)).collect();
+    let ids: HashMap<_, _> = all
         .iter()
-        .enumerate()
-        .map(|(at, issue)| (issue.reference.clone(), IssueId::new(at)))
+        .map(|(id, issue)| (issue.reference.clone(), id))
         .collect();
-    Gathered {
-        issues,
+
+    let mut of_changes = Table::filled(Few::new(), changes.all.len());
+    let mut seen = HashSet::default();
+    for sighting in &sightings {
+        let Some(change) = sighting.change else {
+            continue;
+        };
+        let issue = ids[&*sighting.reference];
+        if seen.insert((change, issue)) {
+            of_changes[change].push(issue);
+        }
+    }
+    Issues {
+        all,
         ids,
-        of_changes: of_sightings.into_iter().flatten().collect(),
+        of_changes,
     }
 }
 
-fn sightings(archive: &Archive, id: ReleaseId) -> impl Iterator<Item = Sighting<'_>> {
-    let release = &archive[id];
-    // A line that repeats a change word for word has nothing new to say.
-    let is_news = move |line: &&Line| {
-        let change = &archive[line.change];
-        change.first_release() == id || line.entry.body.html != change.entry.body.html
+fn issue(sightings: &[&Sighting], trackers: &Trackers) -> Issue {
+    let reference = sightings[0].reference.clone().into_owned();
+    // A link to a forge's issue says more than its reference only when it leads to one comment.
+    let written = match reference {
+        Reference::Forge(_) => None,
+        _ => sightings
+            .iter()
+            .find_map(|sighting| sighting.url)
+            .map(String::from),
     };
-    let in_changes = release
-        .lines
+    let url = written
+        .or_else(|| reference.well_known_url())
+        .or_else(|| trackers.url_of(&reference));
+
+    let mut changes: Few<_> = sightings
         .iter()
-        .filter(is_news)
-        .flat_map(|line| line.entry.body.mentions().map(|it| (it, Some(line.change))));
-    let in_prose = release
-        .parts
+        .filter_map(|sighting| sighting.change)
+        .collect();
+    if changes.len() > 1 {
+        let mut seen = HashSet::default();
+        changes.retain(|change| seen.insert(*change));
+    }
+    let in_prose = sightings
         .iter()
-        .flat_map(|part| part.body.prose())
-        .flat_map(|rich| rich.mentions())
-        .map(|it| (it, None));
-    in_changes.chain(in_prose).filter_map(move |(mention, change)| {
-        let reference = archive.resolve(mention, release.repository.as_ref())?;
-        let is_pull_request = matches!(&*reference, Reference::Forge(item) if archive.is_pull_request(item, mention));
-        (!is_pull_request).then(|| Sighting { reference, url: mention.url.as_deref(), release: id, change })
-    })
+        .filter(|sighting| sighting.change.is_none());
+    let mut mentions: Vec<_> = in_prose.map(|sighting| sighting.release).collect();
+    mentions.dedup();
+    Issue {
+        label: reference.to_compact_string(),
+        reference,
+        url,
+        changes,
+        mentions,
+    }
+}
+
+fn sightings<'a>(
+    id: ReleaseId,
+    catalog: &'a Catalog,
+    changes: &'a Changes,
+    trackers: &Trackers,
+) -> Vec<Sighting<'a>> {
+    let release = &catalog.releases[id];
+    let mut sightings = Vec::new();
+    let mut add = |text: &'a Rich, change: Option<ChangeId>| {
+        for mention in text.mentions() {
+            let Some(reference) = trackers.resolve(mention, release.repository.as_ref()) else {
+                continue;
+            };
+            if !is_pull_request(&reference, mention, changes) {
+                sightings.push(Sighting {
+                    reference,
+                    url: mention.url.as_deref(),
+                    release: id,
+                    change,
+                });
+            }
+        }
+    };
+    for linked in changes
+        .entries(id)
+        .iter()
+        .filter(|linked| says_something_new(linked, id, changes))
+    {
+        add(&linked.entry.body, Some(linked.change));
+    }
+    for text in release.bodies().flat_map(Body::prose) {
+        add(text, None);
+    }
+    sightings
+}
+
+/// An entry that repeats an earlier release word for word has nothing new to say.
+fn says_something_new(linked: &LinkedEntry, release: ReleaseId, changes: &Changes) -> bool {
+    let change = &changes.all[linked.change];
+    change.first_release == release || linked.entry.body.html != change.entry.body.html
+}
+
+/// GitLab writes a merge request in a way of its own. Elsewhere a number is a pull request if its place shows that, or
+/// if some change has it as its own.
+fn is_pull_request(reference: &Reference, mention: &Mention, changes: &Changes) -> bool {
+    let Reference::Forge(item) = reference else {
+        return false;
+    };
+    if item.repository.as_ref().is_some_and(Repository::is_gitlab) {
+        return item.is_merge_request;
+    }
+    mention.role == Role::PullRequest || !changes.of_pull_request(item).is_empty()
 }
 
 /// Keys of one tracker sort by number, so that SHOP-9 comes before SHOP-10.
-fn sort_key(reference: &Reference) -> (u8, compact_str::CompactString, u64, Reference) {
-    let label = reference.to_compact_string().to_ascii_lowercase();
-    let prefix = label.trim_end_matches(|c: char| c.is_ascii_digit());
-    let rank = match reference {
-        Reference::Advisory(_) => 0,
-        Reference::Ticket(_) | Reference::Bug(_) => 1,
-        Reference::Forge(_) => 2,
-    };
-    (
-        rank,
-        prefix.into(),
-        label[prefix.len()..].parse().unwrap_or(0),
-        reference.clone(),
-    )
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey<'a> {
+    kind: u8,
+    prefix: CompactString,
+    number: u64,
+    reference: &'a Reference,
 }
 
-/// A hundred keys in a row share a page, named for what they have in common: shop-358xx.
-fn group_of(slug: &str) -> String {
-    let digits = slug.len() - slug.trim_end_matches(|c: char| c.is_ascii_digit()).len();
-    format!("{}xx", &slug[..slug.len() - digits.min(2)])
+impl<'a> SortKey<'a> {
+    fn of(reference: &'a Reference) -> Self {
+        let label = reference.to_compact_string().to_ascii_lowercase();
+        let prefix = label.trim_end_matches(|c: char| c.is_ascii_digit());
+        let kind = match reference {
+            Reference::Advisory(_) => 0,
+            Reference::Ticket(_) | Reference::Bug(_) => 1,
+            Reference::Forge(_) => 2,
+        };
+        Self {
+            kind,
+            prefix: prefix.into(),
+            number: label[prefix.len()..].parse().unwrap_or(0),
+            reference,
+        }
+    }
 }
 
-impl Archive {
-    pub(super) fn adopt_issues(&mut self, gathered: Gathered) {
-        (self.issues, self.issue_ids) = (gathered.issues, gathered.ids);
-        for (change, issue) in gathered.of_changes {
-            self[change].issues.push(issue);
-        }
+impl Issues {
+    pub fn find(&self, reference: &Reference) -> Option<IssueId> {
+        self.ids.get(reference).copied()
     }
 
-    /// What a mention in notes of `repository` refers to, unless it is only text after all.
-    pub fn resolve<'a>(
-        &self,
-        mention: &'a Mention,
-        repository: Option<&Repository>,
-    ) -> Option<Cow<'a, Reference>> {
-        match &mention.reference {
-            Reference::Forge(item) if item.repository.is_none() => {
-                Some(Cow::Owned(Reference::Forge(item.or_in(Some(repository?)))))
-            }
-            // `owner/name#12` is on the host of the notes' own repository.
-            Reference::Forge(item)
-                if mention.evidence == Evidence::Shape
-                    && repository
-                        .is_some_and(|own| !own.url().starts_with("https://github.com/")) =>
-            {
-                let repository = repository?.sibling(item.repository.as_ref()?.path());
-                Some(Cow::Owned(Reference::Forge(ForgeItem {
-                    repository,
-                    ..*item
-                })))
-            }
-            reference => self
-                .trackers
-                .believes(mention)
-                .then_some(Cow::Borrowed(reference)),
-        }
+    /// In the order in which the change mentions them.
+    pub fn of_change(&self, change: ChangeId) -> &[IssueId] {
+        &self.of_changes[change]
     }
 
-    fn is_pull_request(&self, item: &ForgeItem, mention: &Mention) -> bool {
-        match item.repository.as_ref().is_some_and(Repository::is_gitlab) {
-            true => item.is_merge_request,
-            false => {
-                mention.evidence == Evidence::PullRequest || self.pull_requests.contains_key(item)
-            }
-        }
+    /// How many of the first issues are advisories.
+    pub fn advisory_count(&self) -> usize {
+        self.all
+            .rows()
+            .partition_point(|issue| issue.reference.is_advisory())
     }
+}
 
-    /// The notes have no title for an issue, so that of its first change stands in. A backport's often has a
-    /// branch tag, so an original is preferred.
-    pub fn issue_title(&self, id: IssueId) -> Option<Cow<'_, str>> {
-        let changes = &self[id].changes;
-        let original = changes
+impl Issue {
+    /// The releases that first list each of its changes, and those that name it in prose.
+    pub fn releases(&self, changes: &Changes) -> impl Iterator<Item = ReleaseId> {
+        let of_changes = self
+            .changes
             .iter()
-            .find(|&&change| self[change].original.is_none());
-        let text = &self[*original.or(changes.first())?].entry.text;
-        let start = &text[..text.floor_char_boundary(1000)];
-        Some(truncate(start.lines().next().unwrap_or_default(), 200))
+            .map(|&change| changes.all[change].first_release);
+        of_changes.chain(self.mentions.iter().copied())
     }
+}
 
-    pub fn find_issue(&self, reference: &Reference) -> Option<IssueId> {
-        self.issue_ids.get(reference).copied()
-    }
+#[cfg(test)]
+mod tests {
+    use crate::archive::testing::archive;
 
-    /// Every issue and pull request that a release mentions, each once, in the order of their labels.
-    pub fn references(&self, release: ReleaseId) -> Vec<String> {
-        let release = &self[release];
-        let mentions = release
-            .parts
+    /// Each issue with its counts of changes and of mentions.
+    fn issues(changelog: &str) -> Vec<String> {
+        let issues = archive(changelog).issues;
+        issues
+            .all
+            .rows()
             .iter()
-            .flat_map(|part| part.body.texts())
-            .flat_map(|rich| rich.mentions());
-        let mut labels: Vec<_> = mentions
-            .filter_map(|it| Some(self.resolve(it, release.repository.as_ref())?.to_string()))
-            .collect();
-        labels.sort();
-        labels.dedup();
-        labels
+            .map(|it| format!("{} {} {}", it.label, it.changes.len(), it.mentions.len()))
+            .collect()
     }
 
-    /// The issues that a release names outside its changes.
-    pub fn issues_in_prose(&self, release: ReleaseId) -> impl Iterator<Item = IssueId> {
-        let release = &self[release];
-        let mentions = release
-            .parts
-            .iter()
-            .flat_map(|part| part.body.prose())
-            .flat_map(|rich| rich.mentions());
-        mentions.filter_map(|mention| {
-            self.find_issue(&*self.resolve(mention, release.repository.as_ref())?)
-        })
+    #[test]
+    fn issues_are_sorted_and_a_pull_request_is_none() {
+        let found = issues(
+            "## 1.0.0\nMind SHOP-10.\n- SHOP-10: a, fixes #3 (#4)\n- SHOP-9: CVE-2024-1000 after #4",
+        );
+        assert_eq!(
+            found,
+            [
+                "CVE-2024-1000 1 0",
+                "SHOP-9 1 0",
+                "SHOP-10 1 1",
+                "acme/shop#3 1 0"
+            ]
+        );
+    }
+
+    #[test]
+    fn what_only_looks_like_a_key_is_none() {
+        assert_eq!(issues("## 1.0.0\n- Support the MODEL-3 till"), [""; 0]);
     }
 }

@@ -1,188 +1,275 @@
 //! Which release follows which. Predecessors form a forest, and a release has what its ancestors have.
 
-use super::{Archive, ChangeId, ProjectId, ReleaseId};
+use std::ops::Range;
+
+use super::{Catalog, Release, ReleaseId, StreamId, Table};
 use crate::diagnostic::Diagnostic;
 use crate::version::Version;
 
-/// How far to look back for a release that is older by date as well as by version.
+/// How far to look back for a release that is older by date as well as by version. It keeps the pass linear.
 const MAX_LOOK_BACK: usize = 500;
+/// How many members of a loop a warning names.
+const MAX_NAMED: usize = 10;
 
-impl Archive {
-    pub(super) fn link_lineage(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        for id in self.release_ids() {
-            let release = &self[id];
-            let declared = release
-                .facts
-                .previous
-                .as_ref()
-                .map(|previous| (previous, self.find_release(release.project, previous)));
-            (self[id].parent, self[id].has_gap) = match declared {
-                Some((_, Some(parent))) => (Some(parent), false),
-                Some((missing, None)) => (
-                    self.version_before(release.project, missing.min(&release.version), id),
-                    true,
-                ),
-                None => (
-                    self.version_before(release.project, &release.version, id),
-                    false,
-                ),
-            };
+pub struct Lineage {
+    predecessors: Table<ReleaseId, Predecessor>,
+    successors: Table<ReleaseId, Vec<ReleaseId>>,
+    entrances: Table<StreamId, Vec<ReleaseId>>,
+    /// A release's place in a walk through the forest, up to the place after its last descendant.
+    descents: Table<ReleaseId, Range<u32>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Predecessor {
+    None,
+    /// The notes name it.
+    Stated(ReleaseId),
+    /// It is the previous version.
+    Guessed(ReleaseId),
+    /// The notes name one that the archive lacks. The chain goes on from the version before that.
+    Gap {
+        missing: Version,
+        nearest: Option<ReleaseId>,
+    },
+}
+
+pub fn lineage(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Lineage {
+    let mut predecessors = catalog
+        .releases
+        .rows()
+        .iter()
+        .map(|release| predecessor(catalog, release))
+        .collect();
+    for members in loops(&predecessors) {
+        // The oldest member names a later version, so its claim is the one to drop.
+        let oldest = *members.iter().min().expect("a loop has a member");
+        diagnostics.push(loop_warning(catalog, &members, oldest));
+        predecessors[oldest] = Predecessor::None;
+    }
+
+    let mut successors = Table::filled(Vec::new(), catalog.releases.len());
+    let mut entrances = Table::filled(Vec::new(), catalog.streams.len());
+    for (id, release) in catalog.releases.iter() {
+        let Some(parent) = predecessors[id].parent() else {
+            continue;
+        };
+        successors[parent].push(id);
+        if let Some(stream) = release.stream
+            && catalog.releases[parent].stream != Some(stream)
+        {
+            entrances[stream].push(id);
         }
-        self.cut_loops(diagnostics);
-        for id in self.release_ids() {
-            let Some(parent) = self[id].parent else {
-                continue;
-            };
-            self[parent].successors.push(id);
-            if let Some(stream) = self[id]
-                .stream
-                .filter(|&stream| self[parent].stream != Some(stream))
-            {
-                self[stream].entrances.push(id);
+    }
+    let descents = descents(&predecessors, &successors);
+    Lineage {
+        predecessors,
+        successors,
+        entrances,
+        descents,
+    }
+}
+
+fn predecessor(catalog: &Catalog, release: &Release) -> Predecessor {
+    let Some(named) = &release.facts.previous else {
+        return version_before(catalog, &release.version, release)
+            .map_or(Predecessor::None, Predecessor::Guessed);
+    };
+    match catalog.find_release(release.project, named) {
+        Some(parent) => Predecessor::Stated(parent),
+        None => Predecessor::Gap {
+            missing: named.clone(),
+            nearest: version_before(catalog, named.min(&release.version), release),
+        },
+    }
+}
+
+/// The last version before `version` that `release` can follow from.
+fn version_before(catalog: &Catalog, version: &Version, release: &Release) -> Option<ReleaseId> {
+    let releases = &catalog.projects[release.project].releases;
+    let older =
+        &releases[..releases.partition_point(|&id| catalog.releases[id].version < *version)];
+    older
+        .iter()
+        .rev()
+        .take(MAX_LOOK_BACK)
+        .copied()
+        .find(|&id| can_follow(release, &catalog.releases[id]))
+}
+
+/// A release cannot follow what has not come out, or what another stream put out later: 1.2.9 after 1.3.0.
+fn can_follow(release: &Release, older: &Release) -> bool {
+    if older.facts.unreleased || older.facts.draft {
+        return false;
+    }
+    let came_later = older
+        .facts
+        .date
+        .zip(release.facts.date)
+        .is_some_and(|(theirs, ours)| theirs > ours);
+    !came_later || older.stream == release.stream
+}
+
+/// The members of each chain of predecessors that comes back to itself.
+fn loops(predecessors: &Table<ReleaseId, Predecessor>) -> Vec<Vec<ReleaseId>> {
+    let mut loops = Vec::new();
+    let mut is_seen = Table::filled(false, predecessors.len());
+    for start in predecessors.ids() {
+        let mut path = Vec::new();
+        let mut next = Some(start);
+        while let Some(id) = next
+            && !is_seen[id]
+        {
+            is_seen[id] = true;
+            path.push(id);
+            next = predecessors[id].parent();
+        }
+        if let Some(first) = path.iter().position(|&id| Some(id) == next) {
+            loops.push(path.split_off(first));
+        }
+    }
+    loops
+}
+
+fn loop_warning(catalog: &Catalog, members: &[ReleaseId], oldest: ReleaseId) -> Diagnostic {
+    let named = members.iter().take(MAX_NAMED).chain(&members[..1]);
+    let versions: Vec<_> = named
+        .map(|&id| catalog.releases[id].version.as_str())
+        .collect();
+    let message = format!(
+        "the chain of predecessors loops: {}",
+        versions.join(" follows ")
+    );
+    let oldest = &catalog.releases[oldest];
+    let remedy = format!(
+        "correct the predecessor of {}, which is ignored until then",
+        oldest.version
+    );
+    let (note, _) = oldest.sections[0];
+    Diagnostic::warning(message, remedy).in_file(&catalog.notes[note].name)
+}
+
+/// Numbers the releases so that the descendants of each are one range, which makes [`Lineage::descends`] a comparison.
+fn descents(
+    predecessors: &Table<ReleaseId, Predecessor>,
+    successors: &Table<ReleaseId, Vec<ReleaseId>>,
+) -> Table<ReleaseId, Range<u32>> {
+    enum Step {
+        Enter(ReleaseId),
+        Leave(ReleaseId),
+    }
+    let mut descents = Table::filled(0..0, predecessors.len());
+    let roots = predecessors
+        .ids()
+        .filter(|&id| predecessors[id].parent().is_none());
+    let mut steps: Vec<_> = roots.map(Step::Enter).collect();
+    let mut place = 0;
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(id) => {
+                descents[id].start = place;
+                place += 1;
+                steps.push(Step::Leave(id));
+                steps.extend(successors[id].iter().copied().map(Step::Enter));
             }
+            Step::Leave(id) => descents[id].end = place,
         }
-        self.number_descent();
+    }
+    descents
+}
+
+impl Predecessor {
+    fn parent(&self) -> Option<ReleaseId> {
+        match *self {
+            Self::None => None,
+            Self::Stated(parent) | Self::Guessed(parent) => Some(parent),
+            Self::Gap { nearest, .. } => nearest,
+        }
+    }
+}
+
+impl Lineage {
+    pub fn predecessor(&self, release: ReleaseId) -> &Predecessor {
+        &self.predecessors[release]
     }
 
-    /// The previous version, passing over those that `heir` cannot have: 1.2.9 came out after 1.3.0.
-    fn version_before(
-        &self,
-        project: ProjectId,
-        version: &Version,
-        heir: ReleaseId,
-    ) -> Option<ReleaseId> {
-        let releases = &self[project].releases;
-        let older = &releases[..releases.partition_point(|&id| self[id].version < *version)];
-        let heir = &self[heir];
-        older.iter().rev().take(MAX_LOOK_BACK).copied().find(|&id| {
-            let came_later = self[id]
-                .facts
-                .date
-                .zip(heir.facts.date)
-                .is_some_and(|(date, heirs)| date > heirs);
-            !(self[id].facts.unreleased
-                || self[id].facts.draft
-                || (came_later && self[id].stream != heir.stream))
-        })
+    /// The nearest release of the archive whose changes this one has.
+    pub fn parent(&self, release: ReleaseId) -> Option<ReleaseId> {
+        self.predecessors[release].parent()
     }
 
-    fn cut_loops(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        let mut reached_from = vec![None; self.releases.len()];
-        for start in self.release_ids() {
-            let mut at = Some(start);
-            while let Some(id) = at.filter(|id| reached_from[id.index()].is_none()) {
-                reached_from[id.index()] = Some(start);
-                at = self[id].parent;
-            }
-            let Some(again) = at.filter(|id| reached_from[id.index()] == Some(start)) else {
-                continue;
-            };
-            let members: Vec<_> = [again]
-                .into_iter()
-                .chain(self.ancestry(again).skip(1).take_while(|&id| id != again))
-                .collect();
-            // The oldest member names a later version, so its claim is the one to drop.
-            let oldest = members.iter().copied().min().unwrap_or(again);
-            let names: Vec<_> = members
-                .iter()
-                .take(10)
-                .chain([&again])
-                .map(|&id| self[id].version.as_str())
-                .collect();
-            let message = format!(
-                "the chain of predecessors loops: {}",
-                names.join(" follows ")
-            );
-            let remedy = format!(
-                "correct the predecessor of {}, which is ignored until then",
-                self[oldest].version
-            );
-            diagnostics.push(
-                Diagnostic::warning(message, remedy)
-                    .in_file(&self[self[oldest].parts[0].note].file.name),
-            );
-            (self[oldest].parent, self[oldest].facts.previous) = (None, None);
+    /// The predecessor that the notes name and the archive lacks.
+    pub fn gap(&self, release: ReleaseId) -> Option<&Version> {
+        match &self.predecessors[release] {
+            Predecessor::Gap { missing, .. } => Some(missing),
+            _ => None,
         }
     }
 
-    /// Numbers the releases so that the descendants of each are one range, which makes [`Self::descends`] a
-    /// comparison.
-    fn number_descent(&mut self) {
-        let mut next = 0;
-        let mut stack: Vec<_> = self
-            .release_ids()
-            .filter(|&id| self[id].parent.is_none())
-            .map(|id| (id, false))
-            .collect();
-        while let Some((id, is_done)) = stack.pop() {
-            if is_done {
-                self[id].descent.end = next;
-                continue;
-            }
-            self[id].descent.start = next;
-            next += 1;
-            stack.push((id, true));
-            stack.extend(
-                self[id]
-                    .successors
-                    .iter()
-                    .map(|&successor| (successor, false)),
-            );
-        }
+    pub fn successors(&self, release: ReleaseId) -> &[ReleaseId] {
+        &self.successors[release]
     }
 
-    /// The release, its predecessor, and so on.
+    /// The releases of a stream whose parent is in another.
+    pub fn entrances(&self, stream: StreamId) -> &[ReleaseId] {
+        &self.entrances[stream]
+    }
+
+    /// The release, its parent, and so on.
     pub fn ancestry(&self, release: ReleaseId) -> impl Iterator<Item = ReleaseId> {
-        std::iter::successors(Some(release), |&id| self[id].parent)
+        std::iter::successors(Some(release), |&id| self.parent(id))
     }
 
     /// Whether `release` is `ancestor` or follows from it.
     pub fn descends(&self, release: ReleaseId, ancestor: ReleaseId) -> bool {
-        self[ancestor]
-            .descent
-            .contains(&self[release].descent.start)
+        self.descents[ancestor].contains(&self.descents[release].start)
     }
+}
 
-    /// The predecessor that the notes name, or else the previous version.
-    pub fn previous(&self, release: ReleaseId) -> Option<&Version> {
-        let release = &self[release];
-        if release.has_gap {
-            release.facts.previous.as_ref()
-        } else {
-            Some(&self[release.parent?].version)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::archive::testing::{catalog, release};
+
+    /// The ancestry of `version`, and how many warnings there are.
+    fn ancestry(changelog: &str, version: &str) -> (String, usize) {
+        let (catalog, mut diagnostics) = (catalog(changelog), Vec::new());
+        let lineage = lineage(&catalog, &mut diagnostics);
+        let start = release(&catalog, version);
+        let ancestors: Vec<_> = lineage.ancestry(start).collect();
+        for id in catalog.releases.ids() {
+            assert_eq!(lineage.descends(start, id), ancestors.contains(&id));
         }
-    }
-
-    /// Whether the release or one of its ancestors lists the change.
-    pub fn contains(&self, release: ReleaseId, change: ChangeId) -> bool {
-        self[change]
-            .appearances
+        let versions: Vec<_> = ancestors
             .iter()
-            .any(|it| self.descends(release, it.release))
+            .map(|&id| catalog.releases[id].version.as_str())
+            .collect();
+        (versions.join(" "), diagnostics.len())
     }
 
-    /// Whether the release contains the change, and no revert of it that is itself in force.
-    pub fn is_in_force(&self, release: ReleaseId, change: ChangeId) -> bool {
-        self.contains(release, change)
-            && !self[change]
-                .reverted_by
-                .iter()
-                .any(|&revert| self.is_in_force(release, revert))
+    #[test]
+    fn a_patch_that_came_out_later_is_passed_over() {
+        let changelog = "## 1.1.0 - 2024-02-01\n## 1.0.2 - 2024-03-01\n## 1.0.1 - 2024-01-15\n## 1.0.0 - 2024-01-01";
+        assert_eq!(
+            ancestry(changelog, "1.1.0"),
+            ("1.1.0 1.0.1 1.0.0".into(), 0)
+        );
     }
 
-    /// The original of a change and all its backports.
-    pub fn family(&self, change: ChangeId) -> impl Iterator<Item = ChangeId> {
-        let original = self[change]
-            .original
-            .map_or(change, |(original, _)| original);
-        [original]
-            .into_iter()
-            .chain(self[original].backports.iter().copied())
+    #[test]
+    fn a_stated_predecessor_is_believed_and_a_gap_is_bridged() {
+        let changelog = "## 1.2.0\n### Changes since 1.0.5\n## 1.1.0\n### Changes since 1.0.0\n## 1.0.1\n## 1.0.0";
+        assert_eq!(ancestry(changelog, "1.1.0"), ("1.1.0 1.0.0".into(), 0));
+        assert_eq!(
+            ancestry(changelog, "1.2.0"),
+            ("1.2.0 1.0.1 1.0.0".into(), 0)
+        );
     }
 
-    /// Whether the change is in force in the release as itself, as a backport or as its original.
-    pub fn has_in_any_form(&self, release: ReleaseId, change: ChangeId) -> bool {
-        self.family(change)
-            .any(|member| self.is_in_force(release, member))
+    #[test]
+    fn a_loop_is_cut_at_its_oldest_member() {
+        assert_eq!(
+            ancestry("## 1.1.0\n## 1.0.0\n### Changes since 1.1.0", "1.1.0"),
+            ("1.1.0 1.0.0".into(), 1)
+        );
     }
 }

@@ -1,82 +1,114 @@
-//! Links the notes of every file into one immutable [`Archive`], and answers questions about it.
+//! Links the notes of every file into one immutable [`Archive`].
 //!
-//! A change is the unit: one pull request listed by five releases is one [`Change`] with five appearances.
+//! Each pass is a function from the tables before it to a table of its own, and nothing is filled in later. The
+//! archive knows no address and no format; `answer` puts the questions to it.
 
 mod assemble;
 mod backports;
+mod catalog;
 mod changes;
-mod compare;
 mod components;
+mod evidence;
 mod issues;
 mod lineage;
-mod links;
-mod model;
-mod outline;
+mod packages;
+mod repository;
 mod reverts;
-mod standing;
+mod table;
+#[cfg(test)]
+pub mod testing;
 mod trackers;
 
-use std::sync::Arc;
+use std::ops::Index;
 
-pub use self::compare::Comparison;
-pub use self::links::Destination;
-pub use self::model::*;
-pub use self::outline::Placed;
-pub use self::standing::{Basis, Standing};
-use crate::config::ProjectConfig;
+pub use self::assemble::{FolderInput, NoteInput};
+pub use self::backports::Backports;
+pub use self::catalog::{Catalog, NoteFile, Project, Release, Stream};
+pub use self::changes::{Change, Changes, LinkedEntry};
+pub use self::components::{Component, Components};
+pub use self::evidence::{Evidence, EvidenceKind, EvidenceTable};
+pub use self::issues::{Issue, Issues};
+pub use self::lineage::{Lineage, Predecessor};
+pub use self::reverts::Reverts;
+pub use self::table::{
+    ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, StreamId, Table,
+};
+pub use self::trackers::Trackers;
 use crate::diagnostic::Diagnostic;
 use crate::notes::Drafts;
-use crate::parse::Parsed;
-use crate::source::File;
 
-pub struct Sources<'a> {
-    pub projects: Vec<ProjectSource>,
-    pub introduction: Option<NoteSource>,
-    pub attachments: &'a [File],
-    pub drafts: Drafts,
-    pub groups_issues: bool,
+/// `archive[id]` gives the row of any id.
+pub struct Archive {
+    pub catalog: Catalog,
+    pub lineage: Lineage,
+    pub changes: Changes,
+    pub evidence: EvidenceTable,
+    pub trackers: Trackers,
+    pub issues: Issues,
+    pub components: Components,
+    pub reverts: Reverts,
+    pub backports: Backports,
 }
 
-pub struct ProjectSource {
-    pub name: String,
-    pub config: ProjectConfig,
-    pub notes: Vec<NoteSource>,
-}
-
-pub struct NoteSource {
-    pub file: File,
-    /// Its path inside its project's folder.
-    pub inner: String,
-    pub parsed: Arc<Parsed>,
-}
-
-impl Archive {
-    /// Each step fills in its own tables and reads only what the steps before it wrote.
-    pub fn link(sources: Sources) -> (Self, Vec<Diagnostic>) {
-        let mut archive = Self::default();
-        let mut diagnostics = Vec::new();
-        archive.assemble(
-            sources.projects,
-            sources.introduction,
-            sources.drafts,
-            &mut diagnostics,
-        );
-        archive.link_lineage(&mut diagnostics);
-        let (changes, trackers) = rayon::join(
-            || changes::identify(&archive),
-            || trackers::Trackers::learn(&archive),
-        );
-        archive.adopt_changes(changes);
-        archive.trackers = trackers;
-        let (issues, components) = rayon::join(
-            || issues::gather(&archive, sources.groups_issues),
-            || components::gather(&archive),
-        );
-        archive.adopt_issues(issues);
-        archive.adopt_components(components);
-        archive.link_reverts();
-        archive.link_backports(&mut diagnostics);
-        archive.link_files(sources.attachments, sources.drafts, &mut diagnostics);
-        (archive, diagnostics)
+pub fn link(
+    folders: Vec<FolderInput>,
+    introduction: Option<NoteInput>,
+    drafts: Drafts,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Archive {
+    let catalog = assemble::catalog(folders, introduction, drafts, diagnostics);
+    let lineage = lineage::lineage(&catalog, diagnostics);
+    let (changes, trackers) = rayon::join(
+        || changes::changes(&catalog),
+        || trackers::trackers(&catalog),
+    );
+    let (issues, (evidence, components)) = rayon::join(
+        || issues::issues(&catalog, &changes, &trackers),
+        || {
+            (
+                evidence::evidence(&catalog, &lineage, &changes),
+                components::components(&catalog, &changes),
+            )
+        },
+    );
+    let code = repository::Code {
+        catalog: &catalog,
+        changes: &changes,
+        components: &components,
+    };
+    let reverts = reverts::reverts(code, &lineage, &evidence);
+    let backports = backports::backports(code, &lineage, &issues, &reverts, diagnostics);
+    Archive {
+        catalog,
+        lineage,
+        changes,
+        evidence,
+        trackers,
+        issues,
+        components,
+        reverts,
+        backports,
     }
+}
+
+macro_rules! rows {
+    ($($id:ty => $row:ty, in $part:ident.$table:ident;)*) => {$(
+        impl Index<$id> for Archive {
+            type Output = $row;
+
+            fn index(&self, id: $id) -> &$row {
+                &self.$part.$table[id]
+            }
+        }
+    )*};
+}
+
+rows! {
+    NoteId => NoteFile, in catalog.notes;
+    ProjectId => Project, in catalog.projects;
+    StreamId => Stream, in catalog.streams;
+    ReleaseId => Release, in catalog.releases;
+    ChangeId => Change, in changes.all;
+    IssueId => Issue, in issues.all;
+    ComponentId => Component, in components.all;
 }

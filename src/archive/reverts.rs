@@ -1,121 +1,160 @@
 //! Links a revert to the change that it undoes.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{Archive, ChangeId};
-use crate::notes::Reverts;
-use crate::parse::comparable;
-use crate::reference::{ForgeItem, Repository};
+use super::repository::Code;
+use super::{ChangeId, EvidenceTable, Lineage};
+use crate::notes::RevertedTitle;
+use crate::reading::comparable;
 
 /// Real chains have three or four links. The limit keeps questions about them shallow.
 const MAX_CHAIN: usize = 16;
-/// How many changes with one title are considered, newest first.
+/// How many changes with one title are considered, newest first. It keeps the pass linear.
 const MAX_CANDIDATES: usize = 200;
 
-impl Archive {
-    pub(super) fn link_reverts(&mut self) {
-        let reverts: Vec<_> = self
-            .change_ids()
-            .filter(|&id| self[id].entry.title.reverts.is_some())
-            .collect();
-        let wanted: HashSet<_> = reverts
-            .iter()
-            .filter_map(|&id| Some(self[id].entry.title.reverts.as_ref()?.title_key))
-            .collect();
-        let mut by_title: HashMap<u64, Vec<ChangeId>> = HashMap::default();
-        for id in self
-            .change_ids()
-            .filter(|&id| wanted.contains(&self[id].entry.title.key))
+/// No chain of reverts loops.
+#[derive(Default)]
+pub struct Reverts {
+    targets: HashMap<ChangeId, ChangeId>,
+    reverted_by: HashMap<ChangeId, Vec<ChangeId>>,
+}
+
+pub fn reverts(code: Code, lineage: &Lineage, evidence: &EvidenceTable) -> Reverts {
+    let changes = &code.changes.all;
+    let named: Vec<_> = changes
+        .iter()
+        .filter_map(|(id, change)| Some((id, change.entry.title.reverts.as_deref()?)))
+        .collect();
+    let mut by_title: HashMap<u64, Vec<ChangeId>> = named
+        .iter()
+        .map(|(_, title)| (title.key, Vec::new()))
+        .collect();
+    for (id, change) in changes.iter() {
+        if let Some(same_title) = by_title.get_mut(&change.entry.title.key) {
+            same_title.push(id);
+        }
+    }
+
+    let search = Search {
+        code,
+        lineage,
+        evidence,
+        by_title,
+    };
+    let mut reverts = Reverts::default();
+    for (revert, title) in named {
+        let target = search
+            .by_number(revert, title)
+            .or_else(|| search.by_title(revert, title));
+        if let Some(target) = target
+            && reverts.can_link(revert, target)
         {
-            by_title
-                .entry(self[id].entry.title.key)
-                .or_default()
-                .push(id);
-        }
-        for revert in reverts {
-            let Some(named) = self[revert].entry.title.reverts.as_deref() else {
-                continue;
-            };
-            let Some(target) = self.target_of(revert, named, &by_title) else {
-                continue;
-            };
-            let below = || std::iter::successors(Some(target), |&id| self[id].reverts);
-            let above =
-                std::iter::successors(Some(revert), |&id| self[id].reverted_by.first().copied());
-            if below().all(|id| id != revert) && below().count() + above.count() <= MAX_CHAIN {
-                self[revert].reverts = Some(target);
-                self[target].reverted_by.push(revert);
-            }
+            reverts.targets.insert(revert, target);
+            reverts.reverted_by.entry(target).or_default().push(revert);
         }
     }
+    reverts
+}
 
-    fn target_of(
-        &self,
-        revert: ChangeId,
-        named: &Reverts,
-        by_title: &HashMap<u64, Vec<ChangeId>>,
-    ) -> Option<ChangeId> {
-        let own = &self[revert];
-        let number = |id: ChangeId| self[id].pull_request.as_ref().map(|item| item.number);
-        let could_be_undone = |&id: &ChangeId| {
-            let is_earlier = number(id)
-                .zip(number(revert))
-                .is_none_or(|(theirs, ours)| theirs < ours);
-            id != revert
-                && is_earlier
-                && self.share_code(id, revert)
-                && own
-                    .appearances
-                    .iter()
-                    .any(|it| self.contains(it.release, id))
+/// Finds the target of a revert.
+struct Search<'a> {
+    code: Code<'a>,
+    lineage: &'a Lineage,
+    evidence: &'a EvidenceTable,
+    /// The changes with each title that some revert quotes.
+    by_title: HashMap<u64, Vec<ChangeId>>,
+}
+
+impl Search<'_> {
+    fn by_number(&self, revert: ChangeId, title: &RevertedTitle) -> Option<ChangeId> {
+        let item =
+            self.code
+                .changes
+                .named_by(revert, title.pull_request.as_ref()?, self.code.catalog);
+        self.code
+            .changes
+            .of_pull_request(&item)
+            .iter()
+            .copied()
+            .rfind(|&id| self.can_undo(revert, id))
+    }
+
+    /// Of several with that title, the one that was opened last.
+    fn by_title(&self, revert: ChangeId, title: &RevertedTitle) -> Option<ChangeId> {
+        if comparable(&title.quoted).is_empty() {
+            return None;
+        }
+        let newest = self
+            .by_title
+            .get(&title.key)?
+            .iter()
+            .rev()
+            .take(MAX_CANDIDATES)
+            .copied();
+        newest
+            .filter(|&id| self.can_undo(revert, id))
+            .max_by_key(|&id| (self.code.changes.all[id].number(), id))
+    }
+
+    /// A revert undoes a change of the same code that was opened before it, and that its own release holds.
+    fn can_undo(&self, revert: ChangeId, target: ChangeId) -> bool {
+        let changes = &self.code.changes.all;
+        let numbers = changes[target].number().zip(changes[revert].number());
+        target != revert
+            && numbers.is_none_or(|(of_target, of_revert)| of_target < of_revert)
+            && self.code.is_shared(target, revert)
+            && self
+                .evidence
+                .of(revert)
+                .iter()
+                .any(|it| self.evidence.shows(it.release, target, self.lineage))
+    }
+}
+
+impl Reverts {
+    /// What a change reverts.
+    pub fn target(&self, revert: ChangeId) -> Option<ChangeId> {
+        self.targets.get(&revert).copied()
+    }
+
+    /// The changes that revert one.
+    pub fn of(&self, change: ChangeId) -> &[ChangeId] {
+        self.reverted_by.get(&change).map_or(&[], Vec::as_slice)
+    }
+
+    /// A revert, the first revert of that, and so on.
+    pub fn chain_from(&self, revert: ChangeId) -> impl Iterator<Item = ChangeId> {
+        std::iter::successors(Some(revert), |&id| self.of(id).first().copied())
+    }
+
+    fn can_link(&self, revert: ChangeId, target: ChangeId) -> bool {
+        let below: Vec<_> = std::iter::successors(Some(target), |&id| self.target(id)).collect();
+        !below.contains(&revert) && below.len() + self.chain_from(revert).count() <= MAX_CHAIN
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::archive::testing::{archive, change};
+    use crate::testing::check_rule;
+
+    #[test]
+    fn a_revert_names_an_earlier_change_of_its_own_line() {
+        let undoes_it = |later: &str| {
+            let archive = archive(&format!("## 1.0.0\n- Cache prices (#5)\n{later}"));
+            !archive.reverts.of(change(&archive.changes, 5)).is_empty()
         };
-        let by_number = named
-            .pull_request
-            .as_ref()
-            .map(|item| item.or_in(self.repository_of(revert)))
-            .and_then(|item: ForgeItem| {
-                let changes = self.pull_requests.get(&item)?;
-                changes.iter().copied().rfind(could_be_undone)
-            });
-        by_number.or_else(|| {
-            let same = by_title
-                .get(&named.title_key)
-                .filter(|_| !comparable(&named.quoted).is_empty())?;
-            same.iter()
-                .rev()
-                .take(MAX_CANDIDATES)
-                .copied()
-                .filter(could_be_undone)
-                .max_by_key(|&id| (number(id), id))
-        })
-    }
-
-    /// What a bare number in a change's title refers to.
-    pub(super) fn repository_of(&self, id: ChangeId) -> Option<&Repository> {
-        let own = self[id]
-            .pull_request
-            .as_ref()
-            .and_then(|item| item.repository.as_ref());
-        own.or(self[self[id].first_release()].repository.as_ref())
-    }
-
-    /// Whether two changes are in the same project and, as far as the notes show, the same repository.
-    pub(super) fn share_code(&self, a: ChangeId, b: ChangeId) -> bool {
-        let (a, b) = (&self[a], &self[b]);
-        let repositories = [a, b].map(|change| {
-            change
-                .pull_request
-                .as_ref()
-                .and_then(|item| item.repository.as_ref())
-        });
-        self[a.first_release()].project == self[b.first_release()].project
-            && match repositories {
-                [Some(a), Some(b)] => a == b,
-                _ => {
-                    a.components.is_empty()
-                        || b.components.is_empty()
-                        || a.components.iter().any(|it| b.components.contains(it))
-                }
-            }
+        check_rule(
+            undoes_it,
+            &[
+                "## 1.0.1\n- Revert \"Cache prices\" (#6)",
+                "## 1.0.1\n- Revert #5: it leaks (#6)",
+            ],
+            &[
+                "## 1.0.1\n- Revert \"Cache prices\" (#4)",
+                "## 0.9.1\n- Revert \"Cache prices\" (#6)",
+                "## 1.0.1\n- Revert \"Cache totals\" (#6)",
+            ],
+        );
     }
 }

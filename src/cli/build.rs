@@ -1,6 +1,5 @@
 //! `relsite build` and `relsite check`.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::Instant;
 
@@ -8,12 +7,12 @@ use indicatif::DecimalBytes;
 
 use super::arguments::{Build, Check};
 use super::terminal::{self, Terminal, contents};
-use super::{Failure, Outcome, load};
-use crate::archive::Archive;
+use super::{Outcome, explain, load};
+use crate::load::Loaded;
 use crate::publish::publish;
 use crate::site::Site;
 use crate::source::Survey;
-use crate::text::{count, printable, thousands};
+use crate::text::{count, thousands};
 
 pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
     let start = Instant::now();
@@ -22,7 +21,12 @@ pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
     let output = options
         .output
         .unwrap_or_else(|| root.join(survey.config.output()));
-    let site = read(&survey, options.strict, terminal, |_| Ok(()))?;
+    let site = site(
+        &survey,
+        load_with_progress(&survey, terminal),
+        options.strict,
+        terminal,
+    )?;
 
     let progress = terminal.progress("Writing");
     progress.set_length(site.page_count() as u64);
@@ -40,89 +44,51 @@ pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
         thousands(report.written),
         thousands(report.removed),
     ));
-    report
-        .notes
-        .iter()
-        .for_each(|note| terminal.status(&format!("note: {note}")));
+    for note in &report.notes {
+        terminal.status(&format!("note: {note}"));
+    }
     Ok(())
 }
 
 pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
-    let explain = |archive: &Archive| {
-        if options.verbose {
-            terminal::print(|out| explain(archive, out))
-        } else {
-            Ok(())
-        }
-    };
-    let site = read(&Survey::of(root), options.strict, terminal, explain)?;
+    let survey = Survey::of(root);
+    let loaded = load_with_progress(&survey, terminal);
+    if options.verbose {
+        terminal::print(|out| explain::write(&loaded.archive, out))?;
+    }
+    let site = site(&survey, loaded, options.strict, terminal)?;
     site.emit_pages(&|_, _| Ok(()))?;
     for (_, file) in site.attachments() {
         file.open()?;
     }
-    terminal.status(&format!(
-        "Checked {} from {}",
-        contents(&site.archive),
-        count(site.archive.notes.len(), "file")
-    ));
+    let files = count(site.archive.catalog.notes.len(), "file");
+    terminal.status(&format!("Checked {} from {files}", contents(&site.archive)));
     Ok(())
 }
 
-/// Reports every problem of the notes and the theme in one go. The site is never freed, like `cli::archive`.
-fn read(
+fn load_with_progress(survey: &Survey, terminal: Terminal) -> Loaded {
+    let _progress = terminal.progress("Reading");
+    load(survey)
+}
+
+/// Reports every problem of the notes and the theme in one go. The site is never freed, since the process ends sooner
+/// without that.
+fn site(
     survey: &Survey,
+    loaded: Loaded,
     is_strict: bool,
     terminal: Terminal,
-    inspect: impl FnOnce(&Archive) -> Outcome,
 ) -> Outcome<&'static Site> {
-    let progress = terminal.progress("Reading");
-    let mut loaded = load(survey);
-    drop(progress);
-    inspect(&loaded.archive)?;
-    let site = Site::new(survey, loaded.archive).map_err(|error| loaded.diagnostics.push(error));
-    terminal.verdict(&loaded.diagnostics, is_strict)?;
-    site.map(|site| &*Box::leak(Box::new(site)))
-        .map_err(|()| Failure::Reported)
-}
-
-fn explain(archive: &Archive, out: &mut dyn Write) -> io::Result<()> {
-    for note in &archive.notes {
-        writeln!(
-            out,
-            "{}: {}, {}",
-            printable(&note.file.name),
-            note.parsed.dialect,
-            count(note.parsed.releases.len(), "release")
-        )?;
-        for notes in &note.parsed.releases {
-            let facts = &notes.facts;
-            let found = [
-                Some(facts.date.map_or("no date".into(), |date| date.to_string())),
-                facts
-                    .previous
-                    .as_ref()
-                    .map(|previous| format!("after {previous}")),
-                Some(count(notes.body.entries().count(), "change")),
-                (!notes.body.images.is_empty()).then(|| count(notes.body.images.len(), "image")),
-            ];
-            let found: Vec<_> = found
-                .into_iter()
-                .flatten()
-                .chain(facts.statuses().map(String::from))
-                .collect();
-            let package = notes
-                .package
-                .as_ref()
-                .map(|package| format!("{}@", printable(package)))
-                .unwrap_or_default();
-            writeln!(
-                out,
-                "  line {}: {package}{} ({})",
-                notes.line,
-                notes.version,
-                found.join(", ")
-            )?;
-        }
+    let Loaded {
+        archive,
+        addresses,
+        mut diagnostics,
+        ..
+    } = loaded;
+    let site = Site::new(survey, archive, addresses);
+    if let Err(error) = &site {
+        diagnostics.push(error.clone());
     }
-    Ok(())
+    terminal.verdict(&diagnostics, is_strict)?;
+    Ok(Box::leak(Box::new(site?)))
 }

@@ -6,10 +6,17 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Outcome, terminal};
+use crate::answer;
 use crate::archive::{Archive, ChangeId, ReleaseId};
 use crate::category::Category;
 use crate::date::Date;
+use crate::load::Loaded;
 use crate::notes::Entry;
+use crate::reference::ForgeItem;
+use crate::version::Version;
+
+/// How many releases are made ready, in parallel, before they are printed.
+const BATCH: usize = 256;
 
 #[derive(Serialize)]
 struct ReleaseRecord<'a> {
@@ -19,7 +26,7 @@ struct ReleaseRecord<'a> {
     date: Option<Date>,
     unreleased: bool,
     yanked: bool,
-    url: String,
+    url: &'a str,
     package: Option<&'a str>,
     stream: Option<&'a str>,
     prerelease: bool,
@@ -48,31 +55,41 @@ pub struct ChangeRecord<'a> {
     commit: Option<&'a str>,
 }
 
-pub fn run(archive: &Archive) -> Outcome {
-    let releases: Vec<_> = archive.release_ids().collect();
+pub fn run(loaded: &Loaded) -> Outcome {
+    let releases: Vec<_> = loaded.archive.catalog.releases.ids().collect();
     terminal::print(|out| {
-        for batch in releases.chunks(256) {
+        for batch in releases.chunks(BATCH) {
             let lines: Vec<_> = batch
                 .par_iter()
-                .map(|&id| serde_json::to_string(&record(archive, id)))
-                .collect::<Result<_, _>>()?;
-            lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+                .map(|&id| serde_json::to_string(&record(loaded, id)))
+                .collect();
+            for line in lines {
+                writeln!(out, "{}", line?)?;
+            }
         }
         Ok(())
     })
 }
 
-fn record(archive: &Archive, id: ReleaseId) -> ReleaseRecord<'_> {
+fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
+    let archive = &loaded.archive;
     let release = &archive[id];
     let (project, facts) = (&archive[release.project], &release.facts);
+    let bundled = release
+        .bundled()
+        .iter()
+        .map(|it| json!({ "name": it.name, "version": it.version, "from": it.from }));
+    let images = release.images().iter().map(|it| {
+        json!({ "name": it.name, "status": it.status, "commit": it.commit, "digest": it.digest })
+    });
     ReleaseRecord {
         project: &project.name,
         version: release.version.as_str(),
-        previous: archive.previous(id).map(|version| version.as_str()),
+        previous: answer::previous_version(archive, id).map(Version::as_str),
         date: facts.date,
         unreleased: facts.unreleased,
         yanked: facts.yanked,
-        url: archive.release_path(id),
+        url: loaded.addresses.release(id),
         package: project.package.as_deref(),
         stream: release.stream.map(|stream| archive[stream].name.as_str()),
         prerelease: release.is_prerelease(),
@@ -80,51 +97,43 @@ fn record(archive: &Archive, id: ReleaseId) -> ReleaseRecord<'_> {
         summary: facts.summary.as_deref(),
         digest: facts.digest.as_deref(),
         promoted_from: facts.promoted_from.as_deref(),
-        references: archive.references(id),
-        bundled: release
-            .bundled()
-            .map(|it| json!({ "name": it.name, "version": it.version, "from": it.from }))
+        references: answer::references(archive, id),
+        bundled: bundled.collect(),
+        images: images.collect(),
+        new_contributors: release.new_contributors().collect(),
+        changes: archive
+            .changes
+            .listed(id)
+            .map(|linked| ChangeRecord::new(archive, linked.change, &linked.entry))
             .collect(),
-        images: release
-            .images()
-            .map(|it| json!({ "name": it.name, "status": it.status, "commit": it.commit, "digest": it.digest }))
-            .collect(),
-        new_contributors: release
-            .parts
-            .iter()
-            .flat_map(|part| &part.body.new_contributors)
-            .map(CompactString::as_str)
-            .collect(),
-        changes: archive.listed(id).map(|line| ChangeRecord::new(archive, line.change, &line.entry)).collect(),
     }
 }
 
 impl<'a> ChangeRecord<'a> {
     /// A change in the wording of `entry`.
     pub fn new(archive: &'a Archive, id: ChangeId, entry: &'a Entry) -> Self {
-        let change = &archive[id];
+        let url = |item: &Option<ForgeItem>| item.as_ref()?.pull_request_url();
         Self {
             text: &entry.text,
-            components: change
-                .components
-                .iter()
-                .map(|&component| archive[component].name.as_str())
-                .collect(),
+            components: archive.components.names_of_change(id),
             category: entry.category,
-            issues: change
+            issues: archive
                 .issues
+                .of_change(id)
                 .iter()
                 .map(|&issue| archive[issue].label.as_str())
                 .collect(),
             authors: &entry.authors,
-            pull_request: change.pull_request_url(),
-            backport_of: archive.original_url(id),
-            backport_inferred: change
-                .original
-                .is_some_and(|(_, reason)| reason.is_inferred()),
-            reverts: change
+            pull_request: url(&archive[id].pull_request),
+            backport_of: url(&answer::original_pull_request(archive, id)),
+            backport_inferred: archive
+                .backports
+                .original(id)
+                .is_some_and(|original| original.reason.is_inferred()),
+            reverts: archive
                 .reverts
-                .and_then(|target| archive[target].pull_request_url()),
+                .target(id)
+                .and_then(|target| url(&archive[target].pull_request)),
             commit: entry.commit.as_deref(),
         }
     }

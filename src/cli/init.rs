@@ -1,13 +1,13 @@
 //! `relsite init`.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::Outcome;
 use super::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::pattern;
+use crate::format;
 
 const CONFIG: &str = r##"# Settings of this relsite site. Every key is optional.
 
@@ -47,35 +47,12 @@ release, or one changelog with all of them.
 pub fn run(folder: &Path, terminal: Terminal) -> Outcome {
     fs::create_dir_all(folder)
         .map_err(|error| Diagnostic::io("create this folder", folder, &error))?;
-    let names = |folder: &Path| {
-        fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-    };
-    let changelog = names(folder)
-        .filter(|name| {
-            pattern!(r"(?i)^(changelog|changes|history|news|releases)\.(md|markdown|txt)$")
-                .is_match(name)
-        })
-        .min();
-    let config = match &changelog {
-        Some(name) => format!(
-            "{CONFIG}\n# Notes are read where they are. More can go in content/.\n[projects.main]\nnotes = [\"{name}\"]\n"
-        ),
-        None => CONFIG.to_owned(),
-    };
-    let is_configured = create(&folder.join("config.toml"), &config, terminal)?;
-    match changelog {
-        Some(name) if is_configured => terminal.status(&format!("The site reads {name} where it is")),
-        Some(name) => terminal.status(&format!(
-            "To read {name} where it is, add notes = [\"{name}\"] under [projects.main] in config.toml"
-        )),
-        None if names(&folder.join("content")).next().is_none() => {
-            _ = create(&folder.join("content/0.1.0.md"), FIRST_NOTE, terminal)?
-        }
-        None => {}
+    match names_in(folder)
+        .filter(|name| format::is_changelog(name))
+        .min()
+    {
+        Some(changelog) => around_changelog(folder, &changelog, terminal)?,
+        None => from_scratch(folder, terminal)?,
     }
     terminal.status(
         "Next, in that folder: `relsite serve --open` to preview, `relsite build` to publish",
@@ -83,26 +60,57 @@ pub fn run(folder: &Path, terminal: Terminal) -> Outcome {
     Ok(())
 }
 
+fn around_changelog(folder: &Path, name: &str, terminal: Terminal) -> Result<()> {
+    let setting = format!("notes = [\"{name}\"]");
+    let config = format!(
+        "{CONFIG}\n# Notes are read where they are. More can go in content/.\n[projects.main]\n{setting}\n"
+    );
+    if create(&folder.join("config.toml"), &config, terminal)? {
+        terminal.status(&format!("The site reads {name} where it is"));
+    } else {
+        terminal.status(&format!(
+            "To read {name} where it is, add {setting} under [projects.main] in config.toml"
+        ));
+    }
+    Ok(())
+}
+
+fn from_scratch(folder: &Path, terminal: Terminal) -> Result<()> {
+    create(&folder.join("config.toml"), CONFIG, terminal)?;
+    if names_in(&folder.join("content")).next().is_none() {
+        create(&folder.join("content/0.1.0.md"), FIRST_NOTE, terminal)?;
+    }
+    Ok(())
+}
+
+/// A folder that cannot be listed has none.
+fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+}
+
 /// Writes a file unless there is one, and says whether it did.
 fn create(path: &Path, text: &str, terminal: Terminal) -> Result<bool> {
-    let created = path
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()));
-    let is_created = match created {
+    let is_created = match write_new(path, text) {
+        Ok(()) => true,
         Err(error)
             if error.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() =>
         {
             false
         }
-        created => created
-            .map(|()| true)
-            .map_err(|error| Diagnostic::io("create this file", path, &error))?,
+        Err(error) => return Err(Diagnostic::io("create this file", path, &error)),
     };
+    let verb = if is_created { "Created" } else { "Kept" };
     terminal.status(&format!(
-        "{} {}",
-        if is_created { "Created" } else { "Kept" },
+        "{verb} {}",
         path.strip_prefix(".").unwrap_or(path).display()
     ));
     Ok(is_created)
+}
+
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    fs::File::create_new(path)?.write_all(text.as_bytes())
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod build;
 mod diff;
+mod explain;
 mod export;
 mod init;
 mod search;
@@ -10,14 +11,13 @@ mod serve;
 mod terminal;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
 use self::terminal::Terminal;
-use crate::archive::Archive;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::load::{Loaded, Loader};
 use crate::notes::Drafts;
@@ -41,24 +41,7 @@ pub fn run() -> ExitCode {
         command,
     } = Arguments::parse();
     let terminal = Terminal { is_quiet: quiet };
-    let outcome = match command {
-        Command::Init { dir } => init::run(&root.join(dir.unwrap_or_default()), terminal),
-        Command::Build(options) => build::build(&root, options, terminal),
-        Command::Check(options) => build::check(&root, &options, terminal),
-        Command::Serve(options) => serve::run(root, &options, terminal),
-        Command::Search(options) => {
-            archive(&root, terminal).and_then(|archive| search::run(archive, &options, terminal))
-        }
-        Command::Diff(options) => {
-            archive(&root, terminal).and_then(|archive| diff::run(archive, &options))
-        }
-        Command::Export => archive(&root, terminal).and_then(export::run),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "relsite", &mut script);
-            terminal::print(|out| out.write_all(&script))
-        }
-    };
+    let outcome = run_command(command, root, terminal);
     match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever closed the pipe has read enough.
@@ -76,6 +59,25 @@ pub fn run() -> ExitCode {
     ExitCode::FAILURE
 }
 
+fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
+    match command {
+        Command::Init { dir } => init::run(&root.join(dir.unwrap_or_default()), terminal),
+        Command::Build(options) => build::build(&root, options, terminal),
+        Command::Check(options) => build::check(&root, &options, terminal),
+        Command::Serve(options) => serve::run(root, &options, terminal),
+        Command::Search(options) => {
+            search::run(load_for_question(&root, terminal)?, &options, terminal)
+        }
+        Command::Diff(options) => diff::run(&load_for_question(&root, terminal)?.archive, &options),
+        Command::Export => export::run(load_for_question(&root, terminal)?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "relsite", &mut script);
+            terminal::print(|out| out.write_all(&script))
+        }
+    }
+}
+
 /// Reads a site for a command that ends the process.
 fn load(survey: &Survey) -> Loaded {
     let mut loader = Loader::default();
@@ -84,15 +86,15 @@ fn load(survey: &Survey) -> Loaded {
     loaded
 }
 
-/// The archive of a site that has no errors. It is never freed, since the process ends sooner without that.
-fn archive(root: &Path, terminal: Terminal) -> Outcome<&'static Archive> {
+/// A site that has no errors. It is never freed, since the process ends sooner without that.
+fn load_for_question(root: &Path, terminal: Terminal) -> Outcome<&'static Loaded> {
     let mut loaded = load(&Survey::of(root));
     // Remarks are about publishing.
     loaded
         .diagnostics
         .retain(|it| it.severity != Severity::Remark);
     terminal.verdict(&loaded.diagnostics, false)?;
-    Ok(Box::leak(Box::new(loaded.archive)))
+    Ok(Box::leak(Box::new(loaded)))
 }
 
 impl From<Diagnostic> for Failure {

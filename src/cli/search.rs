@@ -6,15 +6,22 @@ use super::Outcome;
 use super::arguments::Search;
 use super::terminal::{self, FAINT, STRONG, Terminal};
 use crate::archive::Archive;
-use crate::search::{Answer, Index, Row};
+use crate::load::Loaded;
+use crate::search::{Answer, Index, Row, Rows};
 use crate::text::{count, printable, truncate};
 
-pub fn run(archive: &Archive, options: &Search, terminal: Terminal) -> Outcome {
+const MAX_TITLE_CHARS: usize = 200;
+
+pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
+    let Loaded {
+        archive, addresses, ..
+    } = loaded;
     let query = [std::slice::from_ref(&options.query), &options.more]
         .concat()
         .join(" ");
+    // The process ends sooner if the index is never freed.
     let index = std::mem::ManuallyDrop::new(Index::for_query(archive, &query)?);
-    let answer = index.answer(archive, &query, options.limit)?;
+    let answer = index.answer(Rows { archive, addresses }, &query, options.limit)?;
     if options.json {
         return terminal::print(|out| writeln!(out, "{}", serde_json::to_string(&answer)?));
     }
@@ -29,7 +36,8 @@ pub fn run(archive: &Archive, options: &Search, terminal: Terminal) -> Outcome {
 }
 
 fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()> {
-    let text = truncate(row.text.lines().next().unwrap_or_default(), 200);
+    let has_several_projects = archive.catalog.projects.len() > 1;
+    let text = truncate(row.text.lines().next().unwrap_or_default(), MAX_TITLE_CHARS);
     let title: Vec<_> = row
         .name
         .into_iter()
@@ -37,39 +45,34 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
         .filter(|part| !part.is_empty())
         .collect();
     writeln!(out, "{STRONG}{}{STRONG:#}", printable(&title.join(": ")))?;
-    let project = row.project.filter(|_| archive.projects.len() > 1);
-    let links = row
-        .components
-        .iter()
-        .chain(&row.issues)
-        .map(|link| link.name);
-    let facts: Vec<_> = [row.kind]
-        .into_iter()
-        .chain(project)
-        .chain(links)
-        .chain(row.pull_request.as_deref())
-        .collect();
-    writeln!(out, "  {}", printable(&facts.join(" · ")))?;
-    for it in row.own_streams() {
-        let project = if row.project.is_none() && archive.projects.len() > 1 {
-            format!("{} ", printable(it.project))
-        } else {
-            String::new()
-        };
-        writeln!(
-            out,
-            "  {project}{}: {}{}",
-            it.stream,
-            it.version,
-            it.caveat
-                .as_ref()
-                .map(|caveat| format!(" ({caveat})"))
-                .unwrap_or_default()
-        )?;
+
+    let mut facts = vec![row.kind];
+    if has_several_projects {
+        facts.extend(row.project);
     }
-    match row.inheriting_streams(archive).as_str() {
-        "" => {}
-        streams => writeln!(out, "  inherited by {streams}")?,
+    facts.extend(
+        row.components
+            .iter()
+            .chain(&row.issues)
+            .map(|link| link.name),
+    );
+    facts.extend(row.pull_request.as_deref());
+    writeln!(out, "  {}", printable(&facts.join(" · ")))?;
+
+    for stream in row.own_streams() {
+        write!(out, "  ")?;
+        if has_several_projects && row.project.is_none() {
+            write!(out, "{} ", printable(stream.project))?;
+        }
+        write!(out, "{}: {}", stream.stream, stream.version)?;
+        if let Some(caveat) = &stream.caveat {
+            write!(out, " ({caveat})")?;
+        }
+        writeln!(out)?;
+    }
+    let inheriting = row.inheriting_streams(archive);
+    if !inheriting.is_empty() {
+        writeln!(out, "  inherited by {inheriting}")?;
     }
     writeln!(out, "  {FAINT}{}{FAINT:#}\n", row.url)
 }
@@ -82,15 +85,13 @@ fn summarize(answer: &Answer, terminal: Terminal) {
             correction.typed
         ));
     }
-    answer
-        .absent
-        .iter()
-        .for_each(|key| terminal.status(&format!("{key} was not found in this archive")));
-    match answer.results.len() {
-        shown if shown < answer.total => terminal.status(&format!(
-            "{shown} of {}; --limit shows more",
-            count(answer.total, "result")
-        )),
-        _ => terminal.status(&count(answer.total, "result")),
+    for key in &answer.absent {
+        terminal.status(&format!("{key} was not found in this archive"));
+    }
+    let (shown, total) = (answer.results.len(), count(answer.total, "result"));
+    if shown < answer.total {
+        terminal.status(&format!("{shown} of {total}; --limit shows more"));
+    } else {
+        terminal.status(&total);
     }
 }

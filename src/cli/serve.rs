@@ -12,39 +12,41 @@ use crate::text::count;
 pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
     let opens = options.open;
     let report = move |event: Event| match event {
-        Event::Listening { url } => {
-            _ = terminal::print(|out| writeln!(out, "{url}"));
-            terminal.status("Watching for changes. Press Ctrl-C to stop.");
-            if let Some(Err(error)) = opens.then(|| open::that_detached(url)) {
-                terminal.diagnostics(&[Diagnostic::warning(
-                    format!("cannot open a browser: {error}"),
-                    format!("open {url} yourself"),
-                )]);
-            }
-        }
+        Event::Listening { url } => announce(url, opens, terminal),
         Event::Built {
             site,
-            parsed,
+            notes_read,
             time,
             is_first,
         } => {
             let verb = if is_first { "Read" } else { "Rebuilt" };
+            let (contents, notes) = (contents(&site.archive), count(notes_read, "note"));
             terminal.status(&format!(
-                "{verb} {} in {} ms, {} parsed",
-                contents(&site.archive),
-                time.as_millis(),
-                count(parsed, "note")
+                "{verb} {contents} in {} ms, {notes} parsed",
+                time.as_millis()
             ));
         }
-        Event::Problems(diagnostics) => _ = terminal.verdict(diagnostics, false),
+        // The preview goes on whatever the verdict.
+        Event::Problems(diagnostics) => drop(terminal.verdict(diagnostics, false)),
     };
-    Ok(serve::run(
-        Options {
-            root,
-            interface: options.interface,
-            port: options.port,
-            polls: options.poll,
-        },
-        report,
-    )?)
+    let options = Options {
+        root,
+        interface: options.interface,
+        port: options.port,
+        polls: options.poll,
+    };
+    Ok(serve::run(options, report)?)
+}
+
+fn announce(url: &str, opens: bool, terminal: Terminal) {
+    // The preview goes on even if nobody reads its address.
+    terminal::print(|out| writeln!(out, "{url}")).ok();
+    terminal.status("Watching for changes. Press Ctrl-C to stop.");
+    if opens && let Err(error) = open::that_detached(url) {
+        let warning = Diagnostic::warning(
+            format!("cannot open a browser: {error}"),
+            format!("open {url} yourself"),
+        );
+        terminal.diagnostics(&[warning]);
+    }
 }

@@ -22,7 +22,7 @@ pub struct Terminal {
 impl Terminal {
     pub fn status(self, message: &str) {
         if !self.is_quiet {
-            _ = writeln!(anstream::stderr(), "{}", printable(message));
+            to_standard_error(&format!("{}\n", printable(message)));
         }
     }
 
@@ -36,13 +36,10 @@ impl Terminal {
                 Severity::Error => AnsiColor::Red,
             };
             let style = colour.on_default().bold();
-            text += &diagnostic
-                .to_string()
-                .replacen(':', &format!("{style:#}:"), 1)
-                .lines()
-                .fold(style.to_string(), |all, line| all + line + "\n");
+            let severity = diagnostic.severity;
+            text += &format!("{style}{severity}{style:#}: {}\n", diagnostic.details());
         }
-        _ = write!(anstream::stderr(), "{text}");
+        to_standard_error(&text);
     }
 
     /// Prints the diagnostics, and fails if there is an error or, when strict, a warning.
@@ -87,6 +84,11 @@ impl Terminal {
     }
 }
 
+/// If this fails, there is nowhere left to say so.
+fn to_standard_error(text: &str) {
+    anstream::stderr().write_all(text.as_bytes()).ok();
+}
+
 /// Writes a command's result to standard output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
@@ -99,8 +101,8 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
 pub fn contents(archive: &Archive) -> String {
     format!(
         "{}, {} and {}",
-        count(archive.releases.len(), "release"),
-        count(archive.changes.len(), "change"),
-        count(archive.issues.len(), "issue")
+        count(archive.catalog.releases.len(), "release"),
+        count(archive.changes.all.len(), "change"),
+        count(archive.issues.all.len(), "issue")
     )
 }

@@ -2,36 +2,36 @@
 
 use foldhash::HashSet;
 
-use crate::archive::NoteSource;
+use super::ReadNote;
 use crate::diagnostic::Diagnostic;
 use crate::notes::Drafts;
-use crate::parse;
+use crate::reading;
 use crate::source::{self, File};
 use crate::text::{count, pattern};
 
 /// The files that notes link to, by their names in the site's folder.
-pub struct Links {
+pub struct LinkedFiles {
     /// From text that is published.
     public: HashSet<String>,
     /// From any text. In lower case, so that a slip of case in a draft does not publish its file.
     all: HashSet<String>,
 }
 
-impl Links {
-    pub fn of<'a>(notes: impl Iterator<Item = &'a NoteSource>, drafts: Drafts) -> Self {
+impl LinkedFiles {
+    pub fn of<'a>(notes: impl Iterator<Item = &'a ReadNote<'a>>, drafts: Drafts) -> Self {
         let mut links = Self {
             public: HashSet::default(),
             all: HashSet::default(),
         };
         for note in notes {
             let files = |drafts| {
-                let targets = note.parsed.local_links(drafts);
+                let targets = note.content.local_links(drafts);
                 targets
-                    .map(|(target, _)| source::locate(&note.file.name, target).0)
-                    .filter(|it| *it != note.file.name)
+                    .map(|(target, _)| source::locate(&note.source.file.name, target).0)
+                    .filter(|it| *it != note.source.file.name)
             };
             links.public.extend(files(drafts));
-            if drafts == Drafts::LeftOut && note.parsed.has_drafts() {
+            if drafts == Drafts::LeftOut && note.content.has_drafts() {
                 links
                     .all
                     .extend(files(Drafts::Shown).map(|name| name.to_lowercase()));
@@ -54,23 +54,23 @@ impl Links {
 
 /// Whether a file that could hold notes is a download instead: a note links to it, and it does not show itself to be
 /// notes. `shop-1.1.0-checksums.txt` and `settings.json` are downloads; `1.0.0.txt` and `releases.json` are not.
-pub fn is_download(note: &NoteSource, links: &Links) -> bool {
-    let parsed = &note.parsed;
-    if !links.lead_to(&note.file) || parsed.has_drafts() || parsed.states_version {
+pub fn is_download(note: &ReadNote, links: &LinkedFiles) -> bool {
+    let content = &note.content;
+    if !links.lead_to(&note.source.file) || content.has_drafts() || content.states_version {
         return false;
     }
-    let is_broken = parsed.diagnostics.iter().any(Diagnostic::is_error);
-    if parsed.releases.is_empty() && parsed.introduction.is_none() && !is_broken {
+    let is_broken = content.diagnostics.iter().any(Diagnostic::is_error);
+    if content.sections.is_empty() && content.introduction.is_none() && !is_broken {
         return true;
     }
-    match note.file.extension().as_str() {
-        "json" => parsed.releases.is_empty() && !is_named_as_notes(note.file.base_stem()),
+    match note.source.file.extension().as_str() {
+        "json" => content.sections.is_empty() && !is_named_as_notes(note.source.file.base_stem()),
         "txt" => {
-            let lists_changes_under_a_version = parsed
-                .releases
+            let lists_changes_under_a_version = content
+                .sections
                 .iter()
-                .any(|notes| notes.anchor.is_some() && notes.body.entries().next().is_some());
-            !is_named_as_notes(note.file.base_stem()) && !lists_changes_under_a_version
+                .any(|section| section.anchor.is_some() && section.body.entries().next().is_some());
+            !is_named_as_notes(note.source.file.base_stem()) && !lists_changes_under_a_version
         }
         _ => false,
     }
@@ -88,7 +88,11 @@ fn is_named_as_notes(stem: &str) -> bool {
 }
 
 /// Those of `files` that go out.
-pub fn published(files: Vec<File>, links: &Links, diagnostics: &mut Vec<Diagnostic>) -> Vec<File> {
+pub fn published(
+    files: Vec<File>,
+    links: &LinkedFiles,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<File> {
     let mut published = Vec::new();
     let mut harmless = Vec::new();
     for file in files {
@@ -101,7 +105,7 @@ pub fn published(files: Vec<File>, links: &Links, diagnostics: &mut Vec<Diagnost
         }
         let start = source::read_start(&file);
         let warning = unread_changelog(&file).or_else(|| risk(&file, &start));
-        if parse::has_draft_mark(&start) {
+        if reading::has_draft_mark(&start) {
             diagnostics.extend(unread_changelog(&file));
             continue;
         }

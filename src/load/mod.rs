@@ -1,4 +1,4 @@
-//! From a survey of the files to a linked archive, parsing only what changed since the last time.
+//! From a survey of the files to a linked archive, reading only what changed since the last time.
 
 mod attachments;
 
@@ -7,13 +7,17 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use self::attachments::Links;
-use crate::archive::{self, Archive, NoteSource, ProjectSource};
-use crate::config::Tracker;
+use self::attachments::LinkedFiles;
+use crate::addresses::Addresses;
+use crate::archive::{self, Archive, FolderInput, NoteInput};
+use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
-use crate::notes::Drafts;
-use crate::parse::{self, Input, Metadata, Parsed, Repeats};
-use crate::source::{self, File, Note, Stamp, Survey};
+use crate::notes::{Drafts, Note};
+use crate::reading::{self, Input, Metadata, Repeats};
+use crate::source::{self, File, NoteSource, Stamp, Survey};
+
+/// How many notes a thread takes at a time. Notes differ a thousandfold in size, so large shares would be uneven.
+const NOTES_PER_TASK: usize = 8;
 
 #[derive(Default)]
 pub struct Loader {
@@ -22,17 +26,32 @@ pub struct Loader {
     cache: HashMap<(String, String), Cached>,
 }
 
+#[derive(Clone)]
 struct Cached {
+    /// Of the file and of its sidecar.
     stamps: (Stamp, Option<Stamp>),
-    parsed: Arc<Parsed>,
+    note: Arc<Note>,
 }
 
 pub struct Loaded {
     pub archive: Archive,
+    pub addresses: Addresses,
     /// Sorted by file and line.
     pub diagnostics: Vec<Diagnostic>,
-    /// How many notes had to be parsed.
-    pub parsed: usize,
+    /// How many notes had to be read.
+    pub notes_read: usize,
+}
+
+/// A note with what it says.
+struct ReadNote<'a> {
+    source: &'a NoteSource,
+    content: Arc<Note>,
+}
+
+struct ReadFolder<'a> {
+    name: &'a str,
+    config: &'a ProjectConfig,
+    notes: Vec<ReadNote<'a>>,
 }
 
 impl Loader {
@@ -43,164 +62,188 @@ impl Loader {
                 cache: HashMap::default(),
             };
         }
-        let notes = survey.projects.iter().flat_map(|(name, project)| {
-            let repeats = Arc::new(Repeats::default());
-            project
-                .notes
-                .iter()
-                .map(move |note| (name, project, note, Arc::clone(&repeats)))
-        });
-        let files: Vec<_> = notes
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .with_max_len(8)
-            .map(|(name, project, note, repeats)| {
-                let key = (name.clone(), note.file.name.clone());
-                let stamps = (
-                    note.file.stamp,
-                    note.sidecar.as_ref().map(|sidecar| sidecar.stamp),
-                );
-                let known = self
-                    .cache
-                    .get(&key)
-                    .filter(|cached| cached.stamps == stamps);
-                let parsed = known.map_or_else(
-                    || Arc::new(read(note, &project.config.trackers, &repeats)),
-                    |cached| Arc::clone(&cached.parsed),
-                );
-                (key, Cached { stamps, parsed }, known.is_none())
-            })
-            .collect();
-        let parsed = files.iter().filter(|(_, _, is_new)| *is_new).count();
-        self.cache = files
-            .into_iter()
-            .map(|(key, cached, _)| (key, cached))
-            .collect();
-
-        let projects = survey.projects.iter().map(|(name, project)| {
-            let source = |note: &Note| NoteSource {
-                parsed: Arc::clone(&self.cache[&(name.clone(), note.file.name.clone())].parsed),
-                file: note.file.clone(),
-                inner: note.inner.clone(),
-            };
-            ProjectSource {
-                name: name.clone(),
-                config: project.config.clone(),
-                notes: project.notes.iter().map(source).collect(),
+        let mut folders = self.read_folders(survey);
+        let notes_read = self.remember(&folders);
+        let introduction = survey.introduction.as_ref().map(|source| {
+            let config = survey.config.project("", ProjectConfig::default());
+            ReadNote {
+                source,
+                content: Arc::new(read(source, &config, &Repeats::default())),
             }
         });
-        let introduction = survey.introduction.clone().map(|file| {
-            let note = Note {
-                file,
-                inner: String::new(),
-                sidecar: None,
-            };
-            NoteSource {
-                parsed: Arc::new(read(&note, &survey.config.trackers, &Repeats::default())),
-                file: note.file,
-                inner: note.inner,
-            }
-        });
-        let mut projects: Vec<_> = projects.collect();
 
-        let mut diagnostics = Vec::new();
-        let links = Links::of(
-            projects
-                .iter()
-                .flat_map(|project| &project.notes)
-                .chain(&introduction),
-            drafts,
-        );
+        let linked = LinkedFiles::of(all_notes(&folders).chain(&introduction), drafts);
         let mut files = survey.attachments.clone();
-        for project in &mut projects {
-            let downloads = project
+        for folder in &mut folders {
+            let downloads = folder
                 .notes
-                .extract_if(.., |note| attachments::is_download(note, &links));
+                .extract_if(.., |note| attachments::is_download(note, &linked));
             files.extend(
                 downloads
-                    .map(|note| note.file)
+                    .map(|note| note.source.file.clone())
                     .filter(|file| file.name.starts_with("content/")),
             );
         }
-        let attachments = attachments::published(files, &links, &mut diagnostics);
+        let mut diagnostics = survey.diagnostics.clone();
+        diagnostics.extend(
+            all_notes(&folders)
+                .chain(&introduction)
+                .flat_map(|note| note.content.diagnostics.clone()),
+        );
         diagnostics.extend(
             survey
                 .passed_over
                 .iter()
                 .filter_map(attachments::unread_changelog),
         );
-
-        let finds_no_release = projects
-            .iter()
-            .flat_map(|it| &it.notes)
-            .all(|note| note.parsed.releases.is_empty());
-        let groups_issues = survey.config.group_issues;
-        let sources = archive::Sources {
-            projects,
-            introduction,
-            attachments: &attachments,
-            drafts,
-            groups_issues,
-        };
-        let (archive, of_linking) = Archive::link(sources);
-        diagnostics.extend(of_linking);
-        diagnostics.extend(survey.diagnostics.iter().cloned());
-        if finds_no_release && !diagnostics.iter().any(Diagnostic::is_error) {
+        let files = attachments::published(files, &linked, &mut diagnostics);
+        if all_notes(&folders).all(|note| note.content.sections.is_empty())
+            && !diagnostics.iter().any(Diagnostic::is_error)
+        {
             let remedy = "put notes in content/, with names that end in .md, or name them in a project's `notes`";
             diagnostics.push(Diagnostic::warning(
                 "no release was found, so the site is empty",
                 remedy,
             ));
         }
+
+        let folders = folders.iter().map(ReadFolder::input).collect();
+        let archive = archive::link(
+            folders,
+            introduction.as_ref().map(ReadNote::input),
+            drafts,
+            &mut diagnostics,
+        );
+        let addresses = Addresses::new(&archive, files, survey.config.group_issues);
+        diagnostics.extend(addresses.dead_links(&archive, drafts));
         diagnostics.sort();
         diagnostics.dedup();
         Loaded {
             archive,
+            addresses,
             diagnostics,
-            parsed,
+            notes_read,
+        }
+    }
+
+    fn read_folders<'a>(&self, survey: &'a Survey) -> Vec<ReadFolder<'a>> {
+        let folders = survey.projects.par_iter().map(|(name, project)| {
+            let repeats = Repeats::default();
+            let notes = project
+                .notes
+                .par_iter()
+                .with_max_len(NOTES_PER_TASK)
+                .map(|source| {
+                    let content = match self.cache.get(&(name.clone(), source.file.name.clone())) {
+                        Some(cached) if cached.stamps == source.stamps() => {
+                            Arc::clone(&cached.note)
+                        }
+                        _ => Arc::new(read(source, &project.config, &repeats)),
+                    };
+                    ReadNote { source, content }
+                });
+            ReadFolder {
+                name,
+                config: &project.config,
+                notes: notes.collect(),
+            }
+        });
+        folders.collect()
+    }
+
+    /// Keeps these notes for the next time, and says how many of them are new.
+    fn remember(&mut self, folders: &[ReadFolder]) -> usize {
+        let before = std::mem::take(&mut self.cache);
+        let mut new_count = 0;
+        for folder in folders {
+            for ReadNote { source, content } in &folder.notes {
+                let key = (folder.name.to_owned(), source.file.name.clone());
+                if before
+                    .get(&key)
+                    .is_none_or(|cached| cached.stamps != source.stamps())
+                {
+                    new_count += 1;
+                }
+                self.cache.insert(
+                    key,
+                    Cached {
+                        stamps: source.stamps(),
+                        note: Arc::clone(content),
+                    },
+                );
+            }
+        }
+        new_count
+    }
+}
+
+fn all_notes<'a, 's>(folders: &'a [ReadFolder<'s>]) -> impl Iterator<Item = &'a ReadNote<'s>> {
+    folders.iter().flat_map(|folder| &folder.notes)
+}
+
+impl ReadFolder<'_> {
+    fn input(&self) -> FolderInput {
+        FolderInput {
+            name: self.name.to_owned(),
+            config: self.config.clone(),
+            notes: self.notes.iter().map(ReadNote::input).collect(),
         }
     }
 }
 
-fn read(note: &Note, trackers: &[Tracker], repeats: &Repeats) -> Parsed {
-    let sidecar = note.sidecar.as_ref().map(|file| {
-        source::read_text(file)
-            .and_then(|text| Metadata::from_sidecar(&text))
-            .map_err(|error| error.in_file(&file.name))
-    });
-    let mut parsed = match (source::read_text(&note.file), sidecar.transpose()) {
-        (Ok(text), Ok(sidecar)) => {
-            let input = Input {
-                name: &note.inner,
-                text: &text,
-                sidecar: &sidecar.unwrap_or_default(),
-                trackers,
-                repeats,
-            };
-            if note.is_introduction() {
-                parse::introduction(&input)
-            } else {
-                parse::notes(&input)
-            }
+impl ReadNote<'_> {
+    fn input(&self) -> NoteInput {
+        NoteInput {
+            name: self.source.file.name.clone(),
+            inner: self.source.inner.clone(),
+            content: Arc::clone(&self.content),
         }
-        // What cannot be read may be a draft, and then it must not pass for a download.
-        (Err(error), _) | (_, Err(error)) => Parsed {
-            is_draft: note.sidecar.is_some()
-                || parse::has_draft_mark(&source::read_start(&note.file)),
-            ..Parsed::failed(error)
-        },
-    };
-    if note.file.stamp.length == 0 && note.sidecar.is_none() && !parsed.releases.is_empty() {
+    }
+}
+
+fn read(source: &NoteSource, config: &ProjectConfig, repeats: &Repeats) -> Note {
+    // What cannot be read may be a draft, and then it must not pass for a download.
+    let mut note = try_read(source, config, repeats).unwrap_or_else(|error| Note {
+        is_draft: source.sidecar.is_some()
+            || reading::has_draft_mark(&source::read_start(&source.file)),
+        ..Note::failed(error)
+    });
+    if source.file.stamp.length == 0 && source.sidecar.is_none() && !note.sections.is_empty() {
         let remedy = "write the release's notes into it, or delete it";
-        parsed.diagnostics.push(Diagnostic::warning(
+        note.diagnostics.push(Diagnostic::warning(
             "this file is empty, so its release has no notes",
             remedy,
         ));
     }
-    for diagnostic in &mut parsed.diagnostics {
+    for diagnostic in &mut note.diagnostics {
         diagnostic
             .file
-            .get_or_insert_with(|| note.file.name.clone());
+            .get_or_insert_with(|| source.file.name.clone());
     }
-    parsed
+    note
+}
+
+fn try_read(
+    source: &NoteSource,
+    config: &ProjectConfig,
+    repeats: &Repeats,
+) -> Result<Note, Diagnostic> {
+    let text = source::read_text(&source.file)?;
+    let metadata = match &source.sidecar {
+        Some(file) => Metadata::from_sidecar(&source::read_text(file)?)
+            .map_err(|error| error.in_file(&file.name))?,
+        None => Metadata::default(),
+    };
+    let input = Input {
+        name: &source.inner,
+        text: &text,
+        metadata: &metadata,
+        config,
+        repeats,
+    };
+    Ok(if source.is_introduction() {
+        reading::introduction(&input)
+    } else {
+        reading::note(&input)
+    })
 }

@@ -30,21 +30,23 @@ pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
     if files.iter().map(|file| file.bytes).sum::<u64>() > GITHUB_BYTES {
         notes.push(format!("GitHub Pages takes at most 1 GB; {remedy}"));
     }
-    let mut folders: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();
-    files
-        .iter()
-        .filter_map(|file| file.path.rsplit_once('/'))
-        .for_each(|(folder, _)| *folders.entry(folder).or_default() += 1);
-    if let Some(full) = folders
-        .into_iter()
-        .filter(|&(_, count)| count > NETLIFY_FILES_IN_FOLDER)
-        .map(|(folder, _)| folder)
-        .min()
-    {
+    if let Some(full) = overfull_folder(files) {
         notes.push(format!(
             "Netlify takes at most {} files in a folder, and {full}/ has more; {remedy}",
             thousands(NETLIFY_FILES_IN_FOLDER)
         ));
     }
     notes
+}
+
+fn overfull_folder(files: &[Emitted]) -> Option<&str> {
+    let mut counts: foldhash::HashMap<&str, usize> = foldhash::HashMap::default();
+    for (folder, _) in files.iter().filter_map(|file| file.path.rsplit_once('/')) {
+        *counts.entry(folder).or_default() += 1;
+    }
+    counts
+        .into_iter()
+        .filter(|&(_, count)| count > NETLIFY_FILES_IN_FOLDER)
+        .map(|(folder, _)| folder)
+        .min()
 }

@@ -53,7 +53,10 @@ impl Reference {
                 .to_owned()
         };
         // This address is written into pages, where any other scheme could run code.
-        let url = url.split('#').next().filter(|url| is_web_address(url))?;
+        if !is_web_address(url) {
+            return None;
+        }
+        let url = url.split('#').next()?;
         if let Some(id) = pattern!(&format!("(?i-u){ADVISORY}")).find(url) {
             return Some(Self::advisory(id.as_str()));
         }
@@ -98,6 +101,15 @@ pub fn is_web_address(url: &str) -> bool {
 }
 
 impl ForgeItem {
+    /// `#12`, in a repository that is not known yet.
+    pub fn bare(number: u64) -> Self {
+        Self {
+            repository: None,
+            number,
+            is_merge_request: false,
+        }
+    }
+
     pub fn pull_request_url(&self) -> Option<String> {
         Some(self.repository.as_ref()?.pull_request_url(self.number))
     }

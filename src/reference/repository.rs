@@ -72,7 +72,11 @@ impl Repository {
                 (
                     &path[..end],
                     &path[end + 1..],
-                    path[end..].starts_with("/pulls/").then_some(Forge::Gitea),
+                    if path[end..].starts_with("/pulls/") {
+                        Some(Forge::Gitea)
+                    } else {
+                        None
+                    },
                 )
             }
         };

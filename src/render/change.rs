@@ -3,128 +3,184 @@
 //! A large site shows changes some 300,000 times, so their runs of links come as finished HTML. As maps for a
 //! template to loop over, they cost a fifth of the build.
 
+use compact_str::CompactString;
 use tera::Value;
 
 use super::View;
 use super::html::Html;
 use super::rich::Origin;
-use crate::archive::{Appearance, ChangeId, Line};
+use crate::archive::{ChangeId, ComponentId, EvidenceKind, LinkedEntry};
+use crate::category::Category;
 use crate::text::truncate;
 
 /// Away from its release a change is shown once for each of its issues, so a long one is cut to its title.
 const MAX_HTML_BYTES: usize = 3000;
 const MAX_LINKS: usize = 16;
+const MAX_TITLE_CHARS: usize = 300;
+
+/// Whether a change's tags name its components. A heading or the page may have named them already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ComponentTags {
+    Shown,
+    LeftOut,
+}
+
+/// A tag that leads to another change.
+struct Relation<'a> {
+    other: ChangeId,
+    class: &'static str,
+    label: [&'a str; 2],
+    explanation: Option<&'static str>,
+}
 
 impl View<'_> {
-    /// A line of a release's page. Components that a heading already names are left out.
-    pub(super) fn line(&self, line: &Line, origin: Origin, shows_components: bool) -> Value {
+    /// An entry on its release's page.
+    pub(super) fn entry(
+        &self,
+        linked: &LinkedEntry,
+        anchor: &str,
+        origin: Origin,
+        component_tags: ComponentTags,
+    ) -> Value {
         map! {
-            anchor: &*line.anchor,
-            html: self.html(&line.entry.body, origin),
-            category: line.entry.category.map(|category| category.name()),
-            tags: self.tags(line.change, shows_components),
+            anchor,
+            html: self.html(&linked.entry.body, origin),
+            category: linked.entry.category.map(Category::name),
+            tags: self.tags(linked.change, component_tags),
         }
     }
 
     /// A change once, with the releases that list it.
-    pub(super) fn change(&self, id: ChangeId, shows_components: bool) -> Value {
-        let archive = self.archive;
-        let change = &archive[id];
-        let (first, body) = (change.appearances[0], &change.entry.body);
-        let html = if body.html.len() <= MAX_HTML_BYTES && body.holes.len() <= MAX_LINKS {
-            self.html(
-                body,
-                Origin {
-                    note: archive.note_of(first),
-                    release: Some(first.release),
-                },
-            )
-        } else {
-            Html::new(self.root)
-                .text(&truncate(&change.entry.text, 300))
-                .value()
-        };
+    pub(super) fn change(&self, id: ChangeId, component_tags: ComponentTags) -> Value {
         let mut releases = Html::new(self.root);
-        for &at in &change.appearances {
-            self.open_appearance(&mut releases, at)
-                .markup(">")
-                .text(archive[at.release].version.as_str());
-            releases.markup(if archive.line(at).is_replay {
-                " (replay)</a> "
-            } else {
-                "</a> "
-            });
+        for &evidence in self.archive.evidence.of(id) {
+            releases
+                .open_link(&self.addresses.evidence(evidence))
+                .markup(">");
+            releases.text(self.archive[evidence.release].version.as_str());
+            if evidence.kind == EvidenceKind::Replayed {
+                releases.markup(" (replay)");
+            }
+            releases.markup("</a> ");
         }
         map! {
-            html,
-            category: change.entry.category.map(|category| category.name()),
-            tags: self.tags(id, shows_components),
+            html: self.wording(id),
+            category: self.archive[id].entry.category.map(Category::name),
+            tags: self.tags(id, component_tags),
             releases: releases.value(),
         }
     }
 
-    /// A change's components, what it is a backport of, what it reverts, and what reverted it.
-    fn tags(&self, id: ChangeId, shows_components: bool) -> Value {
-        let archive = self.archive;
-        let change = &archive[id];
-        let mut html = Html::new(self.root);
-        for &component in
-            change
-                .components
-                .iter()
-                .take(if shows_components { MAX_LINKS } else { 0 })
-        {
-            html.markup(" ")
-                .open_link(&archive.component_path(component));
-            html.markup(" class=\"tag\">")
-                .text(&archive[component].name)
-                .markup("</a>");
+    fn wording(&self, id: ChangeId) -> Value {
+        let (entry, first) = (&self.archive[id].entry, self.archive.evidence.first(id));
+        let is_short =
+            entry.body.html.len() <= MAX_HTML_BYTES && entry.body.holes.len() <= MAX_LINKS;
+        match first.entry_in(&self.archive.changes) {
+            Some(linked) if is_short => self.html(
+                &entry.body,
+                Origin {
+                    note: linked.note,
+                    release: Some(first.release),
+                },
+            ),
+            _ => Html::new(self.root)
+                .text(&truncate(&entry.text, MAX_TITLE_CHARS))
+                .value(),
         }
-        let mut mark = |other: ChangeId, kind: &str, label: [&str; 2], reason: Option<&str>| {
-            self.open_appearance(html.markup(" "), archive[other].appearances[0]);
-            reason.inspect(|reason| _ = html.markup(" title=\"").text(reason).markup("\""));
-            html.markup(" class=\"tag ")
-                .text(kind)
-                .markup("\">")
-                .text(label[0])
-                .text(label[1])
-                .markup("</a>");
-        };
-        let version = |other: ChangeId| archive[archive[other].first_release()].version.as_str();
-        let name = |other: ChangeId| match &archive[other].pull_request {
-            Some(item) => item.label(),
-            None => ["a change in ", version(other)].concat().into(),
-        };
-        if let Some((original, reason)) = change.original {
-            let opening = if reason.is_inferred() {
+    }
+
+    /// A change's components, what it is a backport of, what it reverts, and what reverted it.
+    fn tags(&self, id: ChangeId, component_tags: ComponentTags) -> Value {
+        let archive = self.archive;
+        let mut html = Html::new(self.root);
+        if component_tags == ComponentTags::Shown {
+            for &component in archive.components.of_change(id).iter().take(MAX_LINKS) {
+                self.component_tag(&mut html, component);
+            }
+        }
+        if let Some(original) = archive.backports.original(id) {
+            let opening = if original.reason.is_inferred() {
                 "inferred backport of "
             } else {
                 "backport of "
             };
-            mark(
-                original,
-                "backport",
-                [opening, &name(original)],
-                Some(reason.explanation()),
+            let label = [opening, &self.short_name(original.change)];
+            let explanation = Some(original.reason.explanation());
+            self.relation_tag(
+                &mut html,
+                &Relation {
+                    other: original.change,
+                    class: "backport",
+                    label,
+                    explanation,
+                },
             );
         }
-        change
-            .reverts
-            .inspect(|&target| mark(target, "revert", ["reverts ", &name(target)], None));
-        for &revert in change.reverted_by.iter().take(MAX_LINKS) {
-            let chain =
-                std::iter::successors(Some(revert), |&id| archive[id].reverted_by.first().copied());
+        if let Some(other) = archive.reverts.target(id) {
+            let label = ["reverts ", &self.short_name(other)];
+            self.relation_tag(
+                &mut html,
+                &Relation {
+                    other,
+                    class: "revert",
+                    label,
+                    explanation: None,
+                },
+            );
+        }
+        for &revert in archive.reverts.of(id).iter().take(MAX_LINKS) {
             let turns = [("reverted", "reverted in "), ("restored", "restored in ")]
                 .into_iter()
                 .cycle();
-            chain
-                .zip(turns)
-                .for_each(|(id, (kind, opening))| mark(id, kind, [opening, version(id)], None));
+            for (other, (class, opening)) in archive.reverts.chain_from(revert).zip(turns) {
+                let label = [opening, self.first_version(other)];
+                self.relation_tag(
+                    &mut html,
+                    &Relation {
+                        other,
+                        class,
+                        label,
+                        explanation: None,
+                    },
+                );
+            }
         }
         html.value()
     }
 
-    fn open_appearance<'h, 'r>(&self, html: &'h mut Html<'r>, at: Appearance) -> &'h mut Html<'r> {
-        html.open_link(&self.archive.appearance_path(at))
+    fn component_tag(&self, html: &mut Html, id: ComponentId) {
+        html.markup(" ").open_link(self.addresses.component(id));
+        html.markup(" class=\"tag\">")
+            .text(&self.archive[id].name)
+            .markup("</a>");
+    }
+
+    fn relation_tag(&self, html: &mut Html, relation: &Relation) {
+        html.markup(" ").open_link(
+            &self
+                .addresses
+                .evidence(self.archive.evidence.first(relation.other)),
+        );
+        if let Some(explanation) = relation.explanation {
+            html.markup(" title=\"").text(explanation).markup("\"");
+        }
+        let [opening, name] = relation.label;
+        html.markup(" class=\"tag ")
+            .text(relation.class)
+            .markup("\">");
+        html.text(opening).text(name).markup("</a>");
+    }
+
+    fn short_name(&self, id: ChangeId) -> CompactString {
+        match &self.archive[id].pull_request {
+            Some(item) => item.label(),
+            None => ["a change in ", self.first_version(id)].concat().into(),
+        }
+    }
+
+    fn first_version(&self, id: ChangeId) -> &str {
+        self.archive[self.archive[id].first_release]
+            .version
+            .as_str()
     }
 }

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use tera::Value;
 
-use super::{Content, View, list};
-use crate::archive::{Archive, ChangeId, ComponentId, ProjectId, StreamId};
+use super::change::ComponentTags;
+use super::{Content, View, list, repository_link};
+use crate::archive::{Archive, ChangeId, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::notes::ImageStatus;
 
 /// A longer history has a page for each stream, so that a new release rewrites only its own stream's page.
 const CHANGES_PER_PAGE: usize = 300;
+/// More bars than this do not fit the page.
 const CHART_STREAMS: usize = 30;
-/// Stands for the stream of changes that have none.
-const UNRELEASED: &str = "unreleased";
 
 /// One page of a history.
 pub struct HistoryPage {
@@ -34,10 +34,10 @@ pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
     }
     let mut pages = Vec::new();
     let mut start = 0;
-    for run in by_stream(archive, changes) {
-        let stream = stream_of(archive, run[0]);
-        let name = stream.map_or(UNRELEASED, |stream| &archive[stream].name);
-        for (number, part) in (1..).zip(run.chunks(CHANGES_PER_PAGE)) {
+    for of_stream in by_stream(archive, changes) {
+        let stream = stream_of(archive, of_stream[0]);
+        let name = stream_name(archive, stream);
+        for (number, part) in (1..).zip(of_stream.chunks(CHANGES_PER_PAGE)) {
             let path = if number == 1 {
                 format!("{name}/")
             } else {
@@ -57,7 +57,11 @@ pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
 }
 
 fn stream_of(archive: &Archive, change: ChangeId) -> Option<StreamId> {
-    archive[archive[change].first_release()].stream
+    archive[archive[change].first_release].stream
+}
+
+fn stream_name(archive: &Archive, stream: Option<StreamId>) -> &str {
+    stream.map_or("unreleased", |stream| &archive[stream].name)
 }
 
 fn by_stream<'a>(
@@ -72,38 +76,14 @@ impl View<'_> {
         let archive = self.archive;
         let component = &archive[id];
         let pages = history_pages(archive, id);
-        let base = archive.component_path(id);
-        let history = by_stream(archive, &component.changes[pages[page].changes.clone()])
-            .rev()
-            .map(|run| {
-                // Within a release the notes' own order, newest first, is kept.
-                let releases = run
-                    .chunk_by(|&a, &b| archive[a].first_release() == archive[b].first_release())
-                    .rev();
-                map! {
-                    stream: stream_of(archive, run[0]).map(|stream| self.stream_link(stream)),
-                    changes: list(releases.flatten().map(|&change| self.change(change, false))),
-                }
-            });
-        // Another stream is one link, to its newest page. This one shows all its pages.
-        let links = pages.chunk_by(|a, b| a.stream == b.stream).flat_map(|parts| {
-            let name = parts[0].stream.map_or(UNRELEASED, |stream| &archive[stream].name);
-            let shown = if parts[0].stream == pages[page].stream { parts } else { &parts[..1] };
-            (1..)
-                .zip(shown)
-                .map(|(number, part)| {
-                    let label = if number == 1 { name.to_owned() } else { format!("{name}, page {number}") };
-                    map! { label, path: format!("{base}{}", part.path), current: part.path == pages[page].path }
-                })
-                .collect::<Vec<_>>()
-        });
+        let changes = &component.changes[pages[page].changes.clone()];
         let variables = map! {
             component: self.component_link(id),
             project: self.project_link(component.project),
-            repository: component.repository.as_ref().map(|it| map! { name: it.path(), url: it.url() }),
-            overview: (page == 0).then(|| self.overview(id)),
-            history: list(history),
-            pages: list(links),
+            repository: component.repository.as_ref().map(repository_link),
+            overview: if page == 0 { Some(self.overview(id)) } else { None },
+            history: list(by_stream(archive, changes).rev().map(|it| self.stream_history(it))),
+            pages: self.history_links(id, &pages, &pages[page]),
         };
         let description = format!(
             "The history of {} in {}.",
@@ -114,45 +94,92 @@ impl View<'_> {
             .described(description)
     }
 
-    fn overview(&self, id: ComponentId) -> Value {
+    /// Newest release first. Within a release the notes' own order is kept.
+    fn stream_history(&self, changes: &[ChangeId]) -> Value {
         let archive = self.archive;
-        let component = &archive[id];
-        let counts: Vec<_> = by_stream(archive, &component.changes)
-            .filter_map(|run| Some((stream_of(archive, run[0])?, run.len())))
-            .collect();
-        let counts = &counts[counts.len().saturating_sub(CHART_STREAMS)..];
-        let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(1);
-        let with = |status| {
+        let by_release =
+            changes.chunk_by(|&a, &b| archive[a].first_release == archive[b].first_release);
+        let newest_first = by_release.rev().flatten();
+        map! {
+            stream: stream_of(archive, changes[0]).map(|stream| self.stream_link(stream)),
+            changes: list(newest_first.map(|&id| self.change(id, ComponentTags::LeftOut))),
+        }
+    }
+
+    /// Another stream is one link, to its newest page. The current one shows all its pages.
+    fn history_links(
+        &self,
+        id: ComponentId,
+        pages: &[HistoryPage],
+        current: &HistoryPage,
+    ) -> Value {
+        let mut links = Vec::new();
+        for of_stream in pages.chunk_by(|a, b| a.stream == b.stream) {
+            let name = stream_name(self.archive, of_stream[0].stream);
+            let shown = if of_stream[0].stream == current.stream {
+                of_stream
+            } else {
+                &of_stream[..1]
+            };
+            for (number, page) in (1..).zip(shown) {
+                links.push(map! {
+                    label: if number == 1 { name.to_owned() } else { format!("{name}, page {number}") },
+                    path: [self.addresses.component(id), &page.path].concat(),
+                    current: page.path == current.path,
+                });
+            }
+        }
+        links.into()
+    }
+
+    fn overview(&self, id: ComponentId) -> Value {
+        let component = &self.archive[id];
+        let releases_with = |wanted: ImageStatus| -> Vec<ReleaseId> {
             component
                 .images
                 .iter()
-                .filter(move |(_, it)| *it == status)
+                .filter(|(_, status)| *status == wanted)
                 .map(|&(release, _)| release)
+                .collect()
         };
-        let rebuilt: Vec<_> = with(ImageStatus::Rebuilt).rev().collect();
-        let rebuilt_in =
-            |releases: &[_]| list(releases.iter().map(|&release| self.release_link(release)));
+        let mut rebuilt = releases_with(ImageStatus::Rebuilt);
+        rebuilt.reverse();
+        let by_stream = rebuilt.chunk_by(|&a, &b| self.archive[a].stream == self.archive[b].stream);
         map! {
             change_count: component.changes.len(),
-            activity: list(counts.iter().map(|&(stream, count)| map! { stream: &*archive[stream].name, count, percent: (count * 100).div_ceil(most) })),
-            added: list(with(ImageStatus::New).map(|release| self.release_link(release))),
-            removed: list(with(ImageStatus::Removed).map(|release| self.release_link(release))),
+            activity: self.activity(&component.changes),
+            added: self.release_links(releases_with(ImageStatus::New)),
+            removed: self.release_links(releases_with(ImageStatus::Removed)),
             rebuilt_count: rebuilt.len(),
-            rebuilt: list(rebuilt.chunk_by(|&a, &b| archive[a].stream == archive[b].stream).map(rebuilt_in)),
+            rebuilt: list(by_stream.map(|releases| self.release_links(releases.iter().copied()))),
         }
+    }
+
+    /// A bar for each of the last streams.
+    fn activity(&self, changes: &[ChangeId]) -> Value {
+        let archive = self.archive;
+        let counts = by_stream(archive, changes)
+            .filter_map(|of_stream| Some((stream_of(archive, of_stream[0])?, of_stream.len())));
+        let counts: Vec<_> = counts.collect();
+        let counts = &counts[counts.len().saturating_sub(CHART_STREAMS)..];
+        let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(1);
+        list(counts.iter().map(|&(stream, count)| {
+            map! { stream: &*archive[stream].name, count, percent: (count * 100).div_ceil(most) }
+        }))
     }
 
     pub fn component_index(&self, project: ProjectId) -> Content {
         let archive = self.archive;
-        let row = |&id: &ComponentId| {
-            let component = &archive[id];
+        let rows = archive.components.of_project(project).iter().map(|&id| {
+            let changes = &archive[id].changes;
+            let last_release = changes.last().map(|&change| archive[change].first_release);
             map! {
                 component: self.component_link(id),
-                change_count: component.changes.len(),
-                last_changed: component.changes.last().map(|&change| self.release_link(archive[change].first_release())),
+                change_count: changes.len(),
+                last_changed: last_release.map(|release| self.release_link(release)),
             }
-        };
-        let variables = map! { project: self.project_link(project), components: list(archive[project].components.iter().map(row)) };
+        });
+        let variables = map! { project: self.project_link(project), components: list(rows) };
         Content::new("components.html", variables)
             .titled(format!("Components of {}", archive[project].title))
     }

@@ -3,12 +3,14 @@
 use tera::Value;
 
 use super::{Content, View, list};
-use crate::archive::{Basis, IssueId, ProjectId, ReleaseId, StreamId};
+use crate::answer::{self, Basis};
+use crate::archive::{IssueId, ProjectId, ReleaseId, StreamId};
 use crate::date::Date;
 use crate::text::{count, escape_html, truncate};
 
-const ENTRIES: usize = 20;
-const LINES_IN_ENTRY: usize = 20;
+const MAX_ITEMS: usize = 20;
+const MAX_LINES: usize = 20;
+const MAX_LINE_CHARS: usize = 300;
 
 #[derive(Clone, Copy)]
 pub enum Feed {
@@ -18,130 +20,133 @@ pub enum Feed {
     Security,
 }
 
-impl View<'_> {
+/// What Atom calls an entry.
+struct Item<'a> {
+    title: String,
+    path: &'a str,
+    date: Option<Date>,
+    summary: String,
+    lines: Vec<String>,
+}
+
+impl<'a> View<'a> {
     pub fn feed(&self, feed: Feed) -> Content {
         let archive = self.archive;
-        let releases = |ids: Vec<ReleaseId>| -> Vec<_> {
-            archive
-                .newest_first(ids)
-                .into_iter()
-                .take(ENTRIES)
-                .map(|id| (archive[id].facts.date, self.release_entry(id)))
-                .collect()
+        let items = match feed {
+            Feed::Site => self.release_items(archive.catalog.releases.ids()),
+            Feed::Project(id) => self.release_items(archive[id].releases.iter().copied()),
+            Feed::Stream(id) => self.release_items(archive[id].releases.iter().copied()),
+            Feed::Security => self.advisory_items(),
         };
-        let (title, subject, entries) = match feed {
-            Feed::Site => (
-                self.site_title(),
-                String::new(),
-                releases(archive.release_ids().collect()),
-            ),
+        let (title, subject) = match feed {
+            Feed::Site => (self.site_title(), ""),
             Feed::Project(id) => (
                 format!("{} releases", archive[id].title),
-                archive.project_path(id),
-                releases(archive[id].releases.clone()),
+                self.addresses.project(id),
             ),
             Feed::Stream(id) => {
                 let title = format!(
                     "{} {} releases",
                     archive[archive[id].project].title, archive[id].name
                 );
-                (
-                    title,
-                    archive.stream_path(id),
-                    releases(archive[id].releases.clone()),
-                )
+                (title, self.addresses.stream(id))
             }
-            Feed::Security => {
-                let newest = self
-                    .newest_advisories()
-                    .into_iter()
-                    .take(ENTRIES)
-                    .map(|(date, id)| (date, self.advisory_entry(id, date)));
-                (
-                    format!("{}: security advisories", self.site_title()),
-                    "security/".into(),
-                    newest.collect(),
-                )
-            }
+            Feed::Security => (
+                format!("{}: security advisories", self.site_title()),
+                "security/",
+            ),
         };
-        let updated = timestamp(entries.first().and_then(|(date, _)| *date));
-        let entries = list(entries.into_iter().map(|(_, entry)| entry));
-        Content::new("atom.xml", map! { subject, updated, entries }).titled(title)
+        let variables = map! {
+            subject,
+            updated: timestamp(items.first().and_then(|item| item.date)),
+            entries: list(items.iter().map(Item::value)),
+        };
+        Content::new("atom.xml", variables).titled(title)
     }
 
-    fn release_entry(&self, id: ReleaseId) -> Value {
-        let archive = self.archive;
-        let release = &archive[id];
-        let status = release
-            .status()
-            .map(|status| format!(" ({status})"))
-            .unwrap_or_default();
-        let lines = archive
-            .listed(id)
-            .map(|line| line.entry.first_line().to_owned());
-        let summary = release
-            .facts
-            .summary
-            .clone()
-            .unwrap_or_else(|| count(archive.listed(id).count(), "change"));
-        entry(
-            self.release_name(id) + &status,
-            archive.release_path(id),
-            release.facts.date,
-            &summary,
-            lines,
-        )
-    }
-
-    fn advisory_entry(&self, id: IssueId, date: Option<Date>) -> Value {
-        let archive = self.archive;
-        let lines = archive
-            .standings_of_issue(id)
+    fn release_items(&self, releases: impl Iterator<Item = ReleaseId>) -> Vec<Item<'a>> {
+        answer::newest_first(self.archive, releases)
             .into_iter()
-            .filter(|it| it.basis != Basis::Inherited)
-            .map(|standing| {
-                let (release, caveat) = (
-                    &archive[standing.release],
-                    archive
-                        .caveat(&standing)
-                        .map(|caveat| format!(" ({caveat})")),
-                );
-                format!(
-                    "{} {}{}",
-                    archive[release.project].title,
-                    release.version,
-                    caveat.unwrap_or_default()
-                )
-            });
-        entry(
-            archive[id].label.to_string(),
-            archive[id].path.clone(),
+            .take(MAX_ITEMS)
+            .map(|id| self.release_item(id))
+            .collect()
+    }
+
+    fn release_item(&self, id: ReleaseId) -> Item<'a> {
+        let release = &self.archive[id];
+        let listed = || self.archive.changes.listed(id);
+        Item {
+            title: with_remark(self.release_name(id), release.status()),
+            path: self.addresses.release(id),
+            date: release.facts.date,
+            summary: release
+                .facts
+                .summary
+                .clone()
+                .unwrap_or_else(|| count(listed().count(), "change")),
+            lines: listed()
+                .take(MAX_LINES + 1)
+                .map(|linked| linked.entry.first_line().to_owned())
+                .collect(),
+        }
+    }
+
+    fn advisory_items(&self) -> Vec<Item<'a>> {
+        self.newest_advisories()
+            .into_iter()
+            .take(MAX_ITEMS)
+            .map(|(date, id)| self.advisory_item(id, date))
+            .collect()
+    }
+
+    fn advisory_item(&self, id: IssueId, date: Option<Date>) -> Item<'a> {
+        let archive = self.archive;
+        let firsts = answer::first_releases_of_issue(archive, id);
+        let own = firsts
+            .iter()
+            .filter(|first| first.basis != Basis::Inherited);
+        Item {
+            title: archive[id].label.to_string(),
+            path: self.addresses.issue(id),
             date,
-            &self.archive.issue_title(id).unwrap_or_default(),
-            lines,
-        )
+            summary: answer::issue_title(archive, id)
+                .unwrap_or_default()
+                .into_owned(),
+            lines: own
+                .map(|first| {
+                    with_remark(
+                        self.release_name(first.release),
+                        first.caveat(archive).as_deref(),
+                    )
+                })
+                .collect(),
+        }
     }
 }
 
-fn entry(
-    title: String,
-    path: String,
-    date: Option<Date>,
-    summary: &str,
-    lines: impl Iterator<Item = String>,
-) -> Value {
-    let mut html = String::from("<p>");
-    escape_html(&mut html, summary);
-    html.push_str("</p><ul>");
-    for (at, line) in lines.take(LINES_IN_ENTRY + 1).enumerate() {
-        html.push_str("<li>");
-        escape_html(
-            &mut html,
-            &truncate(if at < LINES_IN_ENTRY { &line } else { "…" }, 300),
-        );
-        html.push_str("</li>");
+fn with_remark(name: String, remark: Option<&str>) -> String {
+    match remark {
+        Some(remark) => format!("{name} ({remark})"),
+        None => name,
     }
-    map! { title, path, updated: timestamp(date), html: html + "</ul>" }
+}
+
+impl Item<'_> {
+    fn value(&self) -> Value {
+        let mut html = String::from("<p>");
+        escape_html(&mut html, &self.summary);
+        html.push_str("</p><ul>");
+        for line in self.lines.iter().take(MAX_LINES) {
+            html.push_str("<li>");
+            escape_html(&mut html, &truncate(line, MAX_LINE_CHARS));
+            html.push_str("</li>");
+        }
+        if self.lines.len() > MAX_LINES {
+            html.push_str("<li>…</li>");
+        }
+        html.push_str("</ul>");
+        map! { title: &*self.title, path: self.path, updated: timestamp(self.date), html }
+    }
 }
 
 /// Atom demands a time. Where the notes give none, the epoch says so and keeps builds repeatable.
@@ -150,21 +155,25 @@ fn timestamp(date: Option<Date>) -> String {
 }
 
 pub fn sitemap(base_url: &str, paths: impl Iterator<Item = String>) -> Vec<u8> {
-    locations(["urlset", "url"], base_url, paths)
+    locations("urlset", "url", base_url, paths)
 }
 
 pub fn sitemap_index(base_url: &str, paths: impl Iterator<Item = String>) -> Vec<u8> {
-    locations(["sitemapindex", "sitemap"], base_url, paths)
+    locations("sitemapindex", "sitemap", base_url, paths)
 }
 
 fn locations(
-    [outer, inner]: [&str; 2],
+    outer: &str,
+    inner: &str,
     base_url: &str,
     paths: impl Iterator<Item = String>,
 ) -> Vec<u8> {
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<{outer} xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n"
-    );
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml.extend([
+        "<",
+        outer,
+        " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
+    ]);
     for path in paths {
         xml.extend([
             "<", inner, "><loc>", base_url, &path, "</loc></", inner, ">\n",

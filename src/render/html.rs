@@ -4,6 +4,9 @@ use tera::Value;
 
 use crate::text::escape_html;
 
+/// Most pieces fit, so that their buffer never grows.
+const USUAL_BYTES: usize = 1000;
+
 pub struct Html<'a> {
     root: &'a str,
     out: String,
@@ -14,7 +17,7 @@ impl<'a> Html<'a> {
     pub fn new(root: &'a str) -> Self {
         Self {
             root,
-            out: String::with_capacity(1000),
+            out: String::with_capacity(USUAL_BYTES),
         }
     }
 

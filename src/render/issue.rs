@@ -2,10 +2,12 @@
 
 use tera::Value;
 
+use super::change::ComponentTags;
 use super::data::Presence;
 use super::html::Html;
 use super::{Content, View, list};
-use crate::archive::{Basis, Change, ChangeId, IssueId, Standing};
+use crate::answer::{self, Basis, FirstRelease};
+use crate::archive::{ChangeId, EvidenceKind, IssueId};
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
@@ -13,17 +15,16 @@ const MAX_KEYS: usize = 3;
 impl View<'_> {
     /// One issue, or those that share a page.
     pub fn issues(&self, ids: &[IssueId]) -> Content {
-        let is_grouped = self.config.group_issues;
-        let variables =
-            map! { issues: list(ids.iter().map(|&id| self.issue(id))), grouped: is_grouped };
+        let variables = map! {
+            issues: list(ids.iter().map(|&id| self.issue(id))),
+            grouped: self.config.group_issues,
+        };
         let content = Content::new("issue.html", variables);
         let &[id] = ids else {
             return content.titled("Issues");
         };
         let label = &self.archive[id].label;
-        let description = self
-            .archive
-            .issue_title(id)
+        let description = answer::issue_title(self.archive, id)
             .unwrap_or_else(|| format!("The releases that name {label}.").into());
         content.titled(label.as_str()).described(description)
     }
@@ -31,108 +32,112 @@ impl View<'_> {
     fn issue(&self, id: IssueId) -> Value {
         let archive = self.archive;
         let issue = &archive[id];
-        let fixes = archive.fixes(id);
-        let standings = archive.standings_of_issue(id);
+        let fixes = answer::fixes(archive, id);
+        let firsts = answer::first_releases_of_issue(archive, id);
+        let by_project =
+            firsts.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
         let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
-        let projects =
-            standings.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
         map! {
             label: &*issue.label,
-            anchor: issue.path.split_once('#').map(|(_, anchor)| anchor),
+            anchor: self.addresses.issue(id).split_once('#').map(|(_, anchor)| anchor),
             url: issue.url.as_deref(),
-            title: self.archive.issue_title(id),
+            title: answer::issue_title(archive, id),
             advisory: issue.reference.is_advisory(),
-            projects: list(projects.map(|standings| self.answer(standings, &fixes))),
-            changes: list(changes.into_iter().map(|change| self.change(change, true))),
-            mentions: list(issue.mentions.iter().map(|&release| self.release_link(release))),
+            projects: list(by_project.map(|firsts| self.answer_for_project(firsts, &fixes))),
+            changes: list(changes.into_iter().map(|id| self.change(id, ComponentTags::Shown))),
+            mentions: self.release_links(issue.mentions.iter().copied()),
         }
     }
 
-    /// How the streams of one project stand.
-    fn answer(&self, standings: &[Standing], fixes: &[ChangeId]) -> Value {
+    fn answer_for_project(&self, firsts: &[FirstRelease], fixes: &[ChangeId]) -> Value {
         let archive = self.archive;
-        let project = archive[standings[0].stream].project;
-        let is_plain_heir = |standing: &&Standing| {
-            standing.basis == Basis::Inherited && archive.caveat(standing).is_none()
+        let project = archive[firsts[0].stream].project;
+        let (inheriting, own): (Vec<_>, Vec<_>) = firsts
+            .iter()
+            .partition(|first| first.is_only_inherited(archive));
+        let is_own_original = |&fix: &ChangeId| {
+            archive[fix].project == project && archive.backports.original(fix).is_none()
         };
-        let originals = fixes.iter().copied().filter(|&fix| {
-            archive[fix].original.is_none()
-                && archive[archive[fix].first_release()].project == project
-        });
+        let originals: Vec<_> = fixes.iter().copied().filter(is_own_original).collect();
         let families: Vec<Vec<_>> = originals
-            .map(|fix| {
+            .iter()
+            .map(|&fix| {
                 archive
+                    .backports
                     .family(fix)
-                    .map(|member| Presence::of(archive, member))
+                    .map(|it| Presence::of(archive, it))
                     .collect()
             })
             .collect();
-        let mut heirs = Html::new(self.root);
-        for (at, &Standing { release, .. }) in standings.iter().filter(is_plain_heir).enumerate() {
-            heirs.markup(if at > 0 { ", " } else { "" });
-            heirs.link(
-                &archive.release_path(release),
-                archive[release].version.as_str(),
-            );
-        }
         map! {
             project: self.project_link(project),
-            rows: list(standings.iter().rev().filter(|it| !is_plain_heir(it)).map(|standing| self.row(standing))),
-            heirs: heirs.value(),
-            fix_count: families.len(),
+            rows: list(own.iter().rev().map(|first| self.stream_row(first))),
+            heirs: self.versions_in_a_row(&inheriting),
+            fix_count: originals.len(),
             presence: serde_json::to_string(&families).unwrap_or_default(),
         }
     }
 
-    fn row(&self, standing: &Standing) -> Value {
-        let archive = self.archive;
-        let listed = if let Basis::Listed(change, at) = standing.basis {
-            Some((&archive[change], at))
-        } else {
-            None
+    fn versions_in_a_row(&self, firsts: &[&FirstRelease]) -> Value {
+        let mut html = Html::new(self.root);
+        for (at, first) in firsts.iter().enumerate() {
+            if at > 0 {
+                html.markup(", ");
+            }
+            html.link(
+                self.addresses.release(first.release),
+                self.archive[first.release].version.as_str(),
+            );
+        }
+        html.value()
+    }
+
+    fn stream_row(&self, first: &FirstRelease) -> Value {
+        let (change, evidence) = match first.basis {
+            Basis::Listed(change, evidence) => (Some(change), Some(evidence)),
+            Basis::Inherited | Basis::Mentioned => (None, None),
         };
-        let change = listed.map(|(change, _)| change);
-        let reason = change.and_then(|change| Some(change.original?.1));
+        let original = change.and_then(|change| self.archive.backports.original(change));
+        // A yanked release may have the entry, while the row names the next one that shipped.
+        let anchor = match evidence {
+            Some(evidence) if evidence.release == first.release => {
+                self.addresses.anchor_of(evidence)
+            }
+            _ => None,
+        };
         map! {
-            release: self.release_link(standing.release),
-            anchor: listed.filter(|(_, at)| at.release == standing.release).map(|(_, at)| Value::from(&*archive.line(at).anchor)),
-            first_final: standing.first_final.map(|release| self.release_link(release)),
-            basis: standing.basis.name(),
-            caveat: archive.caveat(standing),
-            replay: listed.is_some_and(|(_, at)| archive.line(at).is_replay),
+            release: self.release_link(first.release),
+            anchor,
+            first_final: first.first_final.map(|release| self.release_link(release)),
+            basis: first.basis.name(),
+            caveat: first.caveat(self.archive),
+            replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
             keys: change.map(|change| self.keys(change)),
-            backport: reason.map(|reason| reason.explanation()),
-            inferred: reason.is_some_and(|reason| reason.is_inferred()),
+            backport: original.map(|original| original.reason.explanation()),
+            inferred: original.is_some_and(|original| original.reason.is_inferred()),
         }
     }
 
     /// Links to the issues and the pull request of a change.
-    fn keys(&self, change: &Change) -> Value {
+    fn keys(&self, change: ChangeId) -> Value {
         let mut html = Html::new(self.root);
-        for issue in change
-            .issues
-            .iter()
-            .take(MAX_KEYS)
-            .map(|&id| &self.archive[id])
-        {
-            html.link(&issue.path, &issue.label).markup(" ");
+        for &issue in self.archive.issues.of_change(change).iter().take(MAX_KEYS) {
+            html.link(self.addresses.issue(issue), &self.archive[issue].label)
+                .markup(" ");
         }
-        match change
-            .pull_request
-            .as_ref()
-            .map(|item| (item.label(), item.pull_request_url()))
-        {
-            Some((label, Some(url))) => html
-                .markup("<a href=")
-                .url(&url)
-                .markup(">")
-                .text(&label)
-                .markup("</a>"),
-            Some((label, None)) => html.text(&label),
-            None => &html,
+        if let Some(item) = &self.archive[change].pull_request {
+            match item.pull_request_url() {
+                Some(url) => html
+                    .markup("<a href=")
+                    .url(&url)
+                    .markup(">")
+                    .text(&item.label())
+                    .markup("</a>"),
+                None => html.text(&item.label()),
+            };
         }
-        .value()
+        html.value()
     }
 }

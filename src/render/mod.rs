@@ -6,12 +6,15 @@
 /// A map of template values. tera copies any map that it is given, and a small tree is the cheapest to make.
 macro_rules! map {
     ($($key:ident $(: $value:expr)?),* $(,)?) => {
-        tera::Value::from(std::collections::BTreeMap::from([$((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*]))
+        tera::Value::from(std::collections::BTreeMap::from([
+            $((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*
+        ]))
     };
     (@value $key:ident) => { $key };
     (@value $key:ident $value:expr) => { $value };
 }
 
+mod blocks;
 mod change;
 mod component;
 mod data;
@@ -21,8 +24,10 @@ mod issue;
 mod listing;
 mod project;
 mod release;
+mod release_list;
 mod rich;
 mod theme;
+mod theme_files;
 mod timeline;
 
 use std::sync::OnceLock;
@@ -30,13 +35,14 @@ use std::sync::OnceLock;
 use tera::Value;
 
 pub use self::component::history_pages;
-pub use self::data::{comparison_data, latest_json, lineage_data, releases_json};
 pub use self::feed::{Feed, sitemap, sitemap_index};
-pub use self::listing::{ADVISORIES_PER_PAGE, ISSUES_PER_PAGE, advisories, numbered};
+pub use self::listing::{ADVISORIES_PER_PAGE, ISSUES_PER_PAGE, numbered};
 pub use self::project::RELEASES_PER_PAGE;
 pub use self::theme::Theme;
-use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId};
+use crate::addresses::Addresses;
+use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId, Table};
 use crate::config::Config;
+use crate::reference::Repository;
 
 /// A template, and the variables that it is rendered with.
 pub struct Content {
@@ -74,17 +80,17 @@ impl Content {
 
 /// Values that many pages show. Each is made once and then shared, which costs a reference count.
 pub struct Shared {
-    projects: Vec<OnceLock<Value>>,
-    releases: Vec<OnceLock<Value>>,
-    components: Vec<OnceLock<Value>>,
+    projects: Table<ProjectId, OnceLock<Value>>,
+    releases: Table<ReleaseId, OnceLock<Value>>,
+    components: Table<ComponentId, OnceLock<Value>>,
 }
 
 impl Shared {
     pub fn new(archive: &Archive) -> Self {
         Self {
-            projects: vec![OnceLock::new(); archive.projects.len()],
-            releases: vec![OnceLock::new(); archive.releases.len()],
-            components: vec![OnceLock::new(); archive.components.len()],
+            projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
+            releases: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
+            components: Table::filled(OnceLock::new(), archive.components.all.len()),
         }
     }
 }
@@ -93,6 +99,7 @@ impl Shared {
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub archive: &'a Archive,
+    pub addresses: &'a Addresses,
     pub config: &'a Config,
     pub shared: &'a Shared,
     /// The way from the page to the site's root, such as `../../`.
@@ -101,26 +108,26 @@ pub struct View<'a> {
 
 impl View<'_> {
     fn project_link(&self, id: ProjectId) -> Value {
-        let project = &self.archive[id];
         let make = || {
             map! {
-                name: &*project.name,
-                slug: &*project.slug,
-                title: &*project.title,
-                path: self.archive.project_path(id),
+                name: &*self.archive[id].name,
+                slug: self.addresses.project_slug(id),
+                title: &*self.archive[id].title,
+                path: self.addresses.project(id),
             }
         };
-        self.shared.projects[id.index()].get_or_init(make).clone()
+        self.shared.projects[id].get_or_init(make).clone()
     }
 
     fn stream_link(&self, id: StreamId) -> Value {
-        map! { name: &*self.archive[id].name, path: self.archive.stream_path(id) }
+        map! { name: &*self.archive[id].name, path: self.addresses.stream(id) }
     }
 
     fn release_name(&self, id: ReleaseId) -> String {
+        let release = &self.archive[id];
         format!(
             "{} {}",
-            self.archive[self.archive[id].project].title, self.archive[id].version
+            self.archive[release.project].title, release.version
         )
     }
 
@@ -129,7 +136,7 @@ impl View<'_> {
             let release = &self.archive[id];
             map! {
                 version: release.version.as_str(),
-                path: self.archive.release_path(id),
+                path: self.addresses.release(id),
                 date: release.facts.date.map(|date| date.to_string()),
                 status: release.status(),
                 prerelease: release.is_prerelease(),
@@ -137,17 +144,29 @@ impl View<'_> {
                 stream: release.stream.map(|stream| self.stream_link(stream)),
             }
         };
-        self.shared.releases[id.index()].get_or_init(make).clone()
+        self.shared.releases[id].get_or_init(make).clone()
+    }
+
+    fn release_links(&self, ids: impl IntoIterator<Item = ReleaseId>) -> Value {
+        list(ids.into_iter().map(|id| self.release_link(id)))
+    }
+
+    fn latest_link(&self, releases: &[ReleaseId]) -> Option<Value> {
+        crate::answer::latest(self.archive, releases).map(|id| self.release_link(id))
     }
 
     fn component_link(&self, id: ComponentId) -> Value {
-        let make = || map! { name: &*self.archive[id].name, path: self.archive.component_path(id) };
-        self.shared.components[id.index()].get_or_init(make).clone()
+        let make = || map! { name: &*self.archive[id].name, path: self.addresses.component(id) };
+        self.shared.components[id].get_or_init(make).clone()
     }
 
     fn issue_link(&self, id: IssueId) -> Value {
-        map! { label: &*self.archive[id].label, path: &*self.archive[id].path }
+        map! { label: &*self.archive[id].label, path: self.addresses.issue(id) }
     }
+}
+
+fn repository_link(repository: &Repository) -> Value {
+    map! { name: repository.path(), url: repository.url() }
 }
 
 fn list<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {

@@ -4,76 +4,84 @@ use tera::Value;
 
 use super::listing::pager;
 use super::timeline::Timeline;
-use super::{Content, View, list};
+use super::{Content, View, list, repository_link};
+use crate::addresses::outline_of_introductions;
+use crate::answer;
 use crate::archive::{NoteId, ProjectId, ReleaseId, StreamId};
+use crate::notes::Bundled;
 
 pub const RELEASES_PER_PAGE: usize = 200;
 const RECENT_RELEASES: usize = 10;
-const HOME_STREAMS: usize = 6;
+/// On a home page that several projects share.
+const STREAMS_PER_CARD: usize = 6;
 const MAX_BUNDLED_COLUMNS: usize = 12;
 
 impl View<'_> {
     pub fn home(&self) -> Content {
-        let archive = self.archive;
-        let project = |id: ProjectId| {
-            let project = &archive[id];
-            let latest = project
-                .streams
-                .iter()
-                .rev()
-                .filter_map(|&stream| archive.latest(&archive[stream].releases));
-            map! {
-                project: self.project_link(id),
-                summary: project.config.summary.as_deref(),
-                release_count: project.releases.len(),
-                stream_count: project.streams.len(),
-                latest: list(latest.take(if archive.projects.len() == 1 { RECENT_RELEASES } else { HOME_STREAMS }).map(|release| self.release_link(release))),
-            }
-        };
+        let catalog = &self.archive.catalog;
         let variables = map! {
-            introduction: self.introduction(archive.introduction.as_slice()),
-            projects: list(archive.project_ids().map(project)),
-            recent: self.recent(archive.release_ids()),
-            release_count: archive.releases.len(),
-            change_count: archive.changes.len(),
-            issue_count: archive.issues.len(),
+            introduction: self.introduction(catalog.introduction.as_slice()),
+            projects: list(catalog.projects.ids().map(|id| self.project_card(id))),
+            recent: self.recent(catalog.releases.ids()),
+            release_count: catalog.releases.len(),
+            change_count: self.archive.changes.all.len(),
+            issue_count: self.archive.issues.all.len(),
         };
         Content::new("home.html", variables)
+    }
+
+    fn project_card(&self, id: ProjectId) -> Value {
+        let archive = self.archive;
+        let project = &archive[id];
+        let shown = if archive.catalog.projects.len() == 1 {
+            RECENT_RELEASES
+        } else {
+            STREAMS_PER_CARD
+        };
+        let latest = project
+            .streams
+            .iter()
+            .rev()
+            .filter_map(|&stream| self.latest_link(&archive[stream].releases));
+        map! {
+            project: self.project_link(id),
+            summary: project.config.summary.as_deref(),
+            release_count: project.releases.len(),
+            stream_count: project.streams.len(),
+            latest: list(latest.take(shown)),
+        }
     }
 
     pub fn project(&self, id: ProjectId) -> Content {
         let archive = self.archive;
         let project = &archive[id];
         let timeline = Timeline::of(archive, &project.releases);
-        let stream = |&stream: &StreamId| {
-            let releases = &archive[stream].releases;
-            let (dated, undated): (Vec<_>, Vec<_>) = releases
-                .iter()
-                .partition(|&&id| timeline.is_some() && archive[id].facts.date.is_some());
-            map! {
-                stream: self.stream_link(stream),
-                latest: archive.latest(releases).map(|release| self.release_link(release)),
-                release_count: releases.len(),
-                lane: timeline.as_ref().and_then(|timeline| timeline.lane(self, &dated)),
-                undated: list(undated.into_iter().rev().map(|release| self.release_link(release))),
-            }
-        };
         let (written, preambles): (Vec<_>, Vec<_>) = project
             .introductions
             .iter()
             .partition(|&&note| archive[note].releases.is_empty());
+        let upcoming = project
+            .releases
+            .iter()
+            .copied()
+            .filter(|&id| archive[id].facts.unreleased);
+        let streams = project
+            .streams
+            .iter()
+            .rev()
+            .map(|&stream| self.timeline_row(stream, timeline.as_ref()));
         let variables = map! {
             project: self.project_link(id),
             summary: project.config.summary.as_deref(),
-            repository: project.repository.as_ref().map(|it| map! { name: it.path(), url: it.url() }),
+            repository: project.repository.as_ref().map(repository_link),
             introduction: self.introduction(&written),
             preamble: self.introduction(&preambles),
-            latest: archive.latest(&project.releases).map(|release| self.release_link(release)),
-            upcoming: list(project.releases.iter().filter(|&&id| archive[id].facts.unreleased).map(|&release| self.release_link(release))),
+            latest: self.latest_link(&project.releases),
+            upcoming: self.release_links(upcoming),
             release_count: project.releases.len(),
-            component_count: project.components.len(),
+            component_count: archive.components.of_project(id).len(),
             ticks: timeline.as_ref().map(Timeline::ticks),
-            streams: list(project.streams.iter().rev().map(stream)),
+            streams: list(streams),
             bundled: self.bundled_by_stream(id),
             recent: self.recent(project.releases.iter().copied()),
             extra: Value::from_serializable(&project.config.extra),
@@ -88,6 +96,20 @@ impl View<'_> {
             .described(description)
     }
 
+    fn timeline_row(&self, stream: StreamId, timeline: Option<&Timeline>) -> Value {
+        let releases = &self.archive[stream].releases;
+        let (dated, undated): (Vec<_>, Vec<_>) = releases
+            .iter()
+            .partition(|&&id| timeline.is_some() && self.archive[id].facts.date.is_some());
+        map! {
+            stream: self.stream_link(stream),
+            latest: self.latest_link(releases),
+            release_count: releases.len(),
+            lane: timeline.and_then(|timeline| timeline.lane(self, &dated)),
+            undated: self.release_links(undated.into_iter().rev()),
+        }
+    }
+
     pub fn stream(&self, id: StreamId, page: usize) -> Content {
         let archive = self.archive;
         let stream = &archive[id];
@@ -97,20 +119,24 @@ impl View<'_> {
             .rev()
             .skip(page * RELEASES_PER_PAGE)
             .take(RELEASES_PER_PAGE);
-        let row = |&release: &ReleaseId| {
+        let rows = releases.map(|&release| {
             let moved = archive[release]
                 .bundled()
-                .filter(|it| it.from.is_some())
-                .map(|it| map! { name: &*it.name, version: &*it.version });
-            map! { summary: self.release_summary(release), moved: list(moved) }
-        };
+                .iter()
+                .filter(|bundled| bundled.from.is_some());
+            map! {
+                summary: self.release_summary(release),
+                moved: list(moved.map(|it| map! { name: &*it.name, version: &*it.version })),
+            }
+        });
+        let page_count = stream.releases.len().div_ceil(RELEASES_PER_PAGE);
         let variables = map! {
             stream: self.stream_link(id),
             project: self.project_link(stream.project),
-            latest: archive.latest(&stream.releases).map(|release| self.release_link(release)),
+            latest: self.latest_link(&stream.releases),
             release_count: stream.releases.len(),
-            releases: list(releases.map(row)),
-            pages: pager(&archive.stream_path(id), page, stream.releases.len().div_ceil(RELEASES_PER_PAGE)),
+            releases: list(rows),
+            pages: pager(self.addresses.stream(id), page, page_count),
         };
         let title = format!("{} {}", archive[stream.project].title, stream.name);
         Content::new("stream.html", variables)
@@ -125,18 +151,15 @@ impl View<'_> {
     }
 
     fn introduction(&self, notes: &[NoteId]) -> Value {
-        self.blocks(self.archive.outline_of_introductions(notes), None)
-            .0
+        self.text(&outline_of_introductions(self.archive, notes), None)
+            .blocks
     }
 
     fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
-        list(
-            self.archive
-                .newest_first(releases)
-                .into_iter()
-                .take(RECENT_RELEASES)
-                .map(|release| self.release_summary(release)),
-        )
+        let newest = answer::newest_first(self.archive, releases)
+            .into_iter()
+            .take(RECENT_RELEASES);
+        list(newest.map(|release| self.release_summary(release)))
     }
 
     /// For each stream, the first and the last version that it has of each thing that the project bundles.
@@ -153,25 +176,31 @@ impl View<'_> {
                 names.push(&bundled.name);
             }
         }
-        let row = |&stream: &StreamId| {
-            let bundled = || {
-                archive[stream]
-                    .releases
-                    .iter()
-                    .flat_map(|&release| archive[release].bundled())
-            };
-            let cell = |name: &&str| {
-                let versions = || {
-                    bundled()
-                        .filter(|it| it.name == *name)
-                        .map(|it| it.version.as_str())
-                };
-                map! { first: versions().next(), last: versions().last() }
-            };
-            bundled().next().map(
-                |_| map! { stream: self.stream_link(stream), cells: list(names.iter().map(cell)) },
-            )
-        };
-        (!names.is_empty()).then(|| map! { names: list(names.iter().copied()), rows: list(archive[project].streams.iter().rev().filter_map(row)) })
+        if names.is_empty() {
+            return None;
+        }
+        let mut rows = Vec::new();
+        for &stream in archive[project].streams.iter().rev() {
+            let bundled: Vec<_> = archive[stream]
+                .releases
+                .iter()
+                .flat_map(|&release| archive[release].bundled())
+                .collect();
+            if !bundled.is_empty() {
+                let cells = names.iter().map(|name| first_and_last(&bundled, name));
+                rows.push(map! { stream: self.stream_link(stream), cells: list(cells) });
+            }
+        }
+        Some(map! { names: list(names), rows })
     }
+}
+
+fn first_and_last(bundled: &[&Bundled], name: &str) -> Value {
+    let versions = || {
+        bundled
+            .iter()
+            .filter(|it| it.name == name)
+            .map(|it| it.version.as_str())
+    };
+    map! { first: versions().next(), last: versions().next_back() }
 }

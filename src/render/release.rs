@@ -4,55 +4,28 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tera::Value;
 
-use super::rich::Origin;
 use super::{Content, View, list};
-use crate::archive::{IssueId, Placed, ProjectId, ReleaseId};
+use crate::addresses::{image_anchor, outline};
+use crate::answer;
+use crate::archive::{IssueId, ReleaseId};
 use crate::category::Category;
-use crate::notes::{Block, Heading, Image, ImageStatus};
+use crate::notes::{Bundled, ImageStatus};
 use crate::text::{short_hash, truncate};
+use crate::version::Version;
 
 /// The top of the page names this many breaking changes. The rest are counted.
 const MAX_BREAKING: usize = 8;
-/// A longer list is shown as several, so that a browser can pass over those that are out of view.
-const CHANGES_PER_LIST: usize = 50;
+const MAX_BREAKING_CHARS: usize = 160;
+const MAX_SUMMARY_CHARS: usize = 200;
 
 impl View<'_> {
     pub fn release(&self, id: ReleaseId) -> Content {
         let archive = self.archive;
-        let release = &archive[id];
-        let facts = &release.facts;
-        let mut categories: BTreeMap<Category, usize> = BTreeMap::new();
-        archive
-            .listed(id)
-            .filter_map(|line| line.entry.category)
-            .for_each(|category| *categories.entry(category).or_default() += 1);
-        let change_count = archive.listed(id).count();
-        // Where few changes have a category, "1 fixed" would read as if only one were a fix.
-        if categories.values().sum::<usize>() * 2 < change_count {
-            categories
-                .retain(|category, _| matches!(category, Category::Breaking | Category::Security));
-        }
-        let breaking = archive
-            .listed(id)
-            .filter(|line| line.entry.category == Some(Category::Breaking))
-            .take(MAX_BREAKING);
-        let images = |status| {
-            list(
-                release
-                    .images()
-                    .filter(|image| image.status == status)
-                    .map(|image| self.image(image, release.project)),
-            )
-        };
-        let (blocks, outline) = self.blocks(archive.outline(id), Some(id));
-        let neighbour = |at: Option<usize>| {
-            at.map(ReleaseId::new).filter(|it| {
-                archive
-                    .releases
-                    .get(it.index())
-                    .is_some_and(|it| it.project == release.project)
-            })
-        };
+        let (release, facts) = (&archive[id], &archive[id].facts);
+        let text = self.text(&outline(archive, id), Some(id));
+        let categories = self.category_counts(id);
+        let of_project = &archive[release.project].releases;
+        let place = of_project.partition_point(|&other| other < id);
         let variables = map! {
             release: self.release_link(id),
             title: facts.title.as_deref(),
@@ -60,24 +33,24 @@ impl View<'_> {
             created: facts.created.as_deref(),
             digest: facts.digest.as_deref(),
             promoted_from: facts.promoted_from.as_deref(),
-            predecessor: archive.previous(id).map(|version| version.as_str()),
-            parent: release.parent.map(|parent| self.release_link(parent)),
-            has_gap: release.has_gap,
-            successors: list(release.successors.iter().map(|&successor| self.release_link(successor))),
-            older: neighbour(id.index().checked_sub(1)).map(|id| self.release_link(id)),
-            newer: neighbour(Some(id.index() + 1)).map(|id| self.release_link(id)),
-            change_count,
-            categories: list(categories.iter().map(|(category, &count)| map! { name: category.name(), count })),
-            breaking: list(breaking.map(|line| map! { text: truncate(line.entry.first_line(), 160), anchor: &*line.anchor })),
+            predecessor: answer::previous_version(archive, id).map(Version::as_str),
+            parent: archive.lineage.parent(id).map(|parent| self.release_link(parent)),
+            has_gap: archive.lineage.gap(id).is_some(),
+            successors: self.release_links(archive.lineage.successors(id).iter().copied()),
+            older: of_project[..place].last().map(|&older| self.release_link(older)),
+            newer: of_project.get(place + 1).map(|&newer| self.release_link(newer)),
+            change_count: archive.changes.listed(id).count(),
+            categories: list(categories.iter().map(|(it, &count)| map! { name: it.name(), count })),
+            breaking: self.breaking(id),
             breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),
-            advisories: list(self.advisories_of(id).into_iter().map(|issue| self.issue_link(issue))),
-            bundled: list(release.bundled().map(|it| map! { name: &*it.name, version: &*it.version, from: it.from.as_deref() })),
-            new_images: images(ImageStatus::New),
-            removed_images: images(ImageStatus::Removed),
-            rebuilt_images: images(ImageStatus::Rebuilt),
-            new_contributors: list(release.parts.iter().flat_map(|part| &part.body.new_contributors).map(|name| name.as_str())),
-            blocks,
-            outline,
+            advisories: list(self.advisories_of(id).into_iter().map(|it| self.issue_link(it))),
+            bundled: list(release.bundled().iter().map(bundled)),
+            new_images: self.images(id, ImageStatus::New),
+            removed_images: self.images(id, ImageStatus::Removed),
+            rebuilt_images: self.images(id, ImageStatus::Rebuilt),
+            new_contributors: list(release.new_contributors()),
+            blocks: text.blocks,
+            outline: text.outline,
             extra: Value::from_serializable(&facts.extra),
         };
         let name = self.release_name(id);
@@ -93,123 +66,87 @@ impl View<'_> {
     /// A release in a list of releases.
     pub(super) fn release_summary(&self, id: ReleaseId) -> Value {
         let facts = &self.archive[id].facts;
-        let count = |wanted: fn(&crate::archive::Line) -> bool| {
-            self.archive.listed(id).filter(|line| wanted(line)).count()
-        };
+        let text = facts.summary.as_deref().or(facts.title.as_deref());
         map! {
             release: self.release_link(id),
-            text: facts.summary.as_deref().or(facts.title.as_deref()).map(|text| truncate(text, 200)),
-            change_count: count(|_| true),
-            breaking_count: count(|line| line.entry.category == Some(Category::Breaking)),
+            text: text.map(|text| truncate(text, MAX_SUMMARY_CHARS)),
+            change_count: self.archive.changes.listed(id).count(),
+            breaking_count: self.category_counts(id).remove(&Category::Breaking).unwrap_or(0),
             advisory_count: self.advisories_of(id).len(),
         }
     }
 
+    fn category_counts(&self, id: ReleaseId) -> BTreeMap<Category, usize> {
+        let mut counts: BTreeMap<Category, usize> = BTreeMap::new();
+        let mut uncategorised = 0;
+        for linked in self.archive.changes.listed(id) {
+            match linked.entry.category {
+                Some(category) => *counts.entry(category).or_default() += 1,
+                None => uncategorised += 1,
+            }
+        }
+        // Where few changes have a category, "1 fixed" would read as if only one were a fix.
+        if counts.values().sum::<usize>() < uncategorised {
+            counts
+                .retain(|category, _| matches!(category, Category::Breaking | Category::Security));
+        }
+        counts
+    }
+
+    fn breaking(&self, id: ReleaseId) -> Value {
+        let entries = self
+            .archive
+            .changes
+            .entries(id)
+            .iter()
+            .zip(self.addresses.entry_anchors(id));
+        let breaking = entries.filter(|(linked, _)| {
+            !linked.is_repeat && linked.entry.category == Some(Category::Breaking)
+        });
+        list(breaking.take(MAX_BREAKING).map(|(linked, anchor)| {
+            map! {
+                text: truncate(linked.entry.first_line(), MAX_BREAKING_CHARS),
+                anchor: anchor.as_str(),
+            }
+        }))
+    }
+
     fn advisories_of(&self, id: ReleaseId) -> BTreeSet<IssueId> {
         let archive = self.archive;
-        let of_changes = archive[id]
-            .lines
-            .iter()
-            .flat_map(|line| archive[line.change].issues.iter().copied());
-        of_changes
-            .chain(archive.issues_in_prose(id))
+        let of_changes = archive
+            .changes
+            .listed(id)
+            .flat_map(|linked| archive.issues.of_change(linked.change));
+        let issues = of_changes
+            .copied()
+            .chain(answer::issues_in_prose(archive, id));
+        issues
             .filter(|&issue| archive[issue].reference.is_advisory())
             .collect()
     }
 
-    /// The blocks of a page, and the headings that make its outline.
-    pub(super) fn blocks<'b>(
-        &self,
-        placed: impl Iterator<Item = Placed<'b>>,
-        release: Option<ReleaseId>,
-    ) -> (Value, Value) {
-        let mut blocks = Vec::new();
-        let mut outline: Vec<(String, &str, usize, usize)> = Vec::new();
-        // The note's levels, as far as they are open. On the page they start at 2 and skip none.
-        let mut levels: Vec<u8> = Vec::new();
-        let mut is_under_components = false;
-        for Placed {
-            note,
-            block,
-            anchor,
-            lines,
-        } in placed
-        {
-            let origin = Origin { note, release };
-            match block {
-                Block::Heading(heading) => {
-                    levels.retain(|&open| open < heading.level);
-                    levels.push(heading.level);
-                    is_under_components = !heading.components.is_empty();
-                    let level = (levels.len() + 1).min(6);
-                    blocks.push(self.heading(heading, &anchor, level, origin));
-                    outline.extend((level <= 3).then_some((
-                        anchor,
-                        heading.title.text.as_str(),
-                        level,
-                        0,
-                    )));
-                }
-                Block::Prose(prose) => {
-                    blocks.push(map! { kind: "prose", html: self.html(&prose.rich, origin) })
-                }
-                Block::Changes { start, .. } => {
-                    outline
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|entry| entry.3 += lines.len());
-                    blocks.extend((0..).step_by(CHANGES_PER_LIST).zip(lines.chunks(CHANGES_PER_LIST)).map(
-                        |(before, lines)| {
-                            map! {
-                                kind: "changes",
-                                start: start.map(|start| start + before),
-                                replay: before == 0 && lines[0].is_replay,
-                                changes: list(lines.iter().map(|line| self.line(line, origin, !is_under_components))),
-                            }
-                        },
-                    ));
-                }
-                Block::FoldStart(summary) => {
-                    blocks.push(map! { kind: "fold", html: self.html(summary, origin) })
-                }
-                Block::FoldEnd => blocks.push(map! { kind: "end_of_fold" }),
-            }
-        }
-        (
-            blocks.into(),
-            list(
-                outline
-                    .into_iter()
-                    .map(|(anchor, text, level, count)| map! { anchor, text: truncate(text, 80), level, count }),
-            ),
+    fn images(&self, id: ReleaseId, status: ImageStatus) -> Value {
+        let release = &self.archive[id];
+        list(
+            release
+                .images()
+                .iter()
+                .filter(|image| image.status == status)
+                .map(|image| {
+                    let component = self.archive.components.find(release.project, &image.name);
+                    let source = image.repository.as_ref().zip(image.commit.as_deref());
+                    map! {
+                        anchor: image_anchor(image),
+                        component: component.map(|id| self.component_link(id)),
+                        commit: image.commit.as_deref().map(short_hash),
+                        commit_url: source.map(|(repository, hash)| repository.commit_url(hash)),
+                        digest: image.digest.as_deref(),
+                    }
+                }),
         )
     }
+}
 
-    fn heading(&self, heading: &Heading, anchor: &str, level: usize, origin: Origin) -> Value {
-        let component = |name: &compact_str::CompactString| {
-            self.archive
-                .find_component(self.archive[origin.release?].project, name)
-        };
-        let source = heading.source.as_ref();
-        map! {
-            kind: "heading",
-            level,
-            anchor,
-            html: self.html(&heading.title.rich, origin),
-            components: list(heading.components.iter().filter_map(component).map(|id| self.component_link(id))),
-            commit: source.and_then(|it| it.commit.as_deref()).map(short_hash),
-            commit_url: source.and_then(|it| Some(it.repository.commit_url(it.commit.as_ref()?))),
-            compare_url: source.and_then(|it| it.compare_url.as_deref()),
-        }
-    }
-
-    fn image(&self, image: &Image, project: ProjectId) -> Value {
-        map! {
-            anchor: image.anchor(),
-            component: self.archive.find_component(project, &image.name).map(|id| self.component_link(id)),
-            commit: image.commit.as_deref().map(short_hash),
-            commit_url: image.repository.as_ref().zip(image.commit.as_ref()).map(|(it, hash)| it.commit_url(hash)),
-            digest: image.digest.as_deref(),
-        }
-    }
+fn bundled(bundled: &Bundled) -> Value {
+    map! { name: &*bundled.name, version: &*bundled.version, from: bundled.from.as_deref() }
 }

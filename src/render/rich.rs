@@ -6,8 +6,9 @@ use tera::Value;
 
 use super::View;
 use super::html::Html;
-use crate::archive::{Destination, Issue, NoteId, ReleaseId};
-use crate::notes::{Evidence, Hole, Link, Mention, Place, Rich};
+use crate::addresses::Destination;
+use crate::archive::{Issue, NoteId, ReleaseId};
+use crate::notes::{Hole, Link, Mention, Place, Rich, Role};
 use crate::reference::Reference;
 use crate::version::Version;
 
@@ -19,7 +20,7 @@ pub struct Origin {
 }
 
 enum Target<'a> {
-    Issue(&'a Issue),
+    Issue { issue: &'a Issue, path: &'a str },
     Inside(String),
     Outside(String),
 }
@@ -81,48 +82,57 @@ impl<'a> View<'a> {
     }
 
     fn target(&self, link: &Link, origin: Origin) -> Option<Target<'a>> {
-        let archive = self.archive;
         match link {
             Link::Mention(mention) => self.target_of_mention(mention, origin),
-            Link::Version(version) => {
-                let own = origin.release?;
-                let release = archive
-                    .find_release(archive[own].project, &Version::parse(version)?)
-                    .filter(|&id| id != own)?;
-                Some(Target::Inside(archive.release_path(release)))
+            Link::Version(version) => self.target_of_version(version, origin.release?),
+            Link::Local { target, .. } => {
+                match self
+                    .addresses
+                    .follow(self.archive, origin.note, origin.release, target)
+                {
+                    Destination::Inside(path) => Some(Target::Inside(path)),
+                    Destination::Outside(url) => Some(Target::Outside(url)),
+                    Destination::Nowhere | Destination::Dead => None,
+                }
             }
-            Link::Local { target, .. } => match archive.follow(origin.note, origin.release, target)
-            {
-                Destination::Inside(path) => Some(Target::Inside(path)),
-                Destination::Outside(url) => Some(Target::Outside(url)),
-                Destination::Nowhere | Destination::Dead => None,
-            },
+        }
+    }
+
+    /// Another release of the same project.
+    fn target_of_version(&self, version: &str, own: ReleaseId) -> Option<Target<'a>> {
+        let release = self
+            .archive
+            .catalog
+            .find_release(self.archive[own].project, &Version::parse(version)?)?;
+        if release == own {
+            None
+        } else {
+            Some(Target::Inside(self.addresses.release(release).to_owned()))
         }
     }
 
     fn target_of_mention(&self, mention: &Mention, origin: Origin) -> Option<Target<'a>> {
         let archive = self.archive;
-        let of_project = || archive[archive[origin.note].project?].repository.as_ref();
-        let reference = archive.resolve(
-            mention,
-            origin
-                .release
-                .map_or_else(of_project, |id| archive[id].repository.as_ref()),
-        )?;
-        if let Some(issue) = archive.find_issue(&reference).map(|id| &archive[id]) {
-            return Some(Target::Issue(issue));
-        }
-        let url = mention
-            .url
-            .as_deref()
-            .map(String::from)
-            .or_else(|| match &*reference {
-                Reference::Forge(item) if mention.evidence == Evidence::PullRequest => {
-                    item.pull_request_url()
-                }
-                reference => reference.well_known_url(),
+        let repository = match (origin.release, archive[origin.note].project) {
+            (Some(release), _) => archive[release].repository.as_ref(),
+            (None, Some(project)) => archive[project].repository.as_ref(),
+            (None, None) => None,
+        };
+        let reference = archive.trackers.resolve(mention, repository)?;
+        if let Some(id) = archive.issues.find(&reference) {
+            return Some(Target::Issue {
+                issue: &archive[id],
+                path: self.addresses.issue(id),
             });
-        url.map(Target::Outside)
+        }
+        let url = match (&mention.url, &*reference) {
+            (Some(written), _) => written.to_string(),
+            (None, Reference::Forge(item)) if mention.role == Role::PullRequest => {
+                item.pull_request_url()?
+            }
+            (None, reference) => reference.well_known_url()?,
+        };
+        Some(Target::Outside(url))
     }
 }
 
@@ -137,13 +147,15 @@ fn write_link(out: &mut Html, target: Option<&Target>, write_label: impl FnOnce(
 
 /// An issue that is named inside code or inside another link is linked right after it.
 fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
-    if let Some(Target::Issue(issue)) = target {
-        out.markup(" ").link(&issue.path, &issue.label);
+    if let Some(Target::Issue { issue, path }) = target {
+        out.markup(" ").link(path, &issue.label);
     }
 }
 
 fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
-    if let Some(Target::Issue(Issue { url: Some(url), .. })) = target {
+    if let Some(Target::Issue { issue, .. }) = target
+        && let Some(url) = &issue.url
+    {
         out.markup("<a class=\"out\" href=")
             .url(url)
             .markup(" title=\"Open in the tracker\"></a>");
@@ -152,7 +164,7 @@ fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
 
 fn write_address<'h, 'r>(out: &'h mut Html<'r>, target: &Target) -> &'h mut Html<'r> {
     match target {
-        Target::Issue(issue) => out.path(&issue.path),
+        Target::Issue { path, .. } => out.path(path),
         Target::Inside(path) => out.path(path),
         Target::Outside(url) => out.url(url),
     }

@@ -18,11 +18,17 @@ pub struct Timeline {
 impl Timeline {
     /// `None` unless at least two releases have a date.
     pub fn of(archive: &Archive, releases: &[ReleaseId]) -> Option<Self> {
-        let dates = || releases.iter().filter_map(|&id| archive[id].facts.date);
-        dates().nth(1)?;
+        let mut dates: Vec<_> = releases
+            .iter()
+            .filter_map(|&id| archive[id].facts.date)
+            .collect();
+        dates.sort_unstable();
+        let [first, .., last] = dates[..] else {
+            return None;
+        };
         Some(Self {
-            start: dates().min()?.first_of_year(),
-            end: dates().max()?.last_of_year(),
+            start: first.first_of_year(),
+            end: last.last_of_year(),
         })
     }
 
@@ -52,7 +58,13 @@ impl Timeline {
             dated().map(|(_, date)| date).min()?,
             dated().map(|(_, date)| date).max()?,
         );
-        let marks = dated().map(|(id, date)| map! { x: self.place(date), release: view.release_link(id), patch: view.archive[id].version.is_patch() });
+        let marks = dated().map(|(id, date)| {
+            map! {
+                x: self.place(date),
+                release: view.release_link(id),
+                patch: view.archive[id].version.is_patch(),
+            }
+        });
         Some(map! { from: self.place(first), to: self.place(last), marks: list(marks) })
     }
 

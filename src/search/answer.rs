@@ -11,10 +11,9 @@ use tantivy::{DocId, Score, SegmentReader};
 
 use super::index::{Index, failure};
 use super::query::{Query, Term};
-use super::row::Row;
+use super::row::{Row, Rows};
 use super::terms::{Probe, Role};
 use super::tokens::Stems;
-use crate::archive::Archive;
 use crate::diagnostic::Result;
 
 /// What an identifier names comes first, then what mentions it, then words by BM25, then mere completions.
@@ -42,28 +41,28 @@ pub struct Correction {
 }
 
 impl Index {
-    pub fn answer<'a>(
-        &'a self,
-        archive: &'a Archive,
-        text: &str,
-        limit: usize,
-    ) -> Result<Answer<'a>> {
+    pub fn answer<'a>(&'a self, rows: Rows<'a>, text: &str, limit: usize) -> Result<Answer<'a>> {
         let query = Query::parse(text, &self.trackers, &self.projects);
-        let answer = self.run(archive, &query, None, limit)?;
-        if answer.total == 0
-            && answer.corrections.is_empty()
-            && let doubted @ Some(_) = self.rarest_word(&query)?
-            && let second @ Answer { total: 1.., .. } = self.run(archive, &query, doubted, limit)?
-        {
-            return Ok(second);
+        let answer = self.run(rows, &query, None, limit)?;
+        if answer.total > 0 || !answer.corrections.is_empty() {
+            return Ok(answer);
         }
-        Ok(answer)
+        // Every word matches something, but the notes have typos too.
+        let Some(doubted) = self.rarest_word(&query)? else {
+            return Ok(answer);
+        };
+        let corrected = self.run(rows, &query, Some(doubted), limit)?;
+        Ok(if corrected.total > 0 {
+            corrected
+        } else {
+            answer
+        })
     }
 
     /// `doubted` is a word to correct even though it matches something.
     fn run<'a>(
         &'a self,
-        archive: &'a Archive,
+        rows: Rows<'a>,
         query: &Query,
         doubted: Option<&str>,
         limit: usize,
@@ -86,7 +85,7 @@ impl Index {
         answer.results = found
             .into_iter()
             .take(limit)
-            .map(|(_, address)| Row::of(archive, &self.documents[address.doc_id as usize]))
+            .map(|(_, address)| rows.of(&self.documents[address.doc_id as usize]))
             .collect();
         Ok(answer)
     }
@@ -105,19 +104,16 @@ impl Index {
         // Of several pasted keys, any one will do.
         let mut keys = Vec::new();
         for term in &query.terms {
-            let identifiers = self.identifiers(&term.probes)?;
+            let mut identifiers = self.identifiers(&term.probes)?;
             if term.is_excluded {
-                let words = (!term.is_key)
-                    .then(|| self.phrase(term, doubted, answer))
-                    .transpose()?;
-                clauses.push((
-                    Occur::MustNot,
-                    best_of(identifiers.into_iter().chain(words)),
-                ));
+                if !term.is_key {
+                    identifiers.push(self.phrase(term, doubted, answer)?);
+                }
+                clauses.push((Occur::MustNot, best_of(identifiers)));
             } else if term.is_key && (is_list || !identifiers.is_empty()) {
-                answer
-                    .absent
-                    .extend(identifiers.is_empty().then(|| term.typed.clone()));
+                if identifiers.is_empty() {
+                    answer.absent.push(term.typed.clone());
+                }
                 keys.push(best_of(identifiers));
             } else {
                 let words = self.phrase(term, doubted, answer)?;
@@ -149,81 +145,93 @@ impl Index {
 
     /// No clause when the index has no such identifier.
     fn identifiers(&self, probes: &[Probe]) -> Result<Vec<Clause>> {
-        let mut found = [(NAMED, Vec::new()), (MENTIONED, Vec::new())];
+        let (mut naming, mut mentioning) = (Vec::new(), Vec::new());
         for probe in probes {
-            for term in self.starting_with(self.terms, &probe.prefix)? {
-                let Some(role) = probe.accepts(&term) else {
-                    continue;
-                };
-                found[usize::from(role == Role::Mentions)]
-                    .1
-                    .push(tantivy::Term::from_field_text(self.terms, &term));
+            for text in self.starting_with(self.terms, &probe.prefix)? {
+                let term = tantivy::Term::from_field_text(self.terms, &text);
+                match probe.accepts(&text) {
+                    Some(Role::Names) => naming.push(term),
+                    Some(Role::Mentions) => mentioning.push(term),
+                    None => {}
+                }
             }
         }
-        Ok(found
-            .into_iter()
-            .filter(|(_, terms)| !terms.is_empty())
-            .map(|(score, terms)| scored(Box::new(TermSetQuery::new(terms)), score))
-            .collect())
+        let mut clauses = Vec::new();
+        for (terms, score) in [(naming, NAMED), (mentioning, MENTIONED)] {
+            if !terms.is_empty() {
+                clauses.push(scored(Box::new(TermSetQuery::new(terms)), score));
+            }
+        }
+        Ok(clauses)
     }
 
-    /// The words of a term, side by side. `answer` is told of any that are corrected.
+    /// The words of a term, side by side. `answer` is told of any that is corrected.
     fn phrase(&self, term: &Term, doubted: Option<&str>, answer: &mut Answer) -> Result<Clause> {
         let Some(last) = term.words.last() else {
             return Ok(Box::new(EmptyQuery));
         };
-        let mut stemmer = Stems::default();
-        let is_open = term.is_open
+        let may_go_on = term.is_open
             && last.chars().count() > 1
             && !last.starts_with(|c: char| c.is_ascii_digit());
-        let completions = if is_open {
+        let completions = if may_go_on {
             self.completions(last)?
         } else {
             Vec::new()
         };
-        let mut spellings = vec![Vec::new()];
-        for (at, word) in term.words.iter().enumerate() {
-            let mut stems = vec![stemmer.of(word)];
-            let is_completed = at + 1 == term.words.len() && !completions.is_empty();
-            let is_unknown = !is_completed && self.frequency(&stems[0])? == 0;
-            if term.is_correctable()
-                && spellings.len() == 1
-                && (is_unknown || doubted == Some(word))
-                && let searched @ [_, ..] = &self.corrections(word)?[..]
-            {
-                stems = searched.iter().map(|word| stemmer.of(word)).collect();
-                answer.corrections.push(Correction {
-                    typed: word.clone(),
-                    searched: searched.to_vec(),
-                });
-            }
-            spellings = spellings
-                .iter()
-                .flat_map(|start: &Vec<String>| {
-                    stems
-                        .iter()
-                        .map(move |stem| [&start[..], std::slice::from_ref(stem)].concat())
-                })
-                .collect();
-        }
-        let start = &spellings[0][..term.words.len() - 1];
-        let completed = match start {
-            [] => Box::new(TermSetQuery::new(
+        let spellings = self.spellings(term, doubted, !completions.is_empty(), answer)?;
+
+        let before_last = &spellings[0][..term.words.len() - 1];
+        let completed = if before_last.is_empty() {
+            Box::new(TermSetQuery::new(
                 completions.iter().map(|stem| self.word(stem)),
-            )),
-            _ => best_of(
-                completions
-                    .iter()
-                    .take(MAX_PHRASE_COMPLETIONS)
-                    .map(|stem| self.side_by_side(&[start, std::slice::from_ref(stem)].concat())),
-            ),
+            ))
+        } else {
+            let completions = completions.into_iter().take(MAX_PHRASE_COMPLETIONS);
+            best_of(completions.map(|stem| self.side_by_side(&[before_last, &[stem]].concat())))
         };
-        Ok(best_of(
-            spellings
+        let whole = spellings.iter().map(|stems| self.side_by_side(stems));
+        Ok(best_of(whole.chain([scored(completed, COMPLETED)])))
+    }
+
+    /// The stems of a term's words: once, or once for each correction of a word. Correcting stops as soon as there
+    /// are several, since their number would multiply.
+    fn spellings(
+        &self,
+        term: &Term,
+        doubted: Option<&str>,
+        last_is_completed: bool,
+        answer: &mut Answer,
+    ) -> Result<Vec<Vec<String>>> {
+        let mut stemmer = Stems::default();
+        let mut spellings = vec![
+            term.words
                 .iter()
-                .map(|stems| self.side_by_side(stems))
-                .chain([scored(completed, COMPLETED)]),
-        ))
+                .map(|word| stemmer.of(word))
+                .collect::<Vec<_>>(),
+        ];
+        for (at, word) in term.words.iter().enumerate() {
+            if !term.is_correctable() || spellings.len() > 1 {
+                break;
+            }
+            let is_completed = last_is_completed && at + 1 == term.words.len();
+            let is_unknown = !is_completed && self.frequency(&spellings[0][at])? == 0;
+            if !is_unknown && doubted != Some(word) {
+                continue;
+            }
+            let searched = self.corrections(word)?;
+            if searched.is_empty() {
+                continue;
+            }
+            spellings = vec![spellings[0].clone(); searched.len()];
+            for (spelling, correction) in spellings.iter_mut().zip(&searched) {
+                spelling[at] = stemmer.of(correction);
+            }
+            answer.corrections.push(Correction {
+                typed: word.clone(),
+                searched,
+            });
+        }
+        Ok(spellings)
     }
 
     fn side_by_side(&self, stems: &[String]) -> Clause {

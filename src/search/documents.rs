@@ -1,16 +1,19 @@
 //! What can be found, and in which order.
 
-use compact_str::CompactString;
 use foldhash::HashSet;
 
 use super::terms::{Role, Terms};
+use crate::addresses::{Placed, outline, outline_of_introductions};
+use crate::answer;
 use crate::archive::{
-    Archive, ChangeId, ComponentId, IssueId, Placed, ProjectId, Release, ReleaseId, StreamId,
+    Archive, ChangeId, ComponentId, IssueId, ProjectId, ReleaseId, StreamId, Table,
 };
 use crate::category::Category;
-use crate::date::Date;
-use crate::notes::{Block, Bundled, Image};
+use crate::notes::{Block, Body, Bundled, Heading};
 use crate::text::{pattern, short_hash};
+
+/// Each bundled version is compared with all of its parent's, so only this many are looked at.
+const MAX_BUNDLED: usize = 100;
 
 pub enum Document {
     Change(ChangeId),
@@ -28,6 +31,7 @@ pub enum Document {
 }
 
 /// A heading and the prose under it, or a fact that reads as a sentence.
+#[derive(Default)]
 pub struct Passage {
     pub kind: &'static str,
     pub project: Option<ProjectId>,
@@ -41,230 +45,262 @@ pub struct Passage {
 
 /// Oldest first. A higher number breaks a tie in ranking, and a new release leaves earlier numbers as they are.
 pub fn list(archive: &Archive) -> Vec<Document> {
-    let mut documents = Vec::new();
-    passages(
+    let mut list = DocumentList {
         archive,
-        archive.outline_of_introductions(archive.introduction.as_slice()),
+        documents: Vec::new(),
+        is_change_listed: Table::filled(false, archive.changes.all.len()),
+        is_issue_listed: Table::filled(false, archive.issues.all.len()),
+        streams: HashSet::default(),
+        components: HashSet::default(),
+        builds: HashSet::default(),
+    };
+    list.add_passages(
+        outline_of_introductions(archive, archive.catalog.introduction.as_slice()),
         None,
         None,
-        &mut documents,
     );
-    for project in archive.project_ids() {
-        passages(
-            archive,
-            archive.outline_of_introductions(&archive[project].introductions),
-            Some(project),
+    for (id, project) in archive.catalog.projects.iter() {
+        list.add_passages(
+            outline_of_introductions(archive, &project.introductions),
+            Some(id),
             None,
-            &mut documents,
         );
     }
-    let mut releases: Vec<_> = archive.release_ids().collect();
-    // A release with no date stands with the dated one before it in version order.
-    let carry = |date: &mut Option<Date>, release: &Release| {
-        *date = release.facts.date.or(*date);
-        Some(*date)
-    };
-    let dates: Vec<_> = archive.releases.iter().scan(None, carry).collect();
-    releases.sort_by_key(|id| dates[id.index()]);
-
-    let mut seen = Seen {
-        changes: vec![false; archive.changes.len()],
-        issues: vec![false; archive.issues.len()],
-        ..Seen::default()
-    };
-    for id in releases {
-        seen.release(archive, id, &mut documents);
+    for id in oldest_first(archive) {
+        list.add_release(id);
     }
-    documents
+    list.documents
 }
 
-#[derive(Default)]
-struct Seen<'a> {
-    changes: Vec<bool>,
-    issues: Vec<bool>,
+/// A release with no date stands with the dated one before it in version order.
+fn oldest_first(archive: &Archive) -> Vec<ReleaseId> {
+    let mut dated = Vec::new();
+    let mut date = None;
+    for (id, release) in archive.catalog.releases.iter() {
+        date = release.facts.date.or(date);
+        dated.push((date, id));
+    }
+    dated.sort();
+    dated.into_iter().map(|(_, id)| id).collect()
+}
+
+/// The documents so far, and what they already cover.
+struct DocumentList<'a> {
+    archive: &'a Archive,
+    documents: Vec<Document>,
+    is_change_listed: Table<ChangeId, bool>,
+    is_issue_listed: Table<IssueId, bool>,
     streams: HashSet<StreamId>,
     components: HashSet<ComponentId>,
-    commits: HashSet<(Option<StreamId>, &'a CompactString, &'a str)>,
+    builds: HashSet<Build<'a>>,
 }
 
-impl<'a> Seen<'a> {
-    fn release(&mut self, archive: &'a Archive, id: ReleaseId, documents: &mut Vec<Document>) {
+/// An image as one stream has it.
+#[derive(PartialEq, Eq, Hash)]
+struct Build<'a> {
+    stream: Option<StreamId>,
+    image: &'a str,
+    commit: &'a str,
+}
+
+impl<'a> DocumentList<'a> {
+    fn add_release(&mut self, id: ReleaseId) {
+        let archive = self.archive;
         let release = &archive[id];
-        let is_first = |flag: &mut bool| !std::mem::replace(flag, true);
-        documents.extend(
-            release
-                .stream
-                .filter(|&stream| self.streams.insert(stream))
-                .map(Document::Stream),
-        );
-        let mut components: Vec<_> = release
-            .images()
-            .filter_map(|image| archive.find_component(release.project, &image.name))
-            .collect();
-        for heading in release.parts.iter().flat_map(|part| part.body.headings()) {
-            components.extend(
-                heading
-                    .components
-                    .iter()
-                    .filter_map(|name| archive.find_component(release.project, name)),
-            );
+        if let Some(stream) = release.stream
+            && self.streams.insert(stream)
+        {
+            self.documents.push(Document::Stream(stream));
         }
-        let fact = |kind, anchor: &str, text: String, has_words, terms| {
-            Document::Passage(Box::new(Passage {
-                kind,
-                project: Some(release.project),
-                release: Some(id),
-                anchor: anchor.into(),
-                text,
-                has_words,
-                terms,
-            }))
-        };
-        for placed in archive.outline(id) {
-            let Block::Heading(heading) = placed.block else {
-                continue;
-            };
-            let Some((name, commit)) = heading
-                .components
-                .first()
-                .zip(heading.source.as_ref().and_then(|it| it.commit.as_deref()))
-            else {
-                continue;
-            };
-            if self.commits.insert((release.stream, name, commit)) {
-                let mut terms = Terms::default();
-                terms.hash(commit, Role::Mentions);
-                documents.push(fact(
-                    "image",
-                    &placed.anchor,
-                    format!("{}, built from {}", heading.title.text, short_hash(commit)),
-                    false,
-                    terms,
-                ));
+        let outline = outline(archive, id);
+        for placed in &outline {
+            if let Block::Heading(heading) = placed.block {
+                self.add_build(id, heading, &placed.anchor);
             }
         }
+        self.add_images(id);
+        self.add_bundled(id);
+        self.add_passages(outline, Some(release.project), Some(id));
+        for issue in answer::issues_in_prose(archive, id) {
+            self.add_issue(issue);
+        }
+
+        let of_images = release.images().iter().map(|image| &image.name);
+        let of_headings = release
+            .bodies()
+            .flat_map(Body::headings)
+            .flat_map(|heading| heading.components.iter());
+        let mut components: Vec<_> = of_images
+            .chain(of_headings)
+            .filter_map(|name| archive.components.find(release.project, name))
+            .collect();
+        // Notes list the newest change first.
+        for linked in archive.changes.entries(id).iter().rev() {
+            if !self.is_change_listed[linked.change] {
+                self.add_change(linked.change);
+                components.extend(archive.components.of_change(linked.change));
+            }
+        }
+        for component in components {
+            if self.components.insert(component) {
+                self.documents.push(Document::Component(component));
+            }
+        }
+        self.documents.push(Document::Release(id));
+    }
+
+    fn add_change(&mut self, id: ChangeId) {
+        self.is_change_listed[id] = true;
+        self.documents.push(Document::Change(id));
+        for &issue in self.archive.issues.of_change(id) {
+            self.add_issue(issue);
+        }
+    }
+
+    fn add_issue(&mut self, id: IssueId) {
+        if !self.is_issue_listed[id] {
+            self.is_issue_listed[id] = true;
+            self.documents.push(Document::Issue(id));
+        }
+    }
+
+    /// The commit that a heading says its image was built from, the first time that a stream has it.
+    fn add_build(&mut self, id: ReleaseId, heading: &'a Heading, anchor: &str) {
+        let commit = heading
+            .source
+            .as_ref()
+            .and_then(|source| source.commit.as_deref());
+        let (Some(image), Some(commit)) = (heading.components.first(), commit) else {
+            return;
+        };
+        if !self.builds.insert(Build {
+            stream: self.archive[id].stream,
+            image,
+            commit,
+        }) {
+            return;
+        }
+        let text = format!("{}, built from {}", heading.title.text, short_hash(commit));
+        let mut passage = Passage {
+            anchor: anchor.into(),
+            text,
+            ..self.passage_in(id, "image")
+        };
+        passage.terms.hash(commit, Role::Mentions);
+        self.documents.push(Document::Passage(Box::new(passage)));
+    }
+
+    fn add_images(&mut self, id: ReleaseId) {
+        let release = &self.archive[id];
         for (at, image) in (0..).zip(release.images()) {
-            let is_new_commit = image
-                .commit
-                .as_deref()
-                .is_some_and(|commit| self.commits.insert((release.stream, &image.name, commit)));
-            documents.extend((is_new_commit || image.digest.is_some()).then_some(
-                Document::Image {
+            let is_new_commit = match &image.commit {
+                Some(commit) => self.builds.insert(Build {
+                    stream: release.stream,
+                    image: &image.name,
+                    commit,
+                }),
+                None => false,
+            };
+            if is_new_commit || image.digest.is_some() {
+                self.documents.push(Document::Image {
                     release: id,
                     at,
                     is_new_commit,
-                },
-            ));
-        }
-        let is_news = |it: &&Bundled| {
-            release.parent.is_none_or(|parent| {
-                archive[parent]
-                    .bundled()
-                    .all(|old| (&old.name, &old.version) != (&it.name, &it.version))
-            })
-        };
-        documents.extend(release.bundled().take(100).filter(is_news).map(|it| {
-            fact(
-                "bundled",
-                "",
-                format!("{} {}", it.name, it.version),
-                true,
-                Terms::default(),
-            )
-        }));
-        passages(
-            archive,
-            archive.outline(id),
-            Some(release.project),
-            Some(id),
-            documents,
-        );
-        documents.extend(
-            archive
-                .issues_in_prose(id)
-                .filter(|issue| is_first(&mut self.issues[issue.index()]))
-                .map(Document::Issue),
-        );
-        // Notes list the newest change first.
-        for line in release
-            .lines
-            .iter()
-            .rev()
-            .filter(|line| is_first(&mut self.changes[line.change.index()]))
-        {
-            let change = &archive[line.change];
-            documents.push(Document::Change(line.change));
-            documents.extend(
-                change
-                    .issues
-                    .iter()
-                    .filter(|issue| is_first(&mut self.issues[issue.index()]))
-                    .map(|&issue| Document::Issue(issue)),
-            );
-            components.extend(&change.components);
-        }
-        documents.extend(
-            components
-                .into_iter()
-                .filter(|&component| self.components.insert(component))
-                .map(Document::Component),
-        );
-        documents.push(Document::Release(id));
-    }
-}
-
-fn passages<'a>(
-    archive: &Archive,
-    outline: impl Iterator<Item = Placed<'a>>,
-    project: Option<ProjectId>,
-    release: Option<ReleaseId>,
-    documents: &mut Vec<Document>,
-) {
-    let open = |anchor| Passage {
-        kind: "note",
-        project,
-        release,
-        anchor,
-        text: String::new(),
-        has_words: true,
-        terms: Terms::default(),
-    };
-    let mut passages = vec![open(String::new())];
-    for Placed { block, anchor, .. } in outline {
-        let prose = match block {
-            Block::Prose(prose) => prose,
-            Block::Heading(heading) => {
-                passages.push(open(anchor));
-                // "Fixed" and "What's Changed" head nearly every release, and finding them helps nobody.
-                let text = &heading.title.text;
-                if !heading.components.is_empty()
-                    || (text.split(' ').count() <= 2
-                        && (Category::from_label(text).is_some()
-                            || pattern!("(?i)change").is_match(text)))
-                {
-                    continue;
-                }
-                &heading.title
+                });
             }
-            _ => continue,
-        };
-        let passage = passages.last_mut().expect("one is open");
-        passage
-            .text
-            .extend([if passage.text.is_empty() { "" } else { "\n" }, &prose.text]);
-        passage.terms.mentions(archive, &prose.rich, release);
+        }
     }
-    documents.extend(
-        passages
-            .into_iter()
-            .filter(|passage| !passage.text.is_empty())
-            .map(|passage| Document::Passage(Box::new(passage))),
-    );
+
+    /// Those that the release's parent did not have.
+    fn add_bundled(&mut self, id: ReleaseId) {
+        let archive = self.archive;
+        let before = archive
+            .lineage
+            .parent(id)
+            .map_or(&[][..], |parent| archive[parent].bundled());
+        for Bundled { name, version, .. } in archive[id].bundled().iter().take(MAX_BUNDLED) {
+            if !before
+                .iter()
+                .any(|old| old.name == *name && old.version == *version)
+            {
+                let passage = Passage {
+                    text: format!("{name} {version}"),
+                    has_words: true,
+                    ..self.passage_in(id, "bundled")
+                };
+                self.documents.push(Document::Passage(Box::new(passage)));
+            }
+        }
+    }
+
+    fn passage_in(&self, release: ReleaseId, kind: &'static str) -> Passage {
+        Passage {
+            kind,
+            project: Some(self.archive[release].project),
+            release: Some(release),
+            ..Passage::default()
+        }
+    }
+
+    /// One for each heading with the prose under it.
+    fn add_passages(
+        &mut self,
+        outline: Vec<Placed>,
+        project: Option<ProjectId>,
+        release: Option<ReleaseId>,
+    ) {
+        let begin = |anchor| Passage {
+            kind: "note",
+            project,
+            release,
+            anchor,
+            has_words: true,
+            ..Passage::default()
+        };
+        let mut passage = begin(String::new());
+        for Placed { block, anchor, .. } in outline {
+            let prose = match block {
+                Block::Prose(prose) => prose,
+                Block::Heading(heading) => {
+                    self.add_unless_empty(std::mem::replace(&mut passage, begin(anchor)));
+                    if !heading.components.is_empty() || is_common_heading(&heading.title.text) {
+                        continue;
+                    }
+                    &heading.title
+                }
+                _ => continue,
+            };
+            if !passage.text.is_empty() {
+                passage.text.push('\n');
+            }
+            passage.text.push_str(&prose.text);
+            passage.terms.mentions(self.archive, &prose.rich, release);
+        }
+        self.add_unless_empty(passage);
+    }
+
+    fn add_unless_empty(&mut self, passage: Passage) {
+        if !passage.text.is_empty() {
+            self.documents.push(Document::Passage(Box::new(passage)));
+        }
+    }
 }
 
-pub fn image(archive: &Archive, release: ReleaseId, at: u32) -> &Image {
-    archive[release]
-        .images()
-        .nth(at as usize)
-        .expect("the release listed this image")
+/// "Fixed" and "What's Changed" head nearly every release, and finding them helps nobody.
+fn is_common_heading(text: &str) -> bool {
+    text.split(' ').count() <= 2
+        && (Category::from_label(text).is_some() || pattern!("(?i)change").is_match(text))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn common_headings() {
+        let leaves = ["Upgrading", "Changes to the basket"];
+        crate::testing::check_rule(
+            super::is_common_heading,
+            &["Bug fixes", "What's Changed"],
+            &leaves,
+        );
+    }
 }

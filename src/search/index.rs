@@ -20,6 +20,8 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// How many documents are made ready, in parallel, while the batch before is indexed.
 const BATCH: usize = 8192;
+/// What tantivy's writer starts with. With a single segment it grows as needed.
+const WRITER_BYTES: usize = 50_000_000;
 
 pub struct Index {
     /// By the number that tantivy gives each. One segment keeps those numbers in this order.
@@ -49,24 +51,22 @@ impl Index {
     fn new(archive: &Archive, query: Option<&str>) -> Result<Self> {
         let prefixes: BTreeSet<_> = archive
             .issues
+            .all
+            .rows()
             .iter()
             .filter_map(|issue| Some(issue.reference.ticket_parts()?.0))
             .collect();
         let trackers = prefixes.into_iter().map(str::to_lowercase).collect();
         let projects: Vec<_> = archive
+            .catalog
             .projects
+            .rows()
             .iter()
             .map(|project| project.name.to_lowercase())
             .collect();
         let query = query.map(|text| Query::parse(text, &trackers, &projects));
         let needs = Needs::of(query.as_ref());
 
-        let field = |tokenizer, option: IndexRecordOption| {
-            let indexing = TextFieldIndexing::default()
-                .set_tokenizer(tokenizer)
-                .set_index_option(option);
-            TextOptions::default().set_indexing_options(indexing.set_fieldnorms(option.has_freq()))
-        };
         let mut schema = Schema::builder();
         let record = if needs.positions {
             IndexRecordOption::WithFreqsAndPositions
@@ -85,7 +85,7 @@ impl Index {
             .schema(schema.build())
             .tokenizers(tokenizers);
         let mut writer: SingleSegmentIndexWriter = builder
-            .single_segment_index_writer(RamDirectory::create(), 50_000_000)
+            .single_segment_index_writer(RamDirectory::create(), WRITER_BYTES)
             .map_err(failure)?;
         let prepare = |document: &Document| {
             let (text, keys) = needs.keys(archive, document);
@@ -98,15 +98,7 @@ impl Index {
             }
             prepared
         };
-        let mut ready = Vec::new();
-        for batch in documents.chunks(BATCH).chain([&[][..]]) {
-            let (written, next) = rayon::join(
-                || ready.into_iter().try_for_each(|it| writer.add_document(it)),
-                || batch.par_iter().map(prepare).collect(),
-            );
-            written.map_err(failure)?;
-            ready = next;
-        }
+        add_all(&mut writer, &documents, prepare).map_err(failure)?;
         let reader = writer
             .finalize()
             .and_then(|index| {
@@ -135,6 +127,34 @@ impl Index {
             projects,
         })
     }
+}
+
+fn field(tokenizer: &str, record: IndexRecordOption) -> TextOptions {
+    let indexing = TextFieldIndexing::default()
+        .set_tokenizer(tokenizer)
+        .set_index_option(record);
+    TextOptions::default().set_indexing_options(indexing.set_fieldnorms(record.has_freq()))
+}
+
+/// Prepares each batch while the one before it is written.
+fn add_all(
+    writer: &mut SingleSegmentIndexWriter,
+    documents: &[Document],
+    prepare: impl Fn(&Document) -> TantivyDocument + Sync,
+) -> tantivy::Result<()> {
+    let mut write = |batch: Vec<_>| {
+        batch
+            .into_iter()
+            .try_for_each(|document| writer.add_document(document))
+    };
+    let mut ready = Vec::new();
+    for batch in documents.chunks(BATCH) {
+        let (written, next) =
+            rayon::join(|| write(ready), || batch.par_iter().map(&prepare).collect());
+        written?;
+        ready = next;
+    }
+    write(ready)
 }
 
 /// The index lives in memory, so only a fault in relsite or tantivy leads here.

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::documents::{Document, image};
+use super::documents::{Document, Passage};
 use super::query::Query;
 use super::terms::{Probe, Role, Terms};
 use super::tokens::{fold, words};
-use crate::archive::{Archive, ChangeId, ReleaseId};
+use crate::answer;
+use crate::archive::{Archive, ChangeId, ProjectId, ReleaseId};
+use crate::notes::{Entry, Facts};
 
 /// What a query can ask for. An index for that query alone leaves out the rest.
 pub struct Needs {
@@ -43,125 +45,64 @@ impl Needs {
 
     /// The folded text and the terms to index a document by.
     pub fn keys(&self, archive: &Archive, document: &Document) -> (String, Terms) {
-        let text = if self.words || self.hashes {
-            document.text(archive)
-        } else {
-            String::new()
-        };
-        let has_terms = self.terms || matches!(document, Document::Component(_));
-        let mut terms = if has_terms {
-            document.terms(archive)
-        } else {
-            Terms::default()
-        };
+        let mut text = String::new();
+        if self.words || self.hashes {
+            text = fold(&text_of(archive, document));
+        }
+        let mut terms = Terms::default();
+        if self.terms || matches!(document, Document::Component(_)) {
+            Keys {
+                archive,
+                terms: &mut terms,
+            }
+            .add(document);
+        }
         if self.hashes {
             terms.hashes_in(&text);
         }
-        self.probes.iter().for_each(|probes| terms.retain(probes));
-        (if self.words { text } else { String::new() }, terms)
+        if let Some(probes) = &self.probes {
+            terms.retain(probes);
+        }
+        if !self.words {
+            text.clear();
+        }
+        (text, terms)
     }
 }
 
-impl Document {
-    /// Its words, folded.
-    fn text(&self, archive: &Archive) -> String {
-        let text: Cow<str> = match self {
-            Self::Change(id) => wordings(archive, *id),
-            Self::Release(id) => {
-                let facts = &archive[*id].facts;
-                let stated = [&facts.title, &facts.summary, &facts.promoted_from]
-                    .into_iter()
-                    .flatten();
-                let statuses = facts.statuses().filter(|&status| status != "draft");
-                stated
-                    .map(String::as_str)
-                    .chain(statuses)
-                    .flat_map(|fact| [fact, "\n"])
-                    .collect()
-            }
-            Self::Component(id) => archive[*id].name.as_str().into(),
-            Self::Passage(passage) if passage.has_words => passage.text.as_str().into(),
-            Self::Passage(_) | Self::Issue(_) | Self::Stream(_) | Self::Image { .. } => "".into(),
-        };
-        fold(&text)
+fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
+    match document {
+        Document::Change(id) => wordings(archive, *id),
+        Document::Release(id) => words_of_facts(&archive[*id].facts).into(),
+        Document::Component(id) => archive[*id].name.as_str().into(),
+        Document::Passage(passage) if passage.has_words => passage.text.as_str().into(),
+        Document::Passage(_)
+        | Document::Issue(_)
+        | Document::Stream(_)
+        | Document::Image { .. } => "".into(),
     }
+}
 
-    fn terms(&self, archive: &Archive) -> Terms {
-        let mut terms = Terms::default();
-        match self {
-            Self::Change(id) => change_terms(archive, *id, &mut terms),
-            Self::Issue(id) => {
-                let issue = &archive[*id];
-                terms.reference(&issue.reference, Role::Names);
-                issue.releases(archive).for_each(|release| {
-                    terms.filter("project", &archive[archive[release].project].name)
-                });
-                if issue.reference.is_advisory() {
-                    terms.filter("is", "security");
-                }
-            }
-            Self::Release(id) => {
-                let release = &archive[*id];
-                terms.add("v", release.version.as_str(), Role::Names);
-                release
-                    .facts
-                    .digest
-                    .iter()
-                    .for_each(|digest| digest_key(digest, Role::Names, &mut terms));
-                place(archive, *id, &mut terms);
-            }
-            Self::Stream(id) => {
-                let stream = &archive[*id];
-                terms.add("v", &stream.name, Role::Names);
-                terms.filter("project", &archive[stream.project].name);
-            }
-            Self::Component(id) => {
-                let component = &archive[*id];
-
-                terms.add(
-                    "c",
-                    &words(&self.text(archive)).collect::<Vec<_>>().join("-"),
-                    Role::Names,
-                );
-                terms.filter("project", &archive[component.project].name);
-            }
-            Self::Image {
-                release,
-                at,
-                is_new_commit,
-            } => {
-                let image = image(archive, *release, *at);
-                image
-                    .digest
-                    .iter()
-                    .for_each(|digest| digest_key(digest, Role::Names, &mut terms));
-                image
-                    .commit
-                    .iter()
-                    .filter(|_| *is_new_commit)
-                    .for_each(|commit| terms.hash(commit, Role::Mentions));
-                terms.filter("project", &archive[archive[*release].project].name);
-            }
-            Self::Passage(passage) => {
-                terms.0.clone_from(&passage.terms.0);
-                match (passage.release, passage.project) {
-                    (Some(release), _) if passage.has_words => place(archive, release, &mut terms),
-                    (_, Some(project)) => terms.filter("project", &archive[project].name),
-                    _ => {}
-                }
-            }
-        }
-        terms
+fn words_of_facts(facts: &Facts) -> String {
+    let mut lines: Vec<&str> = [&facts.title, &facts.summary, &facts.promoted_from]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+        .collect();
+    for status in facts.statuses().filter(|&status| status != "draft") {
+        lines.push(status);
     }
+    lines.join("\n")
 }
 
 /// A change's text, and any other that a later release gives it.
 fn wordings(archive: &Archive, id: ChangeId) -> Cow<'_, str> {
     let mut text = Cow::from(&archive[id].entry.text);
-    for other in archive[id].appearances[1..]
+    for later in archive.evidence.of(id)[1..]
         .iter()
-        .map(|&appearance| &archive.line(appearance).entry.text)
+        .filter_map(|evidence| evidence.entry_in(&archive.changes))
     {
+        let other = &later.entry.text;
         if *other != text && !text.contains(other) {
             text.to_mut().extend(["\n", other]);
         }
@@ -169,49 +110,121 @@ fn wordings(archive: &Archive, id: ChangeId) -> Cow<'_, str> {
     text
 }
 
-fn change_terms(archive: &Archive, id: ChangeId, terms: &mut Terms) {
-    let change = &archive[id];
-    for (count, &appearance) in change.appearances.iter().enumerate() {
-        place(archive, appearance.release, terms);
-        let entry = &archive.line(appearance).entry;
-        if count == 0 || entry.body.html != change.entry.body.html {
-            terms.mentions(archive, &entry.body, Some(appearance.release));
-            entry
-                .commit
-                .iter()
-                .for_each(|commit| terms.hash(commit, Role::Names));
-            entry
-                .authors
-                .iter()
-                .for_each(|author| terms.filter("author", author.trim_end_matches("[bot]")));
+/// Writes the terms of a document.
+struct Keys<'a> {
+    archive: &'a Archive,
+    terms: &'a mut Terms,
+}
+
+impl Keys<'_> {
+    fn add(&mut self, document: &Document) {
+        let archive = self.archive;
+        match *document {
+            Document::Change(id) => self.change(id),
+            Document::Issue(id) => {
+                self.terms.reference(&archive[id].reference, Role::Names);
+                for release in archive[id].releases(&archive.changes) {
+                    self.in_project(archive[release].project);
+                }
+                if archive[id].reference.is_advisory() {
+                    self.terms.filter("is", "security");
+                }
+            }
+            Document::Release(id) => {
+                self.terms
+                    .add("v", archive[id].version.as_str(), Role::Names);
+                self.digest(archive[id].facts.digest.as_deref());
+                self.in_release(id);
+            }
+            Document::Stream(id) => {
+                self.terms.add("v", &archive[id].name, Role::Names);
+                self.in_project(archive[id].project);
+            }
+            Document::Component(id) => {
+                let name = fold(&archive[id].name);
+                self.terms.add(
+                    "c",
+                    &words(&name).collect::<Vec<_>>().join("-"),
+                    Role::Names,
+                );
+                self.in_project(archive[id].project);
+            }
+            Document::Image {
+                release,
+                at,
+                is_new_commit,
+            } => {
+                let image = &archive[release].images()[at as usize];
+                self.digest(image.digest.as_deref());
+                if is_new_commit && let Some(commit) = &image.commit {
+                    self.terms.hash(commit, Role::Mentions);
+                }
+                self.in_project(archive[release].project);
+            }
+            Document::Passage(ref passage) => self.passage(passage),
         }
     }
-    change
-        .pull_request
-        .iter()
-        .for_each(|item| terms.forge_item(item, Role::Names));
-    change
-        .components
-        .iter()
-        .for_each(|&component| terms.filter("component", &archive[component].name));
-    if archive.is_security(id) {
-        terms.filter("is", "security");
+
+    fn change(&mut self, id: ChangeId) {
+        let archive = self.archive;
+        let change = &archive[id];
+        self.entry(&change.entry, change.first_release);
+        for evidence in archive.evidence.of(id) {
+            self.in_release(evidence.release);
+            if let Some(linked) = evidence.entry_in(&archive.changes)
+                && linked.entry.body.html != change.entry.body.html
+            {
+                self.entry(&linked.entry, evidence.release);
+            }
+        }
+        if let Some(item) = &change.pull_request {
+            self.terms.forge_item(item, Role::Names);
+        }
+        for &component in archive.components.of_change(id) {
+            self.terms.filter("component", &archive[component].name);
+        }
+        if answer::is_security(archive, id) {
+            self.terms.filter("is", "security");
+        }
     }
-}
 
-fn place(archive: &Archive, id: ReleaseId, terms: &mut Terms) {
-    let release = &archive[id];
-    terms.filter("project", &archive[release.project].name);
-    terms.filter("version", release.version.as_str());
-    release
-        .stream
-        .iter()
-        .for_each(|&stream| terms.filter("stream", &archive[stream].name));
-}
+    fn entry(&mut self, entry: &Entry, release: ReleaseId) {
+        self.terms
+            .mentions(self.archive, &entry.body, Some(release));
+        if let Some(commit) = &entry.commit {
+            self.terms.hash(commit, Role::Names);
+        }
+        for author in &entry.authors {
+            self.terms
+                .filter("author", author.trim_end_matches("[bot]"));
+        }
+    }
 
-fn digest_key(digest: &str, role: Role, terms: &mut Terms) {
-    digest
-        .strip_prefix("sha256:")
-        .iter()
-        .for_each(|hash| terms.hash(hash, role));
+    fn passage(&mut self, passage: &Passage) {
+        self.terms.0.push_str(&passage.terms.0);
+        match (passage.release, passage.project) {
+            (Some(release), _) if passage.has_words => self.in_release(release),
+            (_, Some(project)) => self.in_project(project),
+            _ => {}
+        }
+    }
+
+    fn in_release(&mut self, id: ReleaseId) {
+        let release = &self.archive[id];
+        self.in_project(release.project);
+        self.terms.filter("version", release.version.as_str());
+        if let Some(stream) = release.stream {
+            self.terms.filter("stream", &self.archive[stream].name);
+        }
+    }
+
+    fn in_project(&mut self, id: ProjectId) {
+        self.terms.filter("project", &self.archive[id].name);
+    }
+
+    fn digest(&mut self, digest: Option<&str>) {
+        if let Some(hash) = digest.and_then(|digest| digest.strip_prefix("sha256:")) {
+            self.terms.hash(hash, Role::Names);
+        }
+    }
 }

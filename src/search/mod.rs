@@ -3,6 +3,7 @@
 
 mod answer;
 mod documents;
+mod identifier;
 mod index;
 mod keys;
 mod query;
@@ -11,8 +12,10 @@ mod shards;
 mod spelling;
 mod terms;
 mod tokens;
+mod tree;
 
 pub use self::answer::Answer;
 pub use self::index::Index;
-pub use self::row::Row;
-pub use self::shards::{Emit, MANIFEST};
+pub use self::row::{Row, Rows};
+pub use self::shards::MANIFEST;
+pub use self::tree::Emit;

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::documents::{Document, image};
-use crate::archive::{Archive, Basis, ChangeId, ProjectId, ReleaseId, Standing};
+use super::documents::{Document, Passage};
+use crate::addresses::{Addresses, image_anchor, with_fragment};
+use crate::answer::{self, FirstRelease};
+use crate::archive::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
+use crate::notes::Image;
 use crate::text::{count, short_hash, truncate};
 
-const MAX_TEXT_CHARS: usize = 1200;
+pub const MAX_TEXT_CHARS: usize = 1200;
 const MAX_LINKS: usize = 12;
 
 /// URLs are from the site's root, except that of the pull request.
@@ -29,7 +32,7 @@ pub struct Row<'a> {
 #[derive(Serialize)]
 pub struct Link<'a> {
     pub name: &'a str,
-    pub url: Cow<'a, str>,
+    pub url: &'a str,
 }
 
 /// The first release of a stream that has it.
@@ -44,179 +47,189 @@ pub struct InStream<'a> {
     pub basis: &'static str,
     /// What a reader must know before relying on it, such as "reverted in 4.15.7".
     pub caveat: Option<String>,
+    #[serde(skip)]
+    is_only_inherited: bool,
+}
+
+/// Makes the rows of documents.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub archive: &'a Archive,
+    pub addresses: &'a Addresses,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn of(self, document: &'a Document) -> Row<'a> {
+        let Self { archive, addresses } = self;
+        match *document {
+            Document::Change(id) => self.change(id),
+            Document::Issue(id) => self.issue(id),
+            Document::Release(id) => self.release(id),
+            Document::Stream(id) => Row {
+                name: Some(&archive[id].name),
+                text: count(archive[id].releases.len(), "release").into(),
+                ..self.in_project("stream", archive[id].project, addresses.stream(id))
+            },
+            Document::Component(id) => Row {
+                name: Some(&archive[id].name),
+                text: count(archive[id].changes.len(), "change").into(),
+                ..self.in_project("component", archive[id].project, addresses.component(id))
+            },
+            Document::Image { release, at, .. } => {
+                self.image(release, &archive[release].images()[at as usize])
+            }
+            Document::Passage(ref passage) => self.passage(passage),
+        }
+    }
+
+    fn in_project(self, kind: &'static str, project: ProjectId, url: impl Into<String>) -> Row<'a> {
+        Row {
+            kind,
+            project: Some(&self.archive[project].name),
+            url: url.into(),
+            ..Row::default()
+        }
+    }
+
+    fn change(self, id: ChangeId) -> Row<'a> {
+        let Self { archive, addresses } = self;
+        let change = &archive[id];
+        let release = &archive[change.first_release];
+        let components = archive.components.of_change(id).iter().take(MAX_LINKS);
+        let issues = archive.issues.of_change(id).iter().take(MAX_LINKS);
+        Row {
+            // With no stream, nothing else would say that it is unreleased.
+            name: if release.stream.is_none() {
+                Some(release.version.as_str())
+            } else {
+                None
+            },
+            text: truncate(&change.entry.text, MAX_TEXT_CHARS),
+            components: components
+                .map(|&id| Link {
+                    name: &archive[id].name,
+                    url: addresses.component(id),
+                })
+                .collect(),
+            issues: issues
+                .map(|&id| Link {
+                    name: &archive[id].label,
+                    url: addresses.issue(id),
+                })
+                .collect(),
+            pull_request: change
+                .pull_request
+                .as_ref()
+                .and_then(|item| item.pull_request_url()),
+            streams: self.streams(&answer::first_releases_of_change(archive, id)),
+            ..self.in_project(
+                "change",
+                change.project,
+                addresses.evidence(archive.evidence.first(id)),
+            )
+        }
+    }
+
+    fn issue(self, id: IssueId) -> Row<'a> {
+        Row {
+            kind: "issue",
+            name: Some(&self.archive[id].label),
+            text: answer::issue_title(self.archive, id).unwrap_or_default(),
+            url: self.addresses.issue(id).to_owned(),
+            streams: self.streams(&answer::first_releases_of_issue(self.archive, id)),
+            ..Row::default()
+        }
+    }
+
+    fn release(self, id: ReleaseId) -> Row<'a> {
+        let release = &self.archive[id];
+        let mut facts = Vec::from_iter(release.facts.title.clone());
+        facts.extend(release.facts.date.map(|date| date.to_string()));
+        let change_count = self.archive.changes.listed(id).count();
+        if change_count > 0 {
+            facts.push(count(change_count, "change"));
+        }
+        facts.extend(release.facts.summary.clone());
+        Row {
+            name: Some(release.version.as_str()),
+            text: facts.join(" · ").into(),
+            ..self.in_project("release", release.project, self.addresses.release(id))
+        }
+    }
+
+    fn image(self, id: ReleaseId, image: &Image) -> Row<'a> {
+        let release = &self.archive[id];
+        let mut text = [&image.name, ", ", image.status.name()].concat();
+        if let Some(commit) = &image.commit {
+            text.extend([" from ", short_hash(commit)]);
+        }
+        let url = with_fragment(self.addresses.release(id), &image_anchor(image));
+        Row {
+            name: Some(release.version.as_str()),
+            text: text.into(),
+            ..self.in_project("image", release.project, url)
+        }
+    }
+
+    fn passage(self, passage: &'a Passage) -> Row<'a> {
+        let page = match (passage.release, passage.project) {
+            (Some(release), _) => self.addresses.release(release),
+            (None, Some(project)) => self.addresses.project(project),
+            (None, None) => "",
+        };
+        Row {
+            kind: passage.kind,
+            project: passage.project.map(|id| self.archive[id].name.as_str()),
+            name: passage.release.map(|id| self.archive[id].version.as_str()),
+            text: truncate(&passage.text, MAX_TEXT_CHARS),
+            url: with_fragment(page, &passage.anchor),
+            ..Row::default()
+        }
+    }
+
+    fn streams(self, firsts: &[FirstRelease]) -> Vec<InStream<'a>> {
+        let archive = self.archive;
+        let in_stream = |first: &FirstRelease| InStream {
+            project: &archive[archive[first.stream].project].name,
+            stream: &archive[first.stream].name,
+            version: archive[first.release].version.as_str(),
+            release: first.release,
+            basis: first.basis.name(),
+            caveat: first.caveat(archive),
+            is_only_inherited: first.is_only_inherited(archive),
+        };
+        firsts.iter().map(in_stream).collect()
+    }
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn of(archive: &'a Archive, document: &'a Document) -> Self {
-        let in_project = |kind, project: ProjectId, url| Self {
-            kind,
-            project: Some(&archive[project].name),
-            url,
-            ..Self::default()
-        };
-        match document {
-            Document::Change(id) => Self::of_change(archive, *id),
-            Document::Issue(id) => {
-                let issue = &archive[*id];
-
-                let streams = streams(archive, archive.standings_of_issue(*id));
-                Self {
-                    kind: "issue",
-                    name: Some(&issue.label),
-                    text: archive.issue_title(*id).unwrap_or_default(),
-                    url: issue.path.clone(),
-                    streams,
-                    ..Self::default()
-                }
-            }
-            Document::Release(id) => {
-                let release = &archive[*id];
-                let changes = (!release.lines.is_empty())
-                    .then(|| count(archive.listed(*id).count(), "change"));
-                let facts = [
-                    release.facts.title.clone(),
-                    release.facts.date.map(|date| date.to_string()),
-                    changes,
-                    release.facts.summary.clone(),
-                ];
-                let text = facts
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(" · ")
-                    .into();
-                Self {
-                    name: Some(release.version.as_str()),
-                    text,
-                    ..in_project("release", release.project, archive.release_path(*id))
-                }
-            }
-            Document::Stream(id) => {
-                let stream = &archive[*id];
-                let text = count(stream.releases.len(), "release").into();
-                Self {
-                    name: Some(&stream.name),
-                    text,
-                    ..in_project("stream", stream.project, archive.stream_path(*id))
-                }
-            }
-            Document::Component(id) => {
-                let component = &archive[*id];
-                let text = count(component.changes.len(), "change").into();
-                Self {
-                    name: Some(&component.name),
-                    text,
-                    ..in_project("component", component.project, archive.component_path(*id))
-                }
-            }
-            Document::Image { release, at, .. } => {
-                let image = image(archive, *release, *at);
-                let commit = image
-                    .commit
-                    .as_ref()
-                    .map(|commit| [" from ", short_hash(commit)]);
-                let text = [&image.name, ", ", image.status.name()]
-                    .into_iter()
-                    .chain(commit.into_iter().flatten())
-                    .collect::<String>()
-                    .into();
-                let url = archive.release_path(*release) + "#" + &image.anchor();
-                Self {
-                    name: Some(archive[*release].version.as_str()),
-                    text,
-                    ..in_project("image", archive[*release].project, url)
-                }
-            }
-            Document::Passage(passage) => {
-                let page = passage
-                    .release
-                    .map(|id| archive.release_path(id))
-                    .or(passage.project.map(|id| archive.project_path(id)));
-                Self {
-                    kind: passage.kind,
-                    project: passage.project.map(|id| archive[id].name.as_str()),
-                    name: passage.release.map(|id| archive[id].version.as_str()),
-                    text: truncate(&passage.text, MAX_TEXT_CHARS),
-                    url: page.unwrap_or_default()
-                        + if passage.anchor.is_empty() { "" } else { "#" }
-                        + &passage.anchor,
-                    ..Self::default()
-                }
-            }
-        }
-    }
-
-    fn of_change(archive: &'a Archive, id: ChangeId) -> Self {
-        let change = &archive[id];
-        let release = &archive[change.first_release()];
-        Self {
-            kind: "change",
-            project: Some(&archive[release.project].name),
-            name: release.stream.is_none().then(|| release.version.as_str()),
-            text: truncate(&change.entry.text, MAX_TEXT_CHARS),
-            url: archive.appearance_path(change.appearances[0]),
-            components: change
-                .components
-                .iter()
-                .take(MAX_LINKS)
-                .map(|&id| Link {
-                    name: &archive[id].name,
-                    url: archive.component_path(id).into(),
-                })
-                .collect(),
-            issues: change
-                .issues
-                .iter()
-                .take(MAX_LINKS)
-                .map(|&id| Link {
-                    name: &archive[id].label,
-                    url: archive[id].path.as_str().into(),
-                })
-                .collect(),
-            pull_request: change.pull_request_url(),
-            streams: streams(archive, archive.standings_of_change(id)),
-        }
-    }
-
-    /// The streams that have it in their own notes.
+    /// The streams of which there is more to say than that they inherit it.
     pub fn own_streams(&self) -> impl Iterator<Item = &InStream<'a>> {
         self.streams
             .iter()
-            .filter(|it| it.basis != Basis::Inherited.name() || it.caveat.is_some())
+            .filter(|stream| !stream.is_only_inherited)
     }
 
-    /// The streams that only inherit it, with runs shortened: "4.16, 4.18 to 4.21".
+    /// The other streams, with runs shortened: "4.16, 4.18 to 4.21".
     pub fn inheriting_streams(&self, archive: &Archive) -> String {
-        let heirs: Vec<_> = self
+        let inheriting: Vec<_> = self
             .streams
             .iter()
-            .filter(|it| it.basis == Basis::Inherited.name() && it.caveat.is_none())
+            .filter(|stream| stream.is_only_inherited)
             .collect();
-        let place = |it: &InStream| archive[it.release].stream.map(|stream| stream.index());
+        let place = |stream: &InStream| archive[stream.release].stream.map(Id::index);
         let mut names = String::new();
-        for run in
-            heirs.chunk_by(|a, b| place(a).map(|at| at + 1) == place(b) && a.project == b.project)
+        for run in inheriting
+            .chunk_by(|a, b| a.project == b.project && place(a).map(|at| at + 1) == place(b))
         {
-            names.extend([if names.is_empty() { "" } else { ", " }, run[0].stream]);
-            names.extend(
-                run[1..]
-                    .last()
-                    .into_iter()
-                    .flat_map(|last| [" to ", last.stream]),
-            );
+            if !names.is_empty() {
+                names.push_str(", ");
+            }
+            names.push_str(run[0].stream);
+            if let [_, .., last] = run {
+                names.extend([" to ", last.stream]);
+            }
         }
         names
     }
-}
-
-fn streams(archive: &Archive, standings: Vec<Standing>) -> Vec<InStream<'_>> {
-    let in_stream = |standing: Standing| InStream {
-        project: &archive[archive[standing.stream].project].name,
-        stream: &archive[standing.stream].name,
-        version: archive[standing.release].version.as_str(),
-        release: standing.release,
-        basis: standing.basis.name(),
-        caveat: archive.caveat(&standing),
-    };
-    standings.into_iter().map(in_stream).collect()
 }

@@ -1,73 +1,59 @@
 //! Exports the index as static JSON files, which `themes/default/assets/shards.js` reads.
 //!
-//! Terms and result rows are each a sorted tree of files named by their content, so a look-up costs a few small
-//! fetches at any size, and a new release leaves most files as they were. `docs/architecture.md` has the format.
+//! Words, terms and result rows are each a [tree](super::tree) of files. `docs/architecture.md` has the format.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use compact_str::{CompactString, ToCompactString};
 use foldhash::HashMap;
 use rayon::prelude::*;
-use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
+use serde_tuple::Serialize_tuple;
+use tantivy::TERMINATED;
+use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::Postings;
 use tantivy::schema::{Field, IndexRecordOption};
-use tantivy::{SegmentReader, TERMINATED};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::documents::Document;
 use super::index::{Index, failure};
-use super::row::{Link, Row};
+use super::row::{Link, MAX_TEXT_CHARS, Row, Rows};
 use super::spelling::is_spelled;
+use super::tree::{Branch, Emit, Leaves, store_leaf, tree};
+use crate::addresses::Addresses;
 use crate::archive::Archive;
 use crate::diagnostic::Result;
 
 /// The one file of the index that keeps its name.
 pub const MANIFEST: &str = "search/index.json";
 
-const TERM_LEAF_BYTES: usize = 8_000;
-const IDENTIFIER_LEAF_BYTES: usize = 12_000;
-/// About 56 changes. A row's weight depends on its kind alone, so editing one moves no boundary.
+const WORD_LEAF_BYTES: usize = 8_000;
+const TERM_LEAF_BYTES: usize = 12_000;
+/// About 56 changes.
 const ROW_LEAF_WEIGHT: usize = 280;
-const FAN_OUT: usize = 64;
+/// Roughly the bytes of a row that one unit of weight stands for.
+const BYTES_PER_WEIGHT: usize = 50;
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-/// Takes the path and the bytes of a file.
-pub type Emit<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
-
-/// The first key of a file, and its name.
-type Branch<K> = (K, String);
-
 impl Index {
-    pub fn export(&self, archive: &Archive, emit: Emit) -> Result<()> {
+    pub fn export(&self, archive: &Archive, addresses: &Addresses, emit: Emit) -> Result<()> {
         let (rows, (words, terms)) = rayon::join(
-            || self.row_tree(archive, emit),
+            || self.row_tree(Rows { archive, addresses }, emit),
             || rayon::join(|| self.word_tree(emit), || self.term_tree(emit)),
         );
-        let tokens = self.searcher.segment_readers().iter().map(|segment| {
-            Ok(segment
+        let mut tokens = 0;
+        for segment in self.searcher.segment_readers() {
+            tokens += segment
                 .inverted_index(self.words)
                 .map_err(failure)?
-                .total_num_tokens())
-        });
-        let mut streams: Vec<_> = archive
-            .streams
-            .iter()
-            .map(|stream| (archive[stream.releases[0]].version.series(), &stream.name))
-            .collect();
-        streams.sort_by(|a, b| b.cmp(a));
-        streams.dedup();
-        let facets = json!({
-            "stream": streams.into_iter().map(|(_, name)| name).collect::<Vec<_>>(),
-            "component": archive.components.iter().map(|component| &component.name).collect::<BTreeSet<_>>(),
-        });
+                .total_num_tokens();
+        }
         let manifest = json!({
             "documents": self.documents.len(),
-            "tokens": tokens.sum::<Result<u64>>()?,
+            "tokens": tokens,
             "trackers": self.trackers,
             "projects": self.projects,
-            "facets": store('l', &facets, emit)?,
+            "facets": store_leaf(&facets(archive), emit)?,
             "words": words?,
             "terms": terms?,
             "rows": rows?,
@@ -75,38 +61,24 @@ impl Index {
         emit(MANIFEST, manifest.to_string().as_bytes())
     }
 
-    fn row_tree(&self, archive: &Archive, emit: Emit) -> Result<Vec<Branch<usize>>> {
+    fn row_tree(&self, rows: Rows, emit: Emit) -> Result<Vec<Branch<usize>>> {
         let mut starts = vec![0];
-        let mut weight = 0;
+        let mut leaf_weight = 0;
         for (at, document) in self.documents.iter().enumerate() {
-            if weight >= ROW_LEAF_WEIGHT {
+            if leaf_weight >= ROW_LEAF_WEIGHT {
                 starts.push(at);
-                weight = 0;
+                leaf_weight = 0;
             }
-            weight += match document {
-                Document::Image { .. } => 1,
-                Document::Passage(passage) => 1 + passage.text.len().min(1200) / 50,
-                Document::Issue(_) => 3,
-                _ => 5,
-            };
+            leaf_weight += weight(document);
         }
         starts.push(self.documents.len());
-        let leaves = starts.par_windows(2).map(|range| {
-            let rows: Vec<_> = self.documents[range[0]..range[1]]
+        let leaves = starts.par_windows(2).map(|bounds| {
+            let leaf: Vec<_> = self.documents[bounds[0]..bounds[1]]
                 .iter()
-                .map(|document| Row::of(archive, document))
+                .map(|document| rows.of(document))
                 .collect();
-            Ok((
-                range[0],
-                store(
-                    'l',
-                    &rows
-                        .iter()
-                        .map(|row| packed(archive, row))
-                        .collect::<Vec<_>>(),
-                    emit,
-                )?,
-            ))
+            let packed: Vec<_> = leaf.iter().map(|row| PackedRow::new(row, rows)).collect();
+            Ok((bounds[0], store_leaf(&packed, emit)?))
         });
         tree(leaves.collect::<Result<_>>()?, emit)
     }
@@ -132,15 +104,15 @@ impl Index {
                 list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
             }
         }
-        let mut leaves = Leaves::new(TERM_LEAF_BYTES, emit);
-        entries
-            .iter()
-            .try_for_each(|(key, value)| leaves.add(key, value))?;
+        let mut leaves = Leaves::new(WORD_LEAF_BYTES, emit);
+        for (key, value) in &entries {
+            leaves.add(key, value)?;
+        }
         leaves.finish()
     }
 
     fn term_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
-        let mut leaves = Leaves::new(IDENTIFIER_LEAF_BYTES, emit);
+        let mut leaves = Leaves::new(TERM_LEAF_BYTES, emit);
         self.each_term(self.terms, |term, _, postings| leaves.add(term, postings))?;
         leaves.finish()
     }
@@ -156,22 +128,21 @@ impl Index {
         };
         let reader = segment.inverted_index(field).map_err(failure)?;
         let mut terms = reader.terms().stream().map_err(failure)?;
+        let (record, lengths) = if field == self.words {
+            (
+                IndexRecordOption::WithFreqsAndPositions,
+                Some(segment.get_fieldnorms_reader(field).map_err(failure)?),
+            )
+        } else {
+            (IndexRecordOption::Basic, None)
+        };
         let mut encoded = String::new();
         while terms.advance() {
-            let option = if field == self.words {
-                IndexRecordOption::WithFreqsAndPositions
-            } else {
-                IndexRecordOption::Basic
-            };
             let postings = reader
-                .read_postings_from_terminfo(terms.value(), option)
+                .read_postings_from_terminfo(terms.value(), record)
                 .map_err(failure)?;
             encoded.clear();
-            encode(
-                postings,
-                (field == self.words).then_some((segment, field)),
-                &mut encoded,
-            )?;
+            encode(postings, lengths.as_ref(), &mut encoded);
             take(
                 &String::from_utf8_lossy(terms.key()),
                 terms.value().doc_freq,
@@ -182,33 +153,60 @@ impl Index {
     }
 }
 
+/// The values that the page's filters suggest.
+fn facets(archive: &Archive) -> Value {
+    let streams = archive.catalog.streams.rows().iter();
+    let newest_first: BTreeSet<_> = streams
+        .map(|stream| (archive[stream.releases[0]].version.series(), &stream.name))
+        .collect();
+    let streams: Vec<_> = newest_first
+        .into_iter()
+        .rev()
+        .map(|(_, name)| name)
+        .collect();
+    let components: BTreeSet<_> = archive
+        .components
+        .all
+        .rows()
+        .iter()
+        .map(|component| &component.name)
+        .collect();
+    json!({ "stream": streams, "component": components })
+}
+
+/// It hardly depends on a row's words, so that editing one moves no boundary between leaves.
+fn weight(document: &Document) -> usize {
+    match document {
+        Document::Image { .. } => 1,
+        Document::Passage(passage) => 1 + passage.text.len().min(MAX_TEXT_CHARS) / BYTES_PER_WEIGHT,
+        Document::Issue(_) => 3,
+        _ => 5,
+    }
+}
+
 /// For each document, its distance from the last. For a word, also the document's length and the distances
 /// between the word's positions, doubled, plus one where another follows.
-fn encode(
-    mut postings: impl Postings,
-    lengths: Option<(&SegmentReader, Field)>,
-    out: &mut String,
-) -> Result<()> {
-    let lengths = lengths
-        .map(|(segment, field)| segment.get_fieldnorms_reader(field))
-        .transpose()
-        .map_err(failure)?;
+fn encode(mut postings: impl Postings, lengths: Option<&FieldNormReader>, out: &mut String) {
     let mut positions = Vec::new();
-    let mut last = 0;
+    let mut last_document = 0;
     while postings.doc() != TERMINATED {
-        push_number(out, postings.doc() - last);
-        last = postings.doc();
-        if let Some(lengths) = &lengths {
-            push_number(out, lengths.fieldnorm(last));
+        push_number(out, postings.doc() - last_document);
+        last_document = postings.doc();
+        if let Some(lengths) = lengths {
+            push_number(out, lengths.fieldnorm(last_document));
             postings.positions(&mut positions);
-            for (at, position) in positions.iter().enumerate() {
-                let distance = position - at.checked_sub(1).map_or(0, |before| positions[before]);
-                push_number(out, distance * 2 + u32::from(at + 1 < positions.len()));
+            let mut last_position = 0;
+            for (at, &position) in positions.iter().enumerate() {
+                let another_follows = at + 1 < positions.len();
+                push_number(
+                    out,
+                    (position - last_position) * 2 + u32::from(another_follows),
+                );
+                last_position = position;
             }
         }
         postings.advance();
     }
-    Ok(())
 }
 
 /// Five bits to a base64 digit, lowest first. The sixth bit says that more follow.
@@ -221,119 +219,46 @@ fn push_number(out: &mut String, mut number: u32) {
 }
 
 /// A row as an array, in the order in which `shards.js` unpacks it.
-fn packed<'a>(archive: &Archive, row: &'a Row) -> impl Serialize + use<'a> {
-    let links = |links: &'a [Link]| {
-        links
-            .iter()
-            .map(|link| (link.name, &*link.url))
-            .collect::<Vec<_>>()
-    };
-    let streams: Vec<_> = row
-        .own_streams()
-        .map(|it| {
-            (
-                it.version,
-                archive.release_path(it.release),
-                it.caveat.as_deref().unwrap_or(""),
-            )
-        })
-        .collect();
-    let optional =
-        [row.project, row.name, row.pull_request.as_deref()].map(Option::unwrap_or_default);
-    (
-        row.kind,
-        &*row.text,
-        &row.url,
-        optional,
-        links(&row.components),
-        links(&row.issues),
-        streams,
-        row.inheriting_streams(archive),
-    )
+#[derive(Serialize_tuple)]
+struct PackedRow<'a> {
+    kind: &'a str,
+    text: &'a str,
+    url: &'a str,
+    /// Its project, name and pull request, each of which may be empty.
+    labels: [&'a str; 3],
+    components: Vec<(&'a str, &'a str)>,
+    issues: Vec<(&'a str, &'a str)>,
+    streams: Vec<PackedStream<'a>>,
+    inheriting_streams: String,
 }
 
-/// Cuts sorted entries into files of about one size.
-struct Leaves<'a> {
-    size: usize,
-    emit: Emit<'a>,
-    entries: Vec<(String, String)>,
-    bytes: usize,
-    last_key: String,
-    branches: Vec<Branch<String>>,
+#[derive(Serialize_tuple)]
+struct PackedStream<'a> {
+    version: &'a str,
+    url: &'a str,
+    caveat: &'a str,
 }
 
-impl<'a> Leaves<'a> {
-    fn new(size: usize, emit: Emit<'a>) -> Self {
+impl<'a> PackedRow<'a> {
+    fn new(row: &'a Row, rows: Rows<'a>) -> Self {
+        let pairs = |links: &'a [Link]| links.iter().map(|link| (link.name, link.url)).collect();
+        let streams = row.own_streams().map(|stream| PackedStream {
+            version: stream.version,
+            url: rows.addresses.release(stream.release),
+            caveat: stream.caveat.as_deref().unwrap_or_default(),
+        });
         Self {
-            size,
-            emit,
-            entries: Vec::new(),
-            bytes: 0,
-            last_key: String::new(),
-            branches: Vec::new(),
+            kind: row.kind,
+            text: &row.text,
+            url: &row.url,
+            labels: [row.project, row.name, row.pull_request.as_deref()]
+                .map(Option::unwrap_or_default),
+            components: pairs(&row.components),
+            issues: pairs(&row.issues),
+            streams: streams.collect(),
+            inheriting_streams: row.inheriting_streams(rows.archive),
         }
     }
-
-    /// A frequent term gets a file of its own. Other cuts fall on keys that their hash picks, so that a new
-    /// term moves one boundary and not all that follow.
-    fn add(&mut self, key: &str, value: &str) -> Result<()> {
-        let is_full = self.bytes >= self.size
-            && (xxh3_64(key.as_bytes()).is_multiple_of(32) || self.bytes >= self.size * 3 / 2);
-        if is_full || value.len() >= self.size / 2 {
-            self.cut()?;
-        }
-        self.bytes += key.len() + value.len() + 8;
-        self.entries.push((key.into(), value.into()));
-        if value.len() >= self.size / 2 {
-            self.cut()
-        } else {
-            Ok(())
-        }
-    }
-
-    fn cut(&mut self) -> Result<()> {
-        let Some((first, _)) = self.entries.first() else {
-            return Ok(());
-        };
-        // As little of the first key as sets it apart from the file before.
-        let shared = first
-            .chars()
-            .zip(self.last_key.chars())
-            .take_while(|(a, b)| a == b)
-            .count();
-        self.branches.push((
-            first.chars().take(shared + 1).collect(),
-            store('l', &self.entries, self.emit)?,
-        ));
-        self.last_key = self.entries.drain(..).next_back().unwrap_or_default().0;
-        self.bytes = 0;
-        Ok(())
-    }
-
-    fn finish(mut self) -> Result<Vec<Branch<String>>> {
-        self.cut()?;
-        tree(self.branches, self.emit)
-    }
-}
-
-/// Stacks nodes on `branches` until the top is small enough for the manifest.
-fn tree<K: Clone + Serialize>(mut branches: Vec<Branch<K>>, emit: Emit) -> Result<Vec<Branch<K>>> {
-    while branches.len() > FAN_OUT {
-        branches = branches
-            .chunks(FAN_OUT)
-            .map(|node| Ok((node[0].0.clone(), store('n', &node, emit)?)))
-            .collect::<Result<_>>()?;
-    }
-    Ok(branches)
-}
-
-/// Writes a leaf (`l`) or a node (`n`), and returns its name.
-fn store(kind: char, content: &impl Serialize, emit: Emit) -> Result<String> {
-    let mut bytes = Vec::with_capacity(1 << 15);
-    serde_json::to_writer(&mut bytes, content).map_err(failure)?;
-    let name = format!("{kind}{:012x}", xxh3_64(&bytes) >> 16);
-    emit(&format!("search/index/{name}.json"), &bytes)?;
-    Ok(name)
 }
 
 #[cfg(test)]

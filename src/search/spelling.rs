@@ -18,29 +18,38 @@ const COMMONER: u64 = 20;
 impl Index {
     /// The commonest words one edit away or, for a long word with none, two.
     pub(super) fn corrections(&self, typed: &str) -> Result<Vec<String>> {
+        if !is_spelled(typed) {
+            return Ok(Vec::new());
+        }
+        let nearest = self.commonest_within(1, typed)?;
+        if nearest.is_empty() && typed.chars().count() >= LONG_WORD {
+            return self.commonest_within(2, typed);
+        }
+        Ok(nearest)
+    }
+
+    fn commonest_within(&self, edits: usize, typed: &str) -> Result<Vec<String>> {
         let length = typed.chars().count();
-        let least = COMMONER * self.frequency(&Stems::default().of(typed))?;
-        for edits in (1..=if length >= LONG_WORD { 2 } else { 1 }).filter(|_| is_spelled(typed)) {
-            let is_near = |word: &str| {
-                word.chars().count().abs_diff(length) <= edits
-                    && is_spelled(word)
-                    && strsim::osa_distance(word, typed) <= edits
-            };
-            let near = self.vocabulary.iter().filter(|(word, _)| is_near(word));
-            let mut near = near
-                .map(|(word, stem)| Ok((Reverse(self.frequency(stem)?), word)))
-                .collect::<Result<Vec<_>>>()?;
-            near.retain(|&(Reverse(frequency), _)| frequency >= least);
-            near.sort();
-            if !near.is_empty() {
-                return Ok(near
-                    .into_iter()
-                    .take(MAX_CORRECTIONS)
-                    .map(|(_, word)| word.to_string())
-                    .collect());
+        let least_frequency = COMMONER * self.frequency(&Stems::default().of(typed))?;
+        let mut near = Vec::new();
+        for (word, stem) in &self.vocabulary {
+            let is_near = word.chars().count().abs_diff(length) <= edits
+                && is_spelled(word)
+                && strsim::osa_distance(word, typed) <= edits;
+            if !is_near {
+                continue;
+            }
+            let frequency = self.frequency(stem)?;
+            if frequency >= least_frequency {
+                near.push((Reverse(frequency), word));
             }
         }
-        Ok(Vec::new())
+        near.sort();
+        Ok(near
+            .into_iter()
+            .take(MAX_CORRECTIONS)
+            .map(|(_, word)| word.to_string())
+            .collect())
     }
 
     /// The word to doubt when every word matches something, and nothing matches them all.

@@ -8,11 +8,11 @@
 //! h:0123456789abcdef  v:4.1.10          c:kube-apiserver             stream:4.17
 //! ```
 
-use std::fmt::Write;
+use compact_str::format_compact;
 
 use crate::archive::{Archive, ReleaseId};
 use crate::notes::Rich;
-use crate::reference::{ForgeItem, Reference};
+use crate::reference::{ForgeItem, Reference, Repository};
 use crate::text::pattern;
 
 /// This many digits tell hashes apart in any archive, and the rest would be most of the index.
@@ -58,14 +58,15 @@ impl Terms {
         let runs = pattern!(r"(?-u)\b[0-9a-f]{7,64}\b")
             .find_iter(text)
             .map(|run| run.as_str());
-        runs.filter(|run| run.contains(char::is_alphabetic))
-            .for_each(|hash| self.hash(hash, Role::Mentions));
+        for hash in runs.filter(|run| run.contains(char::is_alphabetic)) {
+            self.hash(hash, Role::Mentions);
+        }
     }
 
     /// A key is found even where it is only text on the page, as a bare `#857` may be.
     pub fn mentions(&mut self, archive: &Archive, rich: &Rich, release: Option<ReleaseId>) {
         for mention in rich.mentions() {
-            let resolved = archive.resolve(
+            let resolved = archive.trackers.resolve(
                 mention,
                 release.and_then(|id| archive[id].repository.as_ref()),
             );
@@ -82,25 +83,20 @@ impl Terms {
 
     pub fn reference(&mut self, reference: &Reference, role: Role) {
         match (reference, reference.ticket_parts()) {
-            (_, Some((prefix, number))) => self.numbered(number, ["", prefix], role),
-            (Reference::Bug(number), _) => self.numbered(*number, ["", "bug"], role),
+            (_, Some((prefix, number))) => self.numbered(number, prefix, role),
+            (Reference::Bug(number), _) => self.numbered(*number, "bug", role),
             (Reference::Forge(item), _) => self.forge_item(item, role),
             (Reference::Advisory(key) | Reference::Ticket(key), _) => self.add("k", key, role),
         }
     }
 
     pub fn forge_item(&mut self, item: &ForgeItem, role: Role) {
-        self.numbered(
-            item.number,
-            ["/", item.repository.as_ref().map_or("", |it| it.path())],
-            role,
-        );
+        let path = item.repository.as_ref().map_or("", Repository::path);
+        self.add("n", &format_compact!("{} /{path}", item.number), role);
     }
 
-    fn numbered(&mut self, number: u64, [slash, scope]: [&str; 2], role: Role) {
-        let mut value = compact_str::CompactString::default();
-        _ = write!(value, "{number} {slash}{scope}");
-        self.add("n", &value, role);
+    fn numbered(&mut self, number: u64, scope: &str, role: Role) {
+        self.add("n", &format_compact!("{number} {scope}"), role);
     }
 }
 
@@ -130,9 +126,14 @@ impl Probe {
 
     /// The role of a term of the range, if the probe accepts it.
     pub fn accepts(&self, term: &str) -> Option<Role> {
-        let (term, role) = term
-            .strip_suffix('!')
-            .map_or((term, Role::Mentions), |term| (term, Role::Names));
-        term.ends_with(&self.suffix).then_some(role)
+        let (term, role) = match term.strip_suffix('!') {
+            Some(term) => (term, Role::Names),
+            None => (term, Role::Mentions),
+        };
+        if term.ends_with(&self.suffix) {
+            Some(role)
+        } else {
+            None
+        }
     }
 }

@@ -74,7 +74,7 @@ fn dotted_number(text: &str) -> Option<usize> {
     while end > 0 && text[end..].starts_with('.') && digits(end + 1) > 0 {
         end += 1 + digits(end + 1);
     }
-    (end > whole).then_some(end)
+    if end > whole { Some(end) } else { None }
 }
 
 /// Thai, kana, Han and Hangul.
@@ -98,11 +98,12 @@ impl Default for Stems {
 impl Stems {
     /// Only words of English letters have another stem than themselves.
     pub fn of(&mut self, word: &str) -> String {
-        let is_english = word.bytes().all(|byte| byte.is_ascii_lowercase());
+        if !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return word.to_owned();
+        }
         self.0
             .token_stream(word)
             .next()
-            .filter(|_| is_english)
             .map_or(word, |token| &token.text)
             .to_owned()
     }
@@ -127,7 +128,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::testing::seeded())]
 
         #[test]
         fn a_word_is_found_as_itself(text in "[a-cV0-2. éЙ漢-]{0,24}") {

@@ -11,15 +11,20 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::page::{Kind, Page, SITEMAP_URLS};
+use crate::addresses::Addresses;
 use crate::archive::Archive;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::render::{self, Content, Shared, Theme, View};
 use crate::search::{self, Emit, Index};
-use crate::source::{self, File, Survey};
+use crate::source::{File, Survey};
+
+/// How many pages a thread takes at a time. Pages differ a thousandfold in cost, so large shares would be uneven.
+const PAGES_PER_TASK: usize = 64;
 
 pub struct Site {
     pub archive: Archive,
+    addresses: Addresses,
     pub config: Config,
     theme: Theme,
     shared: Shared,
@@ -28,21 +33,28 @@ pub struct Site {
     index_files: OnceLock<Result<HashMap<String, Vec<u8>>>>,
 }
 
+/// What a path of the site holds.
+pub enum Resource<'a> {
+    Bytes(Vec<u8>),
+    /// It may be larger than memory, so it is left to be streamed.
+    Attachment(&'a File),
+}
+
 impl Site {
-    pub fn new(survey: &Survey, archive: Archive) -> Result<Self> {
+    pub fn new(survey: &Survey, archive: Archive, addresses: Addresses) -> Result<Self> {
         let (config, shared) = (survey.config.clone(), Shared::new(&archive));
-        let theme = Theme::load(
-            survey,
-            &View {
-                archive: &archive,
-                config: &config,
-                shared: &shared,
-                root: "",
-            },
-        )?;
-        let pages = page::list(&archive, &theme);
+        let view = View {
+            archive: &archive,
+            addresses: &addresses,
+            config: &config,
+            shared: &shared,
+            root: "",
+        };
+        let theme = Theme::load(survey, &view)?;
+        let pages = page::list(&archive, &addresses, &theme);
         let site = Self {
             archive,
+            addresses,
             config,
             theme,
             shared,
@@ -55,27 +67,27 @@ impl Site {
     }
 
     fn refuse_static_clashes(&self) -> Result<()> {
-        let statics: HashSet<_> = self
-            .theme
-            .files
-            .keys()
+        let paths = self.theme.files.by_path.keys();
+        let statics: HashSet<_> = paths
             .filter(|path| !path.starts_with("assets/"))
             .map(|path| path.to_lowercase())
             .collect();
-        let mut generated = self
+        if statics.is_empty() {
+            return Ok(());
+        }
+        let generated = self
             .pages
             .iter()
-            .filter(|page| !statics.is_empty() && !matches!(page.kind, Kind::ThemeFile))
-            .map(Page::file);
-        generated
+            .filter(|page| !matches!(page.kind, Kind::ThemeFile));
+        let Some(clash) = generated
+            .map(Page::file)
             .find(|file| statics.contains(file))
-            .map_or(Ok(()), |file| {
-                let error = Diagnostic::error(
-                    "relsite writes a file of this name itself",
-                    "rename it, or override the page's template instead",
-                );
-                Err(error.in_file(format!("themes/{}/static/{file}", self.config.theme())))
-            })
+        else {
+            return Ok(());
+        };
+        let remedy = "rename it, or override the page's template instead";
+        let error = Diagnostic::error("relsite writes a file of this name itself", remedy);
+        Err(error.in_file(format!("themes/{}/static/{clash}", self.config.theme())))
     }
 
     /// How many files there are besides those of the search index.
@@ -85,7 +97,7 @@ impl Site {
 
     /// The files that are published as they are, each with its path in the site.
     pub fn attachments(&self) -> impl Iterator<Item = (&str, &File)> {
-        self.archive
+        self.addresses
             .attachments
             .values()
             .map(|attachment| (attachment.path.as_str(), &attachment.file))
@@ -93,39 +105,40 @@ impl Site {
 
     /// Hands every file but the attachments to `emit`, from several threads and in no order.
     pub fn emit(&self, emit: Emit) -> Result<()> {
-        let (index, pages) = rayon::join(
-            || Index::build(&self.archive)?.export(&self.archive, emit),
-            || self.emit_pages(emit),
-        );
+        let (index, pages) = rayon::join(|| self.emit_index(emit), || self.emit_pages(emit));
         pages.and(index)
     }
 
-    /// The same, without the search index.
+    fn emit_index(&self, emit: Emit) -> Result<()> {
+        Index::build(&self.archive)?.export(&self.archive, &self.addresses, emit)
+    }
+
+    /// The same as [`Self::emit`], without the search index.
     pub fn emit_pages(&self, emit: Emit) -> Result<()> {
-        let pages = self
-            .pages
+        self.pages
             .par_iter()
-            .with_max_len(64)
-            .filter(|page| !matches!(page.kind, Kind::Attachment(_)));
-        pages.try_for_each(|page| emit(&page.file(), &self.render(page)?))
+            .with_max_len(PAGES_PER_TASK)
+            .try_for_each(|page| match self.render(page)? {
+                Resource::Bytes(bytes) => emit(&page.file(), &bytes),
+                Resource::Attachment(_) => Ok(()),
+            })
     }
 
     /// Renders one page of each kind, which finds nearly every fault in a template at once.
     pub fn try_templates(&self) -> Result<()> {
         let mut seen = HashSet::default();
-        let sample = |page: &&Page| {
-            let template = if let Kind::Plain { template, .. } = page.kind {
-                template
-            } else {
-                ""
+        let mut samples = Vec::new();
+        for page in &self.pages {
+            let template = match page.kind {
+                Kind::Plain { template, .. } => template,
+                Kind::Sitemap(_) => continue,
+                _ => "",
             };
-            !matches!(page.kind, Kind::Sitemap(_) | Kind::Attachment(_))
-                && seen.insert((std::mem::discriminant(&page.kind), template))
-        };
-        self.pages
-            .iter()
-            .filter(sample)
-            .collect::<Vec<_>>()
+            if seen.insert((std::mem::discriminant(&page.kind), template)) {
+                samples.push(page);
+            }
+        }
+        samples
             .par_iter()
             .try_for_each(|page| self.render(page).map(drop))
     }
@@ -134,30 +147,30 @@ impl Site {
         self.routes().contains_key(file)
     }
 
-    /// The bytes of one file, by its path on disk.
-    pub fn file(&self, file: &str) -> Option<Result<Vec<u8>>> {
+    /// One file, by its path on disk.
+    pub fn file(&self, file: &str) -> Result<Option<Resource<'_>>> {
         if let Some(&at) = self.routes().get(file) {
-            return Some(self.render(&self.pages[at]));
+            return self.render(&self.pages[at]).map(Some);
         }
         if !file.starts_with(search::MANIFEST.trim_end_matches(".json")) {
-            return None;
+            return Ok(None);
         }
-        let files = self.index_files.get_or_init(|| {
-            let files = Mutex::new(HashMap::default());
-            let keep = |path: &str, bytes: &[u8]| {
-                Ok(_ = files
-                    .lock()
-                    .expect("no holder panics")
-                    .insert(path.to_owned(), bytes.to_vec()))
-            };
-            Index::build(&self.archive)?.export(&self.archive, &keep)?;
-            Ok(files.into_inner().expect("no holder panics"))
-        });
-        files
-            .as_ref()
-            .map(|files| files.get(file).cloned())
-            .map_err(Diagnostic::clone)
-            .transpose()
+        match self.index_files.get_or_init(|| self.index_in_memory()) {
+            Ok(files) => Ok(files.get(file).cloned().map(Resource::Bytes)),
+            Err(error) => Err(error.clone()),
+        }
+    }
+
+    fn index_in_memory(&self) -> Result<HashMap<String, Vec<u8>>> {
+        let files = Mutex::new(HashMap::default());
+        self.emit_index(&|path, bytes| {
+            files
+                .lock()
+                .expect("no holder panics")
+                .insert(path.to_owned(), bytes.to_vec());
+            Ok(())
+        })?;
+        Ok(files.into_inner().expect("no holder panics"))
     }
 
     fn routes(&self) -> &HashMap<String, usize> {
@@ -170,66 +183,73 @@ impl Site {
         })
     }
 
-    fn render(&self, page: &Page) -> Result<Vec<u8>> {
+    fn render(&self, page: &Page) -> Result<Resource<'_>> {
         let Self {
             archive,
+            addresses,
             config,
             shared,
             ..
         } = self;
-        // A host shows the 404 page at any depth, so it alone cannot use relative links.
-        let root = match page.path.matches('/').count() {
-            _ if page.path == "404.html" => config.base_url.path().to_owned(),
-            0 => "./".to_owned(),
-            depth => "../".repeat(depth),
-        };
+        let root = self.way_to_root(page);
         let view = View {
             archive,
+            addresses,
             config,
             shared,
             root: &root,
         };
-        let content = match &page.kind {
-            Kind::Home => view.home(),
-            Kind::Project(id) => view.project(*id),
-            Kind::Stream(id, number) => view.stream(*id, *number),
-            Kind::Release(id) => view.release(*id),
-            Kind::ComponentIndex(id) => view.component_index(*id),
-            Kind::Component(id, number) => view.component(*id, *number),
-            Kind::IssueIndex(number) => view.issue_index(*number),
-            Kind::Issues(ids) => view.issues(ids),
-            Kind::Security(number) => view.security(*number),
+        let through_theme = |content| self.theme.render(content, &page.path, &root);
+        let bytes = match &page.kind {
+            Kind::Home => through_theme(view.home())?,
+            Kind::Project(id) => through_theme(view.project(*id))?,
+            Kind::Stream(id, number) => through_theme(view.stream(*id, *number))?,
+            Kind::Release(id) => through_theme(view.release(*id))?,
+            Kind::ComponentIndex(id) => through_theme(view.component_index(*id))?,
+            Kind::Component(id, number) => through_theme(view.component(*id, *number))?,
+            Kind::IssueIndex(number) => through_theme(view.issue_index(*number))?,
+            Kind::Issues(ids) => through_theme(view.issues(ids))?,
+            Kind::Security(number) => through_theme(view.security(*number))?,
             Kind::Plain { template, title } => {
-                Content::new(template, tera::Value::none()).titled(*title)
+                through_theme(Content::new(template, tera::Value::none()).titled(*title))?
             }
-            Kind::Latest(id) => view.latest(*id),
-            Kind::Feed(feed) => view.feed(*feed),
-            Kind::Sitemap(number) => {
-                let listed = self
-                    .pages
-                    .iter()
-                    .filter(|page| page.is_in_sitemap())
-                    .skip(number * SITEMAP_URLS)
-                    .take(SITEMAP_URLS);
-                return Ok(render::sitemap(
-                    config.base_url.as_str(),
-                    listed.map(|page| page.path.clone()),
-                ));
+            Kind::Latest(id) => through_theme(view.latest(*id))?,
+            Kind::Feed(feed) => through_theme(view.feed(*feed))?,
+            Kind::Sitemap(number) => self.sitemap(*number),
+            Kind::SitemapIndex(count) => render::sitemap_index(
+                config.base_url.as_str(),
+                (0..*count).map(page::sitemap_path),
+            ),
+            Kind::ReleasesJson(id) => view.releases_json(*id),
+            Kind::LatestJson(id) => view.latest_json(*id),
+            Kind::LineageData(id) => view.lineage_data(*id),
+            Kind::ComparisonData(id) => view.comparison_data(*id),
+            Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
+            Kind::Empty => Vec::new(),
+            Kind::Attachment(name) => {
+                return Ok(Resource::Attachment(&addresses.attachments[name].file));
             }
-            Kind::SitemapIndex(count) => {
-                return Ok(render::sitemap_index(
-                    config.base_url.as_str(),
-                    (0..*count).map(page::sitemap_path),
-                ));
-            }
-            Kind::ReleasesJson(id) => return Ok(render::releases_json(archive, *id)),
-            Kind::LatestJson(id) => return Ok(render::latest_json(archive, *id)),
-            Kind::LineageData(id) => return Ok(render::lineage_data(archive, *id)),
-            Kind::ComparisonData(id) => return Ok(render::comparison_data(archive, *id)),
-            Kind::ThemeFile => return Ok(self.theme.files[&page.path].to_vec()),
-            Kind::Attachment(name) => return source::read_bytes(&archive.attachments[name].file),
-            Kind::Empty => return Ok(Vec::new()),
         };
-        self.theme.render(content, &page.path, &root)
+        Ok(Resource::Bytes(bytes))
+    }
+
+    fn way_to_root(&self, page: &Page) -> String {
+        // A host shows the 404 page at any depth, so it alone cannot use relative links.
+        if page.path == "404.html" {
+            return self.config.base_url.path().to_owned();
+        }
+        match page.path.matches('/').count() {
+            0 => "./".to_owned(),
+            depth => "../".repeat(depth),
+        }
+    }
+
+    fn sitemap(&self, number: usize) -> Vec<u8> {
+        let listed = self.pages.iter().filter(|page| page.is_in_sitemap());
+        let paths = listed
+            .skip(number * SITEMAP_URLS)
+            .take(SITEMAP_URLS)
+            .map(|page| page.path.clone());
+        render::sitemap(self.config.base_url.as_str(), paths)
     }
 }

@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 
+use crate::addresses::Addresses;
+use crate::answer;
 use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId};
 use crate::notes::Few;
 use crate::render::{
@@ -74,130 +76,156 @@ impl Page {
     }
 }
 
-pub fn list(archive: &Archive, theme: &Theme) -> Vec<Page> {
-    let mut pages = Vec::new();
-    let mut add = |path: String, kind| pages.push(Page { path, kind });
-    let page_numbers = |rows: usize, per_page: usize| 0..rows.div_ceil(per_page).max(1);
-
-    add(String::new(), Kind::Home);
-    for (path, template, title) in [
-        ("404.html", "404.html", "Page not found"),
-        ("search/", "search.html", "Search"),
-        ("compare/", "compare.html", "Compare releases"),
-        ("opensearch.xml", "opensearch.xml", "Search"),
-    ] {
-        add(path.into(), Kind::Plain { template, title });
+pub fn list(archive: &Archive, addresses: &Addresses, theme: &Theme) -> Vec<Page> {
+    let mut list = PageList {
+        archive,
+        addresses,
+        pages: Vec::new(),
+    };
+    list.add_fixed_pages();
+    for id in archive.catalog.projects.ids() {
+        list.add_project(id);
     }
-    add("atom.xml".into(), Kind::Feed(Feed::Site));
-    add("security/atom.xml".into(), Kind::Feed(Feed::Security));
-    // GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
-    add(".nojekyll".into(), Kind::Empty);
-    page_numbers(render::advisories(archive), ADVISORIES_PER_PAGE)
-        .for_each(|page| add(numbered("security/", page), Kind::Security(page)));
-    page_numbers(archive.issues.len(), ISSUES_PER_PAGE)
-        .for_each(|page| add(numbered("issues/", page), Kind::IssueIndex(page)));
-
-    for id in archive.project_ids() {
-        let (project, base) = (&archive[id], archive.project_path(id));
-        add(format!("{base}atom.xml"), Kind::Feed(Feed::Project(id)));
-        add(format!("{base}releases.json"), Kind::ReleasesJson(id));
-        add(format!("{base}latest.json"), Kind::LatestJson(id));
-        archive
-            .latest(&project.releases)
-            .into_iter()
-            .for_each(|latest| add(format!("{base}latest/"), Kind::Latest(latest)));
-        add(base, Kind::Project(id));
-        add(
-            format!("compare/{}/index.json", project.slug),
-            Kind::LineageData(id),
-        );
-        if !project.components.is_empty() {
-            add(
-                format!("components/{}/", project.slug),
-                Kind::ComponentIndex(id),
-            );
-        }
+    for id in archive.catalog.streams.ids() {
+        list.add_stream(id);
     }
-    for id in archive.stream_ids() {
-        let (releases, base) = (&archive[id].releases, archive.stream_path(id));
-        page_numbers(releases.len(), RELEASES_PER_PAGE)
-            .for_each(|page| add(numbered(&base, page), Kind::Stream(id, page)));
-        add(format!("{base}atom.xml"), Kind::Feed(Feed::Stream(id)));
-        archive
-            .latest(releases)
-            .into_iter()
-            .for_each(|latest| add(format!("{base}latest/"), Kind::Latest(latest)));
+    for id in archive.catalog.releases.ids() {
+        list.add_release(id);
     }
-    for id in archive.release_ids() {
-        add(archive.release_path(id), Kind::Release(id));
-        add(
-            format!(
-                "compare/{}/{}.json",
-                archive[archive[id].project].slug, archive[id].slug
-            ),
-            Kind::ComparisonData(id),
-        );
-    }
-    for id in archive.component_ids() {
+    for id in archive.components.all.ids() {
         for (number, page) in render::history_pages(archive, id).iter().enumerate() {
-            add(
-                archive.component_path(id) + &page.path,
+            list.add(
+                [addresses.component(id), &page.path].concat(),
                 Kind::Component(id, number),
             );
         }
     }
-    theme
-        .files
-        .keys()
-        .for_each(|path| add(path.clone(), Kind::ThemeFile));
-    archive.attachments.iter().for_each(|(name, attachment)| {
-        add(attachment.path.clone(), Kind::Attachment(name.clone()))
-    });
-    add_issues(archive, &mut pages);
-    add_sitemaps(&mut pages);
-    pages
+    for path in theme.files.by_path.keys() {
+        list.add(path, Kind::ThemeFile);
+    }
+    for (name, attachment) in &addresses.attachments {
+        list.add(&attachment.path, Kind::Attachment(name.clone()));
+    }
+    list.add_issues();
+    list.add_sitemaps();
+    list.pages
 }
 
-fn add_issues(archive: &Archive, pages: &mut Vec<Page>) {
-    let mut shared: HashMap<&str, usize> = HashMap::default();
-    for id in archive.issue_ids() {
-        let (path, at) = match archive[id].path.split_once('#') {
-            Some((path, _)) => (path, *shared.entry(path).or_insert(pages.len())),
-            None => (archive[id].path.as_str(), pages.len()),
-        };
-        match pages.get_mut(at) {
-            Some(Page {
-                kind: Kind::Issues(issues),
-                ..
-            }) => issues.push(id),
-            _ => pages.push(Page {
-                path: path.into(),
-                kind: Kind::Issues([id].into_iter().collect()),
-            }),
+struct PageList<'a> {
+    archive: &'a Archive,
+    addresses: &'a Addresses,
+    pages: Vec<Page>,
+}
+
+impl PageList<'_> {
+    fn add(&mut self, path: impl Into<String>, kind: Kind) {
+        self.pages.push(Page {
+            path: path.into(),
+            kind,
+        });
+    }
+
+    /// An empty list has one page too.
+    fn add_numbered(&mut self, base: &str, page_count: usize, kind: impl Fn(usize) -> Kind) {
+        for number in 0..page_count.max(1) {
+            self.add(numbered(base, number), kind(number));
         }
     }
-}
 
-fn add_sitemaps(pages: &mut Vec<Page>) {
-    let count = pages
-        .iter()
-        .filter(|page| page.is_in_sitemap())
-        .count()
-        .div_ceil(SITEMAP_URLS);
-    if count > 1 {
-        pages.extend((0..count).map(|number| Page {
-            path: sitemap_path(number),
-            kind: Kind::Sitemap(number),
-        }));
+    fn add_latest(&mut self, base: &str, releases: &[ReleaseId]) {
+        if let Some(latest) = answer::latest(self.archive, releases) {
+            self.add(format!("{base}latest/"), Kind::Latest(latest));
+        }
     }
-    pages.push(Page {
-        path: "sitemap.xml".into(),
-        kind: if count > 1 {
-            Kind::SitemapIndex(count)
-        } else {
-            Kind::Sitemap(0)
-        },
-    });
+
+    fn add_fixed_pages(&mut self) {
+        let plain = |template, title| Kind::Plain { template, title };
+        self.add("", Kind::Home);
+        self.add("404.html", plain("404.html", "Page not found"));
+        self.add("search/", plain("search.html", "Search"));
+        self.add("compare/", plain("compare.html", "Compare releases"));
+        self.add("opensearch.xml", plain("opensearch.xml", "Search"));
+        self.add("atom.xml", Kind::Feed(Feed::Site));
+        self.add("security/atom.xml", Kind::Feed(Feed::Security));
+        // GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
+        self.add(".nojekyll", Kind::Empty);
+        let issues = &self.archive.issues;
+        self.add_numbered(
+            "security/",
+            issues.advisory_count().div_ceil(ADVISORIES_PER_PAGE),
+            Kind::Security,
+        );
+        self.add_numbered(
+            "issues/",
+            issues.all.len().div_ceil(ISSUES_PER_PAGE),
+            Kind::IssueIndex,
+        );
+    }
+
+    fn add_project(&mut self, id: ProjectId) {
+        let (base, slug) = (self.addresses.project(id), self.addresses.project_slug(id));
+        self.add(base, Kind::Project(id));
+        self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Project(id)));
+        self.add(format!("{base}releases.json"), Kind::ReleasesJson(id));
+        self.add(format!("{base}latest.json"), Kind::LatestJson(id));
+        self.add_latest(base, &self.archive[id].releases);
+        self.add(format!("compare/{slug}/index.json"), Kind::LineageData(id));
+        if !self.archive.components.of_project(id).is_empty() {
+            self.add(format!("components/{slug}/"), Kind::ComponentIndex(id));
+        }
+    }
+
+    fn add_stream(&mut self, id: StreamId) {
+        let (base, releases) = (self.addresses.stream(id), &self.archive[id].releases);
+        self.add_numbered(base, releases.len().div_ceil(RELEASES_PER_PAGE), |number| {
+            Kind::Stream(id, number)
+        });
+        self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Stream(id)));
+        self.add_latest(base, releases);
+    }
+
+    fn add_release(&mut self, id: ReleaseId) {
+        let project = self.addresses.project_slug(self.archive[id].project);
+        self.add(self.addresses.release(id), Kind::Release(id));
+        self.add(
+            format!("compare/{project}/{}.json", self.addresses.release_slug(id)),
+            Kind::ComparisonData(id),
+        );
+    }
+
+    fn add_issues(&mut self) {
+        let mut shared_pages: HashMap<&str, usize> = HashMap::default();
+        for id in self.archive.issues.all.ids() {
+            let address = self.addresses.issue(id);
+            let (path, at) = match address.split_once('#') {
+                Some((path, _)) => (path, *shared_pages.entry(path).or_insert(self.pages.len())),
+                None => (address, self.pages.len()),
+            };
+            match self.pages.get_mut(at) {
+                Some(Page {
+                    kind: Kind::Issues(issues),
+                    ..
+                }) => issues.push(id),
+                _ => self.add(path, Kind::Issues(Few::from_slice(&[id]))),
+            }
+        }
+    }
+
+    fn add_sitemaps(&mut self) {
+        let count = self
+            .pages
+            .iter()
+            .filter(|page| page.is_in_sitemap())
+            .count()
+            .div_ceil(SITEMAP_URLS);
+        if count <= 1 {
+            return self.add("sitemap.xml", Kind::Sitemap(0));
+        }
+        for number in 0..count {
+            self.add(sitemap_path(number), Kind::Sitemap(number));
+        }
+        self.add("sitemap.xml", Kind::SitemapIndex(count));
+    }
 }
 
 pub fn sitemap_path(number: usize) -> String {

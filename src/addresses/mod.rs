@@ -1,0 +1,233 @@
+//! Where everything of the archive is on the site. Addresses start from the site's root, and are made of slugs alone.
+
+mod anchors;
+mod links;
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+pub use self::anchors::{Placed, image_anchor, outline, outline_of_introductions};
+pub use self::links::Destination;
+use self::links::Links;
+use crate::archive::{
+    Archive, ComponentId, Evidence, IssueId, ProjectId, ReleaseId, StreamId, Table,
+};
+use crate::slug::Slugs;
+use crate::source::File;
+
+/// With `group_issues`, keys that differ only in this many last digits share a page.
+const GROUPED_DIGITS: usize = 2;
+
+pub struct Addresses {
+    project_slugs: Table<ProjectId, CompactString>,
+    release_slugs: Table<ReleaseId, CompactString>,
+    projects: Table<ProjectId, String>,
+    streams: Table<StreamId, String>,
+    releases: Table<ReleaseId, String>,
+    components: Table<ComponentId, String>,
+    issues: Table<IssueId, String>,
+    entry_anchors: Table<ReleaseId, Vec<CompactString>>,
+    links: Links,
+    /// Files that are published as they are, by their name in the site's folder.
+    pub attachments: BTreeMap<String, Attachment>,
+}
+
+pub struct Attachment {
+    pub file: File,
+    pub path: String,
+}
+
+impl Addresses {
+    pub fn new(archive: &Archive, attachments: Vec<File>, groups_issues: bool) -> Self {
+        let catalog = &archive.catalog;
+        let mut taken = Slugs::reserving(&["index.html"]);
+        let project_slugs: Table<ProjectId, _> = catalog
+            .projects
+            .rows()
+            .iter()
+            .map(|project| taken.claim(&project.name))
+            .collect();
+        let (mut release_slugs, mut components) = (Table::default(), Table::default());
+        for (id, project) in catalog.projects.iter() {
+            let mut taken = Slugs::default();
+            for &release in &project.releases {
+                release_slugs.push(taken.claim(archive[release].version.as_str()));
+            }
+            let mut taken = Slugs::reserving(&["index.html", "page"]);
+            for &component in archive.components.of_project(id) {
+                components.push(format!(
+                    "components/{}/{}/",
+                    project_slugs[id],
+                    taken.claim(&archive[component].name)
+                ));
+            }
+        }
+        let (issues, entry_anchors) = rayon::join(
+            || issue_paths(archive, groups_issues),
+            || entry_anchors(archive),
+        );
+        Self {
+            projects: project_slugs
+                .rows()
+                .iter()
+                .map(|slug| format!("releases/{slug}/"))
+                .collect(),
+            streams: catalog
+                .streams
+                .rows()
+                .iter()
+                .map(|stream| format!("streams/{}/{}/", project_slugs[stream.project], stream.name))
+                .collect(),
+            releases: catalog
+                .releases
+                .iter()
+                .map(|(id, release)| {
+                    format!(
+                        "releases/{}/{}/",
+                        project_slugs[release.project], release_slugs[id]
+                    )
+                })
+                .collect(),
+            project_slugs,
+            release_slugs,
+            components,
+            issues,
+            entry_anchors,
+            links: Links::new(archive),
+            attachments: attachment_paths(attachments),
+        }
+    }
+
+    pub fn project_slug(&self, id: ProjectId) -> &str {
+        &self.project_slugs[id]
+    }
+
+    pub fn release_slug(&self, id: ReleaseId) -> &str {
+        &self.release_slugs[id]
+    }
+
+    pub fn project(&self, id: ProjectId) -> &str {
+        &self.projects[id]
+    }
+
+    pub fn stream(&self, id: StreamId) -> &str {
+        &self.streams[id]
+    }
+
+    pub fn release(&self, id: ReleaseId) -> &str {
+        &self.releases[id]
+    }
+
+    pub fn component(&self, id: ComponentId) -> &str {
+        &self.components[id]
+    }
+
+    /// It has a fragment where issues share pages.
+    pub fn issue(&self, id: IssueId) -> &str {
+        &self.issues[id]
+    }
+
+    /// One for each of the release's entries.
+    pub fn entry_anchors(&self, release: ReleaseId) -> &[CompactString] {
+        &self.entry_anchors[release]
+    }
+
+    /// The anchor of the entry that shows a change, on the page of its release.
+    pub fn anchor_of(&self, evidence: Evidence) -> Option<&str> {
+        Some(&self.entry_anchors[evidence.release][evidence.entry? as usize])
+    }
+
+    /// Where a reader can see the evidence for a change.
+    pub fn evidence(&self, evidence: Evidence) -> String {
+        with_fragment(
+            self.release(evidence.release),
+            self.anchor_of(evidence).unwrap_or_default(),
+        )
+    }
+}
+
+/// An empty fragment is left out.
+pub fn with_fragment(page: &str, fragment: &str) -> String {
+    if fragment.is_empty() {
+        page.to_owned()
+    } else {
+        [page, "#", fragment].concat()
+    }
+}
+
+fn entry_anchors(archive: &Archive) -> Table<ReleaseId, Vec<CompactString>> {
+    let releases: Vec<_> = archive.catalog.releases.ids().collect();
+    let anchors: Vec<_> = releases
+        .par_iter()
+        .map(|&id| anchors::of_entries(archive.changes.entries(id)))
+        .collect();
+    anchors.into()
+}
+
+fn issue_paths(archive: &Archive, groups_issues: bool) -> Table<IssueId, String> {
+    let mut taken = Slugs::reserving(&["index"]);
+    let slugs = archive
+        .issues
+        .all
+        .rows()
+        .iter()
+        .map(|issue| taken.claim(&issue.label));
+    if groups_issues {
+        slugs
+            .map(|slug| format!("issues/{}.html#{slug}", group_of(&slug)))
+            .collect()
+    } else {
+        slugs
+            .map(|slug| ["issues/", &slug, ".html"].concat())
+            .collect()
+    }
+}
+
+/// A hundred keys in a row share a page, named for what they have in common: shop-358xx.
+fn group_of(slug: &str) -> String {
+    let digits = slug.len() - slug.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    format!("{}xx", &slug[..slug.len() - digits.min(GROUPED_DIGITS)])
+}
+
+fn attachment_paths(mut files: Vec<File>) -> BTreeMap<String, Attachment> {
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    let mut paths = FilePaths::default();
+    files
+        .into_iter()
+        .map(|file| {
+            (
+                file.name.clone(),
+                Attachment {
+                    path: paths.claim(&file.name),
+                    file,
+                },
+            )
+        })
+        .collect()
+}
+
+/// Gives the files under `content/` addresses under `files/`, with the same folders and safe names.
+#[derive(Default)]
+struct FilePaths {
+    taken_in_folders: HashMap<String, Slugs>,
+    known: HashMap<String, String>,
+}
+
+impl FilePaths {
+    fn claim(&mut self, name: &str) -> String {
+        let Some((parent, own)) = name.rsplit_once('/') else {
+            return "files".into();
+        };
+        if let Some(known) = self.known.get(name) {
+            return known.clone();
+        }
+        let folder = self.claim(parent);
+        let taken = self.taken_in_folders.entry(folder.clone()).or_default();
+        let path = format!("{folder}/{}", taken.claim_file(own));
+        self.known.insert(name.into(), path.clone());
+        path
+    }
+}

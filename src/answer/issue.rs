@@ -1,0 +1,112 @@
+//! What the archive knows of an issue, and which issues a release names.
+
+use std::borrow::Cow;
+
+use crate::archive::{Archive, Backports, ChangeId, IssueId, ReleaseId};
+use crate::category::Category;
+use crate::notes::{Body, Rich};
+use crate::reference::ForgeItem;
+use crate::text::truncate;
+
+const MAX_TITLE_CHARS: usize = 200;
+/// One entry may name thousands of issues, so only its start is searched for the end of the title.
+const MAX_SEARCHED_BYTES: usize = 1000;
+
+/// The changes that address an issue, with their originals and backports.
+pub fn fixes(archive: &Archive, issue: IssueId) -> Vec<ChangeId> {
+    let own = archive[issue]
+        .changes
+        .iter()
+        .copied()
+        .filter(|&change| !only_undoes(archive, change, issue));
+    let mut fixes: Vec<_> = own
+        .flat_map(|change| archive.backports.family(change))
+        .collect();
+    fixes.sort_unstable();
+    fixes.dedup();
+    fixes
+}
+
+/// A revert quotes the key of the change that it undoes, and is no fix for that key.
+fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -> bool {
+    let reverted_title = archive[change].entry.title.reverts.as_ref();
+    let quotes_it =
+        reverted_title.is_some_and(|title| title.quoted.contains(archive[issue].label.as_str()));
+    quotes_it
+        || archive
+            .reverts
+            .target(change)
+            .is_some_and(|target| archive.issues.of_change(target).contains(&issue))
+}
+
+/// The notes have no title for an issue, so that of its first change stands in. A backport's often has a
+/// branch tag, so an original is preferred.
+pub fn issue_title(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
+    let changes = &archive[issue].changes;
+    let original = changes
+        .iter()
+        .find(|&&change| archive.backports.original(change).is_none());
+    let text = &archive[*original.or(changes.first())?].entry.text;
+    let start = &text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)];
+    Some(truncate(
+        start.lines().next().unwrap_or_default(),
+        MAX_TITLE_CHARS,
+    ))
+}
+
+/// Whether a change is filed under security, or names an advisory.
+pub fn is_security(archive: &Archive, change: ChangeId) -> bool {
+    archive[change].entry.category == Some(Category::Security)
+        || archive
+            .issues
+            .of_change(change)
+            .iter()
+            .any(|&issue| archive[issue].reference.is_advisory())
+}
+
+/// The issues that a release names outside its changes.
+pub fn issues_in_prose(archive: &Archive, release: ReleaseId) -> impl Iterator<Item = IssueId> {
+    let release = &archive[release];
+    let mentions = release
+        .bodies()
+        .flat_map(Body::prose)
+        .flat_map(Rich::mentions);
+    mentions.filter_map(|mention| {
+        archive.issues.find(
+            &*archive
+                .trackers
+                .resolve(mention, release.repository.as_ref())?,
+        )
+    })
+}
+
+/// The label of every issue and pull request that a release mentions, each once, in order.
+pub fn references(archive: &Archive, release: ReleaseId) -> Vec<String> {
+    let release = &archive[release];
+    let mentions = release
+        .bodies()
+        .flat_map(Body::texts)
+        .flat_map(Rich::mentions);
+    let references = mentions.filter_map(|mention| {
+        archive
+            .trackers
+            .resolve(mention, release.repository.as_ref())
+    });
+    let mut labels: Vec<_> = references.map(|reference| reference.to_string()).collect();
+    labels.sort();
+    labels.dedup();
+    labels
+}
+
+/// The pull request of a backport's original, which its title may name even if the archive lacks it.
+pub fn original_pull_request(archive: &Archive, change: ChangeId) -> Option<ForgeItem> {
+    if let Some(original) = archive.backports.original(change) {
+        return archive[original.change].pull_request.clone();
+    }
+    let named = Backports::named_original(change, &archive.changes, &archive.catalog)?;
+    if archive.changes.of_pull_request(&named).is_empty() {
+        Some(named)
+    } else {
+        None
+    }
+}

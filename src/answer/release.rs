@@ -1,0 +1,41 @@
+//! Which release is the latest, and which came before.
+
+use std::cmp::Reverse;
+
+use crate::archive::{Archive, ReleaseId};
+use crate::version::Version;
+
+/// The newest of `releases` to have shipped, and a final one if there is any.
+pub fn latest(archive: &Archive, releases: &[ReleaseId]) -> Option<ReleaseId> {
+    let shipped = || {
+        releases
+            .iter()
+            .copied()
+            .filter(|&id| archive[id].is_shipped())
+    };
+    shipped()
+        .rfind(|&id| !archive[id].is_prerelease())
+        .or_else(|| shipped().next_back())
+}
+
+/// `releases` by date and then by version, newest first, without those that are still to come.
+pub fn newest_first(
+    archive: &Archive,
+    releases: impl IntoIterator<Item = ReleaseId>,
+) -> Vec<ReleaseId> {
+    let mut releases: Vec<_> = releases
+        .into_iter()
+        .filter(|&id| !archive[id].facts.unreleased)
+        .collect();
+    releases.sort_by_key(|&id| Reverse((archive[id].facts.date, id)));
+    releases
+}
+
+/// The predecessor that the notes name, or else the previous version.
+pub fn previous_version(archive: &Archive, release: ReleaseId) -> Option<&Version> {
+    let parent = archive
+        .lineage
+        .parent(release)
+        .map(|parent| &archive[parent].version);
+    archive.lineage.gap(release).or(parent)
+}

@@ -1,0 +1,340 @@
+//! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
+
+use super::fixes;
+use super::holding::{contains, is_in_force};
+use crate::archive::{Archive, ChangeId, Evidence, EvidenceKind, Id, IssueId, ReleaseId, StreamId};
+
+/// The first release of one stream that has a change or an issue.
+#[derive(Clone, Debug)]
+pub struct FirstRelease {
+    pub stream: StreamId,
+    /// One that shipped, if there is any.
+    pub release: ReleaseId,
+    /// The first final release that has it, when the stream lists it first in a pre-release.
+    pub first_final: Option<ReleaseId>,
+    pub basis: Basis,
+    /// The releases in which it was reverted, restored, reverted again, and so on.
+    pub turns: Vec<ReleaseId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// There is evidence for this change in a release of the stream itself.
+    Listed(ChangeId, Evidence),
+    /// The stream has it through the predecessors of its releases.
+    Inherited,
+    /// The notes name the issue, but not as something that they fix.
+    Mentioned,
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Listed(..) => "listed",
+            Self::Inherited => "inherited",
+            Self::Mentioned => "mentioned",
+        }
+    }
+}
+
+impl FirstRelease {
+    /// What a reader must know before taking it for a shipped fix.
+    pub fn caveat(&self, archive: &Archive) -> Option<String> {
+        if self.basis == Basis::Mentioned {
+            return Some("only mentioned".into());
+        }
+        if let Some(status) = archive[self.release].status() {
+            return Some(status.into());
+        }
+        if self.turns.is_empty() {
+            return None;
+        }
+        let turns = self
+            .turns
+            .iter()
+            .zip(["reverted", "restored"].iter().cycle());
+        let turns: Vec<_> = turns
+            .map(|(&release, turn)| format!("{turn} in {}", archive[release].version))
+            .collect();
+        Some(turns.join(", "))
+    }
+
+    /// Whether there is no more to say than that the stream inherits it.
+    pub fn is_only_inherited(&self, archive: &Archive) -> bool {
+        self.basis == Basis::Inherited && self.caveat(archive).is_none()
+    }
+}
+
+/// Oldest stream first, project by project.
+pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRelease> {
+    let fixes = fixes(archive, issue);
+    let mut firsts = first_releases(archive, &fixes);
+    let other_changes = archive[issue]
+        .changes
+        .iter()
+        .filter(|change| fixes.binary_search(change).is_err());
+    let mut mentions: Vec<_> = other_changes
+        .map(|&change| archive[change].first_release)
+        .collect();
+    mentions.extend(&archive[issue].mentions);
+    mentions.sort_unstable();
+    for release in mentions {
+        let Some(stream) = archive[release].stream else {
+            continue;
+        };
+        if let Err(at) = firsts.binary_search_by_key(&stream, |first| first.stream) {
+            firsts.insert(
+                at,
+                FirstRelease {
+                    stream,
+                    release,
+                    first_final: None,
+                    basis: Basis::Mentioned,
+                    turns: Vec::new(),
+                },
+            );
+        }
+    }
+    firsts
+}
+
+pub fn first_releases_of_change(archive: &Archive, change: ChangeId) -> Vec<FirstRelease> {
+    first_releases(
+        archive,
+        &archive.backports.family(change).collect::<Vec<_>>(),
+    )
+}
+
+/// Any one of `changes` counts as the fix.
+fn first_releases(archive: &Archive, changes: &[ChangeId]) -> Vec<FirstRelease> {
+    let mut arrivals = Vec::new();
+    for &change in changes {
+        let of_change = archive
+            .evidence
+            .of(change)
+            .iter()
+            .map(|&evidence| Arrival { change, evidence });
+        arrivals.extend(of_change.filter(|arrival| arrival.is_news(archive)));
+    }
+    arrivals.sort_by_key(|arrival| arrival.evidence.release);
+    arrivals.dedup_by_key(|arrival| arrival.evidence.release);
+    let is_ever_reverted = changes
+        .iter()
+        .any(|&change| !archive.reverts.of(change).is_empty());
+
+    let mut firsts = Vec::new();
+    let project = |arrival: &Arrival| archive[arrival.evidence.release].project;
+    for arrivals in arrivals.chunk_by(|a, b| project(a) == project(b)) {
+        let Some(oldest) = archive[arrivals[0].evidence.release].stream else {
+            continue;
+        };
+        let streams = &archive[archive[oldest].project].streams;
+        let fix = Fix {
+            archive,
+            changes,
+            arrivals,
+            is_ever_reverted,
+        };
+        let from_oldest = &streams[streams.partition_point(|&stream| stream < oldest)..];
+        firsts.extend(
+            from_oldest
+                .iter()
+                .filter_map(|&stream| fix.first_release(stream)),
+        );
+    }
+    firsts
+}
+
+/// A place where a change enters the lineage.
+#[derive(Clone, Copy)]
+struct Arrival {
+    change: ChangeId,
+    evidence: Evidence,
+}
+
+impl Arrival {
+    /// A release that lists what its parent had takes no credit for it.
+    fn is_news(&self, archive: &Archive) -> bool {
+        self.is_first(archive)
+            || archive
+                .lineage
+                .parent(self.evidence.release)
+                .is_none_or(|parent| !contains(archive, parent, self.change))
+    }
+
+    fn is_first(&self, archive: &Archive) -> bool {
+        self.evidence == archive.evidence.first(self.change)
+    }
+}
+
+/// A fix in one project.
+struct Fix<'a> {
+    archive: &'a Archive,
+    changes: &'a [ChangeId],
+    /// In version order.
+    arrivals: &'a [Arrival],
+    is_ever_reverted: bool,
+}
+
+impl Fix<'_> {
+    fn first_release(&self, stream: StreamId) -> Option<FirstRelease> {
+        let Some(Arrival { change, evidence }) = self.credited_arrival(stream) else {
+            return self.inherited(stream);
+        };
+        let shipped = || self.shipped_with_it(stream, evidence.release);
+        let release = shipped().next().unwrap_or(evidence.release);
+        let mut first_final = None;
+        if self.archive[release].is_prerelease() {
+            first_final = shipped().find(|&id| {
+                id > release && !self.archive[id].is_prerelease() && self.is_in_force(id)
+            });
+        }
+        Some(FirstRelease {
+            stream,
+            release,
+            first_final,
+            basis: Basis::Listed(change, evidence),
+            turns: self.turns(shipped()),
+        })
+    }
+
+    fn inherited(&self, stream: StreamId) -> Option<FirstRelease> {
+        let entrance = self.entrance(stream)?;
+        let mut release = self
+            .shipped_with_it(stream, entrance)
+            .next()
+            .unwrap_or(entrance);
+        let mut turns = self.turns(self.shipped_with_it(stream, entrance));
+        // What was reverted before the stream began is in it only from the release that restores it.
+        if turns.first() == Some(&release) {
+            release = *turns.get(1)?;
+            turns.drain(..2);
+        }
+        Some(FirstRelease {
+            stream,
+            release,
+            first_final: None,
+            basis: Basis::Inherited,
+            turns,
+        })
+    }
+
+    /// A replay passes a change on like any listing, but is credited only where nothing else shows it.
+    fn credited_arrival(&self, stream: StreamId) -> Option<Arrival> {
+        let own = || {
+            self.arrivals
+                .iter()
+                .copied()
+                .filter(|it| self.archive[it.evidence.release].stream == Some(stream))
+        };
+        let first_own = own().next()?;
+        let no_replay = own()
+            .find(|it| it.evidence.kind != EvidenceKind::Replayed || it.is_first(self.archive));
+        if no_replay.is_none() && self.entrance(stream).is_none() {
+            Some(first_own)
+        } else {
+            no_replay
+        }
+    }
+
+    /// The first release of the stream whose parent, in another stream, has it.
+    fn entrance(&self, stream: StreamId) -> Option<ReleaseId> {
+        let lineage = &self.archive.lineage;
+        lineage.entrances(stream).iter().copied().find(|&id| {
+            lineage
+                .parent(id)
+                .is_some_and(|parent| self.has_arrived_in(parent))
+        })
+    }
+
+    /// The releases of the stream, from `first` on, that shipped and contain it.
+    fn shipped_with_it(
+        &self,
+        stream: StreamId,
+        first: ReleaseId,
+    ) -> impl Iterator<Item = ReleaseId> {
+        let releases = &self.archive[stream].releases;
+        let onwards = &releases[first.index() - releases[0].index()..];
+        onwards
+            .iter()
+            .copied()
+            .filter(|&id| self.archive[id].is_shipped() && self.has_arrived_in(id))
+    }
+
+    /// Those of `releases` in which it stops being in force, or is in force again.
+    fn turns(&self, releases: impl Iterator<Item = ReleaseId>) -> Vec<ReleaseId> {
+        let mut turns = Vec::new();
+        if !self.is_ever_reverted {
+            return turns;
+        }
+        let mut was_in_force = true;
+        for release in releases {
+            if self.is_in_force(release) != was_in_force {
+                was_in_force = !was_in_force;
+                turns.push(release);
+            }
+        }
+        turns
+    }
+
+    fn has_arrived_in(&self, release: ReleaseId) -> bool {
+        self.arrivals.iter().any(|arrival| {
+            self.archive
+                .lineage
+                .descends(release, arrival.evidence.release)
+        })
+    }
+
+    /// For a release that it has arrived in.
+    fn is_in_force(&self, release: ReleaseId) -> bool {
+        !self.is_ever_reverted
+            || self
+                .changes
+                .iter()
+                .any(|&change| is_in_force(self.archive, release, change))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::archive::testing::{archive, change};
+
+    /// Those of pull request 10.
+    fn firsts(changelog: &str) -> Vec<String> {
+        let archive = archive(changelog);
+        let describe = |first: FirstRelease| {
+            let caveat = first
+                .caveat(&archive)
+                .map(|caveat| format!(", {caveat}"))
+                .unwrap_or_default();
+            format!(
+                "{} {}{caveat}",
+                archive[first.release].version,
+                first.basis.name()
+            )
+        };
+        first_releases_of_change(&archive, change(&archive.changes, 10))
+            .into_iter()
+            .map(describe)
+            .collect()
+    }
+
+    #[test]
+    fn a_yanked_release_is_passed_over_and_later_streams_inherit() {
+        let changelog = "## 1.1.0\n## 1.0.2\n## 1.0.1 [YANKED]\n- Cache prices (#10)";
+        assert_eq!(firsts(changelog), ["1.0.2 listed", "1.1.0 inherited"]);
+    }
+
+    #[test]
+    fn a_stream_that_begins_after_a_revert_has_it_once_it_is_restored() {
+        let reverted =
+            "## 1.1.0\n## 1.0.1\n- Revert #10: it leaks (#11)\n## 1.0.0\n- Cache prices (#10)\n";
+        assert_eq!(firsts(reverted), ["1.0.0 listed, reverted in 1.0.1"]);
+        let restored = format!("## 1.1.1\n- Revert #11: it was not that (#12)\n{reverted}");
+        assert_eq!(
+            firsts(&restored),
+            ["1.0.0 listed, reverted in 1.0.1", "1.1.1 inherited"]
+        );
+    }
+}

@@ -1,0 +1,116 @@
+//! The notes, projects, streams and releases of an archive.
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+
+use super::{NoteId, ProjectId, ReleaseId, StreamId, Table};
+use crate::config::ProjectConfig;
+use crate::notes::{Body, Bundled, Facts, Image, Note, Section};
+use crate::reference::Repository;
+use crate::version::Version;
+
+#[derive(Default)]
+pub struct Catalog {
+    pub notes: Table<NoteId, NoteFile>,
+    pub projects: Table<ProjectId, Project>,
+    pub streams: Table<StreamId, Stream>,
+    /// By project, then in version order, so that ids of one project compare as their versions do.
+    pub releases: Table<ReleaseId, Release>,
+    /// The site's own `_index.md`.
+    pub introduction: Option<NoteId>,
+}
+
+/// A note, and where in the archive it went.
+pub struct NoteFile {
+    /// What diagnostics and links call it.
+    pub name: String,
+    pub content: Arc<Note>,
+    pub project: Option<ProjectId>,
+    pub releases: Vec<ReleaseId>,
+}
+
+/// A folder of `content/`, or one package of a monorepo in it.
+pub struct Project {
+    pub name: String,
+    pub title: String,
+    pub package: Option<String>,
+    pub config: ProjectConfig,
+    pub repository: Option<Repository>,
+    /// The notes that have text outside any release, an `_index.md` first.
+    pub introductions: Vec<NoteId>,
+    /// Oldest first, as are streams.
+    pub releases: Vec<ReleaseId>,
+    pub streams: Vec<StreamId>,
+}
+
+pub struct Stream {
+    pub project: ProjectId,
+    pub name: CompactString,
+    /// Oldest first.
+    pub releases: Vec<ReleaseId>,
+}
+
+pub struct Release {
+    pub project: ProjectId,
+    /// `None` for notes that have no version yet.
+    pub stream: Option<StreamId>,
+    pub version: Version,
+    pub facts: Facts,
+    /// What a bare `#12` refers to.
+    pub repository: Option<Repository>,
+    /// Every section about this version, with its note. Never empty.
+    pub sections: Vec<(NoteId, Section)>,
+}
+
+impl Catalog {
+    /// The release of that version, or else of one that differs only in trailing zeros.
+    pub fn find_release(&self, project: ProjectId, version: &Version) -> Option<ReleaseId> {
+        let releases = &self.projects[project].releases;
+        let exact = releases.binary_search_by(|&id| self.releases[id].version.cmp(version));
+        let level =
+            || releases.binary_search_by(|&id| self.releases[id].version.precedence(version));
+        let at = exact.or_else(|_| level()).ok()?;
+        Some(releases[at])
+    }
+}
+
+impl Release {
+    /// Whether people can install it: only then is it "latest", or the release that has a fix.
+    pub fn is_shipped(&self) -> bool {
+        self.status().is_none()
+    }
+
+    /// Why it has not shipped.
+    pub fn status(&self) -> Option<&'static str> {
+        self.facts.statuses().next()
+    }
+
+    pub fn is_prerelease(&self) -> bool {
+        self.facts.prerelease || self.version.is_prerelease()
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.sections.iter().map(|(_, section)| &*section.body)
+    }
+
+    /// Those of the first section that has any, since a second one would repeat them.
+    pub fn images(&self) -> &[Image] {
+        self.bodies()
+            .find(|body| !body.images.is_empty())
+            .map_or(&[], |body| &body.images)
+    }
+
+    /// Those of the first section that has any.
+    pub fn bundled(&self) -> &[Bundled] {
+        self.bodies()
+            .find(|body| !body.bundled.is_empty())
+            .map_or(&[], |body| &body.bundled)
+    }
+
+    pub fn new_contributors(&self) -> impl Iterator<Item = &str> {
+        self.bodies()
+            .flat_map(|body| &body.new_contributors)
+            .map(CompactString::as_str)
+    }
+}

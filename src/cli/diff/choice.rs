@@ -1,0 +1,137 @@
+//! Finds the releases and the component that the arguments name.
+
+use crate::answer;
+use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId};
+use crate::cli::arguments::Diff;
+use crate::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::slug::slug;
+use crate::version::Version;
+
+pub struct Choice {
+    pub from: ReleaseId,
+    pub to: ReleaseId,
+    pub component: Option<ComponentId>,
+}
+
+/// In the one project that has both versions.
+pub fn of(archive: &Archive, options: &Diff) -> Result<Choice> {
+    let projects = match &options.project {
+        Some(name) => projects_named(archive, name)?,
+        None => archive.catalog.projects.ids().collect(),
+    };
+    refuse_unknown_version(archive, &projects, &options.from)?;
+    refuse_unknown_version(archive, &projects, &options.to)?;
+    let pairs = projects.iter().filter_map(|&id| {
+        find_release(archive, id, &options.from).zip(find_release(archive, id, &options.to))
+    });
+    let pairs: Vec<_> = pairs.collect();
+    let (from, to) = match pairs[..] {
+        [only] => only,
+        [] => {
+            return Err(Diagnostic::error(
+                "no one project has both versions",
+                "compare two releases of the same project",
+            ));
+        }
+        _ => {
+            let names: Vec<_> = pairs
+                .iter()
+                .map(|&(from, _)| archive[archive[from].project].name.as_str())
+                .collect();
+            let remedy = format!("choose with --project: {}", names.join(", "));
+            return Err(Diagnostic::error(
+                "several projects have both versions",
+                remedy,
+            ));
+        }
+    };
+    let component = options
+        .component
+        .as_ref()
+        .map(|name| find_component(archive, archive[from].project, name));
+    Ok(Choice {
+        from,
+        to,
+        component: component.transpose()?,
+    })
+}
+
+/// By name or by slug, in any letter case.
+fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
+    let projects = &archive.catalog.projects;
+    let is_meant =
+        |name: &str| name.eq_ignore_ascii_case(typed) || slug(name).eq_ignore_ascii_case(typed);
+    let named: Vec<_> = projects
+        .ids()
+        .filter(|&id| is_meant(&projects[id].name))
+        .collect();
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    let names: Vec<_> = projects
+        .rows()
+        .iter()
+        .map(|project| project.name.as_str())
+        .collect();
+    let remedy = format!(
+        "{}the projects are {}",
+        did_you_mean(typed, names.clone()),
+        names.join(", ")
+    );
+    Err(Diagnostic::error(
+        format!("there is no project `{typed}`"),
+        remedy,
+    ))
+}
+
+fn find_release(archive: &Archive, project: ProjectId, typed: &str) -> Option<ReleaseId> {
+    if typed == "latest" {
+        return answer::latest(archive, &archive[project].releases);
+    }
+    let version = if typed.eq_ignore_ascii_case("unreleased") {
+        Version::unreleased()
+    } else {
+        Version::parse(typed)?
+    };
+    archive.catalog.find_release(project, &version)
+}
+
+fn refuse_unknown_version(archive: &Archive, projects: &[ProjectId], typed: &str) -> Result<()> {
+    if projects
+        .iter()
+        .any(|&id| find_release(archive, id, typed).is_some())
+    {
+        return Ok(());
+    }
+    let newest_first = projects
+        .iter()
+        .flat_map(|&id| archive[id].releases.iter().rev());
+    let hint = did_you_mean(
+        typed.trim_start_matches('v'),
+        newest_first.map(|&id| archive[id].version.as_str()),
+    );
+    let remedy = format!("{hint}`relsite check --verbose` lists the versions");
+    Err(Diagnostic::error(
+        format!("version {typed} was not found in this archive"),
+        remedy,
+    ))
+}
+
+fn find_component(archive: &Archive, project: ProjectId, typed: &str) -> Result<ComponentId> {
+    if let Some(component) = archive.components.find(project, typed) {
+        return Ok(component);
+    }
+    let hint = did_you_mean(
+        typed,
+        archive
+            .components
+            .of_project(project)
+            .iter()
+            .map(|&id| archive[id].name.as_str()),
+    );
+    let message = format!("{} has no component `{typed}`", archive[project].name);
+    Err(Diagnostic::error(
+        message,
+        format!("{hint}the site's components page lists them"),
+    ))
+}

@@ -1,0 +1,139 @@
+//! Builds a [`Document`] for any format, within the limit on nesting that keeps every walk through it shallow.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::document::{Document, Kind, Stored};
+use super::raw_html::{Nesting, UsedTags};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::line_at;
+
+/// For each of: lists and quotes, emphasis and links, and tags of HTML.
+const MAX_NESTING: usize = 100;
+
+#[derive(Default)]
+pub struct Builder<'a> {
+    text: &'a str,
+    nodes: Vec<Stored<'a>>,
+    /// The indices of the nodes that are open, outermost first.
+    open: Vec<usize>,
+    open_blocks: usize,
+    open_spans: usize,
+    /// Blocks of HTML may open a tag and close it several blocks later.
+    open_html: Nesting,
+    /// The tags among the words of the current block. Only its end shows which of them are more than text.
+    tags_among_words: Vec<String>,
+}
+
+impl<'a> Builder<'a> {
+    /// Each node's `source` is a range of `text`. A document that is made from data has none, and uses `0..0`.
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            ..Self::default()
+        }
+    }
+
+    /// Begins a node that has others in it.
+    pub fn open(&mut self, kind: Kind<'a>, source: Range<usize>) -> Result<()> {
+        let start = source.start;
+        self.open.push(self.nodes.len());
+        self.nodes.push(Stored {
+            kind,
+            source,
+            size: 1,
+        });
+        if let Some(depth) = self.depth_of(self.nodes.len() - 1) {
+            *depth += 1;
+        }
+        self.refuse_unless(self.open_blocks.max(self.open_spans) <= MAX_NESTING, start)
+    }
+
+    /// Ends the innermost node that is open.
+    pub fn close(&mut self) -> Result<()> {
+        let at = self.open.pop().expect("a node is open");
+        self.nodes[at].size = self.nodes.len() - at;
+        if let Some(depth) = self.depth_of(at) {
+            *depth -= 1;
+        }
+        match self.nodes[at].kind {
+            // HTML that is left open ends with its list item or at the next heading, as it does on the page.
+            Kind::Item | Kind::Heading(_) => self.open_html = Nesting::default(),
+            Kind::Paragraph | Kind::Cell => {}
+            _ => return Ok(()),
+        }
+        let is_within_limit = self.end_words();
+        self.refuse_unless(is_within_limit, self.nodes[at].source.start)
+    }
+
+    /// Adds a node that has no others in it.
+    pub fn leaf(&mut self, kind: Kind<'a>, source: Range<usize>) -> Result<()> {
+        match &kind {
+            Kind::Html(tag) => self.tags_among_words.push(tag.to_string()),
+            Kind::HtmlBlock(html) => {
+                let is_within_limit =
+                    self.open_html
+                        .stays_within(MAX_NESTING, html, &UsedTags::All);
+                self.refuse_unless(is_within_limit, source.start)?;
+            }
+            _ => {}
+        }
+        self.nodes.push(Stored {
+            kind,
+            source,
+            size: 1,
+        });
+        Ok(())
+    }
+
+    pub fn finish(self) -> Document<'a> {
+        assert!(self.open.is_empty(), "every node is closed");
+        Document {
+            text: self.text,
+            nodes: self.nodes,
+            line_ends: OnceLock::new(),
+        }
+    }
+
+    /// The count that a node adds to while it is open. A list and its items are one level.
+    fn depth_of(&mut self, node: usize) -> Option<&mut usize> {
+        match self.nodes[node].kind {
+            Kind::List { .. } | Kind::Quote | Kind::Alert(_) | Kind::Footnote(_) => {
+                Some(&mut self.open_blocks)
+            }
+            Kind::Emphasis
+            | Kind::Strong
+            | Kind::Strikethrough
+            | Kind::Link(_)
+            | Kind::Image(_) => Some(&mut self.open_spans),
+            _ => None,
+        }
+    }
+
+    /// False if the tags among the words that just ended nest too deep.
+    fn end_words(&mut self) -> bool {
+        let tags = std::mem::take(&mut self.tags_among_words);
+        let used = UsedTags::among(tags.iter().map(String::as_str));
+        let mut nesting = Nesting::default();
+        for tag in &tags {
+            self.open_html.close_by(tag);
+            if !nesting.stays_within(MAX_NESTING, tag, &used) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn refuse_unless(&self, is_within_limit: bool, offset: usize) -> Result<()> {
+        if is_within_limit {
+            return Ok(());
+        }
+        let message = format!(
+            "quotes, lists or tags are nested deeper than the limit of {MAX_NESTING} levels"
+        );
+        Err(
+            Diagnostic::error(message, "flatten them, or close the tags")
+                .on_line(line_at(self.text, offset)),
+        )
+    }
+}

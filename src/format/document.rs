@@ -1,0 +1,207 @@
+//! A text as a tree of blocks and spans, whatever its syntax. The tree is kept in one list, in reading order.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::text::pattern;
+
+pub struct Document<'a> {
+    /// The text that the nodes were read from. It is empty for a document that was made from data.
+    pub(super) text: &'a str,
+    pub(super) nodes: Vec<Stored<'a>>,
+    pub(super) line_ends: OnceLock<Vec<usize>>,
+}
+
+pub(super) struct Stored<'a> {
+    pub kind: Kind<'a>,
+    pub source: Range<usize>,
+    /// How many nodes it has, itself included.
+    pub size: usize,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Kind<'a> {
+    Heading(u8),
+    Paragraph,
+    Quote,
+    Alert(Alert),
+    /// An ordered list has a first number.
+    List {
+        start: Option<u64>,
+    },
+    Item,
+    /// Only a fenced block has a language, which may be empty.
+    CodeBlock {
+        language: Option<Cow<'a, str>>,
+    },
+    Table(Vec<Alignment>),
+    HeaderRow,
+    Row,
+    Cell,
+    Footnote(Cow<'a, str>),
+    Rule,
+    HtmlBlock(Cow<'a, str>),
+
+    Text(Cow<'a, str>),
+    Code(Cow<'a, str>),
+    Emphasis,
+    Strong,
+    Strikethrough,
+    Link(Cow<'a, str>),
+    /// A link whose label is its address.
+    AutoLink(Cow<'a, str>),
+    Image(Cow<'a, str>),
+    /// One tag or comment among words.
+    Html(Cow<'a, str>),
+    SoftBreak,
+    HardBreak,
+    Checkbox {
+        is_done: bool,
+    },
+    FootnoteMark(Cow<'a, str>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alert {
+    Note,
+    Tip,
+    Important,
+    Warning,
+    Caution,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    Left,
+    Center,
+    Right,
+}
+
+/// A block or a span, with all that is in it.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    document: &'a Document<'a>,
+    /// Itself, then its descendants.
+    stored: &'a [Stored<'a>],
+}
+
+impl<'a> Document<'a> {
+    pub fn blocks(&self) -> Vec<Node<'_>> {
+        self.siblings(&self.nodes).collect()
+    }
+
+    fn siblings(&'a self, mut rest: &'a [Stored<'a>]) -> impl Iterator<Item = Node<'a>> {
+        std::iter::from_fn(move || {
+            let stored = rest.split_off(..rest.first()?.size)?;
+            Some(Node {
+                document: self,
+                stored,
+            })
+        })
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        let ends = self
+            .line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        1 + ends.partition_point(|&end| end < offset)
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn kind(&self) -> &'a Kind<'a> {
+        &self.stored[0].kind
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = Self> + use<'a> {
+        self.document.siblings(&self.stored[1..])
+    }
+
+    /// Its own, and those of all that is in it.
+    fn kinds(&self) -> impl Iterator<Item = &'a Kind<'a>> + use<'a> {
+        self.stored.iter().map(|stored| &stored.kind)
+    }
+
+    /// The node as it is written in the file.
+    pub fn source(&self) -> &'a str {
+        &self.document.text[self.stored[0].source.clone()]
+    }
+
+    pub fn line(&self) -> usize {
+        self.document.line_at(self.stored[0].source.start)
+    }
+
+    /// The words without their markup, with a line for each paragraph and item.
+    pub fn plain(&self) -> String {
+        let mut words = String::new();
+        self.write_plain(&mut words);
+        words
+    }
+
+    fn write_plain(&self, out: &mut String) {
+        for child in self.children() {
+            child.write_plain(out);
+        }
+        match self.kind() {
+            Kind::Text(text) | Kind::Code(text) => out.push_str(text),
+            Kind::SoftBreak | Kind::HardBreak | Kind::Paragraph | Kind::Item => out.push('\n'),
+            _ => {}
+        }
+    }
+
+    pub fn urls(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.kinds().filter_map(|kind| match kind {
+            Kind::Link(url) | Kind::AutoLink(url) => Some(&**url),
+            _ => None,
+        })
+    }
+
+    pub fn heading_level(&self) -> Option<u8> {
+        match self.kind() {
+            Kind::Heading(level) => Some(*level),
+            _ => None,
+        }
+    }
+
+    pub fn is_heading(&self) -> bool {
+        matches!(self.kind(), Kind::Heading(_))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind(), Kind::List { .. })
+    }
+
+    pub fn is_paragraph(&self) -> bool {
+        matches!(self.kind(), Kind::Paragraph)
+    }
+
+    pub fn is_quote(&self) -> bool {
+        matches!(self.kind(), Kind::Quote | Kind::Alert(_))
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.kind(), Kind::Table(_))
+    }
+
+    pub fn is_emphasised(&self) -> bool {
+        matches!(self.kind(), Kind::Strong | Kind::Emphasis | Kind::Code(_))
+    }
+
+    pub fn is_struck_through(&self) -> bool {
+        self.kinds().any(|kind| match kind {
+            Kind::Strikethrough => true,
+            Kind::Html(tag) => pattern!(r"(?i)^<(s|del|strike)>").is_match(tag),
+            _ => false,
+        })
+    }
+
+    /// Whether every word is the label of a link.
+    pub fn is_only_links(&self) -> bool {
+        match self.kind() {
+            Kind::Link(_) | Kind::AutoLink(_) => true,
+            Kind::Text(text) | Kind::Code(text) => text.trim().is_empty(),
+            _ => self.children().all(|child| child.is_only_links()),
+        }
+    }
+}

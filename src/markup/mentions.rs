@@ -1,0 +1,250 @@
+//! Finds what a run of text or a link refers to.
+
+use std::ops::Range;
+
+use super::keys::{self, may_be_issue};
+use crate::config::Tracker;
+use crate::notes::{Mention, Role};
+use crate::reference::{ADVISORY, ForgePage, Reference, Repository, is_web_address};
+use crate::text::{last_bytes, pattern};
+
+pub enum Found<'a> {
+    Url(&'a str),
+    Mention(Mention),
+    Author(&'a str),
+    Emoji(&'static str),
+    Version(&'a str),
+}
+
+/// Everything of note in `text`, in order and without overlaps.
+pub fn scan<'a>(text: &'a str, trackers: &[Tracker]) -> Vec<(Range<usize>, Found<'a>)> {
+    let candidates = pattern!(&format!(
+        r"(?x-u)
+          https?://[!-;=?-~]+
+        | (?i: {ADVISORY} )
+        | (?i: (?:rh)?bz | bugs? | bugzilla ) [\ \#:]{{0,2}} [0-9]+    # Bug 1715020
+        | [A-Za-z][A-Za-z0-9_]+ - [0-9]+                             # SHOP-7
+        | (?: [\w.-]+ / [\w.-]+ )? [\#!] [0-9]+                      # acme/cart#12
+        | @ [A-Za-z0-9][\w-]* (?: \[bot\] )?
+        | : [a-z0-9_+-]+ :                                           # an emoji
+        | (?: in | since | version | release | Changelog: | \.\. ) \ ?
+          v? [0-9]+ \. [0-9]+ \. [0-9]+ (?: [-+.]? [0-9A-Za-z]+ )*"
+    ));
+    let built_in = candidates
+        .find_iter(text)
+        .filter_map(|candidate| classify(text, candidate.range()));
+    if trackers.is_empty() {
+        return built_in.collect();
+    }
+    // A configured tracker outranks the built-in shapes, so its matches go first among equals.
+    let mut found: Vec<_> = trackers
+        .iter()
+        .flat_map(|tracker| configured_keys(text, tracker))
+        .chain(built_in)
+        .collect();
+    found.sort_by_key(|(range, _)| range.start);
+    found.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
+    found
+}
+
+fn configured_keys<'a>(
+    text: &'a str,
+    tracker: &Tracker,
+) -> impl Iterator<Item = (Range<usize>, Found<'a>)> {
+    let keys = tracker
+        .pattern
+        .find_iter(text)
+        .filter(|key| !key.is_empty() && stands_alone(text, &key.range()));
+    keys.map(|key| {
+        let reference =
+            reference_in(key.as_str()).unwrap_or_else(|| Reference::Ticket(key.as_str().into()));
+        let url = tracker.url_of(key.as_str()).map(String::into_boxed_str);
+        (
+            key.range(),
+            Found::Mention(Mention {
+                reference,
+                url,
+                role: Role::Issue,
+            }),
+        )
+    })
+}
+
+/// What a candidate is, and which part of it.
+fn classify(text: &str, range: Range<usize>) -> Option<(Range<usize>, Found<'_>)> {
+    let (before, word, after) = (
+        &text[..range.start],
+        &text[range.clone()],
+        &text[range.end..],
+    );
+    if is_web_address(word) {
+        let url = without_closing_punctuation(word);
+        return Some((range.start..range.start + url.len(), Found::Url(url)));
+    }
+    if word.starts_with(':') {
+        return Some((
+            range,
+            Found::Emoji(emojis::get_by_shortcode(word.trim_matches(':'))?.as_str()),
+        ));
+    }
+    if !word.contains('/')
+        && let Some(version) = pattern!(r"v?[0-9]+\.[0-9]+\.[0-9].*").find(word)
+    {
+        if !word.starts_with('.') && !stands_alone(text, &range) {
+            return None;
+        }
+        return Some((
+            range.start + version.start()..range.end,
+            Found::Version(version.as_str()),
+        ));
+    }
+    let follows_its_name = word.starts_with('#')
+        && pattern!(r"(?i)\b(pr|issue)$").is_match(last_bytes(before, " issue".len()));
+    if !follows_its_name && !stands_alone(text, &range) {
+        return None;
+    }
+    match word.strip_prefix('@') {
+        // The scope of a package, as in `@acme/cart`.
+        Some(_) if after.starts_with('/') => None,
+        Some(name) => Some((range, Found::Author(name))),
+        None => Some((range, Found::Mention(keys::mention(word, before, after)?))),
+    }
+}
+
+/// The reference that the whole of `text` is, as a key or as a URL.
+pub fn reference_in(text: &str) -> Option<Reference> {
+    let (range, found) = scan(text, &[]).pop()?;
+    match found {
+        _ if range.len() < text.len() => None,
+        Found::Mention(mention) => Some(mention.reference),
+        Found::Url(url) => Some(mention_in_url(url)?.reference),
+        _ => None,
+    }
+}
+
+/// What a link refers to. Where its label and its URL disagree, the URL is right.
+pub fn mention_in_link(label: &str, url: &str) -> Option<Mention> {
+    if let Some(mention) = mention_in_url(url) {
+        return Some(mention);
+    }
+    let reference = reference_in(label.trim_matches(['(', ')', '[', ']', ' ']))?;
+    if !is_web_address(url) || !is_page_of(&reference, url) {
+        return None;
+    }
+    Some(Mention {
+        reference,
+        url: Some(url.into()),
+        role: Role::Issue,
+    })
+}
+
+/// Whether a URL of no known shape is the page of the key that labels it.
+fn is_page_of(reference: &Reference, url: &str) -> bool {
+    match reference {
+        Reference::Advisory(_) => true,
+        Reference::Ticket(key) => {
+            let number = key.rsplit('-').next().unwrap_or_default();
+            url.to_ascii_uppercase().contains(key.as_str())
+                || (may_be_issue(reference) && url.ends_with(number))
+        }
+        Reference::Bug(number) => url.contains(&number.to_string()),
+        Reference::Forge(_) => false,
+    }
+}
+
+fn mention_in_url(url: &str) -> Option<Mention> {
+    let (item, role) = match Repository::locate(url) {
+        Some((repository, ForgePage::PullRequest(number))) => {
+            (repository.pull_request(number), Role::PullRequest)
+        }
+        Some((repository, ForgePage::Issue(number))) => (repository.issue(number), Role::Issue),
+        _ => return mention_in_tracker_url(url),
+    };
+    // Only a link to a place inside the page, such as a comment, says more than the reference does.
+    let url = if url.contains('#') || url.ends_with("/files") {
+        Some(url.into())
+    } else {
+        None
+    };
+    Some(Mention {
+        reference: Reference::Forge(item),
+        url,
+        role,
+    })
+}
+
+fn mention_in_tracker_url(url: &str) -> Option<Mention> {
+    let reference = Reference::from_tracker_url(url)?;
+    // `oc` links the start of a CVE id as if it were a ticket.
+    if matches!(reference.ticket_parts(), Some(("CVE", _))) {
+        return None;
+    }
+    Some(Mention {
+        reference,
+        url: Some(url.into()),
+        role: Role::Issue,
+    })
+}
+
+/// Whether a range is a word of its own, and no part of a longer one or of an entity such as `&#39;`.
+fn stands_alone(text: &str, range: &Range<usize>) -> bool {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    !text[..range.start].ends_with(|c| is_in_word(c) || c == '&')
+        && !text[range.end..].starts_with(is_in_word)
+}
+
+/// The full stop after a URL belongs to the sentence, and so does a bracket that the URL did not open.
+fn without_closing_punctuation(mut url: &str) -> &str {
+    let mut unopened = url
+        .matches(')')
+        .count()
+        .saturating_sub(url.matches('(').count());
+    loop {
+        url = url.trim_end_matches(['.', ',', ':', ';', '!', '?', '"', '\'', '*', '_', ']', '`']);
+        match url.strip_suffix(')') {
+            Some(shorter) if unopened > 0 => (url, unopened) = (shorter, unopened - 1),
+            _ => return url,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check_rule;
+
+    #[test]
+    fn references_in_text() {
+        let has_mention = |text: &str| {
+            scan(text, &[])
+                .iter()
+                .any(|(_, found)| matches!(found, Found::Mention(_)))
+        };
+        check_rule(
+            has_mention,
+            &["see (#12).", "PR#12", "SHOP-7,"],
+            &["&#39;", "page#12", "SHOP-7b", "UTF-8"],
+        );
+    }
+
+    #[test]
+    fn a_url_ends_before_the_punctuation_of_its_sentence() {
+        assert_eq!(
+            without_closing_punctuation("https://a.example/b_(c))."),
+            "https://a.example/b_(c)"
+        );
+    }
+
+    #[test]
+    fn a_label_names_the_page_that_it_links_to() {
+        let takes = [
+            "https://t.example/shop-7/title",
+            "https://t.example/view?id=7",
+        ];
+        check_rule(
+            |url| mention_in_link("SHOP-7", url).is_some(),
+            &takes,
+            &["https://t.example/guide", "shop-7.md"],
+        );
+    }
+}

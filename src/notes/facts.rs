@@ -1,0 +1,135 @@
+//! What is known of a release apart from its text, and which rule found it.
+
+use std::collections::BTreeMap;
+
+use crate::config::Extra;
+use crate::date::Date;
+use crate::reference::Repository;
+use crate::version::Version;
+
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub date: Option<Date>,
+    pub date_rule: Option<Rule>,
+    /// The predecessor that the notes name.
+    pub previous: Option<Version>,
+    pub previous_rule: Option<Rule>,
+    pub draft: bool,
+    pub yanked: bool,
+    pub unreleased: bool,
+    pub prerelease: bool,
+    /// The rule for the four above.
+    pub status_rule: Option<Rule>,
+    pub title: Option<String>,
+    pub summary: Option<String>,
+    /// The repository that metadata names.
+    pub repository: Option<Repository>,
+    /// The repository that the notes link to as their own, by a tag, a comparison or a release page.
+    pub home: Option<Repository>,
+    pub created: Option<String>,
+    pub digest: Option<String>,
+    pub promoted_from: Option<String>,
+    pub backports: BTreeMap<String, String>,
+    pub extra: Extra,
+}
+
+/// Where a fact comes from. `check --verbose` prints it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Metadata,
+    TitleInMetadata,
+    FileName,
+    JsonField,
+    ForgeTag,
+    ForgeName,
+    Heading,
+    HeadingLikeItsNeighbours,
+    DateAsHeading,
+    StruckThrough,
+    LineBelowHeading,
+    FirstItem,
+    SummaryTable,
+    CreatedLine,
+    ChangesSince,
+    FullChangelog,
+    CompareLinkInHeading,
+}
+
+impl Rule {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Metadata => "set in metadata",
+            Self::TitleInMetadata => "from the title in metadata",
+            Self::FileName => "from the name of the file, of its folder or of its address",
+            Self::JsonField => "from its field in the JSON",
+            Self::ForgeTag => "from the release's tag",
+            Self::ForgeName => "from the release's name",
+            Self::Heading => "from the heading",
+            Self::HeadingLikeItsNeighbours => {
+                "from a heading that is the title, or is like those of other releases"
+            }
+            Self::DateAsHeading => "from a heading that is only a date, in a file with no versions",
+            Self::StruckThrough => "the heading is struck through",
+            Self::LineBelowHeading => "from a line below the heading",
+            Self::FirstItem => "from a first item that only dates the release",
+            Self::SummaryTable => "from the table above the releases",
+            Self::CreatedLine => "from the `Created:` line",
+            Self::ChangesSince => "from a heading such as \"Changes since\"",
+            Self::FullChangelog => "from the \"Full Changelog\" line",
+            Self::CompareLinkInHeading => "from the heading's link to a comparison",
+        }
+    }
+}
+
+impl Facts {
+    /// Sets the date, if one is given.
+    pub fn set_date(&mut self, date: Option<Date>, rule: Rule) {
+        if date.is_some() {
+            (self.date, self.date_rule) = (date, Some(rule));
+        }
+    }
+
+    /// Sets the predecessor, if one is given.
+    pub fn set_previous(&mut self, previous: Option<Version>, rule: Rule) {
+        if previous.is_some() {
+            (self.previous, self.previous_rule) = (previous, Some(rule));
+        }
+    }
+
+    /// Each reason that the release does not count as shipped, as readers see it.
+    pub fn statuses(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let reasons = [
+            (self.draft, "draft"),
+            (self.unreleased, "unreleased"),
+            (self.yanked, "yanked"),
+        ];
+        reasons
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, reason)| reason)
+    }
+
+    /// These facts, completed from `other` where they are silent.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            date: self.date.or(other.date),
+            date_rule: self.date_rule.or(other.date_rule),
+            previous: self.previous.or(other.previous),
+            previous_rule: self.previous_rule.or(other.previous_rule),
+            draft: self.draft || other.draft,
+            yanked: self.yanked || other.yanked,
+            unreleased: self.unreleased || other.unreleased,
+            prerelease: self.prerelease || other.prerelease,
+            status_rule: self.status_rule.or(other.status_rule),
+            title: self.title.or(other.title),
+            summary: self.summary.or(other.summary),
+            repository: self.repository.or(other.repository),
+            home: self.home.or(other.home),
+            created: self.created.or(other.created),
+            digest: self.digest.or(other.digest),
+            promoted_from: self.promoted_from.or(other.promoted_from),
+            backports: other.backports.into_iter().chain(self.backports).collect(),
+            extra: other.extra.into_iter().chain(self.extra).collect(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What one note says, before it is linked to the rest of the archive.
+//!
+//! Every reader produces these values, and nothing after `reading` knows which reader it was.
+
+mod body;
+mod facts;
+mod rich;
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+pub use self::body::{
+    Block, Body, Bundled, Entry, Heading, Image, ImageStatus, Names, Prose, RevertedTitle, Source,
+    Title,
+};
+pub use self::facts::{Facts, Rule};
+pub use self::rich::{Hole, Link, Mention, Place, Rich, Role};
+use crate::diagnostic::Diagnostic;
+use crate::version::Version;
+
+/// A few values, without an allocation.
+pub type Few<T> = SmallVec<[T; 2]>;
+
+/// What one file says. Diagnostics have their line, and leave naming the file to the caller.
+#[derive(Debug, Default)]
+pub struct Note {
+    /// The name of the reader, for `check --verbose`.
+    pub dialect: &'static str,
+    pub sections: Vec<Section>,
+    /// Text that belongs to no release: an `_index.md`, or what stands above the first of many releases.
+    pub introduction: Option<Body>,
+    /// Whether it is an `_index.md`.
+    pub is_index: bool,
+    /// The title that an `_index.md` gives its site or project.
+    pub title: Option<String>,
+    /// Whether metadata stated the version.
+    pub states_version: bool,
+    /// Whether the whole file is a draft or, if it cannot be read, seems to be one.
+    pub is_draft: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The part of a note that is about one release.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub version: Version,
+    pub version_rule: Rule,
+    /// The package of a monorepo that the version belongs to.
+    pub package: Option<String>,
+    /// The line of the file on which it begins.
+    pub line: usize,
+    /// The fragment by which links in the source reach its heading, if it has one.
+    pub anchor: Option<String>,
+    pub facts: Facts,
+    pub body: Arc<Body>,
+}
+
+/// Whether drafts are part of the site, as they are in the preview.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drafts {
+    Shown,
+    LeftOut,
+}
+
+impl Note {
+    pub fn failed(diagnostic: Diagnostic) -> Self {
+        Self {
+            dialect: "unread",
+            diagnostics: vec![diagnostic],
+            ..Self::default()
+        }
+    }
+
+    pub fn has_drafts(&self) -> bool {
+        self.is_draft || self.sections.iter().any(|section| section.facts.draft)
+    }
+
+    pub fn shown_sections(&self, drafts: Drafts) -> impl Iterator<Item = &Section> {
+        self.sections
+            .iter()
+            .filter(move |section| drafts == Drafts::Shown || !section.facts.draft)
+    }
+
+    /// The text above releases is shown only with one of them.
+    pub fn shown_introduction(&self, drafts: Drafts) -> Option<&Body> {
+        let is_shown = if self.sections.is_empty() {
+            drafts == Drafts::Shown || !self.is_draft
+        } else {
+            self.shown_sections(drafts).next().is_some()
+        };
+        if is_shown {
+            self.introduction.as_ref()
+        } else {
+            None
+        }
+    }
+
+    /// The target and the line of each relative link in the text that is shown.
+    pub fn local_links(&self, drafts: Drafts) -> impl Iterator<Item = (&str, usize)> {
+        let of_sections = self.shown_sections(drafts).map(|section| &*section.body);
+        let bodies = of_sections.chain(self.shown_introduction(drafts));
+        bodies
+            .flat_map(Body::texts)
+            .flat_map(Rich::links)
+            .filter_map(|link| match link {
+                Link::Local { target, line } => Some((target.as_str(), *line)),
+                _ => None,
+            })
+    }
+}

@@ -1,0 +1,251 @@
+//! Reads the blocks of one section: which are changes, under which category, and which are prose.
+
+use std::sync::Arc;
+
+use super::entry::{self, Surroundings};
+use super::releases::{date_of_item, read_full_changelog};
+use super::topic::{LABEL_LEVEL, Topic, Topics};
+use crate::format::{Kind, Node};
+use crate::markup::Markup;
+use crate::notes::{Block, Body, Entry, Facts, Heading, Names, Prose, Rule};
+use crate::release_name::ReleaseName;
+use crate::text::pattern;
+
+/// A longer paragraph above a list is a sentence.
+const MAX_LABEL_WORDS: usize = 4;
+/// "Other changes since 1.1.0" is a label too.
+const MAX_WORDS_BEFORE_PREDECESSOR: usize = 2;
+
+pub struct BodyReader<'a> {
+    markup: Markup<'a>,
+    pub body: Body,
+    topics: Topics,
+    /// Blocks of prose that wait to be written together, since raw HTML may span several.
+    prose: Vec<Node<'a>>,
+    open_folds: usize,
+}
+
+pub fn read(blocks: &[Node], markup: Markup, facts: &mut Facts) -> Body {
+    let mut reader = BodyReader::new(markup);
+    for (at, &block) in blocks.iter().enumerate() {
+        reader.block(block, blocks.get(at + 1), facts);
+    }
+    reader.finish()
+}
+
+/// Reads text that lists no changes.
+pub fn prose_only(blocks: &[Node], markup: Markup) -> Body {
+    let mut reader = BodyReader {
+        topics: Topics::without_changes(),
+        ..BodyReader::new(markup)
+    };
+    // A table of contents repeats what the site's own pages list.
+    for &block in blocks.iter().filter(|block| !is_table_of_contents(block)) {
+        reader.block(block, None, &mut Facts::default());
+    }
+    reader.finish()
+}
+
+impl<'a> BodyReader<'a> {
+    pub fn new(markup: Markup<'a>) -> Self {
+        Self {
+            markup,
+            body: Body::default(),
+            topics: Topics::default(),
+            prose: Vec::new(),
+            open_folds: 0,
+        }
+    }
+
+    pub fn block(&mut self, block: Node<'a>, next: Option<&Node>, facts: &mut Facts) {
+        match block.kind() {
+            Kind::Heading(level) => self.heading(block, *level, facts),
+            Kind::Paragraph => self.paragraph(block, next, facts),
+            Kind::List { .. } if !is_table_of_contents(&block) => self.list(block),
+            Kind::Table(_) => self.table(block),
+            Kind::HtmlBlock(html) => self.html(block, html),
+            _ => self.keep_as_prose(block),
+        }
+    }
+
+    pub fn keep_as_prose(&mut self, node: Node<'a>) {
+        self.prose.push(node);
+    }
+
+    /// Writes the prose that is waiting.
+    pub fn flush(&mut self) {
+        // Rules that separate releases in the source have nothing to separate on a page.
+        while self
+            .prose
+            .last()
+            .is_some_and(|block| *block.kind() == Kind::Rule)
+        {
+            self.prose.pop();
+        }
+        let fragment = self.markup.fragment(self.prose.drain(..));
+        if !fragment.is_blank() {
+            self.body.blocks.push(Block::Prose(fragment.into()));
+        }
+    }
+
+    pub fn finish(mut self) -> Body {
+        self.flush();
+        self.body
+            .blocks
+            .extend((0..self.open_folds).map(|_| Block::FoldEnd));
+        self.body
+    }
+
+    fn push(&mut self, block: Block) {
+        self.flush();
+        self.body.blocks.push(block);
+    }
+
+    fn push_heading(&mut self, level: u8, title: Prose) {
+        self.push(Block::Heading(Box::new(Heading {
+            level,
+            title,
+            ..Heading::default()
+        })));
+    }
+
+    fn heading(&mut self, heading: Node<'a>, level: u8, facts: &mut Facts) {
+        let title = self.markup.prose(heading.children());
+        self.open_topic(level, &title.text, facts);
+        if !title.text.is_empty() {
+            self.push_heading(level, title);
+        }
+    }
+
+    fn open_topic(&mut self, level: u8, title: &str, facts: &mut Facts) {
+        if facts.previous.is_none()
+            && let Some(name) = ReleaseName::parse(title)
+            && name.names_predecessor()
+        {
+            facts.set_previous(Some(name.version().clone()), Rule::ChangesSince);
+        }
+        self.topics.open(level, title);
+    }
+
+    fn paragraph(&mut self, paragraph: Node<'a>, next: Option<&Node>, facts: &mut Facts) {
+        let text = paragraph.plain();
+        if next.is_some_and(Node::is_list) && is_label(&text, self.topics.is_under_label()) {
+            self.open_topic(LABEL_LEVEL, &text, facts);
+        } else {
+            read_full_changelog(&paragraph, facts);
+        }
+        self.keep_as_prose(paragraph);
+    }
+
+    fn list(&mut self, list: Node<'a>) {
+        match self.topics.current() {
+            Topic::Changes(category) => self.changes(
+                list,
+                &Surroundings {
+                    category,
+                    components: Names::default(),
+                },
+            ),
+            Topic::NewContributors => {
+                for item in list.children() {
+                    if let Some(found) = pattern!(r"@([\w-]+(\[bot\])?)").captures(&item.plain()) {
+                        self.body.new_contributors.push(found[1].into());
+                    }
+                }
+                self.keep_as_prose(list);
+            }
+            Topic::Aside => self.keep_as_prose(list),
+        }
+    }
+
+    fn changes(&mut self, list: Node<'a>, around: &Surroundings) {
+        let mut start = match list.kind() {
+            Kind::List { start } => *start,
+            _ => None,
+        };
+        let mut entries = Vec::new();
+        for item in list.children() {
+            if self.body.blocks.is_empty() && entries.is_empty() && date_of_item(&item).is_some() {
+                self.keep_as_prose(item);
+            } else if let Some(group) = entry::as_group(item, around, self.markup) {
+                self.push_entries(std::mem::take(&mut entries), &mut start);
+                self.push_heading(LABEL_LEVEL, group.label);
+                self.changes(group.list, &group.surroundings);
+            } else {
+                entries.extend(entry::from_item(item, around, self.markup).map(Arc::new));
+            }
+        }
+        self.push_entries(entries, &mut start);
+    }
+
+    /// A list's first number goes to its first run of entries.
+    fn push_entries(&mut self, entries: Vec<Arc<Entry>>, start: &mut Option<u64>) {
+        if !entries.is_empty() {
+            self.push(Block::Changes {
+                entries,
+                start: start.take(),
+            });
+        }
+    }
+
+    fn table(&mut self, table: Node<'a>) {
+        if let Topic::Changes(category) = self.topics.current()
+            && let Some(entries) = entry::from_table(table, category, self.markup)
+        {
+            self.push(Block::Changes {
+                entries,
+                start: None,
+            });
+        } else {
+            self.keep_as_prose(table);
+        }
+    }
+
+    /// A block that only opens or closes a `<details>` is taken apart, so that the lists inside can still be changes.
+    fn html(&mut self, block: Node<'a>, html: &str) {
+        let opening =
+            pattern!(r"(?is)\A\s*<details[^>]*>\s*(?:<summary[^>]*>(.*?)</summary>)?\s*\z");
+        if let Some(found) = opening.captures(html) {
+            let summary = found.get(1).map_or("Details", |summary| summary.as_str());
+            self.push(Block::FoldStart(self.markup.html(summary, block)));
+            self.open_folds += 1;
+        } else if self.open_folds > 0 && html.trim().eq_ignore_ascii_case("</details>") {
+            self.push(Block::FoldEnd);
+            self.open_folds -= 1;
+        } else {
+            self.keep_as_prose(block);
+        }
+    }
+}
+
+/// Whether a paragraph above a list acts as its heading: a few words that name a topic or the predecessor. After one
+/// such label, any few words are the next.
+fn is_label(text: &str, follows_label: bool) -> bool {
+    let is_short =
+        text.split_whitespace().count() <= MAX_LABEL_WORDS && !text.trim_end().ends_with('.');
+    if is_short && (follows_label || Topic::of(text) != Topic::Changes(None)) {
+        return true;
+    }
+    ReleaseName::parse(text).is_some_and(|name| {
+        name.names_predecessor() && name.lead.len() <= MAX_WORDS_BEFORE_PREDECESSOR
+    })
+}
+
+fn is_table_of_contents(block: &Node) -> bool {
+    block.is_list() && block.is_only_links() && block.urls().all(|url| url.starts_with('#'))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn labels() {
+        let takes = ["BUG FIXES:", "Contributors", "Changes since 1.1.0:"];
+        let leaves = [
+            "Basket:",
+            "Bugs were fixed.",
+            "These are the bugs that we fixed:",
+        ];
+        crate::testing::check_rule(|text| super::is_label(text, false), &takes, &leaves);
+        assert!(super::is_label("Basket:", true));
+    }
+}

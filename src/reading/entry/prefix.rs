@@ -1,0 +1,197 @@
+//! The category and the components that an entry gives itself.
+
+use compact_str::{CompactString, format_compact};
+
+use crate::category::Category;
+use crate::markup::{Emphasis, Fragment};
+use crate::text::{one_line, pattern};
+
+/// A longer list of names is a sentence, and so is a longer prefix or emphasis.
+pub const MAX_SCOPES: usize = 10;
+const MAX_PREFIX_BYTES: usize = 60;
+const MAX_LABEL_CHARS: usize = 80;
+
+/// What opens a title: `[BUGFIX] TSDB:`, `fix(parser)!:`, a bold `parser:` or `(parser)`.
+#[derive(Default)]
+pub struct Prefix {
+    pub category: Option<Category>,
+    pub components: Vec<CompactString>,
+}
+
+impl Prefix {
+    pub fn read(title: &str, has_emphasised_label: bool) -> Self {
+        let (tagged, rest) = split_tag(title);
+        if has_emphasised_label && let Some(prefix) = bracketed_scope(rest) {
+            return Self {
+                category: prefix.category.or(tagged),
+                ..prefix
+            };
+        }
+        let label = match rest.split_once(": ") {
+            Some((label, _)) if label.len() <= MAX_PREFIX_BYTES => label,
+            _ => {
+                return Self {
+                    category: tagged,
+                    components: Vec::new(),
+                };
+            }
+        };
+        if let Some(prefix) = conventional_commit(label, tagged) {
+            return prefix;
+        }
+        let is_set_apart = has_emphasised_label || tagged.is_some();
+        let components = if is_set_apart && may_name_components(label) {
+            scopes(label)
+        } else {
+            Vec::new()
+        };
+        Self {
+            category: tagged,
+            components,
+        }
+    }
+}
+
+/// The category of a leading `[BUGFIX]` or `(SEMVER-MAJOR)`, and the title after it.
+fn split_tag(title: &str) -> (Option<Category>, &str) {
+    if !title.starts_with(['[', '(']) {
+        return (None, title);
+    }
+    let tag = pattern!(r"^(?:\[(?<label>[\w /-]+)\]|\((?<level>SEMVER-\w+)\)):?\s*");
+    let Some(found) = tag.captures(title) else {
+        return (None, title);
+    };
+    let mut category = found
+        .name("label")
+        .and_then(|label| Category::from_label(label.as_str()));
+    if category.is_none() && found[0].contains("SEMVER-MAJOR") {
+        category = Some(Category::Breaking);
+    }
+    let is_tag = category.is_some() || found.name("level").is_some();
+    (
+        category,
+        if is_tag {
+            &title[found[0].len()..]
+        } else {
+            title
+        },
+    )
+}
+
+/// The `*(parser)* [**breaking**]` of git-cliff.
+fn bracketed_scope(title: &str) -> Option<Prefix> {
+    let found = pattern!(r"^\(([\w@./, -]{1,60})\) (\[breaking\])?").captures(title)?;
+    Some(Prefix {
+        category: found.get(2).map(|_| Category::Breaking),
+        components: scopes(&found[1]),
+    })
+}
+
+/// `fix(parser)!`. After a tag, a plain type is the name of a component instead, as in `[BUGFIX] docs:`.
+fn conventional_commit(label: &str, tagged: Option<Category>) -> Option<Prefix> {
+    let (kind, scope) = label
+        .trim_end_matches(['!', ')'])
+        .split_once('(')
+        .unwrap_or((label.trim_end_matches('!'), ""));
+    let category = Category::from_commit_type(kind)?;
+    if label.ends_with('!') {
+        return Some(Prefix {
+            category: Some(Category::Breaking),
+            components: scopes(scope),
+        });
+    }
+    if scope.starts_with("deps") {
+        return Some(Prefix {
+            category: Some(Category::Dependencies),
+            components: Vec::new(),
+        });
+    }
+    if tagged.is_some() {
+        return None;
+    }
+    Some(Prefix {
+        category: Some(category),
+        components: scopes(scope),
+    })
+}
+
+/// A label names components unless it is a call for attention, or three words or more.
+fn may_name_components(label: &str) -> bool {
+    !pattern!(r"(?i)^(note|warning|important|example)$| .* .* ").is_match(label)
+}
+
+/// Whether a few words are set apart as a label: `**parser:**`, `` `parser`: `` or `*(parser)*`.
+pub fn has_emphasised_label(fragment: &Fragment) -> bool {
+    fragment
+        .emphases
+        .iter()
+        .any(|emphasis| is_label(emphasis, &fragment.text))
+}
+
+fn is_label(emphasis: &Emphasis, text: &str) -> bool {
+    let Some(words) = text.get(emphasis.range.clone()) else {
+        return false;
+    };
+    let after = &text[emphasis.range.end..];
+    let has_colon = words
+        .trim_end()
+        .strip_suffix(':')
+        .is_some_and(|name| !name.is_empty())
+        || after.starts_with(':')
+        || after.starts_with(" :");
+    let is_bracketed = emphasis.element == "em" && words.ends_with(')');
+    (1..=MAX_LABEL_CHARS).contains(&words.chars().count()) && (has_colon || is_bracketed)
+}
+
+/// Kubernetes' `[SIG Node and Storage]`.
+pub fn interest_groups(text: &str) -> Vec<CompactString> {
+    let Some(found) = pattern!(r"\[SIG ([^\]]+)\]").captures(text) else {
+        return Vec::new();
+    };
+    scopes(&found[1].replace(" and ", ", "))
+        .iter()
+        .map(|group| format_compact!("SIG {group}"))
+        .collect()
+}
+
+/// The names in a list with commas.
+pub fn scopes(list: &str) -> Vec<CompactString> {
+    let names = list
+        .split(',')
+        .map(str::trim)
+        .filter(|name| name.contains(char::is_alphanumeric));
+    names
+        .take(MAX_SCOPES)
+        .map(|name| one_line(name).into())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::category::Category::{Breaking, Dependencies, Fixed};
+    use crate::reading::read_text;
+
+    #[test]
+    fn prefixes() {
+        for (item, category, components) in [
+            ("[BUGFIX] TSDB: a", Some(Fixed), "TSDB"),
+            ("fix(cart, till): a", Some(Fixed), "cart till"),
+            ("feat(cart)!: a", Some(Breaking), "cart"),
+            ("chore(deps): a", Some(Dependencies), ""),
+            ("*(cart)* [**breaking**] a", Some(Breaking), "cart"),
+            ("**cart:** a", None, "cart"),
+            ("a [SIG Node and CLI]", None, "SIG Node SIG CLI"),
+            ("cart: a", None, ""),
+            ("**Note:** a", None, ""),
+            ("The leading `:` is kept: a", None, ""),
+        ] {
+            let note = read_text("1.0.0.md", &format!("- {item}"));
+            let entry = note.sections[0].body.entries().next().unwrap();
+            assert_eq!(
+                (entry.category, entry.components.join(" ")),
+                (category, components.into()),
+                "{item}"
+            );
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Reads [`Metadata`] from front matter, which it shares with other tools.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+
+use super::Metadata;
+
+/// Metadata among the keys of other tools, which are passed over. Its own keys may be in any letter case.
+pub struct FrontMatter(pub Metadata);
+
+impl<'de> Deserialize<'de> for FrontMatter {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(FrontMatterVisitor)
+    }
+}
+
+struct FrontMatterVisitor;
+
+impl<'de> de::Visitor<'de> for FrontMatterVisitor {
+    type Value = FrontMatter;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("keys with their values")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<FrontMatter, A::Error> {
+        let mut keys = OwnKeys {
+            map,
+            fields: &[],
+            releases: BTreeMap::new(),
+            path: None,
+        };
+        let metadata = Metadata::deserialize(&mut keys)?;
+        let releases = keys
+            .releases
+            .into_iter()
+            .map(|(version, FrontMatter(own))| (version, own))
+            .collect();
+        Ok(FrontMatter(Metadata {
+            releases,
+            path: keys.path,
+            ..metadata
+        }))
+    }
+}
+
+/// Shows a struct only those keys of a map that are its fields, and keeps the two that front matter reads otherwise.
+struct OwnKeys<A> {
+    map: A,
+    fields: &'static [&'static str],
+    releases: BTreeMap<String, FrontMatter>,
+    path: Option<String>,
+}
+
+impl<'de, A: de::MapAccess<'de>> Deserializer<'de> for &mut OwnKeys<A> {
+    type Error = A::Error;
+
+    fn deserialize_struct<V: de::Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, A::Error> {
+        self.fields = fields;
+        visitor.visit_map(self)
+    }
+
+    fn deserialize_any<V: de::Visitor<'de>>(self, visitor: V) -> Result<V::Value, A::Error> {
+        visitor.visit_map(self)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
+        while let Some(key) = self.map.next_key::<String>()? {
+            match self
+                .fields
+                .iter()
+                .find(|field| field.eq_ignore_ascii_case(&key))
+            {
+                Some(&"releases") => self.releases = self.map.next_value()?,
+                Some(field) => return seed.deserialize(field.into_deserializer()).map(Some),
+                None if key == "path" => self.path = self.map.next_value()?,
+                None => {
+                    self.map.next_value::<de::IgnoredAny>()?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_value_seed<V: de::DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, A::Error> {
+        self.map.next_value_seed(seed)
+    }
+}

@@ -1,0 +1,114 @@
+//! From the text of one file to a [`Note`], by the conventions that changelogs share whatever their syntax.
+//!
+//! Nothing here does I/O or depends on another file.
+
+mod body;
+mod dialect;
+mod entry;
+mod front_matter;
+mod limits;
+mod metadata;
+mod releases;
+mod repeats;
+#[cfg(test)]
+mod tests;
+mod topic;
+
+pub use self::entry::comparable;
+pub use self::front_matter::has_draft_mark;
+pub use self::metadata::Metadata;
+pub use self::repeats::Repeats;
+#[cfg(test)]
+pub use self::tests::read_text;
+use crate::config::ProjectConfig;
+use crate::diagnostic::Result;
+use crate::format::{self, Node};
+use crate::markup::Markup;
+use crate::notes::Note;
+use crate::text::one_line;
+
+/// A file, and what its surroundings say about it.
+pub struct Input<'a> {
+    /// Its path inside its project's folder.
+    pub name: &'a str,
+    pub text: &'a str,
+    pub metadata: &'a Metadata,
+    pub config: &'a ProjectConfig,
+    pub repeats: &'a Repeats,
+}
+
+impl<'a> Input<'a> {
+    fn markup(&self) -> Markup<'a> {
+        Markup {
+            trackers: &self.config.trackers,
+        }
+    }
+}
+
+/// Reads a file of release notes.
+pub fn note(input: &Input) -> Note {
+    read_or_fail(input, read_note)
+}
+
+/// Reads an `_index.md`.
+pub fn introduction(input: &Input) -> Note {
+    read_or_fail(input, read_introduction)
+}
+
+fn read_or_fail(input: &Input, read: fn(&Input) -> Result<Note>) -> Note {
+    with_front_matter(input, read).unwrap_or_else(|error| Note {
+        is_draft: input.metadata.is_draft() || has_draft_mark(input.text),
+        ..Note::failed(error)
+    })
+}
+
+/// Gives `read` the text without its front matter, and the front matter under the sidecar.
+fn with_front_matter(input: &Input, read: fn(&Input) -> Result<Note>) -> Result<Note> {
+    limits::refuse_too_many_elements(input.text)?;
+    let (front_matter, text) = front_matter::split(input.text)?;
+    let metadata = input.metadata.clone().or(front_matter);
+    if !format::is_json(input.name) {
+        front_matter::refuse_unread_draft_mark(input.text, &metadata)?;
+    }
+    let note = read(&Input {
+        text: &text,
+        metadata: &metadata,
+        ..*input
+    })?;
+    Ok(Note {
+        is_draft: metadata.is_draft(),
+        ..note
+    })
+}
+
+fn read_note(input: &Input) -> Result<Note> {
+    let dialect = dialect::choose(input);
+    let mut note = (dialect.read)(input)?;
+    limits::refuse_too_many_changes(&note)?;
+    note.dialect = dialect.name;
+    note.states_version = input.metadata.version.is_some();
+    input.metadata.apply(&mut note);
+    Ok(note)
+}
+
+fn read_introduction(input: &Input) -> Result<Note> {
+    let syntax = format::syntax_of(input.name);
+    let document = (syntax.parse)(input.text)?;
+    let mut blocks = document.blocks();
+    let stated = input.metadata.title.clone();
+    let heading = blocks
+        .first()
+        .filter(|block| block.heading_level() == Some(1))
+        .map(Node::plain);
+    if heading.is_some() && (stated.is_none() || stated == heading) {
+        blocks.remove(0);
+    }
+    Ok(Note {
+        dialect: "introduction",
+        introduction: Some(body::prose_only(&blocks, input.markup())),
+        is_index: true,
+        title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
+        diagnostics: (syntax.slips)(&document, &[]),
+        ..Note::default()
+    })
+}

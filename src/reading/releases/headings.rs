@@ -1,0 +1,292 @@
+//! Decides which headings of a document begin a release.
+
+use std::collections::BTreeMap;
+
+use super::{dates, the_one};
+use crate::diagnostic::Diagnostic;
+use crate::format::Node;
+use crate::notes::Rule;
+use crate::reading::Input;
+use crate::release_name::{ReleaseName, has_package_tag};
+use crate::version::Version;
+
+/// With more words before its version, a heading is plainly about something else.
+const MAX_STRAY_LEAD_WORDS: usize = 2;
+
+/// A heading that names a version.
+pub struct ReleaseHeading {
+    /// Its index among the document's blocks.
+    pub block: usize,
+    level: u8,
+    pub name: ReleaseName,
+    pub rule: Rule,
+}
+
+/// A heading of any kind.
+struct AnyHeading {
+    block: usize,
+    level: u8,
+}
+
+/// In the document's order. `outside` is the version that the file's name or metadata gives.
+pub fn find(
+    input: &Input,
+    blocks: &[Node],
+    deepest: u8,
+    outside: Option<&ReleaseName>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<ReleaseHeading> {
+    let all = blocks.iter().enumerate().filter_map(|(block, node)| {
+        Some(AnyHeading {
+            block,
+            level: node.heading_level()?,
+        })
+    });
+    let all: Vec<_> = all.filter(|heading| heading.level <= deepest).collect();
+    let (certain, doubtful) = sort_by_certainty(&all, blocks);
+    let mut chosen = without_inner_sections(certain, blocks);
+    if is_other_release(input, &chosen) {
+        return Vec::new();
+    }
+    if !has_number(&chosen) {
+        chosen.extend(by_habit(
+            doubtful,
+            outside,
+            all.first().map(|first| first.block),
+        ));
+        if !has_number(&chosen) && outside.is_none() {
+            chosen.extend(
+                all.iter()
+                    .filter_map(|heading| named_by_date(heading, blocks)),
+            );
+        }
+    } else {
+        add_strays(&mut chosen, doubtful, blocks, diagnostics);
+    }
+    chosen.sort_by_key(|heading| heading.block);
+    chosen
+}
+
+/// The headings that name a release on their own evidence, and those that may.
+fn sort_by_certainty(
+    all: &[AnyHeading],
+    blocks: &[Node],
+) -> (Vec<ReleaseHeading>, Vec<ReleaseHeading>) {
+    let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
+    for &AnyHeading { block, level } in all {
+        let Some(name) = ReleaseName::parse(&blocks[block].plain()) else {
+            continue;
+        };
+        if name.is_certain() {
+            certain.push(ReleaseHeading {
+                block,
+                level,
+                name,
+                rule: Rule::Heading,
+            });
+        } else if !name.names_predecessor() {
+            doubtful.push(ReleaseHeading {
+                block,
+                level,
+                name,
+                rule: Rule::HeadingLikeItsNeighbours,
+            });
+        }
+    }
+    (certain, doubtful)
+}
+
+fn has_number(headings: &[ReleaseHeading]) -> bool {
+    headings
+        .iter()
+        .any(|heading| heading.name.version().is_numbered())
+}
+
+/// Whether metadata states a version that none of several headings names. They are then sections of that release.
+fn is_other_release(input: &Input, headings: &[ReleaseHeading]) -> bool {
+    let Some(stated) = &input.metadata.version else {
+        return false;
+    };
+    headings.len() > 1
+        && headings
+            .iter()
+            .all(|heading| *heading.name.version() != stated.0.version)
+}
+
+/// Drops the headings that name a version but only arrange the text.
+fn without_inner_sections(headings: Vec<ReleaseHeading>, blocks: &[Node]) -> Vec<ReleaseHeading> {
+    let mut kept: Vec<ReleaseHeading> = Vec::new();
+    for inner in headings {
+        if let Some(outer) = kept.last()
+            && outer.level < inner.level
+        {
+            if is_section_of(&inner.name, &outer.name) {
+                continue;
+            }
+            if is_series_above(&outer.name, &inner.name) {
+                kept.pop();
+            } else if is_library_in(&inner.name, &blocks[inner.block].plain(), &outer.name) {
+                continue;
+            }
+        }
+        kept.push(inner);
+    }
+    kept
+}
+
+/// "1.2.0 highlights", "Main" or "Next" under "1.2.0".
+fn is_section_of(inner: &ReleaseName, outer: &ReleaseName) -> bool {
+    !inner.version().is_numbered() || inner.tags[0] == outer.tags[0]
+}
+
+/// An undated "1.2" above "1.2.1".
+fn is_series_above(outer: &ReleaseName, inner: &ReleaseName) -> bool {
+    let series = outer.version().numbers();
+    series.len() < 3
+        && inner.version().numbers().starts_with(series)
+        && outer.date.is_none()
+        && !inner.version().is_prerelease()
+}
+
+/// An undated "zlib-1.3.1" inside a release.
+fn is_library_in(inner: &ReleaseName, text: &str, outer: &ReleaseName) -> bool {
+    inner.package().is_some()
+        && inner.package() != outer.package()
+        && inner.date.is_none()
+        && !has_package_tag(text)
+}
+
+/// Among headings that prove nothing alone, the document's habit decides: "Shop 1.2" is a release where
+/// "Shop 1.1" stands level with it, or where it is the title.
+fn by_habit(
+    doubtful: Vec<ReleaseHeading>,
+    outside: Option<&ReleaseName>,
+    first_heading: Option<usize>,
+) -> Vec<ReleaseHeading> {
+    let outside = outside.map(ReleaseName::version);
+    let is_title = |heading: &ReleaseHeading| {
+        Some(heading.block) == first_heading
+            && (heading.level == 1
+                || outside.is_none_or(|version| version == heading.name.version()))
+    };
+    let mut alike: BTreeMap<_, Vec<ReleaseHeading>> = BTreeMap::new();
+    for heading in doubtful {
+        let is_in_stream =
+            outside.is_none_or(|version| version.series() == heading.name.version().series());
+        // Numbered sections ("1.1 Scope", "1.2 Terms") are a habit too, but not one of releases.
+        let may_be_numbered_section = heading.name.lead.is_empty() && outside.is_some();
+        if (is_in_stream || is_title(&heading)) && !may_be_numbered_section {
+            alike
+                .entry((heading.level, heading.name.lead.clone()))
+                .or_default()
+                .push(heading);
+        }
+    }
+    let mut titles = Vec::new();
+    for group in alike.into_values() {
+        if group
+            .iter()
+            .any(|heading| heading.name.version() != group[0].name.version())
+        {
+            return group;
+        }
+        titles.extend(group.into_iter().filter(is_title));
+    }
+    titles
+}
+
+/// Projects with no version numbers head each release with its date alone.
+fn named_by_date(heading: &AnyHeading, blocks: &[Node]) -> Option<ReleaseHeading> {
+    let reading = dates::date_of_block(&blocks[heading.block])?;
+    let version = Version::parse(&reading.resolve(None)?.to_string())?;
+    let name = ReleaseName {
+        date: Some(reading),
+        ..ReleaseName::of(version)
+    };
+    Some(ReleaseHeading {
+        block: heading.block,
+        level: heading.level,
+        name,
+        rule: Rule::DateAsHeading,
+    })
+}
+
+/// Where all releases stand at one level, a doubtful heading at that level is one too if it begins as they do.
+/// Otherwise it gets a warning.
+fn add_strays(
+    chosen: &mut Vec<ReleaseHeading>,
+    doubtful: Vec<ReleaseHeading>,
+    blocks: &[Node],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    if chosen.len() < 2 {
+        return;
+    }
+    let Some(level) = the_one(chosen.iter().map(|heading| heading.level)) else {
+        return;
+    };
+    for stray in doubtful {
+        let lead = &stray.name.lead;
+        if stray.level != level || lead.len() > MAX_STRAY_LEAD_WORDS {
+            continue;
+        }
+        if lead.is_empty() || chosen.iter().any(|heading| heading.name.lead == *lead) {
+            chosen.push(stray);
+        } else {
+            let message = format!(
+                "this heading names {} but is not read as a release",
+                stray.name.version()
+            );
+            let remedy =
+                "if it is one, begin the heading with its version; if not, make it a level deeper";
+            diagnostics
+                .push(Diagnostic::warning(message, remedy).on_line(blocks[stray.block].line()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::reading::read_text;
+
+    #[test]
+    fn headings_that_begin_a_release() {
+        for (name, text, expected) in [
+            ("a.md", "## 1.2.0\n### 1.2.0 highlights\n### Next", "1.2.0"),
+            ("a.md", "# 1.2\n## 1.2.1\n## 1.2.0", "1.2.1 1.2.0"),
+            (
+                "a.md",
+                "## 1.1.0\n#### zlib-1.3.1\n### cart@2.0.0",
+                "1.1.0 2.0.0",
+            ),
+            (
+                "a.md",
+                "## Shop 1.2\n### Envoy 1.16\n## Shop 1.1",
+                "1.2 1.1",
+            ),
+            (
+                "a.md",
+                "## 1.3.0\n## 1.2 Otter\n## 1.1.0",
+                "1.3.0 1.2 1.1.0",
+            ),
+            (
+                "a.md",
+                "## 2024-06-03\n## May 2, 2024",
+                "2024-06-03 2024-05-02",
+            ),
+            ("1.1.md", "## 1.1 Scope\n## 1.2 Terms", "1.1"),
+            (
+                "a.md",
+                "---\nversion: 3.0.0\n---\n## 1.1.0\n## 1.0.0",
+                "3.0.0",
+            ),
+        ] {
+            let versions: Vec<_> = read_text(name, text)
+                .sections
+                .iter()
+                .map(|it| it.version.to_string())
+                .collect();
+            assert_eq!(versions.join(" "), expected, "{text}");
+        }
+    }
+}

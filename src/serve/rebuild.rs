@@ -1,0 +1,126 @@
+//! Builds the site again when its files have changed.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Event;
+use super::state::SharedState;
+use super::watch::Watcher;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::load::{Loaded, Loader};
+use crate::notes::Drafts;
+use crate::site::Site;
+use crate::source::{File, Survey};
+
+pub struct Rebuilder {
+    root: PathBuf,
+    watcher: Watcher,
+    loader: Loader,
+    /// What is watched besides the site's own folders.
+    elsewhere: Vec<PathBuf>,
+    /// What the last build was made from.
+    seen: Option<(Vec<File>, Vec<Diagnostic>)>,
+    state: Arc<SharedState>,
+}
+
+impl Rebuilder {
+    pub fn new(root: PathBuf, polls: bool, state: Arc<SharedState>) -> Result<Self> {
+        let watcher = Watcher::new(&root, polls)?;
+        Ok(Self {
+            root,
+            watcher,
+            loader: Loader::default(),
+            elsewhere: Vec::new(),
+            seen: None,
+            state,
+        })
+    }
+
+    pub fn follow_edits(&mut self, report: &impl Fn(Event)) {
+        loop {
+            self.watcher.wait();
+            self.refresh(report);
+        }
+    }
+
+    /// Builds again if the files differ from last time. An event is only a reason to look, so one edit is one
+    /// build however many events it causes.
+    pub fn refresh(&mut self, report: &impl Fn(Event)) {
+        let start = Instant::now();
+        let survey = self.survey();
+        let now = Some((
+            survey.files().cloned().collect(),
+            survey.diagnostics.clone(),
+        ));
+        if self.seen == now {
+            return;
+        }
+        let is_first = self.seen.is_none();
+        self.seen = now;
+
+        let loaded = self.loader.load(&survey, Drafts::Shown);
+        let notes_read = loaded.notes_read;
+        let (site, diagnostics) = build(&survey, loaded);
+        let mut state = self.state.get();
+        state.errors = diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error())
+            .cloned()
+            .collect();
+        if site.is_some() {
+            state.site.clone_from(&site);
+            state.generation = jiff::Timestamp::now().as_nanosecond().to_string();
+        }
+        // The old site is freed after the new one is up, so that nobody waits for it.
+        let old = self.state.replace(state);
+        report(Event::Problems(&diagnostics));
+        if let Some(site) = &site {
+            report(Event::Built {
+                site,
+                notes_read,
+                time: start.elapsed(),
+                is_first,
+            });
+        }
+        drop(old);
+    }
+
+    /// Every file is watched before it is looked at, so that no edit falls between the two.
+    fn survey(&mut self) -> Survey {
+        loop {
+            self.watcher.follow(&self.elsewhere);
+            let survey = Survey::of(&self.root);
+            if survey.elsewhere == self.elsewhere {
+                return survey;
+            }
+            self.elsewhere = survey.elsewhere;
+        }
+    }
+}
+
+/// There is no site if there is an error.
+fn build(survey: &Survey, loaded: Loaded) -> (Option<Arc<Site>>, Vec<Diagnostic>) {
+    let Loaded {
+        archive,
+        addresses,
+        mut diagnostics,
+        ..
+    } = loaded;
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return (None, diagnostics);
+    }
+    let tried = Site::new(survey, archive, addresses).and_then(|site| {
+        if !survey.theme.is_empty() {
+            site.try_templates()?;
+        }
+        Ok(site)
+    });
+    match tried {
+        Ok(site) => (Some(Arc::new(site)), diagnostics),
+        Err(error) => {
+            diagnostics.push(error);
+            (None, diagnostics)
+        }
+    }
+}
