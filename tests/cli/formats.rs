@@ -1,9 +1,11 @@
 //! How notes are read. Each folder of `tests/fixtures/formats` is a project, and the `.txt` beside it is what
-//! must be found there. `UPDATE_EXPECTED=1 cargo test` rewrites those, for review in the diff.
+//! must be found there. `UPDATE_EXPECT=1 cargo test` rewrites those, for review in the diff.
 
 use std::fs;
 use std::path::Path;
 
+use expect_test::{expect, expect_file};
+use scraper::{Html, Selector};
 use serde_json::Value;
 
 use crate::driver::{REPOSITORY, Site, files_in, has, oc_note, strings};
@@ -29,6 +31,7 @@ fn findings(site: &Site) -> String {
             .collect()
     };
     let mut text = site.run(&["check", "--quiet"]).succeeds().err;
+    site.run(&["build"]).succeeds();
     for release in site.export() {
         let keys = [
             "project",
@@ -36,6 +39,8 @@ fn findings(site: &Site) -> String {
             "previous",
             "unreleased",
             "yanked",
+            "title",
+            "summary",
             "references",
             "images",
         ];
@@ -51,12 +56,26 @@ fn findings(site: &Site) -> String {
                 "issues",
                 "authors",
                 "pull_request",
+                "commit",
                 "backport_of",
             ];
             text += &format!("  {}{}\n", change["text"], facts(change, &keys));
         }
+        text += &prose(&site.page(release["url"].as_str().unwrap()));
     }
     text
+}
+
+/// The headings and the prose of a release's page, a line for each.
+fn prose(page: &str) -> String {
+    let selector = Selector::parse("article > :is(h2, h3, h4, h5, h6), article .prose").unwrap();
+    let mut lines = String::new();
+    for element in Html::parse_document(page).select(&selector) {
+        let text: String = element.text().collect();
+        let words: Vec<_> = text.split_whitespace().collect();
+        lines += &format!("  <{}> {}\n", element.value().name(), words.join(" "));
+    }
+    lines
 }
 
 fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
@@ -70,24 +89,34 @@ fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
     site
 }
 
+macro_rules! snapshots {
+    ($($test:ident),* $(,)?) => {
+        const SNAPSHOTS: &[&str] = &[$(stringify!($test)),*];
+        $(
+            #[test]
+            fn $test() {
+                check_snapshot(&stringify!($test).replace('_', "-"));
+            }
+        )*
+    };
+}
+
+snapshots! {
+    conventional, forge_json, github, jira_table, keep_a_changelog, kubernetes, languages, monorepo,
+    one_file_each, openshift, openshift_json, python, tags, unclear_dates,
+}
+
+fn check_snapshot(name: &str) {
+    let fixture = Path::new(REPOSITORY)
+        .join("tests/fixtures/formats")
+        .join(name);
+    let found = findings(&site_of(&fixture, |text| text.into()));
+    expect_file![fixture.with_extension("txt")].assert_eq(&found);
+}
+
 #[test]
-fn each_fixture_gives_its_expected_facts() {
-    assert!(!fixtures().is_empty());
-    for fixture in fixtures() {
-        let (found, expected) = (
-            findings(&site_of(&fixture, |text| text.into())),
-            fixture.with_extension("txt"),
-        );
-        if std::env::var_os("UPDATE_EXPECTED").is_some() {
-            fs::write(&expected, &found).unwrap();
-        }
-        assert_eq!(
-            found,
-            fs::read_to_string(&expected).unwrap(),
-            "{}",
-            fixture.display()
-        );
-    }
+fn each_fixture_has_a_test() {
+    assert_eq!(fixtures().len(), SNAPSHOTS.len());
 }
 
 #[test]
@@ -276,4 +305,24 @@ fn verbose_check_says_how_each_file_was_read() {
             "yanked",
         ],
     );
+}
+
+#[test]
+fn verbose_check_names_the_rule_behind_each_fact() {
+    let site =
+        Site::of("## 1.1.0 - 2024-06-03 [YANKED]\n- new\n## 1.0.0\nReleased 2024-05-01\n\n- old\n");
+    let out = site.run(&["check", "--verbose"]).succeeds().out;
+    expect![[r#"
+        content/shop/CHANGELOG.md: markdown, 2 releases
+          line 1: 1.1.0 (2024-06-03, 1 change, yanked)
+            version: from the heading
+            date: from the heading
+            status: yanked, from the heading
+            predecessor: 1.0.0, guessed as the last version that came out before it
+          line 3: 1.0.0 (2024-05-01, 1 change)
+            version: from the heading
+            date: from a line below the heading
+            status: released, as nothing says otherwise
+            predecessor: none
+    "#]].assert_eq(&out);
 }
