@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
+use serde::Serialize;
 
 use super::{Holding, holding, is_security};
 use crate::archive::{Archive, ChangeId, ReleaseId};
@@ -31,7 +32,8 @@ pub struct Moved<'a> {
 }
 
 /// What a move from one release to another does to a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Fate {
     /// The target contains it and the start does not.
     Added,
@@ -223,6 +225,14 @@ pub enum GroupKind {
 }
 
 impl GroupKind {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 4] = [
+        Self::Breaking,
+        Self::Security,
+        Self::Components,
+        Self::General,
+    ];
+
     pub fn of(archive: &Archive, change: ChangeId) -> Self {
         if archive[change].entry.category == Some(Category::Breaking) {
             Self::Breaking
@@ -246,6 +256,11 @@ impl GroupKind {
     }
 }
 
+/// The place of a change within its group.
+pub fn rank(archive: &Archive, change: ChangeId) -> u8 {
+    archive[change].entry.category.unwrap_or(Category::Other) as u8
+}
+
 pub fn groups(archive: &Archive, changes: &[ChangeId]) -> Vec<Group> {
     let mut by_heading: BTreeMap<(GroupKind, String), Vec<ChangeId>> = BTreeMap::new();
     for &change in changes {
@@ -258,7 +273,7 @@ pub fn groups(archive: &Archive, changes: &[ChangeId]) -> Vec<Group> {
     }
     let mut groups = Vec::new();
     for ((_, name), mut changes) in by_heading {
-        changes.sort_by_key(|&change| archive[change].entry.category.unwrap_or(Category::Other));
+        changes.sort_by_key(|&change| rank(archive, change));
         groups.push(Group { name, changes });
     }
     groups

@@ -1,5 +1,7 @@
 //! "Does this release have that change?"
 
+use serde::Serialize;
+
 use crate::archive::{Archive, ChangeId, ReleaseId};
 
 /// How a release stands with a change. Its *other forms* are its original and its backports.
@@ -15,6 +17,16 @@ pub enum Holding {
 }
 
 impl Holding {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 6] = [
+        Self::Absent,
+        Self::Needless,
+        Self::InOtherForm,
+        Self::InForce,
+        Self::Reverted,
+        Self::RevertedButInOtherForm,
+    ];
+
     /// Whether the release or one of its ancestors has the change itself, reverted or not.
     pub fn contains(self) -> bool {
         matches!(
@@ -43,6 +55,36 @@ pub fn holding(archive: &Archive, release: ReleaseId, change: ChangeId) -> Holdi
             Some(target) if !has_in_any_form(archive, release, target) => Holding::Needless,
             _ => Holding::Absent,
         },
+    }
+}
+
+/// How a release stands with all the fixes of an issue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "is", rename_all = "kebab-case")]
+pub enum Verdict {
+    Yes,
+    InPart { had: usize, of: usize },
+    Reverted,
+    NotFound,
+}
+
+pub fn verdict(archive: &Archive, release: ReleaseId, fixes: &[ChangeId]) -> Verdict {
+    let had = fixes
+        .iter()
+        .filter(|&&fix| has_in_any_form(archive, release, fix))
+        .count();
+    let mut forms = fixes.iter().flat_map(|&fix| archive.backports.family(fix));
+    if had == fixes.len() {
+        Verdict::Yes
+    } else if had > 0 {
+        Verdict::InPart {
+            had,
+            of: fixes.len(),
+        }
+    } else if forms.any(|form| contains(archive, release, form)) {
+        Verdict::Reverted
+    } else {
+        Verdict::NotFound
     }
 }
 

@@ -3,8 +3,8 @@
 use tera::Value;
 
 use super::change::ComponentTags;
-use super::data::Presence;
 use super::html::Html;
+use super::version_1;
 use super::{Content, View, list};
 use crate::answer::{self, Basis, FirstRelease};
 use crate::archive::{ChangeId, EvidenceKind, IssueId};
@@ -61,22 +61,13 @@ impl View<'_> {
             archive[fix].project == project && archive.backports.original(fix).is_none()
         };
         let originals: Vec<_> = fixes.iter().copied().filter(is_own_original).collect();
-        let families: Vec<Vec<_>> = originals
-            .iter()
-            .map(|&fix| {
-                archive
-                    .backports
-                    .family(fix)
-                    .map(|it| Presence::of(archive, it))
-                    .collect()
-            })
-            .collect();
         map! {
             project: self.project_link(project),
             rows: list(own.iter().rev().map(|first| self.stream_row(first))),
             heirs: self.versions_in_a_row(&inheriting),
             fix_count: originals.len(),
-            presence: serde_json::to_string(&families).unwrap_or_default(),
+            verdicts: self.verdicts(&originals),
+            presence: version_1::presence_of_fixes(archive, &originals),
         }
     }
 

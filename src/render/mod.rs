@@ -29,6 +29,7 @@ mod rich;
 mod theme;
 mod theme_files;
 mod timeline;
+mod version_1;
 
 use std::sync::OnceLock;
 
@@ -39,6 +40,7 @@ pub use self::feed::{Feed, sitemap, sitemap_index};
 pub use self::listing::{ADVISORIES_PER_PAGE, ISSUES_PER_PAGE, numbered};
 pub use self::project::RELEASES_PER_PAGE;
 pub use self::theme::Theme;
+pub use self::theme_files::ThemeFiles;
 use crate::addresses::Addresses;
 use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId, Table};
 use crate::config::Config;
@@ -83,11 +85,13 @@ pub struct Shared {
     projects: Table<ProjectId, OnceLock<Value>>,
     releases: Table<ReleaseId, OnceLock<Value>>,
     components: Table<ComponentId, OnceLock<Value>>,
+    has_version_1_scripts: bool,
 }
 
 impl Shared {
-    pub fn new(archive: &Archive) -> Self {
+    pub fn new(archive: &Archive, theme: &ThemeFiles) -> Self {
         Self {
+            has_version_1_scripts: theme.has_version_1_scripts,
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
             releases: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
             components: Table::filled(OnceLock::new(), archive.components.all.len()),

@@ -23,9 +23,9 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn load(survey: &Survey, view: &View) -> Result<Self> {
+    pub fn load(survey: &Survey, files: ThemeFiles, view: &View) -> Result<Self> {
         let templates = theme_files::templates(survey)?;
-        let files = theme_files::files(survey)?;
+
         let mut tera = Tera::new();
         tera.register_filter("thousands", thousands);
         tera.register_filter("count", count);

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use include_dir::{Dir, include_dir};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::version_1;
 use crate::diagnostic::Result;
 use crate::source::{self, File, Survey};
 
@@ -15,6 +16,7 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 pub const BUILT_IN_PREFIX: &str = "builtin/";
 
 const STYLESHEET: &str = "site.css";
+const LINEAGE: &str = "lineage.js";
 
 type Files = BTreeMap<String, Cow<'static, [u8]>>;
 
@@ -25,6 +27,7 @@ pub struct ThemeFiles {
     /// The folder of the assets.
     pub assets: String,
     pub logo: Option<String>,
+    pub has_version_1_scripts: bool,
 }
 
 /// The name and the text of each.
@@ -37,36 +40,49 @@ pub fn templates(survey: &Survey) -> Result<Vec<(String, String)>> {
         ));
     }
     for (name, file) in own(survey, "templates/") {
-        templates.push((name, source::read_text(file)?));
+        let text = source::read_text(file)?;
+        templates.push((name, version_1::migrate_template(&text).into_owned()));
     }
     Ok(templates)
 }
 
-pub fn files(survey: &Survey) -> Result<ThemeFiles> {
-    let assets = assets(survey)?;
-    // One fingerprint names the folder, so modules and stylesheets can refer to each other by plain names.
-    let mut fingerprint = Xxh3::new();
-    for (name, bytes) in &assets {
-        fingerprint.update(name.as_bytes());
-        fingerprint.update(bytes);
+impl ThemeFiles {
+    pub fn read(survey: &Survey) -> Result<Self> {
+        let mut assets = assets(survey)?;
+        let has_version_1_scripts = assets
+            .iter()
+            .any(|(name, bytes)| version_1::is_script_of_version_1(name, bytes));
+        if has_version_1_scripts && let Some(Cow::Borrowed(built_in)) = assets.get(LINEAGE) {
+            assets.insert(
+                LINEAGE.into(),
+                [built_in, version_1::ANCESTRY].concat().into(),
+            );
+        }
+        // One fingerprint names the folder, so modules and stylesheets can refer to each other by plain names.
+        let mut fingerprint = Xxh3::new();
+        for (name, bytes) in &assets {
+            fingerprint.update(name.as_bytes());
+            fingerprint.update(bytes);
+        }
+        let folder = format!("assets/{:010x}/", fingerprint.digest() >> 24);
+        let logo = assets
+            .keys()
+            .find(|name| name.starts_with("logo."))
+            .map(|name| format!("{folder}{name}"));
+        let mut by_path: Files = assets
+            .into_iter()
+            .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
+            .collect();
+        for (name, file) in own(survey, "static/") {
+            by_path.insert(name, source::read_bytes(file)?.into());
+        }
+        Ok(Self {
+            by_path,
+            assets: folder,
+            logo,
+            has_version_1_scripts,
+        })
     }
-    let folder = format!("assets/{:010x}/", fingerprint.digest() >> 24);
-    let logo = assets
-        .keys()
-        .find(|name| name.starts_with("logo."))
-        .map(|name| format!("{folder}{name}"));
-    let mut by_path: Files = assets
-        .into_iter()
-        .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
-        .collect();
-    for (name, file) in own(survey, "static/") {
-        by_path.insert(name, source::read_bytes(file)?.into());
-    }
-    Ok(ThemeFiles {
-        by_path,
-        assets: folder,
-        logo,
-    })
 }
 
 fn assets(survey: &Survey) -> Result<Files> {

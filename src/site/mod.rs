@@ -15,7 +15,7 @@ use crate::addresses::Addresses;
 use crate::archive::Archive;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::render::{self, Content, Shared, Theme, View};
+use crate::render::{self, Content, Shared, Theme, ThemeFiles, View};
 use crate::search::{self, Emit, Index};
 use crate::source::{File, Survey};
 
@@ -42,7 +42,8 @@ pub enum Resource<'a> {
 
 impl Site {
     pub fn new(survey: &Survey, archive: Archive, addresses: Addresses) -> Result<Self> {
-        let (config, shared) = (survey.config.clone(), Shared::new(&archive));
+        let theme_files = ThemeFiles::read(survey)?;
+        let (config, shared) = (survey.config.clone(), Shared::new(&archive, &theme_files));
         let view = View {
             archive: &archive,
             addresses: &addresses,
@@ -50,7 +51,7 @@ impl Site {
             shared: &shared,
             root: "",
         };
-        let theme = Theme::load(survey, &view)?;
+        let theme = Theme::load(survey, theme_files, &view)?;
         let pages = page::list(&archive, &addresses, &theme);
         let site = Self {
             archive,
@@ -222,6 +223,7 @@ impl Site {
             ),
             Kind::ReleasesJson(id) => view.releases_json(*id),
             Kind::LatestJson(id) => view.latest_json(*id),
+            Kind::ComparisonRules => view.comparison_rules(),
             Kind::LineageData(id) => view.lineage_data(*id),
             Kind::ComparisonData(id) => view.comparison_data(*id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),

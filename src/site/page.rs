@@ -41,6 +41,7 @@ pub enum Kind {
     SitemapIndex(usize),
     ReleasesJson(ProjectId),
     LatestJson(ProjectId),
+    ComparisonRules,
     LineageData(ProjectId),
     ComparisonData(ReleaseId),
     ThemeFile,
@@ -144,6 +145,7 @@ impl PageList<'_> {
         self.add("404.html", plain("404.html", "Page not found"));
         self.add("search/", plain("search.html", "Search"));
         self.add("compare/", plain("compare.html", "Compare releases"));
+        self.add("compare/_rules.json", Kind::ComparisonRules);
         self.add("opensearch.xml", plain("opensearch.xml", "Search"));
         self.add("atom.xml", Kind::Feed(Feed::Site));
         self.add("security/atom.xml", Kind::Feed(Feed::Security));

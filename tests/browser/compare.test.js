@@ -1,6 +1,7 @@
 // The compare page, and "Is it in my version?".
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { inventArchive, random } from "../support/archive.js";
 import { launch, open } from "../support/browser.js";
@@ -88,4 +89,39 @@ test("an issue's page answers for any version", async (t) => {
     await page.keyboard.press("Enter");
     assert.match(await page.innerText("output:not(:empty)"), answer);
   }
+});
+
+const version1 = ["assets/comparison.js", "assets/lineage.js", "assets/my-version.js", "templates/issue.html"];
+for (const kept of [...version1.map((file) => [file]), version1]) {
+  test(`a theme of version 1 still answers with its own ${kept.join(", ")}`, async (t) => {
+    const themed = Site.example();
+    for (const file of kept) {
+      themed.write(`themes/default/${file}`, readFileSync(`${repository}/tests/fixtures/theme-1/${file}`, "utf8"));
+    }
+    const { url } = await host((await themed.build()).output);
+    const page = await open(browser, t, `${url}issues/ferry-338.html`);
+    await page.getByLabel("Is it in my version?").fill("2.3.3");
+    await page.keyboard.press("Enter");
+    assert.match(await page.innerText("output:not(:empty)"), /^It was reverted/);
+    await page.goto(`${url}releases/ferry/2.4.0-rc.0/`);
+    await page.click(".title a:text('Compare')");
+    await done(page);
+    assert.equal(await page.locator("[data-change]").count(), 9);
+  });
+}
+
+test("latest is the release that the command calls so", async (t) => {
+  const patched = Site.example();
+  patched.write(
+    "content/lock/CHANGELOG.md",
+    "## 1.1.1b\n- Close the gate\n## 1.1.1a\n- Oil the hinge\n## 1.1.1\n- Open the gate\n",
+  );
+  patched.write("content/lock/2.0.0.md", "+++\nprerelease = true\n+++\n- Paint the gate\n");
+  const { url } = await host((await patched.build()).output);
+  const page = await open(browser, t, `${url}compare/?project=lock&from=1.1.1&to=latest`);
+  await done(page);
+  const printed = await patched.run("diff", "1.1.1", "latest", "--project", "lock", "--format", "markdown");
+  assert.doesNotMatch(printed, /Paint/);
+  assert.doesNotMatch(await page.innerText("main"), /Paint/);
+  assert.equal(await page.locator("[data-change]").count(), printed.match(/^- /gm)?.length ?? 0);
 });

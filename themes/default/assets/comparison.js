@@ -1,9 +1,11 @@
-// The difference between two releases, as src/archive/compare.rs works it out.
+// Gathers the difference between two releases. What a move does to a change is looked up, in the data that
+// src/render/data.rs writes.
 
 import { byCodePoint } from "./files.js";
-import { Ancestry } from "./lineage.js";
+import { lineOf, lookingUpAt } from "./timeline.js";
 
-/** @import { Presence, Release } from "./lineage.js" */
+/** @import { Release } from "./lineage.js" */
+/** @import { Timeline } from "./timeline.js" */
 /**
  * @typedef {object} Change
  * @property {string} url
@@ -13,112 +15,152 @@ import { Ancestry } from "./lineage.js";
  * @property {string[]} components
  * @property {[label: string, url: string][]} issues
  * @property {[label: string, url: string | null] | null} pullRequest
- * @property {Presence[]} family Its own presence, then that of its original and backports.
- * @property {Change | null} reverts
+ * @property {Change | null} undoes What a reader loses by it.
+ * @property {Timeline<number>} holdings
+ * @property {{rank: number, name: string}} group
+ * @property {number} rank Its place in the group.
+ * @property {string} identity The same for each release that lists the change.
  * @property {string[]} [marks]
  */
-/** @typedef {{changes: any[][], bundled: Record<string, string>, images: [string, string][]}} Data */
+/** @typedef {{outcomes: {fate: string | null, marks: string[]}[][], groups: (string | null)[]}} Rules */
+/**
+ * @typedef {object} Step What one release adds to its parent.
+ * @property {Release} release
+ * @property {any[][]} changes
+ * @property {Record<string, string>} bundled
+ * @property {[name: string, status: string, count: number][]} images
+ */
 /** @typedef {Awaited<ReturnType<typeof compare>>} Comparison */
-
-const CATEGORIES = "breaking security added changed fixed deprecated removed dependencies other".split(" ");
 
 /**
  * @param {string} project
  * @param {Release} from
  * @param {Release} to
- * @param {(path: string) => Promise<Data>} load
+ * @param {(path: string) => Promise<any>} load
  */
 export async function compare(project, from, to, load) {
-  const [start, target] = [new Ancestry(from), new Ancestry(to)];
-  /** @param {Release} release */
-  const read = async (release) => ({ release, ...(await load(`compare/${project}/${release.slug}.json`)) });
-  /** @type {(ours: Ancestry, theirs: Ancestry) => Release[]} */
-  const only = (ours, theirs) => ours.releases.filter((it) => !theirs.versions.has(it.version));
-  const ways = [only(start, target), only(target, start), [from, to]];
-  const [left, gained, ends] = await Promise.all(ways.map((releases) => Promise.all(releases.map(read))));
+  /** @type {(release: Release) => Promise<Step>} */
+  const readStep = async (release) => ({ release, ...(await load(`compare/${project}/${release.slug}.json`)) });
+  /** @param {Release[]} releases */
+  const read = (releases) => Promise.all(releases.map(readStep));
+  /** @type {[Rules, Step[], Step[], Step[]]} */
+  const [rules, left, gained, [start, target]] = await Promise.all([
+    load("compare/_rules.json"),
+    read(ancestorsOfOnly(from, to)),
+    read(ancestorsOfOnly(to, from)),
+    read([from, to]),
+  ]);
 
-  /** @type {(way: typeof left, lacking: Ancestry) => Change[]} */
-  const changesOn = (way, lacking) => {
-    const passed = new Set(lacking.versions);
-    return way.flatMap(({ release, changes }) => {
-      const all = changes.map((packed) => unpack(packed, `releases/${project}/${release.slug}/#`));
-      const fresh = all.filter(({ family }) => !family[0][0].some((version) => passed.has(version)));
-      passed.add(release.version);
-      return fresh;
-    });
+  const [atStart, atTarget] = [lookingUpAt(from), lookingUpAt(to)];
+  /** @type {(candidates: Change[], wanted: string) => Change[]} */
+  const withFate = (candidates, wanted) => {
+    const found = new Map();
+    for (const change of candidates) {
+      const { fate, marks } = rules.outcomes[atStart(change.holdings)][atTarget(change.holdings)];
+      if (fate === wanted && !found.has(change.identity)) found.set(change.identity, { ...change, marks });
+    }
+    return [...found.values()];
   };
-  /** @param {Change} change */
-  const isLost = ({ family }) => start.isInForce(family[0]) && !target.hasInAnyForm(family);
-  /** @type {(change: Change) => Change} */
-  const withMarks = (change) => {
-    const [own] = change.family;
-    const had = !start.contains(own) && start.hasInAnyForm(change.family) ? ["already had as a backport"] : [];
-    return { ...change, marks: target.contains(own) && !target.isInForce(own) ? [...had, "reverted"] : had };
-  };
-  const added = changesOn(gained, start);
-  // To lack a revert is a loss only for a target that has what the revert undid.
-  const missing = changesOn(left, target).filter(
-    (it) => isLost(it) && (!it.reverts || target.hasInAnyForm(it.reverts.family)),
-  );
-  const undone = added
-    .flatMap((it) => it.reverts ?? [])
-    .filter((it) => !it.reverts && target.contains(it.family[0]) && isLost(it));
+  /** @param {Step[]} steps */
+  const listedIn = (steps) =>
+    steps.flatMap(({ release, changes }) =>
+      changes.map((packed) => unpack(packed, `releases/${project}/${release.slug}/#`, rules)),
+    );
 
-  const gaps = [left, gained].map((way) => new Set(way.map((it) => it.release.gap).filter(Boolean)));
-  const [before, after] = ends.map((it) => new Map(Object.entries(it.bundled)));
-  const bundled = [...new Set([...before.keys(), ...after.keys()])].filter(
-    (name) => before.get(name) !== after.get(name),
-  );
+  const added = withFate(listedIn(gained), "added");
+  const undone = added.flatMap((change) => change.undoes ?? []);
   return {
-    added: added.map(withMarks),
-    missing: missing.map(withMarks),
-    reverted: [...new Map(undone.map((it) => [it.url, withMarks(it)])).values()],
-    gaps: [...gaps[0], ...gaps[1]]
-      .filter((gap) => gaps[0].has(gap) !== gaps[1].has(gap))
-      .sort(new Intl.Collator("en", { numeric: true }).compare),
-    bundled: bundled.sort(byCodePoint).map((name) => ({ name, from: before.get(name), to: after.get(name) })),
+    added,
+    missing: withFate(listedIn(left), "missing"),
+    reverted: withFate(undone, "reverted"),
+    gaps: gapsOnOneWay(left, gained),
+    bundled: movedVersions(start, target),
     ...imageChanges(left, gained),
   };
 }
 
 /**
+ * The releases that `ours` follows from and `theirs` does not, newest first.
+ * @param {Release} ours
+ * @param {Release} theirs
+ */
+function ancestorsOfOnly(ours, theirs) {
+  const shared = new Set(lineOf(theirs));
+  return lineOf(ours).filter((release) => !shared.has(release));
+}
+
+/**
+ * @param {Step[]} left
+ * @param {Step[]} gained
+ */
+function gapsOnOneWay(left, gained) {
+  const [back, on] = [left, gained].map((steps) => new Set(steps.map((step) => step.release.gap)));
+  const releases = [...left, ...gained].map((step) => step.release);
+  const afterGaps = releases.filter(({ gap }) => gap && back.has(gap) !== on.has(gap));
+  return [...new Set(afterGaps.sort((a, b) => a.gapRank - b.gapRank).map((release) => release.gap))];
+}
+
+/**
+ * @param {Step} start
+ * @param {Step} target
+ */
+function movedVersions(start, target) {
+  const [before, after] = [start, target].map((step) => new Map(Object.entries(step.bundled)));
+  const names = [...new Set([...before.keys(), ...after.keys()])].sort(byCodePoint);
+  return names.map((name) => ({ name, from: before.get(name), to: after.get(name) })).filter((it) => it.from !== it.to);
+}
+
+/**
  * Walks back from the start and on to the target, counting each image in and out.
- * @param {Data[]} left
- * @param {Data[]} gained
+ * @param {Step[]} left
+ * @param {Step[]} gained
  */
 function imageChanges(left, gained) {
   /** @type {Map<string, number>} */
   const balances = new Map();
-  for (const way of [left, gained]) {
-    for (const [name, status] of way.flatMap((it) => it.images)) {
-      balances.set(name, (balances.get(name) ?? 0) + ((status === "new") === (way === gained) ? 1 : -1));
+  /** @type {(steps: Step[], direction: number) => void} */
+  const walk = (steps, direction) => {
+    for (const [name, , count] of steps.flatMap((step) => step.images)) {
+      balances.set(name, (balances.get(name) ?? 0) + direction * count);
     }
-  }
-  /** @param {number} sign */
-  const having = (sign) =>
-    [...balances].flatMap(([name, balance]) => (Math.sign(balance) === sign ? name : [])).sort(byCodePoint);
-  return { imagesAdded: having(1), imagesRemoved: having(-1) };
+  };
+  walk(left, -1);
+  walk(gained, 1);
+  const names = [...balances.keys()].sort(byCodePoint);
+  return {
+    imagesAdded: names.filter((name) => (balances.get(name) ?? 0) > 0),
+    imagesRemoved: names.filter((name) => (balances.get(name) ?? 0) < 0),
+  };
 }
 
-/** @type {(packed: any[], page: string) => Change} */
-function unpack([place, text, category, security, components, issues, pullRequest, family, reverts], page) {
-  const named = { text, category, components, issues, pullRequest, family };
-  return { url: page + place, isSecurity: security === 1, reverts: reverts && unpack(reverts, ""), ...named };
+/** @type {(packed: any[], page: string, rules: Rules) => Change} */
+function unpack(packed, page, rules) {
+  const [place, text, category, security, components, issues, pullRequest, , ...decisions] = packed;
+  const [reverts, undoes, holdings, group, rank, identity] = decisions;
+  return {
+    url: page + place,
+    text,
+    category,
+    isSecurity: security === 1,
+    components,
+    issues,
+    pullRequest,
+    undoes: undoes === 1 ? unpack(reverts, "", rules) : null,
+    holdings,
+    group: { rank: group, name: rules.groups[group] ?? components.join(", ") },
+    rank,
+    identity: identity || page + place,
+  };
 }
 
 /**
- * Breaking changes, then security, then the rest by component; and within each, by category.
+ * The changes under their headings, in the order of a report.
  * @param {Change[]} changes
  */
 export function groups(changes) {
-  const grouped = Map.groupBy(changes, ({ category, isSecurity, components }) => {
-    if (category === "breaking") return "0Breaking changes";
-    if (isSecurity) return "1Security";
-    return components.length > 0 ? `2${components.join(", ")}` : "3General";
-  });
-  /** @param {Change} change */
-  const rank = (change) => CATEGORIES.indexOf(change.category ?? "other");
-  return [...grouped]
-    .sort(([a], [b]) => byCodePoint(a, b))
-    .map(([key, members]) => ({ name: key.slice(1), changes: members.sort((a, b) => rank(a) - rank(b)) }));
+  const sorted = changes.toSorted(
+    (a, b) => a.group.rank - b.group.rank || byCodePoint(a.group.name, b.group.name) || a.rank - b.rank,
+  );
+  const grouped = Map.groupBy(sorted, ({ group }) => `${group.rank} ${group.name}`);
+  return [...grouped.values()].map((members) => ({ name: members[0].group.name, changes: members }));
 }

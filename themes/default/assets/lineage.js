@@ -1,4 +1,4 @@
-// A project's releases and what each follows from, as src/archive/lineage.rs knows them.
+// A project's releases and what each follows from, as src/render/data.rs writes them.
 
 import { fetchJson } from "./files.js";
 
@@ -7,10 +7,11 @@ import { fetchJson } from "./files.js";
  * @property {string} version
  * @property {string} slug
  * @property {string} gap The predecessor that the archive lacks, if any.
+ * @property {number} gapRank Orders the gaps of a project.
+ * @property {boolean} isLatest
  * @property {string} status Why it has not shipped, if it has not.
  * @property {Release} [parent]
  */
-/** @typedef {[versions: string[], reverts: Presence[]]} Presence Where a change is listed, and the same for its reverts. */
 
 /**
  * Oldest first.
@@ -18,10 +19,17 @@ import { fetchJson } from "./files.js";
  * @param {string} project
  */
 export async function loadReleases(root, project) {
-  /** @type {[version: string, back: number, gap: string, status: string, slug: string][]} */
+  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number][]} */
   const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), "no-cache");
   /** @type {Release[]} */
-  const releases = rows.map(([version, , gap, status, slug]) => ({ version, gap, status, slug: slug || version }));
+  const releases = rows.map(([version, , gap, status, slug, latest, gapRank]) => ({
+    version,
+    gap,
+    gapRank,
+    status,
+    slug: slug || version,
+    isLatest: latest === 1,
+  }));
   for (const [at, [, back]] of rows.entries()) releases[at].parent = back === 0 ? undefined : releases[at - back];
   return releases;
 }
@@ -42,29 +50,9 @@ export function findRelease(releases, typed) {
       .toLowerCase()
       .replace(/[-._]?([a-z]+)[-._]?/g, "$1")
       .replace(/^([\d.]*?)(\.0)*(?![\d.])/, "$1");
-  if (wanted === "latest") return releases.findLast((it) => !it.status && !/[a-z]/i.test(it.version.split("+")[0]));
+  if (wanted === "latest") return releases.find((it) => it.isLatest);
   return (
     releases.find((it) => it.version.toLowerCase() === wanted) ??
     releases.find((it) => short(it.version) === short(wanted))
   );
-}
-
-/** A release with all that it follows from. */
-export class Ancestry {
-  /** @param {Release} release */
-  constructor(release) {
-    /** @type {Release[]} Newest first. */
-    this.releases = [];
-    for (let at = /** @type {Release | undefined} */ (release); at; at = at.parent) this.releases.push(at);
-    this.versions = new Set(this.releases.map((it) => it.version));
-  }
-
-  /** @type {(change: Presence) => boolean} */
-  contains = ([versions]) => versions.some((version) => this.versions.has(version));
-
-  /** @type {(change: Presence) => boolean} */
-  isInForce = (change) => this.contains(change) && !change[1].some(this.isInForce);
-
-  /** @type {(family: Presence[]) => boolean} */
-  hasInAnyForm = (family) => family.some(this.isInForce);
 }

@@ -2,9 +2,12 @@
 
 import { find, root } from "./dom.js";
 import { remembering } from "./files.js";
-import { Ancestry, findRelease, loadReleases } from "./lineage.js";
+import { findRelease, loadReleases } from "./lineage.js";
+import { lineOf, lookingUpAt } from "./timeline.js";
 
-/** @import { Presence, Release } from "./lineage.js" */
+/** @import { Release } from "./lineage.js" */
+/** @import { Timeline } from "./timeline.js" */
+/** @typedef {{is: "yes" | "reverted" | "not-found"} | {is: "in-part", had: number, of: number}} Verdict */
 
 const releasesOf = remembering((project) => loadReleases(root, project));
 
@@ -12,7 +15,7 @@ const releasesOf = remembering((project) => loadReleases(root, project));
 export async function answer(form) {
   const typed = find("input", HTMLInputElement, form).value.trim();
   const [tone, text] = await releasesOf(form.dataset.project ?? "").then(
-    (releases) => verdict(findRelease(releases, typed), typed, JSON.parse(form.dataset.presence ?? "")),
+    (releases) => inWords(findRelease(releases, typed), typed, JSON.parse(form.dataset.verdicts ?? "")),
     () => ["warn", "The list of releases could not be loaded. Try again."],
   );
   Object.assign(find("output", HTMLOutputElement, form), { className: tone, value: text });
@@ -21,16 +24,15 @@ export async function answer(form) {
 /**
  * @param {Release | undefined} release
  * @param {string} typed
- * @param {Presence[][]} fixes Each of the issue's changes, with its backports.
+ * @param {Timeline<Verdict>} verdicts
  */
-function verdict(release, typed, fixes) {
+function inWords(release, typed, verdicts) {
   if (!release) return ["warn", `Version ${typed} is not in this archive.`];
-  const ancestry = new Ancestry(release);
   const name = release.status ? `${release.version} (${release.status})` : release.version;
-  const had = fixes.filter(ancestry.hasInAnyForm).length;
-  if (had === fixes.length) return ["added", `Yes, ${name} has it.`];
-  if (had > 0) return ["warn", `In part: ${name} has ${had} of its ${fixes.length} changes.`];
-  if (fixes.flat().some(ancestry.contains)) return ["reverted", `It was reverted in or before ${name}.`];
-  const gap = ancestry.releases.find((it) => it.gap)?.gap;
+  const verdict = lookingUpAt(release)(verdicts);
+  if (verdict.is === "yes") return ["added", `Yes, ${name} has it.`];
+  if (verdict.is === "in-part") return ["warn", `In part: ${name} has ${verdict.had} of its ${verdict.of} changes.`];
+  if (verdict.is === "reverted") return ["reverted", `It was reverted in or before ${name}.`];
+  const gap = lineOf(release).find((it) => it.gap)?.gap;
   return ["warn", `Not found in this archive for ${name}.${gap ? ` The archive lacks the notes of ${gap}.` : ""}`];
 }
