@@ -41,23 +41,32 @@ impl Category {
     /// The category that a heading or a tag such as `[BUGFIX]` names. A long heading is a topic, and names none.
     pub fn from_label(label: &str) -> Option<Self> {
         let label = label.to_lowercase();
-        if label.split_whitespace().count() > MAX_LABEL_WORDS || is_about_all_changes(&label) {
+        let label = pattern!(r"\b(non|no|not)\W?security").replace(&label, "");
+        if label.split_whitespace().count() > MAX_LABEL_WORDS
+            || is_about_all_changes(&label)
+            || joins_two_categories(&label)
+        {
             return None;
         }
         let first = LABEL_PATTERNS.matches(&label).into_iter().next()?;
-        Some(LABELS[first].0)
+        // What is removed has usually been deprecated, and the label may say so.
+        match LABELS[first].0 {
+            Self::Deprecated if pattern!(r"^\W*remove").is_match(&label) => Some(Self::Removed),
+            category => Some(category),
+        }
     }
 
     /// The category of a Conventional Commits type, the `fix` of `fix(parser): …`.
     pub fn from_commit_type(kind: &str) -> Option<Self> {
         Some(match CompactString::from_str_to_lowercase(kind).as_str() {
-            "fix" | "fixed" | "bugfix" | "hotfix" => Self::Fixed,
-            "feat" | "feature" | "added" => Self::Added,
-            "perf" | "changed" => Self::Changed,
-            "breaking" | "breaking change" => Self::Breaking,
-            "security" => Self::Security,
-            "deprecated" => Self::Deprecated,
-            "removed" => Self::Removed,
+            "fix" | "fixed" | "fixes" | "bug" | "bugfix" | "bug fix" | "hotfix" => Self::Fixed,
+            "feat" | "feature" | "new" | "new feature" | "add" | "added" => Self::Added,
+            "perf" | "performance" | "change" | "changed" | "enhancement" | "improvement"
+            | "improved" | "updated" => Self::Changed,
+            "breaking" | "breaking change" | "breaking changes" | "bc break" => Self::Breaking,
+            "security" | "security fix" => Self::Security,
+            "deprecated" | "deprecation" => Self::Deprecated,
+            "removed" | "removal" => Self::Removed,
             "deps" | "deps-dev" => Self::Dependencies,
             "chore" | "ci" | "build" | "doc" | "docs" | "refactor" | "style" | "test" | "tests" => {
                 Self::Other
@@ -65,7 +74,51 @@ impl Category {
             _ => return None,
         })
     }
+
+    /// The category of the verb that opens a change's words, after any scope. No verb gives `breaking` or `security`.
+    pub fn from_verb(words: &str) -> Option<Self> {
+        let scope = pattern!(r"(?-u)^(\[[\w .:/@-]+\]:? |[\w./@(),-]+: )*").find(words)?;
+        let words = &words[scope.end()..];
+        let (category, _) = VERBS[VERB_PATTERNS.matches(words).into_iter().next()?];
+        let is_about_the_work = pattern!(
+            r"(?ix-u) ^ \w+\  ( (a|an|the|some|more|missing|unit|e2e|integration|flaky|broken|minor|regression)\  )*
+              ( tests? | docs? | documentation | readme | typos? | comments? | ci | changelog | examples? | unused | dead\ code ) \b"
+        );
+        Some(
+            if category != Self::Fixed && is_about_the_work.is_match(words) {
+                Self::Other
+            } else {
+                category
+            },
+        )
+    }
 }
+
+/// The first to match wins.
+const VERBS: [(Category, &str); 6] = [
+    (
+        Category::Dependencies,
+        r"bump(s|ed)? \s | (update|upgrade)[sd]? \s ( dependenc | deps\b | [!-~]+ \s ([!-~]+\s)? (to|from) \s (version\s)? v?[0-9]+\.[0-9] )",
+    ),
+    (
+        Category::Added,
+        r"( add(s|ed)? | introduce[sd]? | implement(s|ed)? ) \s",
+    ),
+    (
+        Category::Fixed,
+        r"( fix(es|ed)? | correct(s|ed)? | resolved | repair(s|ed)? ) \s",
+    ),
+    (Category::Removed, r"( remove[sd]? | drop(s|ped)? ) \s"),
+    (Category::Deprecated, r"deprecate[sd]? \s"),
+    (
+        Category::Changed,
+        r"( changed? | improve[sd]? | rename[sd]? | update[sd]? | optimi[sz]e[sd]? ) \s",
+    ),
+];
+
+static VERB_PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
+    RegexSet::new(VERBS.map(|(_, verbs)| format!("(?ix-u) ^ ( {verbs} )"))).expect("valid patterns")
+});
 
 const MAX_LABEL_WORDS: usize = 5;
 
@@ -73,11 +126,11 @@ const MAX_LABEL_WORDS: usize = 5;
 const LABELS: [(Category, &str); 9] = [
     (
         Category::Breaking,
-        r"breaking|incompatib|urgent upgrade|action required|非兼容|不兼容|破坏|破壊|несовмест",
+        r"breaking|\bbc.break|incompatib|urgent upgrade|action required|非兼容|不兼容|破坏|破壊|несовмест",
     ),
     (
         Category::Security,
-        r"security|vulnerab|sicherheit|sécurité|seguridad|安全|セキュリティ|безопасн",
+        r"security|^sec$|vulnerab|sicherheit|sécurité|seguridad|安全|セキュリティ|безопасн",
     ),
     (
         Category::Dependencies,
@@ -107,13 +160,24 @@ const LABELS: [(Category, &str); 9] = [
     ),
     (
         Category::Changed,
-        r"(?x) \b ( changed? | perf(ormance)? ) \b | improve | enhance
+        r"(?x) \b ( changed? | updated | perf(ormance)? ) \b | improve | enhance
              | geändert | modifi | cambiad | 优化 | 変更 | 改善 | измен | улучш",
     ),
 ];
 
 static LABEL_PATTERNS: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(LABELS.map(|(_, words)| words)).expect("valid patterns"));
+
+/// Under "Security and bug fixes" no one change is known to be of either kind.
+fn joins_two_categories(label: &str) -> bool {
+    let Some((left, right)) = label.split_once(" and ").or(label.split_once(" & ")) else {
+        return false;
+    };
+    let [left, right] = [left, right].map(|half| LABEL_PATTERNS.matches(half).into_iter().next());
+    let is_vague = |at: usize| LABELS[at].0 == Category::Other;
+    left.zip(right)
+        .is_some_and(|(left, right)| left != right && !is_vague(left) && !is_vague(right))
+}
 
 /// A label that has a category's word, but stands over changes of every kind.
 fn is_about_all_changes(label: &str) -> bool {
@@ -125,6 +189,22 @@ mod tests {
     use super::Category::{self, *};
 
     #[test]
+    fn verbs() {
+        for (words, expected) in [
+            ("Added a wish list", Some(Added)),
+            ("cart: fix the total", Some(Fixed)),
+            ("Drop the fax form", Some(Removed)),
+            ("Update zlib to 1.3.1", Some(Dependencies)),
+            ("Add unit tests for the till", Some(Other)),
+            ("Fix a security hole", Some(Fixed)),
+            ("Fixed-width receipts", None),
+            ("Addresses are checked", None),
+        ] {
+            assert_eq!(Category::from_verb(words), expected, "{words}");
+        }
+    }
+
+    #[test]
     fn labels() {
         for (label, expected) in [
             ("⚠ BREAKING CHANGES", Some(Breaking)),
@@ -133,6 +213,9 @@ mod tests {
             ("Behoben", Some(Fixed)),
             ("What's Changed", None),
             ("Non-breaking changes", None),
+            ("Non-security fixes", Some(Fixed)),
+            ("Updated", Some(Changed)),
+            ("Security and bug fixes", None),
             ("Prefixes", None),
             ("How we fixed the basket at last", None),
         ] {

@@ -64,8 +64,18 @@ impl Reading {
     }
 }
 
-/// The first date in `text`, and where it stands.
+/// The first date in `text`, and where it stands. A month with no day counts only where there is no other date.
 pub fn find(text: &str) -> Option<(Range<usize>, Reading)> {
+    let mut first = most_certain(text)?;
+    while let Some(earlier) = most_certain(&text[..first.0.start])
+        && earlier.1 != Reading::Partial
+    {
+        first = earlier;
+    }
+    Some(first)
+}
+
+fn most_certain(text: &str) -> Option<(Range<usize>, Reading)> {
     for (pattern, read) in FORMS.iter() {
         for found in pattern.captures_iter(text) {
             let range = found.get_match().range();
@@ -167,7 +177,8 @@ fn without_day(found: &Captures) -> Option<Reading> {
 
 /// Rules out digits inside something else, such as the version `4.1.0-0.nightly-2019-06-06`.
 fn stands_alone(text: &str, range: &Range<usize>) -> bool {
-    !text[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || "-.+".contains(c))
+    let before = text[..range.start].trim_end_matches('-');
+    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || ".+".contains(c))
         && !text[range.end..].starts_with(|c: char| c.is_ascii_digit())
 }
 
@@ -226,6 +237,8 @@ mod tests {
             "2024年6月3日",
             "03.06.2024",
             "20240603",
+            "1.2.0 -2024-06-03",
+            "June 3, 2024, supported until 2026-01-31",
         ] {
             assert_eq!(read(text, None).as_deref(), Some("2024-06-03"), "{text}");
         }

@@ -4,6 +4,8 @@ use compact_str::{CompactString, format_compact};
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::text::pattern;
+
 const MAX_LENGTH: usize = 80;
 
 /// Lower-case ASCII letters, digits, `.`, `_` and `-`: never empty, hidden, `..` or a name that Windows reserves.
@@ -40,6 +42,14 @@ fn is_device(slug: &str) -> bool {
 }
 
 /// The fragment that GitHub gives a heading, so that links written for GitHub keep working.
+pub fn forge_anchor(heading: &str) -> String {
+    let heading = heading.trim().to_lowercase();
+    pattern!(r"[^\p{Alphabetic}\pM\p{Nd}\p{Pc} -]")
+        .replace_all(&heading, "")
+        .replace(' ', "-")
+}
+
+/// The fragment that a page gives a heading: GitHub's, but short and without combining marks.
 pub fn anchor(heading: &str) -> String {
     let kept = heading
         .trim()

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A regular expression that is compiled on first use.
 macro_rules! pattern {
     ($source:expr) => {{
@@ -46,6 +48,11 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     } else {
         text
     }
+}
+
+/// One spelling for each accented letter. macOS often stores names decomposed, while editors type them composed.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
 }
 
 /// At most `limit` characters of `text`, and an ellipsis when some were cut.

@@ -115,3 +115,8 @@ pub(super) fn of_entries(entries: &[LinkedEntry]) -> Vec<CompactString> {
 pub fn image_anchor(image: &Image) -> String {
     ["image-", &slug::slug(&image.name)].concat()
 }
+
+/// That of a place which a note names itself. The prefix keeps it from the page's own ids, as on GitHub.
+pub fn named_anchor(name: &str) -> String {
+    ["user-content-", &slug::anchor(name)].concat()
+}

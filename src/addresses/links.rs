@@ -5,12 +5,14 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Addresses, with_fragment};
+use super::fragments::Fragments;
+use super::{Addresses, named_anchor, with_fragment};
 use crate::archive::{Archive, NoteId, ReleaseId, Table};
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::notes::Drafts;
-use crate::slug;
+use crate::notes::{Drafts, Link, Rich};
+use crate::reference::Repository;
 use crate::source::locate;
+use crate::text::composed;
 
 /// How many attachments a dead link is compared with, for a hint.
 const MAX_HINT_CANDIDATES: usize = 200;
@@ -23,9 +25,6 @@ pub enum Destination {
     Nowhere,
     Dead,
 }
-
-/// The releases that each fragment of a note is in, in version order.
-type Fragments = HashMap<String, Vec<ReleaseId>>;
 
 /// What relative links can lead to.
 pub struct Links {
@@ -40,7 +39,7 @@ impl Links {
         Self {
             notes: notes
                 .iter()
-                .map(|(id, note)| (note.name.clone(), id))
+                .map(|(id, note)| (composed(&note.name), id))
                 .collect(),
             fragments: Table::filled(OnceLock::new(), notes.len()),
         }
@@ -96,58 +95,71 @@ impl Addresses {
             .iter()
             .find_map(|ending| self.links.notes.get(&format!("{name}{ending}")))
         {
-            let heading = self.heading_in(archive, linked, release, &fragment);
+            let fragments =
+                self.links.fragments[linked].get_or_init(|| Fragments::of(archive, linked));
+            let heading = match fragments.find(&fragment, release) {
+                Some(place) => Some(with_fragment(self.release(place.release), &place.anchor)),
+                None => self.anchor_in_introduction(archive, linked, &fragment),
+            };
             return match heading.or_else(|| self.page_of(archive, linked)) {
                 Some(address) => Destination::Inside(address),
                 None if linked == note => Destination::Nowhere,
                 None => Destination::Dead,
             };
         }
-        if archive[note].name.starts_with("content/") {
-            return Destination::Dead;
+        let repository = match release {
+            Some(release) => archive[release].repository.as_ref(),
+            None => repository_of(archive, note),
+        };
+        let is_in_content = archive[note].name.starts_with("content/");
+        let Some(repository) = repository else {
+            return if is_in_content {
+                Destination::Dead
+            } else {
+                Destination::Nowhere
+            };
+        };
+        if let Some((named, hash)) = Repository::short_commit(target) {
+            return Destination::Outside(named.seen_from(Some(repository)).commit_url(hash));
         }
-        // A changelog that is read where it lies links to the other files of its repository.
-        match archive[note]
-            .project
-            .and_then(|project| archive[project].repository.as_ref())
-        {
-            Some(repository) => {
-                Destination::Outside(repository.file_url(name.trim_start_matches("../")))
-            }
-            None => Destination::Nowhere,
-        }
+        // A project's folder of `content/` stands for the root of its repository.
+        let folders = if is_in_content {
+            archive[note].name.matches('/').count().min(2)
+        } else {
+            0
+        };
+        let in_repository = archive[note]
+            .name
+            .splitn(folders + 1, '/')
+            .last()
+            .unwrap_or_default();
+        let (path, _) = locate(in_repository, target);
+        let tag = release.and_then(|release| archive[release].tag.as_deref());
+        let url = repository.file_url(tag, path.trim_start_matches("../"));
+        Destination::Outside(with_fragment(
+            &url,
+            target.split_once('#').map_or("", |(_, written)| written),
+        ))
     }
 
-    /// Where several releases have the heading, the `current` one is preferred, and then the newest.
-    fn heading_in(
+    fn anchor_in_introduction(
         &self,
         archive: &Archive,
         note: NoteId,
-        current: Option<ReleaseId>,
         fragment: &str,
     ) -> Option<String> {
-        let fragments = self.links.fragments[note].get_or_init(|| fragments_of(archive, note));
-        // GitHub counts repeated headings through the whole file, as in `#fixed-3`.
-        let uncounted = fragment
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            .strip_suffix('-')
-            .unwrap_or(fragment);
-        let (anchor, releases) = fragments
-            .get_key_value(fragment)
-            .or_else(|| fragments.get_key_value(uncounted))?;
-        let release = match current {
-            Some(current) if releases.binary_search(&current).is_ok() => current,
-            _ => *releases.last()?,
-        };
-        let mut own_anchors = archive[release]
-            .sections
-            .iter()
-            .filter_map(|(_, section)| section.anchor.as_ref());
-        let is_title =
-            archive[release].version.as_str() == anchor || own_anchors.any(|own| own == anchor);
+        let mut links = archive[note]
+            .content
+            .introduction
+            .as_ref()?
+            .texts()
+            .flat_map(Rich::links);
+        if !links.any(|link| matches!(link, Link::Anchor(name) if name == fragment)) {
+            return None;
+        }
         Some(with_fragment(
-            self.release(release),
-            if is_title { "" } else { anchor },
+            &self.page_of(archive, note)?,
+            &named_anchor(fragment),
         ))
     }
 
@@ -163,27 +175,11 @@ impl Addresses {
     }
 }
 
-fn fragments_of(archive: &Archive, note: NoteId) -> Fragments {
-    let mut fragments = Fragments::default();
-    for &release in &archive[note].releases {
-        for (_, section) in archive[release]
-            .sections
-            .iter()
-            .filter(|(id, _)| *id == note)
-        {
-            let headings = section
-                .body
-                .headings()
-                .map(|heading| slug::anchor(&heading.title.text));
-            let own = section
-                .anchor
-                .clone()
-                .into_iter()
-                .chain([archive[release].version.to_string()]);
-            for anchor in headings.filter(|anchor| !anchor.is_empty()).chain(own) {
-                fragments.entry(anchor).or_default().push(release);
-            }
-        }
-    }
-    fragments
+fn repository_of(archive: &Archive, note: NoteId) -> Option<&Repository> {
+    let of_project = archive[archive[note].project?].repository.as_ref();
+    of_project.or_else(|| {
+        archive[*archive[note].releases.first()?]
+            .repository
+            .as_ref()
+    })
 }

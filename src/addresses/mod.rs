@@ -1,6 +1,8 @@
 //! Where everything of the archive is on the site. Addresses start from the site's root, and are made of slugs alone.
 
 mod anchors;
+mod former;
+mod fragments;
 mod links;
 
 use std::collections::BTreeMap;
@@ -9,14 +11,15 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-pub use self::anchors::{Placed, image_anchor, outline, outline_of_introductions};
+pub use self::anchors::{Placed, image_anchor, named_anchor, outline, outline_of_introductions};
 pub use self::links::Destination;
 use self::links::Links;
 use crate::archive::{
     Archive, ComponentId, Evidence, IssueId, ProjectId, ReleaseId, StreamId, Table,
 };
-use crate::slug::Slugs;
+use crate::slug::{Slugs, slug};
 use crate::source::File;
+use crate::text::composed;
 
 /// With `group_issues`, keys that differ only in this many last digits share a page.
 const GROUPED_DIGITS: usize = 2;
@@ -79,7 +82,13 @@ impl Addresses {
                 .streams
                 .rows()
                 .iter()
-                .map(|stream| format!("streams/{}/{}/", project_slugs[stream.project], stream.name))
+                .map(|stream| {
+                    format!(
+                        "streams/{}/{}/",
+                        project_slugs[stream.project],
+                        slug(&stream.name)
+                    )
+                })
                 .collect(),
             releases: catalog
                 .releases
@@ -199,7 +208,7 @@ fn attachment_paths(mut files: Vec<File>) -> BTreeMap<String, Attachment> {
         .into_iter()
         .map(|file| {
             (
-                file.name.clone(),
+                composed(&file.name),
                 Attachment {
                     path: paths.claim(&file.name),
                     file,

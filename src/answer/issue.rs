@@ -61,7 +61,7 @@ pub fn is_security(archive: &Archive, change: ChangeId) -> bool {
             .issues
             .of_change(change)
             .iter()
-            .any(|&issue| archive[issue].reference.is_advisory())
+            .any(|&issue| archive[issue].reference.is_about_security())
 }
 
 /// The issues that a release names outside its changes.

@@ -27,7 +27,7 @@ pub fn newest_first(
         .into_iter()
         .filter(|&id| !archive[id].facts.unreleased)
         .collect();
-    releases.sort_by_key(|&id| Reverse((archive[id].facts.date, id)));
+    releases.sort_by_key(|&id| Reverse((archive[id].facts.date, archive[id].facts.time, id)));
     releases
 }
 

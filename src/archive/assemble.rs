@@ -7,13 +7,13 @@ use foldhash::HashMap;
 use super::packages::{self, Package};
 use super::{
     Catalog, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream, StreamId,
-    repository,
+    numbering, repository,
 };
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
 use crate::notes::{Drafts, Facts, Note, Section};
 use crate::reference::Repository;
-use crate::version::Version;
+use crate::version::{Numbering, Version};
 
 /// Where this many notes state their version for each that does not, stating it is the site's habit.
 const STATED_PER_GUESSED: usize = 5;
@@ -53,7 +53,7 @@ pub fn catalog(
     }
     for folder in folders {
         diagnostics.extend(guessed_versions(&folder.notes));
-        add_folder(&mut catalog, folder, drafts);
+        add_folder(&mut catalog, folder, drafts, diagnostics);
     }
     diagnostics.extend(
         catalog
@@ -65,7 +65,12 @@ pub fn catalog(
     catalog
 }
 
-fn add_folder(catalog: &mut Catalog, folder: FolderInput, drafts: Drafts) {
+fn add_folder(
+    catalog: &mut Catalog,
+    folder: FolderInput,
+    drafts: Drafts,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let notes: Vec<_> = (catalog.notes.len()..)
         .map(NoteId::new)
         .zip(&folder.notes)
@@ -76,13 +81,27 @@ fn add_folder(catalog: &mut Catalog, folder: FolderInput, drafts: Drafts) {
         .repository
         .clone()
         .or_else(|| repository::evident(&sections));
+    let repository = repository.map(|repository| {
+        let (repository, warning) =
+            repository::on_its_forge(repository, folder.config.forge, &sections);
+        diagnostics.extend(warning.map(|warning| warning.in_file(&folder.notes[0].name)));
+        repository
+    });
     let mut introductions: Vec<_> = notes
         .iter()
         .copied()
         .filter(|(_, note)| note.content.shown_introduction(drafts).is_some())
         .collect();
     introductions.sort_by_key(|(_, note)| !note.content.is_index);
-    let mut packages = packages::split(&folder.name, sections);
+    let own_names = [
+        Some(folder.name.as_str()),
+        repository.as_ref().map(Repository::name),
+        folder.config.title.as_deref(),
+    ];
+    let mut packages = packages::split(
+        &own_names.into_iter().flatten().collect::<Vec<_>>(),
+        sections,
+    );
     if packages.is_empty() && !introductions.is_empty() {
         packages.push(Package {
             name: None,
@@ -111,7 +130,10 @@ fn add_folder(catalog: &mut Catalog, folder: FolderInput, drafts: Drafts) {
             .copied()
             .filter(|&(note, _)| owner(note) == Some(id))
             .collect();
-        add_project(catalog, &folder, package, &own, repository.clone());
+        let (numbering, warning) = numbering_of(&package, &folder.config, &notes);
+        diagnostics.extend(warning);
+        let project = project(&folder, package.name, &own, repository.clone(), numbering);
+        add_project(catalog, project, package.sections);
     }
     let mut releases: HashMap<NoteId, Vec<ReleaseId>> = HashMap::default();
     for id in (first_release..catalog.releases.len()).map(ReleaseId::new) {
@@ -129,15 +151,37 @@ fn add_folder(catalog: &mut Catalog, folder: FolderInput, drafts: Drafts) {
     }
 }
 
-fn add_project(
-    catalog: &mut Catalog,
+fn numbering_of(
+    package: &Package,
+    config: &ProjectConfig,
+    notes: &[(NoteId, &NoteInput)],
+) -> (Numbering, Option<Diagnostic>) {
+    let sections: Vec<_> = package
+        .sections
+        .iter()
+        .map(|(_, section)| section)
+        .collect();
+    let (numbering, doubt) = numbering::of(&sections, config);
+    let warning = doubt.and_then(|(section, warning)| {
+        let (id, _) = package
+            .sections
+            .iter()
+            .find(|(_, other)| other.version == section.version)?;
+        let (_, note) = notes.iter().find(|(other, _)| other == id)?;
+        Some(warning.in_file(&note.name).on_line(section.line))
+    });
+    (numbering, warning)
+}
+
+/// It has no releases yet.
+fn project(
     folder: &FolderInput,
-    package: Package,
+    package: Option<String>,
     introductions: &[(NoteId, &NoteInput)],
     repository: Option<Repository>,
-) {
-    let id = catalog.projects.next_id();
-    let name = match &package.name {
+    numbering: Numbering,
+) -> Project {
+    let name = match &package {
         Some(package) => format!("{}/{package}", folder.name),
         None => folder.name.clone(),
     };
@@ -150,29 +194,44 @@ fn add_project(
         _ => None,
     };
     let title = package
-        .name
         .clone()
         .or(folder.config.title.clone())
         .or(in_index)
         .or(of_repository);
-    let mut project = Project {
+    Project {
         title: title.unwrap_or_else(|| name.clone()),
         name,
-        package: package.name,
+        package,
+        folder: folder.name.clone(),
+        numbering,
         config: folder.config.clone(),
         repository,
         introductions: introductions.iter().map(|&(note, _)| note).collect(),
         releases: Vec::new(),
         streams: Vec::new(),
-    };
-    let mut sections = package.sections;
+    }
+}
+
+fn add_project(catalog: &mut Catalog, mut project: Project, mut sections: Vec<(NoteId, Section)>) {
+    let id = catalog.projects.next_id();
+    for (_, Section { version, facts, .. }) in &mut sections {
+        *version = version.read_in(project.numbering);
+        facts.previous = facts
+            .previous
+            .as_ref()
+            .map(|previous| previous.read_in(project.numbering));
+    }
     sections.sort_by(|(_, a), (_, b)| a.version.cmp(&b.version));
+    let tag_prefix = repository::tag_prefix(&sections);
     for same_version in sections.chunk_by(|(_, a), (_, b)| a.version == b.version) {
         let version = &same_version[0].1.version;
         let stream = stream_for(catalog, (id, &mut project), version);
-        let release = catalog
-            .releases
-            .push(merge(same_version, (id, &project), stream));
+        let release = catalog.releases.push(merge(
+            same_version,
+            (id, &project),
+            stream,
+            tag_prefix.as_deref(),
+        ));
         project.releases.push(release);
         if let Some(stream) = stream {
             catalog.streams[stream].releases.push(release);
@@ -209,6 +268,7 @@ fn merge(
     sections: &[(NoteId, Section)],
     (id, project): (ProjectId, &Project),
     stream: Option<StreamId>,
+    tag_prefix: Option<&str>,
 ) -> Release {
     let version = sections[0].1.version.clone();
     let mut facts = sections
@@ -224,13 +284,18 @@ fn merge(
         &facts.home,
         &project.repository,
     ];
-    let repository = by_strength.into_iter().flatten().next().cloned();
+    let repository = by_strength
+        .into_iter()
+        .flatten()
+        .next()
+        .map(|repository| repository.seen_from(project.repository.as_ref()));
     Release {
         project: id,
         stream,
         version,
         facts,
         repository,
+        tag: repository::tag(sections, tag_prefix),
         sections: sections.to_vec(),
     }
 }
@@ -241,11 +306,14 @@ fn disagreeing_dates(catalog: &Catalog, release: &Release) -> Option<Diagnostic>
         .iter()
         .filter(|(_, section)| section.facts.date.is_some());
     let (first_note, first) = dated.next()?;
-    let (note, other) =
-        dated.find(|(note, other)| other.facts.date != first.facts.date && note != first_note)?;
+    let (note, other) = dated.find(|(_, other)| other.facts.date != first.facts.date)?;
     let message = format!(
-        "{} is dated {} here and {} in {}, which is used",
-        other.version, other.facts.date?, first.facts.date?, catalog.notes[*first_note].name
+        "{} is dated {} here and {} in {}:{}, which is used",
+        other.version,
+        other.facts.date?,
+        first.facts.date?,
+        catalog.notes[*first_note].name,
+        first.line
     );
     let remedy =
         "make the dates agree; if these are two packages, set `package` in each note's metadata";

@@ -8,7 +8,7 @@ use super::{NoteId, ProjectId, ReleaseId, StreamId, Table};
 use crate::config::ProjectConfig;
 use crate::notes::{Body, Bundled, Facts, Image, Note, Section};
 use crate::reference::Repository;
-use crate::version::Version;
+use crate::version::{Numbering, Version};
 
 #[derive(Default)]
 pub struct Catalog {
@@ -35,7 +35,10 @@ pub struct Project {
     pub name: String,
     pub title: String,
     pub package: Option<String>,
+    /// The folder of `content/` that it is in.
+    pub folder: String,
     pub config: ProjectConfig,
+    pub numbering: Numbering,
     pub repository: Option<Repository>,
     /// The notes that have text outside any release, an `_index.md` first.
     pub introductions: Vec<NoteId>,
@@ -59,6 +62,8 @@ pub struct Release {
     pub facts: Facts,
     /// What a bare `#12` refers to.
     pub repository: Option<Repository>,
+    /// Where its files are in that repository. `None` before it is released.
+    pub tag: Option<String>,
     /// Every section about this version, with its note. Never empty.
     pub sections: Vec<(NoteId, Section)>,
 }
@@ -67,6 +72,7 @@ impl Catalog {
     /// The release of that version, or else of one that differs only in trailing zeros.
     pub fn find_release(&self, project: ProjectId, version: &Version) -> Option<ReleaseId> {
         let releases = &self.projects[project].releases;
+        let version = &version.read_in(self.projects[project].numbering);
         let exact = releases.binary_search_by(|&id| self.releases[id].version.cmp(version));
         let level =
             || releases.binary_search_by(|&id| self.releases[id].version.precedence(version));
@@ -87,7 +93,9 @@ impl Release {
     }
 
     pub fn is_prerelease(&self) -> bool {
-        self.facts.prerelease || self.version.is_prerelease()
+        self.facts
+            .prerelease
+            .unwrap_or(self.version.is_prerelease())
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {

@@ -1,5 +1,6 @@
 //! Decides which entries of which releases are the same change.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -12,6 +13,8 @@ use crate::reference::{ForgeItem, Repository};
 
 /// How many changes of one pull request are compared. It keeps the work linear when thousands of entries cite one number.
 const MAX_LOOK_BACK: usize = 200;
+/// A longer title is compared by its start.
+const MAX_COMPARED_WORDS: usize = 40;
 
 pub struct Changes {
     /// In the order of their first entries.
@@ -41,10 +44,7 @@ pub struct LinkedEntry {
 
 /// What makes two entries the same change.
 enum Identity {
-    PullRequest {
-        item: ForgeItem,
-        title_key: u64,
-    },
+    PullRequest(ForgeItem),
     /// `number` is a pull request whose repository is not known.
     Wording {
         hash: u64,
@@ -73,7 +73,7 @@ pub fn changes(catalog: &Catalog) -> Changes {
         let linked = entries_of(release)
             .zip(identities)
             .map(|((note, entry), identity)| {
-                let (change, is_repeat) = known.place(entry, identity, id, release.project);
+                let (change, is_repeat) = known.place(entry, identity, id, catalog);
                 LinkedEntry {
                     entry: Arc::clone(entry),
                     note,
@@ -101,10 +101,7 @@ fn entries_of(release: &Release) -> impl Iterator<Item = (NoteId, &Arc<Entry>)> 
 
 fn identity(entry: &Entry, release: &Release) -> Identity {
     match own_pull_request(entry, release) {
-        Some(item) if item.repository.is_some() => Identity::PullRequest {
-            item,
-            title_key: entry.title.key,
-        },
+        Some(item) if item.repository.is_some() => Identity::PullRequest(item),
         number => Identity::Wording {
             hash: wording(entry, release),
             number,
@@ -112,14 +109,17 @@ fn identity(entry: &Entry, release: &Release) -> Identity {
     }
 }
 
-/// On GitLab a `#12` is always an issue.
+/// On GitLab and Bitbucket a plain `#12` is an issue.
 fn own_pull_request(entry: &Entry, release: &Release) -> Option<ForgeItem> {
     let item = entry
         .pull_request
         .as_ref()?
         .or_in(release.repository.as_ref());
-    let is_issue =
-        item.repository.as_ref().is_some_and(Repository::is_gitlab) && !item.is_merge_request;
+    let is_issue = item
+        .repository
+        .as_ref()
+        .is_some_and(Repository::numbers_apart)
+        && !item.is_merge_request;
     if is_issue { None } else { Some(item) }
 }
 
@@ -171,12 +171,11 @@ impl Known {
         entry: &Arc<Entry>,
         identity: Identity,
         release: ReleaseId,
-        project: ProjectId,
+        catalog: &Catalog,
     ) -> (ChangeId, bool) {
+        let project = catalog.releases[release].project;
         let same = match &identity {
-            Identity::PullRequest { item, title_key } => {
-                self.same_pull_request(item, *title_key, release, project)
-            }
+            Identity::PullRequest(item) => self.same_pull_request(item, entry, release, catalog),
             Identity::Wording { hash, .. } => self.by_wording.get(hash).copied(),
         };
         if let Some(change) = same {
@@ -190,7 +189,7 @@ impl Known {
             last_release: release,
         });
         let pull_request = match identity {
-            Identity::PullRequest { item, .. } => {
+            Identity::PullRequest(item) => {
                 self.by_pull_request
                     .entry(item.clone())
                     .or_default()
@@ -211,15 +210,16 @@ impl Known {
         (change, false)
     }
 
-    /// A pull request is one change even if its wording was edited between releases. Only where one release
-    /// gives it several entries are those several changes.
+    /// A number alone is no identity. Two entries that cite it are one change if their words are alike, or if one is
+    /// in a pre-release of the other's version. Within one release, other words are always another change.
     fn same_pull_request(
         &self,
         item: &ForgeItem,
-        title_key: u64,
+        entry: &Entry,
         release: ReleaseId,
-        project: ProjectId,
+        catalog: &Catalog,
     ) -> Option<ChangeId> {
+        let own = &catalog.releases[release];
         let recent = self
             .by_pull_request
             .get(item)?
@@ -228,19 +228,46 @@ impl Known {
             .take(MAX_LOOK_BACK);
         let candidates: Few<_> = recent
             .copied()
-            .filter(|&id| self.sightings[id].project == project)
+            .filter(|&id| self.sightings[id].project == own.project)
             .collect();
         if let Some(&same) = candidates
             .iter()
-            .find(|&&id| self.sightings[id].title_key == title_key)
+            .find(|&&id| self.sightings[id].title_key == entry.title.key)
         {
             return Some(same);
         }
-        match candidates[..] {
-            [only] if self.sightings[only].last_release != release => Some(only),
-            _ => None,
+        let mut in_earlier_releases = candidates
+            .iter()
+            .copied()
+            .filter(|&id| self.sightings[id].last_release != release);
+        let alike = in_earlier_releases
+            .find(|&id| are_alike(self.changes[id].entry.first_line(), entry.first_line()));
+        if let [only] = candidates[..] {
+            let last = self.sightings[only].last_release;
+            let earlier = &catalog.releases[last];
+            if last != release
+                && earlier.is_prerelease()
+                && earlier.version.has_numbers_of(&own.version)
+            {
+                return Some(only);
+            }
         }
+        alike
     }
+}
+
+/// Whether one title is a light edit of the other: at least three in four of their words are in both.
+fn are_alike(ours: &str, theirs: &str) -> bool {
+    let [ours, theirs] = [ours, theirs].map(|title| {
+        let words = title
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        words
+            .take(MAX_COMPARED_WORDS)
+            .map(str::to_lowercase)
+            .collect::<BTreeSet<_>>()
+    });
+    ours.intersection(&theirs).count() * 4 >= ours.union(&theirs).count() * 3
 }
 
 impl Changes {
@@ -298,11 +325,13 @@ mod tests {
             &[
                 "## 1.0.0\n- Keep the basket (#1)\n## 1.0.0-rc.1\n- Keep a basket (#1)",
                 "## 1.0.0\n- Update dependencies\n## 1.0.0-rc.1\n- Update dependencies",
+                "## 1.1.0\n- Keep the basket on a reload (#1)\n## 1.0.1\n- Keep the basket on reload (#1)",
                 "## 1.1.0\n- Close CVE-2024-1000\n## 1.0.1\n- Close CVE-2024-1000",
             ],
             &[
                 "## 1.0.0\n- Keep the basket (#1)\n- Round the total (#1)",
                 "## 1.1.0\n- Update dependencies\n## 1.0.0\n- Update dependencies",
+                "## 1.1.0\n- Fix the price cache (#1)\n## 1.0.0\n- Add a price cache (#1)",
                 "## 1.1.0\n- Keep the basket (#2)\n## 1.0.0\n- Keep the basket (#1)",
             ],
         );

@@ -70,14 +70,11 @@ pub fn issues(catalog: &Catalog, changes: &Changes, trackers: &Trackers) -> Issu
 
 fn issue(sightings: &[&Sighting], trackers: &Trackers) -> Issue {
     let reference = sightings[0].reference.clone().into_owned();
-    // A link to a forge's issue says more than its reference only when it leads to one comment.
-    let written = match reference {
-        Reference::Forge(_) => None,
-        _ => sightings
-            .iter()
-            .find_map(|sighting| sighting.url)
-            .map(String::from),
-    };
+    // A link to one comment of a forge's issue is not the issue's own address.
+    let mut urls = sightings.iter().filter_map(|sighting| sighting.url);
+    let written = urls
+        .find(|url| !matches!(reference, Reference::Forge(_)) || !url.contains('#'))
+        .map(String::from);
     let url = written
         .or_else(|| reference.well_known_url())
         .or_else(|| trackers.url_of(&reference));
@@ -146,13 +143,17 @@ fn says_something_new(linked: &LinkedEntry, release: ReleaseId, changes: &Change
     change.first_release == release || linked.entry.body.html != change.entry.body.html
 }
 
-/// GitLab writes a merge request in a way of its own. Elsewhere a number is a pull request if its place shows that, or
+/// Some forges number pull requests apart. Elsewhere a number is a pull request if its place shows that, or
 /// if some change has it as its own.
 fn is_pull_request(reference: &Reference, mention: &Mention, changes: &Changes) -> bool {
     let Reference::Forge(item) = reference else {
         return false;
     };
-    if item.repository.as_ref().is_some_and(Repository::is_gitlab) {
+    if item
+        .repository
+        .as_ref()
+        .is_some_and(Repository::numbers_apart)
+    {
         return item.is_merge_request;
     }
     mention.role == Role::PullRequest || !changes.of_pull_request(item).is_empty()
@@ -173,7 +174,7 @@ impl<'a> SortKey<'a> {
         let prefix = label.trim_end_matches(|c: char| c.is_ascii_digit());
         let kind = match reference {
             Reference::Advisory(_) => 0,
-            Reference::Ticket(_) | Reference::Bug(_) => 1,
+            Reference::Ticket(_) | Reference::Bug { .. } => 1,
             Reference::Forge(_) => 2,
         };
         Self {

@@ -101,12 +101,7 @@ fn can_follow(release: &Release, older: &Release) -> bool {
     if older.facts.unreleased || older.facts.draft {
         return false;
     }
-    let came_later = older
-        .facts
-        .date
-        .zip(release.facts.date)
-        .is_some_and(|(theirs, ours)| theirs > ours);
-    !came_later || older.stream == release.stream
+    !older.facts.came_after(&release.facts) || older.stream == release.stream
 }
 
 /// The members of each chain of predecessors that comes back to itself.

@@ -11,6 +11,7 @@ mod components;
 mod evidence;
 mod issues;
 mod lineage;
+mod numbering;
 mod packages;
 mod repository;
 mod reverts;

@@ -3,28 +3,127 @@
 use std::collections::BTreeMap;
 
 use super::{Catalog, ChangeId, Changes, Components, NoteId, Release};
-use crate::notes::Section;
-use crate::reference::Repository;
+use crate::diagnostic::Diagnostic;
+use crate::notes::{Rich, Section};
+use crate::reference::{Forge, Reference, Repository};
 
 /// A repository needs at least one vote in this many, since a few links among many bare numbers prove nothing.
 const VOTES_PER_LINK: usize = 10;
 
 /// The repository that the notes treat as their own: the one that their tags are in or, failing that, the one
-/// that most of their own pull requests are in.
+/// that most of their own pull requests and commits are in.
 pub fn evident(sections: &[(NoteId, Section)]) -> Option<Repository> {
-    let homes = sections
-        .iter()
-        .filter_map(|(_, section)| section.facts.home.as_ref());
+    let homes = sections.iter().filter_map(|(_, section)| {
+        let by_own_tag = section.link_to_own_tag().map(|link| &link.repository);
+        section.facts.home.as_ref().or(by_own_tag)
+    });
     if let Some(home) = majority(homes.map(Some)) {
         return Some(home);
     }
     // Headings that name their own repositories say nothing of the project's.
     let bodies = sections.iter().map(|(_, section)| &section.body);
     let bodies = bodies.filter(|body| body.headings().all(|heading| heading.components.is_empty()));
-    let pull_requests = bodies
-        .flat_map(|body| body.entries())
-        .filter_map(|entry| entry.pull_request.as_ref());
-    majority(pull_requests.map(|item| item.repository.as_ref()))
+    let mut votes = Vec::new();
+    for body in bodies {
+        let pull_requests = body
+            .entries()
+            .filter_map(|entry| entry.pull_request.as_ref());
+        votes.extend(pull_requests.map(|item| item.repository.as_ref()));
+        let commits = body.code_links.iter().filter(|link| link.tag.is_none());
+        votes.extend(commits.map(|link| Some(&link.repository)));
+    }
+    majority(votes.into_iter())
+}
+
+/// The repository with the forge that settings state, its address shows, or the notes' links and numbers show. The
+/// warning is for pull requests whose address then has to be guessed.
+pub fn on_its_forge(
+    repository: Repository,
+    stated: Option<Forge>,
+    sections: &[(NoteId, Section)],
+) -> (Repository, Option<Diagnostic>) {
+    let forge = stated
+        .or(repository.forge())
+        .or_else(|| evident_forge(&repository, sections));
+    if let Some(forge) = forge {
+        return (repository.on(forge), None);
+    }
+    let entries = sections
+        .iter()
+        .flat_map(|(_, section)| section.body.entries());
+    if entries
+        .filter_map(|entry| entry.pull_request.as_ref())
+        .all(|item| item.repository.is_some())
+    {
+        return (repository, None);
+    }
+    let message = format!(
+        "nothing shows which forge {} is, so numbers are linked as on GitHub",
+        repository.origin()
+    );
+    let remedy = "in the project's settings, set `forge` to \"github\", \"gitlab\", \"gitea\", \"forgejo\" or \"bitbucket\"";
+    (repository, Some(Diagnostic::warning(message, remedy)))
+}
+
+fn evident_forge(own: &Repository, sections: &[(NoteId, Section)]) -> Option<Forge> {
+    let bodies = || sections.iter().map(|(_, section)| &section.body);
+    let mentions = bodies()
+        .flat_map(|body| body.texts())
+        .flat_map(Rich::mentions);
+    let items: Vec<_> = mentions
+        .filter_map(|mention| match &mention.reference {
+            Reference::Forge(item) => Some(item),
+            _ => None,
+        })
+        .collect();
+    let homes = sections
+        .iter()
+        .filter_map(|(_, section)| section.facts.home.as_ref());
+    let of_code = bodies()
+        .flat_map(|body| &body.code_links)
+        .map(|link| &link.repository);
+    let linked = homes
+        .chain(of_code)
+        .chain(items.iter().filter_map(|item| item.repository.as_ref()));
+    if let Some(forge) = linked
+        .filter(|other| other.origin() == own.origin())
+        .find_map(Repository::forge)
+    {
+        return Some(forge);
+    }
+    let has_bare_merge_request = items
+        .iter()
+        .any(|item| item.is_merge_request && item.repository.is_none());
+    if own.is_in_subgroup() || has_bare_merge_request {
+        Some(Forge::GitLab)
+    } else {
+        None
+    }
+}
+
+/// What the project's newest known tag has before its version, such as `v`.
+pub fn tag_prefix(sections: &[(NoteId, Section)]) -> Option<String> {
+    sections.iter().rev().find_map(|(_, section)| {
+        Some(
+            section
+                .tag()?
+                .strip_suffix(section.version.as_str())?
+                .to_owned(),
+        )
+    })
+}
+
+/// The tag that the notes give a release; or else one like the project's others; or else its version as written.
+pub fn tag(sections: &[(NoteId, Section)], prefix: Option<&str>) -> Option<String> {
+    if let Some(known) = sections.iter().find_map(|(_, section)| section.tag()) {
+        return Some(known.to_owned());
+    }
+    let (_, Section { version, facts, .. }) = &sections[0];
+    if facts.unreleased || !version.is_numbered() {
+        return None;
+    }
+    let written = if facts.is_written_with_v { "v" } else { "" };
+    Some([prefix.unwrap_or(written), version.as_str()].concat())
 }
 
 /// The repository that more than half of the links are in. `None` is the vote of a bare number.

@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 
-use compact_str::{CompactString, ToCompactString};
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::{Catalog, Release};
 use crate::notes::{Body, Mention, Rich, Role};
-use crate::reference::{ForgeItem, Reference, Repository};
+use crate::reference::{Forge, Reference, Repository};
+use crate::text::pattern;
 
-/// By the prefix of their keys. Bugzilla's is empty.
-pub struct Trackers(HashMap<CompactString, Option<UrlPattern>>);
+pub struct Trackers {
+    /// By the prefix of their keys. The main Bugzilla's is empty.
+    by_prefix: HashMap<CompactString, Option<UrlPattern>>,
+    /// The host that most Bugzilla links lead to, and so the one that a bare `Bug 1715020` is in.
+    main_bugzilla: Option<CompactString>,
+}
 
 /// What stands around the number in the address of an issue.
 struct UrlPattern {
@@ -19,45 +24,63 @@ struct UrlPattern {
 }
 
 pub fn trackers(catalog: &Catalog) -> Trackers {
-    let mut trackers: HashMap<CompactString, Option<UrlPattern>> = HashMap::default();
-    let texts = catalog
-        .releases
-        .rows()
-        .iter()
-        .flat_map(Release::bodies)
-        .flat_map(Body::texts);
-    for mention in texts
-        .flat_map(Rich::mentions)
+    let bodies = catalog.releases.rows().iter().flat_map(Release::bodies);
+    let mentions = bodies.flat_map(Body::texts).flat_map(Rich::mentions);
+    let certain: Vec<_> = mentions
         .filter(|mention| mention.role == Role::Issue)
-    {
-        let Some((prefix, number)) = prefix_and_number(&mention.reference) else {
+        .collect();
+    let mut trackers = Trackers {
+        by_prefix: HashMap::default(),
+        main_bugzilla: main_bugzilla(&certain),
+    };
+    for mention in certain {
+        let reference = trackers.without_main_host(&mention.reference);
+        let Some((prefix, number)) = prefix_and_number(&reference) else {
             continue;
         };
-        let pattern = trackers.entry(prefix.into()).or_default();
+        let pattern = trackers.by_prefix.entry(prefix.into()).or_default();
         if pattern.is_none() {
-            *pattern = mention
+            let url = mention
                 .url
                 .as_deref()
-                .and_then(|url| UrlPattern::of(url, number));
+                .map(String::from)
+                .or_else(|| mention.reference.well_known_url());
+            *pattern = url.and_then(|url| UrlPattern::of(&url, number));
         }
     }
-    Trackers(trackers)
+    trackers
+}
+
+fn main_bugzilla(mentions: &[&Mention]) -> Option<CompactString> {
+    let mut counts: HashMap<&CompactString, usize> = HashMap::default();
+    for mention in mentions {
+        if let Reference::Bug {
+            host: Some(host), ..
+        } = &mention.reference
+        {
+            *counts.entry(host).or_default() += 1;
+        }
+    }
+    let total: usize = counts.values().sum();
+    let (host, _) = counts.into_iter().find(|(_, count)| count * 2 > total)?;
+    Some(host.clone())
 }
 
 fn prefix_and_number(reference: &Reference) -> Option<(&str, u64)> {
     match reference {
-        Reference::Bug(number) => Some(("", *number)),
+        Reference::Bug { number, host: None } => Some(("", *number)),
         _ => reference.ticket_parts(),
     }
 }
 
 impl UrlPattern {
+    /// What follows the number is about the one issue, such as its title or a comment, unless it is an extension.
     fn of(url: &str, number: u64) -> Option<Self> {
-        let page = url.split('#').next()?;
-        let (before, after) = page.rsplit_once(number.to_compact_string().as_str())?;
+        let mut numbers = pattern!(r"[-/=]([0-9]+)(\.\w+|/$)?($|[/?&#])").captures_iter(url);
+        let found = numbers.find(|found| found[1].parse() == Ok(number))?;
         Some(Self {
-            before: before.into(),
-            after: after.into(),
+            before: url[..found.get(1)?.start()].into(),
+            after: found.get(2).map_or("", |ending| ending.as_str()).into(),
         })
     }
 }
@@ -71,39 +94,39 @@ impl Trackers {
     ) -> Option<Cow<'a, Reference>> {
         let Reference::Forge(item) = &mention.reference else {
             return if self.is_key(mention) {
-                Some(Cow::Borrowed(&mention.reference))
+                Some(self.without_main_host(&mention.reference))
             } else {
                 None
             };
         };
-        let repository = match (&item.repository, repository) {
-            (None, None) => return None,
-            (None, Some(own)) => Some(own.clone()),
-            // `owner/name#12` is on the host of the notes' own repository.
-            (Some(named), Some(own))
-                if mention.role == Role::Unknown
-                    && !own.url().starts_with("https://github.com/") =>
-            {
-                own.sibling(named.path())
+        let item = item.or_in(repository);
+        let named = item.repository.as_ref()?;
+        // Elsewhere `src/cart/till.rs#12` is a line of a file.
+        if named.is_in_subgroup() && named.forge() == Some(Forge::GitHub) {
+            return None;
+        }
+        Some(Cow::Owned(Reference::Forge(item)))
+    }
+
+    fn without_main_host<'a>(&self, reference: &'a Reference) -> Cow<'a, Reference> {
+        match *reference {
+            Reference::Bug { number, ref host } if *host == self.main_bugzilla => {
+                Cow::Owned(Reference::Bug { number, host: None })
             }
-            (Some(_), _) => return Some(Cow::Borrowed(&mention.reference)),
-        };
-        Some(Cow::Owned(Reference::Forge(ForgeItem {
-            repository,
-            ..*item
-        })))
+            _ => Cow::Borrowed(reference),
+        }
     }
 
     /// Something with only the shape of a key is one if another key of its prefix is certain.
     fn is_key(&self, mention: &Mention) -> bool {
         mention.role != Role::Unknown
             || prefix_and_number(&mention.reference)
-                .is_none_or(|(prefix, _)| self.0.contains_key(prefix))
+                .is_none_or(|(prefix, _)| self.by_prefix.contains_key(prefix))
     }
 
     pub fn url_of(&self, reference: &Reference) -> Option<String> {
         let (prefix, number) = prefix_and_number(reference)?;
-        let UrlPattern { before, after } = self.0.get(prefix)?.as_ref()?;
+        let UrlPattern { before, after } = self.by_prefix.get(prefix)?.as_ref()?;
         Some(format!("{before}{number}{after}"))
     }
 }

@@ -77,11 +77,14 @@ fn summary(section: &Section) -> String {
 fn status(section: &Section) -> String {
     let facts = &section.facts;
     let mut statuses: Vec<_> = facts.statuses().collect();
-    if facts.prerelease {
+    if facts.prerelease == Some(true) {
         statuses.push("pre-release");
     }
     let rule = facts.status_rule.map(Rule::explanation);
-    match (statuses.is_empty(), section.version.is_prerelease()) {
+    match (
+        statuses.is_empty(),
+        facts.prerelease.is_none() && section.version.is_prerelease(),
+    ) {
         (false, _) => format!(
             "{}, {}",
             statuses.join(" and "),

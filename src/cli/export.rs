@@ -1,5 +1,7 @@
 //! `relsite export`. Programs read these keys, so they are only ever added to.
 
+use std::borrow::Cow;
+
 use compact_str::CompactString;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -7,12 +9,12 @@ use serde_json::json;
 
 use super::{Outcome, terminal};
 use crate::answer;
-use crate::archive::{Archive, ChangeId, ReleaseId};
+use crate::archive::{Archive, ChangeId, Release, ReleaseId};
 use crate::category::Category;
 use crate::date::Date;
 use crate::load::Loaded;
 use crate::notes::Entry;
-use crate::reference::ForgeItem;
+use crate::reference::{ForgeItem, Reference};
 use crate::version::Version;
 
 /// How many releases are made ready, in parallel, before they are printed.
@@ -43,7 +45,7 @@ struct ReleaseRecord<'a> {
 
 #[derive(Serialize)]
 pub struct ChangeRecord<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     components: Vec<&'a str>,
     category: Option<Category>,
     issues: Vec<&'a str>,
@@ -114,7 +116,7 @@ impl<'a> ChangeRecord<'a> {
     pub fn new(archive: &'a Archive, id: ChangeId, entry: &'a Entry) -> Self {
         let url = |item: &Option<ForgeItem>| item.as_ref()?.pull_request_url();
         Self {
-            text: &entry.text,
+            text: with_unlinked_numbers(entry, &archive[archive[id].first_release]),
             components: archive.components.names_of_change(id),
             category: entry.category,
             issues: archive
@@ -137,4 +139,29 @@ impl<'a> ChangeRecord<'a> {
             commit: entry.commit.as_deref(),
         }
     }
+}
+
+/// With no repository known, no other key of the record has the numbers that closed the first line.
+fn with_unlinked_numbers<'a>(entry: &'a Entry, release: &Release) -> Cow<'a, str> {
+    let mut numbers = Vec::new();
+    for mention in entry
+        .body
+        .mentions()
+        .filter(|_| release.repository.is_none())
+    {
+        if let Reference::Forge(
+            item @ ForgeItem {
+                repository: None, ..
+            },
+        ) = &mention.reference
+            && !entry.text.contains(item.label().as_str())
+        {
+            numbers.push(item.label());
+        }
+    }
+    if numbers.is_empty() {
+        return entry.text.as_str().into();
+    }
+    let (first_line, rest) = entry.text.split_at(entry.first_line().len());
+    format!("{first_line} ({}){rest}", numbers.join(", ")).into()
 }

@@ -10,8 +10,9 @@ use serde::de::DeserializeOwned;
 
 pub use self::values::{BaseUrl, Colour, Extra, Tracker};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
-use crate::reference::Repository;
+use crate::reference::{Forge, Repository};
 use crate::text::{line_at, pattern};
+use crate::version::{Scheme, StreamNumbers};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,6 +32,9 @@ pub struct Config {
     pub footer: Vec<MenuLink>,
     pub group_issues: bool,
     pub repository: Option<Repository>,
+    pub forge: Option<Forge>,
+    pub versions: Option<Scheme>,
+    pub stream_numbers: Option<StreamNumbers>,
     pub trackers: Vec<Tracker>,
     #[serde(deserialize_with = "filter::one_line")]
     pub aliases: BTreeMap<String, String>,
@@ -58,6 +62,9 @@ pub struct ProjectConfig {
     #[serde(deserialize_with = "filter::printable")]
     pub summary: Option<String>,
     pub repository: Option<Repository>,
+    pub forge: Option<Forge>,
+    pub versions: Option<Scheme>,
+    pub stream_numbers: Option<StreamNumbers>,
     /// Files and folders outside `content/` that hold notes, relative to the site's root.
     pub notes: Vec<String>,
     pub trackers: Vec<Tracker>,
@@ -97,6 +104,12 @@ impl Config {
                 .repository
                 .or(table.repository)
                 .or_else(|| self.repository.clone()),
+            forge: own.forge.or(table.forge).or(self.forge),
+            versions: own.versions.or(table.versions).or(self.versions),
+            stream_numbers: own
+                .stream_numbers
+                .or(table.stream_numbers)
+                .or(self.stream_numbers),
             notes: [own.notes, table.notes].concat(),
             trackers: [own.trackers, table.trackers, self.trackers.clone()].concat(),
             aliases: self

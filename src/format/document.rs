@@ -139,6 +139,15 @@ impl<'a> Node<'a> {
         words
     }
 
+    /// The words of an item, without those of the lists inside it.
+    pub fn plain_without_lists(&self) -> String {
+        let mut words = String::new();
+        for child in self.children().filter(|child| !child.is_list()) {
+            child.write_plain(&mut words);
+        }
+        words
+    }
+
     fn write_plain(&self, out: &mut String) {
         for child in self.children() {
             child.write_plain(out);
@@ -153,6 +162,14 @@ impl<'a> Node<'a> {
     pub fn urls(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.kinds().filter_map(|kind| match kind {
             Kind::Link(url) | Kind::AutoLink(url) => Some(&**url),
+            _ => None,
+        })
+    }
+
+    /// Its runs of text, without those of code spans.
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.kinds().filter_map(|kind| match kind {
+            Kind::Text(text) => Some(&**text),
             _ => None,
         })
     }

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::notes::Drafts;
 use crate::reading;
 use crate::source::{self, File};
-use crate::text::{count, pattern};
+use crate::text::{composed, count, pattern};
 
 /// The files that notes link to, by their names in the site's folder.
 pub struct LinkedFiles {
@@ -44,11 +44,11 @@ impl LinkedFiles {
     }
 
     fn are_public_to(&self, file: &File) -> bool {
-        self.public.contains(&file.name)
+        self.public.contains(&composed(&file.name))
     }
 
     fn lead_to(&self, file: &File) -> bool {
-        self.all.contains(&file.name.to_lowercase())
+        self.all.contains(&composed(&file.name).to_lowercase())
     }
 }
 
@@ -192,12 +192,8 @@ mod tests {
 
     #[track_caller]
     fn check(rule: fn(&str) -> bool, takes: &str, leaves: &str) {
-        for name in takes.split(' ') {
-            assert!(rule(name), "{name} is left");
-        }
-        for name in leaves.split(' ') {
-            assert!(!rule(name), "{name} is taken");
-        }
+        let [takes, leaves] = [takes, leaves].map(|names| names.split(' ').collect::<Vec<_>>());
+        crate::testing::check_rule(rule, &takes, &leaves);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use super::safe_html::{Attribute, FOCUSABLE};
 use super::{Writer, highlight};
 use crate::format::raw_html::UsedTags;
 use crate::format::{Alert, Alignment, Kind, Node};
+use crate::slug;
 
 impl<'a> Writer<'a> {
     pub fn nodes(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) {
@@ -59,8 +60,8 @@ impl<'a> Writer<'a> {
             Kind::AutoLink(url) => self.link(url, &node.plain()),
             Kind::Image(url) => self.image(url, &node.plain(), None),
             Kind::Html(tag) => self.raw_html(tag, used_tags),
-            Kind::SoftBreak => self.text(" "),
-            Kind::HardBreak => self.empty("br", &[], " "),
+            Kind::SoftBreak if !self.markup.keeps_lines => self.text(" "),
+            Kind::SoftBreak | Kind::HardBreak => self.empty("br", &[], " "),
             Kind::Checkbox { is_done } => self.checkbox(*is_done),
             Kind::FootnoteMark(name) => self.footnote_mark(name),
         }
@@ -162,13 +163,20 @@ impl<'a> Writer<'a> {
     fn footnote(&mut self, node: Node<'a>, name: &str) {
         self.open("div", &[("class", "footnote")]);
         self.plain("\n");
-        self.footnote_mark(name);
+        self.anchor(&footnote_anchor(name));
+        self.open("sup", &[]);
+        self.literal(&format!("[{name}]"));
+        self.close("sup");
         self.finish_block(node, "div");
     }
 
     fn footnote_mark(&mut self, name: &str) {
         self.open("sup", &[]);
-        self.literal(&format!("[{name}]"));
+        let label = format!("[{name}]");
+        match self.in_label {
+            Some(_) => self.literal(&label),
+            None => self.link(&format!("#{}", footnote_anchor(name)), &label),
+        }
         self.close("sup");
     }
 
@@ -182,4 +190,8 @@ impl<'a> Writer<'a> {
         self.plain("\n");
         self.advisories_in_code(code);
     }
+}
+
+fn footnote_anchor(name: &str) -> String {
+    format!("fn-{}", slug::anchor(name))
 }

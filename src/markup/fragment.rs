@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
-use crate::notes::{Mention, Prose, Rich};
+use crate::notes::{Link, Mention, Prose, Rich};
 
 #[derive(Default)]
 pub struct Fragment {
@@ -39,7 +39,12 @@ pub struct Emphasis {
 
 impl Fragment {
     pub fn is_blank(&self) -> bool {
-        self.text.is_empty() && !self.has_image
+        let has_anchor = || {
+            self.rich
+                .links()
+                .any(|link| matches!(link, Link::Anchor(_)))
+        };
+        self.text.is_empty() && !self.has_image && !has_anchor()
     }
 
     pub fn mention_at(&self, span: &Span) -> Option<&Mention> {

@@ -7,7 +7,8 @@ use super::safe_html::SafeHtml;
 /// The highlighter is not linear in the length of a line, so what is no hand-written sample stays plain.
 const MAX_BYTES: usize = 20_000;
 const MAX_LINE_BYTES: usize = 500;
-const TAB_WIDTH: usize = 4;
+/// The highlighter turns tabs into spaces. At one each, its tokens still measure out the line as it was written.
+const TAB_WIDTH: usize = 1;
 
 pub fn write(out: &mut SafeHtml, language: &str, code: &str) {
     let lines: Vec<String> = code.lines().map(String::from).collect();
@@ -21,14 +22,21 @@ pub fn write(out: &mut SafeHtml, language: &str, code: &str) {
     };
     highlighter.run(&lines);
     for (number, line) in lines.iter().enumerate() {
+        let mut written = line.chars();
+        let mut as_written = |token: &str| {
+            written
+                .by_ref()
+                .take(token.chars().count())
+                .collect::<String>()
+        };
         for token in highlighter.line(number, line) {
             match token {
                 TokOpt::Some(text, kind) => {
                     out.open("span", &[("class", &format!("code-{kind}"))]);
-                    out.text(&text);
+                    out.text(&as_written(&text));
                     out.close("span");
                 }
-                TokOpt::None(text) => out.text(&text),
+                TokOpt::None(text) => out.text(&as_written(&text)),
             }
         }
         out.text("\n");

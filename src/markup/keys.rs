@@ -1,9 +1,9 @@
 //! Tells what a word with the shape of a key is, from the words around it.
 
-use compact_str::CompactString;
+use compact_str::{CompactString, format_compact};
 
 use crate::notes::{Mention, Role};
-use crate::reference::{ADVISORY, ForgeItem, Reference, Repository};
+use crate::reference::{ADVISORY, ForgeItem, RED_HAT_BUGZILLA, Reference, Repository};
 use crate::text::{last_bytes, pattern};
 
 /// Prefixes of names that look like keys, such as `UTF-8`. They are issues only when linked or configured.
@@ -18,10 +18,12 @@ const LEAST_CERTAIN_BUGZILLA_ID: u64 = 10_000;
 const LEAST_LOWER_CASE_KEY: u64 = 100;
 /// Enough of the text before a number for the words that say what it is.
 const CONTEXT_BYTES: usize = 40;
+/// Enough for the "fixes" before a list of some twenty numbers.
+const LIST_BYTES: usize = 200;
 
 /// `word` ends in a number, and stands between `before` and `after`.
 pub fn mention(word: &str, before: &str, after: &str) -> Option<Mention> {
-    if pattern!(&format!("^(?i-u:{ADVISORY})$")).is_match(word) {
+    if pattern!(&format!("^(?ix-u:{ADVISORY})$")).is_match(word) {
         return Some(unlinked(Reference::advisory(word), Role::Issue));
     }
     let head = word.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -30,8 +32,21 @@ pub fn mention(word: &str, before: &str, after: &str) -> Option<Mention> {
     if number == 0 || pattern!(r"^[-.][0-9]").is_match(after) {
         return None;
     }
+    if pattern!(r"(?i)^(lp|launchpad)\b[^/-]*$").is_match(head) {
+        return Some(unlinked(
+            Reference::Ticket(format_compact!("LP#{number}")),
+            Role::Issue,
+        ));
+    }
+    if head == "#" && names_other_tracker(before) {
+        return None;
+    }
     if pattern!(r"^[bBrR][^/-]*$").is_match(head) {
-        return Some(bug(head, number));
+        return if names_other_tracker(before) {
+            None
+        } else {
+            Some(bug(head, number))
+        };
     }
     match head.strip_suffix('-') {
         Some(prefix) if !prefix.eq_ignore_ascii_case("gh") => ticket(word, number),
@@ -57,7 +72,18 @@ fn bug(head: &str, number: u64) -> Mention {
     } else {
         Role::Unknown
     };
-    unlinked(Reference::Bug(number), role)
+    let host = if head.starts_with(['r', 'R']) {
+        Some(RED_HAT_BUGZILLA.into())
+    } else {
+        None
+    };
+    unlinked(Reference::Bug { number, host }, role)
+}
+
+/// The number in "Debian bug #12" or "Trac #12" is in neither the forge nor the site's Bugzilla.
+fn names_other_tracker(before: &str) -> bool {
+    pattern!(r"(?i)\b(debian|ubuntu|trac|redmine|sourceforge|sf|rt|zendesk|oss-fuzz|coverity)( (bug|issue|ticket))?:? $")
+        .is_match(last_bytes(before, CONTEXT_BYTES))
 }
 
 /// `SHOP-7`.
@@ -75,10 +101,8 @@ fn forge_item(head: &str, number: u64, before: &str) -> Option<Mention> {
     let is_merge_request = head.ends_with('!');
     let repository = match head.strip_suffix(['#', '!']) {
         None | Some("") => None,
-        Some(path) if is_merge_request => {
-            Some(Repository::parse(&format!("https://gitlab.com/{path}"))?)
-        }
-        Some(path) => Some(Repository::parse(path)?),
+        Some(path) if is_merge_request => Some(Repository::short(path, "gitlab.com")?),
+        Some(path) => Some(Repository::short(path, "github.com")?),
     };
     let role = if is_merge_request {
         Role::PullRequest
@@ -90,6 +114,7 @@ fn forge_item(head: &str, number: u64, before: &str) -> Option<Mention> {
             repository,
             number,
             is_merge_request,
+            is_called_pull_request: calls_it_pull_request(before),
         }),
         role,
     ))
@@ -97,17 +122,24 @@ fn forge_item(head: &str, number: u64, before: &str) -> Option<Mention> {
 
 /// What the words before a number show it to be.
 fn role_after(before: &str) -> Role {
-    let context = last_bytes(before, CONTEXT_BYTES);
-    if points_elsewhere(before) || pattern!(r"(?i)\b(prs?|pull request|mr):? ?$").is_match(context)
-    {
+    if points_elsewhere(before) || calls_it_pull_request(before) {
         return Role::PullRequest;
     }
-    if pattern!(r"(?i)\b(fix(e[sd])?|close[sd]?|resolve[sd]?|issues?|see|refs?):? ?$")
-        .is_match(context)
-    {
-        return Role::Issue;
+    // The word holds for a whole list: "fixes #20, #21 and #22".
+    let issue_word = pattern!(
+        r"(?ix) \b ( fix(e[sd])? | close[sd]? | resolve[sd]? | issues? | see | refs? ) :? \ ?
+          ( [\w./-]* \# [0-9]+ ( ,\ ? | ,?\ (and|&)\  ) )* $"
+    );
+    if issue_word.is_match(last_bytes(before, LIST_BYTES)) {
+        Role::Issue
+    } else {
+        Role::Unknown
     }
-    Role::Unknown
+}
+
+fn calls_it_pull_request(before: &str) -> bool {
+    pattern!(r"(?i)\b(prs?|(pull|merge) request|mr):? ?$")
+        .is_match(last_bytes(before, CONTEXT_BYTES))
 }
 
 /// Whether the number that follows `before` is another change, not the pull request of this one.
@@ -154,8 +186,8 @@ mod tests {
     fn words_that_give_a_number_its_role() {
         check_rule(
             |before| role_after(before) == Role::Issue,
-            &["it fixes ", "Closes: ", "see "],
-            &["prefixes ", "("],
+            &["it fixes ", "Closes: ", "see ", "fixes #1, #2 and "],
+            &["prefixes ", "(", "fixes #1 ("],
         );
         check_rule(
             |before| role_after(before) == Role::PullRequest,

@@ -4,8 +4,8 @@ use super::Writer;
 use super::fragment::SpanKind;
 use super::mentions::{self, Found, mention_in_link, reference_in};
 use super::safe_html::{Address, SafeUrl};
-use crate::notes::{Link, Mention};
-use crate::reference::{ForgePage, Reference, Repository};
+use crate::notes::{Link, Mention, Role};
+use crate::reference::{ForgePage, Reference, Repository, advisory};
 use crate::text::{pattern, printable};
 
 impl Writer<'_> {
@@ -13,8 +13,30 @@ impl Writer<'_> {
     pub fn mention(&mut self, mention: Mention, label: &str) {
         self.flush();
         let (start, hole) = (self.out.text.len(), self.html.holes().len());
+        let cve = match &mention.reference {
+            Reference::Advisory(id) => advisory::inner_cve(id).map(Reference::advisory),
+            _ => None,
+        };
         self.hole(Link::Mention(mention), label);
         self.span(start, SpanKind::Reference(hole), true);
+        if let Some(reference) = cve {
+            self.hole(
+                Link::Mention(Mention {
+                    reference,
+                    url: None,
+                    role: Role::Issue,
+                }),
+                "",
+            );
+        }
+    }
+
+    /// Marks a place that links in notes can lead to.
+    pub fn anchor(&mut self, name: &str) {
+        self.flush();
+        if self.in_label.is_none() {
+            self.hole(Link::Anchor(name.to_lowercase().into()), "");
+        }
     }
 
     /// Writes a link whose label is plain text.
@@ -55,7 +77,7 @@ impl Writer<'_> {
     /// Opens a link unless its address could run code, and says what it refers to.
     pub(super) fn open_link(&mut self, url: &str, label: &str) -> Option<SpanKind> {
         self.close_link();
-        let url = &*printable(url);
+        let url = &*self.markup.absolute(printable(url));
         let (address, kind) = match mention_in_link(label, url) {
             Some(mention) => (
                 Address::Later(Link::Mention(mention)),
@@ -118,7 +140,7 @@ impl Writer<'_> {
 
     pub(super) fn image(&mut self, url: &str, description: &str, width: Option<u32>) {
         self.flush();
-        let url = printable(url.trim());
+        let url = self.markup.absolute(printable(url.trim()));
         let Some(address) = self.address(&url) else {
             return self.literal(description);
         };
@@ -153,6 +175,9 @@ fn commit_or_author(url: &str, label: &str) -> Option<SpanKind> {
     if let Some((_, ForgePage::Commit(hash))) = Repository::locate(url) {
         return Some(SpanKind::Commit(hash.into()));
     }
+    if let Some((_, hash)) = Repository::short_commit(url) {
+        return Some(SpanKind::Commit(hash.into()));
+    }
     let profile = pattern!(r"^https://[^/]*git[^/]+/(?:apps/)?([\w-]+)/?$").captures(url)?;
     let name = label.trim_start_matches('@');
     if name.starts_with(&profile[1]) {
@@ -164,7 +189,7 @@ fn commit_or_author(url: &str, label: &str) -> Option<SpanKind> {
 
 /// Whether a link's label is a number, a key, a hash or a name, and no part of a sentence.
 fn is_only_a_reference(label: &str) -> bool {
-    pattern!(r"^\W*((?i:pr|issue|bug) )?([^\s]*[0-9]|[0-9a-f]{7,}|@\S+)\W*$").is_match(label)
+    pattern!(r"^\W*(((?i:pr|issue|bug|(pull|merge) request) )?([^\s]*[0-9]|[0-9a-f]{7,}|@\S+)|(?i:(pull|merge) request))\W*$").is_match(label)
 }
 
 #[cfg(test)]

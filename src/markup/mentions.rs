@@ -8,8 +8,13 @@ use crate::notes::{Mention, Role};
 use crate::reference::{ADVISORY, ForgePage, Reference, Repository, is_web_address};
 use crate::text::{last_bytes, pattern};
 
+/// How far back the start of a name in code is looked for.
+const MAX_NAME_BYTES: usize = 80;
+
 pub enum Found<'a> {
     Url(&'a str),
+    /// `www.example.org` or `ada@example.org`, with the scheme that it lacks.
+    Address(&'static str),
     Mention(Mention),
     Author(&'a str),
     Emoji(&'static str),
@@ -20,11 +25,13 @@ pub enum Found<'a> {
 pub fn scan<'a>(text: &'a str, trackers: &[Tracker]) -> Vec<(Range<usize>, Found<'a>)> {
     let candidates = pattern!(&format!(
         r"(?x-u)
-          https?://[!-;=?-~]+
+          (?: https?:// | www\.[\w-]+\. ) (?u: [^\s<>\p{{Cc}}\u{{2010}}-\u{{2027}}\u{{3000}}-\u{{303f}}\u{{ff00}}-\u{{ffef}}] )+
+        | [\w.+-]+ @ [A-Za-z][\w-]* (?: \.[\w-]+ )* \. [A-Za-z]{{2,}}    # an e-mail address
         | (?i: {ADVISORY} )
+        | (?i: lp | launchpad ) :? \ ? \# [0-9]+
         | (?i: (?:rh)?bz | bugs? | bugzilla ) [\ \#:]{{0,2}} [0-9]+    # Bug 1715020
         | [A-Za-z][A-Za-z0-9_]+ - [0-9]+                             # SHOP-7
-        | (?: [\w.-]+ / [\w.-]+ )? [\#!] [0-9]+                      # acme/cart#12
+        | (?: [\w.-]+ (?: / [\w.-]+ )+ )? [\#!] [0-9]+                      # acme/cart#12
         | @ [A-Za-z0-9][\w-]* (?: \[bot\] )?
         | : [a-z0-9_+-]+ :                                           # an emoji
         | (?: in | since | version | release | Changelog: | \.\. ) \ ?
@@ -81,11 +88,22 @@ fn classify(text: &str, range: Range<usize>) -> Option<(Range<usize>, Found<'_>)
         let url = without_closing_punctuation(word);
         return Some((range.start..range.start + url.len(), Found::Url(url)));
     }
+    if let Some(scheme) = missing_scheme(word) {
+        let range = range.start..range.start + without_closing_punctuation(word).len();
+        let is_alone = stands_alone(text, &range) && !before.ends_with('/');
+        return if is_alone {
+            Some((range, Found::Address(scheme)))
+        } else {
+            None
+        };
+    }
     if word.starts_with(':') {
-        return Some((
-            range,
-            Found::Emoji(emojis::get_by_shortcode(word.trim_matches(':'))?.as_str()),
-        ));
+        let emoji = emojis::get_by_shortcode(word.trim_matches(':'))?.as_str();
+        return if is_inside_name(before, after) {
+            None
+        } else {
+            Some((range, Found::Emoji(emoji)))
+        };
     }
     if !word.contains('/')
         && let Some(version) = pattern!(r"v?[0-9]+\.[0-9]+\.[0-9].*").find(word)
@@ -111,6 +129,22 @@ fn classify(text: &str, range: Range<usize>) -> Option<(Range<usize>, Found<'_>)
     }
 }
 
+fn missing_scheme(word: &str) -> Option<&'static str> {
+    match word.find('@') {
+        Some(1..) if !word.contains('/') => Some("mailto:"),
+        _ if word.starts_with("www.") => Some("http://"),
+        _ => None,
+    }
+}
+
+/// Whether `:bug:` or `:100:` is part of `std::bug::report` or `12:100:5`. An emoji may follow a word or another.
+fn is_inside_name(before: &str, after: &str) -> bool {
+    let follows_scope =
+        pattern!(r"(^|[^:\w])\w+(::\w+)*:$").is_match(last_bytes(before, MAX_NAME_BYTES));
+    let touches = |text: Option<char>| text.is_some_and(|c| c.is_ascii_alphanumeric());
+    follows_scope || (touches(before.chars().next_back()) && touches(after.chars().next()))
+}
+
 /// The reference that the whole of `text` is, as a key or as a URL.
 pub fn reference_in(text: &str) -> Option<Reference> {
     let (range, found) = scan(text, &[]).pop()?;
@@ -126,6 +160,19 @@ pub fn reference_in(text: &str) -> Option<Reference> {
 pub fn mention_in_link(label: &str, url: &str) -> Option<Mention> {
     if let Some(mention) = mention_in_url(url) {
         return Some(mention);
+    }
+    // GitLab's changelogs link to a short reference: `[merge request](acme/shop!24)`.
+    if pattern!(r"^[\w-]+(/[\w-]+)+[!#][0-9]+$").is_match(url) {
+        let role = if url.contains('!') {
+            Role::PullRequest
+        } else {
+            Role::Issue
+        };
+        return Some(Mention {
+            reference: reference_in(url)?,
+            url: None,
+            role,
+        });
     }
     let reference = reference_in(label.trim_matches(['(', ')', '[', ']', ' ']))?;
     if !is_web_address(url) || !is_page_of(&reference, url) {
@@ -147,7 +194,7 @@ fn is_page_of(reference: &Reference, url: &str) -> bool {
             url.to_ascii_uppercase().contains(key.as_str())
                 || (may_be_issue(reference) && url.ends_with(number))
         }
-        Reference::Bug(number) => url.contains(&number.to_string()),
+        Reference::Bug { number, .. } => url.contains(&number.to_string()),
         Reference::Forge(_) => false,
     }
 }
@@ -160,11 +207,19 @@ fn mention_in_url(url: &str) -> Option<Mention> {
         Some((repository, ForgePage::Issue(number))) => (repository.issue(number), Role::Issue),
         _ => return mention_in_tracker_url(url),
     };
-    // Only a link to a place inside the page, such as a comment, says more than the reference does.
-    let url = if url.contains('#') || url.ends_with("/files") {
-        Some(url.into())
-    } else {
+    let usual = match role {
+        Role::PullRequest => item.pull_request_url(),
+        _ => item.issue_url(),
+    };
+    // On a forge that is not known yet, the usual address may still change.
+    let is_known = item
+        .repository
+        .as_ref()
+        .is_some_and(|it| it.forge().is_some());
+    let url = if is_known && usual.as_deref() == Some(url) {
         None
+    } else {
+        Some(url.into())
     };
     Some(Mention {
         reference: Reference::Forge(item),

@@ -10,6 +10,8 @@ mod raw;
 mod safe_html;
 mod writer;
 
+use std::borrow::Cow;
+
 pub use self::fragment::{Emphasis, Fragment, Span, SpanKind};
 pub use self::keys::{may_be_issue, points_elsewhere};
 pub use self::mentions::{mention_in_link, reference_in};
@@ -18,14 +20,32 @@ use crate::config::Tracker;
 use crate::format::Node;
 use crate::format::raw_html::UsedTags;
 use crate::notes::{Prose, Rich};
+use crate::reference::Repository;
 
 /// The settings with which a note's text is written.
 #[derive(Clone, Copy)]
 pub struct Markup<'a> {
     pub trackers: &'a [Tracker],
+    /// The repository on whose forge the text was written as the body of a release.
+    pub forge: Option<&'a Repository>,
+    /// Whether every line end is a line break.
+    pub keeps_lines: bool,
 }
 
 impl<'a> Markup<'a> {
+    /// In the body of a release, a path from the root is on the forge. GitLab keeps uploads under their project.
+    fn absolute<'u>(self, url: Cow<'u, str>) -> Cow<'u, str> {
+        match self.forge {
+            Some(repository) if url.starts_with("/uploads/") => {
+                [repository.url(), &url].concat().into()
+            }
+            Some(repository) if url.starts_with('/') && !url.starts_with("//") => {
+                [repository.origin(), &url].concat().into()
+            }
+            _ => url,
+        }
+    }
+
     pub fn fragment(self, nodes: impl IntoIterator<Item = Node<'a>>) -> Fragment {
         let mut writer = Writer::new(self);
         writer.nodes(nodes);

@@ -20,6 +20,9 @@ impl Writer<'_> {
         self.flush();
         match tag.name {
             "a" => {
+                if let Some(name) = tag.attribute("name").or_else(|| tag.attribute("id")) {
+                    self.anchor(&name);
+                }
                 if let Some(url) = tag.attribute("href") {
                     self.open_link(&url, "");
                 }

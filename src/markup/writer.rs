@@ -9,7 +9,7 @@ use crate::notes::{Link, Mention};
 use crate::text::printable;
 
 pub struct Writer<'a> {
-    markup: Markup<'a>,
+    pub(super) markup: Markup<'a>,
     /// All but its HTML, which is in `html` until the end.
     pub(super) out: Fragment,
     pub(super) html: SafeHtml,
@@ -135,6 +135,7 @@ impl<'a> Writer<'a> {
             }
             (_, Some(_)) => self.literal(written),
             (Found::Mention(mention), None) => self.mention(mention, written),
+            (Found::Address(scheme), None) => self.link(&[scheme, written].concat(), written),
             (Found::Version(version), None) => self.hole(Link::Version(version.into()), written),
             (Found::Url(url), None) => self.bare_url(url),
             (Found::Author(name), None) => {

@@ -16,6 +16,15 @@ pub struct Body {
     pub bundled: Vec<Bundled>,
     pub images: Vec<Image>,
     pub new_contributors: Vec<CompactString>,
+    pub code_links: Vec<CodeLink>,
+}
+
+/// A link to a commit, a comparison or a release, which may show the project's repository.
+#[derive(Debug)]
+pub struct CodeLink {
+    pub repository: Repository,
+    /// `None` for a commit.
+    pub tag: Option<Box<str>>,
 }
 
 #[derive(Debug)]
@@ -36,6 +45,8 @@ pub enum Block {
 pub struct Heading {
     pub level: u8,
     pub title: Prose,
+    /// The fragment that a forge gives it, from its words as they were typed.
+    pub forge_anchor: String,
     /// The components that the heading is made of.
     pub components: Names,
     /// Where those components' code is.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
 use crate::config::Extra;
 use crate::date::Date;
 use crate::reference::Repository;
@@ -11,13 +13,16 @@ use crate::version::Version;
 pub struct Facts {
     pub date: Option<Date>,
     pub date_rule: Option<Rule>,
+    /// When on that day, if a forge says so.
+    pub time: Option<Timestamp>,
     /// The predecessor that the notes name.
     pub previous: Option<Version>,
     pub previous_rule: Option<Rule>,
     pub draft: bool,
     pub yanked: bool,
     pub unreleased: bool,
-    pub prerelease: bool,
+    /// `None` leaves it to the version.
+    pub prerelease: Option<bool>,
     /// The rule for the four above.
     pub status_rule: Option<Rule>,
     pub title: Option<String>,
@@ -26,11 +31,25 @@ pub struct Facts {
     pub repository: Option<Repository>,
     /// The repository that the notes link to as their own, by a tag, a comparison or a release page.
     pub home: Option<Repository>,
+    /// Its tag in the repository, where a forge or a link gives it.
+    pub tag: Option<Box<str>>,
+    pub is_written_with_v: bool,
+    /// Its page on the forge.
+    pub forge_page: Option<Box<str>>,
+    pub downloads: Vec<Download>,
+    /// The version whose address format version 1 gave it, where that was another.
+    pub former_version: Option<Box<str>>,
     pub created: Option<String>,
     pub digest: Option<String>,
     pub promoted_from: Option<String>,
     pub backports: BTreeMap<String, String>,
     pub extra: Extra,
+}
+
+#[derive(Clone, Debug)]
+pub struct Download {
+    pub name: String,
+    pub url: String,
 }
 
 /// Where a fact comes from. `check --verbose` prints it.
@@ -85,7 +104,7 @@ impl Facts {
     /// Sets the date, if one is given.
     pub fn set_date(&mut self, date: Option<Date>, rule: Rule) {
         if date.is_some() {
-            (self.date, self.date_rule) = (date, Some(rule));
+            (self.date, self.time, self.date_rule) = (date, None, Some(rule));
         }
     }
 
@@ -93,6 +112,15 @@ impl Facts {
     pub fn set_previous(&mut self, previous: Option<Version>, rule: Rule) {
         if previous.is_some() {
             (self.previous, self.previous_rule) = (previous, Some(rule));
+        }
+    }
+
+    /// Whether this release is known to have come out after the other.
+    pub fn came_after(&self, other: &Self) -> bool {
+        match (self.time, other.time, self.date, other.date) {
+            (Some(ours), Some(theirs), _, _) => ours > theirs,
+            (_, _, Some(ours), Some(theirs)) => ours > theirs,
+            _ => false,
         }
     }
 
@@ -112,6 +140,11 @@ impl Facts {
     /// These facts, completed from `other` where they are silent.
     pub fn or(self, other: Self) -> Self {
         Self {
+            time: if self.date.is_none_or(|date| Some(date) == other.date) {
+                self.time.or(other.time)
+            } else {
+                self.time
+            },
             date: self.date.or(other.date),
             date_rule: self.date_rule.or(other.date_rule),
             previous: self.previous.or(other.previous),
@@ -119,12 +152,21 @@ impl Facts {
             draft: self.draft || other.draft,
             yanked: self.yanked || other.yanked,
             unreleased: self.unreleased || other.unreleased,
-            prerelease: self.prerelease || other.prerelease,
+            prerelease: self.prerelease.max(other.prerelease),
             status_rule: self.status_rule.or(other.status_rule),
             title: self.title.or(other.title),
             summary: self.summary.or(other.summary),
             repository: self.repository.or(other.repository),
             home: self.home.or(other.home),
+            tag: self.tag.or(other.tag),
+            is_written_with_v: self.is_written_with_v || other.is_written_with_v,
+            forge_page: self.forge_page.or(other.forge_page),
+            downloads: if self.downloads.is_empty() {
+                other.downloads
+            } else {
+                self.downloads
+            },
+            former_version: self.former_version.or(other.former_version),
             created: self.created.or(other.created),
             digest: self.digest.or(other.digest),
             promoted_from: self.promoted_from.or(other.promoted_from),

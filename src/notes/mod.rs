@@ -11,12 +11,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use self::body::{
-    Block, Body, Bundled, Entry, Heading, Image, ImageStatus, Names, Prose, RevertedTitle, Source,
-    Title,
+    Block, Body, Bundled, CodeLink, Entry, Heading, Image, ImageStatus, Names, Prose,
+    RevertedTitle, Source, Title,
 };
-pub use self::facts::{Facts, Rule};
+pub use self::facts::{Download, Facts, Rule};
 pub use self::rich::{Hole, Link, Mention, Place, Rich, Role};
 use crate::diagnostic::Diagnostic;
+use crate::release_name::Tag;
 use crate::version::Version;
 
 /// A few values, without an allocation.
@@ -48,6 +49,8 @@ pub struct Section {
     pub version_rule: Rule,
     /// The package of a monorepo that the version belongs to.
     pub package: Option<String>,
+    /// The words before the version in its heading, in lower case. They may name another package.
+    pub product: String,
     /// The line of the file on which it begins.
     pub line: usize,
     /// The fragment by which links in the source reach its heading, if it has one.
@@ -61,6 +64,28 @@ pub struct Section {
 pub enum Drafts {
     Shown,
     LeftOut,
+}
+
+impl Section {
+    /// A link in its text to its own release, or to a comparison that ends at it.
+    pub fn link_to_own_tag(&self) -> Option<&CodeLink> {
+        let is_own = |tag: &str| {
+            Tag::version_in_url(tag)
+                .is_some_and(|version| version.as_str() == self.version.as_str())
+        };
+        self.body
+            .code_links
+            .iter()
+            .find(|link| link.tag.as_deref().is_some_and(is_own))
+    }
+
+    /// Where the note gives it.
+    pub fn tag(&self) -> Option<&str> {
+        self.facts
+            .tag
+            .as_deref()
+            .or_else(|| self.link_to_own_tag()?.tag.as_deref())
+    }
 }
 
 impl Note {

@@ -33,6 +33,8 @@ pub enum Link {
     Mention(Mention),
     /// A version named in the text, which may be a release of the same project.
     Version(CompactString),
+    /// No link, but the place that one may lead to, such as a footnote or `<a name>`. In lower case.
+    Anchor(CompactString),
     /// A relative link to another file, or to a place in this one.
     Local {
         target: String,

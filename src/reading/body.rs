@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use super::aside::{count_people, introduces_people, is_aside};
 use super::entry::{self, Surroundings};
-use super::releases::{date_of_item, read_full_changelog};
+use super::passages;
+use super::releases::{code_links, date_of_item, read_full_changelog};
 use super::topic::{LABEL_LEVEL, Topic, Topics};
+use crate::category::Category;
 use crate::format::{Kind, Node};
 use crate::markup::Markup;
 use crate::notes::{Block, Body, Entry, Facts, Heading, Names, Prose, Rule};
 use crate::release_name::ReleaseName;
+use crate::slug::forge_anchor;
 use crate::text::pattern;
 
 /// A longer paragraph above a list is a sentence.
@@ -19,16 +23,51 @@ const MAX_WORDS_BEFORE_PREDECESSOR: usize = 2;
 pub struct BodyReader<'a> {
     markup: Markup<'a>,
     pub body: Body,
+    habits: Habits,
     topics: Topics,
+    likely_category: Option<Category>,
+    /// Whether the paragraph above says that the next list is of people.
+    expects_people: bool,
     /// Blocks of prose that wait to be written together, since raw HTML may span several.
     prose: Vec<Node<'a>>,
     open_folds: usize,
 }
 
-pub fn read(blocks: &[Node], markup: Markup, facts: &mut Facts) -> Body {
-    let mut reader = BodyReader::new(markup);
-    for (at, &block) in blocks.iter().enumerate() {
-        reader.block(block, blocks.get(at + 1), facts);
+/// What holds for a whole file.
+#[derive(Clone, Copy, Default)]
+pub struct Habits {
+    /// Only then do "Major Changes" break anything. Elsewhere they are the ones that matter most.
+    is_changesets: bool,
+}
+
+impl Habits {
+    pub fn of(text: &str) -> Self {
+        let signs = pattern!(
+            r"(?m)^#+ (Patch Changes\s*$|M(aj|in)or Changes\s+[-*] +([0-9a-f]{7,}: |.*Thanks .*! - ))"
+        );
+        Self {
+            is_changesets: signs.is_match(text),
+        }
+    }
+}
+
+pub fn read(blocks: &[Node], markup: Markup, habits: Habits, facts: &mut Facts) -> Body {
+    let mut reader = BodyReader {
+        habits,
+        ..BodyReader::new(markup)
+    };
+    reader.body.code_links = blocks.iter().flat_map(code_links).collect();
+    let blocks = reader.without_opening_date(blocks);
+    let mut passages = passages::find(&blocks).into_iter().peekable();
+    let mut at = 0;
+    while let Some(&block) = blocks.get(at) {
+        if let Some(passage) = passages.next_if(|passage| passage.start == at) {
+            at = passage.end;
+            reader.passage(&blocks[passage], facts);
+        } else {
+            at += 1;
+            reader.block(block, blocks.get(at), facts);
+        }
     }
     reader.finish()
 }
@@ -51,7 +90,10 @@ impl<'a> BodyReader<'a> {
         Self {
             markup,
             body: Body::default(),
+            habits: Habits::default(),
             topics: Topics::default(),
+            likely_category: None,
+            expects_people: false,
             prose: Vec::new(),
             open_folds: 0,
         }
@@ -101,10 +143,11 @@ impl<'a> BodyReader<'a> {
         self.body.blocks.push(block);
     }
 
-    fn push_heading(&mut self, level: u8, title: Prose) {
+    fn push_heading(&mut self, level: u8, title: Prose, typed: &str) {
         self.push(Block::Heading(Box::new(Heading {
             level,
             title,
+            forge_anchor: forge_anchor(typed),
             ..Heading::default()
         })));
     }
@@ -113,7 +156,7 @@ impl<'a> BodyReader<'a> {
         let title = self.markup.prose(heading.children());
         self.open_topic(level, &title.text, facts);
         if !title.text.is_empty() {
-            self.push_heading(level, title);
+            self.push_heading(level, title, &heading.plain());
         }
     }
 
@@ -124,11 +167,65 @@ impl<'a> BodyReader<'a> {
         {
             facts.set_previous(Some(name.version().clone()), Rule::ChangesSince);
         }
+        let (title, likely) = match title {
+            "Major Changes" if self.habits.is_changesets => ("Breaking", None),
+            "Minor Changes" if self.habits.is_changesets => (title, Some(Category::Added)),
+            "Patch Changes" if self.habits.is_changesets => (title, Some(Category::Fixed)),
+            _ => (title, None),
+        };
+        self.likely_category = likely;
         self.topics.open(level, title);
+    }
+
+    /// An opening list that only says when the release came out is no list of changes.
+    fn without_opening_date(&mut self, blocks: &[Node<'a>]) -> Vec<Node<'a>> {
+        let is_only_date = |item: Node| {
+            !item.children().any(|child| child.is_list())
+                && (date_of_item(&item).is_some() || is_aside(item))
+        };
+        match blocks {
+            [first, rest @ ..] if first.is_list() && first.children().all(is_only_date) => {
+                self.prose.extend(first.children());
+                rest.to_vec()
+            }
+            _ => blocks.to_vec(),
+        }
+    }
+
+    fn surroundings(&self, category: Option<Category>) -> Surroundings {
+        Surroundings {
+            category,
+            likely_category: self.likely_category,
+            components: Names::default(),
+        }
+    }
+
+    fn passage(&mut self, blocks: &[Node<'a>], facts: &mut Facts) {
+        if let Some(level) = blocks[0].heading_level() {
+            self.topics.close(level);
+        }
+        for paragraph in blocks.iter().filter(|block| block.is_paragraph()) {
+            read_full_changelog(paragraph, facts);
+        }
+        let category = match self.topics.current() {
+            Topic::Changes(category) => category,
+            _ => None,
+        };
+        let entry = Arc::new(entry::from_passage(
+            blocks,
+            &self.surroundings(category),
+            self.markup,
+        ));
+        self.flush();
+        match self.body.blocks.last_mut() {
+            Some(Block::Changes { entries, .. }) => entries.push(entry),
+            _ => self.push_entries(vec![entry], &mut None),
+        }
     }
 
     fn paragraph(&mut self, paragraph: Node<'a>, next: Option<&Node>, facts: &mut Facts) {
         let text = paragraph.plain();
+        self.expects_people = next.is_some_and(Node::is_list) && introduces_people(&text);
         if next.is_some_and(Node::is_list) && is_label(&text, self.topics.is_under_label()) {
             self.open_topic(LABEL_LEVEL, &text, facts);
         } else {
@@ -138,14 +235,20 @@ impl<'a> BodyReader<'a> {
     }
 
     fn list(&mut self, list: Node<'a>) {
+        let expects_people = std::mem::take(&mut self.expects_people);
         match self.topics.current() {
-            Topic::Changes(category) => self.changes(
-                list,
-                &Surroundings {
-                    category,
-                    components: Names::default(),
-                },
-            ),
+            Topic::Changes(category) => {
+                let people = if expects_people {
+                    count_people(list)
+                } else {
+                    0
+                };
+                if people == list.children().count() {
+                    return self.keep_as_prose(list);
+                }
+                self.prose.extend(list.children().take(people));
+                self.changes(list, people, &self.surroundings(category));
+            }
             Topic::NewContributors => {
                 for item in list.children() {
                     if let Some(found) = pattern!(r"@([\w-]+(\[bot\])?)").captures(&item.plain()) {
@@ -158,19 +261,27 @@ impl<'a> BodyReader<'a> {
         }
     }
 
-    fn changes(&mut self, list: Node<'a>, around: &Surroundings) {
+    /// Reads the items of `list` from the one at `first` on.
+    fn changes(&mut self, list: Node<'a>, first: usize, around: &Surroundings) {
         let mut start = match list.kind() {
             Kind::List { start } => *start,
             _ => None,
         };
         let mut entries = Vec::new();
-        for item in list.children() {
+        for item in list.children().skip(first) {
             if self.body.blocks.is_empty() && entries.is_empty() && date_of_item(&item).is_some() {
+                self.prose
+                    .extend(item.children().filter(|child| !child.is_list()));
+                for inner in item.children().filter(Node::is_list) {
+                    self.changes(inner, 0, around);
+                }
+            } else if is_aside(item) {
+                self.push_entries(std::mem::take(&mut entries), &mut start);
                 self.keep_as_prose(item);
             } else if let Some(group) = entry::as_group(item, around, self.markup) {
                 self.push_entries(std::mem::take(&mut entries), &mut start);
-                self.push_heading(LABEL_LEVEL, group.label);
-                self.changes(group.list, &group.surroundings);
+                self.push_heading(LABEL_LEVEL, group.label, "");
+                self.changes(group.list, 0, &group.surroundings);
             } else {
                 entries.extend(entry::from_item(item, around, self.markup).map(Arc::new));
             }

@@ -2,12 +2,14 @@
 //!
 //! Nothing here does I/O or depends on another file.
 
+mod aside;
 mod body;
 mod dialect;
 mod entry;
 mod front_matter;
 mod limits;
 mod metadata;
+mod passages;
 mod releases;
 mod repeats;
 #[cfg(test)]
@@ -41,6 +43,8 @@ impl<'a> Input<'a> {
     fn markup(&self) -> Markup<'a> {
         Markup {
             trackers: &self.config.trackers,
+            forge: None,
+            keeps_lines: false,
         }
     }
 }

@@ -68,13 +68,18 @@ impl Topics {
 
     pub fn open(&mut self, level: u8, title: &str) {
         let topic = Topic::of(title);
-        self.0.retain(|&(outer_level, _)| outer_level < level);
+        self.close(level);
         // Authors are careless with levels: "Fixes" one below "Downloads" is still a list of changes.
         if matches!(topic, Topic::Changes(Some(_))) || pattern!(r"(?i)\bchange").is_match(title) {
             self.0
                 .retain(|&(outer_level, outer)| outer_level == WHOLE_TEXT || outer.lists_changes());
         }
         self.0.push((level, topic));
+    }
+
+    /// Ends the topics of this level and below.
+    pub fn close(&mut self, level: u8) {
+        self.0.retain(|&(outer_level, _)| outer_level < level);
     }
 
     /// An aside silences all below it. Otherwise the nearest heading with a category decides, unless one above binds.

@@ -1,16 +1,19 @@
 //! What notes refer to: tickets, bugs, advisories, and the issues and pull requests of a forge.
 
+pub mod advisory;
+mod forge;
 mod repository;
 
 use std::fmt;
 
 use compact_str::{CompactString, ToCompactString};
 
-pub use self::repository::{ForgePage, Repository};
+pub use self::advisory::ADVISORY;
+pub use self::forge::{Forge, ForgePage};
+pub use self::repository::Repository;
 use crate::text::pattern;
 
-/// Ids of security advisories. Written for a pattern that ignores case.
-pub const ADVISORY: &str = r"CVE-[0-9]{4}-[0-9]{4,}|GHSA(?:-[0-9a-z]{4}){3}|(?:GO|RUSTSEC|PYSEC|OSV)-20[0-9]{2}-[0-9]{2,}|RHSA-20[0-9]{2}:[0-9]+";
+pub const RED_HAT_BUGZILLA: &str = "bugzilla.redhat.com";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reference {
@@ -18,8 +21,11 @@ pub enum Reference {
     Advisory(CompactString),
     /// A Jira key such as `SHOP-7`, or a key that a configured tracker matches.
     Ticket(CompactString),
-    /// A Bugzilla id.
-    Bug(u64),
+    /// A Bugzilla id. In the archive, those of its main Bugzilla have no host.
+    Bug {
+        number: u64,
+        host: Option<CompactString>,
+    },
     Forge(ForgeItem),
 }
 
@@ -28,18 +34,16 @@ pub enum Reference {
 pub struct ForgeItem {
     pub repository: Option<Repository>,
     pub number: u64,
-    /// GitLab numbers its merge requests apart from its issues, and writes them `!12`.
+    /// GitLab and Bitbucket number pull requests apart from issues. They are written `!12`.
     pub is_merge_request: bool,
+    /// Whether the note says "pull request #12". [`ForgeItem::or_in`] settles what that means, and clears it.
+    pub is_called_pull_request: bool,
 }
 
 impl Reference {
     /// An advisory id in its usual letter case.
     pub fn advisory(id: &str) -> Self {
-        let mut id = CompactString::from(id).to_ascii_uppercase();
-        if id.starts_with("GHSA") {
-            id[4..].make_ascii_lowercase();
-        }
-        Self::Advisory(id)
+        Self::Advisory(advisory::spelled(id))
     }
 
     /// What a link to a bug tracker or advisory database leads to. [`Repository::locate`] reads links to a forge.
@@ -57,7 +61,7 @@ impl Reference {
             return None;
         }
         let url = url.split('#').next()?;
-        if let Some(id) = pattern!(&format!("(?i-u){ADVISORY}")).find(url) {
+        if let Some(id) = pattern!(&format!(r"(?ix-u) \b (?: {ADVISORY} )")).find(url) {
             return Some(Self::advisory(id.as_str()));
         }
         if let Some(key) =
@@ -66,7 +70,16 @@ impl Reference {
             return Some(Self::Ticket(last(key).into()));
         }
         let id = pattern!(r"show_bug\.cgi\?id=[0-9]+|//bugzil[a-z.]+/[0-9]+$").find(url)?;
-        last(id).parse().ok().map(Self::Bug)
+        let host = url.split('/').nth(2)?.trim_start_matches("www.");
+        let host = if host == "bugzil.la" {
+            "bugzilla.mozilla.org"
+        } else {
+            host
+        };
+        Some(Self::Bug {
+            number: last(id).parse().ok()?,
+            host: Some(host.into()),
+        })
     }
 
     /// The `SHOP` and the 7 of `SHOP-7`.
@@ -80,18 +93,24 @@ impl Reference {
         matches!(self, Self::Advisory(_))
     }
 
+    pub fn is_about_security(&self) -> bool {
+        matches!(self, Self::Advisory(id) if advisory::is_about_security(id))
+    }
+
     /// The address that follows from the reference alone.
     pub fn well_known_url(&self) -> Option<String> {
         match self {
-            Self::Advisory(id) => Some(match id.split('-').next() {
-                Some("CVE") => format!("https://www.cve.org/CVERecord?id={id}"),
-                Some("GHSA") => format!("https://github.com/advisories/{id}"),
-                Some("RHSA") => format!("https://access.redhat.com/errata/{id}"),
-                _ => format!("https://osv.dev/vulnerability/{id}"),
-            }),
+            Self::Advisory(id) => Some(advisory::url(id)),
             Self::Forge(item) if item.is_merge_request => item.pull_request_url(),
-            Self::Forge(item) => Some(item.repository.as_ref()?.issue_url(item.number)),
-            Self::Ticket(_) | Self::Bug(_) => None,
+            Self::Forge(item) => item.issue_url(),
+            Self::Ticket(key) => Some(format!(
+                "https://bugs.launchpad.net/bugs/{}",
+                key.strip_prefix("LP#")?
+            )),
+            Self::Bug { number, host } => Some(format!(
+                "https://{}/show_bug.cgi?id={number}",
+                host.as_ref()?
+            )),
         }
     }
 }
@@ -107,11 +126,16 @@ impl ForgeItem {
             repository: None,
             number,
             is_merge_request: false,
+            is_called_pull_request: false,
         }
     }
 
     pub fn pull_request_url(&self) -> Option<String> {
         Some(self.repository.as_ref()?.pull_request_url(self.number))
+    }
+
+    pub fn issue_url(&self) -> Option<String> {
+        Some(self.repository.as_ref()?.issue_url(self.number))
     }
 
     /// `#12`, without the repository.
@@ -123,11 +147,22 @@ impl ForgeItem {
         if self.is_merge_request { "!" } else { "#" }
     }
 
-    /// The same item, in `repository` unless it names its own.
-    pub fn or_in(&self, repository: Option<&Repository>) -> Self {
+    /// What the item means in notes of the repository `own`.
+    pub fn or_in(&self, own: Option<&Repository>) -> Self {
+        let repository = match &self.repository {
+            Some(named) => Some(named.seen_from(own)),
+            None => own.cloned(),
+        };
+        let is_merge_request = match repository.as_ref().and_then(Repository::forge) {
+            Some(forge) => {
+                forge.numbers_apart() && (self.is_merge_request || self.is_called_pull_request)
+            }
+            None => self.is_merge_request,
+        };
         Self {
-            repository: self.repository.as_ref().or(repository).cloned(),
-            ..*self
+            repository,
+            is_merge_request,
+            ..Self::bare(self.number)
         }
     }
 }
@@ -148,7 +183,11 @@ impl fmt::Display for Reference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Advisory(key) | Self::Ticket(key) => f.write_str(key),
-            Self::Bug(number) => write!(f, "Bug {number}"),
+            Self::Bug { number, host: None } => write!(f, "Bug {number}"),
+            Self::Bug {
+                number,
+                host: Some(host),
+            } => write!(f, "Bug {number} ({host})"),
             Self::Forge(item) => item.fmt(f),
         }
     }

@@ -5,9 +5,12 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use compact_str::ToCompactString;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ForgeItem;
+use super::forge::Routes;
+use super::{Forge, ForgeItem, ForgePage};
+use crate::text::pattern;
 
 /// Forges ignore letter case in names, so two repositories that differ only in that are equal.
 #[derive(Clone, Debug)]
@@ -17,48 +20,62 @@ pub struct Repository(Arc<Address>);
 struct Address {
     url: String,
     path_start: usize,
-    forge: Forge,
+    /// `None` where nothing shows it. GitHub's routes are then used.
+    forge: Option<Forge>,
+    /// Whether it was written without a host, which is then that of the notes' own repository.
+    is_short: bool,
     identity: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Forge {
-    GitHub,
-    GitLab,
-    Gitea,
-    Bitbucket,
-}
-
-/// The page of a repository that a link leads to.
-#[derive(Debug, PartialEq, Eq)]
-pub enum ForgePage<'a> {
-    PullRequest(u64),
-    Issue(u64),
-    Commit(&'a str),
-    /// The files at a commit or a tag.
-    Tree(&'a str),
-    Compare {
-        from: &'a str,
-        to: &'a str,
-    },
-    Release,
 }
 
 impl Repository {
     /// Reads a repository's own address: a URL, a clone address, or GitHub's `owner/name`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().trim_end_matches('/').trim_end_matches(".git");
-        if let Some((host, path)) = text
-            .strip_prefix("git@")
-            .and_then(|address| address.split_once(':'))
-        {
-            return Self::new("https", host, path, None);
+        let address = pattern!(
+            r"(?ix) ^ (?: (?:git\+)? (?<scheme> https? | ssh | git ) (?:\+ssh)? :// )? (?: [^/]*@ )?
+              (?<host> [^/:]+ ) (?: (?<port> :[0-9]+ )? / | (?<colon> : ) /? ) (?<path> .+ ) $"
+        )
+        .captures(text)?;
+        let part = |name| address.name(name).map_or("", |found| found.as_str());
+        let host = part("host").to_ascii_lowercase();
+        match (
+            part("scheme").to_ascii_lowercase().as_str(),
+            host.as_str(),
+            part("colon"),
+        ) {
+            (web @ ("http" | "https"), _, _) => {
+                Self::new(web, &[&host, part("port")].concat(), part("path"), None)
+            }
+            ("", "github" | "gitlab", ":") => {
+                Self::new("https", &format!("{host}.com"), part("path"), None)
+            }
+            ("", "bitbucket", ":") => Self::new("https", "bitbucket.org", part("path"), None),
+            ("", _, "") if !host.contains('.') => Self::new("https", "github.com", text, None),
+            ("", _, "") => Self::new("https", &[&host, part("port")].concat(), part("path"), None),
+            // The port of SSH is not that of the web.
+            _ => Self::new("https", host.trim_start_matches("ssh."), part("path"), None),
         }
-        match (split_url(text), text.split_once('/')?) {
-            (Some((scheme, host, path)), _) => Self::new(scheme, host, path, None),
-            (None, (host, path)) if host.contains('.') => Self::new("https", host, path, None),
-            (None, _) => Self::new("https", "github.com", text, None),
+    }
+
+    /// The `acme/cart` of `acme/cart#12`. It is on `likely_host` unless the notes have a repository of their own.
+    pub fn short(path: &str, likely_host: &str) -> Option<Self> {
+        if path.split('/').next()?.contains('.') {
+            return Self::parse(path);
         }
+        let Self(address) = Self::new("https", likely_host, path, None)?;
+        Some(Self(Arc::new(Address {
+            url: address.url.clone(),
+            is_short: true,
+            ..*address
+        })))
+    }
+
+    /// GitLab's `acme/shop@0123abc`.
+    pub fn short_commit(text: &str) -> Option<(Self, &str)> {
+        let (_, [path, hash]) = pattern!(r"^([\w-]+(?:/[\w.-]+)+)@([0-9a-f]{7,64})$")
+            .captures(text)?
+            .extract();
+        Some((Self::short(path, "gitlab.com")?, hash))
     }
 
     /// The repository that `url` points into, and the page there.
@@ -72,11 +89,7 @@ impl Repository {
                 (
                     &path[..end],
                     &path[end + 1..],
-                    if path[end..].starts_with("/pulls/") {
-                        Some(Forge::Gitea)
-                    } else {
-                        None
-                    },
+                    Forge::of_page(&path[end + 1..]),
                 )
             }
         };
@@ -95,20 +108,9 @@ impl Repository {
         let host = host
             .trim_start_matches("www.")
             .trim_start_matches("redirect.");
-        let forge = match host {
-            "github.com" => Forge::GitHub,
-            "codeberg.org" => Forge::Gitea,
-            "bitbucket.org" => Forge::Bitbucket,
-            _ => forge.unwrap_or(if host.contains("gitlab") {
-                Forge::GitLab
-            } else {
-                Forge::GitHub
-            }),
-        };
-        let scheme = if host == "github.com" {
-            "https"
-        } else {
-            scheme
+        let (scheme, forge) = match host {
+            "github.com" => ("https", Some(Forge::GitHub)),
+            _ => (scheme, forge.or_else(|| Forge::of_host(host))),
         };
         Some(Self::shared(
             [scheme, "://", host, "/", path].concat(),
@@ -118,7 +120,7 @@ impl Repository {
     }
 
     /// Links that follow each other mostly lead into one repository, so they share its address.
-    fn shared(url: String, path_length: usize, forge: Forge) -> Self {
+    fn shared(url: String, path_length: usize, forge: Option<Forge>) -> Self {
         thread_local!(static LAST: RefCell<Option<Repository>> = const { RefCell::new(None) });
         LAST.with_borrow_mut(|last| {
             last.take_if(|last| last.0.url != url || last.0.forge != forge);
@@ -132,6 +134,7 @@ impl Repository {
                     path_start: url.len() - path_length,
                     url,
                     forge,
+                    is_short: false,
                     identity,
                 }))
             };
@@ -139,14 +142,33 @@ impl Repository {
         })
     }
 
-    /// Another repository on the same host.
-    pub fn sibling(&self, path: &str) -> Option<Self> {
-        let (scheme, host, _) = split_url(self.url())?;
-        Self::new(scheme, host, path, Some(self.0.forge))
+    /// The same repository, known to be on this forge.
+    pub fn on(&self, forge: Forge) -> Self {
+        Self::shared(self.url().to_owned(), self.path().len(), Some(forge))
+    }
+
+    /// What notes of the repository `own` mean by this one. A short name is on their host, and a host has one forge.
+    pub fn seen_from(&self, own: Option<&Self>) -> Self {
+        match own {
+            Some(own) if self.0.is_short => Self::shared(
+                [own.origin(), "/", self.path()].concat(),
+                self.path().len(),
+                own.forge(),
+            ),
+            Some(own) if own.forge() != self.forge() && own.origin() == self.origin() => own
+                .forge()
+                .map_or_else(|| self.clone(), |forge| self.on(forge)),
+            _ => self.clone(),
+        }
     }
 
     pub fn url(&self) -> &str {
         &self.0.url
+    }
+
+    /// The scheme and the host.
+    pub fn origin(&self) -> &str {
+        &self.0.url[..self.0.path_start - 1]
     }
 
     /// `owner/name`.
@@ -158,85 +180,68 @@ impl Repository {
         self.path().rsplit('/').next().unwrap_or_default()
     }
 
-    pub fn is_gitlab(&self) -> bool {
-        self.0.forge == Forge::GitLab
+    pub fn forge(&self) -> Option<Forge> {
+        self.0.forge
+    }
+
+    /// Only GitLab has them.
+    pub fn is_in_subgroup(&self) -> bool {
+        self.path().matches('/').count() > 1
+    }
+
+    pub fn numbers_apart(&self) -> bool {
+        self.forge().is_some_and(Forge::numbers_apart)
     }
 
     pub fn pull_request(&self, number: u64) -> ForgeItem {
         ForgeItem {
-            repository: Some(self.clone()),
-            number,
-            is_merge_request: self.is_gitlab(),
+            is_merge_request: self.numbers_apart(),
+            ..self.issue(number)
         }
     }
 
     pub fn issue(&self, number: u64) -> ForgeItem {
         ForgeItem {
             repository: Some(self.clone()),
-            number,
-            is_merge_request: false,
+            ..ForgeItem::bare(number)
         }
     }
 
     pub fn pull_request_url(&self, number: u64) -> String {
-        let page = match self.0.forge {
-            Forge::GitHub => "pull",
-            Forge::GitLab => "merge_requests",
-            Forge::Gitea => "pulls",
-            Forge::Bitbucket => "pull-requests",
-        };
-        self.page_url(
-            page,
-            &compact_str::ToCompactString::to_compact_string(&number),
-        )
-    }
-
-    pub fn issue_url(&self, number: u64) -> String {
-        self.page_url("issues", &number.to_string())
-    }
-
-    pub fn commit_url(&self, commit: &str) -> String {
-        self.page_url("commit", commit)
-    }
-
-    pub fn file_url(&self, path: &str) -> String {
-        self.page_url("blob/HEAD", path)
-    }
-
-    fn page_url(&self, page: &str, name: &str) -> String {
         [
             self.url(),
-            if self.is_gitlab() { "/-/" } else { "/" },
-            page,
-            "/",
-            name,
+            self.routes().pull_request,
+            &number.to_compact_string(),
         ]
         .concat()
     }
-}
 
-impl<'a> ForgePage<'a> {
-    fn parse(page: &'a str) -> Option<Self> {
-        let (kind, rest) = page.split_once('/')?;
-        let first = rest.split('/').next()?;
-        Some(match kind {
-            "pull" | "pulls" | "merge_requests" | "pull-requests" => {
-                Self::PullRequest(first.parse().ok()?)
-            }
-            "issues" => Self::Issue(first.parse().ok()?),
-            "commit" | "commits"
-                if first.len() >= 7 && first.bytes().all(|b| b.is_ascii_hexdigit()) =>
-            {
-                Self::Commit(first)
-            }
-            "tree" => Self::Tree(first),
-            "compare" => rest
-                .split_once("...")
-                .or(rest.split_once(".."))
-                .map(|(from, to)| Self::Compare { from, to })?,
-            "releases" | "tags" => Self::Release,
-            _ => return None,
-        })
+    pub fn issue_url(&self, number: u64) -> String {
+        [self.url(), self.routes().issue, &number.to_compact_string()].concat()
+    }
+
+    pub fn commit_url(&self, commit: &str) -> String {
+        [self.url(), self.routes().commit, commit].concat()
+    }
+
+    /// The page of a file at a tag, or else at the tip. An image gets its bytes, so that it can be shown.
+    pub fn file_url(&self, tag: Option<&str>, path: &str) -> String {
+        let is_image = pattern!(r"(?i)\.(png|jpe?g|gif|svg|webp|avif)$").is_match(path);
+        let route = if is_image {
+            self.routes().raw_file
+        } else {
+            self.routes().file
+        };
+        let kind = if self.forge() == Some(Forge::Gitea) && tag.is_some() {
+            "tag/"
+        } else {
+            ""
+        };
+        [self.url(), route, kind, tag.unwrap_or("HEAD"), "/", path].concat()
+    }
+
+    fn routes(&self) -> Routes {
+        self.forge().unwrap_or(Forge::GitHub).routes()
     }
 }
 
@@ -275,5 +280,32 @@ impl Ord for Repository {
 impl PartialOrd for Repository {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clone_addresses() {
+        let takes = [
+            "acme/shop",
+            "github.com/acme/shop",
+            "github:acme/shop",
+            "git@github.com:acme/shop.git",
+            "git://github.com/acme/shop",
+            "ssh://git@ssh.github.com:443/acme/shop.git",
+            "git+https://github.com/acme/shop.git",
+            "git+ssh://git@github.com:acme/shop",
+            "https://ada:secret@GitHub.com/acme/shop/",
+        ];
+        crate::testing::check_rule(
+            |text| {
+                Repository::parse(text).is_some_and(|it| it.url() == "https://github.com/acme/shop")
+            },
+            &takes,
+            &["shop", "javascript://github.com/acme/shop"],
+        );
     }
 }

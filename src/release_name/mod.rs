@@ -1,10 +1,14 @@
 //! What a heading, a title or a file's name says about a release.
 
+mod status;
 mod tag;
+mod words;
 
 use std::ops::Range;
 
-pub use self::tag::{Tag, has_package_tag};
+pub use self::status::{is_pending_line, is_yanked_line};
+pub use self::tag::{Tag, former_version, has_package_tag};
+use self::words::Words;
 use crate::date::{self, Reading};
 use crate::text::pattern;
 use crate::version::Version;
@@ -28,6 +32,8 @@ pub struct ReleaseName {
     pub yanked: bool,
     /// Whether `v` or a word such as "Version" shows that the number is a version.
     pub is_marked: bool,
+    /// Whether it has words besides its version, date and status, which a page must then show.
+    pub says_more: bool,
 }
 
 impl ReleaseName {
@@ -41,6 +47,7 @@ impl ReleaseName {
             date: None,
             yanked: false,
             is_marked: true,
+            says_more: false,
         }
     }
 
@@ -50,7 +57,8 @@ impl ReleaseName {
         }
         let emoji_id_or_url = pattern!(r":[a-z0-9_+]+:|\{#[^}]*\}|https?://\S+");
         let text = emoji_id_or_url.replace_all(text, " ");
-        let Some((first, reading)) = date::find(&text) else {
+        let text = with_touching_parts_apart(&text);
+        let Some((first, reading)) = date_of_release(&text) else {
             return Self::read(&text, None);
         };
         let dated = Self::read(&without(&text, &first), Some(reading));
@@ -75,10 +83,12 @@ impl ReleaseName {
             r"(?i)([-_. ](release[sd]?|notes?|releasenotes|change[-_]?log|changes|announcement))+$"
         );
         let dashed_version =
-            pattern!(r"(?i)((?:^|[-_ ])v?[0-9]{1,3})[-_]([0-9]+)[-_]([0-9]+)($|-[a-z])");
+            pattern!(r"(?i)((?:^|[^0-9][-_ ])v?)([0-9]{1,3}(?:[-_][0-9]+){2,3})($|-[a-z])");
         let name = leading_date.replace(name, "");
         let name = closing_words.replace(&name, "");
-        let name = dashed_version.replace(&name, "$1.$2.$3$4");
+        let name = dashed_version.replace(&name, |found: &regex::Captures| {
+            [&found[1], &found[2].replace(['-', '_'], "."), &found[3]].concat()
+        });
         let mut read = Self::parse(&name)?;
         if !has_package_tag(&name) {
             read.tags[0].package = None;
@@ -88,42 +98,39 @@ impl ReleaseName {
 
     /// `text` has lost its date.
     fn read(text: &str, date: Option<Reading>) -> Option<Self> {
-        let word = pattern!(r"[A-Za-z0-9@][A-Za-z0-9@/._+~-]*|[\pL&&[^\x00-\x7f]]+");
-        let words: Vec<_> = word.find_iter(text).map(|word| word.as_str()).collect();
-        let yanked = is_marked_yanked(text);
-        let Some((at, mut first)) = (0..words.len()).find_map(|at| Some((at, tag_at(&words, at)?)))
-        else {
-            if !names_unreleased_changes(&meaningful(&words).join(" ")) {
-                return None;
-            }
-            return Some(Self {
-                yanked,
-                ..Self::of(Version::unreleased())
-            });
+        let words = Words::of(text);
+        let Some(named) = words.versions() else {
+            return Self::read_unreleased(text, &words);
         };
-        let mut after = at + 1;
-        if let Some(stage) = spaced_stage(&words[after..]) {
-            first.version =
-                Version::parse(&format!("{}-{}", first.version, stage.replace(' ', ".")))
-                    .unwrap_or(first.version);
-            after += stage.split(' ').count();
-        }
-        let mut tags = vec![first];
-        if tags[0].package.is_some() {
-            tags.extend(
-                (after..words.len())
-                    .filter_map(|at| tag_at(&words, at))
-                    .filter(|tag| tag.package.is_some()),
-            );
+        let rest = words.text_without(&named.words);
+        let phrases: Vec<_> = status::phrases(&rest).collect();
+        let is_status = |phrase: &str| status::is_yanked(phrase) || status::is_pending(phrase);
+        let is_decoration =
+            |phrase: &&str| (is_status(phrase) && !phrase.contains(' ')) || is_decoration(phrase);
+        let mut lead = meaningful(&words.all[..named.words.start]);
+        if is_status(&lead.join(" ")) {
+            lead.clear();
         }
         Some(Self {
-            tags,
-            lead: meaningful(&words[..at]),
-            trail: meaningful(&words[after..]),
+            tags: named.tags,
+            lead,
+            trail: meaningful(&words.all[named.words.end..]),
             date,
-            unreleased: is_marked_pending(text),
-            yanked,
-            is_marked: is_marked_as_version(&words, at),
+            unreleased: phrases.iter().any(|phrase| status::is_pending(phrase)),
+            yanked: phrases.iter().any(|phrase| status::is_yanked(phrase)),
+            is_marked: words.is_marked_as_version(named.words.start),
+            says_more: named.is_range || !phrases.iter().all(is_decoration),
+        })
+    }
+
+    fn read_unreleased(text: &str, words: &Words) -> Option<Self> {
+        let words = meaningful(&words.all);
+        if !names_unreleased_changes(&words.join(" ")) {
+            return None;
+        }
+        Some(Self {
+            says_more: words.len() > 1 && !status::is_pending_line(text),
+            ..Self::of(Version::unreleased())
         })
     }
 
@@ -137,7 +144,7 @@ impl ReleaseName {
 
     /// Whether the line is a release's heading on its own evidence, unlike "Envoy 1.16" or "1.1 Introduction".
     pub fn is_certain(&self) -> bool {
-        if self.names_predecessor() {
+        if self.refers_back() {
             return false;
         }
         if self.date.is_some() {
@@ -157,43 +164,49 @@ impl ReleaseName {
         }
     }
 
-    /// "Changes since v1.1.0".
-    pub fn names_predecessor(&self) -> bool {
+    /// Whether the version is an earlier one that the line speaks of, as in "Deprecated since 1.0.0".
+    pub fn refers_back(&self) -> bool {
         matches!(self.lead.as_slice(), [.., last] if last == "since") || self.lead == ["from"]
+    }
+
+    /// "Changes since v1.1.0". Changes of one kind since a version may well span several releases.
+    pub fn names_predecessor(&self) -> bool {
+        let words = pattern!(
+            r"^((all|other|full|notable|detailed|commits|what s (new|changed)|new|list of|summary of) )*(since|from)$"
+        );
+        self.refers_back() && words.is_match(&self.lead.join(" "))
     }
 }
 
-/// A single number is a version only where it is marked as one.
-fn tag_at(words: &[&str], at: usize) -> Option<Tag> {
-    let tag = Tag::parse(words[at])?;
-    let is_version = tag.version.numbers().len() > 1
-        || (tag.version.is_numbered() && is_marked_as_version(words, at));
-    if is_version { Some(tag) } else { None }
+/// Parts `1.2.0-2024-06-03` and `2.0.2/2.0.3`.
+fn with_touching_parts_apart(text: &str) -> String {
+    let dated = pattern!(r"([0-9]\.[0-9]+)-+((19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}(\s|$))");
+    let slashed = pattern!(r"(\.[0-9]+[a-z0-9-]*)/(v?[0-9]+\.)");
+    slashed
+        .replace_all(&dated.replace(text, "$1 - $2"), "$1 / $2")
+        .into_owned()
 }
 
-fn is_marked_as_version(words: &[&str], at: usize) -> bool {
-    words[at].starts_with(['v', 'V']) || (at > 0 && is_version_word(words[at - 1]))
-}
-
-/// The "rc 1" of "2.0.0 RC 1", from the words after a version. It is a pre-release however it is spaced.
-fn spaced_stage(words: &[&str]) -> Option<String> {
-    let after = words.join(" ");
-    let stage = pattern!(r"(?i)^(alpha|beta|rc)([ .]?[0-9]{1,3})?( |$)").find(&after)?;
-    Some(stage.as_str().trim().to_lowercase())
-}
-
-fn is_marked_yanked(text: &str) -> bool {
-    pattern!(r"(?i)\b(yanked|withdrawn|retracted)\b").is_match(text)
-}
-
-/// Whether a version is said to be still to come, by a word or by a date that is not filled in.
-fn is_marked_pending(text: &str) -> bool {
-    pattern!(
-        r"(?ix)
-          \b ( unreleased | tb[acd] | not\ yet\ released | in\ development | in\ progress | upcoming | wip | pending ) \b
-        | [0-9y]{4} - ( xx | mm | \?\? )"
+/// The first date of a heading that is not the end of the release's life.
+fn date_of_release(text: &str) -> Option<(Range<usize>, Reading)> {
+    let (at, reading) = date::find(text)?;
+    if !pattern!(
+        r"(?i)\b(until|through|eol|end.of.(life|support)|expires|(yanked|withdrawn)( on)?)\W*$"
     )
-    .is_match(text)
+    .is_match(&text[..at.start])
+    {
+        return Some((at, reading));
+    }
+    let (later, reading) = date::find(&text[at.end..])?;
+    Some((at.end + later.start..at.end + later.end, reading))
+}
+
+/// A phrase such as "Release notes for", which only leads up to the version or its date.
+fn is_decoration(phrase: &str) -> bool {
+    let is_joint = |word: &str| pattern!(r"(?i)^(for|of|in|on|date)$|^\W*$").is_match(word);
+    phrase.split_whitespace().all(|word| {
+        is_joint(word) || (is_filler(word) && !pattern!(r"(?i)^(news|history)$").is_match(word))
+    })
 }
 
 /// Whether the meaningful words of a heading with no version stand for the next release.
@@ -208,7 +221,7 @@ fn names_unreleased_changes(words: &str) -> bool {
 }
 
 fn without(text: &str, range: &Range<usize>) -> String {
-    format!("{} {}", &text[..range.start], &text[range.end..])
+    format!("{} | {}", &text[..range.start], &text[range.end..])
 }
 
 fn meaningful(words: &[&str]) -> Vec<String> {
@@ -232,7 +245,7 @@ fn is_version_word(word: &str) -> bool {
 fn is_filler(word: &str) -> bool {
     is_version_word(word)
         || pattern!(
-            r"(?i)^(release[sd]|releasenotes|notes?|change(s|log)|history|news|announcing)$"
+            r"(?i)^(rel|release[sd]|releasenotes|notes?|change(s|log)|history|news|announcing)$"
         )
         .is_match(word)
 }
@@ -276,7 +289,11 @@ mod tests {
         check_rule(
             holds(ReleaseName::names_predecessor),
             &["Changes since v1.1.0", "Changes from 4.1.0"],
-            &["Upgrading from 1.1.0"],
+            &[
+                "Upgrading from 1.1.0",
+                "Removed: deprecated since 1.0.0",
+                "Breaking changes since 1.0.0",
+            ],
         );
     }
 
@@ -284,14 +301,52 @@ mod tests {
     fn statuses() {
         check_rule(
             holds(|name| name.yanked),
-            &["1.1.0 [YANKED]", "1.1.0 (withdrawn)"],
-            &["1.1.0"],
+            &[
+                "1.1.0 [YANKED]",
+                "1.1.0 (withdrawn)",
+                "1.1.0 - 2024-05-03 yanked",
+                "1.1.0 (yanked from the index)",
+            ],
+            &[
+                "1.1.0",
+                "1.1.0: show yanked crates",
+                "1.1.0 - Withdrawn orders",
+            ],
         );
         check_rule(
             holds(|name| name.unreleased),
-            &["1.2.0 (TBC)", "1.2.0 - 2025-XX-XX", "vNEXT"],
-            &["1.2.0"],
+            &[
+                "1.2.0 (TBC)",
+                "1.2.0 - 2025-XX-XX",
+                "vNEXT",
+                "Upcoming release 1.2.0",
+            ],
+            &[
+                "1.2.0",
+                "1.2.0 - Pending orders",
+                "1.2.0: hide unreleased goods",
+            ],
         );
+    }
+
+    #[test]
+    fn one_heading_may_name_several_versions() {
+        for (text, expected) in [
+            (
+                "2.0.2/2.0.3 and 1.9.6/1.9.7 / 2024-03-01",
+                "2.0.2 2.0.3 1.9.6 1.9.7",
+            ),
+            ("v1.2.1, v1.1.5 & v1.0.9", "1.2.1 1.1.5 1.0.9"),
+            ("1.0.1 to 1.0.3", "1.0.3"),
+            ("1.2.0 (needs 1.1.0)", "1.2.0"),
+            ("1.2.0 - 3.12 is supported", "1.2.0"),
+            ("1.2.0-2024-06-03", "1.2.0"),
+            ("Notes4.13.2", "4.13.2"),
+        ] {
+            let tags = ReleaseName::parse(text).unwrap().tags;
+            let versions: Vec<_> = tags.iter().map(|tag| tag.version.as_str()).collect();
+            assert_eq!(versions.join(" "), expected, "{text}");
+        }
     }
 
     #[test]

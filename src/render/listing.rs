@@ -145,7 +145,7 @@ fn tracker_name(issue: &Issue) -> &str {
         Reference::Ticket(key) => key
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .trim_end_matches('-'),
-        Reference::Bug(_) => "Bugzilla",
+        Reference::Bug { .. } => "Bugzilla",
         Reference::Forge(item) => item.repository.as_ref().map_or("", Repository::path),
     }
 }

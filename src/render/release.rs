@@ -33,6 +33,8 @@ impl View<'_> {
             created: facts.created.as_deref(),
             digest: facts.digest.as_deref(),
             promoted_from: facts.promoted_from.as_deref(),
+            forge_page: facts.forge_page.as_deref(),
+            downloads: list(facts.downloads.iter().map(|it| map! { name: &*it.name, url: &*it.url })),
             predecessor: answer::previous_version(archive, id).map(Version::as_str),
             parent: archive.lineage.parent(id).map(|parent| self.release_link(parent)),
             has_gap: archive.lineage.gap(id).is_some(),

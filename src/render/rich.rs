@@ -6,7 +6,7 @@ use tera::Value;
 
 use super::View;
 use super::html::Html;
-use crate::addresses::Destination;
+use crate::addresses::{Destination, named_anchor};
 use crate::archive::{Issue, NoteId, ReleaseId};
 use crate::notes::{Hole, Link, Mention, Place, Rich, Role};
 use crate::reference::Reference;
@@ -20,7 +20,12 @@ pub struct Origin {
 }
 
 enum Target<'a> {
-    Issue { issue: &'a Issue, path: &'a str },
+    /// `written` is where the note itself linked it to.
+    Issue {
+        issue: &'a Issue,
+        path: &'a str,
+        written: Option<Box<str>>,
+    },
     Inside(String),
     Outside(String),
 }
@@ -67,7 +72,11 @@ impl<'a> View<'a> {
                     let (inner, later) =
                         holes.split_at(holes.partition_point(|it| it.place.start() < done));
                     holes = later;
-                    if start == done {
+                    if let Link::Anchor(name) = &hole.link {
+                        out.markup("<span id=\"")
+                            .text(&named_anchor(name))
+                            .markup("\"></span>");
+                    } else if start == done {
                         write_unlabelled_link(out, target.as_ref());
                     } else {
                         write_link(out, target.as_ref(), |out| {
@@ -84,6 +93,7 @@ impl<'a> View<'a> {
     fn target(&self, link: &Link, origin: Origin) -> Option<Target<'a>> {
         match link {
             Link::Mention(mention) => self.target_of_mention(mention, origin),
+            Link::Anchor(_) => None,
             Link::Version(version) => self.target_of_version(version, origin.release?),
             Link::Local { target, .. } => {
                 match self
@@ -123,6 +133,7 @@ impl<'a> View<'a> {
             return Some(Target::Issue {
                 issue: &archive[id],
                 path: self.addresses.issue(id),
+                written: mention.url.clone(),
             });
         }
         let url = match (&mention.url, &*reference) {
@@ -147,14 +158,14 @@ fn write_link(out: &mut Html, target: Option<&Target>, write_label: impl FnOnce(
 
 /// An issue that is named inside code or inside another link is linked right after it.
 fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
-    if let Some(Target::Issue { issue, path }) = target {
+    if let Some(Target::Issue { issue, path, .. }) = target {
         out.markup(" ").link(path, &issue.label);
     }
 }
 
 fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
-    if let Some(Target::Issue { issue, .. }) = target
-        && let Some(url) = &issue.url
+    if let Some(Target::Issue { issue, written, .. }) = target
+        && let Some(url) = written.as_deref().or(issue.url.as_deref())
     {
         out.markup("<a class=\"out\" href=")
             .url(url)

@@ -55,7 +55,8 @@ pub fn possible(text: &str) -> Vec<Probe> {
 
 /// `cve-2024-1000`, alone or in an address.
 fn advisory(text: &str) -> Option<Vec<Probe>> {
-    let found = pattern!(&format!("(?i-u)(?:^|[/=])({ADVISORY})(?:$|[/?#\\]])")).captures(text)?;
+    let found =
+        pattern!(&format!(r"(?ix-u) (?:^|[/=]) ({ADVISORY}) (?:$|[/?\#\]])")).captures(text)?;
     Some(vec![Probe::exact("k", &found[1])])
 }
 
@@ -67,9 +68,10 @@ fn hash_in_address(text: &str) -> Option<Vec<Probe>> {
 
 /// The address of a pull request or of an issue.
 fn forge_url(text: &str) -> Option<Vec<Probe>> {
-    let found =
-        pattern!(r"([^/]+/[^/]+)/(?:-/)?(?:pulls?|issues|merge_requests|pull-requests)/([0-9]+)")
-            .captures(text)?;
+    let found = pattern!(
+        r"([^/]+/[^/]+)/(?:-/)?(?:pulls?|issues|work_items|merge_requests|pull-requests)/([0-9]+)"
+    )
+    .captures(text)?;
     Some(vec![in_forge(&found[2], found[1].trim_end_matches("/-"))])
 }
 

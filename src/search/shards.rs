@@ -22,6 +22,7 @@ use super::tree::{Branch, Emit, Leaves, store_leaf, tree};
 use crate::addresses::Addresses;
 use crate::archive::Archive;
 use crate::diagnostic::Result;
+use crate::reference::ADVISORY;
 
 /// The one file of the index that keeps its name.
 pub const MANIFEST: &str = "search/index.json";
@@ -51,7 +52,8 @@ impl Index {
         let manifest = json!({
             "documents": self.documents.len(),
             "tokens": tokens,
-            "trackers": self.trackers,
+            "advisory": ADVISORY.split_whitespace().collect::<String>(),
+        "trackers": self.trackers,
             "projects": self.projects,
             "facets": store_leaf(&facets(archive), emit)?,
             "words": words?,

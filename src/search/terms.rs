@@ -84,9 +84,14 @@ impl Terms {
     pub fn reference(&mut self, reference: &Reference, role: Role) {
         match (reference, reference.ticket_parts()) {
             (_, Some((prefix, number))) => self.numbered(number, prefix, role),
-            (Reference::Bug(number), _) => self.numbered(*number, "bug", role),
+            (Reference::Bug { number, .. }, _) => self.numbered(*number, "bug", role),
             (Reference::Forge(item), _) => self.forge_item(item, role),
-            (Reference::Advisory(key) | Reference::Ticket(key), _) => self.add("k", key, role),
+            (Reference::Advisory(key) | Reference::Ticket(key), _) => match key.strip_prefix("LP#")
+            {
+                // A query takes `LP#12` for a number in the repository `lp`.
+                Some(number) => self.add("n", &format_compact!("{number} /lp"), role),
+                None => self.add("k", key, role),
+            },
         }
     }
 

@@ -107,6 +107,7 @@ pub fn list(archive: &Archive, addresses: &Addresses, theme: &Theme) -> Vec<Page
     for (name, attachment) in &addresses.attachments {
         list.add(&attachment.path, Kind::Attachment(name.clone()));
     }
+    list.add_former_addresses();
     list.add_issues();
     list.add_sitemaps();
     list.pages
@@ -164,13 +165,17 @@ impl PageList<'_> {
         );
     }
 
-    fn add_project(&mut self, id: ProjectId) {
-        let (base, slug) = (self.addresses.project(id), self.addresses.project_slug(id));
+    fn add_project_at(&mut self, base: &str, id: ProjectId) {
         self.add(base, Kind::Project(id));
         self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Project(id)));
         self.add(format!("{base}releases.json"), Kind::ReleasesJson(id));
         self.add(format!("{base}latest.json"), Kind::LatestJson(id));
         self.add_latest(base, &self.archive[id].releases);
+    }
+
+    fn add_project(&mut self, id: ProjectId) {
+        let slug = self.addresses.project_slug(id);
+        self.add_project_at(self.addresses.project(id), id);
         self.add(format!("compare/{slug}/index.json"), Kind::LineageData(id));
         if !self.archive.components.of_project(id).is_empty() {
             self.add(format!("components/{slug}/"), Kind::ComponentIndex(id));
@@ -193,6 +198,15 @@ impl PageList<'_> {
             format!("compare/{project}/{}.json", self.addresses.release_slug(id)),
             Kind::ComparisonData(id),
         );
+    }
+
+    fn add_former_addresses(&mut self) {
+        for (address, id) in self.addresses.former_releases(self.archive) {
+            self.add(address, Kind::Latest(id));
+        }
+        for (slug, id) in self.addresses.former_projects(self.archive) {
+            self.add_project_at(&format!("releases/{slug}/"), id);
+        }
     }
 
     fn add_issues(&mut self) {

@@ -2,7 +2,9 @@
 
 use percent_encoding::percent_decode_str;
 
-/// The file that a link in the file `from` names, from the site's folder, and its fragment in lower case.
+use crate::text::composed;
+
+/// The file that a link in the file `from` names, from the site's folder and [`composed`], and its fragment in lower case.
 pub fn locate(from: &str, target: &str) -> (String, String) {
     let (path, fragment) = target.split_once('#').unwrap_or((target, ""));
     let path = percent_decode_str(path.split('?').next().unwrap_or_default()).decode_utf8_lossy();
@@ -20,7 +22,7 @@ pub fn locate(from: &str, target: &str) -> (String, String) {
         }
     }
     (
-        parts.join("/"),
+        composed(&parts.join("/")),
         percent_decode_str(fragment)
             .decode_utf8_lossy()
             .to_lowercase(),

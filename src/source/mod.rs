@@ -213,7 +213,7 @@ impl Survey {
     fn add_notes_at(&mut self, root: &Path, project: &str, path: &str) {
         self.elsewhere.push(root.join(path));
         if let Some(file) = File::at(root, path) {
-            return self.add_note(project, NoteSource::new(path, file));
+            return self.add_note_in_place(root, project, NoteSource::new(path, file));
         }
         if !root.join(path).is_dir() {
             let message = format!(
@@ -227,11 +227,24 @@ impl Survey {
         for file in self.walk(root, path) {
             if format::is_note(&file.name) {
                 let inner = file.name[path.len() + 1..].to_owned();
-                self.add_note(project, NoteSource::new(&inner, file));
+                self.add_note_in_place(root, project, NoteSource::new(&inner, file));
             } else {
                 self.passed_over.push(file);
             }
         }
+    }
+
+    /// Among a repository's other files, only the exact name makes a sidecar.
+    fn add_note_in_place(&mut self, root: &Path, project: &str, mut note: NoteSource) {
+        let names = [note.file.stem(), &note.file.name].map(|name| format!("{name}.toml"));
+        note.sidecar = names
+            .iter()
+            .filter(|name| *name != CONFIG)
+            .find_map(|name| File::at(root, name));
+        if note.inner == note.file.name {
+            self.elsewhere.extend(names.map(|name| root.join(name)));
+        }
+        self.add_note(project, note);
     }
 
     fn find_theme(&mut self, root: &Path) {

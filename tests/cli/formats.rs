@@ -5,10 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use expect_test::{expect, expect_file};
-use scraper::{Html, Selector};
-use serde_json::Value;
 
 use crate::driver::{REPOSITORY, Site, files_in, has, oc_note, strings};
+use crate::snapshot::{findings, snapshots};
 
 fn fixtures() -> Vec<std::path::PathBuf> {
     let entries = fs::read_dir(Path::new(REPOSITORY).join("tests/fixtures/formats")).unwrap();
@@ -16,66 +15,6 @@ fn fixtures() -> Vec<std::path::PathBuf> {
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.is_dir())
         .collect()
-}
-
-/// The facts that are there, a line for each release and each change.
-fn findings(site: &Site) -> String {
-    let facts = |record: &Value, keys: &[&str]| -> String {
-        let present = keys
-            .iter()
-            .map(|key| (key, record[key].to_string().replace('"', "")));
-        let present =
-            present.filter(|(_, value)| !["null", "false", "[]"].contains(&value.as_str()));
-        present
-            .map(|(key, value)| format!(" {key}={value}"))
-            .collect()
-    };
-    let mut text = site.run(&["check", "--quiet"]).succeeds().err;
-    site.run(&["build"]).succeeds();
-    for release in site.export() {
-        let keys = [
-            "project",
-            "date",
-            "previous",
-            "unreleased",
-            "yanked",
-            "title",
-            "summary",
-            "references",
-            "images",
-        ];
-        text += &format!(
-            "{}{}\n",
-            release["version"].as_str().unwrap(),
-            facts(&release, &keys)
-        );
-        for change in release["changes"].as_array().unwrap() {
-            let keys = [
-                "category",
-                "components",
-                "issues",
-                "authors",
-                "pull_request",
-                "commit",
-                "backport_of",
-            ];
-            text += &format!("  {}{}\n", change["text"], facts(change, &keys));
-        }
-        text += &prose(&site.page(release["url"].as_str().unwrap()));
-    }
-    text
-}
-
-/// The headings and the prose of a release's page, a line for each.
-fn prose(page: &str) -> String {
-    let selector = Selector::parse("article > :is(h2, h3, h4, h5, h6), article .prose").unwrap();
-    let mut lines = String::new();
-    for element in Html::parse_document(page).select(&selector) {
-        let text: String = element.text().collect();
-        let words: Vec<_> = text.split_whitespace().collect();
-        lines += &format!("  <{}> {}\n", element.value().name(), words.join(" "));
-    }
-    lines
 }
 
 fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
@@ -87,18 +26,6 @@ fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
         );
     }
     site
-}
-
-macro_rules! snapshots {
-    ($($test:ident),* $(,)?) => {
-        const SNAPSHOTS: &[&str] = &[$(stringify!($test)),*];
-        $(
-            #[test]
-            fn $test() {
-                check_snapshot(&stringify!($test).replace('_', "-"));
-            }
-        )*
-    };
 }
 
 snapshots! {
@@ -324,5 +251,6 @@ fn verbose_check_names_the_rule_behind_each_fact() {
             date: from a line below the heading
             status: released, as nothing says otherwise
             predecessor: none
-    "#]].assert_eq(&out);
+    "#]]
+    .assert_eq(&out);
 }

@@ -11,6 +11,7 @@ use crate::archive::repository::Code;
 use crate::archive::{Change, ChangeId, Issues, Lineage, Reverts};
 use crate::notes::Title;
 use crate::reading::comparable;
+use crate::version::Series;
 
 /// A title that comes back this often within one stream is a routine, such as a bot's.
 const ROUTINE_REPEATS: usize = 3;
@@ -213,7 +214,7 @@ impl Inference<'_> {
         self.change(id).entry.first_line().ends_with('…')
     }
 
-    fn series(&self, id: ChangeId) -> (u64, u64) {
+    fn series(&self, id: ChangeId) -> Series {
         self.code.first_release(id).version.series()
     }
 

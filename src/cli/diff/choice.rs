@@ -65,8 +65,16 @@ fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
         .ids()
         .filter(|&id| is_meant(&projects[id].name))
         .collect();
-    if !named.is_empty() {
-        return Ok(named);
+    // A folder's name stands for its packages too.
+    let in_folder: Vec<_> = projects
+        .ids()
+        .filter(|&id| is_meant(&projects[id].folder))
+        .collect();
+    if let Some(found) = [named, in_folder]
+        .into_iter()
+        .find(|found| !found.is_empty())
+    {
+        return Ok(found);
     }
     let names: Vec<_> = projects
         .rows()

@@ -13,7 +13,10 @@ const MAX_HEADING_BYTES: usize = 80;
 const MAX_HEADING_WORDS: usize = 3;
 
 pub fn mend(text: &str) -> Cow<'_, str> {
-    let text = with_markdown_lists(text);
+    let mut text = with_markdown_lists(text);
+    if text.contains(":::") {
+        text = with_containers_as_alerts(&text).into();
+    }
     if !pattern!(r"(?m)^ {0,3}(#+[^# \t\n]|＃|\p{Cf})").is_match(&text) {
         return text;
     }
@@ -48,6 +51,40 @@ pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
             None => Some(format!("{UNCOUNTED_BLANK_LINE}{}", line.text)),
         }
     }))
+}
+
+/// Turns the `:::warning Title` blocks of Docusaurus and VitePress into GitHub's alerts. One that is never closed stays.
+fn with_containers_as_alerts(text: &str) -> String {
+    let opening = pattern!(
+        r"(?i)^(?<indent> *):{3,} ?(?<kind>note|info|tip|important|warning|caution|danger)\b[ \[]*(?<title>[^\]]*)"
+    );
+    let mut lines: Vec<Cow<str>> = text.split('\n').map(Cow::from).collect();
+    let mut open = None;
+    for (number, line) in lines_outside_code(text) {
+        if let Some(found) = opening.captures(line) {
+            open = Some((number, found));
+        } else if pattern!(r"^\s*:{3,}\s*$").is_match(line)
+            && let Some((first, found)) = open.take()
+        {
+            let kind = match found["kind"].to_uppercase().as_str() {
+                "INFO" => "NOTE".to_owned(),
+                "DANGER" => "CAUTION".to_owned(),
+                kind => kind.to_owned(),
+            };
+            let indent = &found["indent"];
+            lines[first - 1] = match found["title"].trim() {
+                "" => format!("{indent}> [!{kind}]"),
+                title => format!("{indent}> [!{kind}]\r{indent}> **{title}**\r{indent}>"),
+            }
+            .into();
+            for inner in &mut lines[first..number - 1] {
+                *inner =
+                    format!("{indent}> {}", inner.strip_prefix(indent).unwrap_or(inner)).into();
+            }
+            lines[number - 1] = "".into();
+        }
+    }
+    lines.join("\n")
 }
 
 /// Mends a heading whose `#` lack their space, or have an odd one: `##1.1.0`, `##Fixed`. A single `#` may be a number

@@ -13,7 +13,7 @@ pub use self::mend::{lines_outside_code, with_markdown_lists};
 pub use self::slips::unclosed_blocks;
 use super::{Alert, Alignment, Builder, Document, Kind, Syntax};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::one_line;
+use crate::text::{last_bytes, one_line, pattern};
 
 pub const SYNTAX: Syntax = Syntax {
     mend: mend::mend,
@@ -26,6 +26,8 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 const MAX_LINE_BYTES: usize = 1 << 20;
+/// How far back the start of a URL is looked for.
+const MAX_URL_BYTES: usize = 300;
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -37,8 +39,18 @@ pub fn parse(text: &str) -> Result<Document<'_>> {
     refuse_long_lines(text)?;
     let mut builder = Builder::new(text);
     let mut events = Parser::new_ext(text, EXTENSIONS).into_offset_iter();
+    let mut follows_text = false;
     while let Some((event, source)) = events.next() {
+        let is_in_url = follows_text
+            && matches!(event, Event::Start(Tag::Emphasis | Tag::Strong))
+            && continues_url(text, &source);
+        follows_text = is_in_url || matches!(event, Event::Text(_));
         match event {
+            _ if is_in_url => {
+                // The event that ends an element has the same source as the one that starts it.
+                events.find(|(event, end)| matches!(event, Event::End(_)) && *end == source);
+                builder.leaf(Kind::Text(text[source.clone()].into()), source)?;
+            }
             Event::Start(Tag::HtmlBlock) => builder.leaf(
                 Kind::HtmlBlock(html_block(text, &mut events).into()),
                 source,
@@ -49,6 +61,13 @@ pub fn parse(text: &str) -> Result<Document<'_>> {
         }
     }
     Ok(builder.finish())
+}
+
+/// Whether emphasis is really part of a bare URL, as in `https://example.org/__init__.py`.
+fn continues_url(text: &str, emphasis: &Range<usize>) -> bool {
+    let before = last_bytes(&text[..emphasis.start], MAX_URL_BYTES);
+    pattern!(r"(https?://|www\.)[^\s<>)]*$").is_match(before)
+        && !text[emphasis.clone()].contains(char::is_whitespace)
 }
 
 fn refuse_long_lines(text: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Releases as the APIs of GitHub and GitLab return them: one object, an array, or several of either in a row.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -9,11 +10,13 @@ use super::{Dialect, json_error};
 use crate::date;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::format::{self, Node, markdown};
-use crate::notes::{Facts, Note, Rule, Section};
-use crate::reading::{Input, body};
-use crate::reference::Repository;
-use crate::release_name::{ReleaseName, Tag};
-use crate::text::{line_at, normalized, one_line};
+use crate::markup::Markup;
+use crate::notes::{Download, Facts, Note, Rule, Section};
+use crate::reading::Input;
+use crate::reading::body::{self, Habits};
+use crate::reference::{Forge, Repository, is_web_address};
+use crate::release_name::{ReleaseName, Tag, former_version};
+use crate::text::{line_at, normalized, one_line, pattern};
 use crate::version::Version;
 
 pub const DIALECT: Dialect = Dialect {
@@ -34,13 +37,15 @@ struct Release {
     #[serde(default, alias = "isDraft")]
     draft: bool,
     #[serde(default, alias = "isPrerelease")]
-    prerelease: bool,
+    prerelease: Option<bool>,
     #[serde(default)]
     upcoming_release: bool,
     html_url: Option<String>,
     url: Option<String>,
     #[serde(default, rename = "_links")]
     links: Value,
+    #[serde(default)]
+    assets: Value,
 }
 
 fn read(input: &Input) -> Result<Note> {
@@ -49,14 +54,19 @@ fn read(input: &Input) -> Result<Note> {
         flatten(value.map_err(|error| json_error(&error))?, &mut values);
     }
     let mut note = Note::default();
-    let mut has_other_json = false;
-    for value in values {
-        match Release::deserialize(value) {
-            Ok(release) => release.add_to(&mut note, input),
-            Err(_) => has_other_json = true,
-        }
+    let value_count = values.len();
+    let releases: Vec<_> = values
+        .into_iter()
+        .filter_map(|value| Release::deserialize(value).ok())
+        .collect();
+    let tags = releases
+        .iter()
+        .filter_map(|release| Tag::parse_known(&release.tag_name));
+    let tagged = Tagged::among(tags.map(|tag| tag.version).collect());
+    for release in &releases {
+        release.add_to(&mut note, input, &tagged);
     }
-    if has_other_json {
+    if releases.len() < value_count {
         let what = if note.sections.is_empty() {
             "this JSON is"
         } else {
@@ -80,10 +90,31 @@ fn flatten(value: Value, values: &mut Vec<Value>) {
     }
 }
 
+/// The versions that the tags of a file name.
+struct Tagged {
+    versions: BTreeSet<Version>,
+    are_mostly_dates: bool,
+}
+
+impl Tagged {
+    fn among(versions: BTreeSet<Version>) -> Self {
+        let dates = versions.iter().filter(|version| is_date(version)).count();
+        Self {
+            are_mostly_dates: dates * 2 > versions.len(),
+            versions,
+        }
+    }
+}
+
+/// With dots it would be a calendar version.
+fn is_date(version: &Version) -> bool {
+    pattern!(r"^20[0-9]{2}-?[01][0-9]-?[0-3][0-9]").is_match(version.as_str())
+}
+
 impl Release {
-    fn add_to(&self, note: &mut Note, input: &Input) {
+    fn add_to(&self, note: &mut Note, input: &Input, tagged: &Tagged) {
         let mut problems = Vec::new();
-        match self.section(input, &mut problems) {
+        match self.section(input, tagged, &mut problems) {
             Ok(section) => note.sections.push(section),
             Err(problem) => problems.push(problem),
         }
@@ -97,21 +128,45 @@ impl Release {
         }
     }
 
-    fn section(&self, input: &Input, warnings: &mut Vec<Diagnostic>) -> Result<Section> {
+    /// A name is free text, so it counts only where no tag has its version. "Nightly build of 1.1.0" is not 1.1.0.
+    fn identify(&self, name: Option<&ReleaseName>, tagged: &Tagged) -> Result<(Tag, Rule)> {
+        let is_rolling = pattern!(r"(?i)nightly|continuous|canary|snapshot|^(edge|tip|dev)$")
+            .is_match(&self.tag_name);
+        let problem = match (Tag::parse_known(&self.tag_name), name) {
+            (Some(tag), _) if is_date(&tag.version) && !tagged.are_mostly_dates => {
+                "its tag is a date, where the others are versions"
+            }
+            (Some(tag), _) => return Ok((tag, Rule::ForgeTag)),
+            (None, Some(name)) if tagged.versions.contains(name.version()) => {
+                "its tag is no version, and its name has that of another release"
+            }
+            (None, Some(name))
+                if is_rolling
+                    && name.version().is_numbered()
+                    && !name.version().is_prerelease() =>
+            {
+                "its tag is one that moves with each build"
+            }
+            (None, Some(name)) => return Ok((name.tags[0].clone(), Rule::ForgeName)),
+            (None, None) => "its tag and name hold no version",
+        };
+        let remedy = "give it a tag such as v1.2.0, or filter it out of the file";
+        Err(Diagnostic::warning(
+            format!("{problem}, so it is not published"),
+            remedy,
+        ))
+    }
+
+    fn section(
+        &self,
+        input: &Input,
+        tagged: &Tagged,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Section> {
         let title = one_line(self.name.as_deref().unwrap_or_default().trim());
         let name = ReleaseName::parse(&title);
-        let (Tag { package, version }, version_rule) = match (Tag::parse(&self.tag_name), &name) {
-            (Some(tag), _) => (tag, Rule::ForgeTag),
-            (None, Some(name)) => (name.tags[0].clone(), Rule::ForgeName),
-            (None, None) => {
-                let remedy = "give it a tag such as v1.2.0, or filter it out of the file";
-                return Err(Diagnostic::warning(
-                    "its tag and name hold no version, so it is not published",
-                    remedy,
-                ));
-            }
-        };
-        let mut facts = self.facts(&title, name.as_ref());
+        let (Tag { package, version }, version_rule) = self.identify(name.as_ref(), tagged)?;
+        let mut facts = self.facts(&title, name.as_ref(), &version);
 
         let text = normalized(self.body.as_deref().unwrap_or_default());
         let text = markdown::with_markdown_lists(&text);
@@ -124,11 +179,23 @@ impl Release {
         {
             blocks.remove(0);
         }
-        let body = Arc::new(body::read(&blocks, input.markup(), &mut facts));
+        let repository = facts
+            .home
+            .clone()
+            .or_else(|| input.config.repository.clone());
+        // GitLab renders a release's description as it does a file.
+        let is_gitlab = repository.as_ref().and_then(Repository::forge) == Some(Forge::GitLab);
+        let markup = Markup {
+            forge: repository.as_ref(),
+            keeps_lines: !is_gitlab,
+            ..input.markup()
+        };
+        let body = Arc::new(body::read(&blocks, markup, Habits::of(&text), &mut facts));
         Ok(Section {
             version,
             version_rule,
             package,
+            product: String::new(),
             line: 1,
             anchor: None,
             facts,
@@ -136,35 +203,81 @@ impl Release {
         })
     }
 
-    fn facts(&self, title: &str, name: Option<&ReleaseName>) -> Facts {
+    fn page(&self) -> Option<&str> {
         let pages = [
             self.html_url.as_deref(),
             self.links["self"].as_str(),
             self.url.as_deref(),
         ];
+        pages
+            .into_iter()
+            .flatten()
+            .find(|url| Repository::locate(url).is_some())
+    }
+
+    /// The address of the API tells Gitea from GitHub Enterprise, whose pages look alike.
+    fn repository(&self) -> Option<Repository> {
+        let (repository, _) = Repository::locate(self.page()?)?;
+        Some(match self.url.as_deref().unwrap_or_default() {
+            api if api.contains("/api/v1/repos/") => repository.on(Forge::Gitea),
+            api if api.contains("/api/v3/repos/") => repository.on(Forge::GitHub),
+            _ => repository,
+        })
+    }
+
+    /// GitLab has them under `links`.
+    fn downloads(&self) -> Vec<Download> {
+        let assets = self.assets.as_array().or(self.assets["links"].as_array());
+        let download = |asset: &Value| {
+            let url = ["browser_download_url", "direct_asset_url", "url"]
+                .iter()
+                .find_map(|key| asset[key].as_str())?;
+            if !is_web_address(url) {
+                return None;
+            }
+            Some(Download {
+                name: one_line(asset["name"].as_str()?).into(),
+                url: one_line(url).into(),
+            })
+        };
+        assets.into_iter().flatten().filter_map(download).collect()
+    }
+
+    fn facts(&self, title: &str, name: Option<&ReleaseName>, version: &Version) -> Facts {
         let mut facts = Facts {
             draft: self.draft,
-            prerelease: self.prerelease,
+            // The flag is off unless someone sets it, so it cannot make a final release of `2.0.0-rc.1`.
+            prerelease: self
+                .prerelease
+                .filter(|&flag| flag || !version.spells_prerelease()),
             unreleased: self.upcoming_release,
             yanked: name.is_some_and(|name| name.yanked),
-            home: pages
-                .into_iter()
-                .flatten()
-                .find_map(Repository::locate)
-                .map(|(repository, _)| repository),
+            home: self.repository(),
+            tag: Some(one_line(&self.tag_name).into()),
+            forge_page: self.page().map(|url| one_line(url).into()),
+            downloads: self.downloads(),
+            former_version: former_version(&self.tag_name).map(Box::from),
             ..Facts::default()
         };
         facts.set_date(
             self.published_at.as_deref().and_then(date::exact),
             Rule::JsonField,
         );
+        facts.time = self
+            .published_at
+            .as_deref()
+            .and_then(|time| time.parse().ok());
         if facts.yanked {
             facts.status_rule = Some(Rule::ForgeName);
-        } else if facts.draft || facts.prerelease || facts.unreleased {
+        } else if facts.draft
+            || facts.prerelease == Some(!version.is_prerelease())
+            || facts.unreleased
+        {
             facts.status_rule = Some(Rule::JsonField);
         }
         let says_more_than_its_version = match name {
-            Some(name) => !name.lead.is_empty() || !name.trail.is_empty(),
+            _ if title == self.tag_name => false,
+            Some(name) => name.says_more,
             None => !title.is_empty(),
         };
         if says_more_than_its_version {

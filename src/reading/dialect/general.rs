@@ -4,7 +4,8 @@ use super::Dialect;
 use crate::diagnostic::Result;
 use crate::format::{self, Syntax};
 use crate::notes::Note;
-use crate::reading::{Input, body, releases};
+use crate::reading::body::{self, Habits};
+use crate::reading::{Input, releases};
 
 pub const DIALECT: Dialect = Dialect {
     name: "markdown",
@@ -18,7 +19,7 @@ fn read(input: &Input) -> Result<Note> {
     let syntax = format::syntax_of(input.name);
     let text = (syntax.mend)(input.text);
     if let Some(note) = read_text(input, syntax, &text)?
-        && note.sections[0].anchor.is_some()
+        && note.sections.iter().any(|section| section.anchor.is_some())
     {
         return Ok(note);
     }
@@ -33,8 +34,9 @@ fn read(input: &Input) -> Result<Note> {
 
 fn read_text(input: &Input, syntax: &Syntax, text: &str) -> Result<Option<Note>> {
     let document = (syntax.parse)(text)?;
+    let habits = Habits::of(text);
     let mut note = releases::read(input, &document, DEEPEST_HEADING, |blocks, facts| {
-        body::read(blocks, input.markup(), facts)
+        body::read(blocks, input.markup(), habits, facts)
     });
     if let Some(note) = &mut note {
         note.diagnostics

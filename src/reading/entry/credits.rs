@@ -39,7 +39,12 @@ pub fn read(fragment: &mut Fragment) -> Credits {
             && let Link::Mention(mention) = &mut fragment.rich.holes[hole].link
             && mention.role == Role::Unknown
         {
-            mention.role = if matches!(mention.reference, Reference::Forge(_)) {
+            // CPython and Apache's projects open a title with its issue: `gh-100:`.
+            let is_leading_issue = span.range.end <= words.start
+                && fragment.text[span.range.clone()].starts_with(['g', 'G'])
+                && !fragment.text[span.range.clone()].contains('#');
+            mention.role = if matches!(mention.reference, Reference::Forge(_)) && !is_leading_issue
+            {
                 Role::PullRequest
             } else {
                 Role::Issue
@@ -55,7 +60,12 @@ pub fn read(fragment: &mut Fragment) -> Credits {
         .cloned();
     let mut commit = None;
     let mut authors = Vec::new();
-    for span in fragment.spans.iter().filter(|span| is_outside_words(span)) {
+    // GitLab's changelogs make the whole title a link to its commit.
+    for span in fragment
+        .spans
+        .iter()
+        .filter(|span| is_outside_words(span) || span.range == words)
+    {
         match &span.kind {
             SpanKind::Author(name) if authors.len() < MAX_AUTHORS && !authors.contains(name) => {
                 authors.push(name.clone())
@@ -109,11 +119,15 @@ fn shape(fragment: &Fragment, line_end: usize) -> String {
 fn own_words(shape: &str) -> Range<usize> {
     let start = end_of_leading_keys(shape);
     let mut end = start_of_closing_credits(shape, start);
-    if needs_an_object(shape.get(..=end).unwrap_or_default()) {
-        let reference = end + 1;
-        end = shape[reference..]
-            .find(' ')
-            .map_or(shape.len(), |length| reference + length);
+    // The numbers may be the end of a list that a word of the sentence opens: "fixes #21 and #22".
+    let list = pattern!(&format!(r"( {NUMBER}+(,|,? and| &))+$"));
+    let opening = list.find(&shape[..end]).map_or(end, |found| found.start());
+    if needs_an_object(shape.get(..=opening).unwrap_or_default()) {
+        let objects = pattern!(&format!(r"^ ({NUMBER}+(,? (and |& )?{NUMBER}+)+|\S*)"));
+        end = opening
+            + objects
+                .find(&shape[opening..])
+                .map_or(0, |found| found.end());
     }
     if start < end {
         start..end
@@ -136,8 +150,9 @@ fn start_of_closing_credits(shape: &str, after: usize) -> usize {
         r"(?ix) (
             [\s,;–-]* (
                 # (#12, thanks to @ada)
-                [(\[（] ( \b (by|in|via|and|thanks|to|pr|gh|issue|fix(es)?|closes|resolves|refs?) \b | [\s,;:&] )*
-                [{AUTHOR}{COMMIT}{NUMBER}{KEY}] ( \b (by|in|and|thanks|to|pr|issue|fix(es)?|closes) \b | [\s,;:&{AUTHOR}{COMMIT}{NUMBER}{KEY}] )* [)\]）]
+                [(\[（] ( \b (by|in|via|and|thanks|to|pr|pull|merge|request|gh|issue|fix(es)?|closes|resolves|refs?) \b | [\s,;:&] )*
+                [{AUTHOR}{COMMIT}{NUMBER}{KEY}]
+                ( \b (by|in|and|thanks|to|pr|issue|fix(es)?|closes) \b | [\s,;:&{AUTHOR}{COMMIT}{NUMBER}{KEY}] )* [)\]）]
                 # by @ada and @bob in #12
               | \b ( by | thanks(\ to)? ) \ {AUTHOR}+ ( (,|,?\ and) \ {AUTHOR}+ )* ( \ in\ {NUMBER}+ )?
               | \[SIG\ [^\]]+\]
@@ -171,6 +186,11 @@ mod tests {
             ("Keep it by @ada and @bob in #12", "Keep it", Some(12)),
             ("Keep it (#11) (#12, thanks to @ada).", "Keep it", Some(12)),
             ("Keep it (fixes #12)", "Keep it", None),
+            (
+                "Keep it, fixes #11 and #12",
+                "Keep it, fixes #11 and #12",
+                None,
+            ),
             ("Keep it as asked in #12", "Keep it as asked in #12", None),
             (
                 "Keep it (backport of #11)",

@@ -1,7 +1,5 @@
 //! A bullet that only names a component or a category heads the list inside it, and is no change itself.
 
-use std::sync::Arc;
-
 use compact_str::CompactString;
 
 use super::Surroundings;
@@ -10,6 +8,7 @@ use crate::category::Category;
 use crate::format::Node;
 use crate::markup::Markup;
 use crate::notes::Prose;
+use crate::reading::aside::is_count;
 use crate::text::pattern;
 
 pub struct Group<'a> {
@@ -48,6 +47,13 @@ fn surroundings_under(
     is_set_apart: bool,
     around: &Surroundings,
 ) -> Option<Surroundings> {
+    // "2 minor bug fixes" and "2 PRs merged" count what follows, and name no component.
+    if is_count(label) {
+        return Some(Surroundings {
+            category: Category::from_label(label).or(around.category),
+            ..around.clone()
+        });
+    }
     let names: Vec<_> = pattern!(r" / |, ")
         .split(label)
         .map(without_version)
@@ -66,15 +72,15 @@ fn surroundings_under(
         };
         return Some(Surroundings {
             category: Some(category),
-            components: Arc::clone(&around.components),
+            ..around.clone()
         });
     }
     if !has_only_names {
         return None;
     }
     Some(Surroundings {
-        category: around.category,
         components: names.into_iter().map(CompactString::from).collect(),
+        ..around.clone()
     })
 }
 

@@ -15,12 +15,16 @@ pub use self::table::from_table;
 pub use self::title::comparable;
 use crate::category::Category;
 use crate::format::Node;
-use crate::markup::{Fragment, Markup};
+use crate::markup::{Fragment, Markup, Writer};
 use crate::notes::{Entry, Names};
+use crate::slug::forge_anchor;
 
 /// What the headings and bullets above an item say about it.
+#[derive(Clone, Default)]
 pub struct Surroundings {
     pub category: Option<Category>,
+    /// The category of an item that neither a heading nor its own words give one.
+    pub likely_category: Option<Category>,
     pub components: Names,
 }
 
@@ -31,6 +35,16 @@ pub fn from_item(item: Node, around: &Surroundings, markup: Markup) -> Option<En
     } else {
         Some(from_fragment(fragment, around))
     }
+}
+
+/// A change that is told in a paragraph, or in a heading and the blocks below it.
+pub fn from_passage(blocks: &[Node], around: &Surroundings, markup: Markup) -> Entry {
+    let mut writer = Writer::new(markup);
+    if blocks[0].is_heading() {
+        writer.anchor(&forge_anchor(&blocks[0].plain()));
+    }
+    writer.nodes(blocks.iter().copied());
+    from_fragment(writer.finish(), around)
 }
 
 fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
@@ -66,7 +80,9 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
         commit,
         authors,
         components,
-        category: category(prefix.category, around.category),
+        category: category(prefix.category, around.category)
+            .or_else(|| Category::from_verb(words))
+            .or(around.likely_category),
         body: fragment.rich,
     }
 }

@@ -21,6 +21,15 @@ pub struct Prefix {
 impl Prefix {
     pub fn read(title: &str, has_emphasised_label: bool) -> Self {
         let (tagged, rest) = split_tag(title);
+        if let Some((name, rest)) = split_component_tag(rest) {
+            let mut prefix = Self::read_label(rest, tagged, has_emphasised_label);
+            prefix.components.insert(0, name.into());
+            return prefix;
+        }
+        Self::read_label(rest, tagged, has_emphasised_label)
+    }
+
+    fn read_label(rest: &str, tagged: Option<Category>, has_emphasised_label: bool) -> Self {
         if has_emphasised_label && let Some(prefix) = bracketed_scope(rest) {
             return Self {
                 category: prefix.category.or(tagged),
@@ -78,6 +87,23 @@ fn split_tag(title: &str) -> (Option<Category>, &str) {
     )
 }
 
+/// The `Shop.Basket` of `[Shop.Basket] Keep items`, and the title after it. A branch, a key or a mark is none.
+fn split_component_tag(title: &str) -> Option<(&str, &str)> {
+    let (tag, [name]) = pattern!(r"^\[([A-Za-z@][\w@./:-]{1,40}(?: [A-Z]\w+)?)\]:? ")
+        .captures(title)?
+        .extract();
+    let is_other = pattern!(
+        r"(?ix) [0-9]\.[0-9xz] | -[0-9]+$ | ^v[0-9] | ^( release | semver )-
+          | ^( main | master | stable | backport | cherry-?pick | revert(ed)? | wip | rfc | draft | major | minor | patch
+             | experimental | beta | alpha | critical | important | note | warning | yanked | bot | automated | bc ) $"
+    );
+    if is_other.is_match(name) {
+        None
+    } else {
+        Some((name, &title[tag.len()..]))
+    }
+}
+
 /// The `*(parser)* [**breaking**]` of git-cliff.
 fn bracketed_scope(title: &str) -> Option<Prefix> {
     let found = pattern!(r"^\(([\w@./, -]{1,60})\) (\[breaking\])?").captures(title)?;
@@ -93,7 +119,15 @@ fn conventional_commit(label: &str, tagged: Option<Category>) -> Option<Prefix> 
         .trim_end_matches(['!', ')'])
         .split_once('(')
         .unwrap_or((label.trim_end_matches('!'), ""));
-    let category = Category::from_commit_type(kind)?;
+    let category = Category::from_commit_type(kind.trim_end())?;
+    let scope = scope.split(')').next().unwrap_or_default();
+    // After a space the brackets hold a remark, as in "Bugfix (regression in 1.0)".
+    let scope =
+        if kind.ends_with(' ') && (scope.contains(' ') || !scope.contains(char::is_alphabetic)) {
+            ""
+        } else {
+            scope
+        };
     if label.ends_with('!') {
         return Some(Prefix {
             category: Some(Category::Breaking),
@@ -122,10 +156,12 @@ fn may_name_components(label: &str) -> bool {
 
 /// Whether a few words are set apart as a label: `**parser:**`, `` `parser`: `` or `*(parser)*`.
 pub fn has_emphasised_label(fragment: &Fragment) -> bool {
-    fragment
+    let line_end = fragment.text.find('\n').unwrap_or(fragment.text.len());
+    let mut in_first_line = fragment
         .emphases
         .iter()
-        .any(|emphasis| is_label(emphasis, &fragment.text))
+        .filter(|emphasis| emphasis.range.start < line_end);
+    in_first_line.any(|emphasis| is_label(emphasis, &fragment.text))
 }
 
 fn is_label(emphasis: &Emphasis, text: &str) -> bool {
@@ -181,6 +217,9 @@ mod tests {
             ("*(cart)* [**breaking**] a", Some(Breaking), "cart"),
             ("**cart:** a", None, "cart"),
             ("a [SIG Node and CLI]", None, "SIG Node SIG CLI"),
+            ("[Shop.Basket] a", None, "Shop.Basket"),
+            ("[release-4.15] a", None, ""),
+            ("Bugfix (regression in 1.0): a", Some(Fixed), ""),
             ("cart: a", None, ""),
             ("**Note:** a", None, ""),
             ("The leading `:` is kept: a", None, ""),

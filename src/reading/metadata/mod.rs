@@ -127,7 +127,13 @@ impl Metadata {
         }
         override_with(&mut section.package, &self.package);
         self.override_shared(&mut section.facts);
-        if is_only_release || stated.is_some_and(|tag| tag.version == section.version) {
+        // A section with no heading has its version from the title or the name of the whole file.
+        let is_of_whole_file =
+            matches!(section.version_rule, Rule::TitleInMetadata | Rule::FileName);
+        if is_only_release
+            || is_of_whole_file
+            || stated.is_some_and(|tag| tag.version == section.version)
+        {
             self.override_own(&mut section.facts);
         }
         if let Some(own) = self.of(&section.version) {
@@ -157,7 +163,7 @@ impl Metadata {
         override_with(&mut facts.summary, &self.summary);
         facts.yanked = self.yanked.unwrap_or(facts.yanked);
         facts.unreleased = self.unreleased.unwrap_or(facts.unreleased);
-        facts.prerelease = self.prerelease.unwrap_or(facts.prerelease);
+        facts.prerelease = self.prerelease.or(facts.prerelease);
         if self
             .yanked
             .or(self.unreleased)
@@ -176,5 +182,5 @@ fn override_with<T: Clone>(value: &mut Option<T>, stated: &Option<T>) {
 }
 
 fn names(key: &str, version: &Version) -> bool {
-    Tag::parse(key).is_some_and(|tag| tag.version == *version)
+    Tag::parse_known(key).is_some_and(|tag| tag.version == *version)
 }

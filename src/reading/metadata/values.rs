@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::date::{self, Date};
 use crate::release_name::Tag;
+use crate::version::Version;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -20,7 +21,8 @@ impl TryFrom<String> for WrittenVersion {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        Tag::parse(&text)
+        Tag::parse_known(&text)
+            .or_else(|| Some(Version::parse(&text)?.into()))
             .map(Self)
             .ok_or_else(|| format!("`{text}` is no version; write one such as \"1.2.0\""))
     }

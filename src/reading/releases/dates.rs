@@ -65,26 +65,26 @@ pub fn date_of_block(block: &Node) -> Option<Reading> {
     date_of_line(block.plain().trim().lines().next()?)
 }
 
-/// The date of a line that begins with it, or says that it is the release's.
+/// The date of a line that says that it is the release's, or that is short and begins with it.
 fn date_of_line(line: &str) -> Option<Reading> {
-    if line.len() >= MAX_LINE_BYTES {
-        return None;
-    }
-    let (at, reading) = date::find(line)?;
+    let (at, reading) = date::find(&truncate(line, 2 * MAX_LINE_BYTES))?;
     let label = pattern!(
         r"(?ix) ^ ( \W | (mon|tue|wed|thu|fri|sat|sun)[a-z]* | released? | published | created | dated? | on | at
-                  | datum | fecha | veröffentlicht | am | дата | выпуска | релиза | 发布\w* | 日期 | リリース日 )* $"
+                  | this\ (version|release)\ was | datum | fecha | veröffentlicht | am | дата | выпуска | релиза
+                  | 发布\w* | 日期 | リリース日 )* $"
     );
-    if label.is_match(&line[..at.start]) {
+    let before = line.get(..at.start)?;
+    let says_released = pattern!(r"(?i)release|published").is_match(before);
+    if label.is_match(before) && (says_released || line.len() < MAX_LINE_BYTES) {
         Some(reading)
     } else {
         None
     }
 }
 
-/// The date of a list item that says only when the release came out.
+/// The date of a list item that says only when the release came out. The changes may be a list inside it.
 pub fn date_of_item(item: &Node) -> Option<Reading> {
-    date_of_labelled(&item.plain())
+    date_of_labelled(&item.plain_without_lists())
 }
 
 fn date_of_labelled(text: &str) -> Option<Reading> {

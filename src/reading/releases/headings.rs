@@ -1,19 +1,21 @@
 //! Decides which headings of a document begin a release.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{dates, the_one};
+use super::{dates, lists_changes, the_one};
 use crate::diagnostic::Diagnostic;
 use crate::format::Node;
 use crate::notes::Rule;
 use crate::reading::Input;
 use crate::release_name::{ReleaseName, has_package_tag};
+use crate::text::pattern;
 use crate::version::Version;
 
 /// With more words before its version, a heading is plainly about something else.
 const MAX_STRAY_LEAD_WORDS: usize = 2;
 
 /// A heading that names a version.
+#[derive(Clone)]
 pub struct ReleaseHeading {
     /// Its index among the document's blocks.
     pub block: usize,
@@ -50,7 +52,7 @@ pub fn find(
     }
     if !has_number(&chosen) {
         chosen.extend(by_habit(
-            doubtful,
+            doubtful.clone(),
             outside,
             all.first().map(|first| first.block),
         ));
@@ -61,10 +63,40 @@ pub fn find(
             );
         }
     } else {
-        add_strays(&mut chosen, doubtful, blocks, diagnostics);
+        add_strays(&mut chosen, doubtful.clone(), blocks, diagnostics);
     }
+    add_at_other_levels(&mut chosen, doubtful);
     chosen.sort_by_key(|heading| heading.block);
+    drop_topics_named_like_branches(&mut chosen, blocks, outside.is_some());
     chosen
+}
+
+/// "Development", "Main" and "Next" head the next release only at an end of a list of releases. Inside a release,
+/// or in a file about one version, they are topics.
+fn drop_topics_named_like_branches(
+    chosen: &mut Vec<ReleaseHeading>,
+    blocks: &[Node],
+    has_outside_version: bool,
+) {
+    let numbered: Vec<_> = chosen
+        .iter()
+        .filter(|heading| heading.name.version().is_numbered())
+        .collect();
+    let ends = numbered.first().zip(numbered.last());
+    let places = match ends {
+        None if has_outside_version => 0..0,
+        None => 0..blocks.len(),
+        Some((first, last)) if first.name.version() < last.name.version() => {
+            last.block..blocks.len()
+        }
+        Some((first, _)) => 0..first.block,
+    };
+    let branch = pattern!(r"(?i)^\W*(head|main|master|trunk|next|upcoming|development)( \w+)?\W*$");
+    chosen.retain(|heading| {
+        heading.name.version().is_numbered()
+            || places.contains(&heading.block)
+            || !branch.is_match(&blocks[heading.block].plain())
+    });
 }
 
 /// The headings that name a release on their own evidence, and those that may.
@@ -84,7 +116,7 @@ fn sort_by_certainty(
                 name,
                 rule: Rule::Heading,
             });
-        } else if !name.names_predecessor() {
+        } else if !name.refers_back() {
             doubtful.push(ReleaseHeading {
                 block,
                 level,
@@ -123,7 +155,8 @@ fn without_inner_sections(headings: Vec<ReleaseHeading>, blocks: &[Node]) -> Vec
             if is_section_of(&inner.name, &outer.name) {
                 continue;
             }
-            if is_series_above(&outer.name, &inner.name) {
+            let has_own_changes = blocks[outer.block..inner.block].iter().any(lists_changes);
+            if is_series_above(&outer.name, &inner.name) && !has_own_changes {
                 kept.pop();
             } else if is_library_in(&inner.name, &blocks[inner.block].plain(), &outer.name) {
                 continue;
@@ -245,6 +278,36 @@ fn add_strays(
     }
 }
 
+/// "Shop v1.4.0" is a release at any level, where several other releases are headed "Shop" and it says no more.
+fn add_at_other_levels(chosen: &mut Vec<ReleaseHeading>, doubtful: Vec<ReleaseHeading>) {
+    let mut uses: BTreeMap<Vec<String>, usize> = BTreeMap::new();
+    for heading in chosen
+        .iter()
+        .filter(|heading| !heading.name.lead.is_empty())
+    {
+        *uses.entry(heading.name.lead.clone()).or_default() += 1;
+    }
+    let known: BTreeSet<_> = chosen
+        .iter()
+        .map(|heading| heading.name.version().clone())
+        .collect();
+    let top = chosen
+        .iter()
+        .map(|heading| heading.level)
+        .min()
+        .unwrap_or_default();
+    for heading in doubtful {
+        let is_alike = uses.get(&heading.name.lead).is_some_and(|&count| count > 1);
+        if is_alike
+            && heading.level >= top
+            && heading.name.trail.is_empty()
+            && !known.contains(heading.name.version())
+        {
+            chosen.push(heading);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::reading::read_text;
@@ -273,6 +336,12 @@ mod tests {
                 "a.md",
                 "## 2024-06-03\n## May 2, 2024",
                 "2024-06-03 2024-05-02",
+            ),
+            ("1.1.md", "## Basket\n## Development", "1.1"),
+            (
+                "a.md",
+                "## Main\n## 1.1.0\n## Development\n## 1.0.0",
+                "unreleased 1.1.0 1.0.0",
             ),
             ("1.1.md", "## 1.1 Scope\n## 1.2 Terms", "1.1"),
             (

@@ -6,16 +6,16 @@ mod predecessor;
 
 use std::sync::Arc;
 
-pub use self::dates::date_of_item;
 use self::dates::{FileDates, WrittenDate};
+pub use self::dates::{date_of_block, date_of_item};
 use self::headings::ReleaseHeading;
-pub use self::predecessor::read_full_changelog;
+pub use self::predecessor::{code_links, read_full_changelog};
 use super::{Input, body};
 use crate::diagnostic::Diagnostic;
 use crate::format::{Document, Node};
 use crate::notes::{Body, Facts, Note, Rule, Section};
-use crate::release_name::{ReleaseName, Tag};
-use crate::slug::anchor;
+use crate::release_name::{ReleaseName, Tag, former_version, is_pending_line, is_yanked_line};
+use crate::slug::forge_anchor;
 use crate::text::pattern;
 
 /// The blocks of one release, before they are read.
@@ -47,24 +47,28 @@ pub fn read(
     );
     let preamble = &blocks[..headings.first().map_or(0, |first| first.block)];
     let mut cuts = cut_at(&blocks, headings);
-    if cuts.is_empty() {
-        let (name, rule) = outside?;
-        cuts.push(Cut::new(None, name, rule, blocks.clone()));
-    }
-
     let introduction: Vec<_> = preamble
         .iter()
         .copied()
         .filter(|block| !is_title_of_file(block))
         .collect();
-    if let [only] = &mut cuts[..] {
-        only.blocks.splice(0..0, introduction);
-    } else {
-        let body = body::prose_only(&introduction, input.markup());
-        if !body.blocks.is_empty() {
-            note.introduction = Some(body);
+    match (outside, &mut cuts[..]) {
+        (None, []) => return None,
+        (Some((name, rule)), []) => cuts.push(Cut::new(None, name, rule, blocks.clone())),
+        (Some((name, rule)), headed) if opens_with_own_release(&name, &introduction, headed) => {
+            cuts.insert(0, Cut::new(None, name, rule, introduction));
+        }
+        (_, [only]) => only.begin_with(introduction),
+        _ => {
+            note.introduction = Some(body::prose_only(&introduction, input.markup()))
+                .filter(|body| !body.blocks.is_empty())
         }
     }
+    mark_open_development(&mut cuts);
+    let former_version = match cuts[..] {
+        [_] => former_version(stem(input.name)),
+        _ => None,
+    };
 
     let dates = FileDates::new(
         input,
@@ -73,8 +77,9 @@ pub fn read(
     );
     for cut in cuts {
         let mut facts = cut.facts_in_heading();
+        facts.former_version = facts.former_version.or(former_version.map(Box::from));
         let body = Arc::new(read_body(&cut.blocks, &mut facts));
-        if !cut.name.unreleased {
+        if !facts.unreleased {
             note.diagnostics.extend(dates.settle(
                 cut.name.version(),
                 cut.date.as_ref(),
@@ -108,15 +113,41 @@ pub fn name_outside_text(input: &Input) -> Option<(ReleaseName, Rule)> {
     if let Some(name) = input.metadata.title.as_deref().and_then(ReleaseName::parse) {
         return Some((name, Rule::TitleInMetadata));
     }
-    let stem = input
-        .name
-        .rsplit_once('.')
-        .map_or(input.name, |(stem, _)| stem);
-    let file_then_folder = stem.rsplit('/').take(2);
+    let file_then_folder = stem(input.name).rsplit('/').take(2);
     file_then_folder
         .filter_map(ReleaseName::from_file_name)
         .map(|name| (name, Rule::FileName))
         .next()
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// "Shop 3.2" lists its own changes first, and its patches follow under headings of their own.
+fn opens_with_own_release(name: &ReleaseName, introduction: &[Node], headed: &[Cut]) -> bool {
+    let own = name.version();
+    let is_patch_of_it = |cut: &Cut| {
+        let version = cut.name.version();
+        version.series() == own.series() && version > own && !version.has_numbers_of(own)
+    };
+    introduction.iter().any(lists_changes) && headed.iter().all(is_patch_of_it)
+}
+
+/// A table of contents has only links.
+fn lists_changes(block: &Node) -> bool {
+    block.is_list() && !block.is_only_links()
+}
+
+/// An undated `2.0.0-dev` above the other releases is what the main branch calls itself.
+fn mark_open_development(cuts: &mut [Cut]) {
+    if let [first, _, ..] = cuts
+        && first.date.is_none()
+        && pattern!(r"(?i)[-.](dev0?|snapshot|wip|unreleased)$")
+            .is_match(first.name.version().as_str())
+    {
+        first.name.unreleased = true;
+    }
 }
 
 fn cut_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<Cut<'a>> {
@@ -174,6 +205,14 @@ impl<'a> Cut<'a> {
         }
     }
 
+    /// The text above a file's only release is part of it, and may date it.
+    fn begin_with(&mut self, mut introduction: Vec<Node<'a>>) {
+        if self.date.is_none() && !introduction.first().is_some_and(Node::is_list) {
+            self.date = dates::take_from_opening(&mut introduction);
+        }
+        self.blocks.splice(0..0, introduction);
+    }
+
     /// What the heading says through its words, its markup and its links.
     fn facts_in_heading(&self) -> Facts {
         let mut facts = Facts {
@@ -184,6 +223,17 @@ impl<'a> Cut<'a> {
         if facts.unreleased || facts.yanked {
             facts.status_rule = Some(self.rule);
         }
+        let opening = self
+            .blocks
+            .first()
+            .filter(|block| block.is_paragraph() || block.is_quote());
+        if self.date.is_none() && opening.is_some_and(|block| is_pending_line(block.plain().trim()))
+        {
+            (facts.unreleased, facts.status_rule) = (true, Some(Rule::LineBelowHeading));
+        }
+        if opening.is_some_and(|block| is_yanked_line(&block.plain())) {
+            (facts.yanked, facts.status_rule) = (true, Some(Rule::LineBelowHeading));
+        }
         let Some(heading) = self.heading else {
             return facts;
         };
@@ -191,20 +241,18 @@ impl<'a> Cut<'a> {
             (facts.yanked, facts.status_rule) = (true, Some(Rule::StruckThrough));
         }
         predecessor::read_links_of_heading(&heading, &mut facts);
-        if self.says_more_than_its_version() {
-            facts.title = Some(heading.plain().trim().to_owned());
+        let text = heading.plain();
+        if self.name.says_more {
+            facts.title = Some(text.trim().to_owned());
         }
+        facts.former_version = former_version(&text).map(Box::from);
+        facts.is_written_with_v = text.contains(&format!("v{}", self.name.version()));
         facts
-    }
-
-    fn says_more_than_its_version(&self) -> bool {
-        let name = &self.name;
-        let status_words = usize::from(name.yanked || name.unreleased);
-        name.version().is_numbered() && (!name.lead.is_empty() || name.trail.len() > status_words)
     }
 
     /// One for each version that its heading names.
     fn into_sections(self, facts: &Facts, body: &Arc<Body>) -> impl Iterator<Item = Section> {
+        let product = self.name.lead.join(" ");
         self.name
             .tags
             .into_iter()
@@ -212,8 +260,13 @@ impl<'a> Cut<'a> {
                 version,
                 version_rule: self.rule,
                 package,
+                product: if self.heading.is_some() {
+                    product.clone()
+                } else {
+                    String::new()
+                },
                 line: self.heading.map_or(1, |heading| heading.line()),
-                anchor: self.heading.map(|heading| anchor(&heading.plain())),
+                anchor: self.heading.map(|heading| forge_anchor(&heading.plain())),
                 facts: facts.clone(),
                 body: Arc::clone(body),
             })

@@ -1,7 +1,7 @@
 //! The links by which a section names its predecessor and its own repository.
 
 use crate::format::Node;
-use crate::notes::{Facts, Rule};
+use crate::notes::{CodeLink, Facts, Rule};
 use crate::reference::{ForgePage, Repository};
 use crate::release_name::Tag;
 use crate::text::pattern;
@@ -12,7 +12,13 @@ pub fn read_links_of_heading(heading: &Node, facts: &mut Facts) {
         if let ForgePage::Compare { from, .. } = page {
             facts.set_previous(Tag::version_in_url(from), Rule::CompareLinkInHeading);
         }
-        facts.home = Some(repository);
+        if let Some(tag) = page.tag().filter(|tag| Tag::version_in_url(tag).is_some()) {
+            facts.tag = Some(tag.into());
+        }
+        // A heading may link to its milestone's issue, or to the fix, in any repository.
+        if page.tag().is_some() || facts.home.is_none() {
+            facts.home = Some(repository);
+        }
     }
 }
 
@@ -39,4 +45,22 @@ pub fn read_full_changelog(paragraph: &Node, facts: &mut Facts) {
     if facts.previous.is_none() {
         facts.set_previous(from.and_then(Tag::version_in_url), Rule::FullChangelog);
     }
+}
+
+/// The links of a block, bare or marked up, that lead to a commit, a comparison or a release.
+pub fn code_links(block: &Node) -> Vec<CodeLink> {
+    let in_text = block
+        .texts()
+        .flat_map(|text| pattern!(r"https?://[!-;=?-~]*[0-9A-Za-z]").find_iter(text));
+    let urls = block.urls().chain(in_text.map(|url| url.as_str()));
+    let mut links = Vec::new();
+    for (repository, page) in urls.filter_map(Repository::locate) {
+        if page.tag().is_some() || matches!(page, ForgePage::Commit(_)) {
+            links.push(CodeLink {
+                repository,
+                tag: page.tag().map(Box::from),
+            });
+        }
+    }
+    links
 }

@@ -17,17 +17,18 @@ import { fold, words } from "./tokens.js";
 const MAX_CHARS = 4000;
 const MAX_TERMS = 100;
 const HASH_DIGITS = 16;
-const ADVISORY =
-  /(?:^|[/=])(cve-\d{4}-\d{4,}|ghsa(?:-[0-9a-z]{4}){3}|(?:go|rustsec|pysec|osv)-20\d\d-\d{2,}|rhsa-20\d\d:\d+)(?:$|[/?#\]])/;
+
+/** @typedef {{trackers: string[], projects: string[], advisory: string}} Names `advisory` is a pattern for their ids. */
 
 /** A filter, a phrase in quotes, or anything else up to a gap. */
 export const PIECE = /(project|stream|version|component|author|is):(?:"([^"]*)"|([^\s"]+))|(-?)"([^"]*)"|[^\s,;]+/gi;
 
 /**
  * @param {string} typed
- * @param {{trackers: string[], projects: string[]}} names
+ * @param {Names} names
  */
-export function parse(typed, { trackers, projects }) {
+export function parse(typed, names) {
+  const { trackers, projects } = names;
   const text = joinKeys([...typed].slice(0, MAX_CHARS).join("").replace(/[“”„]/g, '"'), trackers);
   /** @type {Map<string, string[]>} */
   const filters = new Map();
@@ -39,11 +40,11 @@ export function parse(typed, { trackers, projects }) {
     if (name) {
       addFilter(name.toLowerCase(), (quoted ?? bare).toLowerCase());
     } else if (phrase !== undefined) {
-      terms.push({ ...term(phrase, trackers), isQuoted: true, isExcluded: minus !== "" });
+      terms.push({ ...term(phrase, names), isQuoted: true, isExcluded: minus !== "" });
     } else {
       const isExcluded = /^-[\p{L}\p{N}@#]{2}/u.test(piece);
       const isOpen = index + piece.length === text.length && /[\p{Alphabetic}\p{N}]$/u.test(piece) && !isExcluded;
-      terms.push({ ...term(piece, trackers), isExcluded, isOpen });
+      terms.push({ ...term(piece, names), isExcluded, isOpen });
     }
   }
   terms = terms.filter((it) => it.words.length > 0 || it.probes.length > 0).slice(0, MAX_TERMS);
@@ -80,20 +81,20 @@ function filterValue(name, value) {
   return name === "author" ? value.replace(/^@+|(\[bot\])+$/g, "") : value;
 }
 
-/** @type {(piece: string, trackers: string[]) => Term} */
-function term(piece, trackers) {
+/** @type {(piece: string, names: Names) => Term} */
+function term(piece, names) {
   const typed = piece.replace(/^[^\p{Alphabetic}\p{N}#!@]+/u, "").replace(/[^\p{Alphabetic}\p{N}]+$/u, "");
   const lower = typed.toLowerCase();
-  const certain = key(lower, trackers, !/[a-z]/.test(typed));
+  const certain = key(lower, names, !/[a-z]/.test(typed));
   const ownWords = certain && lower.includes("://") ? [] : words(fold(typed));
   return { typed, words: ownWords, probes: certain ?? possibleIdentifiers(lower), isKey: certain !== undefined };
 }
 
 /**
  * The identifier that `text` can only be.
- * @type {(text: string, trackers: string[], isUpperCase: boolean) => Probe[] | undefined}
+ * @type {(text: string, names: Names, isUpperCase: boolean) => Probe[] | undefined}
  */
-function key(text, trackers, isUpperCase) {
+function key(text, { trackers, advisory }, isUpperCase) {
   /** @type {(number: string, scope: string) => Probe} */
   const numbered = (number, scope) => exact("n", `${number.replace(/^0+/, "")} ${scope}`);
   /** @type {(number: string, path: string) => Probe} */
@@ -101,10 +102,10 @@ function key(text, trackers, isUpperCase) {
   const isUrl = /:\/\/|^[a-z0-9-]+(\.[a-z0-9-]+)+\//.test(text);
   /** @type {[RegExp, (first: string, second: string) => Probe[] | undefined][]} */
   const shapes = [
-    [ADVISORY, (id) => [exact("k", id)]],
+    [new RegExp(`(?:^|[/=])(${advisory})(?:$|[/?#\\]])`, "i"), (id) => [exact("k", id)]],
     [/(?:sha256:|\/commits?\/)([0-9a-f]{7,64})(?:$|[/?#])/, hash],
     [
-      /([^/]+\/[^/]+)\/(?:-\/)?(?:pulls?|issues|merge_requests|pull-requests)\/(\d+)/,
+      /([^/]+\/[^/]+)\/(?:-\/)?(?:pulls?|issues|work_items|merge_requests|pull-requests)\/(\d+)/,
       (path, number) => [inForge(number, path.replace(/(\/-)+$/, ""))],
     ],
     [

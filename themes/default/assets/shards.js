@@ -7,6 +7,7 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @typedef {object} Manifest
  * @property {number} documents
  * @property {number} tokens
+ * @property {string} advisory A pattern for the ids of advisories.
  * @property {string[]} trackers
  * @property {string[]} projects
  * @property {string} facets

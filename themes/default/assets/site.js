@@ -21,7 +21,7 @@ addEventListener("click", ({ target }) => {
 
 addEventListener("submit", async (event) => {
   const form = event.target;
-  if (form instanceof HTMLFormElement && form.dataset.presence) {
+  if (form instanceof HTMLFormElement && form.dataset.verdicts) {
     event.preventDefault();
     (await import("./my-version.js")).answer(form);
   }

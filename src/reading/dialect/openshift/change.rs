@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::category::Category;
 use crate::markup::{Writer, mention_in_link};
 use crate::notes::{Entry, Heading, Hole, Link, Mention, Rich, Role};
 use crate::reading::entry::{Prefix, title};
@@ -98,7 +99,9 @@ impl Change<'_> {
         Entry {
             body,
             title: title::read(&subject, &subject),
-            category: Prefix::read(&subject, false).category,
+            category: Prefix::read(&subject, false)
+                .category
+                .or_else(|| Category::from_verb(&subject)),
             text: subject,
             pull_request,
             commit,
@@ -111,6 +114,9 @@ impl Change<'_> {
 /// Returns what is left of the subject.
 fn write_keys<'a>(keys: Vec<Key>, mut subject: &'a str, writer: &mut Writer) -> &'a str {
     let key_count = keys.len();
+    let last_cve = keys
+        .iter()
+        .rposition(|key| matches!(key, Key::StartOfCve(_)));
     for (at, key) in keys.into_iter().enumerate() {
         match key {
             Key::Issue {
@@ -123,17 +129,22 @@ fn write_keys<'a>(keys: Vec<Key>, mut subject: &'a str, writer: &mut Writer) -> 
             }
             Key::StartOfCve(start) => {
                 writer.text(start);
-                if at + 1 == key_count
+                if Some(at) == last_cve
                     && let Some(number) = pattern!(r"^[0-9]{4,}").find(subject)
                 {
                     writer.text(&format!("-{}", number.as_str()));
                     subject = subject[number.end()..].trim_start_matches([',', ':', ' ']);
                 }
-                writer.text(": ");
+                writer.text(if at + 1 == key_count { ": " } else { ", " });
             }
         }
     }
-    subject
+    // Where a title had a colon after its keys in an unusual place, `oc` leaves it and adds its own.
+    if key_count > 0 {
+        subject.trim_start_matches([':', ' '])
+    } else {
+        subject
+    }
 }
 
 /// Backticks in pairs are code, as the author meant them.

@@ -69,6 +69,7 @@ fn read(input: &Input) -> Result<Note> {
         version,
         version_rule,
         package,
+        product: String::new(),
         line: 1,
         anchor: written.as_deref().map(anchor),
         facts: log.facts(),
@@ -167,7 +168,8 @@ fn add_updated_image(updated: &Value, markup: Markup, body: &mut Body) {
         .collect();
     let has_comparison =
         field(updated, "fullChangeLog").is_some_and(|url| set_comparison(&mut heading, &url));
-    if has_comparison || !entries.is_empty() {
+    let elided = updated["elidedCommits"].as_u64().unwrap_or(0);
+    if has_comparison || !entries.is_empty() || elided > 0 {
         body.blocks.extend([
             Block::Heading(Box::new(heading)),
             Block::Changes {
@@ -175,6 +177,11 @@ fn add_updated_image(updated: &Value, markup: Markup, body: &mut Body) {
                 start: None,
             },
         ]);
+    }
+    if elided > 0 {
+        let mut writer = Writer::new(markup);
+        writer.text(&format!("And {elided} elided commits"));
+        body.blocks.push(Block::Prose(writer.finish().into()));
     }
 }
 

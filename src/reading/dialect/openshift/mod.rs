@@ -36,6 +36,7 @@ fn images_heading<'a>(text: &str, mut urls: impl Iterator<Item = &'a str>) -> Op
     }
     Some(Heading {
         level: HEADING_LEVEL,
+        forge_anchor: String::new(),
         title: plain_title(components.join(", ")),
         components,
         source,
