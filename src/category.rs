@@ -126,11 +126,15 @@ const MAX_LABEL_WORDS: usize = 5;
 const LABELS: [(Category, &str); 9] = [
     (
         Category::Breaking,
-        r"breaking|\bbc.break|incompatib|urgent upgrade|action required|非兼容|不兼容|破坏|破壊|несовмест",
+        r"(?x) \b breaking ( [^\pL]* $ | : | \b .* \b (chang|api|updat|improv|fix) ) | \b bc.break
+             | incompatib(le|ilities) | urgent\ upgrade | action\ required | 非兼容 | 不兼容 | 破坏 | 破壊 | несовмест",
     ),
     (
         Category::Security,
-        r"security|^sec$|vulnerab|sicherheit|sécurité|seguridad|安全|セキュリティ|безопасн",
+        r"(?x) ( ^ [^\pL]* | : | / | \b (important|critical|notable|for|and)\  ) \ ? security [^\pL]* ( $ | [(:/] | cve )
+             | \b security \W+ ( fix | bug | updat | advisor | patch | issue | not[ei] | chang | improv | enhanc | releas
+                               | harden | related | alert | announc | and\  ) | \b security\ &
+             | ^sec$ | vulnerab | sicherheit | sécurité | seguridad | 安全 | セキュリティ | безопасн",
     ),
     (
         Category::Dependencies,
@@ -216,6 +220,11 @@ mod tests {
             ("Non-security fixes", Some(Fixed)),
             ("Updated", Some(Changed)),
             ("Security and bug fixes", None),
+            ("🔒 Security", Some(Security)),
+            ("BUGFIX/SECURITY", Some(Security)),
+            ("Spring Security", None),
+            ("Security groups", None),
+            ("Avoid breaking long lines", None),
             ("Prefixes", None),
             ("How we fixed the basket at last", None),
         ] {

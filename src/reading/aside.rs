@@ -15,9 +15,8 @@ pub fn introduces_people(paragraph: &str) -> bool {
     );
     let changes =
         pattern!(r"(?i)\b(following|these|the) (\w+ )?(changes|fixes|features|improvements)\b");
-    last_sentence.ends_with(':')
-        && people.is_match(last_sentence)
-        && !changes.is_match(last_sentence)
+    let points_below = last_sentence.ends_with(':') || last_sentence.contains("following");
+    points_below && people.is_match(last_sentence) && !changes.is_match(last_sentence)
 }
 
 /// How many items of a list that was announced as people are people. Markdown runs it together with a list of changes
@@ -48,7 +47,8 @@ pub fn is_aside(item: Node) -> bool {
 pub fn is_about_people(line: &str) -> bool {
     let thanks = pattern!(r"(?i)^\W*((many|special|big|huge|a big) )?(thanks|thank you|kudos)\b");
     // Changesets opens each change with "Thanks @ada! - ".
-    let tells_of_work = pattern!(r"(?i)! - |: \S|[#!][0-9]|\b(fix|add|remov|implement|improv)\w*");
+    let tells_of_work =
+        pattern!(r"(?i)! [-–] |: \S|[#!][0-9]|\b(fix|add|remov|implement|improv)\w*");
     let people = pattern!(r"(?i)^([0-9]+ )?((new|first.time) )?(contributors?|committers?)\W*$");
     (thanks.is_match(line) && !tells_of_work.is_match(line)) || people.is_match(line)
 }

@@ -140,7 +140,7 @@ fn own_words(shape: &str) -> Range<usize> {
 fn end_of_leading_keys(shape: &str) -> usize {
     let keys = pattern!(&format!(
         r"(?x) ^ ( [\[(]? [{COMMIT}{NUMBER}{KEY}]+ [\])]? [\s,:–-]*
-                 | Thanks\ [{AUTHOR},\ ]+ ! \s* - \s* )+"
+                 | Thanks\ [{AUTHOR},\ ]+ ! \s* [-–] \s* )+"
     ));
     keys.find(shape).map_or(0, |found| found.end())
 }

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::Surroundings;
-use super::prefix::MAX_SCOPES;
+use super::prefix::{MAX_SCOPES, is_person};
 use crate::category::Category;
 use crate::format::Node;
 use crate::markup::Markup;
@@ -79,7 +79,11 @@ fn surroundings_under(
         return None;
     }
     Some(Surroundings {
-        components: names.into_iter().map(CompactString::from).collect(),
+        components: names
+            .into_iter()
+            .filter(|name| !is_person(name))
+            .map(CompactString::from)
+            .collect(),
         ..around.clone()
     })
 }

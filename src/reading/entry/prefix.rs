@@ -97,7 +97,7 @@ fn split_component_tag(title: &str) -> Option<(&str, &str)> {
           | ^( main | master | stable | backport | cherry-?pick | revert(ed)? | wip | rfc | draft | major | minor | patch
              | experimental | beta | alpha | critical | important | note | warning | yanked | bot | automated | bc ) $"
     );
-    if is_other.is_match(name) {
+    if is_other.is_match(name) || is_person(name) {
         None
     } else {
         Some((name, &title[tag.len()..]))
@@ -190,12 +190,17 @@ pub fn interest_groups(text: &str) -> Vec<CompactString> {
         .collect()
 }
 
+/// `@ada`, where `@acme/cart` is a package.
+pub fn is_person(name: &str) -> bool {
+    name.starts_with('@') && !name.contains('/')
+}
+
 /// The names in a list with commas.
 pub fn scopes(list: &str) -> Vec<CompactString> {
     let names = list
         .split(',')
         .map(str::trim)
-        .filter(|name| name.contains(char::is_alphanumeric));
+        .filter(|name| name.contains(char::is_alphanumeric) && !is_person(name));
     names
         .take(MAX_SCOPES)
         .map(|name| one_line(name).into())
@@ -220,6 +225,7 @@ mod tests {
             ("[Shop.Basket] a", None, "Shop.Basket"),
             ("[release-4.15] a", None, ""),
             ("Bugfix (regression in 1.0): a", Some(Fixed), ""),
+            ("**@ada**: a", None, ""),
             ("cart: a", None, ""),
             ("**Note:** a", None, ""),
             ("The leading `:` is kept: a", None, ""),

@@ -167,9 +167,12 @@ fn without_inner_sections(headings: Vec<ReleaseHeading>, blocks: &[Node]) -> Vec
     kept
 }
 
-/// "1.2.0 highlights", "Main" or "Next" under "1.2.0".
+/// "1.2.0 highlights", "Main", "Next" or "3.12.1 is supported" under "1.2.0".
 fn is_section_of(inner: &ReleaseName, outer: &ReleaseName) -> bool {
-    !inner.version().is_numbered() || inner.tags[0] == outer.tags[0]
+    let verb = pattern!(r"^(is|are|was|has|now|no|support|compatibility|users)$");
+    let is_sentence =
+        inner.date.is_none() && inner.trail.first().is_some_and(|word| verb.is_match(word));
+    !inner.version().is_numbered() || inner.tags[0] == outer.tags[0] || is_sentence
 }
 
 /// An undated "1.2" above "1.2.1".
@@ -316,6 +319,7 @@ mod tests {
     fn headings_that_begin_a_release() {
         for (name, text, expected) in [
             ("a.md", "## 1.2.0\n### 1.2.0 highlights\n### Next", "1.2.0"),
+            ("a.md", "## 1.2.0\n### 3.12.1 is supported", "1.2.0"),
             ("a.md", "# 1.2\n## 1.2.1\n## 1.2.0", "1.2.1 1.2.0"),
             (
                 "a.md",
