@@ -1,10 +1,10 @@
 //! Where on the site the fragments lead that were written for a note's page on a forge.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::anchors::{named_anchor, outline};
 use crate::archive::{Archive, NoteId, ReleaseId};
-use crate::notes::{Block, Link, Rich};
+use crate::notes::{Block, Body, Link, Rich};
 
 #[derive(Clone)]
 pub struct Place {
@@ -20,11 +20,17 @@ pub struct Fragments {
     in_releases: HashMap<String, Vec<Place>>,
     /// With repeated headings counted through the whole file, as GitHub does: `#fixed-3`.
     in_file: HashMap<String, Place>,
+    /// The places that the text above the releases names.
+    pub in_introduction: HashSet<String>,
 }
 
 impl Fragments {
     pub fn of(archive: &Archive, note: NoteId) -> Self {
         let mut fragments = Self::default();
+        let introduction = archive[note].content.introduction.iter();
+        fragments
+            .in_introduction
+            .extend(introduction.flat_map(named_places).map(String::from));
         let mut headings = Vec::new();
         for &release in &archive[note].releases {
             let mut line = 0;
@@ -42,10 +48,8 @@ impl Fragments {
                 {
                     fragments.add(name, release, String::new());
                 }
-                for link in section.body.texts().flat_map(Rich::links) {
-                    if let Link::Anchor(name) = link {
-                        fragments.add(name, release, named_anchor(name));
-                    }
+                for name in named_places(&section.body) {
+                    fragments.add(name, release, named_anchor(name));
                 }
             }
             for placed in outline(archive, release)
@@ -99,4 +103,13 @@ impl Fragments {
             .or(self.in_file.get(fragment))
             .or(places.last())
     }
+}
+
+fn named_places(body: &Body) -> impl Iterator<Item = &str> {
+    body.texts()
+        .flat_map(Rich::links)
+        .filter_map(|link| match link {
+            Link::Anchor(name) => Some(name.as_str()),
+            _ => None,
+        })
 }

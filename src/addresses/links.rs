@@ -9,7 +9,7 @@ use super::fragments::Fragments;
 use super::{Addresses, named_anchor, with_fragment};
 use crate::archive::{Archive, NoteId, ReleaseId, Table};
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::notes::{Drafts, Link, Rich};
+use crate::notes::Drafts;
 use crate::reference::Repository;
 use crate::source::locate;
 use crate::text::composed;
@@ -99,7 +99,10 @@ impl Addresses {
                 self.links.fragments[linked].get_or_init(|| Fragments::of(archive, linked));
             let heading = match fragments.find(&fragment, release) {
                 Some(place) => Some(with_fragment(self.release(place.release), &place.anchor)),
-                None => self.anchor_in_introduction(archive, linked, &fragment),
+                None if fragments.in_introduction.contains(&fragment) => self
+                    .page_of(archive, linked)
+                    .map(|page| with_fragment(&page, &named_anchor(&fragment))),
+                None => None,
             };
             return match heading.or_else(|| self.page_of(archive, linked)) {
                 Some(address) => Destination::Inside(address),
@@ -139,27 +142,6 @@ impl Addresses {
         Destination::Outside(with_fragment(
             &url,
             target.split_once('#').map_or("", |(_, written)| written),
-        ))
-    }
-
-    fn anchor_in_introduction(
-        &self,
-        archive: &Archive,
-        note: NoteId,
-        fragment: &str,
-    ) -> Option<String> {
-        let mut links = archive[note]
-            .content
-            .introduction
-            .as_ref()?
-            .texts()
-            .flat_map(Rich::links);
-        if !links.any(|link| matches!(link, Link::Anchor(name) if name == fragment)) {
-            return None;
-        }
-        Some(with_fragment(
-            &self.page_of(archive, note)?,
-            &named_anchor(fragment),
         ))
     }
 

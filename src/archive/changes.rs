@@ -13,6 +13,8 @@ use crate::reference::{ForgeItem, Repository};
 
 /// How many changes of one pull request are compared. It keeps the work linear when thousands of entries cite one number.
 const MAX_LOOK_BACK: usize = 200;
+/// How many of them are compared word by word, which is far slower.
+const MAX_REWORDED: usize = 5;
 /// A longer title is compared by its start.
 const MAX_COMPARED_WORDS: usize = 40;
 
@@ -156,6 +158,7 @@ struct Known {
     sightings: Table<ChangeId, Sighting>,
     by_pull_request: HashMap<ForgeItem, Few<ChangeId>>,
     by_wording: HashMap<u64, ChangeId>,
+    by_bare_number: HashMap<(ProjectId, ForgeItem), Few<ChangeId>>,
 }
 
 struct Sighting {
@@ -176,7 +179,12 @@ impl Known {
         let project = catalog.releases[release].project;
         let same = match &identity {
             Identity::PullRequest(item) => self.same_pull_request(item, entry, release, catalog),
-            Identity::Wording { hash, .. } => self.by_wording.get(hash).copied(),
+            Identity::Wording { hash, number } => {
+                self.by_wording.get(hash).copied().or_else(|| {
+                    let known = self.by_bare_number.get(&(project, number.clone()?))?;
+                    self.reworded_since_prerelease(known, release, catalog)
+                })
+            }
         };
         if let Some(change) = same {
             let last_release = std::mem::replace(&mut self.sightings[change].last_release, release);
@@ -198,6 +206,12 @@ impl Known {
             }
             Identity::Wording { hash, number } => {
                 self.by_wording.insert(hash, change);
+                if let Some(item) = &number {
+                    self.by_bare_number
+                        .entry((project, item.clone()))
+                        .or_default()
+                        .push(change);
+                }
                 number
             }
         };
@@ -239,20 +253,33 @@ impl Known {
         let mut in_earlier_releases = candidates
             .iter()
             .copied()
+            .take(MAX_REWORDED)
             .filter(|&id| self.sightings[id].last_release != release);
         let alike = in_earlier_releases
             .find(|&id| are_alike(self.changes[id].entry.first_line(), entry.first_line()));
-        if let [only] = candidates[..] {
-            let last = self.sightings[only].last_release;
-            let earlier = &catalog.releases[last];
-            if last != release
-                && earlier.is_prerelease()
-                && earlier.version.has_numbers_of(&own.version)
-            {
-                return Some(only);
-            }
+        alike.or_else(|| self.reworded_since_prerelease(&candidates, release, catalog))
+    }
+
+    /// The only change of a pull request, if it was last listed in a pre-release of this version.
+    fn reworded_since_prerelease(
+        &self,
+        candidates: &[ChangeId],
+        release: ReleaseId,
+        catalog: &Catalog,
+    ) -> Option<ChangeId> {
+        let &[only] = candidates else {
+            return None;
+        };
+        let last = self.sightings[only].last_release;
+        let (earlier, own) = (&catalog.releases[last], &catalog.releases[release]);
+        if last != release
+            && earlier.is_prerelease()
+            && earlier.version.has_numbers_of(&own.version)
+        {
+            Some(only)
+        } else {
+            None
         }
-        alike
     }
 }
 

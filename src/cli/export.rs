@@ -20,6 +20,9 @@ use crate::version::Version;
 /// How many releases are made ready, in parallel, before they are printed.
 const BATCH: usize = 256;
 
+/// More references than this are a list, and no credits of one change.
+const MAX_NUMBERS: usize = 50;
+
 #[derive(Serialize)]
 struct ReleaseRecord<'a> {
     project: &'a str,
@@ -148,6 +151,7 @@ fn with_unlinked_numbers<'a>(entry: &'a Entry, release: &Release) -> Cow<'a, str
         .body
         .mentions()
         .filter(|_| release.repository.is_none())
+        .take(MAX_NUMBERS)
     {
         if let Reference::Forge(
             item @ ForgeItem {

@@ -178,6 +178,7 @@ fn an_address_of_version_1_still_leads_to_its_release() {
             "releases/shop/3.12.1/",
             "releases/shop-shop-helm-chart/3.12.1/",
         ),
+        ("pep440-dev", "releases/shop/0.1/", "releases/shop/1-0.1/"),
         ("go-tags", "releases/shop/21.0/", "releases/shop/1.21.0/"),
         (
             "refused-versions",
@@ -216,4 +217,20 @@ fn major_changes_are_breaking_only_for_changesets() {
     let site =
         Site::of("## 2.0.0\n### Major Changes\n- A new till\n### Minor Changes\n- A new logo\n");
     lacks(&site.run(&["export"]).succeeds().out, &["breaking"]);
+}
+
+#[test]
+fn a_pull_request_that_its_final_release_rewords_stays_one_change() {
+    for settings in ["", "repository = \"acme/shop\""] {
+        let site = Site::of(
+            "## 1.1.0\n- Baskets outlive a reload (#12)\n## 1.1.0-rc.1\n- Store the cart (#12)\n## 1.0.0\n",
+        );
+        site.write("content/shop/project.toml", settings);
+        let difference = site.json(&["diff", "1.0.0", "1.1.0", "--format", "json"]);
+        assert_eq!(
+            difference["added"].as_array().unwrap().len(),
+            1,
+            "{settings}"
+        );
+    }
 }

@@ -155,8 +155,8 @@ fn without_inner_sections(headings: Vec<ReleaseHeading>, blocks: &[Node]) -> Vec
             if is_section_of(&inner.name, &outer.name) {
                 continue;
             }
-            let has_own_changes = blocks[outer.block..inner.block].iter().any(lists_changes);
-            if is_series_above(&outer.name, &inner.name) && !has_own_changes {
+            let has_own_changes = || blocks[outer.block..inner.block].iter().any(lists_changes);
+            if is_series_above(&outer.name, &inner.name) && !has_own_changes() {
                 kept.pop();
             } else if is_library_in(&inner.name, &blocks[inner.block].plain(), &outer.name) {
                 continue;
