@@ -55,6 +55,11 @@ pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
+/// The text up to its first line end, or all of it.
+pub fn first_line(text: &str) -> &str {
+    text.split_once('\n').map_or(text, |(line, _)| line)
+}
+
 /// At most `limit` characters of `text`, and an ellipsis when some were cut.
 pub fn truncate(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {

@@ -110,39 +110,7 @@ impl Addresses {
                 None => Destination::Dead,
             };
         }
-        let repository = match release {
-            Some(release) => archive[release].repository.as_ref(),
-            None => repository_of(archive, note),
-        };
-        let is_in_content = archive[note].name.starts_with("content/");
-        let Some(repository) = repository else {
-            return if is_in_content {
-                Destination::Dead
-            } else {
-                Destination::Nowhere
-            };
-        };
-        if let Some((named, hash)) = Repository::short_commit(target) {
-            return Destination::Outside(named.seen_from(Some(repository)).commit_url(hash));
-        }
-        // A project's folder of `content/` stands for the root of its repository.
-        let folders = if is_in_content {
-            archive[note].name.matches('/').count().min(2)
-        } else {
-            0
-        };
-        let in_repository = archive[note]
-            .name
-            .splitn(folders + 1, '/')
-            .last()
-            .unwrap_or_default();
-        let (path, _) = locate(in_repository, target);
-        let tag = release.and_then(|release| archive[release].tag.as_deref());
-        let url = repository.file_url(tag, path.trim_start_matches("../"));
-        Destination::Outside(with_fragment(
-            &url,
-            target.split_once('#').map_or("", |(_, written)| written),
-        ))
+        into_repository(archive, note, release, target)
     }
 
     /// The page that stands for a whole note.
@@ -155,6 +123,48 @@ impl Addresses {
             _ => Some(self.project(note.project?).to_owned()),
         }
     }
+}
+
+/// Where a relative link leads that names nothing of the site.
+fn into_repository(
+    archive: &Archive,
+    note: NoteId,
+    release: Option<ReleaseId>,
+    target: &str,
+) -> Destination {
+    let repository = match release {
+        Some(release) => archive[release].repository.as_ref(),
+        None => repository_of(archive, note),
+    };
+    let is_in_content = archive[note].name.starts_with("content/");
+    let Some(repository) = repository else {
+        return if is_in_content {
+            Destination::Dead
+        } else {
+            Destination::Nowhere
+        };
+    };
+    if let Some((named, hash)) = Repository::short_commit(target) {
+        return Destination::Outside(named.seen_from(Some(repository)).commit_url(hash));
+    }
+    // A project's folder of `content/` stands for the root of its repository.
+    let folders = if is_in_content {
+        archive[note].name.matches('/').count().min(2)
+    } else {
+        0
+    };
+    let in_repository = archive[note]
+        .name
+        .splitn(folders + 1, '/')
+        .last()
+        .unwrap_or_default();
+    let (path, _) = locate(in_repository, target);
+    let tag = release.and_then(|release| archive[release].tag.as_deref());
+    let url = repository.file_url(tag, path.trim_start_matches("../"));
+    Destination::Outside(with_fragment(
+        &url,
+        target.split_once('#').map_or("", |(_, written)| written),
+    ))
 }
 
 fn repository_of(archive: &Archive, note: NoteId) -> Option<&Repository> {

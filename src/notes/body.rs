@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Rich;
 use crate::category::Category;
 use crate::reference::{ForgeItem, Repository};
+use crate::text::first_line;
 
 #[derive(Debug, Default)]
 pub struct Body {
@@ -184,7 +185,7 @@ impl Body {
 
 impl Entry {
     pub fn first_line(&self) -> &str {
-        self.text.split('\n').next().unwrap_or_default()
+        first_line(&self.text)
     }
 }
 

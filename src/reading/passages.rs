@@ -29,41 +29,43 @@ pub fn find(blocks: &[Node]) -> Vec<Range<usize>> {
     let (mut passages, mut topics) = (Vec::new(), Topics::default());
     let mut at = 0;
     while let Some(block) = blocks.get(at) {
-        let (text, mut end) = (block.plain(), at + 1);
-        let is_change = match block.heading_level() {
+        let (text, later) = (block.plain(), &blocks[at + 1..]);
+        let further_blocks = match block.heading_level() {
             Some(level) => {
                 topics.open(level, &text);
-                let below = blocks[end..]
-                    .iter()
-                    .take_while(|block| !block.is_heading())
-                    .count();
-                let is_above_others =
-                    blocks.get(end + below).and_then(Node::heading_level) > Some(level);
-                let is_change = cites_number(&text)
-                    || (lists == 0 && !is_above_others && tells_a_change(&text));
-                end += if is_change { below } else { 0 };
-                is_change
+                below_heading(&text, level, later, lists > 0)
             }
-            None => {
-                let is_change = lists == 0
-                    && block.is_paragraph()
-                    && date_of_block(block).is_none()
-                    && is_change(text.trim(), topics.current());
-                if is_change {
-                    end += blocks[end..]
-                        .iter()
-                        .take_while(|block| goes_on(block))
-                        .count();
-                }
-                is_change
+            None if lists == 0 && block.is_paragraph() && date_of_block(block).is_none() => {
+                after_paragraph(text.trim(), topics.current(), later)
             }
+            None => None,
         };
-        if is_change && matches!(topics.current(), Topic::Changes(_)) {
+        let end = at + 1 + further_blocks.unwrap_or(0);
+        if further_blocks.is_some() && matches!(topics.current(), Topic::Changes(_)) {
             passages.push(at..end);
         }
         at = end;
     }
     passages
+}
+
+/// How many of the `later` blocks belong to a heading's change. `None` if it is no change.
+fn below_heading(heading: &str, level: u8, later: &[Node], has_lists: bool) -> Option<usize> {
+    let below = later.iter().take_while(|block| !block.is_heading()).count();
+    let is_above_others = later.get(below).and_then(Node::heading_level) > Some(level);
+    if cites_number(heading) || (!has_lists && !is_above_others && tells_a_change(heading)) {
+        Some(below)
+    } else {
+        None
+    }
+}
+
+/// The same for a paragraph.
+fn after_paragraph(paragraph: &str, topic: Topic, later: &[Node]) -> Option<usize> {
+    if !is_change(paragraph, topic) {
+        return None;
+    }
+    Some(later.iter().take_while(|block| goes_on(block)).count())
 }
 
 /// Code, or a paragraph that explains the one above it.

@@ -139,8 +139,7 @@ impl<'a> View<'a> {
     /// What "Is it in my version?" answers for each release, as JSON.
     pub(super) fn verdicts(&self, fixes: &[ChangeId]) -> String {
         let timeline = answer::verdict_timeline(self.archive, fixes);
-        serde_json::to_string(&self.packed_timeline(timeline, |verdict| verdict))
-            .unwrap_or_default()
+        json_text(&self.packed_timeline(timeline, |verdict| verdict))
     }
 
     fn packed_timeline<T, P>(
@@ -157,20 +156,14 @@ impl<'a> View<'a> {
 
     pub fn comparison_data(&self, id: ReleaseId) -> Vec<u8> {
         let release = &self.archive[id];
-        let entries = self
-            .archive
-            .changes
-            .entries(id)
-            .iter()
-            .zip(self.addresses.entry_anchors(id));
-        let listed = entries.filter(|(linked, _)| !linked.is_repeat);
+        let listed = self.listed_with_anchors(id);
         let images = release
             .images()
             .iter()
             .filter(|image| image.status != ImageStatus::Rebuilt);
         to_json(&ReleaseData {
             changes: listed
-                .map(|(linked, anchor)| self.packed_change(linked.change, anchor.as_str().into()))
+                .map(|(linked, anchor)| self.packed_change(linked.change, anchor.into()))
                 .collect(),
             bundled: release
                 .bundled()
@@ -232,5 +225,9 @@ impl<'a> View<'a> {
 }
 
 pub fn to_json(value: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).expect("strings, numbers and lists are always JSON")
+    json_text(value).into_bytes()
+}
+
+pub fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("strings, numbers and lists are always JSON")
 }

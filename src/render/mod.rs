@@ -42,7 +42,9 @@ pub use self::project::RELEASES_PER_PAGE;
 pub use self::theme::Theme;
 pub use self::theme_files::ThemeFiles;
 use crate::addresses::Addresses;
-use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId, Table};
+use crate::archive::{
+    Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
+};
 use crate::config::Config;
 use crate::reference::Repository;
 
@@ -110,7 +112,21 @@ pub struct View<'a> {
     pub root: &'a str,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// The first entry of each change that a release lists, with its anchor on the release's page.
+    fn listed_with_anchors(
+        &self,
+        id: ReleaseId,
+    ) -> impl Iterator<Item = (&'a LinkedEntry, &'a str)> + use<'a> {
+        let anchors = self
+            .addresses
+            .entry_anchors(id)
+            .iter()
+            .map(|anchor| anchor.as_str());
+        let entries = self.archive.changes.entries(id).iter().zip(anchors);
+        entries.filter(|(linked, _)| !linked.is_repeat)
+    }
+
     fn project_link(&self, id: ProjectId) -> Value {
         let make = || {
             map! {

@@ -96,19 +96,13 @@ impl View<'_> {
     }
 
     fn breaking(&self, id: ReleaseId) -> Value {
-        let entries = self
-            .archive
-            .changes
-            .entries(id)
-            .iter()
-            .zip(self.addresses.entry_anchors(id));
-        let breaking = entries.filter(|(linked, _)| {
-            !linked.is_repeat && linked.entry.category == Some(Category::Breaking)
-        });
+        let listed = self.listed_with_anchors(id);
+        let breaking =
+            listed.filter(|(linked, _)| linked.entry.category == Some(Category::Breaking));
         list(breaking.take(MAX_BREAKING).map(|(linked, anchor)| {
             map! {
                 text: truncate(linked.entry.first_line(), MAX_BREAKING_CHARS),
-                anchor: anchor.as_str(),
+                anchor,
             }
         }))
     }

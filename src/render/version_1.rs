@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_tuple::Serialize_tuple;
 
+use super::data::json_text;
 use crate::archive::{Archive, ChangeId};
 use crate::text::pattern;
 
@@ -47,7 +48,7 @@ pub fn presence_of_fixes(archive: &Archive, fixes: &[ChangeId]) -> String {
         let forms = archive.backports.family(fix);
         families.push(forms.map(|form| presence(archive, form)).collect());
     }
-    serde_json::to_string(&families).unwrap_or_default()
+    json_text(&families)
 }
 
 pub fn is_script_of_version_1(name: &str, bytes: &[u8]) -> bool {

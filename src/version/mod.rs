@@ -110,6 +110,9 @@ impl Version {
 
     /// The same text, as a project with this numbering means it. Only versions of one numbering can be compared.
     pub fn read_in(&self, numbering: Numbering) -> Self {
+        if numbering == self.numbering {
+            return self.clone();
+        }
         Self::parse_in(&self.text, numbering).unwrap_or_else(|| self.clone())
     }
 

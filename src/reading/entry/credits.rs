@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use crate::markup::{self, Fragment, Span, SpanKind};
 use crate::notes::{Link, Role};
 use crate::reference::{ForgeItem, Reference};
-use crate::text::pattern;
+use crate::text::{first_line, pattern};
 
 /// More names than this are a list of people, and checking each against the others would be slow.
 const MAX_AUTHORS: usize = 50;
@@ -28,7 +28,7 @@ pub struct Credits {
 
 /// Also settles the role of each mention that stands among the keys or the credits.
 pub fn read(fragment: &mut Fragment) -> Credits {
-    let line_end = fragment.text.find('\n').unwrap_or(fragment.text.len());
+    let line_end = first_line(&fragment.text).len();
     let words = own_words(&shape(fragment, line_end));
     let is_outside_words =
         |span: &Span| span.range.end <= words.start || span.range.start >= words.end;

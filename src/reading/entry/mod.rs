@@ -18,6 +18,7 @@ use crate::format::Node;
 use crate::markup::{Fragment, Markup, Writer};
 use crate::notes::{Entry, Names};
 use crate::slug::forge_anchor;
+use crate::text::first_line;
 
 /// What the headings and bullets above an item say about it.
 #[derive(Clone, Default)]
@@ -55,7 +56,7 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
         authors,
     } = credits::read(&mut fragment);
     let text = &fragment.text;
-    let (first_line, further_lines) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    let (first_line, further_lines) = text.split_at(first_line(text).len());
     let words = &text[words];
     let prefix = Prefix::read(words, prefix::has_emphasised_label(&fragment));
     let own_components: Vec<_> = prefix

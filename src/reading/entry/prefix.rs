@@ -4,7 +4,7 @@ use compact_str::{CompactString, format_compact};
 
 use crate::category::Category;
 use crate::markup::{Emphasis, Fragment};
-use crate::text::{one_line, pattern};
+use crate::text::{first_line, one_line, pattern};
 
 /// A longer list of names is a sentence, and so is a longer prefix or emphasis.
 pub const MAX_SCOPES: usize = 10;
@@ -156,7 +156,7 @@ fn may_name_components(label: &str) -> bool {
 
 /// Whether a few words are set apart as a label: `**parser:**`, `` `parser`: `` or `*(parser)*`.
 pub fn has_emphasised_label(fragment: &Fragment) -> bool {
-    let line_end = fragment.text.find('\n').unwrap_or(fragment.text.len());
+    let line_end = first_line(&fragment.text).len();
     let mut in_first_line = fragment
         .emphases
         .iter()
