@@ -24,6 +24,34 @@ pub enum Category {
 }
 
 impl Category {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 9] = [
+        Self::Breaking,
+        Self::Security,
+        Self::Added,
+        Self::Changed,
+        Self::Fixed,
+        Self::Deprecated,
+        Self::Removed,
+        Self::Dependencies,
+        Self::Other,
+    ];
+
+    /// Its heading in a report.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Breaking => "Breaking changes",
+            Self::Security => "Security",
+            Self::Added => "Features",
+            Self::Changed => "Changes",
+            Self::Fixed => "Fixes",
+            Self::Deprecated => "Deprecations",
+            Self::Removed => "Removals",
+            Self::Dependencies => "Dependencies",
+            Self::Other => "Other",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Breaking => "breaking",
@@ -35,6 +63,18 @@ impl Category {
             Self::Removed => "removed",
             Self::Dependencies => "dependencies",
             Self::Other => "other",
+        }
+    }
+
+    /// How much a reader who upgrades loses by not hearing of the category.
+    pub fn gravity(category: Option<Self>) -> u8 {
+        match category {
+            Some(Self::Breaking) => 5,
+            Some(Self::Security) => 4,
+            Some(Self::Removed) => 3,
+            Some(Self::Deprecated) => 2,
+            Some(_) => 1,
+            None => 0,
         }
     }
 

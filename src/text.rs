@@ -1,6 +1,6 @@
 //! Small operations on text that every layer needs.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -108,6 +108,16 @@ pub fn count(number: usize, noun: &str) -> String {
         thousands(number),
         if number == 1 { "" } else { "s" }
     )
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn and_list(items: &[impl Borrow<str>]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => {
+            format!("{} and {}", first.join(", "), last.borrow())
+        }
+        _ => items.concat(),
+    }
 }
 
 /// A number with commas between its groups of digits.

@@ -14,8 +14,9 @@ use rayon::prelude::*;
 pub use self::anchors::{Placed, image_anchor, named_anchor, outline, outline_of_introductions};
 pub use self::links::Destination;
 use self::links::Links;
+use crate::answer::{Action, Source};
 use crate::archive::{
-    Archive, ComponentId, Evidence, IssueId, ProjectId, ReleaseId, StreamId, Table,
+    Archive, ChangeId, ComponentId, Evidence, IssueId, ProjectId, ReleaseId, StreamId, Table,
 };
 use crate::slug::{Slugs, slug};
 use crate::source::File;
@@ -147,6 +148,27 @@ impl Addresses {
     /// The anchor of the entry that shows a change, on the page of its release.
     pub fn anchor_of(&self, evidence: Evidence) -> Option<&str> {
         Some(&self.entry_anchors[evidence.release][evidence.entry? as usize])
+    }
+
+    /// Where a reader can see a change that a release brings: there, if it lists it.
+    pub fn change_in(&self, archive: &Archive, change: ChangeId, release: ReleaseId) -> String {
+        let listing = archive
+            .evidence
+            .in_release(change, release)
+            .filter(|it| it.entry.is_some());
+        self.evidence(listing.unwrap_or_else(|| archive.evidence.first(change)))
+    }
+
+    pub fn action(&self, archive: &Archive, action: &Action) -> String {
+        let page = self.release(action.release);
+        match action.source {
+            Source::Change(change) => self.change_in(archive, change, action.release),
+            Source::Prose {
+                heading: Some((at, _)),
+                ..
+            } => with_fragment(page, &outline(archive, action.release)[at].anchor),
+            Source::Prose { heading: None, .. } | Source::Metadata => page.to_owned(),
+        }
     }
 
     /// Where a reader can see the evidence for a change.

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 use serde::Serialize;
 
+use super::actions::{self, Action};
+use super::contents::{self, Moved, Way};
 use super::{Holding, holding, is_security};
-use crate::archive::{Archive, ChangeId, ReleaseId};
-use crate::category::Category;
-use crate::notes::ImageStatus;
+use crate::archive::{Archive, ChangeId, IssueId, ReleaseId};
+use crate::notes::Block;
 use crate::version::Version;
 
 pub struct Comparison<'a> {
@@ -16,19 +17,27 @@ pub struct Comparison<'a> {
     pub to: ReleaseId,
     pub added: Vec<ChangeId>,
     pub missing: Vec<ChangeId>,
+    pub unconfirmed: Vec<ChangeId>,
     pub reverted: Vec<ChangeId>,
+    pub actions: Vec<Action<'a>>,
+    /// Those that the target fixes and the start does not, oldest fix first.
+    pub advisories: Vec<FixedAdvisory>,
     /// Releases on the way that the archive lacks.
     pub gaps: BTreeSet<&'a Version>,
-    /// The bundled versions that differ, by name.
+    /// Releases on the way that enter their stream by a guessed predecessor, oldest first.
+    pub guesses: Vec<ReleaseId>,
+    /// Releases on the way whose notes list no change, and have to be read. Oldest first.
+    pub in_prose: Vec<ReleaseId>,
+    /// The bundled versions and the dependencies that differ, by name.
     pub bundled: BTreeMap<&'a str, Moved<'a>>,
     pub images_added: BTreeSet<&'a str>,
     pub images_removed: BTreeSet<&'a str>,
 }
 
-#[derive(Default)]
-pub struct Moved<'a> {
-    pub from: Option<&'a str>,
-    pub to: Option<&'a str>,
+pub struct FixedAdvisory {
+    pub issue: IssueId,
+    pub change: ChangeId,
+    pub release: ReleaseId,
 }
 
 /// What a move from one release to another does to a change.
@@ -37,8 +46,10 @@ pub struct Moved<'a> {
 pub enum Fate {
     /// The target contains it and the start does not.
     Added,
-    /// It is in force in the start, on a branch that the target does not follow, and in the target in no form.
+    /// It is in force in the start, and there is evidence that the target lacks it.
     Missing,
+    /// It is in force in the start, and the target probably has it, though nothing lists it there.
+    Unconfirmed,
     /// It is in force in the start, and is reverted on the way to the target.
     Reverted,
 }
@@ -46,7 +57,9 @@ pub enum Fate {
 pub fn fate(start: Holding, target: Holding) -> Option<Fate> {
     match (start, target) {
         (Holding::InForce, Holding::Absent) => Some(Fate::Missing),
+        (Holding::InForce, Holding::Probable) => Some(Fate::Unconfirmed),
         (Holding::InForce, Holding::Reverted) => Some(Fate::Reverted),
+        (Holding::Absent | Holding::Needless, Holding::Probable) => Some(Fate::Added),
         _ if target.contains() && !start.contains() => Some(Fate::Added),
         _ => None,
     }
@@ -56,27 +69,42 @@ pub fn fate(start: Holding, target: Holding) -> Option<Fate> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     AlreadyBackported,
+    ProbablyHad,
+    ProbablyAdded,
     Reverted,
+    LandedAgain,
 }
 
 impl Mark {
     pub fn label(self) -> &'static str {
         match self {
             Self::AlreadyBackported => "already had as a backport",
+            Self::ProbablyHad => "probably had already",
+            Self::ProbablyAdded => "probably, from an older stream",
             Self::Reverted => "reverted",
+            Self::LandedAgain => "reverted, and landed again",
         }
     }
 }
 
 pub fn marks(start: Holding, target: Holding) -> Vec<Mark> {
-    let mut marks = Vec::new();
-    if start == Holding::InOtherForm {
-        marks.push(Mark::AlreadyBackported);
-    }
-    if target.is_reverted() {
-        marks.push(Mark::Reverted);
-    }
-    marks
+    let of_start = match start {
+        Holding::InOtherForm => Some(Mark::AlreadyBackported),
+        Holding::Probable => Some(Mark::ProbablyHad),
+        _ => None,
+    };
+    let of_target = match target {
+        Holding::Probable if start != Holding::InForce => Some(Mark::ProbablyAdded),
+        Holding::Reverted => Some(Mark::Reverted),
+        Holding::RevertedButInOtherForm => Some(Mark::LandedAgain),
+        _ => None,
+    };
+    of_start.into_iter().chain(of_target).collect()
+}
+
+/// Whether an added change takes effect with this move. Only then is it an action, or the fix of an advisory.
+pub fn is_news(start: Holding, target: Holding) -> bool {
+    start != Holding::InOtherForm && matches!(target, Holding::InForce | Holding::Probable)
 }
 
 impl Comparison<'_> {
@@ -89,70 +117,95 @@ impl Comparison<'_> {
 }
 
 pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
-    let (left, gained) = (
-        ancestors_of_only(archive, from, to),
-        ancestors_of_only(archive, to, from),
-    );
-    let with_fate = |candidates: Vec<ChangeId>, wanted: Fate| -> Vec<_> {
+    let way = Way::between(archive, from, to);
+    let holdings = |change| (holding(archive, from, change), holding(archive, to, change));
+    let with_fate = |candidates: &[(ChangeId, ReleaseId)], wanted: Fate| -> Vec<_> {
         let mut seen = HashSet::default();
-        let has_it = |&change: &ChangeId| {
-            fate(holding(archive, from, change), holding(archive, to, change)) == Some(wanted)
-        };
-        candidates
-            .into_iter()
-            .filter(|&change| seen.insert(change))
-            .filter(has_it)
-            .collect()
+        let mut found = candidates.to_vec();
+        found.retain(|&(change, _)| {
+            let (start, target) = holdings(change);
+            seen.insert(change) && fate(start, target) == Some(wanted)
+        });
+        found
     };
-    let added = with_fate(listed_in(archive, &gained), Fate::Added);
-    let missing = with_fate(listed_in(archive, &left), Fate::Missing);
-    let reverted = with_fate(
-        added
-            .iter()
-            .filter_map(|&change| undone_by(archive, change))
-            .collect(),
-        Fate::Reverted,
-    );
+    let changes =
+        |found: &[(ChangeId, ReleaseId)]| found.iter().map(|&(change, _)| change).collect();
 
-    let balances = image_balances(archive, &left, &gained);
+    let left = brought_by(archive, &way.left);
+    let added = with_fate(&brought_by(archive, &way.gained), Fate::Added);
+    let undone = added
+        .iter()
+        .filter_map(|&(change, release)| Some((undone_by(archive, change)?, release)));
+    let mut news = added.clone();
+    news.retain(|&(change, _)| {
+        let (start, target) = holdings(change);
+        is_news(start, target)
+    });
+    let balances = contents::image_balances(archive, &way);
     let images = |sign: i32| {
-        balances
+        let of_sign = balances
             .iter()
-            .filter(|(_, balance)| balance.signum() == sign)
-            .map(|(&name, _)| name)
-            .collect()
+            .filter(|(_, balance)| balance.signum() == sign);
+        of_sign.map(|(&name, _)| name).collect()
     };
     Comparison {
         from,
         to,
-        added,
-        missing,
-        reverted,
-        gaps: gaps(archive, &left)
-            .symmetric_difference(&gaps(archive, &gained))
-            .copied()
-            .collect(),
-        bundled: moved(archive, from, to),
+        added: changes(&added),
+        missing: changes(&with_fate(&left, Fate::Missing)),
+        unconfirmed: changes(&with_fate(&left, Fate::Unconfirmed)),
+        reverted: changes(&with_fate(&undone.collect::<Vec<_>>(), Fate::Reverted)),
+        actions: actions::on_the_way(archive, &way, news.iter().copied()),
+        advisories: fixed_advisories(archive, news),
+        gaps: &gaps(archive, &way.left) ^ &gaps(archive, &way.gained),
+        guesses: oldest_first(way.left.iter().chain(&way.gained), |id| {
+            enters_by_a_guess(archive, id)
+        }),
+        in_prose: oldest_first(way.gained.iter(), |id| is_only_prose(archive, id)),
+        bundled: contents::moved(archive, &way),
         images_added: images(1),
         images_removed: images(-1),
     }
 }
 
-/// The releases that `ours` follows from and `theirs` does not, newest first.
-fn ancestors_of_only(archive: &Archive, ours: ReleaseId, theirs: ReleaseId) -> Vec<ReleaseId> {
-    archive
-        .lineage
-        .ancestry(ours)
-        .take_while(|&id| !archive.lineage.descends(theirs, id))
-        .collect()
+/// Each change that the releases may bring, with the release that brings it.
+fn brought_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
+    let mut brought = Vec::new();
+    for &release in releases {
+        let listed = archive.changes.listed(release).map(|linked| linked.change);
+        let changes = listed.chain(unlisted_candidates(archive, release));
+        brought.extend(
+            changes
+                .filter(|&id| !is_only_a_version(archive, id))
+                .map(|id| (id, release)),
+        );
+    }
+    brought
 }
 
-fn listed_in(archive: &Archive, releases: &[ReleaseId]) -> Vec<ChangeId> {
-    releases
-        .iter()
-        .flat_map(|&id| archive.changes.listed(id))
-        .map(|entry| entry.change)
-        .collect()
+/// A dependency's line is compared as a version, and is no change to gain or lose.
+pub fn is_only_a_version(archive: &Archive, change: ChangeId) -> bool {
+    archive[change].entry.details().dependency.is_some()
+}
+
+/// The changes that a release may bring without listing them: those that other evidence shows, and those of the
+/// patches that it passes over. Notes that name their predecessor say what is new since, except for advisories.
+pub fn unlisted_candidates(archive: &Archive, release: ReleaseId) -> Vec<ChangeId> {
+    let mut candidates = archive.evidence.unlisted(release).to_vec();
+    if let Some(parent) = archive.lineage.parent(release)
+        && let Some(stream) = archive[parent].stream
+        && archive[release].stream != Some(stream)
+    {
+        let passed_over = archive[stream].releases.iter().filter(|&&id| id > parent);
+        let changes = passed_over
+            .flat_map(|&id| archive.changes.listed(id))
+            .map(|linked| linked.change);
+        candidates.extend(changes.filter(|&change| {
+            archive.backports.original(change).is_none()
+                && (archive.lineage.is_guessed(release) || is_security(archive, change))
+        }));
+    }
+    candidates
 }
 
 /// What a reader loses by a revert. Undoing another revert loses nothing.
@@ -165,6 +218,27 @@ pub fn undone_by(archive: &Archive, revert: ChangeId) -> Option<ChangeId> {
     }
 }
 
+/// The advisories that a change fixes. A revert quotes those that it opens again.
+pub fn advisories_fixed_by(archive: &Archive, change: ChangeId) -> impl Iterator<Item = IssueId> {
+    let advisories = archive.issues.advisories_of(change);
+    advisories.filter(move |&issue| !super::issue::only_undoes(archive, change, issue))
+}
+
+fn fixed_advisories(archive: &Archive, mut news: Vec<(ChangeId, ReleaseId)>) -> Vec<FixedAdvisory> {
+    news.sort_by_key(|&(_, release)| release);
+    let mut seen = HashSet::default();
+    let mut fixed = Vec::new();
+    for (change, release) in news {
+        let unseen = advisories_fixed_by(archive, change).filter(|&issue| seen.insert(issue));
+        fixed.extend(unseen.map(|issue| FixedAdvisory {
+            issue,
+            change,
+            release,
+        }));
+    }
+    fixed
+}
+
 fn gaps<'a>(archive: &'a Archive, releases: &[ReleaseId]) -> BTreeSet<&'a Version> {
     releases
         .iter()
@@ -172,111 +246,27 @@ fn gaps<'a>(archive: &'a Archive, releases: &[ReleaseId]) -> BTreeSet<&'a Versio
         .collect()
 }
 
-fn moved(archive: &Archive, from: ReleaseId, to: ReleaseId) -> BTreeMap<&str, Moved<'_>> {
-    let mut versions: BTreeMap<&str, Moved> = BTreeMap::new();
-    for bundled in archive[from].bundled() {
-        versions.entry(&bundled.name).or_default().from = Some(&bundled.version);
-    }
-    for bundled in archive[to].bundled() {
-        versions.entry(&bundled.name).or_default().to = Some(&bundled.version);
-    }
-    versions.retain(|_, moved| moved.from != moved.to);
-    versions
+fn oldest_first<'a>(
+    releases: impl Iterator<Item = &'a ReleaseId>,
+    is_wanted: impl Fn(ReleaseId) -> bool,
+) -> Vec<ReleaseId> {
+    let mut wanted: Vec<_> = releases.copied().filter(|&id| is_wanted(id)).collect();
+    wanted.sort_unstable();
+    wanted
 }
 
-/// Walks back from the start and on to the target, counting each image in and out.
-fn image_balances<'a>(
-    archive: &'a Archive,
-    left: &[ReleaseId],
-    gained: &[ReleaseId],
-) -> BTreeMap<&'a str, i32> {
-    let mut balances: BTreeMap<&str, i32> = BTreeMap::new();
-    for (releases, direction) in [(left, -1), (gained, 1)] {
-        for image in releases.iter().flat_map(|&id| archive[id].images()) {
-            *balances.entry(&image.name).or_default() += direction * image_count(image.status);
-        }
-    }
-    balances
+/// Within a stream the previous version is a safe guess, and is not remarked on.
+pub fn enters_by_a_guess(archive: &Archive, release: ReleaseId) -> bool {
+    archive.lineage.is_guessed(release)
+        && archive[release]
+            .stream
+            .is_some_and(|stream| archive.lineage.entrances(stream).contains(&release))
 }
 
-/// What a release does to the count of an image.
-pub fn image_count(status: ImageStatus) -> i32 {
-    match status {
-        ImageStatus::New => 1,
-        ImageStatus::Removed => -1,
-        ImageStatus::Rebuilt => 0,
-    }
-}
-
-/// Changes that a report shows under one heading.
-pub struct Group {
-    pub name: String,
-    /// By category.
-    pub changes: Vec<ChangeId>,
-}
-
-/// In the order of a report.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum GroupKind {
-    Breaking,
-    Security,
-    Components,
-    General,
-}
-
-impl GroupKind {
-    /// In the order of their numbers.
-    pub const ALL: [Self; 4] = [
-        Self::Breaking,
-        Self::Security,
-        Self::Components,
-        Self::General,
-    ];
-
-    pub fn of(archive: &Archive, change: ChangeId) -> Self {
-        if archive[change].entry.category == Some(Category::Breaking) {
-            Self::Breaking
-        } else if is_security(archive, change) {
-            Self::Security
-        } else if archive.components.of_change(change).is_empty() {
-            Self::General
-        } else {
-            Self::Components
-        }
-    }
-
-    /// `None` where the components name the group.
-    pub fn name(self) -> Option<&'static str> {
-        match self {
-            Self::Breaking => Some("Breaking changes"),
-            Self::Security => Some("Security"),
-            Self::Components => None,
-            Self::General => Some("General"),
-        }
-    }
-}
-
-/// The place of a change within its group.
-pub fn rank(archive: &Archive, change: ChangeId) -> u8 {
-    archive[change].entry.category.unwrap_or(Category::Other) as u8
-}
-
-pub fn groups(archive: &Archive, changes: &[ChangeId]) -> Vec<Group> {
-    let mut by_heading: BTreeMap<(GroupKind, String), Vec<ChangeId>> = BTreeMap::new();
-    for &change in changes {
-        let kind = GroupKind::of(archive, change);
-        let name = kind.name().map_or_else(
-            || archive.components.names_of_change(change).join(", "),
-            String::from,
-        );
-        by_heading.entry((kind, name)).or_default().push(change);
-    }
-    let mut groups = Vec::new();
-    for ((_, name), mut changes) in by_heading {
-        changes.sort_by_key(|&change| rank(archive, change));
-        groups.push(Group { name, changes });
-    }
-    groups
+pub fn is_only_prose(archive: &Archive, release: ReleaseId) -> bool {
+    let mut blocks = archive[release].bodies().flat_map(|body| &body.blocks);
+    archive.changes.entries(release).is_empty()
+        && blocks.any(|block| matches!(block, Block::Prose(_)))
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! "Does this release have that change?"
 
-use serde::Serialize;
+use super::presumption::{is_declared_open, presumption};
+use crate::archive::{Archive, ChangeId, IssueId, ReleaseId};
 
-use crate::archive::{Archive, ChangeId, ReleaseId};
+/// An advisory with more fixes than this is not searched for one that stands in for another.
+const MAX_STAND_INS: usize = 500;
 
-/// How a release stands with a change. Its *other forms* are its original and its backports.
+/// How a release stands with a change. Its *other forms* are its original, its backports, a change that lands it
+/// again, and the changes with which another stream fixes its advisories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holding {
     Absent,
@@ -14,17 +17,20 @@ pub enum Holding {
     InForce,
     Reverted,
     RevertedButInOtherForm,
+    /// No evidence shows it there, but an older release has it, and nothing rules it out.
+    Probable,
 }
 
 impl Holding {
     /// In the order of their numbers.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Absent,
         Self::Needless,
         Self::InOtherForm,
         Self::InForce,
         Self::Reverted,
         Self::RevertedButInOtherForm,
+        Self::Probable,
     ];
 
     /// Whether the release or one of its ancestors has the change itself, reverted or not.
@@ -33,10 +39,6 @@ impl Holding {
             self,
             Self::InForce | Self::Reverted | Self::RevertedButInOtherForm
         )
-    }
-
-    pub fn is_reverted(self) -> bool {
-        matches!(self, Self::Reverted | Self::RevertedButInOtherForm)
     }
 }
 
@@ -53,39 +55,20 @@ pub fn holding(archive: &Archive, release: ReleaseId, change: ChangeId) -> Holdi
         (false, true) => Holding::InOtherForm,
         (false, false) => match archive.reverts.target(change) {
             Some(target) if !has_in_any_form(archive, release, target) => Holding::Needless,
+            _ if is_probable(archive, release, change) => Holding::Probable,
             _ => Holding::Absent,
         },
     }
 }
 
-/// How a release stands with all the fixes of an issue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "is", rename_all = "kebab-case")]
-pub enum Verdict {
-    Yes,
-    InPart { had: usize, of: usize },
-    Reverted,
-    NotFound,
-}
-
-pub fn verdict(archive: &Archive, release: ReleaseId, fixes: &[ChangeId]) -> Verdict {
-    let had = fixes
-        .iter()
-        .filter(|&&fix| has_in_any_form(archive, release, fix))
-        .count();
-    let mut forms = fixes.iter().flat_map(|&fix| archive.backports.family(fix));
-    if had == fixes.len() {
-        Verdict::Yes
-    } else if had > 0 {
-        Verdict::InPart {
-            had,
-            of: fixes.len(),
-        }
-    } else if forms.any(|form| contains(archive, release, form)) {
-        Verdict::Reverted
-    } else {
-        Verdict::NotFound
-    }
+pub(super) fn is_probable(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
+    let stand_ins = archive
+        .issues
+        .advisories_of(change)
+        .flat_map(|advisory| stand_ins(archive, change, advisory));
+    let forms = archive.backports.family(change).chain(stand_ins);
+    !presumption(archive, release, forms).rules_it_out()
+        && !is_declared_open(archive, release, change)
 }
 
 pub(super) fn contains(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
@@ -102,11 +85,55 @@ pub(super) fn is_in_force(archive: &Archive, release: ReleaseId, change: ChangeI
             .any(|&revert| is_in_force(archive, release, revert))
 }
 
-pub(super) fn has_in_any_form(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
-    archive
+fn has_in_any_form(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
+    tries(archive, change).any(|form| is_in_force(archive, release, form))
+        || fixes_its_advisories(archive, release, change)
+}
+
+/// A change's original and backports, and those of each change that lands one of them again.
+pub(super) fn tries(archive: &Archive, change: ChangeId) -> impl Iterator<Item = ChangeId> {
+    let again = archive
         .backports
         .family(change)
-        .any(|member| is_in_force(archive, release, member))
+        .flat_map(|form| archive.relandings.of(form));
+    [change]
+        .into_iter()
+        .chain(again.copied())
+        .flat_map(|it| archive.backports.family(it))
+}
+
+/// One stream may fix in one change what another fixes in two.
+fn fixes_its_advisories(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
+    let mut advisories = archive.issues.advisories_of(change).peekable();
+    advisories.peek().is_some()
+        && advisories.all(|advisory| {
+            stand_ins(archive, change, advisory).any(|other| is_in_force(archive, release, other))
+        })
+}
+
+/// The changes with which other branches fix one of a change's advisories in the same code.
+pub(super) fn stand_ins(
+    archive: &Archive,
+    change: ChangeId,
+    advisory: IssueId,
+) -> impl Iterator<Item = ChangeId> {
+    let fixes = archive[advisory]
+        .changes
+        .iter()
+        .copied()
+        .take(MAX_STAND_INS);
+    fixes.filter(move |&other| {
+        archive.code().is_shared(change, other)
+            && [change, other]
+                .iter()
+                .all(|&id| archive[id].entry.title.reverts.is_none())
+            && !are_in_one_line(archive, change, other)
+    })
+}
+
+/// Whether the first release of one change has the other too, so that they are two pieces of work.
+pub(super) fn are_in_one_line(archive: &Archive, a: ChangeId, b: ChangeId) -> bool {
+    contains(archive, archive[a].first_release, b) || contains(archive, archive[b].first_release, a)
 }
 
 #[cfg(test)]
@@ -115,7 +142,7 @@ mod tests {
     use crate::archive::testing::{archive, change, release};
 
     #[test]
-    fn a_release_holds_a_change_in_one_of_six_ways() {
+    fn a_release_holds_a_change_in_one_of_several_ways() {
         let archive = archive(
             "## 1.1.1\n- Revert #10: it leaks (#13)\n\
              ## 1.1.0\n### Changes since 1.0.0\n- Keep the basket (#10)\n\

@@ -6,7 +6,7 @@ use crate::archive::{Archive, Backports, ChangeId, IssueId, ReleaseId};
 use crate::category::Category;
 use crate::notes::{Body, Rich};
 use crate::reference::ForgeItem;
-use crate::text::truncate;
+use crate::text::{first_line, truncate};
 
 const MAX_TITLE_CHARS: usize = 200;
 /// One entry may name thousands of issues, so only its start is searched for the end of the title.
@@ -28,10 +28,10 @@ pub fn fixes(archive: &Archive, issue: IssueId) -> Vec<ChangeId> {
 }
 
 /// A revert quotes the key of the change that it undoes, and is no fix for that key.
-fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -> bool {
+pub(super) fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -> bool {
     let reverted_title = archive[change].entry.title.reverts.as_ref();
     let quotes_it =
-        reverted_title.is_some_and(|title| title.quoted.contains(archive[issue].label.as_str()));
+        reverted_title.is_some_and(|title| has_whole_key(&title.quoted, &archive[issue].label));
     quotes_it
         || archive
             .reverts
@@ -39,24 +39,42 @@ fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -> bool {
             .is_some_and(|target| archive.issues.of_change(target).contains(&issue))
 }
 
-/// The notes have no title for an issue, so that of its first change stands in. A backport's often has a
-/// branch tag, so an original is preferred.
+/// SHOP-12 does not hold SHOP-1.
+fn has_whole_key(text: &str, key: &str) -> bool {
+    text.match_indices(key).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric)
+            && !text[at + key.len()..].starts_with(char::is_alphanumeric)
+    })
+}
+
+/// An issue has the title of its advisory's section, or else that of its first fix. A reverted try is passed over, and
+/// so is a backport, which often has a branch tag.
 pub fn issue_title(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
-    let changes = &archive[issue].changes;
-    let original = changes
+    let label = archive[issue].label.as_str();
+    let change = archive[issue]
+        .changes
         .iter()
-        .find(|&&change| archive.backports.original(change).is_none());
-    let text = &archive[*original.or(changes.first())?].entry.text;
-    let start = &text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)];
-    Some(truncate(
-        start.lines().next().unwrap_or_default(),
-        MAX_TITLE_CHARS,
-    ))
+        .copied()
+        .min_by_key(|&change| {
+            (
+                only_undoes(archive, change, issue),
+                !archive[change].entry.details().is_advisory_section,
+                !archive.reverts.of(change).is_empty(),
+                archive[change].wording.text == label,
+                archive.backports.original(change).is_some(),
+            )
+        })?;
+    let text = &archive[change].wording.text;
+    let title = first_line(&text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)]);
+    let after_label = title
+        .strip_prefix(label)
+        .and_then(|rest| rest.strip_prefix(": "));
+    Some(truncate(after_label.unwrap_or(title), MAX_TITLE_CHARS))
 }
 
 /// Whether a change is filed under security, or names an advisory.
 pub fn is_security(archive: &Archive, change: ChangeId) -> bool {
-    archive[change].entry.category == Some(Category::Security)
+    archive[change].category == Some(Category::Security)
         || archive
             .issues
             .of_change(change)
@@ -101,7 +119,12 @@ pub fn references(archive: &Archive, release: ReleaseId) -> Vec<String> {
 /// The pull request of a backport's original, which its title may name even if the archive lacks it.
 pub fn original_pull_request(archive: &Archive, change: ChangeId) -> Option<ForgeItem> {
     if let Some(original) = archive.backports.original(change) {
-        return archive[original.change].pull_request.clone();
+        let of_original = archive[original.change].pull_request.clone();
+        return if of_original == archive[change].pull_request {
+            None
+        } else {
+            of_original
+        };
     }
     let named = Backports::named_original(change, &archive.changes, &archive.catalog)?;
     if archive.changes.of_pull_request(&named).is_empty() {

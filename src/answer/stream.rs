@@ -1,7 +1,9 @@
 //! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
 
 use super::fixes;
-use super::holding::{contains, is_in_force};
+use super::holding::{contains, is_in_force, tries};
+use super::presumption::is_declared_open;
+use super::standing::{Strength, standing};
 use crate::archive::{Archive, ChangeId, Evidence, EvidenceKind, Id, IssueId, ReleaseId, StreamId};
 
 /// The first release of one stream that has a change or an issue.
@@ -23,8 +25,12 @@ pub enum Basis {
     Listed(ChangeId, Evidence),
     /// The stream has it through the predecessors of its releases.
     Inherited,
+    /// Nothing lists it there, but an older stream had it before this one was cut.
+    Likely,
     /// The notes name the issue, but not as something that they fix.
     Mentioned,
+    /// They say that the release is open to it.
+    Affected,
 }
 
 impl Basis {
@@ -32,7 +38,9 @@ impl Basis {
         match self {
             Self::Listed(..) => "listed",
             Self::Inherited => "inherited",
+            Self::Likely => "likely",
             Self::Mentioned => "mentioned",
+            Self::Affected => "affected",
         }
     }
 }
@@ -40,8 +48,10 @@ impl Basis {
 impl FirstRelease {
     /// What a reader must know before taking it for a shipped fix.
     pub fn caveat(&self, archive: &Archive) -> Option<String> {
-        if self.basis == Basis::Mentioned {
-            return Some("only mentioned".into());
+        match self.basis {
+            Basis::Mentioned => return Some("only mentioned".into()),
+            Basis::Affected | Basis::Likely => return Some(self.basis.name().into()),
+            Basis::Listed(..) | Basis::Inherited => {}
         }
         if let Some(status) = archive[self.release].status() {
             return Some(status.into());
@@ -57,6 +67,11 @@ impl FirstRelease {
             .map(|(&release, turn)| format!("{turn} in {}", archive[release].version))
             .collect();
         Some(turns.join(", "))
+    }
+
+    /// Whether the stream's own notes, or an advisory, speak of it.
+    pub fn is_stated(&self) -> bool {
+        !matches!(self.basis, Basis::Inherited | Basis::Likely)
     }
 
     /// Whether there is no more to say than that the stream inherits it.
@@ -77,7 +92,16 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
         .map(|&change| archive[change].first_release)
         .collect();
     mentions.extend(&archive[issue].mentions);
-    mentions.sort_unstable();
+    let is_affected = |release: ReleaseId| archive[issue].affected.contains(&release);
+    mentions.sort_unstable_by_key(|&release| (!is_affected(release), release));
+    // What a stream says of itself outranks what the order of things suggests.
+    let warns = |stream| {
+        archive[issue]
+            .affected
+            .iter()
+            .any(|&id| archive[id].stream == Some(stream))
+    };
+    firsts.retain(|first| first.basis != Basis::Likely || !warns(first.stream));
     for release in mentions {
         let Some(stream) = archive[release].stream else {
             continue;
@@ -89,7 +113,11 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
                     stream,
                     release,
                     first_final: None,
-                    basis: Basis::Mentioned,
+                    basis: if is_affected(release) {
+                        Basis::Affected
+                    } else {
+                        Basis::Mentioned
+                    },
                     turns: Vec::new(),
                 },
             );
@@ -99,10 +127,7 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
 }
 
 pub fn first_releases_of_change(archive: &Archive, change: ChangeId) -> Vec<FirstRelease> {
-    first_releases(
-        archive,
-        &archive.backports.family(change).collect::<Vec<_>>(),
-    )
+    first_releases(archive, &tries(archive, change).collect::<Vec<_>>())
 }
 
 /// Any one of `changes` counts as the fix.
@@ -117,7 +142,6 @@ fn first_releases(archive: &Archive, changes: &[ChangeId]) -> Vec<FirstRelease> 
         arrivals.extend(of_change.filter(|arrival| arrival.is_news(archive)));
     }
     arrivals.sort_by_key(|arrival| arrival.evidence.release);
-    arrivals.dedup_by_key(|arrival| arrival.evidence.release);
     let is_ever_reverted = changes
         .iter()
         .any(|&change| !archive.reverts.of(change).is_empty());
@@ -129,9 +153,11 @@ fn first_releases(archive: &Archive, changes: &[ChangeId]) -> Vec<FirstRelease> 
             continue;
         };
         let streams = &archive[archive[oldest].project].streams;
-        let fix = Fix {
+        let mut own = changes.to_vec();
+        own.retain(|&change| archive[change].project == archive[oldest].project);
+        let fix = Trace {
             archive,
-            changes,
+            changes: &own,
             arrivals,
             is_ever_reverted,
         };
@@ -167,8 +193,8 @@ impl Arrival {
     }
 }
 
-/// A fix in one project.
-struct Fix<'a> {
+/// A fix on its way through one project.
+struct Trace<'a> {
     archive: &'a Archive,
     changes: &'a [ChangeId],
     /// In version order.
@@ -176,13 +202,20 @@ struct Fix<'a> {
     is_ever_reverted: bool,
 }
 
-impl Fix<'_> {
+impl Trace<'_> {
     fn first_release(&self, stream: StreamId) -> Option<FirstRelease> {
         let Some(Arrival { change, evidence }) = self.credited_arrival(stream) else {
-            return self.inherited(stream);
+            return self.inherited(stream).or_else(|| self.likely(stream));
         };
         let shipped = || self.shipped_with_it(stream, evidence.release);
-        let release = shipped().next().unwrap_or(evidence.release);
+        // A release that lists a change with its revert never shipped it.
+        let in_force = shipped().find(|&id| self.is_in_force(id));
+        let release = in_force
+            .or_else(|| shipped().next())
+            .unwrap_or(evidence.release);
+        let Arrival { change, evidence } = self
+            .arrival_in_force(stream, release)
+            .unwrap_or(Arrival { change, evidence });
         let mut first_final = None;
         if self.archive[release].is_prerelease() {
             first_final = shipped().find(|&id| {
@@ -194,7 +227,7 @@ impl Fix<'_> {
             release,
             first_final,
             basis: Basis::Listed(change, evidence),
-            turns: self.turns(shipped()),
+            turns: self.turns(shipped().skip_while(|&id| id < release)),
         })
     }
 
@@ -210,12 +243,67 @@ impl Fix<'_> {
             release = *turns.get(1)?;
             turns.drain(..2);
         }
+        let is_beyond_doubt = !self.is_ever_reverted && !self.is_after_guess(release);
+        if !is_beyond_doubt && self.is_in_force(release) && self.strength(release) != Strength::Yes
+        {
+            return None;
+        }
         Some(FirstRelease {
             stream,
             release,
             first_final: None,
             basis: Basis::Inherited,
             turns,
+        })
+    }
+
+    fn likely(&self, stream: StreamId) -> Option<FirstRelease> {
+        let archive = self.archive;
+        let cuts = archive
+            .chronology
+            .cuts_from(archive[stream].project, archive[stream].releases[0]);
+        let mut own = cuts
+            .iter()
+            .map(|cut| cut.release)
+            .take_while(|&id| archive[id].stream == Some(stream));
+        let release =
+            own.find(|&id| archive[id].is_shipped() && self.strength(id) == Strength::Likely)?;
+        if self
+            .changes
+            .iter()
+            .any(|&change| is_declared_open(archive, release, change))
+        {
+            return None;
+        }
+        Some(FirstRelease {
+            stream,
+            release,
+            first_final: None,
+            basis: Basis::Likely,
+            turns: Vec::new(),
+        })
+    }
+
+    fn strength(&self, release: ReleaseId) -> Strength {
+        standing(self.archive, release, self.changes).strength(self.archive)
+    }
+
+    fn is_after_guess(&self, release: ReleaseId) -> bool {
+        let mut streams = self
+            .arrivals
+            .iter()
+            .filter_map(|it| self.archive[it.evidence.release].stream);
+        streams.any(|stream| self.archive.lineage.guessed_exit(stream, release).is_some())
+    }
+
+    /// Where a first try was reverted, the arrival in the stream that the release has it by.
+    fn arrival_in_force(&self, stream: StreamId, release: ReleaseId) -> Option<Arrival> {
+        if !self.is_ever_reverted {
+            return None;
+        }
+        self.arrivals.iter().copied().find(|it| {
+            self.archive[it.evidence.release].stream == Some(stream)
+                && is_in_force(self.archive, release, it.change)
         })
     }
 
@@ -322,14 +410,14 @@ mod tests {
 
     #[test]
     fn a_yanked_release_is_passed_over_and_later_streams_inherit() {
-        let changelog = "## 1.1.0\n## 1.0.2\n## 1.0.1 [YANKED]\n- Cache prices (#10)";
+        let changelog =
+            "## 1.1.0\n### Changes since 1.0.2\n## 1.0.2\n## 1.0.1 [YANKED]\n- Cache prices (#10)";
         assert_eq!(firsts(changelog), ["1.0.2 listed", "1.1.0 inherited"]);
     }
 
     #[test]
     fn a_stream_that_begins_after_a_revert_has_it_once_it_is_restored() {
-        let reverted =
-            "## 1.1.0\n## 1.0.1\n- Revert #10: it leaks (#11)\n## 1.0.0\n- Cache prices (#10)\n";
+        let reverted = "## 1.1.0\n### Changes since 1.0.1\n## 1.0.1\n- Revert #10: it leaks (#11)\n## 1.0.0\n- Cache prices (#10)\n";
         assert_eq!(firsts(reverted), ["1.0.0 listed, reverted in 1.0.1"]);
         let restored = format!("## 1.1.1\n- Revert #11: it was not that (#12)\n{reverted}");
         assert_eq!(

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 use super::{Catalog, ChangeId, NoteId, ProjectId, Release, ReleaseId, Table};
+use crate::category::Category;
 use crate::notes::{Entry, Few};
 use crate::reference::{ForgeItem, Repository};
 
@@ -23,6 +24,7 @@ pub struct Changes {
     pub all: Table<ChangeId, Change>,
     entries: Table<ReleaseId, Vec<LinkedEntry>>,
     by_pull_request: HashMap<ForgeItem, Few<ChangeId>>,
+    with_dependencies: Table<ProjectId, Vec<ReleaseId>>,
 }
 
 /// One thing that was done to the code, however many releases list it.
@@ -32,7 +34,19 @@ pub struct Change {
     pub first_release: ReleaseId,
     /// Its wording there.
     pub entry: Arc<Entry>,
+    /// The release whose words readers get: the first, or the last of that version if that was a pre-release.
+    pub worded_in: Place,
+    pub wording: Arc<Entry>,
+    /// That of its wording, unless another entry gives it a graver one.
+    pub category: Option<Category>,
     pub pull_request: Option<ForgeItem>,
+}
+
+/// Where an entry stands.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub release: ReleaseId,
+    pub note: NoteId,
 }
 
 /// An entry of a release, with the change that it stands for.
@@ -75,7 +89,8 @@ pub fn changes(catalog: &Catalog) -> Changes {
         let linked = entries_of(release)
             .zip(identities)
             .map(|((note, entry), identity)| {
-                let (change, is_repeat) = known.place(entry, identity, id, catalog);
+                let (change, is_repeat) =
+                    known.place(entry, identity, Place { release: id, note }, catalog);
                 LinkedEntry {
                     entry: Arc::clone(entry),
                     note,
@@ -88,10 +103,21 @@ pub fn changes(catalog: &Catalog) -> Changes {
         entries.push(linked);
     }
     Changes {
+        with_dependencies: with_dependencies(catalog),
         all: known.changes,
         entries,
         by_pull_request: known.by_pull_request,
     }
+}
+
+fn with_dependencies(catalog: &Catalog) -> Table<ProjectId, Vec<ReleaseId>> {
+    let mut table = Table::filled(Vec::new(), catalog.projects.len());
+    for (id, release) in catalog.releases.iter() {
+        if entries_of(release).any(|(_, entry)| entry.details().dependency.is_some()) {
+            table[release.project].push(id);
+        }
+    }
+    table
 }
 
 fn entries_of(release: &Release) -> impl Iterator<Item = (NoteId, &Arc<Entry>)> {
@@ -173,9 +199,10 @@ impl Known {
         &mut self,
         entry: &Arc<Entry>,
         identity: Identity,
-        release: ReleaseId,
+        place: Place,
         catalog: &Catalog,
     ) -> (ChangeId, bool) {
+        let release = place.release;
         let project = catalog.releases[release].project;
         let same = match &identity {
             Identity::PullRequest(item) => self.same_pull_request(item, entry, release, catalog),
@@ -188,6 +215,7 @@ impl Known {
         };
         if let Some(change) = same {
             let last_release = std::mem::replace(&mut self.sightings[change].last_release, release);
+            self.changes[change].retell(entry, place, catalog);
             return (change, last_release == release);
         }
 
@@ -219,6 +247,9 @@ impl Known {
             project,
             first_release: release,
             entry: Arc::clone(entry),
+            worded_in: place,
+            wording: Arc::clone(entry),
+            category: entry.category,
             pull_request,
         });
         (change, false)
@@ -310,6 +341,11 @@ impl Changes {
             .filter(|entry| !entry.is_repeat)
     }
 
+    /// Those that have a line with a dependency's version, in order.
+    pub fn releases_with_dependencies(&self, project: ProjectId) -> &[ReleaseId] {
+        &self.with_dependencies[project]
+    }
+
     pub fn of_pull_request(&self, item: &ForgeItem) -> &[ChangeId] {
         self.by_pull_request
             .get(item)
@@ -328,6 +364,27 @@ impl Changes {
 }
 
 impl Change {
+    /// Takes in a further entry.
+    fn retell(&mut self, entry: &Arc<Entry>, place: Place, catalog: &Catalog) {
+        let (earlier, later) = (
+            &catalog.releases[self.worded_in.release],
+            &catalog.releases[place.release],
+        );
+        let is_same_release = place.release == self.worded_in.release;
+        let is_nearer_final = !is_same_release
+            && earlier.is_prerelease()
+            && earlier.version.has_numbers_of(&later.version);
+        let is_graver = Category::gravity(entry.category) > Category::gravity(self.category);
+        let is_as_grave = Category::gravity(entry.category) == Category::gravity(self.category);
+        // A release may list a change under "Features", and say what to do about it under "Urgent".
+        if is_nearer_final || (is_same_release && is_graver) {
+            (self.worded_in, self.wording) = (place, Arc::clone(entry));
+        }
+        if is_graver || (is_nearer_final && is_as_grave) {
+            self.category = entry.category;
+        }
+    }
+
     /// That of its pull request.
     pub fn repository(&self) -> Option<&Repository> {
         self.pull_request.as_ref()?.repository.as_ref()

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::{
-    Catalog, ChangeId, Changes, Lineage, LinkedEntry, Predecessor, Release, ReleaseId, Table,
+    Catalog, ChangeId, Changes, Lineage, LinkedEntry, Predecessor, Ranges, Release, ReleaseId,
+    Table,
 };
 use crate::notes::{Few, ImageStatus};
 
@@ -29,6 +32,8 @@ pub enum EvidenceKind {
     Listed,
     /// They list it among history that had shipped before, so an earlier release deserves the credit.
     Replayed,
+    /// Its advisory calls the release fixed, and the release's own notes are silent.
+    Declared,
 }
 
 pub struct EvidenceTable {
@@ -36,6 +41,8 @@ pub struct EvidenceTable {
     of_changes: Table<ChangeId, Few<Evidence>>,
     /// The ranges of each release's entries that are a replay.
     replays: Table<ReleaseId, Vec<Range<usize>>>,
+    /// The changes that a release holds by evidence from outside its notes.
+    unlisted: HashMap<ReleaseId, Vec<ChangeId>>,
 }
 
 pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> EvidenceTable {
@@ -48,16 +55,26 @@ pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> Evid
         changes,
         listings: &listings,
     };
-    from_entries(
-        changes,
-        catalog.releases.ids().map(|id| judge.replays(id)).collect(),
-    )
+    let replays = catalog.releases.ids().map(|id| judge.replays(id));
+    let mut table = from_entries(changes, replays.collect());
+    for (id, change) in changes.all.iter() {
+        let ranges = Ranges::of_entry(
+            &change.entry,
+            &catalog.releases[change.first_release],
+            catalog,
+        );
+        for release in ranges.fixed_releases(change.project, catalog) {
+            table.add_unlisted(id, release, EvidenceKind::Declared);
+        }
+    }
+    table
 }
 
 fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>) -> EvidenceTable {
     let mut table = EvidenceTable {
         of_changes: Table::filled(Few::new(), changes.all.len()),
         replays,
+        unlisted: HashMap::default(),
     };
     for release in table.replays.ids() {
         for (at, entry) in (0..)
@@ -155,9 +172,37 @@ impl EvidenceTable {
         &self.of_changes[change]
     }
 
-    /// That of the lowest version.
+    /// That of the lowest version that lists it.
     pub fn first(&self, change: ChangeId) -> Evidence {
-        self.of_changes[change][0]
+        let mut listings = self.of(change).iter().filter(|it| it.entry.is_some());
+        *listings.next().expect("every change comes from an entry")
+    }
+
+    pub fn in_release(&self, change: ChangeId, release: ReleaseId) -> Option<Evidence> {
+        self.of(change)
+            .iter()
+            .copied()
+            .find(|it| it.release == release)
+    }
+
+    /// The changes that a release holds, and that its notes do not list.
+    pub fn unlisted(&self, release: ReleaseId) -> &[ChangeId] {
+        self.unlisted.get(&release).map_or(&[], Vec::as_slice)
+    }
+
+    fn add_unlisted(&mut self, change: ChangeId, release: ReleaseId, kind: EvidenceKind) {
+        let known = &mut self.of_changes[change];
+        if let Err(at) = known.binary_search_by_key(&release, |it| it.release) {
+            known.insert(
+                at,
+                Evidence {
+                    release,
+                    kind,
+                    entry: None,
+                },
+            );
+            self.unlisted.entry(release).or_default().push(change);
+        }
     }
 
     /// Whether there is evidence for the change in the release or in one of its ancestors.

@@ -23,8 +23,10 @@ pub struct Issue {
     /// Its page in its tracker.
     pub url: Option<String>,
     pub changes: Few<ChangeId>,
-    /// The releases that name it outside any change.
+    /// The releases that name it in prose, or in a change that does not fix it.
     pub mentions: Vec<ReleaseId>,
+    /// Those of them that say they are open to it.
+    pub affected: Vec<ReleaseId>,
 }
 
 /// One mention of an issue.
@@ -44,7 +46,9 @@ pub fn issues(catalog: &Catalog, changes: &Changes, trackers: &Trackers) -> Issu
     let mut sorted: Vec<_> = sightings.iter().collect();
     sorted.par_sort_by_cached_key(|sighting| SortKey::of(&sighting.reference));
     let same_issues = sorted.chunk_by(|a, b| a.reference == b.reference);
-    let all: Table<IssueId, _> = same_issues.map(|same| issue(same, trackers)).collect();
+    let all: Table<IssueId, _> = same_issues
+        .map(|same| issue(same, catalog, trackers))
+        .collect();
     let ids: HashMap<_, _> = all
         .iter()
         .map(|(id, issue)| (issue.reference.clone(), id))
@@ -68,7 +72,7 @@ pub fn issues(catalog: &Catalog, changes: &Changes, trackers: &Trackers) -> Issu
     }
 }
 
-fn issue(sightings: &[&Sighting], trackers: &Trackers) -> Issue {
+fn issue(sightings: &[&Sighting], catalog: &Catalog, trackers: &Trackers) -> Issue {
     let reference = sightings[0].reference.clone().into_owned();
     // A link to one comment of a forge's issue is not the issue's own address.
     let mut urls = sightings.iter().filter_map(|sighting| sighting.url);
@@ -92,12 +96,19 @@ fn issue(sightings: &[&Sighting], trackers: &Trackers) -> Issue {
         .filter(|sighting| sighting.change.is_none());
     let mut mentions: Vec<_> = in_prose.map(|sighting| sighting.release).collect();
     mentions.dedup();
+    let mut affected = mentions.clone();
+    affected.retain(|&id| {
+        catalog.releases[id]
+            .bodies()
+            .any(|body| body.affected_by.contains(&reference))
+    });
     Issue {
         label: reference.to_compact_string(),
         reference,
         url,
         changes,
         mentions,
+        affected,
     }
 }
 
@@ -109,17 +120,19 @@ fn sightings<'a>(
 ) -> Vec<Sighting<'a>> {
     let release = &catalog.releases[id];
     let mut sightings = Vec::new();
-    let mut add = |text: &'a Rich, change: Option<ChangeId>| {
+    let mut add = |text: &'a Rich, linked: Option<&LinkedEntry>| {
         for mention in text.mentions() {
             let Some(reference) = trackers.resolve(mention, release.repository.as_ref()) else {
                 continue;
             };
             if !is_pull_request(&reference, mention, changes) {
+                let fixing =
+                    linked.filter(|it| !it.entry.details().only_named.contains(&reference));
                 sightings.push(Sighting {
                     reference,
                     url: mention.url.as_deref(),
                     release: id,
-                    change,
+                    change: fixing.map(|it| it.change),
                 });
             }
         }
@@ -129,7 +142,7 @@ fn sightings<'a>(
         .iter()
         .filter(|linked| says_something_new(linked, id, changes))
     {
-        add(&linked.entry.body, Some(linked.change));
+        add(&linked.entry.body, Some(linked));
     }
     for text in release.bodies().flat_map(Body::prose) {
         add(text, None);
@@ -194,6 +207,11 @@ impl Issues {
     /// In the order in which the change mentions them.
     pub fn of_change(&self, change: ChangeId) -> &[IssueId] {
         &self.of_changes[change]
+    }
+
+    pub fn advisories_of(&self, change: ChangeId) -> impl Iterator<Item = IssueId> {
+        let named = self.of_change(change).iter().copied();
+        named.filter(|&issue| self.all[issue].reference.is_advisory())
     }
 
     /// How many of the first issues are advisories.

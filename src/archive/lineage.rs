@@ -15,6 +15,7 @@ pub struct Lineage {
     predecessors: Table<ReleaseId, Predecessor>,
     successors: Table<ReleaseId, Vec<ReleaseId>>,
     entrances: Table<StreamId, Vec<ReleaseId>>,
+    exits: Table<StreamId, Vec<ReleaseId>>,
     /// A release's place in a walk through the forest, up to the place after its last descendant.
     descents: Table<ReleaseId, Range<u32>>,
 }
@@ -47,26 +48,7 @@ pub fn lineage(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Lineage 
         predecessors[oldest] = Predecessor::None;
     }
 
-    let mut successors = Table::filled(Vec::new(), catalog.releases.len());
-    let mut entrances = Table::filled(Vec::new(), catalog.streams.len());
-    for (id, release) in catalog.releases.iter() {
-        let Some(parent) = predecessors[id].parent() else {
-            continue;
-        };
-        successors[parent].push(id);
-        if let Some(stream) = release.stream
-            && catalog.releases[parent].stream != Some(stream)
-        {
-            entrances[stream].push(id);
-        }
-    }
-    let descents = descents(&predecessors, &successors);
-    Lineage {
-        predecessors,
-        successors,
-        entrances,
-        descents,
-    }
+    Lineage::of(predecessors, catalog)
 }
 
 fn predecessor(catalog: &Catalog, release: &Release) -> Predecessor {
@@ -88,12 +70,28 @@ fn version_before(catalog: &Catalog, version: &Version, release: &Release) -> Op
     let releases = &catalog.projects[release.project].releases;
     let older =
         &releases[..releases.partition_point(|&id| catalog.releases[id].version < *version)];
-    older
-        .iter()
-        .rev()
-        .take(MAX_LOOK_BACK)
-        .copied()
-        .find(|&id| can_follow(release, &catalog.releases[id]))
+    older.iter().rev().take(MAX_LOOK_BACK).copied().find(|&id| {
+        can_follow(release, &catalog.releases[id])
+            && !is_undated_patch(catalog, id, version, release)
+    })
+}
+
+/// Without dates nothing shows that a patch of an older stream came out before the release. A stream that is all
+/// patches is still followed from its first, so that the chain holds together.
+fn is_undated_patch(
+    catalog: &Catalog,
+    id: ReleaseId,
+    version: &Version,
+    release: &Release,
+) -> bool {
+    let older = &catalog.releases[id];
+    let is_first = older
+        .stream
+        .is_some_and(|stream| catalog.streams[stream].releases[0] == id);
+    let is_dated = older.facts.date.is_some() && release.facts.date.is_some();
+    older.version.is_patch()
+        && older.version.series() != version.series()
+        && !(is_first || is_dated || release.facts.unreleased)
 }
 
 /// A release cannot follow what has not come out, or what another stream put out later: 1.2.9 after 1.3.0.
@@ -183,6 +181,46 @@ impl Predecessor {
 }
 
 impl Lineage {
+    fn of(predecessors: Table<ReleaseId, Predecessor>, catalog: &Catalog) -> Self {
+        let mut successors = Table::filled(Vec::new(), catalog.releases.len());
+        let mut entrances = Table::filled(Vec::new(), catalog.streams.len());
+        let mut exits = Table::filled(Vec::new(), catalog.streams.len());
+        for (id, release) in catalog.releases.iter() {
+            let Some(parent) = predecessors[id].parent() else {
+                continue;
+            };
+            successors[parent].push(id);
+            let older = catalog.releases[parent].stream;
+            if let Some(stream) = release.stream
+                && older != Some(stream)
+            {
+                entrances[stream].push(id);
+                if let Some(older) = older {
+                    exits[older].push(id);
+                }
+            }
+        }
+        Self {
+            descents: descents(&predecessors, &successors),
+            predecessors,
+            successors,
+            entrances,
+            exits,
+        }
+    }
+
+    /// The lineage with other predecessors for some releases. Each must be an ancestor of the one that it replaces.
+    pub fn corrected(
+        mut self,
+        corrections: Vec<(ReleaseId, Predecessor)>,
+        catalog: &Catalog,
+    ) -> Self {
+        for (release, predecessor) in corrections {
+            self.predecessors[release] = predecessor;
+        }
+        Self::of(self.predecessors, catalog)
+    }
+
     pub fn predecessor(&self, release: ReleaseId) -> &Predecessor {
         &self.predecessors[release]
     }
@@ -207,6 +245,26 @@ impl Lineage {
     /// The releases of a stream whose parent is in another.
     pub fn entrances(&self, stream: StreamId) -> &[ReleaseId] {
         &self.entrances[stream]
+    }
+
+    /// The releases of other streams whose parent is in this one.
+    pub fn exits(&self, stream: StreamId) -> &[ReleaseId] {
+        &self.exits[stream]
+    }
+
+    pub fn is_guessed(&self, release: ReleaseId) -> bool {
+        matches!(self.predecessors[release], Predecessor::Guessed(_))
+    }
+
+    /// The release at which the way from `stream` to `release` leaves that stream, if it does so by a guess.
+    pub fn guessed_exit(&self, stream: StreamId, release: ReleaseId) -> Option<ReleaseId> {
+        let mut exits = self.exits(stream).iter().copied();
+        exits.find(|&exit| self.is_guessed(exit) && self.descends(release, exit))
+    }
+
+    /// The places of a release and of its descendants in a walk through the forest.
+    pub(super) fn descent(&self, release: ReleaseId) -> Range<u32> {
+        self.descents[release].clone()
     }
 
     /// The release, its parent, and so on.
@@ -247,6 +305,15 @@ mod tests {
         assert_eq!(
             ancestry(changelog, "1.1.0"),
             ("1.1.0 1.0.1 1.0.0".into(), 0)
+        );
+    }
+
+    #[test]
+    fn without_dates_a_stream_follows_the_opening_of_the_last() {
+        let changelog = "## Unreleased\n## 1.2.1\n## 1.2.0\n## 1.1.1\n## 1.1.0\n## 1.0.8\n## 1.0.7";
+        assert_eq!(
+            ancestry(changelog, "unreleased").0,
+            "unreleased 1.2.1 1.2.0 1.1.0 1.0.7"
         );
     }
 

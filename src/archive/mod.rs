@@ -7,12 +7,16 @@ mod assemble;
 mod backports;
 mod catalog;
 mod changes;
+mod chronology;
 mod components;
+mod contradictions;
 mod evidence;
 mod issues;
 mod lineage;
 mod numbering;
 mod packages;
+mod ranges;
+mod relandings;
 mod repository;
 mod reverts;
 mod table;
@@ -26,10 +30,14 @@ pub use self::assemble::{FolderInput, NoteInput};
 pub use self::backports::Backports;
 pub use self::catalog::{Catalog, NoteFile, Project, Release, Stream};
 pub use self::changes::{Change, Changes, LinkedEntry};
+pub use self::chronology::{Chronology, own_number};
 pub use self::components::{Component, Components};
 pub use self::evidence::{Evidence, EvidenceKind, EvidenceTable};
 pub use self::issues::{Issue, Issues};
 pub use self::lineage::{Lineage, Predecessor};
+pub use self::ranges::{Declared, RangeTable, Ranges};
+pub use self::relandings::Relandings;
+use self::repository::Code;
 pub use self::reverts::Reverts;
 pub use self::table::{
     ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, StreamId, Table,
@@ -48,7 +56,10 @@ pub struct Archive {
     pub issues: Issues,
     pub components: Components,
     pub reverts: Reverts,
+    pub relandings: Relandings,
     pub backports: Backports,
+    pub ranges: RangeTable,
+    pub chronology: Chronology,
 }
 
 pub fn link(
@@ -72,13 +83,23 @@ pub fn link(
             )
         },
     );
-    let code = repository::Code {
+    let code = Code {
         catalog: &catalog,
         changes: &changes,
         components: &components,
     };
     let reverts = reverts::reverts(code, &lineage, &evidence);
     let backports = backports::backports(code, &lineage, &issues, &reverts, diagnostics);
+    let relandings = relandings::relandings(code, &lineage, &issues, &reverts);
+    let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
+    let notes = contradictions::Notes {
+        catalog: &catalog,
+        changes: &changes,
+        evidence: &evidence,
+        backports: &backports,
+    };
+    let lineage = contradictions::resolve(lineage, &notes);
+    let chronology = chronology::chronology(&notes, &lineage);
     Archive {
         catalog,
         lineage,
@@ -88,7 +109,20 @@ pub fn link(
         issues,
         components,
         reverts,
+        relandings,
         backports,
+        ranges,
+        chronology,
+    }
+}
+
+impl Archive {
+    pub fn code(&self) -> Code<'_> {
+        Code {
+            catalog: &self.catalog,
+            changes: &self.changes,
+            components: &self.components,
+        }
     }
 }
 

@@ -108,7 +108,7 @@ impl Trackers {
         Some(Cow::Owned(Reference::Forge(item)))
     }
 
-    fn without_main_host<'a>(&self, reference: &'a Reference) -> Cow<'a, Reference> {
+    pub fn without_main_host<'a>(&self, reference: &'a Reference) -> Cow<'a, Reference> {
         match *reference {
             Reference::Bug { number, ref host } if *host == self.main_bugzilla => {
                 Cow::Owned(Reference::Bug { number, host: None })

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::category::Category;
 use crate::config::BaseUrl;
 
 /// Turns release notes into a cross-linked, searchable static site.
@@ -17,6 +18,7 @@ Examples:
   relsite serve --open          Preview it, with live reload
   relsite build                 Write it to public/
   relsite search CVE-2025-1234  Which releases have this fix?
+  relsite has SHOP-7 2.0.3      Is it in my version?
   relsite diff 2.0.3 2.1.0      What changes if I upgrade?"
 )]
 pub struct Arguments {
@@ -56,6 +58,11 @@ pub enum Command {
         after_help = "Examples:\n  relsite search SHOP-7\n  relsite search '\"nil pointer\" stream:2.1 -test' --json"
     )]
     Search(Search),
+    /// Say whether a version has a fix, and why. Exits 0 only for yes
+    #[command(
+        after_help = "Examples:\n  relsite has CVE-2025-1234 2.0.3\n  relsite has '#857' latest --project shop --json"
+    )]
+    Has(Has),
     /// Show what a move from one release to another adds and loses
     #[command(
         after_help = "Examples:\n  relsite diff 2.0.3 2.1.0\n  relsite diff 2.0.3 2.1.0 --project shop --format markdown"
@@ -127,6 +134,20 @@ pub struct Search {
 }
 
 #[derive(Args)]
+pub struct Has {
+    /// An advisory, an issue or a pull request, by its key, its #number or its URL
+    pub key: String,
+    /// The version, or `latest`
+    pub version: String,
+    /// The project, where several can be meant
+    #[arg(long, value_name = "P")]
+    pub project: Option<String>,
+    /// Print the answer as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct Diff {
     /// The version to start from
     pub from: String,
@@ -138,6 +159,12 @@ pub struct Diff {
     /// Show only this component's changes
     #[arg(long, value_name = "C")]
     pub component: Option<String>,
+    /// Show only this category's changes
+    #[arg(long, value_name = "C", ignore_case = true, value_parser = Category::ALL.map(Category::name))]
+    pub category: Option<String>,
+    /// When to fold long groups of text; auto does so on a terminal
+    #[arg(long, value_enum, value_name = "WHEN", default_value_t = Fold::Auto)]
+    pub fold: Fold,
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -148,4 +175,11 @@ pub enum Format {
     Text,
     Markdown,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Fold {
+    Auto,
+    Always,
+    Never,
 }

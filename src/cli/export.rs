@@ -50,7 +50,7 @@ struct ReleaseRecord<'a> {
 pub struct ChangeRecord<'a> {
     text: Cow<'a, str>,
     components: Vec<&'a str>,
-    category: Option<Category>,
+    pub category: Option<Category>,
     issues: Vec<&'a str>,
     authors: &'a [CompactString],
     pull_request: Option<String>,

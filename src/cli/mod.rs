@@ -2,9 +2,11 @@
 
 mod arguments;
 mod build;
+mod choice;
 mod diff;
 mod explain;
 mod export;
+mod has;
 mod init;
 mod search;
 mod serve;
@@ -26,7 +28,7 @@ use crate::source::Survey;
 /// Why a command did not finish.
 enum Failure {
     Problem(Diagnostic),
-    /// The problems are on the terminal already.
+    /// The problems, or an answer other than yes, are on the terminal already.
     Reported,
     Output(io::Error),
 }
@@ -68,7 +70,15 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
         Command::Search(options) => {
             search::run(load_for_question(&root, terminal)?, &options, terminal)
         }
-        Command::Diff(options) => diff::run(&load_for_question(&root, terminal)?.archive, &options),
+        Command::Diff(options) => {
+            let survey = Survey::of(&root);
+            diff::run(
+                load_without_errors(&survey, terminal)?,
+                &survey.config.base_url,
+                &options,
+            )
+        }
+        Command::Has(options) => has::run(&load_for_question(&root, terminal)?.archive, &options),
         Command::Export => export::run(load_for_question(&root, terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -86,9 +96,13 @@ fn load(survey: &Survey) -> Loaded {
     loaded
 }
 
-/// A site that has no errors. It is never freed, since the process ends sooner without that.
 fn load_for_question(root: &Path, terminal: Terminal) -> Outcome<&'static Loaded> {
-    let mut loaded = load(&Survey::of(root));
+    load_without_errors(&Survey::of(root), terminal)
+}
+
+/// It is never freed, since the process ends sooner without that.
+fn load_without_errors(survey: &Survey, terminal: Terminal) -> Outcome<&'static Loaded> {
+    let mut loaded = load(survey);
     // Remarks are about publishing.
     loaded
         .diagnostics

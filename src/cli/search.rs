@@ -7,7 +7,7 @@ use super::arguments::Search;
 use super::terminal::{self, FAINT, STRONG, Terminal};
 use crate::archive::Archive;
 use crate::load::Loaded;
-use crate::search::{Answer, Index, Row, Rows};
+use crate::search::{Answer, Brief, Index, Row, Rows};
 use crate::text::{count, printable, truncate};
 
 const MAX_TITLE_CHARS: usize = 200;
@@ -70,9 +70,14 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
         }
         writeln!(out)?;
     }
-    let inheriting = row.inheriting_streams(archive);
-    if !inheriting.is_empty() {
-        writeln!(out, "  inherited by {inheriting}")?;
+    for (opening, names) in [
+        ("inherited by", row.brief_streams(archive, Brief::Inherited)),
+        ("likely in", row.brief_streams(archive, Brief::Likely)),
+        ("declared fixed in", row.fixed_versions.join(", ")),
+    ] {
+        if !names.is_empty() {
+            writeln!(out, "  {opening} {names}")?;
+        }
     }
     writeln!(out, "  {FAINT}{}{FAINT:#}\n", row.url)
 }

@@ -5,6 +5,7 @@ use super::{Writer, highlight};
 use crate::format::raw_html::UsedTags;
 use crate::format::{Alert, Alignment, Kind, Node};
 use crate::slug;
+use crate::text::printable;
 
 impl<'a> Writer<'a> {
     pub fn nodes(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) {
@@ -185,7 +186,12 @@ impl<'a> Writer<'a> {
         self.html.open("code", &[]);
         self.plain("\n");
         highlight::write(&mut self.html, language, code);
-        self.plain(code);
+        // The first line of code keeps its indent, which `plain` would take.
+        let start = self.out.text.len();
+        self.out
+            .text
+            .push_str(printable(code).trim_matches('\n').trim_end());
+        self.out.code_blocks.push(start..self.out.text.len());
         self.close("pre");
         self.plain("\n");
         self.advisories_in_code(code);

@@ -13,6 +13,8 @@ pub struct Fragment {
     pub text: String,
     pub spans: Vec<Span>,
     pub emphases: Vec<Emphasis>,
+    /// Where `text` is a block of code.
+    pub code_blocks: Vec<Range<usize>>,
     pub(super) has_image: bool,
 }
 
@@ -60,6 +62,8 @@ impl From<Fragment> for Prose {
         Self {
             rich: fragment.rich,
             text: fragment.text,
+            code_blocks: fragment.code_blocks,
+            ..Self::default()
         }
     }
 }

@@ -156,6 +156,12 @@ pub fn reference_in(text: &str) -> Option<Reference> {
     }
 }
 
+/// The advisories whose ids stand in plain text.
+pub fn advisories_in(text: &str) -> Vec<Reference> {
+    let ids = pattern!(&format!(r"(?ix-u) \b (?: {ADVISORY} ) \b")).find_iter(text);
+    ids.map(|id| Reference::advisory(id.as_str())).collect()
+}
+
 /// What a link refers to. Where its label and its URL disagree, the URL is right.
 pub fn mention_in_link(label: &str, url: &str) -> Option<Mention> {
     if let Some(mention) = mention_in_url(url) {

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 pub use self::fragment::{Emphasis, Fragment, Span, SpanKind};
 pub use self::keys::{may_be_issue, points_elsewhere};
-pub use self::mentions::{mention_in_link, reference_in};
+pub use self::mentions::{advisories_in, mention_in_link, reference_in};
 pub use self::writer::Writer;
 use crate::config::Tracker;
 use crate::format::Node;

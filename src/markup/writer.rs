@@ -55,7 +55,8 @@ impl<'a> Writer<'a> {
         self.close_link();
         let length = self.out.text.trim_end().len();
         self.out.text.truncate(length);
-        for Span { range, .. } in &mut self.out.spans {
+        let spans = self.out.spans.iter_mut().map(|span| &mut span.range);
+        for range in spans.chain(&mut self.out.code_blocks) {
             *range = range.start.min(length)..range.end.min(length);
         }
         Fragment {

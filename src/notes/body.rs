@@ -1,13 +1,14 @@
 //! The text of a section: its headings, its prose and its entries.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::Rich;
+use super::{ActionKind, Details, Rich};
 use crate::category::Category;
-use crate::reference::{ForgeItem, Repository};
+use crate::reference::{ForgeItem, Reference, Repository};
 use crate::text::first_line;
 
 #[derive(Debug, Default)]
@@ -18,6 +19,8 @@ pub struct Body {
     pub images: Vec<Image>,
     pub new_contributors: Vec<CompactString>,
     pub code_links: Vec<CodeLink>,
+    /// The advisories that its prose says the release is open to.
+    pub affected_by: Vec<Reference>,
 }
 
 /// A link to a commit, a comparison or a release, which may show the project's repository.
@@ -65,6 +68,11 @@ pub struct Source {
 pub struct Prose {
     pub rich: Rich,
     pub text: String,
+    /// Where `text` is a block of code.
+    pub code_blocks: Vec<Range<usize>>,
+    pub action: Option<ActionKind>,
+    /// Whether the heading above it names its subject, as in a list of known issues.
+    pub is_titled: bool,
 }
 
 /// Component names, shared by the entries under one heading.
@@ -83,6 +91,7 @@ pub struct Entry {
     pub components: Names,
     pub category: Option<Category>,
     pub title: Title,
+    pub details: Option<Box<Details>>,
 }
 
 /// What the title of a change tells about its backports and reverts.
@@ -94,12 +103,17 @@ pub struct Title {
     pub unscoped_key: u64,
     /// The same, of its first letters only, which a title that the forge cut short still has.
     pub start_key: u64,
+    /// Hashes of a few letters at its start and at its end. One typo leaves at least one of them as it was.
+    pub edge_keys: [u32; 2],
+    pub letters: u16,
     pub words: u8,
     /// The pull request that it says it is a backport of.
     pub backport_of: Option<Box<ForgeItem>>,
     /// Whether it calls itself a backport, by that word or by a tag such as `[release-4.15]`.
     pub is_marked_backport: bool,
     pub reverts: Option<Box<RevertedTitle>>,
+    /// Whether it says that it lands a change again, as `Reapply "…"` does. Its keys are then those of that change.
+    pub lands_again: bool,
 }
 
 /// How a revert names its target.
@@ -187,11 +201,17 @@ impl Entry {
     pub fn first_line(&self) -> &str {
         first_line(&self.text)
     }
+
+    pub fn details(&self) -> &Details {
+        self.details.as_deref().unwrap_or(Details::NONE)
+    }
 }
 
 impl Title {
     /// How many bytes of letters `start_key` covers.
     pub const START_BYTES: usize = 40;
+    /// How many each of `edge_keys` covers.
+    pub const EDGE_BYTES: usize = 20;
 
     /// Whether the same words stand under two different scopes, as in `helm: rename files` and
     /// `samples: rename files`. A scope that only one of them has is no conflict, since a backport may drop it.

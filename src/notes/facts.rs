@@ -25,6 +25,8 @@ pub struct Facts {
     pub prerelease: Option<bool>,
     /// The rule for the four above.
     pub status_rule: Option<Rule>,
+    /// Whether an upgrade may not pass over it.
+    pub is_required_stop: bool,
     pub title: Option<String>,
     pub summary: Option<String>,
     /// The repository that metadata names.
@@ -154,6 +156,7 @@ impl Facts {
             unreleased: self.unreleased || other.unreleased,
             prerelease: self.prerelease.max(other.prerelease),
             status_rule: self.status_rule.or(other.status_rule),
+            is_required_stop: self.is_required_stop || other.is_required_stop,
             title: self.title.or(other.title),
             summary: self.summary.or(other.summary),
             repository: self.repository.or(other.repository),

@@ -3,6 +3,7 @@
 //! Every reader produces these values, and nothing after `reading` knows which reader it was.
 
 mod body;
+mod details;
 mod facts;
 mod rich;
 
@@ -14,6 +15,7 @@ pub use self::body::{
     Block, Body, Bundled, CodeLink, Entry, Heading, Image, ImageStatus, Names, Prose,
     RevertedTitle, Source, Title,
 };
+pub use self::details::{ActionKind, Dependency, Details, ProductRanges};
 pub use self::facts::{Download, Facts, Rule};
 pub use self::rich::{Hole, Link, Mention, Place, Rich, Role};
 use crate::diagnostic::Diagnostic;

@@ -69,6 +69,11 @@ impl Rich {
     pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
         self.links().filter_map(Link::mention)
     }
+
+    pub fn names_an_advisory(&self) -> bool {
+        self.mentions()
+            .any(|mention| mention.reference.is_advisory())
+    }
 }
 
 impl Link {

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::aside::{count_people, introduces_people, is_aside};
 use super::entry::{self, Surroundings};
-use super::passages;
+use super::prose::{ProseRun, Purpose};
 use super::releases::{code_links, date_of_item, read_full_changelog};
 use super::topic::{LABEL_LEVEL, Topic, Topics};
+use super::{advisory, passages};
 use crate::category::Category;
 use crate::format::{Kind, Node};
-use crate::markup::Markup;
-use crate::notes::{Block, Body, Entry, Facts, Heading, Names, Prose, Rule};
+use crate::markup::{Markup, advisories_in};
+use crate::notes::{ActionKind, Block, Body, Entry, Facts, Heading, Names, Prose, Rule};
+use crate::reference::Reference;
 use crate::release_name::ReleaseName;
 use crate::slug::forge_anchor;
 use crate::text::pattern;
@@ -28,8 +30,7 @@ pub struct BodyReader<'a> {
     likely_category: Option<Category>,
     /// Whether the paragraph above says that the next list is of people.
     expects_people: bool,
-    /// Blocks of prose that wait to be written together, since raw HTML may span several.
-    prose: Vec<Node<'a>>,
+    prose: ProseRun<'a>,
     open_folds: usize,
 }
 
@@ -61,7 +62,10 @@ pub fn read(blocks: &[Node], markup: Markup, habits: Habits, facts: &mut Facts) 
     let mut passages = passages::find(&blocks).into_iter().peekable();
     let mut at = 0;
     while let Some(&block) = blocks.get(at) {
-        if let Some(passage) = passages.next_if(|passage| passage.start == at) {
+        while passages.next_if(|passage| passage.start < at).is_some() {}
+        if let Some(length) = reader.advisory_section(&blocks[at..]) {
+            at += length;
+        } else if let Some(passage) = passages.next_if(|passage| passage.start == at) {
             at = passage.end;
             reader.passage(&blocks[passage], facts);
         } else {
@@ -94,7 +98,7 @@ impl<'a> BodyReader<'a> {
             topics: Topics::default(),
             likely_category: None,
             expects_people: false,
-            prose: Vec::new(),
+            prose: ProseRun::default(),
             open_folds: 0,
         }
     }
@@ -106,28 +110,27 @@ impl<'a> BodyReader<'a> {
             Kind::List { .. } if !is_table_of_contents(&block) => self.list(block),
             Kind::Table(_) => self.table(block),
             Kind::HtmlBlock(html) => self.html(block, html),
+            Kind::Quote | Kind::Alert(_) => self.quote(block),
             _ => self.keep_as_prose(block),
         }
     }
 
     pub fn keep_as_prose(&mut self, node: Node<'a>) {
-        self.prose.push(node);
+        let purpose = Purpose::of(&node, &self.topics);
+        self.prose.add(node, purpose, self.markup, &mut self.body);
+    }
+
+    /// Keeps labels, dates and names, which ask nothing of a reader.
+    fn keep_as_plain_prose(&mut self, nodes: impl IntoIterator<Item = Node<'a>>) {
+        for node in nodes {
+            self.prose
+                .add(node, Purpose::default(), self.markup, &mut self.body);
+        }
     }
 
     /// Writes the prose that is waiting.
     pub fn flush(&mut self) {
-        // Rules that separate releases in the source have nothing to separate on a page.
-        while self
-            .prose
-            .last()
-            .is_some_and(|block| *block.kind() == Kind::Rule)
-        {
-            self.prose.pop();
-        }
-        let fragment = self.markup.fragment(self.prose.drain(..));
-        if !fragment.is_blank() {
-            self.body.blocks.push(Block::Prose(fragment.into()));
-        }
+        self.prose.write(self.markup, &mut self.body);
     }
 
     pub fn finish(mut self) -> Body {
@@ -185,7 +188,7 @@ impl<'a> BodyReader<'a> {
         };
         match blocks {
             [first, rest @ ..] if first.is_list() && first.children().all(is_only_date) => {
-                self.prose.extend(first.children());
+                self.keep_as_plain_prose(first.children());
                 rest.to_vec()
             }
             _ => blocks.to_vec(),
@@ -197,6 +200,8 @@ impl<'a> BodyReader<'a> {
             category,
             likely_category: self.likely_category,
             components: Names::default(),
+            nearest_category: self.topics.nearest_category(),
+            is_upgrade_note: self.topics.action() == Some(ActionKind::UpgradeNote),
         }
     }
 
@@ -207,19 +212,52 @@ impl<'a> BodyReader<'a> {
         for paragraph in blocks.iter().filter(|block| block.is_paragraph()) {
             read_full_changelog(paragraph, facts);
         }
-        let category = match self.topics.current() {
-            Topic::Changes(category) => category,
-            _ => None,
-        };
-        let entry = Arc::new(entry::from_passage(
-            blocks,
-            &self.surroundings(category),
-            self.markup,
-        ));
+        let around = self.surroundings(self.topics.current().category());
+        self.push_passage(entry::from_passage(blocks, &around, self.markup));
+    }
+
+    fn push_passage(&mut self, entry: Entry) {
+        let mut affecting = advisory::affecting(&entry.text, false);
+        affecting.retain(|advisory| entry.details().only_named.contains(advisory));
+        self.body.affected_by.extend(affecting);
         self.flush();
         match self.body.blocks.last_mut() {
-            Some(Block::Changes { entries, .. }) => entries.push(entry),
-            _ => self.push_entries(vec![entry], &mut None),
+            Some(Block::Changes { entries, .. }) => entries.push(Arc::new(entry)),
+            _ => self.push_entries(vec![Arc::new(entry)], &mut None),
+        }
+    }
+
+    /// Reads the section of an advisory as one change, if `blocks` begin with one, and gives its length.
+    fn advisory_section(&mut self, blocks: &[Node<'a>]) -> Option<usize> {
+        let length = advisory::section_length(blocks)?;
+        self.topics.close(blocks[0].heading_level()?);
+        if !self.topics.current().lists_changes() {
+            return None;
+        }
+        self.push_advisory(&blocks[..length], &advisories_in(&blocks[0].plain()));
+        Some(length)
+    }
+
+    fn push_advisory(&mut self, blocks: &[Node<'a>], fixed: &[Reference]) {
+        let around = self.surroundings(self.topics.current().category());
+        self.push_passage(entry::from_advisory(blocks, fixed, &around, self.markup));
+    }
+
+    /// Makes a change of a paragraph that says it fixes advisories, and says whether it did.
+    fn fix_in_prose(&mut self, paragraph: Node<'a>, text: &str) -> bool {
+        let fixed = advisory::fixed_in_prose(text);
+        if fixed.is_empty() || !self.topics.current().lists_changes() {
+            return false;
+        }
+        self.push_advisory(&[paragraph], &fixed);
+        true
+    }
+
+    /// A quote stays whole. A fix that it tells of is listed below it too.
+    fn quote(&mut self, quote: Node<'a>) {
+        self.keep_as_prose(quote);
+        for paragraph in quote.children().filter(Node::is_paragraph) {
+            self.fix_in_prose(paragraph, &paragraph.plain());
         }
     }
 
@@ -228,10 +266,12 @@ impl<'a> BodyReader<'a> {
         self.expects_people = next.is_some_and(Node::is_list) && introduces_people(&text);
         if next.is_some_and(Node::is_list) && is_label(&text, self.topics.is_under_label()) {
             self.open_topic(LABEL_LEVEL, &text, facts);
-        } else {
-            read_full_changelog(&paragraph, facts);
+            return self.keep_as_plain_prose([paragraph]);
         }
-        self.keep_as_prose(paragraph);
+        read_full_changelog(&paragraph, facts);
+        if !self.fix_in_prose(paragraph, &text) {
+            self.keep_as_prose(paragraph);
+        }
     }
 
     fn list(&mut self, list: Node<'a>) {
@@ -246,7 +286,7 @@ impl<'a> BodyReader<'a> {
                 if people == list.children().count() {
                     return self.keep_as_prose(list);
                 }
-                self.prose.extend(list.children().take(people));
+                self.keep_as_plain_prose(list.children().take(people));
                 self.changes(list, people, &self.surroundings(category));
             }
             Topic::NewContributors => {
@@ -270,14 +310,13 @@ impl<'a> BodyReader<'a> {
         let mut entries = Vec::new();
         for item in list.children().skip(first) {
             if self.body.blocks.is_empty() && entries.is_empty() && date_of_item(&item).is_some() {
-                self.prose
-                    .extend(item.children().filter(|child| !child.is_list()));
+                self.keep_as_plain_prose(item.children().filter(|child| !child.is_list()));
                 for inner in item.children().filter(Node::is_list) {
                     self.changes(inner, 0, around);
                 }
             } else if is_aside(item) {
                 self.push_entries(std::mem::take(&mut entries), &mut start);
-                self.keep_as_prose(item);
+                self.keep_as_plain_prose([item]);
             } else if let Some(group) = entry::as_group(item, around, self.markup) {
                 self.push_entries(std::mem::take(&mut entries), &mut start);
                 self.push_heading(LABEL_LEVEL, group.label, "");

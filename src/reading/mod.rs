@@ -2,6 +2,8 @@
 //!
 //! Nothing here does I/O or depends on another file.
 
+mod action;
+mod advisory;
 mod aside;
 mod body;
 mod dialect;
@@ -10,13 +12,14 @@ mod front_matter;
 mod limits;
 mod metadata;
 mod passages;
+mod prose;
 mod releases;
 mod repeats;
 #[cfg(test)]
 mod tests;
 mod topic;
 
-pub use self::entry::comparable;
+pub use self::entry::{comparable, title_words};
 pub use self::front_matter::has_draft_mark;
 pub use self::metadata::Metadata;
 pub use self::repeats::Repeats;

@@ -1,6 +1,8 @@
 //! What the headings above a list say that it is.
 
+use super::action;
 use crate::category::Category;
+use crate::notes::ActionKind;
 use crate::text::pattern;
 
 /// The level of a paragraph that acts as a heading, such as "BUG FIXES:". It is below every real one.
@@ -20,15 +22,22 @@ impl Topic {
     pub fn of(title: &str) -> Self {
         if pattern!(r"(?i)^\W*(new|first.time) contributors").is_match(title) {
             Self::NewContributors
-        } else if is_aside(title) {
+        } else if is_aside(title) || action::names_known_issues(title) {
             Self::Aside
         } else {
             Self::Changes(Category::from_label(title))
         }
     }
 
-    fn lists_changes(self) -> bool {
+    pub fn lists_changes(self) -> bool {
         matches!(self, Self::Changes(_))
+    }
+
+    pub fn category(self) -> Option<Category> {
+        match self {
+            Self::Changes(category) => category,
+            _ => None,
+        }
     }
 
     /// What is "Added" under "Dependencies" is still a dependency.
@@ -42,28 +51,38 @@ impl Topic {
     }
 }
 
-/// Whether a heading is about people, downloads or what is still wrong. "Install script" is a topic of changes.
+/// Whether a heading is about people or downloads. "Install script" is a topic of changes.
 fn is_aside(title: &str) -> bool {
     pattern!(
         r"(?ix) ^ \W* (
           ( community\  | special\  )? thank
         | ( \w+\  ){0,2} ( contributors | committers | credits | acknowledge?ments ) \b
         | ( authors | downloads? | assets | checksums | install(ing|ation) | container\ images?
-          | (table\ of\ )? contents | known\ (issues|problems|limitations) | sponsors ) \b
+          | (table\ of\ )? contents | sponsors ) \b
           ( \W* $ | \W+ ( for | and | in | with | v?[0-9] ) )
         )"
     )
     .is_match(title)
 }
 
-/// The topics of the headings that are open, each with its level, outermost first.
+/// The headings that are open, outermost first.
 #[derive(Default)]
-pub struct Topics(Vec<(u8, Topic)>);
+pub struct Topics(Vec<Open>);
+
+struct Open {
+    level: u8,
+    topic: Topic,
+    action: Option<ActionKind>,
+}
 
 impl Topics {
     /// For a text in which no list is of changes.
     pub fn without_changes() -> Self {
-        Self(vec![(WHOLE_TEXT, Topic::Aside)])
+        Self(vec![Open {
+            level: WHOLE_TEXT,
+            topic: Topic::Aside,
+            action: None,
+        }])
     }
 
     pub fn open(&mut self, level: u8, title: &str) {
@@ -72,19 +91,23 @@ impl Topics {
         // Authors are careless with levels: "Fixes" one below "Downloads" is still a list of changes.
         if matches!(topic, Topic::Changes(Some(_))) || pattern!(r"(?i)\bchange").is_match(title) {
             self.0
-                .retain(|&(outer_level, outer)| outer_level == WHOLE_TEXT || outer.lists_changes());
+                .retain(|outer| outer.level == WHOLE_TEXT || outer.topic.lists_changes());
         }
-        self.0.push((level, topic));
+        self.0.push(Open {
+            level,
+            topic,
+            action: action::under_heading(title),
+        });
     }
 
     /// Ends the topics of this level and below.
     pub fn close(&mut self, level: u8) {
-        self.0.retain(|&(outer_level, _)| outer_level < level);
+        self.0.retain(|outer| outer.level < level);
     }
 
     /// An aside silences all below it. Otherwise the nearest heading with a category decides, unless one above binds.
     pub fn current(&self) -> Topic {
-        let topics = || self.0.iter().map(|&(_, topic)| topic);
+        let topics = || self.0.iter().map(|open| open.topic);
         let aside = topics().rfind(|topic| !topic.lists_changes());
         let binding = topics().find(|topic| topic.binds_inner_headings());
         let nearest = topics().rfind(|topic| *topic != Topic::Changes(None));
@@ -94,10 +117,31 @@ impl Topics {
             .unwrap_or(Topic::Changes(None))
     }
 
-    pub fn is_under_label(&self) -> bool {
+    pub fn nearest_category(&self) -> Option<Category> {
+        self.0.last()?.topic.category()
+    }
+
+    /// What the text here asks of a reader who upgrades. The nearest heading that says anything decides.
+    pub fn action(&self) -> Option<ActionKind> {
+        match self.current() {
+            Topic::Changes(Some(Category::Breaking)) => return Some(ActionKind::Breaking),
+            Topic::Changes(Some(Category::Dependencies)) => return None,
+            _ => {}
+        }
+        let says_anything =
+            |open: &&Open| open.action.is_some() || open.topic != Topic::Changes(None);
+        self.0.iter().rfind(says_anything)?.action
+    }
+
+    /// Whether the nearest heading names a subject of its own, and not a kind of text.
+    pub fn is_under_subject(&self) -> bool {
         self.0
             .last()
-            .is_some_and(|&(level, _)| level == LABEL_LEVEL)
+            .is_some_and(|open| open.action.is_none() && open.level != LABEL_LEVEL)
+    }
+
+    pub fn is_under_label(&self) -> bool {
+        self.0.last().is_some_and(|open| open.level == LABEL_LEVEL)
     }
 }
 
@@ -108,12 +152,7 @@ mod tests {
 
     #[test]
     fn asides() {
-        let takes = [
-            "Special thanks",
-            "Code contributors",
-            "Downloads for v1.2",
-            "Known issues",
-        ];
+        let takes = ["Special thanks", "Code contributors", "Downloads for v1.2"];
         check_rule(
             is_aside,
             &takes,

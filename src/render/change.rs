@@ -58,35 +58,37 @@ impl View<'_> {
                 .open_link(&self.addresses.evidence(evidence))
                 .markup(">");
             releases.text(self.archive[evidence.release].version.as_str());
-            if evidence.kind == EvidenceKind::Replayed {
-                releases.markup(" (replay)");
-            }
-            releases.markup("</a> ");
+            releases.markup(match evidence.kind {
+                EvidenceKind::Listed => "</a> ",
+                EvidenceKind::Replayed => " (replay)</a> ",
+                EvidenceKind::Declared => " (by its advisory)</a> ",
+            });
         }
         map! {
             html: self.wording(id),
-            category: self.archive[id].entry.category.map(Category::name),
+            category: self.archive[id].category.map(Category::name),
             tags: self.tags(id, component_tags),
             releases: releases.value(),
         }
     }
 
     fn wording(&self, id: ChangeId) -> Value {
-        let (entry, first) = (&self.archive[id].entry, self.archive.evidence.first(id));
-        let is_short =
-            entry.body.html.len() <= MAX_HTML_BYTES && entry.body.holes.len() <= MAX_LINKS;
-        match first.entry_in(&self.archive.changes) {
-            Some(linked) if is_short => self.html(
-                &entry.body,
-                Origin {
-                    note: linked.note,
-                    release: Some(first.release),
-                },
-            ),
-            _ => Html::new(self.root)
-                .text(&truncate(&entry.text, MAX_TITLE_CHARS))
-                .value(),
+        let entry = &self.archive[id].wording;
+        if entry.body.html.len() <= MAX_HTML_BYTES && entry.body.holes.len() <= MAX_LINKS {
+            return self.whole_wording(id);
         }
+        Html::new(self.root)
+            .text(&truncate(&entry.text, MAX_TITLE_CHARS))
+            .value()
+    }
+
+    pub(super) fn whole_wording(&self, id: ChangeId) -> Value {
+        let change = &self.archive[id];
+        let origin = Origin {
+            note: change.worded_in.note,
+            release: Some(change.worded_in.release),
+        };
+        self.html(&change.wording.body, origin)
     }
 
     /// A change's components, what it is a backport of, what it reverts, and what reverted it.

@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::{Content, View, list};
-use crate::answer::{self, Basis};
+use crate::answer;
 use crate::archive::{IssueId, ProjectId, ReleaseId, StreamId};
 use crate::date::Date;
 use crate::text::{count, escape_html, truncate};
@@ -102,9 +102,7 @@ impl<'a> View<'a> {
     fn advisory_item(&self, id: IssueId, date: Option<Date>) -> Item<'a> {
         let archive = self.archive;
         let firsts = answer::first_releases_of_issue(archive, id);
-        let own = firsts
-            .iter()
-            .filter(|first| first.basis != Basis::Inherited);
+        let own = firsts.iter().filter(|first| first.is_stated());
         Item {
             title: archive[id].label.to_string(),
             path: self.addresses.issue(id),

@@ -6,7 +6,7 @@ use super::change::ComponentTags;
 use super::html::Html;
 use super::version_1;
 use super::{Content, View, list};
-use crate::answer::{self, Basis, FirstRelease};
+use crate::answer::{self, Basis, FirstRelease, Fix};
 use crate::archive::{ChangeId, EvidenceKind, IssueId};
 
 /// The keys that a row shows of the change that a stream has.
@@ -45,17 +45,26 @@ impl View<'_> {
             url: issue.url.as_deref(),
             title: answer::issue_title(archive, id),
             advisory: issue.reference.is_advisory(),
-            projects: list(by_project.map(|firsts| self.answer_for_project(firsts, &fixes))),
+            projects: list(by_project.map(|firsts| self.answer_for_project(id, firsts, &fixes))),
             changes: list(changes.into_iter().map(|id| self.change(id, ComponentTags::Shown))),
             mentions: self.release_links(issue.mentions.iter().copied()),
         }
     }
 
-    fn answer_for_project(&self, firsts: &[FirstRelease], fixes: &[ChangeId]) -> Value {
+    fn answer_for_project(
+        &self,
+        issue: IssueId,
+        firsts: &[FirstRelease],
+        fixes: &[ChangeId],
+    ) -> Value {
         let archive = self.archive;
         let project = archive[firsts[0].stream].project;
-        let (inheriting, own): (Vec<_>, Vec<_>) = firsts
+        let fix = Fix::of_issue(archive, issue, project);
+        let (likely, certain): (Vec<_>, Vec<_>) = firsts
             .iter()
+            .partition(|first| first.basis == Basis::Likely);
+        let (inheriting, own): (Vec<_>, Vec<_>) = certain
+            .into_iter()
             .partition(|first| first.is_only_inherited(archive));
         let is_own_original = |&fix: &ChangeId| {
             archive[fix].project == project && archive.backports.original(fix).is_none()
@@ -66,7 +75,10 @@ impl View<'_> {
             rows: list(own.iter().rev().map(|first| self.stream_row(first))),
             heirs: self.versions_in_a_row(&inheriting),
             fix_count: originals.len(),
-            verdicts: self.verdicts(&originals),
+            likely_heirs: self.versions_in_a_row(&likely),
+            affected_versions: list(fix.ranges.iter().flat_map(|it| &it.affected).map(ToString::to_string)),
+            fixed_versions: list(fix.ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
+            verdicts: self.verdicts(&fix),
             presence: version_1::presence_of_fixes(archive, &originals),
         }
     }
@@ -88,7 +100,7 @@ impl View<'_> {
     fn stream_row(&self, first: &FirstRelease) -> Value {
         let (change, evidence) = match first.basis {
             Basis::Listed(change, evidence) => (Some(change), Some(evidence)),
-            Basis::Inherited | Basis::Mentioned => (None, None),
+            _ => (None, None),
         };
         let original = change.and_then(|change| self.archive.backports.original(change));
         // A yanked release may have the entry, while the row names the next one that shipped.
@@ -105,6 +117,7 @@ impl View<'_> {
             basis: first.basis.name(),
             caveat: first.caveat(self.archive),
             replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
+            declared: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
             keys: change.map(|change| self.keys(change)),
             backport: original.map(|original| original.reason.explanation()),
             inferred: original.is_some_and(|original| original.reason.is_inferred()),

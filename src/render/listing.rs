@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::{Content, View, list};
-use crate::answer::{self, Basis};
+use crate::answer;
 use crate::archive::{Issue, IssueId};
 use crate::date::Date;
 use crate::reference::{Reference, Repository};
@@ -87,10 +87,7 @@ impl View<'_> {
 
     fn advisory_row(&self, id: IssueId) -> Value {
         let firsts = answer::first_releases_of_issue(self.archive, id);
-        let own = firsts
-            .iter()
-            .rev()
-            .filter(|first| first.basis != Basis::Inherited);
+        let own = firsts.iter().rev().filter(|first| first.is_stated());
         let streams = own.map(|first| {
             map! { release: self.release_link(first.release), caveat: first.caveat(self.archive) }
         });

@@ -16,6 +16,7 @@ macro_rules! map {
 
 mod blocks;
 mod change;
+mod comparison;
 mod component;
 mod data;
 mod feed;

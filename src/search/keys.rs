@@ -98,7 +98,9 @@ fn words_of_facts(facts: &Facts) -> String {
 /// A change's text, and any other that a later release gives it.
 fn wordings(archive: &Archive, id: ChangeId) -> Cow<'_, str> {
     let mut text = Cow::from(&archive[id].entry.text);
-    for later in archive.evidence.of(id)[1..]
+    for later in archive
+        .evidence
+        .of(id)
         .iter()
         .filter_map(|evidence| evidence.entry_in(&archive.changes))
     {

@@ -16,6 +16,6 @@ mod tree;
 
 pub use self::answer::Answer;
 pub use self::index::Index;
-pub use self::row::{Row, Rows};
+pub use self::row::{Brief, Row, Rows};
 pub use self::shards::MANIFEST;
 pub use self::tree::Emit;

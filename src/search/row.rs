@@ -1,12 +1,13 @@
 //! What a search result shows.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
 use super::documents::{Document, Passage};
 use crate::addresses::{Addresses, image_anchor, with_fragment};
-use crate::answer::{self, FirstRelease};
+use crate::answer::{self, Basis, FirstRelease};
 use crate::archive::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
 use crate::notes::Image;
 use crate::text::{count, short_hash, truncate};
@@ -27,6 +28,8 @@ pub struct Row<'a> {
     pub issues: Vec<Link<'a>>,
     pub pull_request: Option<String>,
     pub streams: Vec<InStream<'a>>,
+    /// Those that an advisory declares, whether or not the archive has their notes.
+    pub fixed_versions: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -43,12 +46,18 @@ pub struct InStream<'a> {
     pub version: &'a str,
     #[serde(skip)]
     pub release: ReleaseId,
-    /// `listed`, `inherited` or `mentioned`.
     pub basis: &'static str,
     /// What a reader must know before relying on it, such as "reverted in 4.15.7".
     pub caveat: Option<String>,
     #[serde(skip)]
-    is_only_inherited: bool,
+    brief: Option<Brief>,
+}
+
+/// Streams of which there is only one word to say are named together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Brief {
+    Inherited,
+    Likely,
 }
 
 /// Makes the rows of documents.
@@ -104,7 +113,7 @@ impl<'a> Rows<'a> {
             } else {
                 None
             },
-            text: truncate(&change.entry.text, MAX_TEXT_CHARS),
+            text: truncate(&change.wording.text, MAX_TEXT_CHARS),
             components: components
                 .map(|&id| Link {
                     name: &archive[id].name,
@@ -135,10 +144,27 @@ impl<'a> Rows<'a> {
             kind: "issue",
             name: Some(&self.archive[id].label),
             text: answer::issue_title(self.archive, id).unwrap_or_default(),
+            fixed_versions: self.fixed_versions(id),
             url: self.addresses.issue(id).to_owned(),
             streams: self.streams(&answer::first_releases_of_issue(self.archive, id)),
             ..Row::default()
         }
+    }
+
+    fn fixed_versions(self, id: IssueId) -> Vec<&'a str> {
+        let archive = self.archive;
+        let projects: BTreeSet<_> = archive[id]
+            .changes
+            .iter()
+            .map(|&change| archive[change].project)
+            .collect();
+        let ranges = projects
+            .into_iter()
+            .filter_map(|project| archive.ranges.of(id, project));
+        ranges
+            .flat_map(|it| &it.fixed)
+            .map(|version| version.as_str())
+            .collect()
     }
 
     fn release(self, id: ReleaseId) -> Row<'a> {
@@ -196,7 +222,11 @@ impl<'a> Rows<'a> {
             release: first.release,
             basis: first.basis.name(),
             caveat: first.caveat(archive),
-            is_only_inherited: first.is_only_inherited(archive),
+            brief: match first.basis {
+                Basis::Likely => Some(Brief::Likely),
+                _ if first.is_only_inherited(archive) => Some(Brief::Inherited),
+                _ => None,
+            },
         };
         firsts.iter().map(in_stream).collect()
     }
@@ -205,22 +235,20 @@ impl<'a> Rows<'a> {
 impl<'a> Row<'a> {
     /// The streams of which there is more to say than that they inherit it.
     pub fn own_streams(&self) -> impl Iterator<Item = &InStream<'a>> {
-        self.streams
-            .iter()
-            .filter(|stream| !stream.is_only_inherited)
+        self.streams.iter().filter(|stream| stream.brief.is_none())
     }
 
     /// The other streams, with runs shortened: "4.16, 4.18 to 4.21".
-    pub fn inheriting_streams(&self, archive: &Archive) -> String {
-        let inheriting: Vec<_> = self
+    pub fn brief_streams(&self, archive: &Archive, brief: Brief) -> String {
+        let streams: Vec<_> = self
             .streams
             .iter()
-            .filter(|stream| stream.is_only_inherited)
+            .filter(|stream| stream.brief == Some(brief))
             .collect();
         let place = |stream: &InStream| archive[stream.release].stream.map(Id::index);
         let mut names = String::new();
-        for run in inheriting
-            .chunk_by(|a, b| a.project == b.project && place(a).map(|at| at + 1) == place(b))
+        for run in
+            streams.chunk_by(|a, b| a.project == b.project && place(a).map(|at| at + 1) == place(b))
         {
             if !names.is_empty() {
                 names.push_str(", ");

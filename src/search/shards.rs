@@ -16,7 +16,7 @@ use tantivy::schema::{Field, IndexRecordOption};
 
 use super::documents::Document;
 use super::index::{Index, failure};
-use super::row::{Link, MAX_TEXT_CHARS, Row, Rows};
+use super::row::{Brief, Link, MAX_TEXT_CHARS, Row, Rows};
 use super::spelling::is_spelled;
 use super::tree::{Branch, Emit, Leaves, store_leaf, tree};
 use crate::addresses::Addresses;
@@ -232,6 +232,8 @@ struct PackedRow<'a> {
     issues: Vec<(&'a str, &'a str)>,
     streams: Vec<PackedStream<'a>>,
     inheriting_streams: String,
+    likely_streams: String,
+    fixed_versions: String,
 }
 
 #[derive(Serialize_tuple)]
@@ -258,7 +260,9 @@ impl<'a> PackedRow<'a> {
             components: pairs(&row.components),
             issues: pairs(&row.issues),
             streams: streams.collect(),
-            inheriting_streams: row.inheriting_streams(rows.archive),
+            inheriting_streams: row.brief_streams(rows.archive, Brief::Inherited),
+            likely_streams: row.brief_streams(rows.archive, Brief::Likely),
+            fixed_versions: row.fixed_versions.join(", "),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Versions as projects write them, and their true order.
 
 mod packaged;
+mod range;
 mod suffix;
 
 use std::cmp::Ordering;
@@ -10,6 +11,7 @@ use compact_str::CompactString;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
+pub use self::range::VersionRange;
 use self::suffix::{Stage, Suffix};
 use crate::text::{pattern, strip_prefix_ignore_case};
 
@@ -114,6 +116,27 @@ impl Version {
             return self.clone();
         }
         Self::parse_in(&self.text, numbering).unwrap_or_else(|| self.clone())
+    }
+
+    /// The version that is only these numbers.
+    pub fn of_numbers(numbers: &[u64]) -> Option<Self> {
+        let numbers: Vec<_> = numbers.iter().map(u64::to_string).collect();
+        Self::parse(&numbers.join("."))
+    }
+
+    /// The versions of numbers alone at which an answer may turn that turns at this one: its own numbers, the next
+    /// patch, and the starts of its stream and of the next.
+    pub fn plain_neighbours(&self) -> Vec<Self> {
+        let stream = self.numbering.streams as usize;
+        let whole = self.numbers.len().max(stream + 1);
+        let mut neighbours = Vec::new();
+        for length in [stream, whole] {
+            let mut numbers: Vec<_> = (0..length).map(|at| self.number(at)).collect();
+            neighbours.extend(Self::of_numbers(&numbers));
+            numbers[length - 1] = numbers[length - 1].saturating_add(1);
+            neighbours.extend(Self::of_numbers(&numbers));
+        }
+        neighbours
     }
 
     /// The stand-in for notes that have no version yet. It sorts after every real version.

@@ -10,13 +10,12 @@ use super::{Join, Reason, is_in_newer_stream};
 use crate::archive::repository::Code;
 use crate::archive::{Change, ChangeId, Issues, Lineage, Reverts};
 use crate::notes::Title;
-use crate::reading::comparable;
 use crate::version::Series;
 
 /// A title that comes back this often within one stream is a routine, such as a bot's.
 const ROUTINE_REPEATS: usize = 3;
 /// More changes than this with one title or key are a routine or an epic in any case.
-const MAX_GROUP: usize = 40;
+pub(super) const MAX_GROUP: usize = 40;
 
 pub struct Inference<'a> {
     pub code: Code<'a>,
@@ -91,52 +90,8 @@ impl Inference<'_> {
         joins
     }
 
-    /// Joins a title that the forge cut short to one that begins with it.
-    pub fn by_cut_title(&self) -> Vec<Join> {
-        let ids = || self.code.changes.all.ids();
-        let cut = ids().filter(|&id| self.is_cut(id));
-        let mut by_start: HashMap<u64, Vec<ChangeId>> = cut
-            .map(|id| (self.title(id).start_key, Vec::new()))
-            .collect();
-        for id in ids() {
-            if let Some(group) = by_start.get_mut(&self.title(id).start_key) {
-                group.push(id);
-            }
-        }
-        let groups = by_start
-            .values()
-            .filter(|group| (2..=MAX_GROUP).contains(&group.len()));
-        let mut joins: Vec<_> = groups
-            .flat_map(|group| self.among_same_start(group))
-            .collect();
-        joins.sort_by_key(|join| join.backport);
-        joins
-    }
-
-    fn among_same_start(&self, group: &[ChangeId]) -> Vec<Join> {
-        let mut titles: Vec<_> = group
-            .iter()
-            .map(|&id| (id, comparable(self.change(id).entry.first_line())))
-            .collect();
-        titles.retain(|(_, letters)| letters.len() >= Title::START_BYTES);
-        let is_start_of = |(id, start): &(ChangeId, String), (_, whole): &(ChangeId, String)| {
-            self.is_cut(*id) && whole.starts_with(start)
-        };
-        let mut joins = Vec::new();
-        for title in &titles {
-            let alike = titles
-                .iter()
-                .filter(|other| is_start_of(title, other) || is_start_of(other, title));
-            let alike: Vec<_> = alike.map(|(id, _)| *id).collect();
-            if !self.is_routine(&alike) {
-                joins.extend(self.join_to_best(title.0, &alike));
-            }
-        }
-        joins
-    }
-
     /// Of the changes that this one may be a copy of, the one opened last before it, or else the nearest in version.
-    fn join_to_best(&self, backport: ChangeId, group: &[ChangeId]) -> Option<Join> {
+    pub(super) fn join_to_best(&self, backport: ChangeId, group: &[ChangeId]) -> Option<Join> {
         let candidates = group.iter().copied().filter(|&original| {
             is_in_newer_stream(self.code, original, backport)
                 && !self
@@ -161,24 +116,18 @@ impl Inference<'_> {
     }
 
     fn may_copy(&self, copy: ChangeId, original: ChangeId) -> bool {
-        let dates = self
-            .code
-            .first_release(copy)
-            .facts
-            .date
-            .zip(self.code.first_release(original).facts.date);
         let numbers = self
             .change(copy)
             .number()
             .zip(self.change(original).number());
         let title = self.title(copy);
         let pair = Pair {
-            days_apart: dates
-                .map(|(ours, theirs)| ours.duration_since(theirs).as_hours().abs() / 24),
+            days_apart: self.days_apart(copy, original),
             only_one_is_a_revert: title.reverts.is_some() != self.title(original).reverts.is_some(),
             opened_after_original: numbers.is_some_and(|(ours, theirs)| ours > theirs),
             title_words: title.words,
             is_on_branch: self.is_on_branch(copy),
+            original_is_on_branch: self.is_on_branch(original),
             is_marked_backport: title.is_marked_backport,
             original_descends_from_copy: self.lineage.descends(
                 self.change(original).first_release,
@@ -188,8 +137,13 @@ impl Inference<'_> {
         copy_rule(&pair).is_some()
     }
 
+    pub(super) fn days_apart(&self, a: ChangeId, b: ChangeId) -> Option<i64> {
+        let [ours, theirs] = [a, b].map(|id| self.code.first_release(id).facts.date);
+        Some(ours?.duration_since(theirs?).as_hours().abs() / 24)
+    }
+
     /// Whether changes with one title are the same chore done again, and no copies. A reverted try does not count.
-    fn is_routine(&self, group: &[ChangeId]) -> bool {
+    pub(super) fn is_routine(&self, group: &[ChangeId]) -> bool {
         let kept = group.iter().filter(|&&id| self.reverts.of(id).is_empty());
         let mut streams: Vec<_> = kept.map(|&id| self.series(id)).collect();
         streams.sort_unstable();
@@ -210,19 +164,15 @@ impl Inference<'_> {
         self.code.first_release(id).version.is_patch() || self.title(id).is_marked_backport
     }
 
-    fn is_cut(&self, id: ChangeId) -> bool {
-        self.change(id).entry.first_line().ends_with('…')
-    }
-
-    fn series(&self, id: ChangeId) -> Series {
+    pub(super) fn series(&self, id: ChangeId) -> Series {
         self.code.first_release(id).version.series()
     }
 
-    fn change(&self, id: ChangeId) -> &Change {
+    pub(super) fn change(&self, id: ChangeId) -> &Change {
         &self.code.changes.all[id]
     }
 
-    fn title(&self, id: ChangeId) -> &Title {
+    pub(super) fn title(&self, id: ChangeId) -> &Title {
         &self.change(id).entry.title
     }
 }

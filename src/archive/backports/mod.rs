@@ -1,6 +1,8 @@
 //! Joins each backport to its original.
 
 mod inferred;
+mod near_titles;
+mod reworded;
 mod rule;
 
 use std::collections::BTreeMap;
@@ -33,6 +35,8 @@ pub enum Reason {
     Stated,
     SameTitle,
     SharedKey,
+    SamePullRequest,
+    SameAdvisory,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +65,9 @@ pub fn backports(
                 inference.by_title(|title| title.unscoped_key),
                 inference.by_key(issues),
                 inference.by_cut_title(),
+                inference.by_mistyped_title(),
+                inference.by_pull_request(),
+                inference.by_advisories(issues),
             ]
             .concat()
         },
@@ -230,7 +237,7 @@ fn steps(direct: &HashMap<ChangeId, Join>, start: ChangeId) -> impl Iterator<Ite
 
 impl Reason {
     pub fn is_inferred(self) -> bool {
-        matches!(self, Self::SameTitle | Self::SharedKey)
+        !matches!(self, Self::Declared | Self::Stated)
     }
 
     pub fn explanation(self) -> &'static str {
@@ -238,6 +245,8 @@ impl Reason {
             Self::Declared => "declared in metadata",
             Self::Stated => "its title says so",
             Self::SameTitle => "same repository and title as a change in a newer stream",
+            Self::SamePullRequest => "it cites the pull request of a change in a newer stream",
+            Self::SameAdvisory => "same repository and advisory as a change in a newer stream",
             Self::SharedKey => "it quotes the key of a change in a newer stream",
         }
     }

@@ -9,6 +9,8 @@ use crate::text::pattern;
 const MAX_DAYS_APART: i64 = 500;
 /// Weaker signs need dates as close as this.
 const NEAR_DAYS: i64 = 200;
+/// Patches of two streams this close are one round of releases.
+const SIDE_BY_SIDE_DAYS: i64 = 14;
 /// A shorter title, such as "Fix tests", is often written twice by chance.
 const PLAUSIBLE_TITLE_WORDS: u8 = 3;
 /// A title this long is believed even where the numbers do not show which came first.
@@ -23,6 +25,7 @@ pub struct Pair {
     pub title_words: u8,
     /// Whether the copy first shipped in a patch release, or calls itself a backport.
     pub is_on_branch: bool,
+    pub original_is_on_branch: bool,
     pub is_marked_backport: bool,
     pub original_descends_from_copy: bool,
 }
@@ -31,6 +34,7 @@ pub struct Pair {
 pub enum CopyRule {
     LaterPullRequest,
     DistinctiveTitleOnBranch,
+    ShippedSideBySide,
 }
 
 pub fn copy_rule(pair: &Pair) -> Option<CopyRule> {
@@ -51,6 +55,12 @@ pub fn copy_rule(pair: &Pair) -> Option<CopyRule> {
         && dates_are_near
     {
         return Some(CopyRule::DistinctiveTitleOnBranch);
+    }
+    let is_one_round = pair
+        .days_apart
+        .is_some_and(|days| days <= SIDE_BY_SIDE_DAYS);
+    if pair.is_on_branch && pair.original_is_on_branch && is_apart && is_one_round {
+        return Some(CopyRule::ShippedSideBySide);
     }
     None
 }
@@ -135,6 +145,21 @@ mod tests {
         ] {
             assert_eq!(copy_rule(&pair), expected);
         }
+    }
+
+    #[test]
+    fn a_short_title_is_believed_in_patches_that_ship_side_by_side() {
+        let pair = |days| Pair {
+            is_on_branch: true,
+            original_is_on_branch: true,
+            title_words: 2,
+            days_apart: Some(days),
+            ..Pair::default()
+        };
+        assert_eq!(
+            [1, 15].map(|days| copy_rule(&pair(days))),
+            [Some(CopyRule::ShippedSideBySide), None]
+        );
     }
 
     #[test]

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::answer::{self, Comparison, Mark};
-use crate::archive::{Archive, ChangeId};
+use super::Report;
+use crate::answer::{self, Action, Mark};
+use crate::archive::ChangeId;
 use crate::cli::export::ChangeRecord;
 
 #[derive(Serialize)]
@@ -13,50 +14,84 @@ struct MarkedChange<'a> {
     change: ChangeRecord<'a>,
     already_backported: bool,
     reverted: bool,
+    /// Whether it is among the added only by the order of things.
+    probable: bool,
 }
 
-pub fn of(archive: &Archive, comparison: &Comparison) -> Value {
-    let gaps: Vec<_> = comparison
-        .gaps
-        .iter()
-        .map(|version| version.as_str())
-        .collect();
-    let bundled: Vec<_> = comparison
-        .bundled
-        .iter()
-        .map(|(name, moved)| json!({ "name": name, "from": moved.from, "to": moved.to }))
-        .collect();
-    json!({
-        "project": archive[archive[comparison.from].project].name,
-        "from": archive[comparison.from].version.as_str(),
-        "to": archive[comparison.to].version.as_str(),
-        "added": records(archive, comparison, &comparison.added),
-        "missing": records(archive, comparison, &comparison.missing),
-        "reverted": records(archive, comparison, &comparison.reverted),
-        "gaps": gaps,
-        "bundled": bundled,
-        "images_added": comparison.images_added,
-        "images_removed": comparison.images_removed,
-    })
-}
+impl Report<'_> {
+    pub fn json(&self) -> Value {
+        let (archive, comparison) = (self.archive, &self.comparison);
+        let gaps: Vec<_> = comparison
+            .gaps
+            .iter()
+            .map(|version| version.as_str())
+            .collect();
+        let bundled = comparison.bundled.iter();
+        let bundled = bundled
+            .map(|(name, moved)| json!({ "name": name, "from": moved.from, "to": moved.to }));
+        let advisories = comparison.advisories.iter().map(|fixed| {
+            json!({
+                "id": archive[fixed.issue].label,
+                "title": answer::issue_title(archive, fixed.issue),
+                "version": archive[fixed.release].version.as_str(),
+                "url": self.addresses.issue(fixed.issue),
+                "probable": comparison.marks_of(archive, fixed.change).contains(&Mark::ProbablyAdded),
+            })
+        });
+        let in_prose = comparison.in_prose.iter();
+        let in_prose = in_prose.map(|&id| json!({ "version": archive[id].version.as_str(), "url": self.addresses.release(id) }));
+        json!({
+            "project": archive[archive[comparison.from].project].name,
+            "from": archive[comparison.from].version.as_str(),
+            "to": archive[comparison.to].version.as_str(),
+            "yanked": archive[comparison.to].facts.yanked,
+            "actions": Value::from_iter(comparison.actions.iter().map(|action| self.action(action))),
+            "advisories": Value::from_iter(advisories),
+            "added": self.records(&comparison.added),
+            "missing": self.records(&comparison.missing),
+            "unconfirmed": self.records(&comparison.unconfirmed),
+            "reverted": self.records(&comparison.reverted),
+            "gaps": gaps,
+            "guesses": self.versions(&comparison.guesses),
+            "in_prose": Value::from_iter(in_prose),
+            "bundled": Value::from_iter(bundled),
+            "images_added": comparison.images_added,
+            "images_removed": comparison.images_removed,
+            "filter": self.hidden.as_ref().map(|hidden| json!({ "by": hidden.by, "hides": hidden.counts })),
+        })
+    }
 
-/// In the order of the report.
-fn records<'a>(
-    archive: &'a Archive,
-    comparison: &Comparison,
-    changes: &[ChangeId],
-) -> Vec<MarkedChange<'a>> {
-    let record = |id| {
-        let marks = comparison.marks_of(archive, id);
-        MarkedChange {
-            change: ChangeRecord::new(archive, id, &archive[id].entry),
-            already_backported: marks.contains(&Mark::AlreadyBackported),
-            reverted: marks.contains(&Mark::Reverted),
-        }
-    };
-    answer::groups(archive, changes)
-        .into_iter()
-        .flat_map(|group| group.changes)
-        .map(record)
-        .collect()
+    fn action(&self, action: &Action) -> Value {
+        let archive = self.archive;
+        let mut parts = action.parts(archive);
+        parts.retain(|part| !part.is_empty());
+        let pull_request = action
+            .change()
+            .and_then(|change| archive[change].pull_request.as_ref());
+        json!({
+            "kind": action.kind.name(),
+            "version": archive[action.release].version.as_str(),
+            "text": parts.join("\n"),
+            "url": self.addresses.action(archive, action),
+            "pull_request": pull_request.and_then(|item| item.pull_request_url()),
+        })
+    }
+
+    /// In the order of the report.
+    fn records(&self, changes: &[ChangeId]) -> Vec<MarkedChange<'_>> {
+        let archive = self.archive;
+        let record = |id| {
+            let marks = self.comparison.marks_of(archive, id);
+            let mut change = ChangeRecord::new(archive, id, &archive[id].wording);
+            change.category = archive[id].category;
+            MarkedChange {
+                change,
+                already_backported: marks.contains(&Mark::AlreadyBackported),
+                reverted: marks.contains(&Mark::Reverted),
+                probable: marks.contains(&Mark::ProbablyAdded),
+            }
+        };
+        let groups = answer::groups(archive, changes).into_iter();
+        groups.flat_map(|group| group.changes).map(record).collect()
+    }
 }

@@ -1,39 +1,63 @@
 //! `relsite diff`.
 
-mod choice;
+mod filter;
 mod json;
+mod pen;
 mod report;
+mod summary;
 
-use self::choice::Choice;
-use self::report::Report;
-use super::arguments::{Diff, Format};
-use super::{Outcome, terminal};
-use crate::answer;
+use std::io::{self, IsTerminal};
+
+use self::filter::{Filter, Hidden};
+use self::pen::Pen;
+use super::arguments::{Diff, Fold, Format};
+use super::{Outcome, choice, terminal};
+use crate::addresses::Addresses;
+use crate::answer::{self, Comparison};
 use crate::archive::Archive;
+use crate::config::BaseUrl;
+use crate::load::Loaded;
 
-pub fn run(archive: &Archive, options: &Diff) -> Outcome {
-    let Choice {
-        from,
-        to,
-        component,
-    } = choice::of(archive, options)?;
+/// All that is printed, in whichever format.
+struct Report<'a> {
+    archive: &'a Archive,
+    addresses: &'a Addresses,
+    base_url: &'a BaseUrl,
+    /// Without what the filter hides.
+    comparison: Comparison<'a>,
+    hidden: Option<Hidden>,
+}
+
+pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff) -> Outcome {
+    let Loaded {
+        archive, addresses, ..
+    } = loaded;
+    let (from, to) = choice::pair(
+        archive,
+        options.project.as_deref(),
+        [&options.from, &options.to],
+    )?;
     let mut comparison = answer::compare(archive, from, to);
-    if let Some(component) = component {
-        for changes in [
-            &mut comparison.added,
-            &mut comparison.missing,
-            &mut comparison.reverted,
-        ] {
-            changes.retain(|&change| archive.components.of_change(change).contains(&component));
-        }
-    }
+    let hidden =
+        Filter::of(archive, archive[from].project, options)?.apply(archive, &mut comparison);
+    let report = Report {
+        archive,
+        addresses,
+        base_url,
+        comparison,
+        hidden,
+    };
+    let folds = match options.fold {
+        Fold::Auto => options.format == Format::Markdown || io::stdout().is_terminal(),
+        Fold::Always => true,
+        Fold::Never => false,
+    };
     terminal::print(|out| match options.format {
-        Format::Json => writeln!(out, "{}", json::of(archive, &comparison)),
-        format => Report {
-            archive,
-            comparison: &comparison,
+        Format::Json => writeln!(out, "{}", report.json()),
+        format => report.write(&mut Pen {
+            out,
             is_markdown: format == Format::Markdown,
-        }
-        .write(out),
+            folds,
+        }),
     })
 }

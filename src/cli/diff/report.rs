@@ -1,42 +1,124 @@
-//! A comparison as text or as Markdown.
+//! A comparison in words, with what a reader must act on first.
 
-use std::cmp::Ordering;
-use std::io::{self, Write};
+use std::io;
 
-use crate::answer::{self, Comparison};
-use crate::archive::{Archive, ChangeId};
-use crate::cli::terminal::STRONG;
-use crate::text::{count, one_line, pattern};
-
-pub struct Report<'a> {
-    pub archive: &'a Archive,
-    pub comparison: &'a Comparison<'a>,
-    pub is_markdown: bool,
-}
+use super::Report;
+use super::pen::Pen;
+use crate::answer::{self, Group, LONG_GROUP};
+use crate::archive::{ChangeId, ReleaseId};
+use crate::text::count;
 
 impl Report<'_> {
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self {
-            archive,
-            comparison,
-            ..
-        } = *self;
+    pub fn write(&self, pen: &mut Pen) -> io::Result<()> {
+        let (archive, comparison) = (self.archive, &self.comparison);
         let (from, to) = (&archive[comparison.from], &archive[comparison.to]);
-        self.heading(
-            out,
+        pen.heading(
             1,
             &format!(
                 "{} {} to {}",
                 archive[from.project].title, from.version, to.version
             ),
         )?;
-        self.remarks(out)?;
-
-        let bundled = comparison.bundled.iter().map(|(name, moved)| {
-            let [from, to] = [moved.from, moved.to].map(|version| version.unwrap_or("not listed"));
-            format!("{name}: {from} to {to}")
+        for sentence in self.summary() {
+            pen.paragraph(&sentence)?;
+        }
+        self.actions(pen)?;
+        let in_prose = comparison.in_prose.iter().map(|&id| {
+            pen.link(
+                archive[id].version.as_str(),
+                &[self.base_url.as_str(), self.addresses.release(id)].concat(),
+            )
         });
-        self.list(out, "Bundled versions", bundled.collect())?;
+        let (in_prose, advisories) = (in_prose.collect(), self.advisories(pen));
+        list(pen, "Notes in prose, to read whole", in_prose)?;
+        list(pen, "Advisories fixed", advisories)?;
+        self.losses(
+            pen,
+            &format!("Missing from {}", to.version),
+            &comparison.missing,
+        )?;
+        self.losses(pen, "Reverted on the way", &comparison.reverted)?;
+        self.contents(pen)?;
+        pen.heading(
+            2,
+            &format!("Added: {}", count(comparison.added.len(), "change")),
+        )?;
+        self.groups(pen, &answer::groups(archive, &comparison.added), 3, true)?;
+        self.unconfirmed(pen)
+    }
+
+    pub fn versions(&self, releases: &[ReleaseId]) -> Vec<&str> {
+        releases
+            .iter()
+            .map(|&id| self.archive[id].version.as_str())
+            .collect()
+    }
+
+    fn actions(&self, pen: &mut Pen) -> io::Result<()> {
+        let actions = &self.comparison.actions;
+        if actions.is_empty() {
+            return Ok(());
+        }
+        pen.heading(
+            2,
+            &format!("Before you upgrade: {}", count(actions.len(), "action")),
+        )?;
+        for of_release in actions.chunk_by(|a, b| a.release == b.release) {
+            pen.heading(3, self.archive[of_release[0].release].version.as_str())?;
+            for action in of_release {
+                let remarks = action
+                    .change()
+                    .map(|change| self.remarks(pen, change))
+                    .unwrap_or_default();
+                pen.item_with_code(
+                    &[action.kind.name(), &remarks].concat(),
+                    &action.parts(self.archive),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn advisories(&self, pen: &Pen) -> Vec<String> {
+        let archive = self.archive;
+        let mut lines = Vec::new();
+        for fixed in &self.comparison.advisories {
+            let title = answer::issue_title(archive, fixed.issue).unwrap_or_default();
+            let mut remarks = vec![archive[fixed.release].version.as_str()];
+            remarks.extend(
+                self.comparison
+                    .marks_of(archive, fixed.change)
+                    .iter()
+                    .map(|mark| mark.label()),
+            );
+            lines.push(pen.inert(&format!(
+                "{}: {title} ({})",
+                archive[fixed.issue].label,
+                remarks.join(", ")
+            )));
+        }
+        lines
+    }
+
+    /// What is lost is never folded.
+    fn losses(&self, pen: &mut Pen, title: &str, changes: &[ChangeId]) -> io::Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        pen.heading(2, &format!("{title}: {}", count(changes.len(), "change")))?;
+        self.groups(pen, &answer::groups(self.archive, changes), 3, false)
+    }
+
+    fn contents(&self, pen: &mut Pen) -> io::Result<()> {
+        let comparison = &self.comparison;
+        let bundled = comparison
+            .bundled
+            .iter()
+            .map(|(name, moved)| match (moved.from, moved.to) {
+                (Some(from), Some(to)) => format!("{name}: {from} to {to}"),
+                (Some(from), None) => format!("{name}: {from}, removed"),
+                (None, to) => format!("{name}: {}, added", to.unwrap_or_default()),
+            });
         let added = comparison
             .images_added
             .iter()
@@ -45,126 +127,116 @@ impl Report<'_> {
             .images_removed
             .iter()
             .map(|name| format!("{name} removed"));
-        self.list(out, "Images", added.chain(removed).collect())?;
-
-        if !comparison.missing.is_empty() {
-            self.changes(
-                out,
-                &format!("Missing from {}", to.version),
-                &comparison.missing,
-            )?;
-        }
-        if !comparison.reverted.is_empty() {
-            self.changes(out, "Reverted on the way", &comparison.reverted)?;
-        }
-        self.changes(out, "Added", &comparison.added)
-    }
-
-    fn remarks(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (from, to) = (
-            &self.archive[self.comparison.from].version,
-            &self.archive[self.comparison.to].version,
-        );
-        match from.cmp(to) {
-            Ordering::Equal => writeln!(out, "These are the same release.\n")?,
-            Ordering::Greater => {
-                writeln!(out, "This is a downgrade: {to} is older than {from}.\n")?
+        let lists: [(&str, Vec<_>); 2] = [
+            (
+                "Bundled versions",
+                bundled.map(|line| pen.inert(&line)).collect(),
+            ),
+            (
+                "Images",
+                added.chain(removed).map(|line| pen.inert(&line)).collect(),
+            ),
+        ];
+        for (title, lines) in lists {
+            if lines.len() > LONG_GROUP {
+                pen.heading(2, title)?;
+                pen.fold(&count(lines.len(), "row"), |pen| pen.list(lines))?;
+            } else {
+                list(pen, title, lines)?;
             }
-            Ordering::Less => {}
-        }
-        let gaps: Vec<_> = self
-            .comparison
-            .gaps
-            .iter()
-            .map(|version| version.as_str())
-            .collect();
-        if !gaps.is_empty() {
-            let gaps = gaps.join(", ");
-            writeln!(
-                out,
-                "The way passes through {gaps}, which this archive lacks, so these lists may be incomplete.\n"
-            )?;
         }
         Ok(())
     }
 
-    fn list(&self, out: &mut dyn Write, title: &str, lines: Vec<String>) -> io::Result<()> {
-        if lines.is_empty() {
+    fn unconfirmed(&self, pen: &mut Pen) -> io::Result<()> {
+        let changes = &self.comparison.unconfirmed;
+        if changes.is_empty() {
             return Ok(());
         }
-        self.heading(out, 2, title)?;
-        for line in lines {
-            writeln!(out, "- {}", self.inert(&line))?;
-        }
-        writeln!(out)
+        let (how_many, to) = (
+            count(changes.len(), "change"),
+            &self.archive[self.comparison.to].version,
+        );
+        pen.heading(2, &format!("Unconfirmed: {how_many}"))?;
+        pen.paragraph(&format!(
+            "{to} probably has these: no note lists them there, but fixes reach the main line first, and nothing shows that they came after it was cut."
+        ))?;
+        pen.fold(&how_many, |pen| {
+            self.groups(pen, &answer::groups(self.archive, changes), 3, false)
+        })
     }
 
-    fn changes(&self, out: &mut dyn Write, title: &str, changes: &[ChangeId]) -> io::Result<()> {
-        self.heading(
-            out,
-            2,
-            &format!("{title}: {}", count(changes.len(), "change")),
-        )?;
-        for group in answer::groups(self.archive, changes) {
-            self.heading(out, 3, &group.name)?;
-            for change in group.changes {
-                writeln!(out, "- {}", self.line(change))?;
+    fn groups(
+        &self,
+        pen: &mut Pen,
+        groups: &[Group],
+        level: usize,
+        may_fold: bool,
+    ) -> io::Result<()> {
+        for group in groups {
+            if !group.title.is_empty() {
+                pen.heading(level, group.title)?;
             }
-            writeln!(out)?;
+            let write = |pen: &mut Pen| {
+                if group.inner.is_empty() {
+                    let lines: Vec<_> = group
+                        .changes
+                        .iter()
+                        .map(|&change| self.line(pen, change))
+                        .collect();
+                    return pen.list(lines);
+                }
+                self.groups(
+                    pen,
+                    &group.inner,
+                    level + usize::from(!group.title.is_empty()),
+                    may_fold,
+                )
+            };
+            if may_fold && group.is_folded {
+                pen.fold(&count(group.changes.len(), "change"), write)?;
+            } else {
+                write(pen)?;
+            }
         }
         Ok(())
     }
 
-    fn heading(&self, out: &mut dyn Write, level: usize, title: &str) -> io::Result<()> {
-        let title = self.inert(title);
-        match (self.is_markdown, level) {
-            (true, _) => writeln!(out, "{} {title}\n", "#".repeat(level)),
-            (false, 3) => writeln!(out, "{title}"),
-            (false, _) => writeln!(out, "{STRONG}{title}{STRONG:#}\n"),
-        }
+    fn line(&self, pen: &Pen, change: ChangeId) -> String {
+        pen.inert(&answer::headline(self.archive, change)) + &self.remarks(pen, change)
     }
 
-    fn line(&self, id: ChangeId) -> String {
+    /// " (SHOP-7, #12, reverted)", or nothing.
+    fn remarks(&self, pen: &Pen, change: ChangeId) -> String {
         let archive = self.archive;
-        let change = &archive[id];
-        let mut remarks: Vec<_> = archive
+        let issues = archive
             .issues
-            .of_change(id)
+            .of_change(change)
             .iter()
-            .map(|&issue| self.inert(&archive[issue].label))
+            .take(answer::MAX_KEYS);
+        let mut remarks: Vec<_> = issues
+            .map(|&issue| pen.inert(&archive[issue].label))
             .collect();
-        if let Some(item) = &change.pull_request {
+        if let Some(item) = &archive[change].pull_request {
             remarks.push(match item.pull_request_url() {
-                Some(url) if self.is_markdown => format!("[{}]({url})", item.label()),
+                Some(url) if pen.is_markdown => format!("[{}]({url})", item.label()),
                 _ => item.to_string(),
             });
         }
-        remarks.extend(
-            self.comparison
-                .marks_of(archive, id)
-                .iter()
-                .map(|mark| mark.label().to_owned()),
-        );
-
-        let mut line = self.inert(change.entry.first_line());
-        if let Some(category) = change.entry.category {
-            line = format!("{}: {line}", category.name());
-        }
-        if !remarks.is_empty() {
-            line = format!("{line} ({})", remarks.join(", "));
-        }
-        line
-    }
-
-    /// Text from the notes, made safe for the format.
-    fn inert(&self, text: &str) -> String {
-        let text = one_line(text);
-        if self.is_markdown {
-            pattern!(r"[\\`*_\[\]<>&|~]|^[#+-]")
-                .replace_all(&text, r"\$0")
-                .into_owned()
+        let marks = self.comparison.marks_of(archive, change);
+        remarks.extend(marks.iter().map(|mark| mark.label().to_owned()));
+        if remarks.is_empty() {
+            String::new()
         } else {
-            text.into_owned()
+            format!(" ({})", remarks.join(", "))
         }
     }
+}
+
+fn list(pen: &mut Pen, title: &str, lines: Vec<String>) -> io::Result<()> {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    pen.heading(2, title)?;
+    pen.list(lines)
 }

@@ -1,22 +1,26 @@
 //! Reads one change from a list item or a table row: its words, credits, components and category.
 
 mod credits;
+mod dependency;
 mod group;
 mod prefix;
 mod table;
 pub mod title;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use self::credits::Credits;
 pub use self::group::as_group;
 pub use self::prefix::Prefix;
 pub use self::table::from_table;
-pub use self::title::comparable;
+pub use self::title::{comparable, title_words};
+use super::{action, advisory};
 use crate::category::Category;
 use crate::format::Node;
 use crate::markup::{Fragment, Markup, Writer};
-use crate::notes::{Entry, Names};
+use crate::notes::{Details, Entry, Names};
+use crate::reference::Reference;
 use crate::slug::forge_anchor;
 use crate::text::first_line;
 
@@ -27,6 +31,9 @@ pub struct Surroundings {
     /// The category of an item that neither a heading nor its own words give one.
     pub likely_category: Option<Category>,
     pub components: Names,
+    /// That of the heading right above it, which an outer one may overrule.
+    pub nearest_category: Option<Category>,
+    pub is_upgrade_note: bool,
 }
 
 pub fn from_item(item: Node, around: &Surroundings, markup: Markup) -> Option<Entry> {
@@ -46,6 +53,29 @@ pub fn from_passage(blocks: &[Node], around: &Surroundings, markup: Markup) -> E
     }
     writer.nodes(blocks.iter().copied());
     from_fragment(writer.finish(), around)
+}
+
+/// A passage that fixes these advisories, and no other that it names.
+pub fn from_advisory(
+    blocks: &[Node],
+    fixed: &[Reference],
+    around: &Surroundings,
+    markup: Markup,
+) -> Entry {
+    let mut entry = from_passage(blocks, around, markup);
+    let named = entry.body.mentions().map(|mention| &mention.reference);
+    let others = named.filter(|it| it.is_advisory() && !fixed.contains(it));
+    let details = Details {
+        only_named: others.cloned().collect(),
+        is_advisory_section: blocks[0].is_heading(),
+        ranges: advisory::ranges_in(&entry.text),
+        ..*entry.details.take().unwrap_or_default()
+    };
+    Entry {
+        details: details.boxed(),
+        category: category(entry.category, Some(Category::Security)),
+        ..entry
+    }
 }
 
 fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
@@ -74,9 +104,11 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
             .chain(own_components)
             .collect()
     };
+    let own_text = [words, further_lines].concat();
     Entry {
         title: title::read(words, first_line),
-        text: [words, further_lines].concat(),
+        details: details(&fragment, &own_text, around).boxed(),
+        text: own_text,
         pull_request,
         commit,
         authors,
@@ -86,6 +118,32 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
             .or(around.likely_category),
         body: fragment.rich,
     }
+}
+
+/// `own_text` is the fragment's without the keys and credits of its first line.
+fn details(fragment: &Fragment, own_text: &str, around: &Surroundings) -> Details {
+    let mut details = Details {
+        code_blocks: moved_code_blocks(fragment, own_text),
+        is_upgrade_note: around.is_upgrade_note || action::calls_for_action(own_text),
+        only_named: advisory::only_named(&fragment.rich, own_text),
+        ..Details::default()
+    };
+    if around.category == Some(Category::Dependencies) && fragment.rich.mentions().next().is_none()
+    {
+        details.dependency = dependency::read(&fragment.text, around.nearest_category);
+    }
+    details
+}
+
+/// The blocks of code below the first line, which is shorter in `own_text`.
+fn moved_code_blocks(fragment: &Fragment, own_text: &str) -> Vec<Range<usize>> {
+    let cut = fragment.text.len() - own_text.len();
+    let first_line_end = first_line(&fragment.text).len();
+    let below = fragment
+        .code_blocks
+        .iter()
+        .filter(|code| code.start > first_line_end);
+    below.map(|code| code.start - cut..code.end - cut).collect()
 }
 
 /// A heading that warns outranks an item's own tag, and that tag outranks any other heading.

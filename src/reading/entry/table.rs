@@ -76,7 +76,7 @@ impl Columns {
         let around = Surroundings {
             category: Category::from_label(&text_in(self.kind)).or(category),
             components: scopes(&text_in(self.component)).into(),
-            likely_category: None,
+            ..Surroundings::default()
         };
         from_fragment(writer.finish(), &around)
     }

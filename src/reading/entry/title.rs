@@ -15,13 +15,17 @@ const MIN_UNSCOPED_WORDS: usize = 3;
 /// `title` is the change's own words, and `line` has its keys and credits too.
 pub fn read(title: &str, line: &str) -> Title {
     let (title, line) = (truncate(title, MAX_CHARS), truncate(line, 2 * MAX_CHARS));
-    let words = without_tags(&title);
+    let landed_again = landed_again(&title);
+    let words = without_tags(landed_again.unwrap_or(&title));
     let letters = letters(&words);
     let whole_key = xxh3_64(letters.as_bytes());
     let mut read = Title {
         key: whole_key,
         unscoped_key: without_scope(&words).map_or(whole_key, key),
         start_key: xxh3_64(&letters.as_bytes()[..letters.len().min(Title::START_BYTES)]),
+        edge_keys: edge_keys(letters.as_bytes()),
+        letters: letters.len().try_into().unwrap_or(u16::MAX),
+        lands_again: landed_again.is_some(),
         words: words
             .split_whitespace()
             .count()
@@ -41,6 +45,24 @@ pub fn read(title: &str, line: &str) -> Title {
 /// A title as letters and digits alone, without keys and branch tags.
 pub fn comparable(title: &str) -> String {
     letters(&without_tags(title))
+}
+
+/// The same, word by word.
+pub fn title_words(title: &str) -> Vec<String> {
+    let words = without_tags(&truncate(title, MAX_CHARS));
+    let words = words.split_whitespace().map(letters);
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+fn edge_keys(letters: &[u8]) -> [u32; 2] {
+    let length = letters.len().min(Title::EDGE_BYTES);
+    [&letters[..length], &letters[letters.len() - length..]].map(|edge| xxh3_64(edge) as u32)
+}
+
+/// The title of the change that `Reapply "…"` or `Reland: …` lands again.
+fn landed_again(title: &str) -> Option<&str> {
+    let opening = pattern!(r#"(?i-u)^(re-?apply|re-?land|un-?revert)(: *| +")"#).find(title)?;
+    Some(&title[opening.end()..])
 }
 
 fn without_scope(words: &str) -> Option<&str> {
@@ -181,6 +203,15 @@ mod tests {
             |line| named_original(line).is_some_and(|it| it.number == 12),
             &takes,
             &["Backport the fix (#12)"],
+        );
+    }
+
+    #[test]
+    fn titles_that_land_a_change_again() {
+        check_rule(
+            |title| landed_again(title).is_some_and(|it| comparable(it) == "keepit"),
+            &["Reapply \"Keep it\"", "reland: keep it"],
+            &["Reapply keep it", "Keep it"],
         );
     }
 

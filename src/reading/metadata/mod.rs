@@ -31,6 +31,7 @@ pub struct Metadata {
     yanked: Option<bool>,
     unreleased: Option<bool>,
     prerelease: Option<bool>,
+    required_stop: Option<bool>,
     #[serde(deserialize_with = "filter::one_line")]
     package: Option<String>,
     repository: Option<Repository>,
@@ -71,6 +72,7 @@ impl Metadata {
             yanked: self.yanked.or(other.yanked),
             unreleased: self.unreleased.or(other.unreleased),
             prerelease: self.prerelease.or(other.prerelease),
+            required_stop: self.required_stop.or(other.required_stop),
             package: self.package.or(other.package),
             repository: self.repository.or(other.repository),
             dialect: self.dialect.or(other.dialect),
@@ -163,6 +165,7 @@ impl Metadata {
         override_with(&mut facts.summary, &self.summary);
         facts.yanked = self.yanked.unwrap_or(facts.yanked);
         facts.unreleased = self.unreleased.unwrap_or(facts.unreleased);
+        facts.is_required_stop = self.required_stop.unwrap_or(facts.is_required_stop);
         facts.prerelease = self.prerelease.or(facts.prerelease);
         if self
             .yanked

@@ -1,14 +1,14 @@
-// The compare page. Its address holds its whole state: `project`, `from`, `to`, `component` and `text`.
+// The compare page. Its address holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
 
 import { compare } from "./comparison.js";
-import { copy, count, element, failure, fill, find, root } from "./dom.js";
+import { copy, element, failure, fill, find, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { findRelease, loadReleases } from "./lineage.js";
-import { asElements, asMarkdown, remarks } from "./report.js";
-import { fold } from "./tokens.js";
+import { categoryOf, narrowed } from "./narrowing.js";
+import { asElements, asMarkdown } from "./report.js";
+import { counts, inWords, LATER_PARTS, remarks } from "./summary.js";
 
-/** @import { Change } from "./comparison.js" */
-/** @import { Report } from "./report.js" */
+/** @import { Report } from "./summary.js" */
 
 const form = find("#choice", HTMLFormElement);
 const container = find("#answer", HTMLElement);
@@ -16,6 +16,10 @@ const text = find("[name=text]", HTMLInputElement, form);
 const [project, from, to, component] = ["project", "from", "to", "component"].map((name) => {
   return find(`[name=${name}]`, HTMLSelectElement, form);
 });
+// A template of format version 1 has no such field.
+const category = form.category instanceof HTMLSelectElement ? form.category : element("select", { name: "category" });
+const status = find("#status", HTMLElement);
+const markdown = find("#markdown", HTMLButtonElement);
 
 const releasesOf = remembering((slug) => loadReleases(root, slug));
 const load = remembering((path) => fetchJson(new URL(path, root), "no-cache"));
@@ -61,51 +65,63 @@ async function work(state, isCurrent) {
   offer(to, versions, target?.version ?? "");
   if (!start || !target) return `Version ${target ? typedFrom : typedTo} was not found in this archive.`;
 
-  const whole = await compare(option.value, start, target, load);
+  const whole = { ...LATER_PARTS, ...(await compare(option.value, start, target, load, releases)) };
   if (!isCurrent()) return "";
-  const chosen = state.get("component") ?? "";
-  const names = [...whole.added, ...whole.missing, ...whole.reverted].flatMap((it) => it.components);
-  offer(component, [...new Set(["", chosen, ...names])].sort(byCodePoint), chosen);
-  const words = fold(state.get("text") ?? "")
-    .split(/\s+/)
-    .filter(Boolean);
-  /** @param {Change} it */
-  const searched = (it) =>
-    fold([it.text, it.category, it.pullRequest?.[0], ...it.components, ...it.issues.map(([key]) => key)].join(" "));
-  /** @param {Change} it */
-  const isWanted = (it) =>
-    (!chosen || it.components.includes(chosen)) && words.every((word) => searched(it).includes(word));
-  const [added, missing, reverted] = [whole.added, whole.missing, whole.reverted].map((list) => list.filter(isWanted));
+  const filter = {
+    component: state.get("component") ?? "",
+    category: state.get("category") ?? "",
+    text: state.get("text") ?? "",
+  };
+  const changes = [...whole.added, ...whole.missing, ...whole.reverted, ...whole.unconfirmed];
+  /** @param {string[]} names */
+  const choices = (names) => [...new Set(["", ...names])].sort(byCodePoint);
+  offer(component, choices([filter.component, ...changes.flatMap((it) => it.components)]), filter.component);
+  offer(category, choices([filter.category, ...changes.map(categoryOf)]), filter.category);
   const direction = releases.indexOf(target) - releases.indexOf(start);
-  return { ...whole, added, missing, reverted, title: option.text, from: start.version, to: target.version, direction };
+  return { ...narrowed(whole, filter), title: option.text, from: start.version, to: target.version, direction };
 }
 
 async function show() {
   const ours = ++turn;
   const state = new URLSearchParams(location.search);
   text.value = state.get("text") ?? "";
-  container.dataset.compareState = "loading";
+  draw("loading", undefined, [element("p", {}, "Loading…")]);
   const outcome = await work(state, () => ours === turn).catch(() => undefined);
   if (ours !== turn) return;
-  shown = typeof outcome === "object" ? outcome : undefined;
-  const notices = shown ? remarks(shown) : [outcome].filter((it) => typeof it === "string");
-  fill(find("#status", HTMLElement), [
-    outcome === undefined && failure("The releases could not be loaded.", show),
-    ...notices.map((notice) => element("p", { class: "notice" }, notice)),
-    shown &&
-      element(
-        "p",
-        {},
-        `${shown.from} to ${shown.to}: ${count(shown.added.length, "change")} added, ${shown.missing.length} missing`,
-      ),
-  ]);
-  fill(find("#report", HTMLElement), shown ? asElements(shown) : []);
-  container.dataset.compareState = outcome === undefined ? "error" : "done";
+  /** @param {string} sentence */
+  const notice = (sentence) => element("p", { class: "notice" }, sentence);
+  if (outcome === undefined) {
+    draw("error", undefined, [failure("The releases could not be loaded.", show)]);
+  } else if (typeof outcome === "string") {
+    draw("done", undefined, [notice(outcome)]);
+  } else {
+    const summary = element("p", { class: "summary" }, `${outcome.from} to ${outcome.to}: ${inWords(counts(outcome))}`);
+    draw("done", outcome, [summary, ...remarks(outcome).map(notice)]);
+  }
+}
+
+/** @type {(state: string, report: Report | undefined, lines: HTMLElement[]) => void} */
+function draw(state, report, lines) {
+  shown = report;
+  markdown.disabled = !report;
+  fill(status, lines);
+  fill(find("#report", HTMLElement), report ? asElements(report) : []);
+  container.dataset.compareState = state;
+}
+
+/** Where the browser gives no clipboard, the text is offered for the reader to copy. */
+async function copyReport() {
+  const report = shown;
+  if (!report || (await copy(markdown, asMarkdown(report))) || report !== shown) return;
+  const box = element("textarea", { readonly: "", rows: "8" }, asMarkdown(report));
+  status.querySelector(".offer")?.remove();
+  status.append(element("label", { class: "offer" }, "The browser refused to copy. Copy the report from here:", box));
+  box.select();
 }
 
 /** @param {EventTarget | null} changed */
 function go(changed) {
-  const kept = changed === project ? [project] : [project, from, to, component, text];
+  const kept = changed === project ? [project] : [project, from, to, component, category, text];
   const state = new URLSearchParams(kept.filter((it) => it.value).map((it) => [it.name, it.value]));
   history[changed === text ? "replaceState" : "pushState"](null, "", `?${state}`);
   show();
@@ -117,7 +133,6 @@ find("#swap", HTMLElement).addEventListener("click", () => {
   [from.value, to.value] = [to.value, from.value];
   go(null);
 });
-const markdown = find("#markdown", HTMLElement);
-markdown.addEventListener("click", () => shown && copy(markdown, asMarkdown(shown)));
+markdown.addEventListener("click", copyReport);
 addEventListener("popstate", show);
 show();

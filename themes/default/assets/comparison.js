@@ -1,13 +1,16 @@
 // Gathers the difference between two releases. What a move does to a change is looked up, in the data that
-// src/render/data.rs writes.
+// src/render/comparison.rs writes.
 
-import { byCodePoint } from "./files.js";
+import { imageChanges, movedVersions } from "./contents.js";
 import { lineOf, lookingUpAt } from "./timeline.js";
+
+export { groups } from "./outline.js";
 
 /** @import { Release } from "./lineage.js" */
 /** @import { Timeline } from "./timeline.js" */
 /**
  * @typedef {object} Change
+ * @property {Release} release The one that brings it.
  * @property {string} url
  * @property {string} text
  * @property {string | null} category
@@ -17,16 +20,29 @@ import { lineOf, lookingUpAt } from "./timeline.js";
  * @property {[label: string, url: string | null] | null} pullRequest
  * @property {Change | null} undoes What a reader loses by it.
  * @property {Timeline<number>} holdings
- * @property {{rank: number, name: string}} group
- * @property {number} rank Its place in the group.
+ * @property {{rank: number, name: string, title: string}} [filedUnder]
  * @property {string} identity The same for each release that lists the change.
+ * @property {PackedAction | null} action
+ * @property {[label: string, url: string, title: string][]} advisories Those that it fixes.
  * @property {string[]} [marks]
+ * @property {boolean} [isNews] Whether it takes effect with this move.
  */
-/** @typedef {{outcomes: {fate: string | null, marks: string[]}[][], groups: (string | null)[]}} Rules */
+/** @typedef {{kind: string, rank: number, url: string, title: string | null, parts: string[], html: string}} PackedAction */
+/** @typedef {PackedAction & {release: Release, change?: Change}} Action */
+/**
+ * @typedef {object} Rules
+ * @property {{fate: string | null, marks: string[], is_news: boolean}[][]} outcomes
+ * @property {[name: string, title: string][]} categories
+ * @property {number} long_group
+ * @property {string} base_url
+ */
 /**
  * @typedef {object} Step What one release adds to its parent.
  * @property {Release} release
  * @property {any[][]} changes
+ * @property {any[][]} [unlisted]
+ * @property {PackedAction[]} [actions]
+ * @property {[name: string, from: string | null, to: string | null][]} [dependencies]
  * @property {Record<string, string>} bundled
  * @property {[name: string, status: string, count: number][]} images
  */
@@ -37,18 +53,21 @@ import { lineOf, lookingUpAt } from "./timeline.js";
  * @param {Release} from
  * @param {Release} to
  * @param {(path: string) => Promise<any>} load
+ * @param {Release[]} releases All of the project, oldest first.
  */
-export async function compare(project, from, to, load) {
+export async function compare(project, from, to, load, releases = lineOf(to).reverse()) {
   /** @type {(release: Release) => Promise<Step>} */
   const readStep = async (release) => ({ release, ...(await load(`compare/${project}/${release.slug}.json`)) });
   /** @param {Release[]} releases */
   const read = (releases) => Promise.all(releases.map(readStep));
-  /** @type {[Rules, Step[], Step[], Step[]]} */
-  const [rules, left, gained, [start, target]] = await Promise.all([
+  const between = releases.slice(releases.indexOf(from) + 1, releases.indexOf(to));
+  /** @type {[Rules, Step[], Step[], Step[], Step[]]} */
+  const [rules, left, gained, ends, stops] = await Promise.all([
     load("compare/_rules.json"),
     read(ancestorsOfOnly(from, to)),
     read(ancestorsOfOnly(to, from)),
     read([from, to]),
+    read(between.filter((it) => it.isRequiredStop)),
   ]);
 
   const [atStart, atTarget] = [lookingUpAt(from), lookingUpAt(to)];
@@ -56,27 +75,79 @@ export async function compare(project, from, to, load) {
   const withFate = (candidates, wanted) => {
     const found = new Map();
     for (const change of candidates) {
-      const { fate, marks } = rules.outcomes[atStart(change.holdings)][atTarget(change.holdings)];
-      if (fate === wanted && !found.has(change.identity)) found.set(change.identity, { ...change, marks });
+      const { fate, marks, is_news } = rules.outcomes[atStart(change.holdings)][atTarget(change.holdings)];
+      if (fate !== wanted || found.has(change.identity)) continue;
+      found.set(change.identity, { ...change, marks, isNews: is_news });
     }
     return [...found.values()];
   };
+  /** @param {Release} release */
+  const pageOf = (release) => `releases/${project}/${release.slug}/`;
   /** @param {Step[]} steps */
-  const listedIn = (steps) =>
-    steps.flatMap(({ release, changes }) =>
-      changes.map((packed) => unpack(packed, `releases/${project}/${release.slug}/#`, rules)),
-    );
+  const broughtBy = (steps) =>
+    steps.flatMap(({ release, changes, unlisted = [] }) => [
+      ...changes.map((packed) => unpack(packed, release, `${pageOf(release)}#`, rules)),
+      ...unlisted.map((packed) => unpack(packed, release, "", rules)),
+    ]);
+  const places = new Map(releases.map((release, at) => [release, at]));
+  /** @type {(a: {release: Release}, b: {release: Release}) => number} */
+  const byRelease = (a, b) => (places.get(a.release) ?? 0) - (places.get(b.release) ?? 0);
+  /** @param {Step[]} steps */
+  const oldestFirst = (steps) => steps.toSorted(byRelease).map((step) => step.release);
 
-  const added = withFate(listedIn(gained), "added");
+  const [added, lost] = [withFate(broughtBy(gained), "added"), broughtBy(left)];
   const undone = added.flatMap((change) => change.undoes ?? []);
+  const news = added.filter((change) => change.isNews);
+  const own = ownActions(gained, stops, from === to ? [] : [ends[1]]).sort(byRelease);
+  const ofChanges = news.flatMap((change) =>
+    change.action ? { ...change.action, release: change.release, change } : [],
+  );
   return {
     added,
-    missing: withFate(listedIn(left), "missing"),
+    missing: withFate(lost, "missing"),
+    unconfirmed: withFate(lost, "unconfirmed"),
     reverted: withFate(undone, "reverted"),
+    actions: [...withoutRepeats(own), ...ofChanges].sort((a, b) => byRelease(a, b) || a.rank - b.rank),
+    advisories: fixedAdvisories(news.toSorted(byRelease)),
     gaps: gapsOnOneWay(left, gained),
-    bundled: movedVersions(start, target),
+    guesses: oldestFirst([...left, ...gained]).flatMap((it) => (it.entersByGuess ? it.version : [])),
+    inProse: oldestFirst(gained).flatMap((it) => (it.isOnlyProse ? { version: it.version, url: pageOf(it) } : [])),
+    targetStatus: to.status,
+    bundled: movedVersions(left, gained, ends),
     ...imageChanges(left, gained),
+    longGroup: rules.long_group,
+    baseUrl: rules.base_url,
   };
+}
+
+/**
+ * Those of prose and of metadata. A known issue matters only in the target.
+ * @param {Step[]} gained
+ * @param {Step[]} stops
+ * @param {Step[]} target
+ */
+function ownActions(gained, stops, target) {
+  /** @type {(steps: Step[]) => Action[]} */
+  const of = (steps) => steps.flatMap(({ release, actions = [] }) => actions.map((it) => ({ ...it, release })));
+  return [
+    ...of(stops).filter((it) => it.kind === "required"),
+    ...of(gained).filter((it) => it.kind !== "required" && it.kind !== "known-issue"),
+    ...of(target).filter((it) => it.kind === "known-issue"),
+  ];
+}
+
+/** @param {Action[]} actions */
+function withoutRepeats(actions) {
+  const byText = Map.groupBy(actions, (it) => (it.kind === "required" ? it : it.parts.join("\n")));
+  return [...byText.values()].map(([first]) => first);
+}
+
+/** @param {Change[]} changes */
+function fixedAdvisories(changes) {
+  const all = changes.flatMap((change) =>
+    change.advisories.map(([label, url, title]) => ({ label, url, title, change })),
+  );
+  return [...Map.groupBy(all, (it) => it.label).values()].map(([first]) => first);
 }
 
 /**
@@ -100,44 +171,13 @@ function gapsOnOneWay(left, gained) {
   return [...new Set(afterGaps.sort((a, b) => a.gapRank - b.gapRank).map((release) => release.gap))];
 }
 
-/**
- * @param {Step} start
- * @param {Step} target
- */
-function movedVersions(start, target) {
-  const [before, after] = [start, target].map((step) => new Map(Object.entries(step.bundled)));
-  const names = [...new Set([...before.keys(), ...after.keys()])].sort(byCodePoint);
-  return names.map((name) => ({ name, from: before.get(name), to: after.get(name) })).filter((it) => it.from !== it.to);
-}
-
-/**
- * Walks back from the start and on to the target, counting each image in and out.
- * @param {Step[]} left
- * @param {Step[]} gained
- */
-function imageChanges(left, gained) {
-  /** @type {Map<string, number>} */
-  const balances = new Map();
-  /** @type {(steps: Step[], direction: number) => void} */
-  const walk = (steps, direction) => {
-    for (const [name, , count] of steps.flatMap((step) => step.images)) {
-      balances.set(name, (balances.get(name) ?? 0) + direction * count);
-    }
-  };
-  walk(left, -1);
-  walk(gained, 1);
-  const names = [...balances.keys()].sort(byCodePoint);
-  return {
-    imagesAdded: names.filter((name) => (balances.get(name) ?? 0) > 0),
-    imagesRemoved: names.filter((name) => (balances.get(name) ?? 0) < 0),
-  };
-}
-
-/** @type {(packed: any[], page: string, rules: Rules) => Change} */
-function unpack(packed, page, rules) {
+/** @type {(packed: any[], release: Release, page: string, rules: Rules) => Change} */
+function unpack(packed, release, page, rules) {
   const [place, text, category, security, components, issues, pullRequest, , ...decisions] = packed;
-  const [reverts, undoes, holdings, group, rank, identity] = decisions;
+  const [reverts, undoes, holdings, rank, identity, action, advisories] = decisions;
+  const [name, title] = rules.categories[rank];
   return {
+    release,
     url: page + place,
     text,
     category,
@@ -145,22 +185,11 @@ function unpack(packed, page, rules) {
     components,
     issues,
     pullRequest,
-    undoes: undoes === 1 ? unpack(reverts, "", rules) : null,
+    undoes: undoes === 1 ? unpack(reverts, release, "", rules) : null,
     holdings,
-    group: { rank: group, name: rules.groups[group] ?? components.join(", ") },
-    rank,
+    filedUnder: { rank, name, title },
     identity: identity || page + place,
+    action,
+    advisories,
   };
-}
-
-/**
- * The changes under their headings, in the order of a report.
- * @param {Change[]} changes
- */
-export function groups(changes) {
-  const sorted = changes.toSorted(
-    (a, b) => a.group.rank - b.group.rank || byCodePoint(a.group.name, b.group.name) || a.rank - b.rank,
-  );
-  const grouped = Map.groupBy(sorted, ({ group }) => `${group.rank} ${group.name}`);
-  return [...grouped.values()].map((members) => ({ name: members[0].group.name, changes: members }));
 }

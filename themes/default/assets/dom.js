@@ -1,4 +1,4 @@
-// What the pages' scripts share. Text enters a page only as a text node, never as HTML.
+// What the pages' scripts share. Text enters a page here only as a text node, never as HTML.
 
 /** The site's root. */
 export const root = new URL(document.documentElement.dataset.root ?? "", location.href);
@@ -68,7 +68,7 @@ export function failure(message, retry) {
 }
 
 /**
- * Puts text on the clipboard, and has the button say how that went.
+ * Puts text on the clipboard, and has the button say how that went. The result is whether it did.
  * @param {HTMLElement} button
  * @param {string} text
  */
@@ -77,8 +77,11 @@ export async function copy(button, text) {
   try {
     await navigator.clipboard.writeText(text);
     button.textContent = "Copied";
+    return true;
   } catch {
     button.textContent = "Not allowed";
+    return false;
+  } finally {
+    setTimeout(() => button.replaceChildren(button.dataset.label ?? ""), 1500);
   }
-  setTimeout(() => button.replaceChildren(button.dataset.label ?? ""), 1500);
 }

@@ -10,6 +10,9 @@ import { fetchJson } from "./files.js";
  * @property {number} gapRank Orders the gaps of a project.
  * @property {boolean} isLatest
  * @property {string} status Why it has not shipped, if it has not.
+ * @property {boolean} entersByGuess Whether it begins its stream, and its predecessor is a guess.
+ * @property {boolean} isOnlyProse
+ * @property {boolean} isRequiredStop
  * @property {Release} [parent]
  */
 
@@ -19,16 +22,19 @@ import { fetchJson } from "./files.js";
  * @param {string} project
  */
 export async function loadReleases(root, project) {
-  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number][]} */
+  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: number][]} */
   const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), "no-cache");
   /** @type {Release[]} */
-  const releases = rows.map(([version, , gap, status, slug, latest, gapRank]) => ({
+  const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags]) => ({
     version,
     gap,
     gapRank,
     status,
     slug: slug || version,
     isLatest: latest === 1,
+    entersByGuess: (flags & 1) > 0,
+    isOnlyProse: (flags & 2) > 0,
+    isRequiredStop: (flags & 4) > 0,
   }));
   for (const [at, [, back]] of rows.entries()) releases[at].parent = back === 0 ? undefined : releases[at - back];
   return releases;

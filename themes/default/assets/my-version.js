@@ -1,38 +1,57 @@
-// "Is it in my version?" on an issue's page.
+// "Is it in my version?" on an issue's page. It looks up the answers that `relsite has` gives.
 
 import { find, root } from "./dom.js";
 import { remembering } from "./files.js";
 import { findRelease, loadReleases } from "./lineage.js";
-import { lineOf, lookingUpAt } from "./timeline.js";
+import { lookingUpAt } from "./timeline.js";
 
 /** @import { Release } from "./lineage.js" */
 /** @import { Timeline } from "./timeline.js" */
-/** @typedef {{is: "yes" | "reverted" | "not-found"} | {is: "in-part", had: number, of: number}} Verdict */
+/** @typedef {[strength: keyof typeof OPENINGS, reason: string]} Verdict */
+/** @typedef {[numbers: number[], verdict: Verdict | null]} Step It holds from those numbers up to the next step. */
+
+const OPENINGS = {
+  yes: "Yes, # has it.",
+  likely: "Likely: # probably has it.",
+  partly: "Partly: # has some of it.",
+  no: "No, # does not have it.",
+  unknown: "Unknown for #.",
+};
+const TONES = { yes: "added", likely: "warn", partly: "warn", no: "reverted", unknown: "warn" };
 
 const releasesOf = remembering((project) => loadReleases(root, project));
 
 /** @param {HTMLFormElement} form */
 export async function answer(form) {
   const typed = find("input", HTMLInputElement, form).value.trim();
-  const [tone, text] = await releasesOf(form.dataset.project ?? "").then(
-    (releases) => inWords(findRelease(releases, typed), typed, JSON.parse(form.dataset.verdicts ?? "")),
-    () => ["warn", "The list of releases could not be loaded. Try again."],
-  );
-  Object.assign(find("output", HTMLOutputElement, form), { className: tone, value: text });
+  const output = find("output", HTMLOutputElement, form);
+  const releases = await releasesOf(form.dataset.project ?? "").catch(() => undefined);
+  const release = releases && findRelease(releases, typed);
+  /** @type {Verdict} */
+  const [strength, reason] = releases
+    ? lookUp(release, typed, JSON.parse(form.dataset.verdicts ?? ""))
+    : ["unknown", "The list of releases could not be loaded. Try again."];
+  const name = release?.status ? `${release.version} (${release.status})` : (release?.version ?? typed);
+  output.dataset.answer = strength;
+  output.className = TONES[strength];
+  output.value = `${OPENINGS[strength].replace("#", () => name)} ${reason}`;
 }
 
 /**
  * @param {Release | undefined} release
  * @param {string} typed
- * @param {Timeline<Verdict>} verdicts
+ * @param {[Timeline<Verdict>, Step[]]} verdicts
+ * @returns {Verdict}
  */
-function inWords(release, typed, verdicts) {
-  if (!release) return ["warn", `Version ${typed} is not in this archive.`];
-  const name = release.status ? `${release.version} (${release.status})` : release.version;
-  const verdict = lookingUpAt(release)(verdicts);
-  if (verdict.is === "yes") return ["added", `Yes, ${name} has it.`];
-  if (verdict.is === "in-part") return ["warn", `In part: ${name} has ${verdict.had} of its ${verdict.of} changes.`];
-  if (verdict.is === "reverted") return ["reverted", `It was reverted in or before ${name}.`];
-  const gap = lineOf(release).find((it) => it.gap)?.gap;
-  return ["warn", `Not found in this archive for ${name}.${gap ? ` The archive lacks the notes of ${gap}.` : ""}`];
+function lookUp(release, typed, [ofReleases, ofRanges]) {
+  if (release) return lookingUpAt(release)(ofReleases);
+  const numbers = /^v?(\d+(?:\.\d+)*)$/i.exec(typed)?.[1].split(".").map(Number);
+  const step = numbers && ofRanges.findLast(([start]) => !isBefore(numbers, start));
+  return step?.[1] ?? ["unknown", `Version ${typed} is not in this archive.`];
+}
+
+/** @type {(ours: number[], theirs: number[]) => boolean} */
+function isBefore(ours, theirs) {
+  const at = theirs.findIndex((number, at) => number !== (ours[at] ?? 0));
+  return at >= 0 && (ours[at] ?? 0) < theirs[at];
 }

@@ -1,117 +1,132 @@
-// A comparison in words: for the page, and as the Markdown that `relsite diff` also prints.
+// A report as the elements of the compare page, with what a reader must act on first.
 
-import { groups } from "./comparison.js";
 import { count, element, link } from "./dom.js";
+import { outline } from "./outline.js";
+import { contents, LATER_PARTS, titles, whyProbable } from "./summary.js";
 
-/** @import { Change, Comparison } from "./comparison.js" */
-/** @typedef {Comparison & {title: string, from: string, to: string, direction: number}} Report */
+export { asMarkdown } from "./markdown.js";
+export { remarks } from "./summary.js";
 
-/** A section shows this many changes, and more on request, so that a range of any size appears at once. */
+/** @import { Action, Change } from "./comparison.js" */
+/** @import { Group } from "./outline.js" */
+/** @import { Report } from "./summary.js" */
+
+/** A list shows this many items, and more on request, so that a range of any size appears at once. */
 const BATCH = 400;
+/** Past this many changes, a folded group is drawn only when it is opened. */
+const MAX_DRAWN_AHEAD = 2000;
 
-/** @param {Report} report */
-export function remarks({ from, to, direction, gaps }) {
-  const incomplete = `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`;
+/** @param {Report} given */
+export function asElements(given) {
+  const report = { ...LATER_PARTS, ...given };
+  const { from, to, added, missing, reverted, unconfirmed, longGroup } = report;
+  const title = titles(report);
+  const isLazy = added.length + unconfirmed.length > MAX_DRAWN_AHEAD;
+  const isLost = `${from} has these, and the notes show that ${to} does not.`;
+  /** @type {(id: keyof typeof title, ...content: HTMLElement[]) => HTMLElement[]} */
+  const section = (id, ...content) =>
+    report[id].length > 0 || id === "added"
+      ? [element("section", { id }, element("h2", {}, title[id]), ...content)]
+      : [];
   return [
-    direction === 0 ? "These are the same release." : "",
-    direction < 0 ? `This is a downgrade: ${to} is older than ${from}.` : "",
-    gaps.length > 0 ? incomplete : "",
-  ].filter(Boolean);
-}
-
-/** @param {Report} report */
-function lists({ bundled, imagesAdded, imagesRemoved }) {
-  const versions = bundled.map(({ name, from, to }) => `${name}: ${from ?? "not listed"} to ${to ?? "not listed"}`);
-  const images = [...imagesAdded.map((name) => `${name} added`), ...imagesRemoved.map((name) => `${name} removed`)];
-  return Object.entries({ "Bundled versions": versions, Images: images }).filter(([, lines]) => lines.length > 0);
-}
-
-/** @param {Report} report */
-function sections(report) {
-  const titles = { missing: `Missing from ${report.to}`, reverted: "Reverted on the way", added: "Added" };
-  return /** @type {const} */ (["missing", "reverted", "added"])
-    .filter((id) => id === "added" || report[id].length > 0)
-    .map((id) => ({ id, title: `${titles[id]}: ${count(report[id].length, "change")}`, groups: groups(report[id]) }));
-}
-
-/** @param {Report} report */
-export function asMarkdown(report) {
-  /** @param {string} text */
-  const inert = (text) => text.replace(/[\\`*_[\]<>&|~]|^[#+-]/g, "\\$&");
-  /** @param {Change} change */
-  const line = ({ category, text, issues, pullRequest, marks = [] }) => {
-    const own = pullRequest ? [pullRequest[1] ? `[${pullRequest[0]}](${pullRequest[1]})` : pullRequest[0]] : [];
-    const notes = [...issues.map(([label]) => inert(label)), ...own, ...marks].join(", ");
-    return `- ${category ? `${category}: ` : ""}${inert(text)}${notes && ` (${notes})`}`;
-  };
-  const blocks = [
-    `# ${inert(`${report.title} ${report.from} to ${report.to}`)}`,
-    ...remarks(report),
-    ...lists(report).flatMap(([title, lines]) => [`## ${title}`, lines.map((it) => `- ${inert(it)}`).join("\n")]),
-    ...sections(report).flatMap((section) => [
-      `## ${inert(section.title)}`,
-      ...section.groups.flatMap(({ name, changes }) => [`### ${inert(name)}`, changes.map(line).join("\n")]),
-    ]),
+    ...section("actions", ...actions(report.actions)),
+    ...section("inProse", ...list(report.inProse, ({ version, url }) => element("li", {}, link(url, version)))),
+    ...section("advisories", ...list(report.advisories, advisory)),
+    ...section("missing", element("p", { class: "notice" }, isLost), ...grouped(outline(missing), "h3", false)),
+    ...section("reverted", ...grouped(outline(reverted), "h3", false)),
+    ...contents(report).map(([title, lines]) => {
+      const rows = () => list(lines, (line) => element("li", {}, line));
+      const content = lines.length > longGroup ? [fold([count(lines.length, "row")], rows, false)] : rows();
+      return element("section", {}, element("h2", {}, title), ...content);
+    }),
+    ...section("added", ...grouped(outline(added, longGroup), "h3", isLazy)),
+    ...section(
+      "unconfirmed",
+      fold([whyProbable(report)], () => grouped(outline(unconfirmed), "h3", false), isLazy),
+    ),
   ];
-  return `${blocks.join("\n\n")}\n\n`;
 }
 
-/** @param {Report} report */
-export function asElements(report) {
-  const facts = lists(report).flatMap(([title, lines]) => [
-    element("h2", {}, title),
-    element("ul", {}, ...lines.map((line) => element("li", {}, line))),
-  ]);
-  const changes = sections(report).map(({ id, title, groups }) => {
-    const section = element("section", { id }, element("h2", {}, title));
-    if (id === "missing") {
-      section.append(
-        element(
-          "p",
-          { class: "notice" },
-          `${report.from} has these, and this archive shows them in no form in ${report.to}.`,
-        ),
-      );
-    }
-    appendBatch(
-      section,
-      groups.flatMap(({ name, changes }) => changes.map((change, at) => ({ heading: at === 0 && name, change }))),
-    );
-    return section;
+/** @type {(groups: Group[], level: "h3" | "h4", isLazy: boolean) => HTMLElement[]} */
+function grouped(groups, level, isLazy) {
+  return groups.flatMap(({ title, isFolded, changes, inner }) => {
+    const content = () => (inner.length > 0 ? grouped(inner, title ? "h4" : level, isLazy) : list(changes, item));
+    if (!isFolded) return title ? [element(level, {}, title), ...content()] : content();
+    const size = element("span", { class: "soft" }, count(changes.length, "change"));
+    return [fold([element(level, {}, title), " ", size], content, isLazy)];
   });
-  return [...facts, ...changes];
+}
+
+/** @type {(summary: (Node | string)[], content: () => HTMLElement[], isLazy: boolean) => HTMLElement} */
+function fold(summary, content, isLazy) {
+  const details = element("details", {}, element("summary", {}, ...summary));
+  const draw = () => details.append(...content());
+  if (isLazy) details.addEventListener("toggle", draw, { once: true });
+  else draw();
+  return details;
 }
 
 /**
- * @param {HTMLElement} section
- * @param {{heading: string | false, change: Change}[]} rows
+ * @template Row
+ * @param {Row[]} rows
+ * @param {(row: Row) => HTMLElement} draw
+ * @returns {HTMLElement[]}
  */
-function appendBatch(section, rows) {
-  for (const { heading, change } of rows.slice(0, BATCH)) {
-    if (heading) section.append(element("h3", {}, heading), element("ul", { class: "changes" }));
-    section.lastElementChild?.append(item(change));
-  }
-  if (rows.length <= BATCH) return;
-  const more = element("button", { type: "button" }, `Show more (${count(rows.length - BATCH, "change")} left)`);
+function list(rows, draw) {
+  const first = element("ul", { class: "changes" }, ...rows.slice(0, BATCH).map(draw));
+  if (rows.length <= BATCH) return [first];
+  const more = element("button", { type: "button" }, `Show more (${(rows.length - BATCH).toLocaleString("en")} left)`);
   more.onclick = () => {
-    more.remove();
-    section.querySelector("ul:last-child > li:last-child")?.querySelector("a")?.focus({ preventScroll: true });
-    appendBatch(section, rows.slice(BATCH));
+    first.lastElementChild?.querySelector("a")?.focus({ preventScroll: true });
+    more.replaceWith(...list(rows.slice(BATCH), draw));
   };
-  section.append(more);
+  return [first, more];
+}
+
+/** @param {Action[]} all */
+function actions(all) {
+  const byRelease = [...Map.groupBy(all, (action) => action.release)];
+  return byRelease.flatMap(([release, own]) => [element("h3", {}, release.version), ...list(own, action)]);
+}
+
+/** @param {Action} action */
+function action({ kind, url, title, html, change }) {
+  const text = element("div", {});
+  // The generator wrote this HTML, with the same allow-list as the release's own page.
+  text.innerHTML = html;
+  if (title) text.prepend(element("p", {}, element("b", {}, title)));
+  const label = link(url, kind.replace("-", " "), `tag ${kind}`);
+  return element("li", { "data-action": kind }, element("div", {}, label, ...marks(change)), text);
+}
+
+/** @param {Report["advisories"][number]} advisory */
+function advisory({ label, url, title, change }) {
+  const parts = [link(url, label), element("span", {}, title), link(change.url, change.release.version, "tag version")];
+  return element("li", { "data-advisory": label }, ...spaced([...parts, ...marks(change)]));
 }
 
 /** @param {Change} change */
-function item({ url, text, category, isSecurity, components, issues, pullRequest, marks = [] }) {
-  const isUnderComponent = category !== "breaking" && !isSecurity;
+function item(change) {
+  const { url, text, components, issues, pullRequest } = change;
   const parts = [
-    category && element("span", { class: `tag ${category}`, "data-category": "" }, category),
     element("span", {}, text),
     ...issues.map(([label, address]) => link(address, label)),
     pullRequest && (pullRequest[1] ? link(pullRequest[1], pullRequest[0]) : element("span", {}, pullRequest[0])),
-    ...(isUnderComponent ? [] : components.map((name) => element("span", { class: "tag" }, name))),
+    ...components.slice(1).map((name) => element("span", { class: "tag" }, name)),
     link(url, url.split("/")[2], "tag version"),
-    ...marks.map((mark) => element("span", { class: mark === "reverted" ? "tag reverted" : "tag" }, mark)),
+    ...marks(change),
   ];
-  return element("li", { "data-change": "" }, ...parts.flatMap((part) => (part ? [part, " "] : [])));
+  return element("li", { "data-change": "", class: change.category ?? "" }, ...spaced(parts));
+}
+
+/** @param {Change} [change] */
+function marks(change) {
+  return (change?.marks ?? []).map((mark) =>
+    element("span", { class: mark === "reverted" ? "tag reverted" : "tag" }, mark),
+  );
+}
+
+/** @param {(HTMLElement | null)[]} parts */
+function spaced(parts) {
+  return parts.flatMap((part) => (part ? [part, " "] : []));
 }

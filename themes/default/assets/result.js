@@ -23,6 +23,8 @@ export function result(row, stems, showsProject) {
       return caveat ? link(url, `${version} (${caveat})`, "tag warn") : link(url, version, "tag version");
     }),
     row.heirs && element("span", {}, `inherited by ${row.heirs}`),
+    row.likely && element("span", {}, `likely in ${row.likely}`),
+    row.fixed && element("span", {}, `declared fixed in ${row.fixed}`),
     ...row.components.map(([name, url]) => link(url, name, "tag")),
     ...row.issues.map(([name, url]) => link(url, name)),
     row.pullRequest &&

@@ -27,6 +27,8 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @property {[name: string, url: string][]} issues
  * @property {[version: string, url: string, caveat: string][]} streams
  * @property {string} heirs The streams that only inherit it.
+ * @property {string} likely The streams that probably have it.
+ * @property {string} fixed The versions that its advisory calls fixed.
  */
 /** @typedef {Map<number, {length: number, positions: number[]}>} Postings By document. */
 
@@ -84,9 +86,9 @@ export class Shards {
     const [first, file] = tree[tree.findLastIndex(([start]) => start <= document)];
     const entries = await this.file(file);
     if (file.startsWith("n")) return this.row(document, entries);
-    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs] =
+    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs, likely, fixed] =
       entries[document - first];
-    return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs };
+    return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs, likely, fixed };
   }
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::category::Category;
 use crate::markup::{Writer, mention_in_link};
-use crate::notes::{Entry, Heading, Hole, Link, Mention, Rich, Role};
+use crate::notes::{Details, Entry, Heading, Hole, Link, Mention, Rich, Role};
+use crate::reading::advisory;
 use crate::reading::entry::{Prefix, title};
 use crate::reference::{Reference, Repository};
 use crate::text::{one_line, pattern};
@@ -97,6 +98,11 @@ impl Change<'_> {
         body.html.shrink_to_fit();
         body.holes.shrink_to_fit();
         Entry {
+            details: Details {
+                only_named: advisory::only_named(&body, &subject),
+                ..Details::default()
+            }
+            .boxed(),
             body,
             title: title::read(&subject, &subject),
             category: Prefix::read(&subject, false)

@@ -1,59 +1,61 @@
-//! Finds the releases and the component that the arguments name.
+//! Finds the projects, releases and components that arguments name.
 
 use crate::answer;
 use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId};
-use crate::cli::arguments::Diff;
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::slug::slug;
 use crate::version::Version;
 
-pub struct Choice {
-    pub from: ReleaseId,
-    pub to: ReleaseId,
-    pub component: Option<ComponentId>,
+/// The releases of the one project that has both versions.
+pub fn pair(
+    archive: &Archive,
+    project: Option<&str>,
+    [from, to]: [&str; 2],
+) -> Result<(ReleaseId, ReleaseId)> {
+    let projects = projects(archive, project)?;
+    refuse_unknown_version(archive, &projects, from)?;
+    refuse_unknown_version(archive, &projects, to)?;
+    let pairs = projects
+        .iter()
+        .filter_map(|&id| find_release(archive, id, from).zip(find_release(archive, id, to)));
+    let pairs: Vec<_> = pairs.collect();
+    match pairs[..] {
+        [only] => Ok(only),
+        [] => Err(Diagnostic::error(
+            "no one project has both versions",
+            "compare two releases of the same project",
+        )),
+        _ => {
+            let projects: Vec<_> = pairs
+                .iter()
+                .map(|&(from, _)| archive[from].project)
+                .collect();
+            Err(ambiguous(
+                archive,
+                "several projects have both versions",
+                &projects,
+            ))
+        }
+    }
 }
 
-/// In the one project that has both versions.
-pub fn of(archive: &Archive, options: &Diff) -> Result<Choice> {
-    let projects = match &options.project {
-        Some(name) => projects_named(archive, name)?,
-        None => archive.catalog.projects.ids().collect(),
-    };
-    refuse_unknown_version(archive, &projects, &options.from)?;
-    refuse_unknown_version(archive, &projects, &options.to)?;
-    let pairs = projects.iter().filter_map(|&id| {
-        find_release(archive, id, &options.from).zip(find_release(archive, id, &options.to))
-    });
-    let pairs: Vec<_> = pairs.collect();
-    let (from, to) = match pairs[..] {
-        [only] => only,
-        [] => {
-            return Err(Diagnostic::error(
-                "no one project has both versions",
-                "compare two releases of the same project",
-            ));
-        }
-        _ => {
-            let names: Vec<_> = pairs
-                .iter()
-                .map(|&(from, _)| archive[archive[from].project].name.as_str())
-                .collect();
-            let remedy = format!("choose with --project: {}", names.join(", "));
-            return Err(Diagnostic::error(
-                "several projects have both versions",
-                remedy,
-            ));
-        }
-    };
-    let component = options
-        .component
-        .as_ref()
-        .map(|name| find_component(archive, archive[from].project, name));
-    Ok(Choice {
-        from,
-        to,
-        component: component.transpose()?,
-    })
+pub fn ambiguous(archive: &Archive, message: &str, projects: &[ProjectId]) -> Diagnostic {
+    let names: Vec<_> = projects
+        .iter()
+        .map(|&id| archive[id].name.as_str())
+        .collect();
+    Diagnostic::error(
+        message,
+        format!("choose with --project: {}", names.join(", ")),
+    )
+}
+
+/// Those that `--project` may mean, or all of them.
+pub fn projects(archive: &Archive, typed: Option<&str>) -> Result<Vec<ProjectId>> {
+    match typed {
+        Some(name) => projects_named(archive, name),
+        None => Ok(archive.catalog.projects.ids().collect()),
+    }
 }
 
 /// By name or by slug, in any letter case.
@@ -92,8 +94,8 @@ fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
     ))
 }
 
-fn find_release(archive: &Archive, project: ProjectId, typed: &str) -> Option<ReleaseId> {
-    if typed == "latest" {
+pub fn find_release(archive: &Archive, project: ProjectId, typed: &str) -> Option<ReleaseId> {
+    if typed.eq_ignore_ascii_case("latest") {
         return answer::latest(archive, &archive[project].releases);
     }
     let version = if typed.eq_ignore_ascii_case("unreleased") {
@@ -125,7 +127,7 @@ fn refuse_unknown_version(archive: &Archive, projects: &[ProjectId], typed: &str
     ))
 }
 
-fn find_component(archive: &Archive, project: ProjectId, typed: &str) -> Result<ComponentId> {
+pub fn find_component(archive: &Archive, project: ProjectId, typed: &str) -> Result<ComponentId> {
     if let Some(component) = archive.components.find(project, typed) {
         return Ok(component);
     }

@@ -1,0 +1,176 @@
+//! Puts a verdict into words. A reason never names the version that was asked about, since later releases inherit it.
+
+use super::presumption::{Clock, Presumption};
+use super::standing::Standing;
+use super::verdict::{Fix, Verdict};
+use crate::archive::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId};
+use crate::text::{and_list, truncate};
+
+const MAX_NAMED_PIECES: usize = 8;
+const MAX_TITLE_CHARS: usize = 60;
+
+impl Fix<'_> {
+    pub fn reason(&self, verdict: &Verdict) -> String {
+        match verdict {
+            Verdict::Declared(declared) => of_ranges(*declared),
+            Verdict::Standing(standing) => self.of_standing(*standing),
+            Verdict::Lacks(pieces) => self.of_lacking(pieces),
+            Verdict::Affected => "Its notes say that it is affected.".into(),
+            Verdict::AffectedAndFixed => {
+                "The notes list a fix, and also say that it is affected.".into()
+            }
+            Verdict::WasAffected(release) => format!(
+                "The notes of {} say that it is affected, and none since lists a fix.",
+                self.archive[*release].version
+            ),
+            Verdict::OnlyMentioned => "The notes mention it, and list no fix.".into(),
+        }
+    }
+
+    fn of_standing(&self, standing: Standing) -> String {
+        let archive = self.archive;
+        let first_version = |change: ChangeId| &archive[archive[change].first_release].version;
+        match standing {
+            Standing::Held {
+                change,
+                evidence,
+                guess,
+            } => {
+                let mut reason = self.of_evidence(change, evidence);
+                if let Some((exit, parent)) =
+                    guess.and_then(|exit| Some((exit, archive.lineage.parent(exit)?)))
+                {
+                    let (exit, parent) = (&archive[exit].version, &archive[parent].version);
+                    reason += &format!(" That {exit} follows {parent} is a guess.");
+                }
+                reason
+            }
+            Standing::Reverted(revert) => format!("It was reverted in {}.", first_version(revert)),
+            Standing::ProbablyReverted(revert) => format!(
+                "It was reverted in {}, and nothing shows whether this stream kept it.",
+                first_version(revert)
+            ),
+            Standing::Presumed(presumption) => of_presumption(archive, presumption),
+            Standing::BehindGap(after) => format!(
+                "No note on the way lists it, but this archive lacks those of {}.",
+                archive
+                    .lineage
+                    .gap(after)
+                    .expect("the release follows a gap")
+            ),
+        }
+    }
+
+    fn of_evidence(&self, change: ChangeId, evidence: Evidence) -> String {
+        let archive = self.archive;
+        let version = &archive[evidence.release].version;
+        if evidence.kind == EvidenceKind::Declared {
+            return format!("The advisory says that {version} is fixed.");
+        }
+        let names_the_key = self
+            .issue
+            .is_some_and(|issue| archive.issues.of_change(change).contains(&issue));
+        let is_guessed_form = archive.backports.family(change).any(|form| {
+            archive
+                .backports
+                .original(form)
+                .is_some_and(|original| original.reason.is_inferred())
+        });
+        let number = archive[change]
+            .pull_request
+            .as_ref()
+            .map(|item| format!(" ({})", item.label()));
+        let number = number.unwrap_or_default();
+        if is_guessed_form && !names_the_key && !self.asked.contains(&change) {
+            format!("{version} lists a change that is inferred to be the same{number}.")
+        } else {
+            format!("{version} lists it{number}.")
+        }
+    }
+
+    fn of_lacking(&self, pieces: &[usize]) -> String {
+        let named = pieces.iter().take(MAX_NAMED_PIECES);
+        let mut names: Vec<_> = named
+            .map(|&at| piece_name(self.archive, self.pieces[at][0]))
+            .collect();
+        if pieces.len() > names.len() {
+            names.push(format!("{} more", pieces.len() - names.len()));
+        }
+        let (had, all) = (self.pieces.len() - pieces.len(), self.pieces.len());
+        format!(
+            "It has {had} of the fix's {all} parts, and lacks {}.",
+            and_list(&names)
+        )
+    }
+}
+
+/// "acme/till#12 in till, scanner".
+fn piece_name(archive: &Archive, change: ChangeId) -> String {
+    let own = match &archive[change].pull_request {
+        Some(item) => item.to_string(),
+        None => format!(
+            "“{}”",
+            truncate(archive[change].wording.first_line(), MAX_TITLE_CHARS)
+        ),
+    };
+    match archive.components.names_of_change(change).first() {
+        Some(component) => format!("{own} in {component}"),
+        None => own,
+    }
+}
+
+fn of_ranges(declared: Declared) -> String {
+    match declared {
+        Declared::Fixed(version) => format!("The advisory says that {version} is fixed."),
+        Declared::Affected(range) => {
+            format!("The advisory's affected versions include it: {range}.")
+        }
+        Declared::FixedLater(version) => {
+            format!("The advisory says that the fix comes in {version}.")
+        }
+        Declared::Contradictory(version) => {
+            format!(
+                "The advisory says that {version} is fixed, and also that this version is affected."
+            )
+        }
+        Declared::AfterAll(version) => {
+            format!(
+                "The advisory names no version of this stream, which is newer than its last fix, {version}."
+            )
+        }
+    }
+}
+
+fn of_presumption(archive: &Archive, presumption: Presumption) -> String {
+    let name = |release: ReleaseId| archive[release].name_with_status();
+    let by = |clock| match clock {
+        Clock::Dates => ", by their dates",
+        Clock::Numbers => ", by the numbers of their pull requests",
+        Clock::Versions => "",
+    };
+    match presumption {
+        Presumption::CameLater(listing) => {
+            format!("It is listed only later, in {}.", name(listing))
+        }
+        Presumption::ShippedAfter(clock, listing) => format!(
+            "Its notes do not list it, and it came in {} after this stream was cut{}.",
+            name(listing),
+            by(clock)
+        ),
+        Presumption::Unordered(listing) => format!(
+            "Its notes do not list it. Those of {} do, and no date or number shows which came first.",
+            name(listing)
+        ),
+        Presumption::ShippedBefore(Clock::Versions, listing) => {
+            format!(
+                "Its notes do not list it, but those of the earlier {} do.",
+                name(listing)
+            )
+        }
+        Presumption::ShippedBefore(clock, listing) => format!(
+            "Its notes do not list it, but it shipped in {} before this stream was cut{}.",
+            name(listing),
+            by(clock)
+        ),
+    }
+}

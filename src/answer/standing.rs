@@ -1,0 +1,179 @@
+//! How a release stands with one piece of a fix, and on what ground.
+
+use super::holding::{contains, is_in_force, is_probable};
+use super::presumption::{Presumption, order, presumption};
+use crate::archive::{Archive, ChangeId, Evidence, ReleaseId};
+
+/// The strength of an answer, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Strength {
+    No,
+    Unknown,
+    Partly,
+    Likely,
+    Yes,
+}
+
+impl Strength {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::No => "no",
+            Self::Unknown => "unknown",
+            Self::Partly => "partly",
+            Self::Likely => "likely",
+            Self::Yes => "yes",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Held {
+        change: ChangeId,
+        evidence: Evidence,
+        /// The release at which a guessed predecessor carries it into a newer stream.
+        guess: Option<ReleaseId>,
+    },
+    /// By this change.
+    Reverted(ChangeId),
+    /// This change reverts it on an older branch, and probably here too.
+    ProbablyReverted(ChangeId),
+    Presumed(Presumption),
+    /// No release on the way lists it, but the predecessor of this one is not in the archive, and may.
+    BehindGap(ReleaseId),
+}
+
+/// Any one of `forms` counts as the piece.
+pub fn standing(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Standing {
+    if let Some(held) = best_held(archive, release, forms) {
+        return held;
+    }
+    let contained = forms
+        .iter()
+        .filter(|&&form| contains(archive, release, form));
+    let mut reverts = contained.flat_map(|&form| archive.reverts.of(form));
+    if let Some(&revert) = reverts.find(|&&revert| is_in_force(archive, release, revert)) {
+        return Standing::Reverted(revert);
+    }
+    let presumed = presumption(archive, release, forms.iter().copied());
+    if presumed.rules_it_out() {
+        return gap_that_may_hold_it(archive, release, forms)
+            .map_or(Standing::Presumed(presumed), Standing::BehindGap);
+    }
+    let reverts: Option<Vec<_>> = forms
+        .iter()
+        .map(|&form| last_word_against(archive, form))
+        .collect();
+    match reverts {
+        Some(reverts) => Standing::ProbablyReverted(reverts[0]),
+        None => Standing::Presumed(presumed),
+    }
+}
+
+/// Of the forms that are in force, the one with the strongest evidence, and then the oldest.
+fn best_held(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Option<Standing> {
+    let mut best: Option<Standing> = None;
+    for &change in forms
+        .iter()
+        .filter(|&&form| is_in_force(archive, release, form))
+    {
+        let doubt = last_word_against(archive, change).filter(|&revert| {
+            !contains(archive, release, revert) && is_probable(archive, release, revert)
+        });
+        let inherited = archive.evidence.of(change).iter();
+        for &evidence in inherited.filter(|it| archive.lineage.descends(release, it.release)) {
+            let stream = archive[evidence.release].stream;
+            let guess = stream.and_then(|stream| archive.lineage.guessed_exit(stream, release));
+            let held = doubt.map_or(
+                Standing::Held {
+                    change,
+                    evidence,
+                    guess,
+                },
+                Standing::ProbablyReverted,
+            );
+            if best.is_none_or(|best| held.strength(archive) > best.strength(archive)) {
+                best = Some(held);
+            }
+        }
+    }
+    best
+}
+
+/// A revert of the change that nothing undoes.
+fn last_word_against(archive: &Archive, change: ChangeId) -> Option<ChangeId> {
+    let mut reverts = archive.reverts.of(change).iter().copied();
+    reverts.find(|&revert| archive.reverts.chain_from(revert).count() % 2 == 1)
+}
+
+/// The oldest release on the way whose lacking predecessor could have had the change. It could not if a later release
+/// of that line lists the change as new, or if the change is younger than the gap.
+fn gap_that_may_hold_it(
+    archive: &Archive,
+    release: ReleaseId,
+    forms: &[ChangeId],
+) -> Option<ReleaseId> {
+    let gaps = archive
+        .chronology
+        .after_gaps(archive[release].project)
+        .iter()
+        .copied();
+    gaps.filter(|&after| archive.lineage.descends(release, after))
+        .find(|&after| {
+            let listings = || {
+                let of_form = |&form| {
+                    archive
+                        .evidence
+                        .of(form)
+                        .iter()
+                        .map(move |it| (form, it.release))
+                };
+                forms.iter().flat_map(of_form)
+            };
+            let is_younger = |(form, listing)| order(archive, form, listing, after).rules_it_out();
+            let is_in_its_line = |listing: ReleaseId| {
+                archive.lineage.descends(listing, after)
+                    || (listing > after && archive[listing].stream == archive[after].stream)
+            };
+            !listings().any(|(_, listing)| is_in_its_line(listing)) && !listings().all(is_younger)
+        })
+}
+
+impl Standing {
+    pub fn strength(self, archive: &Archive) -> Strength {
+        let is_on_branch = |release: ReleaseId| {
+            archive[release].version.is_patch()
+                && archive[release]
+                    .stream
+                    .is_some_and(|it| archive.chronology.is_branch(it))
+        };
+        let is_undated_patch = |release: ReleaseId, exit: ReleaseId| {
+            archive[release].version.is_patch()
+                && archive[release]
+                    .facts
+                    .date
+                    .and(archive[exit].facts.date)
+                    .is_none()
+        };
+        match self {
+            Self::Held {
+                evidence,
+                guess: Some(exit),
+                ..
+            } if is_on_branch(evidence.release) || is_undated_patch(evidence.release, exit) => {
+                Strength::Likely
+            }
+            Self::Held { .. } => Strength::Yes,
+            Self::Presumed(Presumption::ShippedBefore(..)) => Strength::Likely,
+            // Where a project shows no branches, the order of its versions is that of its releases.
+            Self::Presumed(Presumption::Unordered(listing)) if !is_on_branch(listing) => {
+                Strength::Likely
+            }
+            Self::Presumed(Presumption::Unordered(_))
+            | Self::ProbablyReverted(_)
+            | Self::BehindGap(_) => Strength::Unknown,
+            Self::Presumed(_) | Self::Reverted(_) => Strength::No,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The sentences that open a report. `summary.js` has the same for the page.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Report;
+use crate::answer::{self, Comparison};
+use crate::archive::Archive;
+use crate::text::{and_list, count, thousands};
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Counts {
+    added: usize,
+    missing: usize,
+    reverted: usize,
+    unconfirmed: usize,
+    actions: usize,
+    advisories: usize,
+    /// Of those that are missing or reverted.
+    security_losses: usize,
+}
+
+impl Counts {
+    pub fn of(archive: &Archive, comparison: &Comparison) -> Self {
+        let losses = comparison.missing.iter().chain(&comparison.reverted);
+        Self {
+            added: comparison.added.len(),
+            missing: comparison.missing.len(),
+            reverted: comparison.reverted.len(),
+            unconfirmed: comparison.unconfirmed.len(),
+            actions: comparison.actions.len(),
+            advisories: comparison.advisories.len(),
+            security_losses: losses
+                .filter(|&&change| answer::is_security(archive, change))
+                .count(),
+        }
+    }
+
+    pub fn without(self, part: Self) -> Self {
+        Self {
+            added: self.added - part.added,
+            missing: self.missing - part.missing,
+            reverted: self.reverted - part.reverted,
+            unconfirmed: self.unconfirmed - part.unconfirmed,
+            actions: self.actions - part.actions,
+            advisories: self.advisories - part.advisories,
+            security_losses: self.security_losses - part.security_losses,
+        }
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [missing, reverted, unconfirmed, advisories] = [
+            self.missing,
+            self.reverted,
+            self.unconfirmed,
+            self.advisories,
+        ]
+        .map(thousands);
+        let (added, actions) = (count(self.added, "change"), count(self.actions, "action"));
+        let noun = if self.advisories == 1 {
+            "advisory"
+        } else {
+            "advisories"
+        };
+        write!(
+            f,
+            "{added} added, {missing} missing, {reverted} reverted, {unconfirmed} unconfirmed; "
+        )?;
+        write!(f, "{actions}, {advisories} {noun} fixed.")?;
+        if self.security_losses > 0 {
+            write!(
+                f,
+                " Security fixes among the lost: {}.",
+                thousands(self.security_losses)
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Report<'_> {
+    /// The counts, and then what a reader must know to trust them.
+    pub fn summary(&self) -> Vec<String> {
+        let (archive, comparison) = (self.archive, &self.comparison);
+        let (from, to) = (
+            &archive[comparison.from].version,
+            &archive[comparison.to].version,
+        );
+        let mut sentences = vec![Counts::of(archive, comparison).to_string()];
+        if let Some(hidden) = &self.hidden {
+            sentences.push(format!(
+                "Filtered by {}, which hides {}",
+                and_list(&hidden.by),
+                hidden.counts
+            ));
+        }
+        match from.cmp(to) {
+            Ordering::Equal => sentences.push("These are the same release.".into()),
+            Ordering::Greater => {
+                sentences.push(format!("This is a downgrade: {to} is older than {from}."))
+            }
+            Ordering::Less => {}
+        }
+        if let Some(status) = archive[comparison.to].status() {
+            sentences.push(format!("Do not move to {to}: it is {status}."));
+        }
+        let gaps: Vec<_> = comparison
+            .gaps
+            .iter()
+            .map(|version| version.as_str())
+            .collect();
+        if !gaps.is_empty() {
+            let gaps = gaps.join(", ");
+            sentences.push(format!(
+                "The way passes through {gaps}, which this archive lacks, so these lists may be incomplete."
+            ));
+        }
+        if let [first, others @ ..] = &self.versions(&comparison.guesses)[..] {
+            let others = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", thousands(others.len()))
+            };
+            sentences.push(format!(
+                "The notes name no predecessor for {first}{others}, so the way there is a guess."
+            ));
+        }
+        sentences
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads an entry that says no more than a dependency's version, as in `example.org/net: v0.7.0 → v0.8.0`.
+
+use crate::category::Category;
+use crate::notes::Dependency;
+use crate::text::pattern;
+
+/// A number with a dot, or the hash of a commit.
+const VERSION: &str = r"( [v^~]? [0-9]+ \. [0-9] [\w.+-]* | v[0-9]+ | [0-9a-f]{7,40} )";
+
+/// `line` is under a heading of dependencies, and `nearest` is the category of the heading right above it.
+pub fn read(line: &str, nearest: Option<Category>) -> Option<Dependency> {
+    let found = pattern!(&format!(
+        r"(?x) ^ (?<name> [\w@][\w@./~-]* ) :? \  (?<first> {VERSION} ) ( \ * (→|->|=>) \ * (?<second> {VERSION} ) )? $"
+    ))
+    .captures(line)?;
+    let first = Some(found["first"].to_owned());
+    let (from, to) = match (found.name("second"), nearest) {
+        (Some(second), _) => (first, Some(second.as_str().to_owned())),
+        (None, Some(Category::Added)) => (None, first),
+        (None, Some(Category::Removed)) => (first, None),
+        (None, _) => return None,
+    };
+    Some(Dependency {
+        name: found["name"].to_owned(),
+        from,
+        to,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check_rule;
+
+    #[test]
+    fn lines_that_are_only_versions() {
+        check_rule(
+            |line| read(line, Some(Category::Added)).is_some(),
+            &[
+                "example.org/net: v0.7.0 → v0.8.0",
+                "@shop/till 1.2.0 -> 06c439d",
+                "zlib: 1.3.1",
+            ],
+            &[
+                "Bump zlib to 1.3.1",
+                "zlib: 1.3.0 → 1.3.1 for CVE-2024-1000",
+                "retries: 3 → 5",
+            ],
+        );
+        assert_eq!(read("zlib: 1.3.1", Some(Category::Changed)), None);
+    }
+}

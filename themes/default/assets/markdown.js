@@ -1,0 +1,104 @@
+// A report as the Markdown that `relsite diff` also prints.
+
+import { count } from "./dom.js";
+import { outline } from "./outline.js";
+import { contents, counts, inWords, LATER_PARTS, remarks, titles, whyProbable } from "./summary.js";
+
+/** @import { Action, Change } from "./comparison.js" */
+/** @import { Group } from "./outline.js" */
+/** @import { Report } from "./summary.js" */
+
+/** @param {Report} given */
+export function asMarkdown(given) {
+  const report = { ...LATER_PARTS, ...given };
+  const { longGroup, baseUrl } = report;
+  const title = titles(report);
+  const prose = report.inProse.map(({ version, url }) => `[${inert(version)}](${baseUrl}${url})`);
+  const advisories = report.advisories.map(({ label, title, change }) =>
+    inert(`${label}: ${title} (${[change.release.version, ...(change.marks ?? [])].join(", ")})`),
+  );
+  const unconfirmed = fold(count(report.unconfirmed.length, "change"), grouped(outline(report.unconfirmed), 3));
+  const blocks = [
+    heading(1, `${report.title} ${report.from} to ${report.to}`),
+    ...[inWords(counts(report)), ...remarks(report)].map(inert),
+    ...section(title.actions, actions(report.actions)),
+    ...section(title.inProse, list(prose)),
+    ...section(title.advisories, list(advisories)),
+    ...section(title.missing, grouped(outline(report.missing), 3)),
+    ...section(title.reverted, grouped(outline(report.reverted), 3)),
+    ...contents(report).flatMap(([title, lines]) => {
+      const rows = list(lines.map(inert));
+      return section(title, lines.length > longGroup ? fold(count(lines.length, "row"), rows) : rows);
+    }),
+    heading(2, title.added),
+    ...grouped(outline(report.added, longGroup), 3),
+    ...section(title.unconfirmed, report.unconfirmed.length > 0 ? [inert(whyProbable(report)), ...unconfirmed] : []),
+  ];
+  return `${blocks.join("\n\n")}\n\n`;
+}
+
+/** @param {string} text */
+function inert(text) {
+  return text.replaceAll("\n", " ").replace(/[\\`*_[\]<>&|~]|^[#+-]/g, "\\$&");
+}
+
+/** @type {(level: number, title: string) => string} */
+function heading(level, title) {
+  return `${"#".repeat(level)} ${inert(title)}`;
+}
+
+/** @type {(title: string, blocks: string[]) => string[]} */
+function section(title, blocks) {
+  return blocks.length > 0 ? [heading(2, title), ...blocks] : [];
+}
+
+/** @param {string[]} items */
+function list(items) {
+  return items.length > 0 ? [items.map((item) => `- ${item}`).join("\n")] : [];
+}
+
+/** @type {(summary: string, blocks: string[]) => string[]} */
+function fold(summary, blocks) {
+  return [`<details><summary>${summary}</summary>`, ...blocks, "</details>"];
+}
+
+/** @type {(groups: Group[], level: number) => string[]} */
+function grouped(groups, level) {
+  return groups.flatMap(({ title, isFolded, changes, inner }) => {
+    const lines = () => list(changes.map((change) => inert(change.text) + remarksOn(change)));
+    const blocks = inner.length > 0 ? grouped(inner, title ? level + 1 : level) : lines();
+    return [
+      ...(title ? [heading(level, title)] : []),
+      ...(isFolded ? fold(count(changes.length, "change"), blocks) : blocks),
+    ];
+  });
+}
+
+/** @param {Change} change */
+function remarksOn({ issues, pullRequest, marks = [] }) {
+  const own = pullRequest ? [pullRequest[1] ? `[${pullRequest[0]}](${pullRequest[1]})` : pullRequest[0]] : [];
+  const all = [...issues.map(([label]) => inert(label)), ...own, ...marks].join(", ");
+  return all && ` (${all})`;
+}
+
+/** @param {Action[]} all */
+function actions(all) {
+  const byRelease = [...Map.groupBy(all, (action) => action.release)];
+  return byRelease.flatMap(([release, own]) => [heading(3, release.version), ...own.map(actionItem)]);
+}
+
+/** @param {Action} action */
+function actionItem({ kind, parts, change }) {
+  const blocks = parts.flatMap((part, at) => (at % 2 === 1 ? fenced(part) : part ? part.split("\n").map(inert) : []));
+  // Code cannot share a line with the label.
+  const opening = parts[0] ? blocks.shift() : "";
+  const text = [`${kind}${change ? remarksOn(change) : ""}: ${opening}`, ...blocks].join("\n\n");
+  return `- ${text.replace(/\n([^\n])/g, "\n  $1")}`;
+}
+
+/** @param {string} code */
+function fenced(code) {
+  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}\n${code}\n${fence}`;
+}

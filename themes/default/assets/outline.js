@@ -1,0 +1,59 @@
+// The headings of a report, as src/answer/groups.rs has them: by category, and by component within it.
+
+import { byCodePoint } from "./files.js";
+
+/** @import { Change } from "./comparison.js" */
+/**
+ * @typedef {object} Group
+ * @property {string} title Empty where the changes need no heading.
+ * @property {boolean} isFolded
+ * @property {Change[]} changes Those of its inner groups too.
+ * @property {Group[]} inner
+ */
+
+const OTHER = { rank: 0, name: "other", title: "Other" };
+
+/**
+ * @param {Change[]} changes
+ * @param {number} long A group with more changes than this may be folded.
+ * @returns {Group[]}
+ */
+export function outline(changes, long = Number.POSITIVE_INFINITY) {
+  const byCategory = [...Map.groupBy(changes, ({ filedUnder = OTHER }) => filedUnder.rank)].sort(([a], [b]) => a - b);
+  const hasSeveral = byCategory.length > 1;
+  return byCategory.map(([, members]) => {
+    const { name, title } = members[0].filedUnder ?? OTHER;
+    return {
+      title: hasSeveral || name !== "other" ? title : "",
+      isFolded: hasSeveral && members.length > long,
+      changes: members,
+      inner: byComponent(members, hasSeveral ? Number.POSITIVE_INFINITY : long),
+    };
+  });
+}
+
+/** @type {(changes: Change[], long: number) => Group[]} */
+function byComponent(changes, long) {
+  const byName = [...Map.groupBy(changes, (change) => change.components[0] ?? "")];
+  byName.sort(([a], [b]) => Number(a === "") - Number(b === "") || byCodePoint(a, b));
+  const hasSeveral = byName.length > 1;
+  return byName.map(([name, members]) => ({
+    title: name || (hasSeveral ? "General" : ""),
+    isFolded: hasSeveral && members.length > long,
+    changes: members,
+    inner: [],
+  }));
+}
+
+/**
+ * The same headings in one level, for a `report.js` of format version 1.
+ * @param {Change[]} changes
+ */
+export function groups(changes) {
+  return outline(changes).flatMap((outer) =>
+    outer.inner.map(({ title, changes }) => ({
+      name: [outer.title, title].filter(Boolean).join(": ") || "General",
+      changes,
+    })),
+  );
+}

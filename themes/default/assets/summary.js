@@ -1,0 +1,87 @@
+// The words of a report that the page and its Markdown share. src/cli/diff has the same for the command.
+
+import { count } from "./dom.js";
+
+/** @import { Comparison } from "./comparison.js" */
+/** @typedef {ReturnType<typeof counts>} Counts */
+/** @typedef {{by: string[], counts: Counts}} Hidden What a filter is, and what it hides. */
+/** @typedef {Comparison & {title: string, from: string, to: string, direction: number, hidden?: Hidden}} Report */
+
+/** What a `comparison.js` of format version 1 does not give. */
+export const LATER_PARTS = { unconfirmed: [], actions: [], advisories: [], guesses: [], inProse: [] };
+
+/** @param {Comparison} comparison */
+export function counts({ added, missing, reverted, unconfirmed, actions, advisories }) {
+  return {
+    added: added.length,
+    missing: missing.length,
+    reverted: reverted.length,
+    unconfirmed: unconfirmed.length,
+    actions: actions.length,
+    advisories: advisories.length,
+    securityLosses: [...missing, ...reverted].filter((change) => change.isSecurity).length,
+  };
+}
+
+/** @param {Counts} counts */
+export function inWords({ added, actions, securityLosses, ...others }) {
+  const [missing, reverted, unconfirmed, advisories, losses] = [
+    others.missing,
+    others.reverted,
+    others.unconfirmed,
+    others.advisories,
+    securityLosses,
+  ].map((number) => number.toLocaleString("en"));
+  return [
+    `${count(added, "change")} added, ${missing} missing, ${reverted} reverted, ${unconfirmed} unconfirmed;`,
+    `${count(actions, "action")}, ${advisories} ${others.advisories === 1 ? "advisory" : "advisories"} fixed.`,
+    ...(securityLosses > 0 ? [`Security fixes among the lost: ${losses}.`] : []),
+  ].join(" ");
+}
+
+/**
+ * What a reader must know to trust the counts.
+ * @param {Report} report
+ */
+export function remarks(report) {
+  const { from, to, direction, targetStatus, gaps, guesses, hidden } = { ...LATER_PARTS, ...report };
+  const otherGuesses = guesses.length > 1 ? ` and ${(guesses.length - 1).toLocaleString("en")} more` : "";
+  const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
+  return [
+    hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,
+    direction === 0 && "These are the same release.",
+    direction < 0 && `This is a downgrade: ${to} is older than ${from}.`,
+    targetStatus && `Do not move to ${to}: it is ${targetStatus}.`,
+    gaps.length > 0 &&
+      `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`,
+    guesses.length > 0 && `The notes name no predecessor for ${guesses[0]}${otherGuesses}, so the way there is a guess.`,
+  ].flatMap((sentence) => sentence || []);
+}
+
+/** @param {Report} report */
+export function titles({ to, added, missing, reverted, unconfirmed, actions }) {
+  return {
+    actions: `Before you upgrade: ${count(actions.length, "action")}`,
+    inProse: "Notes in prose, to read whole",
+    advisories: "Advisories fixed",
+    missing: `Missing from ${to}: ${count(missing.length, "change")}`,
+    reverted: `Reverted on the way: ${count(reverted.length, "change")}`,
+    added: `Added: ${count(added.length, "change")}`,
+    unconfirmed: `Unconfirmed: ${count(unconfirmed.length, "change")}`,
+  };
+}
+
+/** @param {Report} report */
+export function whyProbable({ to }) {
+  return `${to} probably has these: no note lists them there, but fixes reach the main line first, and nothing shows that they came after it was cut.`;
+}
+
+/** @param {Report} report */
+export function contents({ bundled, imagesAdded, imagesRemoved }) {
+  const versions = bundled.map(({ name, from, to }) => {
+    if (from && to) return `${name}: ${from} to ${to}`;
+    return from ? `${name}: ${from}, removed` : `${name}: ${to}, added`;
+  });
+  const images = [...imagesAdded.map((name) => `${name} added`), ...imagesRemoved.map((name) => `${name} removed`)];
+  return Object.entries({ "Bundled versions": versions, Images: images }).filter(([, lines]) => lines.length > 0);
+}
