@@ -61,14 +61,16 @@ pub fn holding(archive: &Archive, release: ReleaseId, change: ChangeId) -> Holdi
     }
 }
 
+/// A stream that fixes the change's advisory only later lacks the change, whatever the order of things suggests.
 pub(super) fn is_probable(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
-    let stand_ins = archive
-        .issues
-        .advisories_of(change)
-        .flat_map(|advisory| stand_ins(archive, change, advisory));
-    let forms = archive.backports.family(change).chain(stand_ins);
-    !presumption(archive, release, forms).rules_it_out()
-        && !is_declared_open(archive, release, change)
+    let family = || archive.backports.family(change);
+    if presumption(archive, release, family()).rules_it_out() {
+        return false;
+    }
+    archive.issues.advisories_of(change).all(|advisory| {
+        let forms = family().chain(stand_ins(archive, change, advisory));
+        !presumption(archive, release, forms).rules_it_out()
+    }) && !is_declared_open(archive, release, change)
 }
 
 pub(super) fn contains(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {

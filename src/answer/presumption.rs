@@ -47,7 +47,7 @@ pub fn presumption(
             ..
         } in archive.evidence.of(form)
         {
-            if listing < release {
+            if listing <= release {
                 best = best.max(Some(order(archive, form, listing, cut)));
                 continue;
             }

@@ -30,6 +30,7 @@ pub fn holding_timeline(archive: &Archive, change: ChangeId) -> Timeline<Holding
         releases_with_a_bearing(archive, project, &related, |cut| {
             match holding(archive, cut, change) {
                 Holding::Absent => false,
+                Holding::Probable if archive[cut].version.is_patch() => false,
                 Holding::Probable => is_lasting(
                     archive,
                     presumption(archive, cut, archive.backports.family(change)),

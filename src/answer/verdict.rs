@@ -223,13 +223,16 @@ fn pieces(archive: &Archive, originals: &[ChangeId], is_advisory: bool) -> Vec<V
 }
 
 /// Two changes to the same code are one piece if no release has both, as with the wordings of two branches, or if one
-/// was reverted. For an advisory they always are, unless each is in a component of its own.
+/// was reverted or lands the other again. For an advisory they always are, unless each is in a component of its own.
 fn is_same_piece(
     archive: &Archive,
     ours: &[ChangeId],
     theirs: &[ChangeId],
     is_advisory: bool,
 ) -> bool {
+    if theirs.iter().any(|form| ours.contains(form)) {
+        return true;
+    }
     let is_reverted = |forms: &[ChangeId]| {
         forms
             .iter()

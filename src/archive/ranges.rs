@@ -138,12 +138,12 @@ impl Ranges {
     /// stream.
     pub fn declare(&self, version: &Version) -> Option<Declared<'_>> {
         let mut affecting = self.affected.iter().filter(|range| range.contains(version));
+        let ends_in_its_stream = |range: &VersionRange| matches!(&range.to, Bound::Included(end) | Bound::Excluded(end) if end.series() == version.series());
         let own_fix = self.fixed_in_stream_of(version);
         if let Some(fixed) = own_fix
             && version.precedence(fixed).is_ge()
         {
-            let reaches_past_the_fix = |range: &VersionRange| matches!(&range.to, Bound::Included(end) | Bound::Excluded(end) if end.series() == version.series());
-            return Some(if affecting.any(reaches_past_the_fix) {
+            return Some(if affecting.any(ends_in_its_stream) {
                 Declared::Contradictory(fixed)
             } else {
                 Declared::Fixed(fixed)
@@ -152,7 +152,8 @@ impl Ranges {
         let last_fix = self.fixed.last();
         let is_after_all = last_fix.is_some_and(|last| last.series() < version.series());
         // "1.0 and later" ends with the last fix.
-        if let Some(range) = affecting.find(|range| !is_after_all || range.to != Bound::Unbounded) {
+        let affecting = affecting.filter(|range| !is_after_all || range.to != Bound::Unbounded);
+        if let Some(range) = affecting.min_by_key(|range| !ends_in_its_stream(range)) {
             return Some(Declared::Affected(range));
         }
         if is_after_all {

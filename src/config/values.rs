@@ -32,6 +32,11 @@ impl BaseUrl {
         &self.url[self.path_start..]
     }
 
+    /// What goes before an address in text that leaves the site. A path alone would lead nowhere, and is left out.
+    pub fn for_copied_text(&self) -> &str {
+        if self.has_host() { &self.url } else { "" }
+    }
+
     pub fn has_host(&self) -> bool {
         self.path_start > 0
     }

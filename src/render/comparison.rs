@@ -117,7 +117,7 @@ impl<'a> View<'a> {
             outcomes: Holding::ALL.map(|start| Holding::ALL.map(|target| outcome(start, target))),
             categories: Category::ALL.map(|category| [category.name(), category.title()]),
             long_group: answer::LONG_GROUP,
-            base_url: self.config.base_url.as_str(),
+            base_url: self.config.base_url.for_copied_text(),
         })
     }
 

@@ -13,12 +13,15 @@ use crate::version::Version;
 /// A `Timeline` as `timeline.js` reads it: answers by version, and the one at the outset under `""`.
 pub type PackedTimeline<'a, T> = BTreeMap<&'a str, T>;
 
+/// A strength and its reason.
+type Answer = (Strength, String);
+
 /// What `my-version.js` looks a version up in.
 #[derive(Serialize_tuple)]
 struct Verdicts<'a> {
-    of_releases: PackedTimeline<'a, (Strength, String)>,
+    of_releases: PackedTimeline<'a, Answer>,
     /// For versions that the archive lacks: each answer holds from those numbers up to the next.
-    of_ranges: Vec<(Vec<u64>, Option<(Strength, String)>)>,
+    of_ranges: Vec<(Vec<u64>, Option<Answer>)>,
 }
 
 /// A release as `lineage.js` unpacks it. It is an array in JSON, since there are very many.

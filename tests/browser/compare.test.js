@@ -1,7 +1,7 @@
 // The compare page, and "Is it in my version?".
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { inventArchive, random } from "../support/archive.js";
 import { launch, open } from "../support/browser.js";
@@ -14,6 +14,13 @@ const site = Site.example().copy(`${repository}/tests/fixtures/formats/github`, 
 for (const [name, text] of Object.entries(inventArchive({ streams: 4, patches: 12, changes: 60, components: 3 }))) {
   site.write(name, text);
 }
+const cases = `${repository}/tests/fixtures/answers`;
+const caseNames = readdirSync(cases).flatMap((name) => /^(.*)\.md$/.exec(name)?.[1] ?? []);
+for (const name of caseNames) {
+  site.write(`content/${name}/CHANGELOG.md`, readFileSync(`${cases}/${name}.md`, "utf8"));
+  site.write(`content/${name}/project.toml`, `repository = "acme/${name}"`);
+}
+site.write("content/long-way/CHANGELOG.toml", readFileSync(`${cases}/long-way.toml`, "utf8"));
 const { url } = await host((await site.build()).output);
 const done = (page) => page.waitForSelector("[data-compare-state=done]");
 
@@ -21,23 +28,25 @@ test("the page and the command agree", async (t) => {
   const page = await open(browser, t, url, { permissions: ["clipboard-read", "clipboard-write"] });
   const [releases, { pick }] = [await site.releases(), random(1)];
   let everything = "";
-  for (let round = 0; round < 60; round++) {
-    const { project, version: from } = pick(releases);
-    const to = pick(releases.filter((it) => it.project === project)).version;
-    await page.goto(`${url}compare/?${new URLSearchParams({ project, from, to })}`);
+  const longWay = { project: "long-way", from: "1.0.2", to: "2.1.0" };
+  const choices = [longWay, { ...longWay, component: "till", category: "fixed" }];
+  for (const project of [...caseNames, ...Array.from({ length: 45 }, () => pick(releases).project)]) {
+    const own = releases.filter((it) => it.project === project);
+    choices.push({ project, from: pick(own).version, to: pick(own).version });
+  }
+  for (const choice of choices) {
+    await page.goto(`${url}compare/?${new URLSearchParams(choice)}`);
     await done(page);
     await page.click("#markdown");
     await page.getByText("Copied").waitFor();
-    const printed = await site.run("diff", from, to, "--project", project, "--format", "markdown");
+    const { from, to, ...options } = choice;
+    const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
+    const printed = await site.run("diff", from, to, ...flags, "--format", "markdown");
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), printed);
-    assert.equal(
-      await page.locator("[data-change]").count(),
-      printed
-        .split(/^## (?=Missing|Reverted|Added)/m)
-        .slice(1)
-        .join("")
-        .match(/^- /gm)?.length ?? 0,
-    );
+    const answer = JSON.parse(await site.run("diff", from, to, ...flags, "--format", "json"));
+    for (const part of ["added", "missing", "reverted", "unconfirmed", "actions", "advisories"]) {
+      assert.equal(await page.locator(`#${part} .changes > li`).count(), answer[part].length, part);
+    }
     everything += printed;
   }
   for (const part of [
@@ -47,6 +56,8 @@ test("the page and the command agree", async (t) => {
     "archive lacks",
     "downgrade",
     "## Images",
+    "Unconfirmed",
+    "Filtered by",
   ]) {
     assert.ok(everything.includes(part), `no pair showed "${part}"`);
   }
@@ -74,24 +85,74 @@ test("an unknown version or project is named", async (t) => {
   assert.equal(await page.locator("[data-change]").count(), 0);
 });
 
-test("an issue's page answers for any version", async (t) => {
-  const page = await open(browser, t, url);
-  for (const [issue, version, answer] of [
-    ["ferry-412", "v2.2.3", /^Yes, 2.2.3 has it/],
-    ["ferry-412", "2.4", /^Yes, 2.4.0 has it/],
-    ["ferry-412", "2.4.0RC1", /^Yes, 2.4.0-rc.1 has it/],
-    ["ferry-412", "2.3.2", /^Not found in this archive for 2.3.2/],
-    ["ferry-412", "7", /^Version 7 is not in this archive/],
-    ["ferry-338", "2.3.3", /^It was reverted/],
-  ]) {
-    await page.goto(`${url}issues/${issue}.html`);
-    await page.getByLabel("Is it in my version?").fill(version);
-    await page.keyboard.press("Enter");
-    assert.match(await page.innerText("output:not(:empty)"), answer);
-  }
+test("a report opens with whole actions, and folds what is long", async (t) => {
+  const page = await open(browser, t, `${url}compare/?project=long-way&from=1.0.2&to=2.1.0`);
+  await done(page);
+  assert.equal(await page.locator("#report > :first-child").getAttribute("id"), "actions");
+  assert.match(await page.locator("[data-action=upgrade] pre").first().innerText(), /^shop migrate \\\n {4}--to/);
+  assert.match(await page.innerText("[data-action=removed]"), /The <blink> theme/);
+  assert.equal(await page.getByText("Fix door 11").isVisible(), false);
+  assert.equal(await page.getByText("Keep the basket").isVisible(), false);
+  await page.click("#added summary");
+  assert.equal(await page.getByText("Fix door 11").isVisible(), true);
+  await page.fill("[name=text]", "door");
+  await page.getByText(/the text “door”, which hides .* 1 missing.*Security fixes among the lost: 1/).waitFor();
 });
 
-const version1 = ["assets/comparison.js", "assets/lineage.js", "assets/my-version.js", "templates/issue.html"];
+test("while a pair loads, the page says so and copies nothing", async (t) => {
+  const page = await open(browser, t, `${url}compare/?project=long-way&from=2.0.1&to=2.1.0`);
+  await done(page);
+  let release;
+  const gate = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/1.0.0.json", (route) => gate.then(() => route.continue()));
+  await page.selectOption("[name=from]", "1.0.0");
+  await page.getByText("Loading…").waitFor();
+  assert.deepEqual([await page.isDisabled("#markdown"), await page.innerText("#report")], [true, ""]);
+  release();
+  await page.getByText("1.0.0 to 2.1.0:").waitFor();
+});
+
+test("without a clipboard, the report is offered as text", async (t) => {
+  const page = await open(browser, t, `${url}compare/?project=long-way&from=2.0.1&to=2.1.0`);
+  await done(page);
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await page.click("#markdown");
+  assert.match(await page.getByLabel("Copy the report from here").inputValue(), /^# long-way 2.0.1 to 2.1.0/);
+});
+
+test("an issue's page gives the answer of the command, for any version", async (t) => {
+  const page = await open(browser, t, url);
+  const strengths = new Set();
+  for (const [project, issue, versions] of [
+    ["ferry", "ferry-412", ["v2.2.3", "2.4", "2.4.0RC1", "2.3.2", "7"]],
+    ["ferry", "ferry-338", ["2.3.3", "latest"]],
+    [
+      "advisory-section",
+      "cve-2024-1111",
+      ["0.9", "1.1.4", "1.1.5", "1.1.10", "1.2.0", "1.2.2", "1.2.9", "2", "1.1.5-rc.1"],
+    ],
+    ["old-fix-in-a-new-stream", "cve-2021-11111", ["1.2.0", "1.2.2", "1.3.0"]],
+    ["prose-fix-vs-affected", "cve-2025-2222", ["1.2.1", "1.2.2"]],
+  ]) {
+    await page.goto(`${url}issues/${issue}.html`);
+    for (const version of versions) {
+      const printed = await site.run("has", issue, version, "--project", project, "--json").catch((no) => no.stdout);
+      const { answer, reason } = JSON.parse(printed);
+      await page.getByLabel("Is it in my version?").fill(version);
+      await page.locator("output").evaluate((output) => output.replaceChildren());
+      await page.keyboard.press("Enter");
+      assert.equal((await page.innerText("output:not(:empty)")).slice(-reason.length), reason);
+      assert.equal(await page.getAttribute("output", "data-answer"), answer);
+      strengths.add(answer);
+    }
+  }
+  assert.deepEqual([...strengths].sort(), ["likely", "no", "unknown", "yes"]);
+});
+
+const scripts = ["compare", "comparison", "lineage", "my-version", "report"].map((name) => `assets/${name}.js`);
+const version1 = [...scripts, "templates/compare.html", "templates/issue.html"];
 for (const kept of [...version1.map((file) => [file]), version1]) {
   test(`a theme of version 1 still answers with its own ${kept.join(", ")}`, async (t) => {
     const themed = Site.example();
@@ -102,7 +163,7 @@ for (const kept of [...version1.map((file) => [file]), version1]) {
     const page = await open(browser, t, `${url}issues/ferry-338.html`);
     await page.getByLabel("Is it in my version?").fill("2.3.3");
     await page.keyboard.press("Enter");
-    assert.match(await page.innerText("output:not(:empty)"), /^It was reverted/);
+    assert.match(await page.innerText("output:not(:empty)"), /It was reverted/);
     await page.goto(`${url}releases/ferry/2.4.0-rc.0/`);
     await page.click(".title a:text('Compare')");
     await done(page);

@@ -1,12 +1,8 @@
 //! Backports, reverts, and `relsite diff`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::driver::{Site, has, oc_site, strings};
-
-fn diff(site: &Site, from: &str, to: &str) -> Value {
-    site.json(&["diff", from, to, "--format", "json"])
-}
 
 /// The number of the original of a change in 1.0.1, given the changes of 1.1.0 and its date.
 fn original_of(
@@ -82,7 +78,7 @@ fn another_scope_or_a_revert_is_no_original() {
 #[test]
 fn an_upgrade_adds_marks_and_misses() {
     let site = Site::example();
-    let result = diff(&site, "v2.3.3", "2.4.0");
+    let result = site.diff("v2.3.3", "2.4.0");
     assert_eq!(
         strings(&result["missing"], "text"),
         ["[release-2.3] Limit the size of header frames (CVE-2025-99101)"]
@@ -105,7 +101,7 @@ fn an_upgrade_adds_marks_and_misses() {
         (&result["images_removed"], &result["gaps"]),
         (&json!(["legacy-proxy"]), &json!([]))
     );
-    assert_eq!(diff(&site, "2.3.3", "2.4.1")["missing"], json!([]));
+    assert_eq!(site.diff("2.3.3", "2.4.1")["missing"], json!([]));
 
     let router = site.json(&[
         "diff",
@@ -152,10 +148,10 @@ fn reverts_count_through_reverts_of_reverts() {
         ),
     ]);
     assert_eq!(
-        strings(&diff(&site, "1.0.0", "1.0.1")["reverted"], "text"),
+        strings(&site.diff("1.0.0", "1.0.1")["reverted"], "text"),
         ["Cache prices"]
     );
-    assert_eq!(diff(&site, "1.0.0", "1.0.2")["reverted"], json!([]));
+    assert_eq!(site.diff("1.0.0", "1.0.2")["reverted"], json!([]));
     has(
         &site.built().page("issues/shop-1.html"),
         &["reverted in 1.0.1, restored in 1.0.2"],
@@ -168,7 +164,7 @@ fn a_release_that_the_archive_lacks_is_a_gap() {
         ("1.0.0", "0.9.0", "2024-01-01", &[]),
         ("1.0.2", "1.0.1", "2024-01-03", &[("", "a", 3)]),
     ]);
-    assert_eq!(diff(&site, "1.0.0", "1.0.2")["gaps"], json!(["1.0.1"]));
+    assert_eq!(site.diff("1.0.0", "1.0.2")["gaps"], json!(["1.0.1"]));
     has(
         &site.run(&["diff", "1.0.0", "1.0.2"]).out,
         &["1.0.1, which this archive lacks"],

@@ -32,6 +32,45 @@ impl Site {
         Self::new(&[("content/shop/CHANGELOG.md", changelog)])
     }
 
+    /// The same, in the repository `acme/shop`.
+    pub fn in_repository(changelog: &str) -> Self {
+        let site = Self::of(changelog);
+        site.write("config.toml", "repository = \"acme/shop\"");
+        site
+    }
+
+    /// The same, with a changelog of `tests/fixtures/answers`.
+    pub fn of_case(name: &str) -> Self {
+        let path = format!("{REPOSITORY}/tests/fixtures/answers/{name}.md");
+        Self::in_repository(&fs::read_to_string(path).unwrap())
+    }
+
+    pub fn diff(&self, from: &str, to: &str) -> Value {
+        self.json(&["diff", from, to, "--format", "json"])
+    }
+
+    /// "ANSWER: REASON", from `relsite has`, whose exit status must fit its answer.
+    #[track_caller]
+    pub fn has(&self, key: &str, version: &str) -> String {
+        let run = self.run(&["has", key, version, "--json"]);
+        let found: Value = serde_json::from_str(&run.out).expect(&run.err);
+        assert_eq!(run.code, Some(i32::from(found["answer"] != "yes")));
+        format!(
+            "{}: {}",
+            found["answer"].as_str().unwrap(),
+            found["reason"].as_str().unwrap()
+        )
+    }
+
+    /// Holds `relsite has` to the start of its answer, for each version.
+    #[track_caller]
+    pub fn answers(&self, key: &str, expected: &[(&str, &str)]) {
+        for (version, start) in expected {
+            let found = self.has(key, version);
+            assert!(found.starts_with(start), "{key} in {version}: {found}");
+        }
+    }
+
     /// A copy of the repository's own site.
     pub fn example() -> Self {
         let site = Self::new(&[("config.toml", include_str!("../../config.toml"))]);

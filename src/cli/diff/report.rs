@@ -26,7 +26,7 @@ impl Report<'_> {
         let in_prose = comparison.in_prose.iter().map(|&id| {
             pen.link(
                 archive[id].version.as_str(),
-                &[self.base_url.as_str(), self.addresses.release(id)].concat(),
+                &[self.base_url.for_copied_text(), self.addresses.release(id)].concat(),
             )
         });
         let (in_prose, advisories) = (in_prose.collect(), self.advisories(pen));

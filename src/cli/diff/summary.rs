@@ -105,8 +105,8 @@ impl Report<'_> {
             }
             Ordering::Less => {}
         }
-        if let Some(status) = archive[comparison.to].status() {
-            sentences.push(format!("Do not move to {to}: it is {status}."));
+        if archive[comparison.to].facts.yanked {
+            sentences.push(format!("{to} was yanked. Choose another target."));
         }
         let gaps: Vec<_> = comparison
             .gaps

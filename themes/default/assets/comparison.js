@@ -112,7 +112,7 @@ export async function compare(project, from, to, load, releases = lineOf(to).rev
     gaps: gapsOnOneWay(left, gained),
     guesses: oldestFirst([...left, ...gained]).flatMap((it) => (it.entersByGuess ? it.version : [])),
     inProse: oldestFirst(gained).flatMap((it) => (it.isOnlyProse ? { version: it.version, url: pageOf(it) } : [])),
-    targetStatus: to.status,
+    isYanked: to.status === "yanked",
     bundled: movedVersions(left, gained, ends),
     ...imageChanges(left, gained),
     longGroup: rules.long_group,

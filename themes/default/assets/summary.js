@@ -44,17 +44,18 @@ export function inWords({ added, actions, securityLosses, ...others }) {
  * @param {Report} report
  */
 export function remarks(report) {
-  const { from, to, direction, targetStatus, gaps, guesses, hidden } = { ...LATER_PARTS, ...report };
+  const { from, to, direction, isYanked, gaps, guesses, hidden } = { ...LATER_PARTS, ...report };
   const otherGuesses = guesses.length > 1 ? ` and ${(guesses.length - 1).toLocaleString("en")} more` : "";
   const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
   return [
     hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,
     direction === 0 && "These are the same release.",
     direction < 0 && `This is a downgrade: ${to} is older than ${from}.`,
-    targetStatus && `Do not move to ${to}: it is ${targetStatus}.`,
+    isYanked && `${to} was yanked. Choose another target.`,
     gaps.length > 0 &&
       `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`,
-    guesses.length > 0 && `The notes name no predecessor for ${guesses[0]}${otherGuesses}, so the way there is a guess.`,
+    guesses.length > 0 &&
+      `The notes name no predecessor for ${guesses[0]}${otherGuesses}, so the way there is a guess.`,
   ].flatMap((sentence) => sentence || []);
 }
 

@@ -1,0 +1,300 @@
+//! `relsite has`, and what pages and search say of a fix.
+
+use serde_json::{Value, json};
+
+use crate::driver::{Site, has, lacks, strings};
+
+fn first(site: &Site, key: &str, version: &str) -> Value {
+    let run = site.run(&["has", key, version, "--json"]);
+    serde_json::from_str::<Value>(&run.out).unwrap()["first"].take()
+}
+
+/// "VERSION BASIS" for each stream that search gives for an issue.
+fn streams(site: &Site, key: &str) -> Vec<String> {
+    let found = site.json(&["search", key, "--json"]);
+    let streams = &found["results"][0]["streams"];
+    let pairs = strings(streams, "version")
+        .into_iter()
+        .zip(strings(streams, "basis"));
+    pairs
+        .map(|(version, basis)| format!("{version} {basis}"))
+        .collect()
+}
+
+#[test]
+fn an_old_fix_is_likely_in_a_stream_that_was_cut_after_it() {
+    let site = Site::of_case("old-fix-in-a-new-stream");
+    site.answers(
+        "cve-2021-11111",
+        &[
+            ("1.2.0", "no: It is listed only later, in 1.2.1."),
+            ("v1.2.2", "yes: 1.2.1 lists it (#40)."),
+            (
+                "latest",
+                "likely: Its notes do not list it, but it shipped in 1.2.1 before",
+            ),
+            ("9.9", "unknown: Version 9.9 is not in this archive."),
+        ],
+    );
+    for key in ["#910", "https://github.com/acme/shop/pull/910"] {
+        site.answers(
+            key,
+            &[(
+                "1.3.0",
+                "no: Its notes do not list it, and it came in 1.2.2 after",
+            )],
+        );
+    }
+    site.answers("SHOP-1", &[("1.3.0", "unknown: SHOP-1 was not found")]);
+    assert_eq!(
+        streams(&site, "CVE-2021-11111"),
+        ["1.2.1 listed", "1.3.0 likely"]
+    );
+    let page = site.built().page("issues/cve-2021-11111.html");
+    has(&page, &["It is likely in"]);
+    lacks(&page, &["inherit it"]);
+}
+
+#[test]
+fn a_stream_that_lists_a_fix_later_lacked_it_before() {
+    let site = Site::of_case("undated-late-patch");
+    site.answers("CVE-2025-44444", &[("1.3.0", "no"), ("1.3.1", "yes")]);
+    assert_eq!(first(&site, "CVE-2025-44444", "1.3.0"), "1.3.1");
+    assert_eq!(site.export()[2]["previous"], "1.2.0");
+    has(&site.built().page("releases/shop/1.3.0/"), &["a guess"]);
+}
+
+#[test]
+fn a_guessed_predecessor_gives_yes_only_where_there_are_no_branches() {
+    let linear = "## 1.1.0 - 2024-03-01\n## 1.0.1 - 2024-02-01\n- Close CVE-2024-1000\n## 1.0.0 - 2024-01-01\n";
+    let reason = "1.0.1 lists it. That 1.1.0 follows 1.0.1 is a guess.";
+    assert_eq!(
+        Site::of(linear).has("CVE-2024-1000", "1.1.0"),
+        format!("yes: {reason}")
+    );
+    let branched = Site::of(&format!("## 1.0.2 - 2024-04-01\n{linear}"));
+    assert_eq!(
+        branched.has("CVE-2024-1000", "1.1.0"),
+        format!("likely: {reason}")
+    );
+    assert_eq!(
+        streams(&branched, "CVE-2024-1000"),
+        ["1.0.1 listed", "1.1.0 likely"]
+    );
+}
+
+#[test]
+fn with_no_dates_or_numbers_a_branch_says_nothing_of_the_next_stream() {
+    let patch = "## 1.0.1\n- Close CVE-2024-1000\n## 1.0.0";
+    Site::of(&format!("## 1.1.0\n{patch}")).answers("CVE-2024-1000", &[("1.1.0", "likely")]);
+    Site::of(&format!("## 1.1.0\n### Changes since 1.0.0\n{patch}"))
+        .answers("CVE-2024-1000", &[("1.1.0", "unknown")]);
+}
+
+#[test]
+fn a_revert_on_an_older_branch_casts_doubt_on_the_next_stream() {
+    let site = Site::in_repository(
+        "## 1.1.0\n## 1.0.1\n- Revert #5: it leaks (#6)\n## 1.0.0\n- SHOP-1: Cache prices (#5)",
+    );
+    site.answers(
+        "SHOP-1",
+        &[
+            ("1.0.1", "no: It was reverted in 1.0.1."),
+            ("1.1.0", "unknown: It was reverted in 1.0.1"),
+        ],
+    );
+    assert_eq!(streams(&site, "SHOP-1"), ["1.0.0 listed"]);
+}
+
+#[test]
+fn one_advisory_in_one_repository_is_one_fix() {
+    let site = Site::of_case("one-advisory-many-wordings");
+    site.answers(
+        "CVE-2025-55555",
+        &[("1.2.2", "yes"), ("1.3.0", "no"), ("1.3.1", "yes")],
+    );
+    assert_eq!(site.diff("1.2.2", "1.3.1")["missing"], json!([]));
+}
+
+#[test]
+fn one_change_may_fix_what_another_stream_fixes_in_two() {
+    let site = Site::in_repository(
+        "## 1.1.2 - 2024-05-02\n- Close CVE-2024-2000 (#22)\n## 1.1.1 - 2024-05-01\n- Close CVE-2024-1000 (#21)\n\
+         ## 1.0.1 - 2024-05-01\n- Take zlib for CVE-2024-1000 and CVE-2024-2000 (#20)\n## 1.1.0 - 2024-02-01\n## 1.0.0 - 2024-01-01",
+    );
+    site.answers(
+        "CVE-2024-2000",
+        &[("1.0.1", "yes"), ("1.1.1", "no"), ("1.1.2", "yes")],
+    );
+    let missing =
+        ["1.1.1", "1.1.2"].map(|to| site.diff("1.0.1", to)["missing"].as_array().unwrap().len());
+    assert_eq!(missing, [1, 0]);
+}
+
+#[test]
+fn a_fix_in_several_repositories_or_components_may_be_there_in_part() {
+    let site = Site::in_repository(
+        "## 1.0.2\n- Close CVE-2024-1000 (acme/till#7)\n- **scanner:** close CVE-2024-2000 (#9)\n\
+         ## 1.0.1\n- Close CVE-2024-1000 (#5)\n- **basket:** close CVE-2024-2000 (#6)\n## 1.0.0",
+    );
+    let partly = "partly: It has 1 of the fix's 2 parts, and lacks";
+    site.answers(
+        "CVE-2024-1000",
+        &[
+            ("1.0.0", "no"),
+            ("1.0.1", &format!("{partly} acme/till#7.")),
+            ("1.0.2", "yes"),
+        ],
+    );
+    site.answers(
+        "CVE-2024-2000",
+        &[("1.0.1", &format!("{partly} acme/shop#9 in scanner."))],
+    );
+    assert_eq!(first(&site, "CVE-2024-1000", "1.0.1"), "1.0.2");
+}
+
+#[test]
+fn a_fix_that_landed_again_is_in_force() {
+    let site = Site::of_case("reverted-and-landed-again");
+    site.answers(
+        "SHOP-20",
+        &[
+            ("1.0.1", "yes"),
+            ("1.0.2", "no: It was reverted"),
+            ("1.0.3", "yes"),
+        ],
+    );
+    assert_eq!(site.diff("1.0.1", "1.0.3")["reverted"], json!([]));
+    has(
+        &site.built().page("issues/shop-20.html"),
+        &["<p class=\"lead\">Re-apply the price cache"],
+    );
+}
+
+#[test]
+fn a_release_that_reverts_its_own_fix_is_not_the_first_to_have_it() {
+    let site = Site::in_repository(
+        "## 1.0.2\n- SHOP-1: Cache prices (#7)\n## 1.0.1\n- Revert \"SHOP-1: Cache prices\" (#6)\n- SHOP-1: Cache prices (#5)",
+    );
+    assert_eq!(streams(&site, "SHOP-1"), ["1.0.2 listed"]);
+    assert_eq!(first(&site, "SHOP-1", "1.0.1"), "1.0.2");
+    has(
+        &site.built().page("issues/shop-1.html"),
+        &["1.0.2/#pr-7\">1.0.2</a></b>"],
+    );
+}
+
+#[test]
+fn a_revert_may_be_the_fix_of_a_key_inside_the_one_it_quotes() {
+    let site = Site::of_case("key-inside-a-longer-key");
+    site.answers("SHOP-1", &[("1.0.1", "yes")]);
+    site.answers("SHOP-12", &[("1.0.1", "no")]);
+}
+
+#[test]
+fn the_section_of_an_advisory_is_one_change_with_ranges() {
+    let site = Site::of_case("advisory-section");
+    site.answers(
+        "CVE-2024-1111",
+        &[
+            (
+                "1.0.7",
+                "no: The advisory's affected versions include it: 1.1.4 and earlier.",
+            ),
+            ("1.1.5", "yes: The advisory says that 1.1.5 is fixed."),
+            ("1.2.0", "no"),
+            ("1.2.2", "yes"),
+            ("1.3.0", "likely"),
+        ],
+    );
+    assert_eq!(first(&site, "CVE-2024-1111", "1.1.2"), "1.1.5");
+    let issue = &site.json(&["search", "CVE-2024-1111", "--json"])["results"][0];
+    assert_eq!(issue["text"], "Guests can read other people's carts");
+    assert_eq!(issue["fixed_versions"], json!(["1.1.5", "1.2.1"]));
+    let added = &site.diff("1.2.0", "1.2.2")["added"];
+    assert_eq!(strings(added, "category"), ["security", "fixed"]);
+}
+
+#[test]
+fn ranges_speak_for_silent_notes_and_outrank_loud_ones() {
+    let site = Site::of(
+        "## 1.1.1\n## 1.1.0\n## 1.0.2\n## 1.0.1\n### CVE-2024-1000: Baskets leak\nFound while fixing CVE-2024-2000.\n\n\
+         Affected: 1.0.0 - 1.0.1, 1.1.0\n\nFixed: 1.0.2, 1.1.1",
+    );
+    site.answers(
+        "CVE-2024-1000",
+        &[("1.0.1", "no"), ("1.1.0", "no"), ("1.1.1", "yes")],
+    );
+    site.answers(
+        "CVE-2024-2000",
+        &[("1.0.2", "unknown: The notes mention it")],
+    );
+    assert_eq!(
+        strings(&site.diff("1.1.0", "1.1.1")["advisories"], "id"),
+        ["CVE-2024-1000"]
+    );
+    site.run(&["check", "--strict"])
+        .fails(&["1.0.1 lists CVE-2024-1000 as fixed, but is among its affected versions"]);
+}
+
+#[test]
+fn prose_fixes_or_warns() {
+    let site = Site::of_case("prose-fix-vs-affected");
+    site.answers("CVE-2025-1111", &[("1.2.1", "no"), ("1.2.2", "yes")]);
+    site.answers(
+        "CVE-2025-2222",
+        &[
+            ("1.2.1", "no: Its notes say that it is affected."),
+            ("1.2.2", "unknown"),
+        ],
+    );
+    assert_eq!(streams(&site, "CVE-2025-2222"), ["1.2.1 affected"]);
+}
+
+#[test]
+fn a_gap_is_named_only_where_it_could_hold_the_fix() {
+    let site = Site::of(
+        "## 1.1.0 - 2024-03-01\n### Changes since 1.0.0\n- Close CVE-2024-1000\n\
+         ## 1.0.4 - 2024-09-01\n- Close CVE-2024-2000\n## 1.0.3 - 2024-04-01\n### Changes since 1.0.2\n\
+         ## 1.0.0 - 2024-01-01\n### Changes since 0.9.0",
+    );
+    site.answers(
+        "CVE-2024-1000",
+        &[
+            ("1.0.0", "no"),
+            (
+                "1.0.3",
+                "unknown: No note on the way lists it, but this archive lacks those of 1.0.2.",
+            ),
+        ],
+    );
+    assert_eq!(
+        site.has("CVE-2024-2000", "1.0.3"),
+        "no: It is listed only later, in 1.0.4."
+    );
+}
+
+#[test]
+fn a_project_is_asked_for_only_where_several_fit() {
+    let site = Site::of("## 1.0.0\n- Close CVE-2024-1000\n- Close CVE-2024-2000");
+    site.write(
+        "content/till/CHANGELOG.md",
+        "## 2.0.0\n## 1.0.0\n- Close CVE-2024-1000",
+    );
+    site.answers(
+        "CVE-2024-2000",
+        &[
+            ("1.0.0", "yes"),
+            ("2.0.0", "unknown: The notes of till do not name"),
+        ],
+    );
+    site.run(&["has", "CVE-2024-1000", "1.0.0"])
+        .fails(&["--project: shop, till"]);
+    has(
+        &site
+            .run(&["has", "CVE-2024-1000", "1.0.0", "--project", "till"])
+            .succeeds()
+            .out,
+        &["yes: 1.0.0 lists it."],
+    );
+}
