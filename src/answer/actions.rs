@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::contents::Way;
 use crate::archive::{Archive, ChangeId, NoteId, ReleaseId};
 use crate::category::Category;
-use crate::notes::{ActionKind, Block, Prose};
+use crate::notes::{ActionKind, Block, Entry, Prose};
 
 const REQUIRED_STOP: &str = "Upgrade to this release before you go on to a later one.";
 
@@ -34,10 +34,17 @@ pub fn action_of(archive: &Archive, change: ChangeId) -> Option<ActionKind> {
     match archive[change].category {
         Some(Category::Breaking) => Some(ActionKind::Breaking),
         _ if archive[change].wording.details().is_upgrade_note => Some(ActionKind::UpgradeNote),
-        Some(Category::Removed) => Some(ActionKind::Removal),
+        Some(Category::Removed) if !is_housekeeping(&archive[change].wording) => {
+            Some(ActionKind::Removal)
+        }
         Some(Category::Deprecated) => Some(ActionKind::Deprecation),
         _ => None,
     }
+}
+
+/// The title of a pull request or a commit that merely opens with "Remove" is mostly about code that no user sees.
+fn is_housekeeping(entry: &Entry) -> bool {
+    !entry.is_category_stated && (entry.pull_request.is_some() || entry.commit.is_some())
 }
 
 /// What a release's metadata and prose ask of a reader, whatever the way.

@@ -14,6 +14,15 @@ pub struct Timeline<T> {
     pub turns: Vec<(ReleaseId, T)>,
 }
 
+/// The releases at which an answer may turn.
+#[derive(Default)]
+struct Bearing {
+    /// Any answer may turn at these.
+    with_evidence: BTreeSet<ReleaseId>,
+    /// Only one that no evidence fixes may turn at these.
+    cuts: Vec<ReleaseId>,
+}
+
 pub fn holding_timeline(archive: &Archive, change: ChangeId) -> Timeline<Holding> {
     let outset = match archive.reverts.target(change) {
         Some(_) => Holding::Needless,
@@ -24,64 +33,122 @@ pub fn holding_timeline(archive: &Archive, change: ChangeId) -> Timeline<Holding
     let mut advisories = related
         .iter()
         .flat_map(|&id| archive.issues.advisories_of(id));
-    let releases = if advisories.any(|issue| archive.ranges.of(issue, project).is_some()) {
-        archive[project].releases.iter().copied().collect()
+    let is_firm = |holding: &Holding| !matches!(holding, Holding::Absent | Holding::Probable);
+    let bearing = if advisories.any(|issue| archive.ranges.of(issue, project).is_some()) {
+        Bearing::everywhere(archive, project)
     } else {
-        releases_with_a_bearing(archive, project, &related, |cut| {
+        Bearing::of(archive, project, &related, |cut| {
             match holding(archive, cut, change) {
-                Holding::Absent => false,
-                Holding::Probable if archive[cut].version.is_patch() => false,
-                Holding::Probable => is_lasting(
+                Holding::Probable if !archive[cut].version.is_patch() => is_lasting(
                     archive,
                     presumption(archive, cut, archive.backports.family(change)),
                 ),
-                _ => true,
+                other => is_firm(&other),
             }
         })
     };
-    timeline(archive, releases, outset, |release| {
-        holding(archive, release, change)
-    })
+    bearing.timeline(
+        archive,
+        outset,
+        |inherited, _| is_firm(inherited),
+        |release| holding(archive, release, change),
+    )
 }
 
 pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
     let archive = fix.archive;
-    let all = &archive[fix.project].releases;
     let related = related(archive, &fix.pieces.concat());
-    let mut releases = if fix.ranges.is_some() || !fix.affected().is_empty() {
-        all.iter().copied().collect()
+    let is_ever_reverted = related.iter().any(|&id| !archive.reverts.of(id).is_empty());
+    let is_firm = |verdict: &Verdict| match verdict {
+        Verdict::Standing(held @ Standing::Held { .. }) => {
+            !is_ever_reverted && held.strength(archive) == Strength::Yes
+        }
+        _ => false,
+    };
+    let mut bearing = if fix.ranges.is_some() || !fix.affected().is_empty() {
+        Bearing::everywhere(archive, fix.project)
     } else {
-        let is_ever_reverted = related.iter().any(|&id| !archive.reverts.of(id).is_empty());
-        releases_with_a_bearing(archive, fix.project, &related, |cut| {
-            match fix.verdict(cut) {
-                Verdict::Standing(held @ Standing::Held { .. }) => {
-                    !is_ever_reverted && held.strength(archive) == Strength::Yes
-                }
-                _ => false,
-            }
+        Bearing::of(archive, fix.project, &related, |cut| {
+            is_firm(&fix.verdict(cut))
         })
     };
-    releases.extend(archive.chronology.after_gaps(fix.project));
-    timeline(archive, releases, fix.outset(), |release| {
+    bearing
+        .cuts
+        .extend(archive.chronology.after_gaps(fix.project));
+    // A reason tells of the guess by which a fix leaves its stream.
+    let passes_on =
+        |inherited: &Verdict, cut| is_firm(inherited) && !archive.lineage.is_guessed(cut);
+    bearing.timeline(archive, fix.outset(), passes_on, |release| {
         fix.verdict(release)
     })
 }
 
-fn timeline<T: PartialEq>(
-    archive: &Archive,
-    releases: BTreeSet<ReleaseId>,
-    outset: T,
-    answer_for: impl Fn(ReleaseId) -> T,
-) -> Timeline<T> {
-    let mut turns = Vec::new();
-    for release in releases {
-        let inherited = archive.lineage.parent(release).map(&answer_for);
-        let answer = answer_for(release);
-        if answer != *inherited.as_ref().unwrap_or(&outset) {
-            turns.push((release, answer));
+impl Bearing {
+    fn everywhere(archive: &Archive, project: ProjectId) -> Self {
+        Self {
+            with_evidence: archive[project].releases.iter().copied().collect(),
+            cuts: Vec::new(),
         }
     }
-    Timeline { outset, turns }
+
+    /// Past all the evidence, a cut that leads to every later release is the last to look at, if its answer
+    /// `is_settled`.
+    fn of(
+        archive: &Archive,
+        project: ProjectId,
+        related: &BTreeSet<ChangeId>,
+        is_settled: impl Fn(ReleaseId) -> bool,
+    ) -> Self {
+        let evidence = related
+            .iter()
+            .flat_map(|&change| archive.evidence.of(change));
+        let with_evidence: BTreeSet<_> = evidence.map(|evidence| evidence.release).collect();
+        let (Some(&first), Some(&last)) = (with_evidence.first(), with_evidence.last()) else {
+            return Self::default();
+        };
+        let mut cuts = Vec::new();
+        for cut in archive.chronology.cuts_from(project, first) {
+            cuts.push(cut.release);
+            let is_past_all =
+                cut.release > last && archive[cut.release].stream != archive[last].stream;
+            if is_past_all && cut.leads_to_all_later && is_settled(cut.release) {
+                break;
+            }
+        }
+        Self {
+            with_evidence,
+            cuts,
+        }
+    }
+
+    /// `passes_on` says whether a cut keeps the answer that it inherits, which spares working it out.
+    fn timeline<T: PartialEq>(
+        self,
+        archive: &Archive,
+        outset: T,
+        passes_on: impl Fn(&T, ReleaseId) -> bool,
+        answer_for: impl Fn(ReleaseId) -> T,
+    ) -> Timeline<T> {
+        let mut parents_first = self.cuts;
+        parents_first.extend(&self.with_evidence);
+        parents_first.sort_unstable_by_key(|&release| archive.lineage.descent(release).start);
+        parents_first.dedup();
+        let mut turns: Vec<(ReleaseId, T)> = Vec::new();
+        for release in parents_first {
+            let nearest = turns
+                .iter()
+                .rfind(|(turn, _)| archive.lineage.descends(release, *turn));
+            let inherited = nearest.map_or(&outset, |(_, answer)| answer);
+            if passes_on(inherited, release) && !self.with_evidence.contains(&release) {
+                continue;
+            }
+            let answer = answer_for(release);
+            if answer != *inherited {
+                turns.push((release, answer));
+            }
+        }
+        Timeline { outset, turns }
+    }
 }
 
 /// The changes, their other forms, and the reverts on either side of those.
@@ -102,31 +169,6 @@ fn related(archive: &Archive, changes: &[ChangeId]) -> BTreeSet<ChangeId> {
         }
     }
     related
-}
-
-/// An answer can turn where there is evidence of a related change, and at each later cut. Past all the evidence, a cut
-/// that leads to every later release is the last one to look at, if its answer `is_settled`.
-fn releases_with_a_bearing(
-    archive: &Archive,
-    project: ProjectId,
-    related: &BTreeSet<ChangeId>,
-    is_settled: impl Fn(ReleaseId) -> bool,
-) -> BTreeSet<ReleaseId> {
-    let evidence = related
-        .iter()
-        .flat_map(|&change| archive.evidence.of(change));
-    let mut releases: BTreeSet<_> = evidence.map(|evidence| evidence.release).collect();
-    let (Some(&first), Some(&last)) = (releases.first(), releases.last()) else {
-        return releases;
-    };
-    for cut in archive.chronology.cuts_from(project, first) {
-        releases.insert(cut.release);
-        let is_past_all = cut.release > last && archive[cut.release].stream != archive[last].stream;
-        if is_past_all && cut.leads_to_all_later && is_settled(cut.release) {
-            break;
-        }
-    }
-    releases
 }
 
 #[cfg(test)]

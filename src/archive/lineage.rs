@@ -263,7 +263,7 @@ impl Lineage {
     }
 
     /// The places of a release and of its descendants in a walk through the forest.
-    pub(super) fn descent(&self, release: ReleaseId) -> Range<u32> {
+    pub fn descent(&self, release: ReleaseId) -> Range<u32> {
         self.descents[release].clone()
     }
 

@@ -90,6 +90,8 @@ pub struct Entry {
     pub authors: Vec<CompactString>,
     pub components: Names,
     pub category: Option<Category>,
+    /// Whether a heading or a tag gives the category, and not just its opening verb.
+    pub is_category_stated: bool,
     pub title: Title,
     pub details: Option<Box<Details>>,
 }

@@ -106,6 +106,17 @@ fn prose_under_a_breaking_heading_and_a_warning_block_are_actions() {
     );
 }
 
+#[test]
+fn a_pull_request_that_opens_with_remove_is_no_action() {
+    let site = Site::in_repository(
+        "## 1.1.0\n- Remove a lock (#4)\n- Removed the fax form\n### Removed\n- The till (#5)\n## 1.0.0",
+    );
+    assert_eq!(
+        strings(&site.diff("1.0.0", "1.1.0")["actions"], "text"),
+        ["Removed the fax form", "The till"]
+    );
+}
+
 fn long_way() -> Site {
     let site = Site::of_case("long-way");
     site.write(

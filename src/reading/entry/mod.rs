@@ -104,6 +104,7 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
             .chain(own_components)
             .collect()
     };
+    let stated_category = category(prefix.category, around.category);
     let own_text = [words, further_lines].concat();
     Entry {
         title: title::read(words, first_line),
@@ -113,7 +114,8 @@ fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
         commit,
         authors,
         components,
-        category: category(prefix.category, around.category)
+        is_category_stated: stated_category.is_some(),
+        category: stated_category
             .or_else(|| Category::from_verb(words))
             .or(around.likely_category),
         body: fragment.rich,

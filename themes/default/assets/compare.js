@@ -26,6 +26,7 @@ const load = remembering((path) => fetchJson(new URL(path, root), "no-cache"));
 
 /** @type {Report | undefined} */
 let shown;
+let shownQuery = "";
 let turn = 0;
 
 /**
@@ -83,7 +84,8 @@ async function work(state, isCurrent) {
 
 async function show() {
   const ours = ++turn;
-  const state = new URLSearchParams(location.search);
+  shownQuery = location.search;
+  const state = new URLSearchParams(shownQuery);
   text.value = state.get("text") ?? "";
   draw("loading", undefined, [element("p", {}, "Loading…")]);
   const outcome = await work(state, () => ours === turn).catch(() => undefined);
@@ -104,9 +106,16 @@ async function show() {
 function draw(state, report, lines) {
   shown = report;
   markdown.disabled = !report;
-  fill(status, lines);
   fill(find("#report", HTMLElement), report ? asElements(report) : []);
+  fill(status, [...lines, sectionLinks()]);
   container.dataset.compareState = state;
+}
+
+/** What is lost may stand below a long list of actions. */
+function sectionLinks() {
+  const sections = [...container.querySelectorAll("section[id]")];
+  const links = sections.map(({ id, firstChild }) => element("a", { href: `#${id}` }, firstChild?.textContent));
+  return links.length > 1 && element("nav", { class: "meta", "aria-label": "Parts of the report" }, ...links);
 }
 
 /** Where the browser gives no clipboard, the text is offered for the reader to copy. */
@@ -134,5 +143,6 @@ find("#swap", HTMLElement).addEventListener("click", () => {
   go(null);
 });
 markdown.addEventListener("click", copyReport);
-addEventListener("popstate", show);
+// A link to a part of the report changes only the fragment.
+addEventListener("popstate", () => location.search !== shownQuery && show());
 show();

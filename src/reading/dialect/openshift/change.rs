@@ -97,6 +97,7 @@ impl Change<'_> {
         );
         body.html.shrink_to_fit();
         body.holes.shrink_to_fit();
+        let stated_category = Prefix::read(&subject, false).category;
         Entry {
             details: Details {
                 only_named: advisory::only_named(&body, &subject),
@@ -105,9 +106,8 @@ impl Change<'_> {
             .boxed(),
             body,
             title: title::read(&subject, &subject),
-            category: Prefix::read(&subject, false)
-                .category
-                .or_else(|| Category::from_verb(&subject)),
+            is_category_stated: stated_category.is_some(),
+            category: stated_category.or_else(|| Category::from_verb(&subject)),
             text: subject,
             pull_request,
             commit,
