@@ -3,6 +3,7 @@
 //! The command line is the interface, so the library offers only [`run`]. Modules are listed in the order in
 //! which data moves, and each imports only from those before it; `docs/architecture.md` has the map.
 
+mod forest;
 mod text;
 
 mod category;
@@ -13,6 +14,7 @@ mod slug;
 mod version;
 
 mod config;
+mod history;
 mod release_name;
 
 mod notes;
@@ -25,6 +27,7 @@ mod source;
 mod reading;
 
 mod archive;
+mod import;
 
 mod addresses;
 mod answer;

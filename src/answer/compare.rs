@@ -131,8 +131,14 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
     let changes =
         |found: &[(ChangeId, ReleaseId)]| found.iter().map(|&(change, _)| change).collect();
 
-    let left = brought_by(archive, &way.left);
-    let added = with_fate(&brought_by(archive, &way.gained), Fate::Added);
+    let broken = broken_by(archive, &way.gained);
+    let left = [brought_by(archive, &way.left), broken.clone()].concat();
+    let gained = [
+        brought_by(archive, &way.gained),
+        broken_by(archive, &way.left),
+    ]
+    .concat();
+    let added = with_fate(&gained, Fate::Added);
     let undone = added
         .iter()
         .filter_map(|&(change, release)| Some((undone_by(archive, change)?, release)));
@@ -154,7 +160,10 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
         added: changes(&added),
         missing: changes(&with_fate(&left, Fate::Missing)),
         unconfirmed: changes(&with_fate(&left, Fate::Unconfirmed)),
-        reverted: changes(&with_fate(&undone.collect::<Vec<_>>(), Fate::Reverted)),
+        reverted: changes(&with_fate(
+            &undone.chain(broken).collect::<Vec<_>>(),
+            Fate::Reverted,
+        )),
         actions: actions::on_the_way(archive, &way, news.iter().copied()),
         advisories: fixed_advisories(archive, news),
         gaps: &gaps(archive, &way.left) ^ &gaps(archive, &way.gained),
@@ -181,6 +190,18 @@ fn brought_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, Relea
         );
     }
     brought
+}
+
+/// Each change that git shows the releases to lack, revert or restore.
+fn broken_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
+    let of_release = |&release| {
+        archive
+            .evidence
+            .broken_at(release)
+            .iter()
+            .map(move |&change| (change, release))
+    };
+    releases.iter().flat_map(of_release).collect()
 }
 
 /// A dependency's line is compared as a version, and is no change to gain or lose.

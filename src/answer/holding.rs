@@ -1,7 +1,7 @@
 //! "Does this release have that change?"
 
 use super::presumption::{is_declared_open, presumption};
-use crate::archive::{Archive, ChangeId, IssueId, ReleaseId};
+use crate::archive::{Archive, BreakKind, ChangeId, IssueId, ReleaseId};
 
 /// An advisory with more fixes than this is not searched for one that stands in for another.
 const MAX_STAND_INS: usize = 500;
@@ -80,6 +80,10 @@ pub(super) fn contains(archive: &Archive, release: ReleaseId, change: ChangeId) 
 /// Whether the release contains the change, and no revert of it that is itself in force.
 pub(super) fn is_in_force(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
     contains(archive, release, change)
+        && archive
+            .evidence
+            .undone_in(release, change, &archive.lineage)
+            .is_none()
         && !archive
             .reverts
             .of(change)
@@ -90,6 +94,16 @@ pub(super) fn is_in_force(archive: &Archive, release: ReleaseId, change: ChangeI
 fn has_in_any_form(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
     tries(archive, change).any(|form| is_in_force(archive, release, form))
         || fixes_its_advisories(archive, release, change)
+}
+
+/// Whether any release reverts it.
+pub(super) fn is_ever_reverted(archive: &Archive, change: ChangeId) -> bool {
+    !archive.reverts.of(change).is_empty()
+        || archive
+            .evidence
+            .breaks(change)
+            .iter()
+            .any(|it| it.kind == BreakKind::Reverted)
 }
 
 /// A change's original and backports, and those of each change that lands one of them again.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::archive::{Archive, Backports, ChangeId, IssueId, ReleaseId};
 use crate::category::Category;
+use crate::history::Work;
 use crate::notes::{Body, Rich};
 use crate::reference::ForgeItem;
 use crate::text::{first_line, truncate};
@@ -118,6 +119,15 @@ pub fn references(archive: &Archive, release: ReleaseId) -> Vec<String> {
 
 /// The pull request of a backport's original, which its title may name even if the archive lacks it.
 pub fn original_pull_request(archive: &Archive, change: ChangeId) -> Option<ForgeItem> {
+    if let Some((history, work)) = archive.code().in_history(change)
+        && let Some(Work::PullRequest(number)) = history.original(work)
+    {
+        let item = ForgeItem {
+            is_called_pull_request: true,
+            ..ForgeItem::bare(number)
+        };
+        return Some(item.or_in(archive[archive[change].project].repository.as_ref()));
+    }
     if let Some(original) = archive.backports.original(change) {
         let of_original = archive[original.change].pull_request.clone();
         return if of_original == archive[change].pull_request {

@@ -12,6 +12,7 @@ mod release;
 mod standing;
 mod stream;
 mod timeline;
+mod unlisted;
 mod verdict;
 
 pub use self::actions::{Action, Source, action_of, own_actions};
@@ -29,4 +30,5 @@ pub use self::release::{latest, newest_first, previous_version};
 pub use self::standing::Strength;
 pub use self::stream::{Basis, FirstRelease, first_releases_of_change, first_releases_of_issue};
 pub use self::timeline::{Timeline, holding_timeline, verdict_timeline};
+pub use self::unlisted::unlisted_work;
 pub use self::verdict::{Fix, Verdict};

@@ -29,7 +29,6 @@ impl Fix<'_> {
 
     fn of_standing(&self, standing: Standing) -> String {
         let archive = self.archive;
-        let first_version = |change: ChangeId| &archive[archive[change].first_release].version;
         match standing {
             Standing::Held {
                 change,
@@ -45,11 +44,21 @@ impl Fix<'_> {
                 }
                 reason
             }
-            Standing::Reverted(revert) => format!("It was reverted in {}.", first_version(revert)),
-            Standing::ProbablyReverted(revert) => format!(
+            Standing::RevertedInGit(release) => {
+                format!("Git shows it reverted in {}.", archive[release].version)
+            }
+            Standing::Reverted(release) => {
+                format!("It was reverted in {}.", archive[release].version)
+            }
+            Standing::ProbablyReverted(release) => format!(
                 "It was reverted in {}, and nothing shows whether this stream kept it.",
-                first_version(revert)
+                archive[release].version
             ),
+            Standing::Presumed(Presumption::CameLater(release))
+                if self.is_shown_by_git(release) =>
+            {
+                format!("Git shows it only later, in {}.", archive[release].version)
+            }
             Standing::Presumed(presumption) => of_presumption(archive, presumption),
             Standing::BehindGap(after) => format!(
                 "No note on the way lists it, but this archive lacks those of {}.",
@@ -64,9 +73,11 @@ impl Fix<'_> {
     fn of_evidence(&self, change: ChangeId, evidence: Evidence) -> String {
         let archive = self.archive;
         let version = &archive[evidence.release].version;
-        if evidence.kind == EvidenceKind::Declared {
-            return format!("The advisory says that {version} is fixed.");
-        }
+        let number = archive[change]
+            .pull_request
+            .as_ref()
+            .map(|item| format!(" ({})", item.label()));
+        let number = number.unwrap_or_default();
         let names_the_key = self
             .issue
             .is_some_and(|issue| archive.issues.of_change(change).contains(&issue));
@@ -76,16 +87,28 @@ impl Fix<'_> {
                 .original(form)
                 .is_some_and(|original| original.reason.is_inferred())
         });
-        let number = archive[change]
-            .pull_request
-            .as_ref()
-            .map(|item| format!(" ({})", item.label()));
-        let number = number.unwrap_or_default();
-        if is_guessed_form && !names_the_key && !self.asked.contains(&change) {
-            format!("{version} lists a change that is inferred to be the same{number}.")
+        let what = if is_guessed_form && !names_the_key && !self.asked.contains(&change) {
+            "a change that is inferred to be the same"
         } else {
-            format!("{version} lists it{number}.")
+            "it"
+        };
+        match evidence.kind {
+            EvidenceKind::Listed | EvidenceKind::Replayed => {
+                format!("{version} lists {what}{number}.")
+            }
+            EvidenceKind::Declared => format!("The advisory says that {version} is fixed."),
+            EvidenceKind::Merged => format!("Git shows that {version} has {what}{number}."),
+            EvidenceKind::Copied => format!(
+                "Git shows that {version} has {what}{number}, as a copy or as its original."
+            ),
         }
+    }
+
+    fn is_shown_by_git(&self, release: ReleaseId) -> bool {
+        let forms = self.pieces.iter().flatten();
+        forms
+            .filter_map(|&form| self.archive.evidence.in_release(form, release))
+            .all(|it| it.kind.is_from_git())
     }
 
     fn of_lacking(&self, pieces: &[usize]) -> String {

@@ -2,7 +2,7 @@
 
 use super::holding::{contains, is_in_force, is_probable};
 use super::presumption::{Presumption, order, presumption};
-use crate::archive::{Archive, ChangeId, Evidence, ReleaseId};
+use crate::archive::{Archive, BreakKind, ChangeId, Evidence, ReleaseId};
 
 /// The strength of an answer, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -35,10 +35,12 @@ pub enum Standing {
         /// The release at which a guessed predecessor carries it into a newer stream.
         guess: Option<ReleaseId>,
     },
-    /// By this change.
-    Reverted(ChangeId),
-    /// This change reverts it on an older branch, and probably here too.
-    ProbablyReverted(ChangeId),
+    /// In this release.
+    Reverted(ReleaseId),
+    /// The same, where only git shows it.
+    RevertedInGit(ReleaseId),
+    /// This release of an older branch reverts it, and so the main line probably does too.
+    ProbablyReverted(ReleaseId),
     Presumed(Presumption),
     /// No release on the way lists it, but the predecessor of this one is not in the archive, and may.
     BehindGap(ReleaseId),
@@ -52,9 +54,15 @@ pub fn standing(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> St
     let contained = forms
         .iter()
         .filter(|&&form| contains(archive, release, form));
-    let mut reverts = contained.flat_map(|&form| archive.reverts.of(form));
+    let mut reverts = contained.clone().flat_map(|&form| archive.reverts.of(form));
     if let Some(&revert) = reverts.find(|&&revert| is_in_force(archive, release, revert)) {
-        return Standing::Reverted(revert);
+        return Standing::Reverted(archive[revert].first_release);
+    }
+    if let Some(undone) = contained
+        .clone()
+        .find_map(|&form| archive.evidence.undone_in(release, form, &archive.lineage))
+    {
+        return Standing::RevertedInGit(undone);
     }
     let presumed = presumption(archive, release, forms.iter().copied());
     if presumed.rules_it_out() {
@@ -63,7 +71,11 @@ pub fn standing(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> St
     }
     let reverts: Option<Vec<_>> = forms
         .iter()
-        .map(|&form| last_word_against(archive, form))
+        .map(|&form| {
+            last_word_against(archive, form)
+                .map(|revert| archive[revert].first_release)
+                .or_else(|| undone_in_git(archive, form))
+        })
         .collect();
     match reverts {
         Some(reverts) => Standing::ProbablyReverted(reverts[0]),
@@ -78,11 +90,20 @@ fn best_held(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Optio
         .iter()
         .filter(|&&form| is_in_force(archive, release, form))
     {
-        let doubt = last_word_against(archive, change).filter(|&revert| {
-            !contains(archive, release, revert) && is_probable(archive, release, revert)
-        });
+        let casts_doubt = |&revert: &ChangeId| {
+            !contains(archive, release, revert)
+                && is_probable(archive, release, revert)
+                && !is_held_in_git(archive, release, change)
+        };
+        let doubt = last_word_against(archive, change)
+            .filter(casts_doubt)
+            .map(|revert| archive[revert].first_release);
         let inherited = archive.evidence.of(change).iter();
-        for &evidence in inherited.filter(|it| archive.lineage.descends(release, it.release)) {
+        for &evidence in inherited.filter(|&&it| {
+            archive
+                .evidence
+                .reaches(it, change, release, &archive.lineage)
+        }) {
             let stream = archive[evidence.release].stream;
             let guess = stream.and_then(|stream| archive.lineage.guessed_exit(stream, release));
             let held = doubt.map_or(
@@ -105,6 +126,32 @@ fn best_held(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Optio
 fn last_word_against(archive: &Archive, change: ChangeId) -> Option<ChangeId> {
     let mut reverts = archive.reverts.of(change).iter().copied();
     reverts.find(|&revert| archive.reverts.chain_from(revert).count() % 2 == 1)
+}
+
+/// The release in which git last shows the change reverted, if that is the last that it shows.
+fn undone_in_git(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
+    let last = archive
+        .evidence
+        .breaks(change)
+        .iter()
+        .rfind(|it| it.kind != BreakKind::Lacks)?;
+    if last.kind == BreakKind::Reverted {
+        Some(last.release)
+    } else {
+        None
+    }
+}
+
+/// Whether the tag of the release, or of its nearest ancestor with one, has the change in force.
+fn is_held_in_git(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
+    let Some(work) = archive.works.of(change) else {
+        return false;
+    };
+    let tag = archive
+        .lineage
+        .ancestry(release)
+        .find_map(|id| archive.catalog.git_tag(id));
+    tag.is_some_and(|(history, tag)| history.state(tag, work).is_held())
 }
 
 /// The oldest release on the way whose lacking predecessor could have had the change. It could not if a later release
@@ -173,7 +220,7 @@ impl Standing {
             Self::Presumed(Presumption::Unordered(_))
             | Self::ProbablyReverted(_)
             | Self::BehindGap(_) => Strength::Unknown,
-            Self::Presumed(_) | Self::Reverted(_) => Strength::No,
+            Self::Presumed(_) | Self::Reverted(_) | Self::RevertedInGit(_) => Strength::No,
         }
     }
 }

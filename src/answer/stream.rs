@@ -1,7 +1,7 @@
 //! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
 
 use super::fixes;
-use super::holding::{contains, is_in_force, tries};
+use super::holding::{contains, is_ever_reverted, is_in_force, tries};
 use super::presumption::is_declared_open;
 use super::standing::{Strength, standing};
 use crate::archive::{Archive, ChangeId, Evidence, EvidenceKind, Id, IssueId, ReleaseId, StreamId};
@@ -36,6 +36,7 @@ pub enum Basis {
 impl Basis {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Listed(_, evidence) if evidence.kind.is_from_git() => "git",
             Self::Listed(..) => "listed",
             Self::Inherited => "inherited",
             Self::Likely => "likely",
@@ -144,7 +145,7 @@ fn first_releases(archive: &Archive, changes: &[ChangeId]) -> Vec<FirstRelease> 
     arrivals.sort_by_key(|arrival| arrival.evidence.release);
     let is_ever_reverted = changes
         .iter()
-        .any(|&change| !archive.reverts.of(change).is_empty());
+        .any(|&change| is_ever_reverted(archive, change));
 
     let mut firsts = Vec::new();
     let project = |arrival: &Arrival| archive[arrival.evidence.release].project;
@@ -181,11 +182,15 @@ struct Arrival {
 impl Arrival {
     /// A release that lists what its parent had takes no credit for it.
     fn is_news(&self, archive: &Archive) -> bool {
-        self.is_first(archive)
-            || archive
-                .lineage
-                .parent(self.evidence.release)
-                .is_none_or(|parent| !contains(archive, parent, self.change))
+        let parent = archive.lineage.parent(self.evidence.release);
+        self.reaches(archive, self.evidence.release)
+            && parent.is_none_or(|parent| !contains(archive, parent, self.change))
+    }
+
+    fn reaches(&self, archive: &Archive, release: ReleaseId) -> bool {
+        archive
+            .evidence
+            .reaches(self.evidence, self.change, release, &archive.lineage)
     }
 
     fn is_first(&self, archive: &Archive) -> bool {
@@ -332,6 +337,7 @@ impl Trace<'_> {
             lineage
                 .parent(id)
                 .is_some_and(|parent| self.has_arrived_in(parent))
+                && self.has_arrived_in(id)
         })
     }
 
@@ -366,11 +372,9 @@ impl Trace<'_> {
     }
 
     fn has_arrived_in(&self, release: ReleaseId) -> bool {
-        self.arrivals.iter().any(|arrival| {
-            self.archive
-                .lineage
-                .descends(release, arrival.evidence.release)
-        })
+        self.arrivals
+            .iter()
+            .any(|arrival| arrival.reaches(self.archive, release))
     }
 
     /// For a release that it has arrived in.

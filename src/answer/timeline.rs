@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::holding::{Holding, holding, stand_ins};
+use super::holding::{Holding, holding, is_ever_reverted, stand_ins};
 use super::presumption::{is_lasting, presumption};
 use super::standing::{Standing, Strength};
 use super::verdict::{Fix, Verdict};
@@ -58,7 +58,7 @@ pub fn holding_timeline(archive: &Archive, change: ChangeId) -> Timeline<Holding
 pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
     let archive = fix.archive;
     let related = related(archive, &fix.pieces.concat());
-    let is_ever_reverted = related.iter().any(|&id| !archive.reverts.of(id).is_empty());
+    let is_ever_reverted = related.iter().any(|&id| is_ever_reverted(archive, id));
     let is_firm = |verdict: &Verdict| match verdict {
         Verdict::Standing(held @ Standing::Held { .. }) => {
             !is_ever_reverted && held.strength(archive) == Strength::Yes
@@ -102,7 +102,13 @@ impl Bearing {
         let evidence = related
             .iter()
             .flat_map(|&change| archive.evidence.of(change));
-        let with_evidence: BTreeSet<_> = evidence.map(|evidence| evidence.release).collect();
+        let breaks = related
+            .iter()
+            .flat_map(|&change| archive.evidence.breaks(change));
+        let with_evidence: BTreeSet<_> = evidence
+            .map(|it| it.release)
+            .chain(breaks.map(|it| it.release))
+            .collect();
         let (Some(&first), Some(&last)) = (with_evidence.first(), with_evidence.last()) else {
             return Self::default();
         };

@@ -1,7 +1,7 @@
 //! "Is it in my version?": the answer for a whole fix, from its pieces, its ranges and what the notes warn of.
 
 use super::fixes;
-use super::holding::{are_in_one_line, tries};
+use super::holding::{are_in_one_line, is_ever_reverted, tries};
 use super::presumption::Presumption;
 use super::standing::{Standing, Strength, standing};
 use crate::archive::{Archive, ChangeId, Declared, IssueId, ProjectId, Ranges, ReleaseId};
@@ -233,11 +233,8 @@ fn is_same_piece(
     if theirs.iter().any(|form| ours.contains(form)) {
         return true;
     }
-    let is_reverted = |forms: &[ChangeId]| {
-        forms
-            .iter()
-            .all(|&form| !archive.reverts.of(form).is_empty())
-    };
+    let is_reverted =
+        |forms: &[ChangeId]| forms.iter().all(|&form| is_ever_reverted(archive, form));
     let are_parallel = ours
         .iter()
         .all(|&a| theirs.iter().all(|&b| !are_in_one_line(archive, a, b)));

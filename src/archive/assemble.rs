@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::doubts::{disagreeing_dates, guessed_versions};
 use super::packages::{self, Package};
 use super::{
-    Catalog, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream, StreamId,
+    Catalog, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream, StreamId, git,
     numbering, repository,
 };
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
+use crate::history::History;
 use crate::notes::{Drafts, Facts, Note, Section};
 use crate::reference::Repository;
 use crate::version::{Numbering, Version};
-
-/// Where this many notes state their version for each that does not, stating it is the site's habit.
-const STATED_PER_GUESSED: usize = 5;
 
 /// The notes of one folder of `content/`. They make one project, or one for each package of a monorepo.
 pub struct FolderInput {
     pub name: String,
     pub config: ProjectConfig,
     pub notes: Vec<NoteInput>,
+    pub history: Option<NoteInput>,
 }
 
 pub struct NoteInput {
@@ -30,6 +30,12 @@ pub struct NoteInput {
     /// Its name inside its folder.
     pub inner: String,
     pub content: Arc<Note>,
+}
+
+impl FolderInput {
+    fn history(&self) -> Option<&Arc<History>> {
+        self.history.as_ref()?.content.history.as_ref()
+    }
 }
 
 pub fn catalog(
@@ -71,20 +77,22 @@ fn add_folder(
     drafts: Drafts,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let notes: Vec<_> = (catalog.notes.len()..)
+    let files: Vec<_> = (catalog.notes.len()..)
         .map(NoteId::new)
-        .zip(&folder.notes)
+        .zip(folder.notes.iter().chain(&folder.history))
         .collect();
-    let sections = packages::sections_of(&notes, drafts);
+    let (notes, history) = files.split_at(folder.notes.len());
+    let sections = packages::sections_of(notes, drafts);
     let repository = folder
         .config
         .repository
         .clone()
-        .or_else(|| repository::evident(&sections));
+        .or_else(|| repository::evident(&sections))
+        .or_else(|| folder.history()?.repository.clone());
     let repository = repository.map(|repository| {
         let (repository, warning) =
             repository::on_its_forge(repository, folder.config.forge, &sections);
-        diagnostics.extend(warning.map(|warning| warning.in_file(&folder.notes[0].name)));
+        diagnostics.extend(warning.map(|warning| warning.in_file(&files[0].1.name)));
         repository
     });
     let mut introductions: Vec<_> = notes
@@ -102,6 +110,9 @@ fn add_folder(
         &own_names.into_iter().flatten().collect::<Vec<_>>(),
         sections,
     );
+    if let &[history] = history {
+        git::add_tags(&mut packages, history, notes, diagnostics);
+    }
     if packages.is_empty() && !introductions.is_empty() {
         packages.push(Package {
             name: None,
@@ -130,7 +141,7 @@ fn add_folder(
             .copied()
             .filter(|&(note, _)| owner(note) == Some(id))
             .collect();
-        let (numbering, warning) = numbering_of(&package, &folder.config, &notes);
+        let (numbering, warning) = numbering_of(&package, &folder.config, &files);
         diagnostics.extend(warning);
         let project = project(&folder, package.name, &own, repository.clone(), numbering);
         add_project(catalog, project, package.sections);
@@ -141,7 +152,7 @@ fn add_folder(
             releases.entry(*note).or_default().push(id);
         }
     }
-    for (id, note) in notes {
+    for (id, note) in files {
         catalog.notes.push(NoteFile {
             name: note.name.clone(),
             content: Arc::clone(&note.content),
@@ -206,6 +217,7 @@ fn project(
         numbering,
         config: folder.config.clone(),
         repository,
+        history: folder.history().cloned(),
         introductions: introductions.iter().map(|&(note, _)| note).collect(),
         releases: Vec::new(),
         streams: Vec::new(),
@@ -298,60 +310,6 @@ fn merge(
         tag: repository::tag(sections, tag_prefix),
         sections: sections.to_vec(),
     }
-}
-
-fn disagreeing_dates(catalog: &Catalog, release: &Release) -> Option<Diagnostic> {
-    let mut dated = release
-        .sections
-        .iter()
-        .filter(|(_, section)| section.facts.date.is_some());
-    let (first_note, first) = dated.next()?;
-    let (note, other) = dated.find(|(_, other)| other.facts.date != first.facts.date)?;
-    let message = format!(
-        "{} is dated {} here and {} in {}:{}, which is used",
-        other.version,
-        other.facts.date?,
-        first.facts.date?,
-        catalog.notes[*first_note].name,
-        first.line
-    );
-    let remedy =
-        "make the dates agree; if these are two packages, set `package` in each note's metadata";
-    Some(
-        Diagnostic::warning(message, remedy)
-            .in_file(&catalog.notes[*note].name)
-            .on_line(other.line),
-    )
-}
-
-/// Among posts that state their version, one that does not may be about something else.
-fn guessed_versions(notes: &[NoteInput]) -> Vec<Diagnostic> {
-    let posts = notes.iter().filter(|note| note.content.sections.len() == 1);
-    let (stated, guessed): (Vec<_>, Vec<_>) = posts.partition(|note| note.content.states_version);
-    if stated.len() < STATED_PER_GUESSED * guessed.len() {
-        return Vec::new();
-    }
-    let mut warnings = Vec::new();
-    for note in guessed {
-        let Section {
-            version,
-            anchor: None,
-            ..
-        } = &note.content.sections[0]
-        else {
-            continue;
-        };
-        let message = format!(
-            "read as release {version} by its title or name, while the notes beside it state their version"
-        );
-        let remedy = "set `version`, or `package` if it is about another product";
-        warnings.push(
-            Diagnostic::warning(message, remedy)
-                .in_file(&note.name)
-                .on_line(1),
-        );
-    }
-    warnings
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use compact_str::CompactString;
 
 use super::{NoteId, ProjectId, ReleaseId, StreamId, Table};
 use crate::config::ProjectConfig;
+use crate::diagnostic::Diagnostic;
+use crate::history::History;
 use crate::notes::{Body, Bundled, Facts, Image, Note, Section};
 use crate::reference::Repository;
 use crate::version::{Numbering, Version};
@@ -40,6 +42,8 @@ pub struct Project {
     pub config: ProjectConfig,
     pub numbering: Numbering,
     pub repository: Option<Repository>,
+    /// That of its whole folder.
+    pub history: Option<Arc<History>>,
     /// The notes that have text outside any release, an `_index.md` first.
     pub introductions: Vec<NoteId>,
     /// Oldest first, as are streams.
@@ -69,6 +73,23 @@ pub struct Release {
 }
 
 impl Catalog {
+    /// The history that has the release's tag, and the place of the tag in it.
+    pub fn git_tag(&self, release: ReleaseId) -> Option<(&History, usize)> {
+        let release = &self.releases[release];
+        Some((
+            self.projects[release.project].history.as_deref()?,
+            release.facts.git_tag?,
+        ))
+    }
+
+    /// A warning about what the notes of a release say, at their start.
+    pub fn warning(&self, release: ReleaseId, message: String, remedy: &str) -> Diagnostic {
+        let (note, section) = &self.releases[release].sections[0];
+        Diagnostic::warning(message, remedy)
+            .in_file(&self.notes[*note].name)
+            .on_line(section.line)
+    }
+
     /// The release of that version, or else of one that differs only in trailing zeros.
     pub fn find_release(&self, project: ProjectId, version: &Version) -> Option<ReleaseId> {
         let releases = &self.projects[project].releases;
@@ -104,6 +125,17 @@ impl Release {
         self.facts
             .prerelease
             .unwrap_or(self.version.is_prerelease())
+    }
+
+    /// Its sections without that of its tag. There are none where the tag is all that is known of it.
+    pub fn notes(&self) -> impl Iterator<Item = &(NoteId, Section)> {
+        self.sections
+            .iter()
+            .filter(|(_, section)| section.facts.git_tag.is_none())
+    }
+
+    pub fn has_notes(&self) -> bool {
+        self.notes().next().is_some()
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {

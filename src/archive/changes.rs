@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
-use super::{Catalog, ChangeId, NoteId, ProjectId, Release, ReleaseId, Table};
+use super::{Catalog, ChangeId, NoteId, ProjectId, Release, ReleaseId, Table, git};
 use crate::category::Category;
 use crate::notes::{Entry, Few};
 use crate::reference::{ForgeItem, Repository};
@@ -52,7 +52,6 @@ pub struct Place {
 /// An entry of a release, with the change that it stands for.
 pub struct LinkedEntry {
     pub entry: Arc<Entry>,
-    pub note: NoteId,
     pub change: ChangeId,
     /// Whether an entry above it in the same release stands for that change too.
     pub is_repeat: bool,
@@ -75,7 +74,7 @@ pub fn changes(catalog: &Catalog) -> Changes {
         .par_iter()
         .map(|release| {
             entries_of(release)
-                .map(|(_, entry)| identity(entry, release))
+                .map(|(_, entry)| identity(entry, release, catalog))
                 .collect()
         })
         .collect();
@@ -93,7 +92,6 @@ pub fn changes(catalog: &Catalog) -> Changes {
                     known.place(entry, identity, Place { release: id, note }, catalog);
                 LinkedEntry {
                     entry: Arc::clone(entry),
-                    note,
                     change,
                     is_repeat,
                 }
@@ -127,8 +125,10 @@ fn entries_of(release: &Release) -> impl Iterator<Item = (NoteId, &Arc<Entry>)> 
         .flat_map(|(note, section)| section.body.entries().map(|entry| (*note, entry)))
 }
 
-fn identity(entry: &Entry, release: &Release) -> Identity {
-    match own_pull_request(entry, release) {
+fn identity(entry: &Entry, release: &Release, catalog: &Catalog) -> Identity {
+    let shown_by_git =
+        || git::credited_pull_request(entry, release, &catalog.projects[release.project]);
+    match own_pull_request(entry, release).or_else(shown_by_git) {
         Some(item) if item.repository.is_some() => Identity::PullRequest(item),
         number => Identity::Wording {
             hash: wording(entry, release),

@@ -1,6 +1,6 @@
 //! When each release was cut, as far as dates and the numbers of pull requests show, and which streams are branches.
 
-use super::contradictions::Notes;
+use super::contradictions::Holdings;
 use super::{
     Catalog, Change, Id, Lineage, Predecessor, ProjectId, Release, ReleaseId, StreamId, Table,
 };
@@ -35,8 +35,8 @@ pub struct Cut {
     pub leads_to_all_later: bool,
 }
 
-pub fn chronology(notes: &Notes, lineage: &Lineage) -> Chronology {
-    let catalog = notes.catalog;
+pub fn chronology(holdings: &Holdings, lineage: &Lineage) -> Chronology {
+    let catalog = holdings.code.catalog;
     let projects = || catalog.projects.rows().iter();
     let after_gaps = |releases: &[ReleaseId]| {
         releases
@@ -46,14 +46,14 @@ pub fn chronology(notes: &Notes, lineage: &Lineage) -> Chronology {
             .collect()
     };
     Chronology {
-        moments: moments(notes, lineage),
+        moments: moments(holdings, lineage),
         after_gaps: projects()
             .map(|project| after_gaps(&project.releases))
             .collect(),
         cuts: projects()
             .map(|project| cuts(&project.releases, catalog, lineage))
             .collect(),
-        is_branch: branches(notes, lineage),
+        is_branch: branches(holdings, lineage),
     }
 }
 
@@ -66,8 +66,8 @@ pub fn own_number(change: &Change, release: &Release) -> Option<u64> {
     }
 }
 
-fn moments(notes: &Notes, lineage: &Lineage) -> Table<ReleaseId, Moment> {
-    let releases = &notes.catalog.releases;
+fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
+    let releases = &holdings.code.catalog.releases;
     let mut parents_first: Vec<_> = releases.ids().collect();
     parents_first.sort_by_key(|&id| lineage.descent(id).start);
     let mut moments = Table::filled(Moment::default(), releases.len());
@@ -77,10 +77,11 @@ fn moments(notes: &Notes, lineage: &Lineage) -> Table<ReleaseId, Moment> {
         let inherited = parent.map_or(Moment::default(), |parent| moments[parent]);
         let continues_stream =
             parent.is_some_and(|parent| releases[parent].stream == release.stream);
-        let listed = notes
+        let listed = holdings
+            .code
             .changes
             .listed(id)
-            .map(|linked| &notes.changes.all[linked.change]);
+            .map(|linked| &holdings.code.changes.all[linked.change]);
         let listed = listed.filter(|change| change.entry.details().dependency.is_none());
         let numbers: Vec<_> = listed.map(|change| own_number(change, release)).collect();
         let own_highest = numbers.iter().flatten().copied().max();
@@ -119,12 +120,12 @@ fn cuts(releases: &[ReleaseId], catalog: &Catalog, lineage: &Lineage) -> Vec<Cut
 }
 
 /// A project keeps its habits, so the stream after one that shows a branch is taken for a branch too.
-fn branches(notes: &Notes, lineage: &Lineage) -> Table<StreamId, bool> {
+fn branches(holdings: &Holdings, lineage: &Lineage) -> Table<StreamId, bool> {
     let mut is_branch = Table::default();
-    for project in notes.catalog.projects.rows() {
+    for project in holdings.code.catalog.projects.rows() {
         let mut last_showed_it = false;
         for &stream in &project.streams {
-            let shows_it = shows_a_branch(stream, notes, lineage);
+            let shows_it = shows_a_branch(stream, holdings, lineage);
             is_branch.push(shows_it || last_showed_it);
             last_showed_it = shows_it;
         }
@@ -134,21 +135,24 @@ fn branches(notes: &Notes, lineage: &Lineage) -> Table<StreamId, bool> {
 
 /// Whether a patch of the stream came out after the next stream began, is passed over by the predecessor which that
 /// stream names, or has a change that a newer stream lists too.
-fn shows_a_branch(stream: StreamId, notes: &Notes, lineage: &Lineage) -> bool {
-    let releases = &notes.catalog.releases;
-    let of_stream = notes.catalog.streams[stream].releases.iter().copied();
+fn shows_a_branch(stream: StreamId, holdings: &Holdings, lineage: &Lineage) -> bool {
+    let releases = &holdings.code.catalog.releases;
+    let of_stream = holdings.code.catalog.streams[stream]
+        .releases
+        .iter()
+        .copied();
     let mut patches = of_stream.filter(|&id| releases[id].version.is_patch());
     patches.any(|patch| {
         let is_passed_over = lineage.exits(stream).iter().any(|&exit| {
             let is_stated =
-                matches!(lineage.predecessor(exit), Predecessor::Stated(parent) if *parent < patch);
+                matches!(lineage.predecessor(exit), Predecessor::Stated(parent) | Predecessor::History(parent) if *parent < patch);
             is_stated || releases[patch].facts.came_after(&releases[exit].facts)
         });
-        let forms = notes
-            .changes
+        let forms = holdings
+            .code.changes
             .listed(patch)
-            .flat_map(|linked| notes.backports.family(linked.change));
-        let mut evidence = forms.flat_map(|form| notes.evidence.of(form));
+            .flat_map(|linked| holdings.backports.family(linked.change));
+        let mut evidence = forms.flat_map(|form| holdings.evidence.of(form));
         is_passed_over || evidence.any(|it| releases[it.release].stream > Some(stream))
     })
 }

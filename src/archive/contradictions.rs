@@ -3,48 +3,46 @@
 //! 1.3.0 is first taken to follow the last patch before it, say 1.2.4. If 1.3.1 then lists a fix of 1.2.3, 1.3.0
 //! cannot have had that fix, and so follows 1.2.2 at most.
 
-use super::{
-    Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, Predecessor,
-    ReleaseId,
-};
+use super::repository::Code;
+use super::{Backports, ChangeId, EvidenceKind, EvidenceTable, Lineage, Predecessor, ReleaseId};
 
-pub struct Notes<'a> {
-    pub catalog: &'a Catalog,
-    pub changes: &'a Changes,
+/// The tables that tell which releases have a change, in any form.
+pub struct Holdings<'a> {
+    pub code: Code<'a>,
     pub evidence: &'a EvidenceTable,
     pub backports: &'a Backports,
 }
 
-pub fn resolve(lineage: Lineage, notes: &Notes) -> Lineage {
-    let streams = notes.catalog.streams.ids();
+pub fn resolve(lineage: Lineage, holdings: &Holdings) -> Lineage {
+    let streams = holdings.code.catalog.streams.ids();
     let entrances = streams.flat_map(|stream| lineage.entrances(stream));
     let mut corrections = Vec::new();
     for &entrance in entrances.filter(|&&id| lineage.is_guessed(id)) {
-        if let Some(patch) = notes.first_contradicted_patch(entrance, &lineage) {
+        if let Some(patch) = holdings.first_contradicted_patch(entrance, &lineage) {
             let before = lineage
                 .parent(patch)
                 .map_or(Predecessor::None, Predecessor::Guessed);
             corrections.push((entrance, before));
         }
     }
-    lineage.corrected(corrections, notes.catalog)
+    lineage.corrected(corrections, holdings.code.catalog)
 }
 
-impl Notes<'_> {
+impl Holdings<'_> {
     /// Of the patches of an older stream that lead up to `entrance`, the oldest with a change that it must lack.
     fn first_contradicted_patch(
         &self,
         entrance: ReleaseId,
         lineage: &Lineage,
     ) -> Option<ReleaseId> {
-        let releases = &self.catalog.releases;
+        let releases = &self.code.catalog.releases;
         let stream = releases[lineage.parent(entrance)?].stream;
         let is_patch =
             |&id: &ReleaseId| releases[id].stream == stream && releases[id].version.is_patch();
         let is_contradicted = |&patch: &ReleaseId| {
-            let mut own = self.changes.listed(patch).map(|linked| linked.change);
+            let mut own = self.code.changes.listed(patch).map(|linked| linked.change);
             own.any(|change| {
-                self.changes.all[change].first_release == patch
+                self.code.changes.all[change].first_release == patch
                     && self.is_listed_only_after(entrance, change)
             })
         };
@@ -54,13 +52,14 @@ impl Notes<'_> {
 
     /// Whether the stream of `entrance` lists a form of the change, and that release itself does not.
     fn is_listed_only_after(&self, entrance: ReleaseId, change: ChangeId) -> bool {
-        let stream = self.catalog.releases[entrance].stream;
+        let stream = self.code.catalog.releases[entrance].stream;
         let evidence = self
             .backports
             .family(change)
             .flat_map(|form| self.evidence.of(form));
         let in_stream = evidence.filter(|it| {
-            it.kind != EvidenceKind::Replayed && self.catalog.releases[it.release].stream == stream
+            it.kind != EvidenceKind::Replayed
+                && self.code.catalog.releases[it.release].stream == stream
         });
         in_stream
             .map(|it| it.release)

@@ -4,18 +4,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{
-    Catalog, ChangeId, Changes, Lineage, LinkedEntry, Predecessor, Ranges, Release, ReleaseId,
-    Table,
-};
-use crate::notes::{Few, ImageStatus};
-
-/// A list that repeats fewer changes than this is more likely a summary than a replay.
-const MIN_REPEATED: usize = 10;
-/// A list this long that reaches a repository's first pull requests is its whole history.
-const MIN_WHOLE_HISTORY: usize = 50;
-/// Pull requests up to this number are a repository's first.
-const FIRST_PULL_REQUESTS: u64 = 2;
+use super::replays::Judge;
+use super::{Catalog, ChangeId, Changes, Lineage, LinkedEntry, Ranges, ReleaseId, Table};
+use crate::notes::Few;
 
 /// One reason to say that a release, and all that follow from it, hold a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +25,25 @@ pub enum EvidenceKind {
     Replayed,
     /// Its advisory calls the release fixed, and the release's own notes are silent.
     Declared,
+    /// Git shows its commits in the release's tag.
+    Merged,
+    /// Git shows a copy of them there.
+    Copied,
+}
+
+/// A release from which on git shows that the evidence before it does not hold as it did.
+#[derive(Clone, Copy)]
+pub struct Break {
+    pub release: ReleaseId,
+    pub kind: BreakKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BreakKind {
+    /// Its tag has the change in no form that git can see. That is no proof of a loss.
+    Lacks,
+    Reverted,
+    Restored,
 }
 
 pub struct EvidenceTable {
@@ -43,6 +53,10 @@ pub struct EvidenceTable {
     replays: Table<ReleaseId, Vec<Range<usize>>>,
     /// The changes that a release holds by evidence from outside its notes.
     unlisted: HashMap<ReleaseId, Vec<ChangeId>>,
+    /// Ancestors first.
+    breaks: HashMap<ChangeId, Few<Break>>,
+    /// The changes that have a break at each release.
+    broken: HashMap<ReleaseId, Vec<ChangeId>>,
 }
 
 pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> EvidenceTable {
@@ -75,6 +89,8 @@ fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>)
         of_changes: Table::filled(Few::new(), changes.all.len()),
         replays,
         unlisted: HashMap::default(),
+        breaks: HashMap::default(),
+        broken: HashMap::default(),
     };
     for release in table.replays.ids() {
         for (at, entry) in (0..)
@@ -94,77 +110,6 @@ fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>)
         }
     }
     table
-}
-
-struct Judge<'a> {
-    catalog: &'a Catalog,
-    lineage: &'a Lineage,
-    changes: &'a Changes,
-    listings: &'a EvidenceTable,
-}
-
-impl Judge<'_> {
-    fn replays(&self, id: ReleaseId) -> Vec<Range<usize>> {
-        let mut replays = Vec::new();
-        let mut start = 0;
-        for list in self.catalog.releases[id]
-            .bodies()
-            .flat_map(|body| body.lists())
-        {
-            let range = start..start + list.len();
-            start = range.end;
-            let entries = &self.changes.entries(id)[range.clone()];
-            if self.repeats_history(id, entries) || self.is_whole_history(id, entries) {
-                replays.push(range);
-            }
-        }
-        replays
-    }
-
-    /// At least ten of the list's changes, and half of it, had shipped before.
-    fn repeats_history(&self, id: ReleaseId, list: &[LinkedEntry]) -> bool {
-        if list.len() < MIN_REPEATED {
-            return false;
-        }
-        let repeated = list
-            .iter()
-            .filter(|entry| self.had_shipped(entry.change, id))
-            .count();
-        repeated >= MIN_REPEATED && repeated * 2 >= list.len()
-    }
-
-    /// A final release that sums up its own pre-releases is telling the truth, so those do not count.
-    fn had_shipped(&self, change: ChangeId, before: ReleaseId) -> bool {
-        let first = &self.catalog.releases[self.changes.all[change].first_release];
-        first.version.numbers() != self.catalog.releases[before].version.numbers()
-            && self
-                .lineage
-                .parent(before)
-                .is_some_and(|parent| self.listings.shows(parent, change, self.lineage))
-    }
-
-    /// A long list goes back to its repository's start, though its release names a predecessor and its image is not new.
-    fn is_whole_history(&self, id: ReleaseId, list: &[LinkedEntry]) -> bool {
-        let names_predecessor = matches!(
-            self.lineage.predecessor(id),
-            Predecessor::Stated(_) | Predecessor::Gap { .. }
-        );
-        let mut pull_requests = list
-            .iter()
-            .filter_map(|linked| linked.entry.pull_request.as_ref());
-        list.len() >= MIN_WHOLE_HISTORY
-            && names_predecessor
-            && pull_requests.any(|item| item.number <= FIRST_PULL_REQUESTS)
-            && !is_of_a_new_image(&list[0], &self.catalog.releases[id])
-    }
-}
-
-fn is_of_a_new_image(linked: &LinkedEntry, release: &Release) -> bool {
-    let mut new_images = release
-        .images()
-        .iter()
-        .filter(|image| image.status == ImageStatus::New);
-    new_images.any(|image| linked.entry.components.contains(&image.name))
 }
 
 impl EvidenceTable {
@@ -190,7 +135,28 @@ impl EvidenceTable {
         self.unlisted.get(&release).map_or(&[], Vec::as_slice)
     }
 
-    fn add_unlisted(&mut self, change: ChangeId, release: ReleaseId, kind: EvidenceKind) {
+    pub fn breaks(&self, change: ChangeId) -> &[Break] {
+        self.breaks.get(&change).map_or(&[], |breaks| breaks)
+    }
+
+    pub fn broken_at(&self, release: ReleaseId) -> &[ChangeId] {
+        self.broken.get(&release).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn add_break(&mut self, change: ChangeId, release: ReleaseId, kind: BreakKind) {
+        self.breaks
+            .entry(change)
+            .or_default()
+            .push(Break { release, kind });
+        self.broken.entry(release).or_default().push(change);
+    }
+
+    pub(super) fn add_unlisted(
+        &mut self,
+        change: ChangeId,
+        release: ReleaseId,
+        kind: EvidenceKind,
+    ) {
         let known = &mut self.of_changes[change];
         if let Err(at) = known.binary_search_by_key(&release, |it| it.release) {
             known.insert(
@@ -209,7 +175,42 @@ impl EvidenceTable {
     pub fn shows(&self, release: ReleaseId, change: ChangeId, lineage: &Lineage) -> bool {
         self.of(change)
             .iter()
-            .any(|evidence| lineage.descends(release, evidence.release))
+            .any(|&evidence| self.reaches(evidence, change, release, lineage))
+    }
+
+    /// Whether one piece of a change's evidence holds for a release.
+    pub fn reaches(
+        &self,
+        evidence: Evidence,
+        change: ChangeId,
+        release: ReleaseId,
+        lineage: &Lineage,
+    ) -> bool {
+        let is_between = |it: &Break| {
+            lineage.descends(release, it.release) && lineage.descends(it.release, evidence.release)
+        };
+        lineage.descends(release, evidence.release)
+            && !self
+                .breaks(change)
+                .iter()
+                .any(|it| it.kind == BreakKind::Lacks && is_between(it))
+    }
+
+    /// The release or ancestor in which git shows the change reverted, unless it shows it restored since.
+    pub fn undone_in(
+        &self,
+        release: ReleaseId,
+        change: ChangeId,
+        lineage: &Lineage,
+    ) -> Option<ReleaseId> {
+        let mut breaks = self.breaks(change).iter();
+        let last = breaks
+            .rfind(|it| it.kind != BreakKind::Lacks && lineage.descends(release, it.release))?;
+        if last.kind == BreakKind::Reverted {
+            Some(last.release)
+        } else {
+            None
+        }
     }
 
     /// Whether the release's entry with this index is part of a replay.
@@ -221,66 +222,14 @@ impl EvidenceTable {
     }
 }
 
-impl Evidence {
-    pub fn entry_in<'a>(&self, changes: &'a Changes) -> Option<&'a LinkedEntry> {
-        Some(&changes.entries(self.release)[self.entry? as usize])
+impl EvidenceKind {
+    pub fn is_from_git(self) -> bool {
+        matches!(self, Self::Merged | Self::Copied)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::EvidenceKind::{Listed, Replayed};
-    use super::*;
-    use crate::archive::testing::{archive, change};
-
-    fn list(numbers: Range<u64>) -> String {
-        numbers
-            .map(|number| format!("- change {number} (#{number})\n"))
-            .collect()
-    }
-
-    /// Those of pull request 10.
-    fn kinds(changelog: &str) -> Vec<EvidenceKind> {
-        let archive = archive(changelog);
-        archive
-            .evidence
-            .of(change(&archive.changes, 10))
-            .iter()
-            .map(|evidence| evidence.kind)
-            .collect()
-    }
-
-    #[test]
-    fn a_list_that_mostly_had_shipped_is_a_replay() {
-        let after = |version, later| {
-            kinds(&format!(
-                "## 1.0.0-rc.1\n{}## {version}\n{}",
-                list(10..20),
-                list(later)
-            ))
-        };
-        assert_eq!(after("1.1.0", 10..30), [Listed, Replayed]);
-        assert_eq!(after("1.1.0", 10..31), [Listed, Listed]);
-        assert_eq!(after("1.1.0", 10..19), [Listed, Listed]);
-        assert_eq!(after("1.0.0", 10..20), [Listed, Listed]);
-    }
-
-    #[test]
-    fn a_whole_history_is_a_replay_unless_the_release_is_the_first() {
-        assert_eq!(
-            kinds(&format!(
-                "## 1.1.0\n### Changes since 1.0.0\n{}",
-                list(1..51)
-            )),
-            [Replayed]
-        );
-        assert_eq!(
-            kinds(&format!(
-                "## 1.1.0\n### Changes since 1.0.0\n{}",
-                list(3..53)
-            )),
-            [Listed]
-        );
-        assert_eq!(kinds(&format!("## 1.0.0\n{}", list(1..51))), [Listed]);
+impl Evidence {
+    pub fn entry_in<'a>(&self, changes: &'a Changes) -> Option<&'a LinkedEntry> {
+        Some(&changes.entries(self.release)[self.entry? as usize])
     }
 }

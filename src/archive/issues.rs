@@ -6,7 +6,9 @@ use compact_str::{CompactString, ToCompactString};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Catalog, ChangeId, Changes, IssueId, LinkedEntry, ReleaseId, Table, Trackers};
+use super::{
+    Catalog, ChangeId, Changes, IssueId, LinkedEntry, Project, ReleaseId, Table, Trackers, git,
+};
 use crate::notes::{Body, Few, Mention, Rich, Role};
 use crate::reference::{Reference, Repository};
 
@@ -125,7 +127,12 @@ fn sightings<'a>(
             let Some(reference) = trackers.resolve(mention, release.repository.as_ref()) else {
                 continue;
             };
-            if !is_pull_request(&reference, mention, changes) {
+            if !is_pull_request(
+                &reference,
+                mention,
+                changes,
+                &catalog.projects[release.project],
+            ) {
                 let fixing =
                     linked.filter(|it| !it.entry.details().only_named.contains(&reference));
                 sightings.push(Sighting {
@@ -157,8 +164,13 @@ fn says_something_new(linked: &LinkedEntry, release: ReleaseId, changes: &Change
 }
 
 /// Some forges number pull requests apart. Elsewhere a number is a pull request if its place shows that, or
-/// if some change has it as its own.
-fn is_pull_request(reference: &Reference, mention: &Mention, changes: &Changes) -> bool {
+/// if some change has it as its own, or if git shows it merged.
+fn is_pull_request(
+    reference: &Reference,
+    mention: &Mention,
+    changes: &Changes,
+    project: &Project,
+) -> bool {
     let Reference::Forge(item) = reference else {
         return false;
     };
@@ -169,7 +181,9 @@ fn is_pull_request(reference: &Reference, mention: &Mention, changes: &Changes) 
     {
         return item.is_merge_request;
     }
-    mention.role == Role::PullRequest || !changes.of_pull_request(item).is_empty()
+    mention.role == Role::PullRequest
+        || !changes.of_pull_request(item).is_empty()
+        || git::is_pull_request(item, project)
 }
 
 /// Keys of one tracker sort by number, so that SHOP-9 comes before SHOP-10.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Catalog, Release, ReleaseId, StreamId, Table};
+use super::{Catalog, Id, Release, ReleaseId, StreamId, Table, git};
 use crate::diagnostic::Diagnostic;
+use crate::forest;
 use crate::version::Version;
 
 /// How far to look back for a release that is older by date as well as by version. It keeps the pass linear.
@@ -25,6 +26,8 @@ pub enum Predecessor {
     None,
     /// The notes name it.
     Stated(ReleaseId),
+    /// Git shows it.
+    History(ReleaseId),
     /// It is the previous version.
     Guessed(ReleaseId),
     /// The notes name one that the archive lacks. The chain goes on from the version before that.
@@ -37,9 +40,10 @@ pub enum Predecessor {
 pub fn lineage(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Lineage {
     let mut predecessors = catalog
         .releases
-        .rows()
         .iter()
-        .map(|release| predecessor(catalog, release))
+        .map(|(id, release)| {
+            git::predecessor(id, predecessor(catalog, release), catalog, diagnostics)
+        })
         .collect();
     for members in loops(&predecessors) {
         // The oldest member names a later version, so its claim is the one to drop.
@@ -141,40 +145,11 @@ fn loop_warning(catalog: &Catalog, members: &[ReleaseId], oldest: ReleaseId) -> 
     Diagnostic::warning(message, remedy).in_file(&catalog.notes[note].name)
 }
 
-/// Numbers the releases so that the descendants of each are one range, which makes [`Lineage::descends`] a comparison.
-fn descents(
-    predecessors: &Table<ReleaseId, Predecessor>,
-    successors: &Table<ReleaseId, Vec<ReleaseId>>,
-) -> Table<ReleaseId, Range<u32>> {
-    enum Step {
-        Enter(ReleaseId),
-        Leave(ReleaseId),
-    }
-    let mut descents = Table::filled(0..0, predecessors.len());
-    let roots = predecessors
-        .ids()
-        .filter(|&id| predecessors[id].parent().is_none());
-    let mut steps: Vec<_> = roots.map(Step::Enter).collect();
-    let mut place = 0;
-    while let Some(step) = steps.pop() {
-        match step {
-            Step::Enter(id) => {
-                descents[id].start = place;
-                place += 1;
-                steps.push(Step::Leave(id));
-                steps.extend(successors[id].iter().copied().map(Step::Enter));
-            }
-            Step::Leave(id) => descents[id].end = place,
-        }
-    }
-    descents
-}
-
 impl Predecessor {
     fn parent(&self) -> Option<ReleaseId> {
         match *self {
             Self::None => None,
-            Self::Stated(parent) | Self::Guessed(parent) => Some(parent),
+            Self::Stated(parent) | Self::History(parent) | Self::Guessed(parent) => Some(parent),
             Self::Gap { nearest, .. } => nearest,
         }
     }
@@ -200,8 +175,13 @@ impl Lineage {
                 }
             }
         }
+        let parents: Vec<_> = predecessors
+            .rows()
+            .iter()
+            .map(|it| it.parent().map(Id::index))
+            .collect();
         Self {
-            descents: descents(&predecessors, &successors),
+            descents: forest::descents(&parents).into(),
             predecessors,
             successors,
             entrances,

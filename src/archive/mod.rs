@@ -10,13 +10,16 @@ mod changes;
 mod chronology;
 mod components;
 mod contradictions;
+mod doubts;
 mod evidence;
+mod git;
 mod issues;
 mod lineage;
 mod numbering;
 mod packages;
 mod ranges;
 mod relandings;
+mod replays;
 mod repository;
 mod reverts;
 mod table;
@@ -32,7 +35,9 @@ pub use self::catalog::{Catalog, NoteFile, Project, Release, Stream};
 pub use self::changes::{Change, Changes, LinkedEntry};
 pub use self::chronology::{Chronology, own_number};
 pub use self::components::{Component, Components};
-pub use self::evidence::{Evidence, EvidenceKind, EvidenceTable};
+use self::contradictions::Holdings;
+pub use self::evidence::{BreakKind, Evidence, EvidenceKind, EvidenceTable};
+pub use self::git::Works;
 pub use self::issues::{Issue, Issues};
 pub use self::lineage::{Lineage, Predecessor};
 pub use self::ranges::{Declared, RangeTable, Ranges};
@@ -55,6 +60,7 @@ pub struct Archive {
     pub trackers: Trackers,
     pub issues: Issues,
     pub components: Components,
+    pub works: Works,
     pub reverts: Reverts,
     pub relandings: Relandings,
     pub backports: Backports,
@@ -83,7 +89,9 @@ pub fn link(
             )
         },
     );
+    let works = git::works(&catalog, &changes);
     let code = Code {
+        works: &works,
         catalog: &catalog,
         changes: &changes,
         components: &components,
@@ -92,14 +100,33 @@ pub fn link(
     let backports = backports::backports(code, &lineage, &issues, &reverts, diagnostics);
     let relandings = relandings::relandings(code, &lineage, &issues, &reverts);
     let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
-    let notes = contradictions::Notes {
+    let lineage = contradictions::resolve(
+        lineage,
+        &Holdings {
+            code,
+            evidence: &evidence,
+            backports: &backports,
+        },
+    );
+    let tables = git::Tables {
         catalog: &catalog,
+        lineage: &lineage,
         changes: &changes,
-        evidence: &evidence,
+        works: &works,
         backports: &backports,
     };
-    let lineage = contradictions::resolve(lineage, &notes);
-    let chronology = chronology::chronology(&notes, &lineage);
+    let evidence = git::add_evidence(evidence, &tables, diagnostics);
+    let chronology = chronology::chronology(
+        &Holdings {
+            code,
+            evidence: &evidence,
+            backports: &backports,
+        },
+        &lineage,
+    );
+    let projects = catalog.projects.rows().iter();
+    diagnostics
+        .extend(projects.filter_map(|project| git::releases_past_the_file(project, &catalog)));
     Archive {
         catalog,
         lineage,
@@ -108,6 +135,7 @@ pub fn link(
         trackers,
         issues,
         components,
+        works,
         reverts,
         relandings,
         backports,
@@ -119,6 +147,7 @@ pub fn link(
 impl Archive {
     pub fn code(&self) -> Code<'_> {
         Code {
+            works: &self.works,
             catalog: &self.catalog,
             changes: &self.changes,
             components: &self.components,

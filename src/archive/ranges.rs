@@ -54,8 +54,7 @@ pub fn ranges(
                 if let Some(Declared::Affected(_) | Declared::Contradictory(_)) =
                     own.declare(&release.version)
                 {
-                    let warning = listed_but_affected(&issues.all[issue].label, release);
-                    diagnostics.push(warning.in_file(&catalog.notes[linked.note].name));
+                    diagnostics.push(listed_but_affected(&issues.all[issue].label, id, catalog));
                 }
                 if !own.affected.is_empty() || !own.fixed.is_empty() {
                     table
@@ -70,12 +69,12 @@ pub fn ranges(
     table
 }
 
-fn listed_but_affected(advisory: &str, release: &Release) -> Diagnostic {
-    let version = &release.version;
+fn listed_but_affected(advisory: &str, release: ReleaseId, catalog: &Catalog) -> Diagnostic {
+    let version = &catalog.releases[release].version;
     let message =
         format!("{version} lists {advisory} as fixed, but is among its affected versions");
     let remedy = "correct the versions, or move the section under \"Known issues\"; until then the versions are believed";
-    Diagnostic::warning(message, remedy).on_line(release.sections[0].1.line)
+    catalog.warning(release, message, remedy)
 }
 
 impl RangeTable {

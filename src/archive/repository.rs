@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Catalog, ChangeId, Changes, Components, NoteId, Release};
+use super::{Catalog, ChangeId, Changes, Components, NoteId, Release, Works};
 use crate::diagnostic::Diagnostic;
+use crate::history::{History, Work};
 use crate::notes::{Rich, Section};
 use crate::reference::{Forge, Reference, Repository};
 
@@ -151,11 +152,23 @@ pub struct Code<'a> {
     pub catalog: &'a Catalog,
     pub changes: &'a Changes,
     pub components: &'a Components,
+    pub works: &'a Works,
 }
 
 impl<'a> Code<'a> {
     pub fn first_release(self, id: ChangeId) -> &'a Release {
         &self.catalog.releases[self.changes.all[id].first_release]
+    }
+
+    /// The history that a change is tied to, and its work there.
+    pub fn in_history(self, id: ChangeId) -> Option<(&'a History, Work)> {
+        let project = &self.catalog.projects[self.changes.all[id].project];
+        Some((project.history.as_deref()?, self.works.of(id)?))
+    }
+
+    /// The changes of the same project as `id` that are tied to this work.
+    pub fn changes_beside(self, id: ChangeId, work: Work) -> &'a [ChangeId] {
+        self.works.changes(self.changes.all[id].project, work)
     }
 
     /// Whether two changes are in the same project and, as far as the notes show, the same repository.

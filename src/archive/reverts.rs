@@ -41,14 +41,20 @@ pub fn reverts(code: Code, lineage: &Lineage, evidence: &EvidenceTable) -> Rever
         evidence,
         by_title,
     };
+    let by_git = changes
+        .ids()
+        .filter_map(|revert| Some((revert, search.by_history(revert)?)));
+    let by_notes = named.into_iter().filter_map(|(revert, title)| {
+        Some((
+            revert,
+            search
+                .by_number(revert, title)
+                .or_else(|| search.by_title(revert, title))?,
+        ))
+    });
     let mut reverts = Reverts::default();
-    for (revert, title) in named {
-        let target = search
-            .by_number(revert, title)
-            .or_else(|| search.by_title(revert, title));
-        if let Some(target) = target
-            && reverts.can_link(revert, target)
-        {
+    for (revert, target) in by_git.chain(by_notes) {
+        if reverts.target(revert).is_none() && reverts.can_link(revert, target) {
             reverts.targets.insert(revert, target);
             reverts.reverted_by.entry(target).or_default().push(revert);
         }
@@ -66,6 +72,16 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn by_history(&self, revert: ChangeId) -> Option<ChangeId> {
+        let (history, work) = self.code.in_history(revert)?;
+        let undone = history.merges_of(work).find_map(|merge| merge.reverts)?;
+        self.code
+            .changes_beside(revert, undone)
+            .iter()
+            .copied()
+            .rfind(|&target| target != revert)
+    }
+
     fn by_number(&self, revert: ChangeId, title: &RevertedTitle) -> Option<ChangeId> {
         let item =
             self.code

@@ -23,6 +23,7 @@ pub fn folder(changelog: &str) -> FolderInput {
         name: "shop".into(),
         config,
         notes: vec![note],
+        history: None,
     }
 }
 

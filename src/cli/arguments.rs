@@ -68,6 +68,9 @@ pub enum Command {
         after_help = "Examples:\n  relsite diff 2.0.3 2.1.0\n  relsite diff 2.0.3 2.1.0 --project shop --format markdown"
     )]
     Diff(Diff),
+    /// Record evidence from outside the notes
+    #[command(subcommand)]
+    Import(Import),
     /// Print each release as a line of JSON
     #[command(after_help = "Example:\n  relsite export | jq -r 'select(.yanked) | .version'")]
     Export,
@@ -76,6 +79,24 @@ pub enum Command {
         after_help = "Example:\n  relsite completions bash > ~/.local/share/bash-completion/completions/relsite"
     )]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Import {
+    /// Record what each tag of a local clone holds, in the project's folder
+    #[command(
+        after_help = "Examples:\n  relsite import git\n  relsite import git ../shop.git --project shop"
+    )]
+    Git(ImportGit),
+}
+
+#[derive(Args)]
+pub struct ImportGit {
+    /// The clone, which may be bare [default: the one around the site]
+    pub repository: Option<PathBuf>,
+    /// The project, where the site has several
+    #[arg(long, value_name = "P")]
+    pub project: Option<String>,
 }
 
 #[derive(Args)]
@@ -135,7 +156,7 @@ pub struct Search {
 
 #[derive(Args)]
 pub struct Has {
-    /// An advisory, an issue or a pull request, by its key, its #number or its URL
+    /// An advisory, an issue, a pull request or a commit, by its key, #number, URL or hash
     pub key: String,
     /// The version, or `latest`
     pub version: String,

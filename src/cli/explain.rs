@@ -101,6 +101,7 @@ fn predecessor(archive: &Archive, release: ReleaseId) -> String {
     match archive.lineage.predecessor(release) {
         Predecessor::None => "none".into(),
         Predecessor::Stated(parent) => format!("{}, {rule}", archive[*parent].version),
+        Predecessor::History(parent) => format!("{}, as git shows", archive[*parent].version),
         Predecessor::Guessed(parent) => format!(
             "{}, guessed as the last version that came out before it",
             archive[*parent].version

@@ -35,6 +35,9 @@ struct ReleaseRecord<'a> {
     package: Option<&'a str>,
     stream: Option<&'a str>,
     prerelease: bool,
+    has_notes: bool,
+    tag: Option<&'a str>,
+    commit: Option<&'a str>,
     title: Option<&'a str>,
     summary: Option<&'a str>,
     digest: Option<&'a str>,
@@ -80,6 +83,10 @@ fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
     let archive = &loaded.archive;
     let release = &archive[id];
     let (project, facts) = (&archive[release.project], &release.facts);
+    let tag = archive
+        .catalog
+        .git_tag(id)
+        .map(|(history, tag)| &history.tags[tag]);
     let bundled = release
         .bundled()
         .iter()
@@ -98,6 +105,9 @@ fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
         package: project.package.as_deref(),
         stream: release.stream.map(|stream| archive[stream].name.as_str()),
         prerelease: release.is_prerelease(),
+        has_notes: release.has_notes(),
+        tag: tag.map(|tag| tag.name.as_str()),
+        commit: tag.map(|tag| tag.commit.as_str()),
         title: facts.title.as_deref(),
         summary: facts.summary.as_deref(),
         digest: facts.digest.as_deref(),

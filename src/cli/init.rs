@@ -8,6 +8,7 @@ use super::Outcome;
 use super::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::format;
+use crate::source::Git;
 
 const CONFIG: &str = r##"# Settings of this relsite site. Every key is optional.
 
@@ -47,12 +48,21 @@ release, or one changelog with all of them.
 pub fn run(folder: &Path, terminal: Terminal) -> Outcome {
     fs::create_dir_all(folder)
         .map_err(|error| Diagnostic::io("create this folder", folder, &error))?;
+    let has_tags = Git::open(folder)
+        .and_then(|git| git.tags())
+        .is_ok_and(|tags| !tags.is_empty());
     match names_in(folder)
         .filter(|name| format::is_changelog(name))
         .min()
     {
         Some(changelog) => around_changelog(folder, &changelog, terminal)?,
+        None if has_tags && names_in(&folder.join("content")).next().is_none() => {
+            around_tags(folder, terminal)?
+        }
         None => from_scratch(folder, terminal)?,
+    }
+    if has_tags {
+        terminal.status("This repository has tags. `relsite import git` adds their dates, and what each one holds");
     }
     terminal.status(
         "Next, in that folder: `relsite serve --open` to preview, `relsite build` to publish",
@@ -73,6 +83,17 @@ fn around_changelog(folder: &Path, name: &str, terminal: Terminal) -> Result<()>
         ));
     }
     Ok(())
+}
+
+/// An invented first note would stand among the real releases.
+fn around_tags(folder: &Path, terminal: Terminal) -> Result<()> {
+    let config = format!(
+        "{CONFIG}\n# A tag with no notes lists its merged pull requests.\n[projects.main]\nchanges_from_git = true\n"
+    );
+    create(&folder.join("config.toml"), &config, terminal)?;
+    let content = folder.join("content");
+    fs::create_dir_all(&content)
+        .map_err(|error| Diagnostic::io("create this folder", &content, &error))
 }
 
 fn from_scratch(folder: &Path, terminal: Terminal) -> Result<()> {

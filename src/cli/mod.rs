@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod export;
 mod has;
+mod import;
 mod init;
 mod search;
 mod serve;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::arguments::{Arguments, Command};
+use self::arguments::{Arguments, Command, Import};
 use self::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::load::{Loaded, Loader};
@@ -79,6 +80,7 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
             )
         }
         Command::Has(options) => has::run(&load_for_question(&root, terminal)?.archive, &options),
+        Command::Import(Import::Git(options)) => import::run(&root, &options, terminal),
         Command::Export => export::run(load_for_question(&root, terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

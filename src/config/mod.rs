@@ -67,6 +67,8 @@ pub struct ProjectConfig {
     pub stream_numbers: Option<StreamNumbers>,
     /// Files and folders outside `content/` that hold notes, relative to the site's root.
     pub notes: Vec<String>,
+    /// Whether a tag with no notes lists its merged pull requests.
+    pub changes_from_git: Option<bool>,
     pub trackers: Vec<Tracker>,
     /// From a component's name as written to the name that the site uses.
     #[serde(deserialize_with = "filter::one_line")]
@@ -111,6 +113,7 @@ impl Config {
                 .or(table.stream_numbers)
                 .or(self.stream_numbers),
             notes: [own.notes, table.notes].concat(),
+            changes_from_git: own.changes_from_git.or(table.changes_from_git),
             trackers: [own.trackers, table.trackers, self.trackers.clone()].concat(),
             aliases: self
                 .aliases

@@ -12,6 +12,7 @@ use crate::addresses::Addresses;
 use crate::archive::{self, Archive, FolderInput, NoteInput};
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
+use crate::history;
 use crate::notes::{Drafts, Note};
 use crate::reading::{self, Input, Metadata, Repeats};
 use crate::source::{self, File, NoteSource, Stamp, Survey};
@@ -52,6 +53,7 @@ struct ReadFolder<'a> {
     name: &'a str,
     config: &'a ProjectConfig,
     notes: Vec<ReadNote<'a>>,
+    history: Option<ReadNote<'a>>,
 }
 
 impl Loader {
@@ -100,7 +102,7 @@ impl Loader {
         if all_notes(&folders).all(|note| note.content.sections.is_empty())
             && !diagnostics.iter().any(Diagnostic::is_error)
         {
-            let remedy = "put notes in content/, with names that end in .md, or name them in a project's `notes`";
+            let remedy = "put notes in content/, with names that end in .md, name them in a project's `notes`, or run `relsite import git`";
             diagnostics.push(Diagnostic::warning(
                 "no release was found, so the site is empty",
                 remedy,
@@ -129,23 +131,23 @@ impl Loader {
     fn read_folders<'a>(&self, survey: &'a Survey) -> Vec<ReadFolder<'a>> {
         let folders = survey.projects.par_iter().map(|(name, project)| {
             let repeats = Repeats::default();
-            let notes = project
-                .notes
-                .par_iter()
-                .with_max_len(NOTES_PER_TASK)
-                .map(|source| {
-                    let content = match self.cache.get(&(name.clone(), source.file.name.clone())) {
-                        Some(cached) if cached.stamps == source.stamps() => {
-                            Arc::clone(&cached.note)
-                        }
-                        _ => Arc::new(read(source, &project.config, &repeats)),
-                    };
-                    ReadNote { source, content }
-                });
+            let read_note = |source: &'a NoteSource| {
+                let content = match self.cache.get(&(name.clone(), source.file.name.clone())) {
+                    Some(cached) if cached.stamps == source.stamps() => Arc::clone(&cached.note),
+                    _ => Arc::new(read(source, &project.config, &repeats)),
+                };
+                ReadNote { source, content }
+            };
             ReadFolder {
                 name,
                 config: &project.config,
-                notes: notes.collect(),
+                notes: project
+                    .notes
+                    .par_iter()
+                    .with_max_len(NOTES_PER_TASK)
+                    .map(read_note)
+                    .collect(),
+                history: project.history.as_ref().map(read_note),
             }
         });
         folders.collect()
@@ -156,7 +158,7 @@ impl Loader {
         let before = std::mem::take(&mut self.cache);
         let mut new_count = 0;
         for folder in folders {
-            for ReadNote { source, content } in &folder.notes {
+            for ReadNote { source, content } in folder.notes.iter().chain(&folder.history) {
                 let key = (folder.name.to_owned(), source.file.name.clone());
                 if before
                     .get(&key)
@@ -178,7 +180,9 @@ impl Loader {
 }
 
 fn all_notes<'a, 's>(folders: &'a [ReadFolder<'s>]) -> impl Iterator<Item = &'a ReadNote<'s>> {
-    folders.iter().flat_map(|folder| &folder.notes)
+    folders
+        .iter()
+        .flat_map(|folder| folder.notes.iter().chain(&folder.history))
 }
 
 impl ReadFolder<'_> {
@@ -187,6 +191,7 @@ impl ReadFolder<'_> {
             name: self.name.to_owned(),
             config: self.config.clone(),
             notes: self.notes.iter().map(ReadNote::input).collect(),
+            history: self.history.as_ref().map(ReadNote::input),
         }
     }
 }
@@ -243,6 +248,8 @@ fn try_read(
     };
     Ok(if source.is_introduction() {
         reading::introduction(&input)
+    } else if source.inner == history::FILE_NAME {
+        reading::history(&input)
     } else {
         reading::note(&input)
     })

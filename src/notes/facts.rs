@@ -35,6 +35,8 @@ pub struct Facts {
     pub home: Option<Repository>,
     /// Its tag in the repository, where a forge or a link gives it.
     pub tag: Option<Box<str>>,
+    /// The place of that tag in the imported history.
+    pub git_tag: Option<usize>,
     pub is_written_with_v: bool,
     /// Its page on the forge.
     pub forge_page: Option<Box<str>>,
@@ -63,6 +65,7 @@ pub enum Rule {
     JsonField,
     ForgeTag,
     ForgeName,
+    GitTag,
     Heading,
     HeadingLikeItsNeighbours,
     DateAsHeading,
@@ -84,6 +87,7 @@ impl Rule {
             Self::FileName => "from the name of the file, of its folder or of its address",
             Self::JsonField => "from its field in the JSON",
             Self::ForgeTag => "from the release's tag",
+            Self::GitTag => "from the tag in git",
             Self::ForgeName => "from the release's name",
             Self::Heading => "from the heading",
             Self::HeadingLikeItsNeighbours => {
@@ -162,6 +166,7 @@ impl Facts {
             repository: self.repository.or(other.repository),
             home: self.home.or(other.home),
             tag: self.tag.or(other.tag),
+            git_tag: self.git_tag.or(other.git_tag),
             is_written_with_v: self.is_written_with_v || other.is_written_with_v,
             forge_page: self.forge_page.or(other.forge_page),
             downloads: if self.downloads.is_empty() {

@@ -19,6 +19,7 @@ pub use self::details::{ActionKind, Dependency, Details, ProductRanges};
 pub use self::facts::{Download, Facts, Rule};
 pub use self::rich::{Hole, Link, Mention, Place, Rich, Role};
 use crate::diagnostic::Diagnostic;
+use crate::history::History;
 use crate::release_name::Tag;
 use crate::version::Version;
 
@@ -41,6 +42,8 @@ pub struct Note {
     pub states_version: bool,
     /// Whether the whole file is a draft or, if it cannot be read, seems to be one.
     pub is_draft: bool,
+    /// Set for the file that `import git` wrote, which has a section for each tag.
+    pub history: Option<Arc<History>>,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -9,6 +9,7 @@ mod body;
 mod dialect;
 mod entry;
 mod front_matter;
+mod history;
 mod limits;
 mod metadata;
 mod passages;
@@ -55,6 +56,11 @@ impl<'a> Input<'a> {
 /// Reads a file of release notes.
 pub fn note(input: &Input) -> Note {
     read_or_fail(input, read_note)
+}
+
+/// Reads the file that `import git` wrote.
+pub fn history(input: &Input) -> Note {
+    history::read(input).unwrap_or_else(Note::failed)
 }
 
 /// Reads an `_index.md`.

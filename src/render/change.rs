@@ -9,7 +9,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use super::rich::Origin;
-use crate::archive::{ChangeId, ComponentId, EvidenceKind, LinkedEntry};
+use crate::archive::{BreakKind, ChangeId, ComponentId, EvidenceKind, LinkedEntry};
 use crate::category::Category;
 use crate::text::truncate;
 
@@ -61,6 +61,7 @@ impl View<'_> {
             releases.markup(match evidence.kind {
                 EvidenceKind::Listed => "</a> ",
                 EvidenceKind::Replayed => " (replay)</a> ",
+                EvidenceKind::Merged | EvidenceKind::Copied => " (by git)</a> ",
                 EvidenceKind::Declared => " (by its advisory)</a> ",
             });
         }
@@ -147,7 +148,30 @@ impl View<'_> {
                 );
             }
         }
+        if archive.reverts.of(id).is_empty() {
+            self.tags_of_git(&mut html, id);
+        }
         html.value()
+    }
+
+    /// The reverts that no note tells of.
+    fn tags_of_git(&self, html: &mut Html, id: ChangeId) {
+        for turn in self.archive.evidence.breaks(id).iter().take(MAX_LINKS) {
+            let word = match turn.kind {
+                BreakKind::Reverted => "reverted",
+                BreakKind::Restored => "restored",
+                BreakKind::Lacks => continue,
+            };
+            html.markup(" ")
+                .open_link(self.addresses.release(turn.release));
+            html.markup(" class=\"tag ")
+                .markup(word)
+                .markup("\">")
+                .markup(word)
+                .markup(" in ");
+            html.text(self.archive[turn.release].version.as_str())
+                .markup(", by git</a>");
+        }
     }
 
     fn component_tag(&self, html: &mut Html, id: ComponentId) {

@@ -44,6 +44,9 @@ struct ReleaseData<'a> {
     /// Those that it may bring and does not list.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unlisted: Vec<PackedChange<'a>>,
+    /// Those that git shows it to lack, revert or restore.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    broken: Vec<PackedChange<'a>>,
     /// Those of its prose and its metadata.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     actions: Vec<PackedAction>,
@@ -146,6 +149,12 @@ impl<'a> View<'a> {
                 .collect(),
             unlisted: unlisted
                 .map(|change| view.packed_change_elsewhere(change, id))
+                .collect(),
+            broken: archive
+                .evidence
+                .broken_at(id)
+                .iter()
+                .map(|&change| view.packed_change_elsewhere(change, id))
                 .collect(),
             actions: answer::own_actions(archive, id)
                 .iter()

@@ -7,7 +7,7 @@ use tera::Value;
 use super::{Content, View, list};
 use crate::addresses::{image_anchor, outline};
 use crate::answer;
-use crate::archive::{IssueId, ReleaseId};
+use crate::archive::{IssueId, Predecessor, ReleaseId};
 use crate::category::Category;
 use crate::notes::{Bundled, ImageStatus};
 use crate::text::{short_hash, truncate};
@@ -39,6 +39,16 @@ impl View<'_> {
             parent: archive.lineage.parent(id).map(|parent| self.release_link(parent)),
             has_gap: archive.lineage.gap(id).is_some(),
             is_guess: archive.lineage.is_guessed(id),
+            follows_by_git: matches!(archive.lineage.predecessor(id), Predecessor::History(_)),
+            has_notes: release.has_notes(),
+            git_tag: archive.catalog.git_tag(id).map(|(history, tag)| {
+                let tag = &history.tags[tag];
+                map! {
+                    name: &*tag.name,
+                    commit: short_hash(&tag.commit),
+                    commit_url: release.repository.as_ref().map(|it| it.commit_url(&tag.commit)),
+                }
+            }),
             required_stop: facts.is_required_stop,
             dependencies: list(answer::dependencies(archive, id).into_iter().map(|(name, version)| map! { name, version })),
             successors: self.release_links(archive.lineage.successors(id).iter().copied()),
@@ -74,6 +84,7 @@ impl View<'_> {
         let text = facts.summary.as_deref().or(facts.title.as_deref());
         map! {
             release: self.release_link(id),
+            has_notes: self.archive[id].has_notes(),
             text: text.map(|text| truncate(text, MAX_SUMMARY_CHARS)),
             change_count: self.archive.changes.listed(id).count(),
             breaking_count: self.category_counts(id).remove(&Category::Breaking).unwrap_or(0),

@@ -8,6 +8,7 @@ use super::terms::{Probe, Role, Terms};
 use super::tokens::{fold, words};
 use crate::answer;
 use crate::archive::{Archive, ChangeId, ProjectId, ReleaseId};
+use crate::history::{History, Work};
 use crate::notes::{Entry, Facts};
 
 /// What a query can ask for. An index for that query alone leaves out the rest.
@@ -136,6 +137,9 @@ impl Keys<'_> {
                 self.terms
                     .add("v", archive[id].version.as_str(), Role::Names);
                 self.digest(archive[id].facts.digest.as_deref());
+                if let Some((history, tag)) = archive.catalog.git_tag(id) {
+                    self.terms.hash(&history.tags[tag].commit, Role::Mentions);
+                }
                 self.in_release(id);
             }
             Document::Stream(id) => {
@@ -182,11 +186,28 @@ impl Keys<'_> {
         if let Some(item) = &change.pull_request {
             self.terms.forge_item(item, Role::Names);
         }
+        if let Some((history, work)) = archive.code().in_history(id) {
+            self.commits(history, work);
+        }
         for &component in archive.components.of_change(id) {
             self.terms.filter("component", &archive[component].name);
         }
         if answer::is_security(archive, id) {
             self.terms.filter("is", "security");
+        }
+    }
+
+    /// Those of the work itself name it, and those of its original and its copies lead to it too.
+    fn commits(&mut self, history: &History, work: Work) {
+        for member in history.family(work) {
+            let role = if member == work {
+                Role::Names
+            } else {
+                Role::Mentions
+            };
+            for hash in history.hashes(member) {
+                self.terms.hash(&hash.to_string(), role);
+            }
         }
     }
 

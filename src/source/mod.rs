@@ -1,6 +1,7 @@
 //! Finds and reads a site's files. Nothing else reads the disk on the way in.
 
 mod file;
+mod git;
 mod link;
 mod walk;
 
@@ -10,14 +11,15 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 pub use self::file::{File, Stamp, read_bytes, read_start, read_text};
+pub use self::git::{Git, GitCommit, GitTag};
 pub use self::link::locate;
 pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::config::{self, Config, ProjectConfig};
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::format;
+use crate::{format, history};
 
 /// The project that files directly in `content/` form.
-const MAIN: &str = "main";
+pub const MAIN: &str = "main";
 const CONFIG: &str = "config.toml";
 
 /// A site's files at one moment: its settings read, its notes only listed.
@@ -42,6 +44,8 @@ pub struct Survey {
 pub struct ProjectFiles {
     pub config: ProjectConfig,
     pub notes: Vec<NoteSource>,
+    /// What `import git` wrote.
+    pub history: Option<NoteSource>,
 }
 
 /// The files that a note is read from.
@@ -91,7 +95,7 @@ impl Survey {
         let notes = self
             .projects
             .values()
-            .flat_map(|project| &project.notes)
+            .flat_map(|project| project.notes.iter().chain(&project.history))
             .chain(&self.introduction);
         let notes = notes.flat_map(|note| [&note.file].into_iter().chain(&note.sidecar));
         let theme = self.theme.iter().map(|(_, file)| file);
@@ -122,6 +126,9 @@ impl Survey {
             let (project, inner) = inside.split_once('/').unwrap_or((MAIN, &inside));
             if inner.eq_ignore_ascii_case("project.toml") {
                 own_settings.insert(project.to_owned(), self.read_settings(file));
+            } else if inner == history::FILE_NAME {
+                self.projects.entry(project.into()).or_default().history =
+                    Some(NoteSource::new(inner, file));
             } else if file.extension() == "toml" {
                 sidecars.push(file);
             } else if !format::is_note(&file.name) {

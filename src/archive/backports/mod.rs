@@ -32,6 +32,7 @@ pub struct Original {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Declared,
+    History,
     Stated,
     SameTitle,
     SharedKey,
@@ -74,6 +75,7 @@ pub fn backports(
     );
     let strongest_first = [
         declared(code, issues, diagnostics),
+        shown_by_git(code),
         stated(code),
         by_title,
         by_weaker_signs,
@@ -136,6 +138,35 @@ fn changes_named(name: &str, project: ProjectId, code: Code, issues: &Issues) ->
         .copied()
         .filter(|&id| code.changes.all[id].project == project)
         .collect()
+}
+
+/// The notes may lack the original itself. Its copies are then joined to that of the newest stream.
+fn shown_by_git(code: Code) -> Vec<Join> {
+    let mut joins = Vec::new();
+    for backport in code.changes.all.ids() {
+        let Some((history, work)) = code
+            .in_history(backport)
+            .filter(|(history, work)| history.original(*work).is_some())
+        else {
+            continue;
+        };
+        let family = history.family(work);
+        let of_original = code.changes_beside(backport, family[0]).last();
+        let of_copies = family
+            .iter()
+            .flat_map(|&member| code.changes_beside(backport, member));
+        if let Some(&original) = of_original
+            .or(of_copies.max())
+            .filter(|&&it| code.works.of(it) != Some(work))
+        {
+            joins.push(Join {
+                backport,
+                original,
+                reason: Reason::History,
+            });
+        }
+    }
+    joins
 }
 
 /// The joins that titles state, as in "backport of #123".
@@ -237,12 +268,13 @@ fn steps(direct: &HashMap<ChangeId, Join>, start: ChangeId) -> impl Iterator<Ite
 
 impl Reason {
     pub fn is_inferred(self) -> bool {
-        !matches!(self, Self::Declared | Self::Stated)
+        !matches!(self, Self::Declared | Self::History | Self::Stated)
     }
 
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Declared => "declared in metadata",
+            Self::History => "git shows it",
             Self::Stated => "its title says so",
             Self::SameTitle => "same repository and title as a change in a newer stream",
             Self::SamePullRequest => "it cites the pull request of a change in a newer stream",

@@ -78,7 +78,7 @@ pub fn from_advisory(
     }
 }
 
-fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
+pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> Entry {
     let Credits {
         words,
         pull_request,

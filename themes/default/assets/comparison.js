@@ -41,6 +41,7 @@ export { groups } from "./outline.js";
  * @property {Release} release
  * @property {any[][]} changes
  * @property {any[][]} [unlisted]
+ * @property {any[][]} [broken]
  * @property {PackedAction[]} [actions]
  * @property {[name: string, from: string | null, to: string | null][]} [dependencies]
  * @property {Record<string, string>} bundled
@@ -89,14 +90,18 @@ export async function compare(project, from, to, load, releases = lineOf(to).rev
       ...changes.map((packed) => unpack(packed, release, `${pageOf(release)}#`, rules)),
       ...unlisted.map((packed) => unpack(packed, release, "", rules)),
     ]);
+  /** @param {Step[]} steps */
+  const brokenBy = (steps) =>
+    steps.flatMap(({ release, broken = [] }) => broken.map((packed) => unpack(packed, release, "", rules)));
   const places = new Map(releases.map((release, at) => [release, at]));
   /** @type {(a: {release: Release}, b: {release: Release}) => number} */
   const byRelease = (a, b) => (places.get(a.release) ?? 0) - (places.get(b.release) ?? 0);
   /** @param {Step[]} steps */
   const oldestFirst = (steps) => steps.toSorted(byRelease).map((step) => step.release);
 
-  const [added, lost] = [withFate(broughtBy(gained), "added"), broughtBy(left)];
-  const undone = added.flatMap((change) => change.undoes ?? []);
+  const added = withFate([...broughtBy(gained), ...brokenBy(left)], "added");
+  const lost = [...broughtBy(left), ...brokenBy(gained)];
+  const undone = [...added.flatMap((change) => change.undoes ?? []), ...brokenBy(gained)];
   const news = added.filter((change) => change.isNews);
   const own = ownActions(gained, stops, from === to ? [] : [ends[1]]).sort(byRelease);
   const ofChanges = news.flatMap((change) =>

@@ -1,15 +1,15 @@
 //! `relsite has`. Programs read the keys of its JSON, so they are only ever added to.
 
+mod key;
+
 use serde::Serialize;
 
 use super::arguments::Has;
 use super::terminal::{self, STRONG};
 use super::{Failure, Outcome, choice};
-use crate::answer::{Fix, Strength, Verdict};
-use crate::archive::{Archive, IssueId, ProjectId};
+use crate::answer::{self, Fix, Strength, Verdict};
+use crate::archive::{Archive, ProjectId};
 use crate::diagnostic::Result;
-use crate::markup::reference_in;
-use crate::reference::{ForgeItem, Reference};
 use crate::text::{one_line, pattern};
 use crate::version::Version;
 
@@ -55,7 +55,7 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
     let projects = choice::projects(archive, options.project.as_deref())?;
     let fixes: Vec<_> = projects
         .iter()
-        .filter_map(|&project| find_fix(archive, project, key))
+        .filter_map(|&project| key::fix(archive, project, key))
         .collect();
     let unknown = |reason: String| Answer {
         answer: Strength::Unknown,
@@ -64,7 +64,15 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
         project: None,
         version: typed.to_owned(),
     };
-    if fixes.is_empty() {
+    let in_git = projects
+        .iter()
+        .filter_map(|&project| Some((project, of_history(archive, project, key, typed)?)));
+    let mut answers: Vec<_> = if fixes.is_empty() {
+        in_git.collect()
+    } else {
+        Vec::new()
+    };
+    if fixes.is_empty() && answers.is_empty() {
         let place = if options.project.is_some() {
             "project"
         } else {
@@ -72,10 +80,11 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
         };
         return Ok(unknown(format!("{key} was not found in this {place}.")));
     }
-    let mut answers: Vec<_> = fixes
-        .iter()
-        .filter_map(|fix| Some((fix.project, of_release(fix, typed)?)))
-        .collect();
+    answers.extend(
+        fixes
+            .iter()
+            .filter_map(|fix| Some((fix.project, of_release(fix, typed)?))),
+    );
     if answers.is_empty() {
         answers = fixes
             .iter()
@@ -121,6 +130,24 @@ fn of_ranges<'a>(fix: &Fix<'a>, typed: &str) -> Option<Answer<'a>> {
     ))
 }
 
+/// For work that no note lists.
+fn of_history<'a>(
+    archive: &'a Archive,
+    project: ProjectId,
+    key: &str,
+    typed: &str,
+) -> Option<Answer<'a>> {
+    let release = choice::find_release(archive, project, typed)?;
+    let found = answer::unlisted_work(archive, release, key::work(archive, project, key)?);
+    Some(Answer {
+        answer: found.strength,
+        reason: found.reason,
+        first: found.first.map(|id| archive[id].version.as_str()),
+        project: Some(&archive[project].name),
+        version: archive[release].version.to_string(),
+    })
+}
+
 fn in_words<'a>(fix: &Fix<'a>, version: &Version, verdict: &Verdict) -> Answer<'a> {
     Answer {
         answer: fix.strength(verdict),
@@ -128,62 +155,5 @@ fn in_words<'a>(fix: &Fix<'a>, version: &Version, verdict: &Verdict) -> Answer<'
         first: fix.first_in_stream_of(version).map(Version::as_str),
         project: Some(&fix.archive[fix.project].name),
         version: version.to_string(),
-    }
-}
-
-/// `None` where the project's notes do not name the key.
-fn find_fix<'a>(archive: &'a Archive, project: ProjectId, key: &str) -> Option<Fix<'a>> {
-    let reference = match reference_in(key) {
-        Some(Reference::Forge(item)) => Some(Reference::Forge(
-            item.or_in(archive[project].repository.as_ref()),
-        )),
-        other => other,
-    };
-    if let Some(issue) = find_issue(archive, reference.as_ref(), key) {
-        let mut releases = archive[issue].releases(&archive.changes);
-        let is_named = releases.any(|release| archive[release].project == project);
-        return if is_named {
-            Some(Fix::of_issue(archive, issue, project))
-        } else {
-            None
-        };
-    }
-    match reference? {
-        Reference::Forge(item) => of_pull_request(archive, project, &item),
-        _ => None,
-    }
-}
-
-/// A key may be typed in any letter case, and a bug without its host.
-fn find_issue(archive: &Archive, reference: Option<&Reference>, key: &str) -> Option<IssueId> {
-    let by_reference =
-        reference.and_then(|it| archive.issues.find(&archive.trackers.without_main_host(it)));
-    by_reference.or_else(|| {
-        archive
-            .issues
-            .all
-            .ids()
-            .find(|&id| archive[id].label.eq_ignore_ascii_case(key))
-    })
-}
-
-fn of_pull_request<'a>(
-    archive: &'a Archive,
-    project: ProjectId,
-    item: &ForgeItem,
-) -> Option<Fix<'a>> {
-    let own = archive
-        .changes
-        .all
-        .iter()
-        .filter(|(_, change)| change.project == project);
-    let changes: Vec<_> = own
-        .filter(|(_, change)| change.pull_request.as_ref() == Some(item))
-        .map(|(id, _)| id)
-        .collect();
-    if changes.is_empty() {
-        None
-    } else {
-        Some(Fix::of_changes(archive, changes, project))
     }
 }

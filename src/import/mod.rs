@@ -1,0 +1,114 @@
+//! Works out from a clone what each release holds. It is the only reader of git, and the build reads only its result.
+
+mod contents;
+mod copies;
+mod graph;
+mod message;
+mod numbers;
+mod succession;
+mod tags;
+
+use std::collections::BTreeMap;
+
+use self::contents::Contents;
+use self::copies::Copies;
+use self::graph::Graph;
+pub use self::tags::{Folder, releases};
+use crate::diagnostic::Result;
+use crate::history::{Merge, State, Tag, TitleMark, Work};
+use crate::source::Git;
+
+/// Gives the tags their lineage and their contents.
+pub fn fill(tags: &mut [Tag], git: &Git, keeps_titles: bool) -> Result<()> {
+    let tips: Vec<_> = tags.iter().map(|tag| tag.commit.as_str()).collect();
+    let mut graph = Graph::read(git, &tips)?;
+    numbers::settle(&mut graph);
+    succession::link(tags, &graph.reaches);
+    let copies = Copies::new(&graph);
+    let contents = Contents::new(&graph, &copies);
+    let recorder = Recorder {
+        graph: &graph,
+        copies: &copies,
+        contents: &contents,
+        keeps_titles,
+    };
+    for (at, tag) in tags.iter_mut().enumerate() {
+        recorder.record(at, tag);
+    }
+    Ok(())
+}
+
+struct Recorder<'a> {
+    graph: &'a Graph,
+    copies: &'a Copies<'a>,
+    contents: &'a Contents,
+    keeps_titles: bool,
+}
+
+impl Recorder<'_> {
+    fn record(&self, at: usize, tag: &mut Tag) {
+        let reach = &self.graph.reaches[at];
+        let is_new = |&commit: &usize| {
+            tag.base
+                .is_none_or(|base| !self.graph.reaches[base][commit])
+        };
+        let own_work = |commit| Some((self.graph.own_work(commit)?, commit));
+        let new: BTreeMap<_, _> = reach.ones().filter(is_new).filter_map(own_work).collect();
+        for (place, &work) in self.contents.works.iter().enumerate() {
+            let mut told = self.contents.state(tag.base, place);
+            let state = self.contents.state(Some(at), place);
+            // What a revert of a revert brings back is merged again, by the commit that it had before.
+            let restored = || {
+                reach
+                    .ones()
+                    .rfind(|&commit| self.graph.own_work(commit) == Some(work))
+            };
+            let commit = match new.get(&work) {
+                None if state == State::Merged && told != state => restored(),
+                commit => commit.copied(),
+            };
+            if let Some(commit) = commit {
+                tag.merges.push(self.merge(work, commit, at));
+                told = State::Merged;
+            }
+            match state {
+                _ if state == told => {}
+                State::Copied => tag.copied.push(work),
+                State::Reverted => tag.reverted.push(work),
+                State::Absent | State::Merged => tag.lacks.push(work),
+            }
+        }
+    }
+
+    fn merge(&self, work: Work, commit: usize, tag: usize) -> Merge {
+        let (graph, message) = (self.graph, &self.graph.commits[commit].message);
+        let parts = graph
+            .with_members(commit)
+            .filter(|&at| at == commit || graph.own_work(at).is_none());
+        let hashes = parts
+            .map(|at| graph.commits[at].hash)
+            .filter(|&hash| work != Work::Commit(hash));
+        let targets = graph
+            .with_members(commit)
+            .flat_map(|at| self.contents.targets_of(at));
+        let mut undone = targets
+            .filter(|&&at| graph.reaches[tag][at])
+            .filter_map(|&at| graph.work(at));
+        Merge {
+            work,
+            commits: hashes.collect(),
+            title_mark: TitleMark::of(&message.title),
+            original: self
+                .copies
+                .original_of(commit)
+                .filter(|&it| self.contents.state_of(tag, it) != State::Absent),
+            reverts: undone
+                .find(|&it| it != work && self.contents.state_of(tag, it) == State::Reverted),
+            title: if self.keeps_titles && !message.title.is_empty() {
+                Some(message.title.clone())
+            } else {
+                None
+            },
+        }
+    }
+}
