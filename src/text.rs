@@ -96,6 +96,14 @@ pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a s
     }
 }
 
+/// Whether the key stands in the text by itself. SHOP-12 does not hold SHOP-1.
+pub fn has_whole_key(text: &str, key: &str) -> bool {
+    text.match_indices(key).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric)
+            && !text[at + key.len()..].starts_with(char::is_alphanumeric)
+    })
+}
+
 /// Appends `text` so that it is inert in HTML and XML, both between tags and in a quoted attribute.
 pub fn escape_html(out: &mut String, text: &str) {
     pulldown_cmark_escape::escape_html(out, text).expect("a String accepts every write");

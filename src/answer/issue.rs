@@ -7,7 +7,7 @@ use crate::category::Category;
 use crate::history::Work;
 use crate::notes::{Body, Rich};
 use crate::reference::ForgeItem;
-use crate::text::{first_line, truncate};
+use crate::text::{first_line, has_whole_key, truncate};
 
 const MAX_TITLE_CHARS: usize = 200;
 /// One entry may name thousands of issues, so only its start is searched for the end of the title.
@@ -38,14 +38,6 @@ pub(super) fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -
             .reverts
             .target(change)
             .is_some_and(|target| archive.issues.of_change(target).contains(&issue))
-}
-
-/// SHOP-12 does not hold SHOP-1.
-fn has_whole_key(text: &str, key: &str) -> bool {
-    text.match_indices(key).any(|(at, _)| {
-        !text[..at].ends_with(char::is_alphanumeric)
-            && !text[at + key.len()..].starts_with(char::is_alphanumeric)
-    })
 }
 
 /// An issue has the title of its advisory's section, or else that of its first fix. A reverted try is passed over, and

@@ -142,14 +142,17 @@ fn undone_in_git(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
     }
 }
 
-/// Whether the tag of the release, or of its nearest ancestor with one, has the change in force.
+/// Whether git shows the change in force where the release's line was last cut.
 fn is_held_in_git(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
     let Some(work) = archive.works.of(change) else {
         return false;
     };
+    let cut = archive
+        .chronology
+        .last_cut(archive[release].project, release);
     let tag = archive
         .lineage
-        .ancestry(release)
+        .ancestry(cut)
         .find_map(|id| archive.catalog.git_tag(id));
     tag.is_some_and(|(history, tag)| history.state(tag, work).is_held())
 }

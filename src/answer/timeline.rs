@@ -180,11 +180,12 @@ fn related(archive: &Archive, changes: &[ChangeId]) -> BTreeSet<ChangeId> {
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
+    use proptest::option;
     use proptest::prelude::*;
 
     use super::*;
     use crate::archive::Id;
-    use crate::archive::testing::archive;
+    use crate::archive::testing::archive_with_history;
     use crate::testing::seeded;
 
     /// A release's date, the predecessor that it names, and its two changes.
@@ -226,6 +227,29 @@ mod tests {
         note
     }
 
+    /// The place of a release's parent, and what its tag does with some pull requests.
+    type DrawnTag = (usize, Vec<(u8, usize)>);
+
+    fn history(tags: &[DrawnTag]) -> String {
+        let mut text = String::from("format 1\n");
+        for (at, (follows, turns)) in tags.iter().enumerate() {
+            text += &format!("tag t{at} {} ~ {at:012}\n", version(at));
+            if at > 0 {
+                text += &format!("follows t{}\n", (*follows).min(at - 1));
+            }
+            for (kind, number) in turns {
+                text += &match kind {
+                    0 => format!("copied #{number}\n"),
+                    1 => format!("reverted #{number}\n"),
+                    2 => format!("lacks #{number}\n"),
+                    3 => format!("+ #{number} 0 copies #{}\n", number / 2),
+                    _ => format!("+ #{number} 0\n"),
+                };
+            }
+        }
+        text
+    }
+
     fn look_up<'a, T>(archive: &Archive, timeline: &'a Timeline<T>, release: ReleaseId) -> &'a T {
         let mut ancestry = archive.lineage.ancestry(release);
         let turn = ancestry.find_map(|id| timeline.turns.iter().find(|turn| turn.0 == id));
@@ -238,8 +262,9 @@ mod tests {
         #[test]
         fn looking_up_a_timeline_gives_what_the_rule_gives(
             releases in vec((0..50_u8, 0..40_usize, vec((0..6_u8, 1..33_usize), 0..3)), 16),
+            tags in option::of(vec((0..24_usize, vec((0..7_u8, 1..33_usize), 0..5)), 1..16)),
         ) {
-            let archive = archive(&note(&releases));
+            let archive = archive_with_history(&note(&releases), &history(&tags.unwrap_or_default()));
             for change in archive.changes.all.ids() {
                 let timeline = holding_timeline(&archive, change);
                 for release in archive.catalog.releases.ids() {

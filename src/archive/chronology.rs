@@ -168,6 +168,12 @@ impl Chronology {
         &cuts[cuts.partition_point(|cut| cut.release < release)..]
     }
 
+    /// The release itself if it is a cut, or else the one that it is a patch of.
+    pub fn last_cut(&self, project: ProjectId, release: ReleaseId) -> ReleaseId {
+        let cuts = &self.cuts[project];
+        cuts[cuts.partition_point(|cut| cut.release <= release) - 1].release
+    }
+
     /// The releases whose predecessor the archive lacks, in version order.
     pub fn after_gaps(&self, project: ProjectId) -> &[ReleaseId] {
         &self.after_gaps[project]

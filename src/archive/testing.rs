@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Archive, Catalog, ChangeId, Changes, FolderInput, NoteInput, ReleaseId};
 use crate::config::ProjectConfig;
+use crate::history::FILE_NAME;
 use crate::notes::Drafts;
 use crate::reference::Repository;
 
@@ -39,6 +40,25 @@ pub fn catalog(changelog: &str) -> Catalog {
 pub fn archive(changelog: &str) -> Archive {
     super::link(
         vec![folder(changelog)],
+        None,
+        Drafts::LeftOut,
+        &mut Vec::new(),
+    )
+}
+
+/// The same, with the text of an imported history.
+pub fn archive_with_history(changelog: &str, history: &str) -> Archive {
+    let content = Arc::new(crate::reading::read_history(history));
+    let history = Some(NoteInput {
+        content,
+        name: FILE_NAME.into(),
+        inner: FILE_NAME.into(),
+    });
+    super::link(
+        vec![FolderInput {
+            history,
+            ..folder(changelog)
+        }],
         None,
         Drafts::LeftOut,
         &mut Vec::new(),

@@ -20,6 +20,7 @@ pub struct Graph {
 
 pub struct Commit {
     pub hash: Hash,
+    pub whole_hash: String,
     parents: Vec<Hash>,
     /// The same for a commit and a copy of it that git made.
     pub fingerprint: u64,
@@ -129,6 +130,14 @@ impl Graph {
             .or_else(|| self.own_work(self.commits[at].merged_by?))
     }
 
+    /// The commits of the lowest version to have this one.
+    pub fn first_reach(&self, at: usize) -> &FixedBitSet {
+        self.reaches
+            .iter()
+            .find(|reach| reach[at])
+            .expect("every commit was read for a tag")
+    }
+
     /// The commit and its members.
     pub fn with_members(&self, at: usize) -> impl Iterator<Item = usize> {
         [at].into_iter()
@@ -157,6 +166,7 @@ impl Commit {
         };
         Some(Self {
             hash: Hash::parse(commit.hash)?,
+            whole_hash: commit.hash.into(),
             parents: commit
                 .parents
                 .iter()
@@ -170,7 +180,7 @@ impl Commit {
         })
     }
 
-    fn is_merge(&self) -> bool {
+    pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
 }

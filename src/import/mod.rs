@@ -5,6 +5,7 @@ mod copies;
 mod graph;
 mod message;
 mod numbers;
+mod patches;
 mod succession;
 mod tags;
 
@@ -23,6 +24,7 @@ pub fn fill(tags: &mut [Tag], git: &Git, keeps_titles: bool) -> Result<()> {
     let tips: Vec<_> = tags.iter().map(|tag| tag.commit.as_str()).collect();
     let mut graph = Graph::read(git, &tips)?;
     numbers::settle(&mut graph);
+    patches::link(&mut graph, git)?;
     succession::link(tags, &graph.reaches);
     let copies = Copies::new(&graph);
     let contents = Contents::new(&graph, &copies);

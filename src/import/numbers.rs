@@ -51,8 +51,7 @@ fn is_continued(graph: &Graph, at: usize, carriers: &[usize]) -> bool {
             && commit.merged_by != Some(other)
     };
     let mut later = carriers.iter().copied().filter(is_other_work);
-    commit.members.is_empty()
-        && later.any(|other| first_reach(graph, other).is_some_and(|reach| reach[at]))
+    commit.members.is_empty() && later.any(|other| graph.first_reach(other)[at])
 }
 
 /// No one copies what their branch has. The 35 of `backport-35-fix` is a version, and no original.
@@ -60,10 +59,6 @@ fn had_it_already(graph: &Graph, copy: usize, carriers: &[usize]) -> bool {
     let mut others = carriers
         .iter()
         .filter(|&&at| graph.commits[at].merged_by != Some(copy));
-    first_reach(graph, copy).is_some_and(|reach| others.any(|&at| reach[at]))
-}
-
-/// That of the lowest version to have the commit.
-fn first_reach(graph: &Graph, at: usize) -> Option<&fixedbitset::FixedBitSet> {
-    graph.reaches.iter().find(|reach| reach[at])
+    let reach = graph.first_reach(copy);
+    others.any(|&at| reach[at])
 }

@@ -25,7 +25,7 @@ pub use self::front_matter::has_draft_mark;
 pub use self::metadata::Metadata;
 pub use self::repeats::Repeats;
 #[cfg(test)]
-pub use self::tests::read_text;
+pub use self::tests::{read_history, read_text};
 use crate::config::ProjectConfig;
 use crate::diagnostic::Result;
 use crate::format::{self, Node};

@@ -7,13 +7,20 @@ use crate::notes::Block;
 
 /// Reads a note that has no sidecar and no settings.
 pub fn read_text(name: &str, text: &str) -> Note {
-    let (metadata, config, repeats) = Default::default();
-    note(&Input {
+    read_with(super::note, name, text)
+}
+
+pub fn read_history(text: &str) -> Note {
+    read_with(super::history, "", text)
+}
+
+fn read_with(read: fn(&Input) -> Note, name: &str, text: &str) -> Note {
+    read(&Input {
         name,
         text,
-        metadata: &metadata,
-        config: &config,
-        repeats: &repeats,
+        metadata: &Metadata::default(),
+        config: &ProjectConfig::default(),
+        repeats: &Repeats::default(),
     })
 }
 

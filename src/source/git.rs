@@ -129,6 +129,35 @@ impl Git {
         }
     }
 
+    /// The files that each commit changes. A merge and a first commit are left out.
+    pub fn changed_files(&self, commits: &[String]) -> Result<Vec<(String, Vec<String>)>> {
+        let listing = printed_for(
+            self.command(&["diff-tree", "--stdin", "-r", "--raw", "--no-renames"]),
+            commits.join("\n"),
+        )?;
+        let mut changes: Vec<(String, Vec<String>)> = Vec::new();
+        for line in listing.lines() {
+            match (line.split_once('\t'), changes.last_mut()) {
+                (Some((_, file)), Some((_, files))) => files.push(file.into()),
+                _ => changes.push((line.into(), Vec::new())),
+            }
+        }
+        Ok(changes)
+    }
+
+    /// Each commit with an id of its patch. A clone that lacks some files gives fewer.
+    pub fn patch_ids(&self, commits: &[String]) -> Result<Vec<(String, String)>> {
+        let patches = printed_for(
+            self.command(&["diff-tree", "--stdin", "-p", "--no-renames"]),
+            commits.join("\n"),
+        )?;
+        let ids = printed_for(self.command(&["patch-id", "--stable"]), patches)?;
+        let pairs = ids.lines().filter_map(|line| line.split_once(' '));
+        Ok(pairs
+            .map(|(id, commit)| (commit.into(), id.into()))
+            .collect())
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         command
@@ -158,6 +187,21 @@ impl Git {
         let message = format!("git could not read {} ({complaint})", self.folder.display());
         Diagnostic::error(message, "run `git fsck` there, or clone it again")
     }
+}
+
+/// What a command prints for some lines of input, as far as it gets.
+fn printed_for(mut command: Command, input: String) -> Result<String> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .map_err(cannot_run)?;
+    let mut pipe = child.stdin.take().expect("it is piped");
+    // The command writes while it reads, and may stop early.
+    std::thread::spawn(move || writeln!(pipe, "{input}").ok());
+    let output = child.wait_with_output().map_err(cannot_run)?;
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn cannot_run(error: io::Error) -> Diagnostic {

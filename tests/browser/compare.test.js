@@ -21,6 +21,9 @@ for (const name of caseNames) {
   site.write(`content/${name}/project.toml`, `repository = "acme/${name}"`);
 }
 site.write("content/long-way/CHANGELOG.toml", readFileSync(`${cases}/long-way.toml`, "utf8"));
+site.write("content/imported/CHANGELOG.md", readFileSync(`${cases}/imported.txt`, "utf8"));
+site.write("content/imported/git.history", readFileSync(`${cases}/imported.history`, "utf8"));
+site.write("content/imported/project.toml", 'repository = "acme/imported"');
 const { url } = await host((await site.build()).output);
 const done = (page) => page.waitForSelector("[data-compare-state=done]");
 
@@ -30,6 +33,12 @@ test("the page and the command agree", async (t) => {
   let everything = "";
   const longWay = { project: "long-way", from: "1.0.2", to: "2.1.0" };
   const choices = [longWay, { ...longWay, component: "till", category: "fixed" }];
+  for (const [from, to] of [
+    ["1.0.1", "1.1.1"],
+    ["1.1.1", "1.0.1"],
+    ["1.0.0", "1.1.0"],
+  ])
+    choices.push({ project: "imported", from, to });
   for (const project of [...caseNames, ...Array.from({ length: 45 }, () => pick(releases).project)]) {
     const own = releases.filter((it) => it.project === project);
     choices.push({ project, from: pick(own).version, to: pick(own).version });
@@ -134,6 +143,7 @@ test("an issue's page gives the answer of the command, for any version", async (
       ["0.9", "1.1.4", "1.1.5", "1.1.10", "1.2.0", "1.2.2", "1.2.9", "2", "1.1.5-rc.1"],
     ],
     ["old-fix-in-a-new-stream", "cve-2021-11111", ["1.2.0", "1.2.2", "1.3.0"]],
+    ["imported", "cve-2024-7000", ["1.0.0", "1.0.1", "1.1.0", "1.1.1"]],
     ["prose-fix-vs-affected", "cve-2025-2222", ["1.2.1", "1.2.2"]],
   ]) {
     await page.goto(`${url}issues/${issue}.html`);

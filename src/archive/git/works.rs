@@ -6,6 +6,7 @@ use crate::archive::{Catalog, Change, ChangeId, Changes, Project, ProjectId, Rel
 use crate::history::{History, TitleMark, Work};
 use crate::notes::{Entry, Few};
 use crate::reference::{ForgeItem, Reference};
+use crate::text::has_whole_key;
 
 #[derive(Default)]
 pub struct Works {
@@ -109,7 +110,9 @@ pub fn credited_pull_request(
             return None;
         };
         let item = item.or_in(release.repository.as_ref());
-        let is_in_a_sentence = entry.text.contains(item.label().as_str());
+        let label = item.label();
+        let is_in_a_sentence =
+            has_whole_key(&entry.text, &label) && !entry.text.contains(&format!("({label})"));
         if !is_in_a_sentence && is_pull_request(&item, project) {
             Some(item)
         } else {

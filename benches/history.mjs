@@ -1,0 +1,20 @@
+// What `relsite import git` costs.
+
+import fs from "node:fs";
+import path from "node:path";
+import { binary, Site } from "../tests/support/site.js";
+import { inTurn, run, seconds, size, table } from "./measure.mjs";
+
+/**
+ * Each is imported with its titles left out, as for a project that has notes.
+ * @param {string[]} clones
+ */
+export function measureImports(clones) {
+  const rows = clones.map((clone) => {
+    const site = new Site({ "content/project.toml": "changes_from_git = false" });
+    const [{ time, memory }] = inTurn([() => run([binary, "--root", site.root, "import", "git", clone])]);
+    const file = fs.readFileSync(`${site.root}/content/git.history`, "utf8");
+    return [path.basename(clone), file.match(/^tag /gm)?.length, seconds(time), size(memory), size(file.length)];
+  });
+  table(["`import git` of", "tags", "time", "peak memory", "file"], rows);
+}
