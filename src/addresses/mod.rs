@@ -159,16 +159,22 @@ impl Addresses {
         self.evidence(listing.unwrap_or_else(|| archive.evidence.first(change)))
     }
 
-    pub fn action(&self, archive: &Archive, action: &Action) -> String {
-        let page = self.release(action.release);
-        match action.source {
-            Source::Change(change) => self.change_in(archive, change, action.release),
-            Source::Prose {
-                heading: Some((at, _)),
-                ..
-            } => with_fragment(page, &outline(archive, action.release)[at].anchor),
-            Source::Prose { heading: None, .. } | Source::Metadata => page.to_owned(),
+    /// Where a reader can see each action in its notes.
+    pub fn actions(&self, archive: &Archive, actions: &[Action]) -> Vec<String> {
+        let mut addresses = Vec::new();
+        for of_release in actions.chunk_by(|a, b| a.release == b.release) {
+            let release = of_release[0].release;
+            let (page, blocks) = (self.release(release), outline(archive, release));
+            addresses.extend(of_release.iter().map(|action| match action.source {
+                Source::Change(change) => self.change_in(archive, change, release),
+                Source::Prose {
+                    heading: Some((at, _)),
+                    ..
+                } => with_fragment(page, &blocks[at].anchor),
+                Source::Prose { heading: None, .. } | Source::Metadata => page.to_owned(),
+            }));
         }
+        addresses
     }
 
     /// Where a reader can see the evidence for a change.

@@ -26,6 +26,8 @@ pub struct Comparison<'a> {
     pub gaps: BTreeSet<&'a Version>,
     /// Releases on the way that enter their stream by a guessed predecessor, oldest first.
     pub guesses: Vec<ReleaseId>,
+    /// Releases on the way that have only a tag, oldest first.
+    pub untold: Vec<ReleaseId>,
     /// Releases on the way whose notes list no change, and have to be read. Oldest first.
     pub in_prose: Vec<ReleaseId>,
     /// The bundled versions and the dependencies that differ, by name.
@@ -169,6 +171,9 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
         gaps: &gaps(archive, &way.left) ^ &gaps(archive, &way.gained),
         guesses: oldest_first(way.left.iter().chain(&way.gained), |id| {
             enters_by_a_guess(archive, id)
+        }),
+        untold: oldest_first(way.left.iter().chain(&way.gained), |id| {
+            archive[id].is_untold()
         }),
         in_prose: oldest_first(way.gained.iter(), |id| is_only_prose(archive, id)),
         bundled: contents::moved(archive, &way),

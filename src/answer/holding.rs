@@ -5,6 +5,7 @@ use crate::archive::{Archive, BreakKind, ChangeId, IssueId, ReleaseId};
 
 /// An advisory with more fixes than this is not searched for one that stands in for another.
 const MAX_STAND_INS: usize = 500;
+const MAX_COMPARED_ADVISORIES: usize = 50;
 
 /// How a release stands with a change. Its *other forms* are its original, its backports, a change that lands it
 /// again, and the changes with which another stream fixes its advisories.
@@ -67,7 +68,7 @@ pub(super) fn is_probable(archive: &Archive, release: ReleaseId, change: ChangeI
     if presumption(archive, release, family()).rules_it_out() {
         return false;
     }
-    archive.issues.advisories_of(change).all(|advisory| {
+    compared_advisories(archive, change).all(|advisory| {
         let forms = family().chain(stand_ins(archive, change, advisory));
         !presumption(archive, release, forms).rules_it_out()
     }) && !is_declared_open(archive, release, change)
@@ -120,11 +121,21 @@ pub(super) fn tries(archive: &Archive, change: ChangeId) -> impl Iterator<Item =
 
 /// One stream may fix in one change what another fixes in two.
 fn fixes_its_advisories(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
-    let mut advisories = archive.issues.advisories_of(change).peekable();
+    let mut advisories = compared_advisories(archive, change).peekable();
     advisories.peek().is_some()
         && advisories.all(|advisory| {
             stand_ins(archive, change, advisory).any(|other| is_in_force(archive, release, other))
         })
+}
+
+/// A change that names very many is a list, and is followed by its own forms alone.
+pub(super) fn compared_advisories(
+    archive: &Archive,
+    change: ChangeId,
+) -> impl Iterator<Item = IssueId> {
+    let is_list = archive.issues.of_change(change).len() > MAX_COMPARED_ADVISORIES;
+    let count = if is_list { 0 } else { MAX_COMPARED_ADVISORIES };
+    archive.issues.advisories_of(change).take(count)
 }
 
 /// The changes with which other branches fix one of a change's advisories in the same code.

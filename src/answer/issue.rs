@@ -12,6 +12,8 @@ use crate::text::{first_line, has_whole_key, truncate};
 const MAX_TITLE_CHARS: usize = 200;
 /// One entry may name thousands of issues, so only its start is searched for the end of the title.
 const MAX_SEARCHED_BYTES: usize = 1000;
+/// One issue may have thousands of changes, each of which asks for its title.
+const MAX_CANDIDATES: usize = 50;
 
 /// The changes that address an issue, with their originals and backports.
 pub fn fixes(archive: &Archive, issue: IssueId) -> Vec<ChangeId> {
@@ -48,6 +50,7 @@ pub fn issue_title(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
         .changes
         .iter()
         .copied()
+        .take(MAX_CANDIDATES)
         .min_by_key(|&change| {
             (
                 only_undoes(archive, change, issue),

@@ -3,6 +3,7 @@
 mod actions;
 mod compare;
 mod contents;
+mod gaps;
 mod groups;
 mod holding;
 mod issue;
@@ -12,6 +13,7 @@ mod release;
 mod standing;
 mod stream;
 mod timeline;
+mod trace;
 mod unlisted;
 mod verdict;
 

@@ -3,6 +3,7 @@
 //! Fixes land on the main line first, and are then copied to the branches. So a stream that was cut after a fix
 //! shipped probably has it, even where its notes do not repeat it. One that was cut before does not, unless it says so.
 
+use super::holding::compared_advisories;
 use crate::archive::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId, own_number};
 
 /// In order of hope. Each names the release that lists the change.
@@ -134,9 +135,7 @@ pub(super) fn is_lasting(archive: &Archive, presumption: Presumption) -> bool {
 /// Whether an advisory that the change fixes calls the release affected.
 pub(super) fn is_declared_open(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
     let release = &archive[release];
-    let mut ranges = archive
-        .issues
-        .advisories_of(change)
+    let mut ranges = compared_advisories(archive, change)
         .filter_map(|issue| archive.ranges.of(issue, release.project));
     ranges.any(|it| {
         matches!(

@@ -6,7 +6,6 @@ use super::verdict::{Fix, Verdict};
 use crate::archive::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId};
 use crate::text::{and_list, truncate};
 
-const MAX_NAMED_PIECES: usize = 8;
 const MAX_TITLE_CHARS: usize = 60;
 
 impl Fix<'_> {
@@ -14,7 +13,7 @@ impl Fix<'_> {
         match verdict {
             Verdict::Declared(declared) => of_ranges(*declared),
             Verdict::Standing(standing) => self.of_standing(*standing),
-            Verdict::Lacks(pieces) => self.of_lacking(pieces),
+            Verdict::Lacks { count, first } => self.of_lacking(*count, first),
             Verdict::Affected => "Its notes say that it is affected.".into(),
             Verdict::AffectedAndFixed => {
                 "The notes list a fix, and also say that it is affected.".into()
@@ -65,7 +64,7 @@ impl Fix<'_> {
                 archive
                     .lineage
                     .gap(after)
-                    .expect("the release follows a gap")
+                    .unwrap_or(&archive[after].version)
             ),
         }
     }
@@ -111,17 +110,18 @@ impl Fix<'_> {
             .all(|it| it.kind.is_from_git())
     }
 
-    fn of_lacking(&self, pieces: &[usize]) -> String {
-        let named = pieces.iter().take(MAX_NAMED_PIECES);
-        let mut names: Vec<_> = named
+    fn of_lacking(&self, count: usize, first: &[usize]) -> String {
+        let mut names: Vec<_> = first
+            .iter()
             .map(|&at| piece_name(self.archive, self.pieces[at][0]))
             .collect();
-        if pieces.len() > names.len() {
-            names.push(format!("{} more", pieces.len() - names.len()));
+        if count > names.len() {
+            names.push(format!("{} more", count - names.len()));
         }
-        let (had, all) = (self.pieces.len() - pieces.len(), self.pieces.len());
+        let all = self.pieces.len();
         format!(
-            "It has {had} of the fix's {all} parts, and lacks {}.",
+            "It has {} of the fix's {all} parts, and lacks {}.",
+            all - count,
             and_list(&names)
         )
     }

@@ -1,7 +1,8 @@
 //! How a release stands with one piece of a fix, and on what ground.
 
+use super::gaps::gap_that_may_hold;
 use super::holding::{contains, is_in_force, is_probable};
-use super::presumption::{Presumption, order, presumption};
+use super::presumption::{Presumption, presumption};
 use crate::archive::{Archive, BreakKind, ChangeId, Evidence, ReleaseId};
 
 /// The strength of an answer, weakest first.
@@ -42,7 +43,7 @@ pub enum Standing {
     /// This release of an older branch reverts it, and so the main line probably does too.
     ProbablyReverted(ReleaseId),
     Presumed(Presumption),
-    /// No release on the way lists it, but the predecessor of this one is not in the archive, and may.
+    /// No release on the way lists it, but the archive lacks the notes of this one or of its predecessor, which may.
     BehindGap(ReleaseId),
 }
 
@@ -51,35 +52,31 @@ pub fn standing(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> St
     if let Some(held) = best_held(archive, release, forms) {
         return held;
     }
-    let contained = forms
+    for &form in forms
         .iter()
-        .filter(|&&form| contains(archive, release, form));
-    let mut reverts = contained.clone().flat_map(|&form| archive.reverts.of(form));
-    if let Some(&revert) = reverts.find(|&&revert| is_in_force(archive, release, revert)) {
-        return Standing::Reverted(archive[revert].first_release);
-    }
-    if let Some(undone) = contained
-        .clone()
-        .find_map(|&form| archive.evidence.undone_in(release, form, &archive.lineage))
+        .filter(|&&form| contains(archive, release, form))
     {
-        return Standing::RevertedInGit(undone);
+        let mut reverts = archive.reverts.of(form).iter().copied();
+        if let Some(revert) = reverts.find(|&revert| is_in_force(archive, release, revert)) {
+            return Standing::Reverted(archive[revert].first_release);
+        }
+        if let Some(undone) = archive.evidence.undone_in(release, form, &archive.lineage) {
+            return Standing::RevertedInGit(undone);
+        }
     }
     let presumed = presumption(archive, release, forms.iter().copied());
     if presumed.rules_it_out() {
-        return gap_that_may_hold_it(archive, release, forms)
-            .map_or(Standing::Presumed(presumed), Standing::BehindGap);
+        return match gap_that_may_hold(archive, release, forms) {
+            Some(gap) => Standing::BehindGap(gap),
+            None => Standing::Presumed(presumed),
+        };
     }
-    let reverts: Option<Vec<_>> = forms
+    let is_reverted_everywhere = forms
         .iter()
-        .map(|&form| {
-            last_word_against(archive, form)
-                .map(|revert| archive[revert].first_release)
-                .or_else(|| undone_in_git(archive, form))
-        })
-        .collect();
-    match reverts {
-        Some(reverts) => Standing::ProbablyReverted(reverts[0]),
-        None => Standing::Presumed(presumed),
+        .all(|&form| reverted_for_good(archive, form).is_some());
+    match reverted_for_good(archive, forms[0]) {
+        Some(reverting) if is_reverted_everywhere => Standing::ProbablyReverted(reverting),
+        _ => Standing::Presumed(presumed),
     }
 }
 
@@ -90,30 +87,24 @@ fn best_held(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Optio
         .iter()
         .filter(|&&form| is_in_force(archive, release, form))
     {
-        let casts_doubt = |&revert: &ChangeId| {
-            !contains(archive, release, revert)
-                && is_probable(archive, release, revert)
-                && !is_held_in_git(archive, release, change)
-        };
-        let doubt = last_word_against(archive, change)
-            .filter(casts_doubt)
-            .map(|revert| archive[revert].first_release);
-        let inherited = archive.evidence.of(change).iter();
-        for &evidence in inherited.filter(|&&it| {
-            archive
+        let doubt = probable_revert(archive, release, change);
+        for &evidence in archive.evidence.of(change) {
+            if !archive
                 .evidence
-                .reaches(it, change, release, &archive.lineage)
-        }) {
+                .reaches(evidence, change, release, &archive.lineage)
+            {
+                continue;
+            }
             let stream = archive[evidence.release].stream;
             let guess = stream.and_then(|stream| archive.lineage.guessed_exit(stream, release));
-            let held = doubt.map_or(
-                Standing::Held {
+            let held = match doubt {
+                Some(revert) => Standing::ProbablyReverted(archive[revert].first_release),
+                None => Standing::Held {
                     change,
                     evidence,
                     guess,
                 },
-                Standing::ProbablyReverted,
-            );
+            };
             if best.is_none_or(|best| held.strength(archive) > best.strength(archive)) {
                 best = Some(held);
             }
@@ -122,14 +113,23 @@ fn best_held(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Optio
     best
 }
 
-/// A revert of the change that nothing undoes.
-fn last_word_against(archive: &Archive, change: ChangeId) -> Option<ChangeId> {
-    let mut reverts = archive.reverts.of(change).iter().copied();
-    reverts.find(|&revert| archive.reverts.chain_from(revert).count() % 2 == 1)
+/// A revert on an older branch that the release probably has too, unless git shows otherwise.
+fn probable_revert(archive: &Archive, release: ReleaseId, change: ChangeId) -> Option<ChangeId> {
+    let revert = last_word_against(archive, change)?;
+    let is_probably_there =
+        !contains(archive, release, revert) && is_probable(archive, release, revert);
+    if is_probably_there && !is_held_in_git(archive, release, change) {
+        Some(revert)
+    } else {
+        None
+    }
 }
 
-/// The release in which git last shows the change reverted, if that is the last that it shows.
-fn undone_in_git(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
+/// The release that reverts the change, by the notes or by git, if none restores it.
+fn reverted_for_good(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
+    if let Some(revert) = last_word_against(archive, change) {
+        return Some(archive[revert].first_release);
+    }
     let last = archive
         .evidence
         .breaks(change)
@@ -140,6 +140,12 @@ fn undone_in_git(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
     } else {
         None
     }
+}
+
+/// A revert of the change that nothing undoes.
+fn last_word_against(archive: &Archive, change: ChangeId) -> Option<ChangeId> {
+    let mut reverts = archive.reverts.of(change).iter().copied();
+    reverts.find(|&revert| archive.reverts.chain_from(revert).count() % 2 == 1)
 }
 
 /// Whether git shows the change in force where the release's line was last cut.
@@ -155,39 +161,6 @@ fn is_held_in_git(archive: &Archive, release: ReleaseId, change: ChangeId) -> bo
         .ancestry(cut)
         .find_map(|id| archive.catalog.git_tag(id));
     tag.is_some_and(|(history, tag)| history.state(tag, work).is_held())
-}
-
-/// The oldest release on the way whose lacking predecessor could have had the change. It could not if a later release
-/// of that line lists the change as new, or if the change is younger than the gap.
-fn gap_that_may_hold_it(
-    archive: &Archive,
-    release: ReleaseId,
-    forms: &[ChangeId],
-) -> Option<ReleaseId> {
-    let gaps = archive
-        .chronology
-        .after_gaps(archive[release].project)
-        .iter()
-        .copied();
-    gaps.filter(|&after| archive.lineage.descends(release, after))
-        .find(|&after| {
-            let listings = || {
-                let of_form = |&form| {
-                    archive
-                        .evidence
-                        .of(form)
-                        .iter()
-                        .map(move |it| (form, it.release))
-                };
-                forms.iter().flat_map(of_form)
-            };
-            let is_younger = |(form, listing)| order(archive, form, listing, after).rules_it_out();
-            let is_in_its_line = |listing: ReleaseId| {
-                archive.lineage.descends(listing, after)
-                    || (listing > after && archive[listing].stream == archive[after].stream)
-            };
-            !listings().any(|(_, listing)| is_in_its_line(listing)) && !listings().all(is_younger)
-        })
 }
 
 impl Standing {

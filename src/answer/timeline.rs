@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::holding::{Holding, holding, is_ever_reverted, stand_ins};
+use super::holding::{Holding, compared_advisories, holding, is_ever_reverted, stand_ins};
 use super::presumption::{is_lasting, presumption};
 use super::standing::{Standing, Strength};
 use super::verdict::{Fix, Verdict};
@@ -32,7 +32,7 @@ pub fn holding_timeline(archive: &Archive, change: ChangeId) -> Timeline<Holding
     let related = related(archive, &[change]);
     let mut advisories = related
         .iter()
-        .flat_map(|&id| archive.issues.advisories_of(id));
+        .flat_map(|&id| compared_advisories(archive, id));
     let is_firm = |holding: &Holding| !matches!(holding, Holding::Absent | Holding::Probable);
     let bearing = if advisories.any(|issue| archive.ranges.of(issue, project).is_some()) {
         Bearing::everywhere(archive, project)
@@ -75,9 +75,13 @@ pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
     bearing
         .cuts
         .extend(archive.chronology.after_gaps(fix.project));
-    // A reason tells of the guess by which a fix leaves its stream.
-    let passes_on =
-        |inherited: &Verdict, cut| is_firm(inherited) && !archive.lineage.is_guessed(cut);
+    // A reason names the first gap of a line, and the guess by which a fix leaves its stream.
+    let passes_on = |inherited: &Verdict, release| match inherited {
+        Verdict::Standing(Standing::BehindGap(_)) => {
+            archive.chronology.last_cut(fix.project, release) != release
+        }
+        _ => is_firm(inherited) && !archive.lineage.is_guessed(release),
+    };
     bearing.timeline(archive, fix.outset(), passes_on, |release| {
         fix.verdict(release)
     })
@@ -170,7 +174,7 @@ fn related(archive: &Archive, changes: &[ChangeId]) -> BTreeSet<ChangeId> {
         waiting.extend(archive.reverts.target(change));
         waiting.extend(archive.relandings.of(change));
         if changes.first() == Some(&change) || !archive.reverts.of(change).is_empty() {
-            let advisories = archive.issues.advisories_of(change);
+            let advisories = compared_advisories(archive, change);
             waiting.extend(advisories.flat_map(|advisory| stand_ins(archive, change, advisory)));
         }
     }
@@ -199,13 +203,16 @@ mod tests {
     fn note(releases: &[Drawn]) -> String {
         let mut note = String::new();
         for (at, (day, previous, changes)) in releases.iter().enumerate() {
+            if *day == 49 {
+                continue;
+            }
             note += &format!("## {}", version(at));
             if (1..29).contains(day) {
                 note += &format!(" - 2024-01-{day:02}");
             }
             if *previous < at {
                 note += &format!("\n### Changes since {}", version(*previous));
-            } else if *previous == 39 && at > 0 {
+            } else if *previous >= 36 && at > 0 {
                 note += &format!("\n### Changes since 1.{}.0-beta.1", at / 4);
             }
             for (place, &(kind, other)) in changes.iter().enumerate() {

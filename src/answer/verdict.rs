@@ -9,6 +9,8 @@ use crate::version::Version;
 
 /// An issue with more fixes than this is an epic, and each of them counts as a piece of its own.
 const MAX_COMPARED: usize = 200;
+/// How many of the pieces that a release lacks are named.
+const MAX_NAMED: usize = 8;
 
 /// All that one project did about an issue or in a pull request.
 pub struct Fix<'a> {
@@ -27,8 +29,11 @@ pub enum Verdict<'a> {
     Declared(Declared<'a>),
     /// That of the weakest piece.
     Standing(Standing),
-    /// The release has some pieces, and not those with these numbers.
-    Lacks(Vec<usize>),
+    /// The release has some pieces, and lacks this many, the first of which have these places.
+    Lacks {
+        count: usize,
+        first: Vec<usize>,
+    },
     /// The notes of this release say that it is open to the advisory.
     Affected,
     /// They say so, and list a fix too.
@@ -138,7 +143,11 @@ impl<'a> Fix<'a> {
             (0..standings.len()).filter(|&at| standings[at].strength(archive) < Strength::Likely);
         let lacking: Vec<_> = lacking.collect();
         if !lacking.is_empty() && lacking.len() < standings.len() {
-            return Verdict::Lacks(lacking);
+            let first = lacking.iter().copied().take(MAX_NAMED).collect();
+            return Verdict::Lacks {
+                count: lacking.len(),
+                first,
+            };
         }
         let weakest = standings.into_iter().min_by_key(|it| it.strength(archive));
         weakest.map_or(Verdict::OnlyMentioned, Verdict::Standing)
@@ -151,7 +160,7 @@ impl<'a> Fix<'a> {
             Verdict::Declared(Declared::Affected(_) | Declared::FixedLater(_))
             | Verdict::Affected => Strength::No,
             Verdict::Standing(standing) => standing.strength(self.archive),
-            Verdict::Lacks(_) => Strength::Partly,
+            Verdict::Lacks { .. } => Strength::Partly,
             Verdict::Declared(Declared::Contradictory(_))
             | Verdict::AffectedAndFixed
             | Verdict::WasAffected(_)

@@ -138,6 +138,13 @@ impl Release {
         self.notes().next().is_some()
     }
 
+    /// Whether nothing tells what it changed. The notes of a final release speak for its pre-releases.
+    pub fn is_untold(&self) -> bool {
+        !self.has_notes()
+            && !self.is_prerelease()
+            && self.bodies().all(|body| body.blocks.is_empty())
+    }
+
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
         self.sections.iter().map(|(_, section)| &*section.body)
     }

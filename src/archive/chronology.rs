@@ -24,6 +24,8 @@ pub struct Moment {
     pub is_numbered: bool,
     /// Whether the release itself lists one.
     pub lists_a_number: bool,
+    /// The nearest of it and its ancestors that is untold, or follows a release that the archive lacks.
+    pub last_gap: Option<ReleaseId>,
 }
 
 /// A release that may take in changes which its parent lacks and its notes do not list. Any other release is a patch
@@ -42,7 +44,7 @@ pub fn chronology(holdings: &Holdings, lineage: &Lineage) -> Chronology {
         releases
             .iter()
             .copied()
-            .filter(|&id| lineage.gap(id).is_some())
+            .filter(|&id| is_after_gap(id, catalog, lineage))
             .collect()
     };
     Chronology {
@@ -64,6 +66,10 @@ pub fn own_number(change: &Change, release: &Release) -> Option<u64> {
     } else {
         None
     }
+}
+
+fn is_after_gap(release: ReleaseId, catalog: &Catalog, lineage: &Lineage) -> bool {
+    lineage.gap(release).is_some() || catalog.releases[release].is_untold()
 }
 
 fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
@@ -89,6 +95,11 @@ fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
         moments[id] = Moment {
             not_before: inherited.not_before.max(release.facts.date),
             highest_number: inherited.highest_number.max(own_highest),
+            last_gap: if is_after_gap(id, holdings.code.catalog, lineage) {
+                Some(id)
+            } else {
+                inherited.last_gap
+            },
             lists_a_number: own_highest.is_some(),
             is_numbered: mostly_has_numbers || (continues_stream && inherited.is_numbered),
         };
@@ -174,7 +185,7 @@ impl Chronology {
         cuts[cuts.partition_point(|cut| cut.release <= release) - 1].release
     }
 
-    /// The releases whose predecessor the archive lacks, in version order.
+    /// The releases that are the `last_gap` of some, in version order.
     pub fn after_gaps(&self, project: ProjectId) -> &[ReleaseId] {
         &self.after_gaps[project]
     }

@@ -1,5 +1,6 @@
 //! Finds what a run of text or a link refers to.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::keys::{self, may_be_issue};
@@ -157,7 +158,7 @@ pub fn reference_in(text: &str) -> Option<Reference> {
 }
 
 /// The advisories whose ids stand in plain text.
-pub fn advisories_in(text: &str) -> Vec<Reference> {
+pub fn advisories_in(text: &str) -> BTreeSet<Reference> {
     let ids = pattern!(&format!(r"(?ix-u) \b (?: {ADVISORY} ) \b")).find_iter(text);
     ids.map(|id| Reference::advisory(id.as_str())).collect()
 }

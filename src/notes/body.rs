@@ -1,5 +1,6 @@
 //! The text of a section: its headings, its prose and its entries.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ pub struct Body {
     pub new_contributors: Vec<CompactString>,
     pub code_links: Vec<CodeLink>,
     /// The advisories that its prose says the release is open to.
-    pub affected_by: Vec<Reference>,
+    pub affected_by: BTreeSet<Reference>,
 }
 
 /// A link to a commit, a comparison or a release, which may show the project's repository.

@@ -1,5 +1,6 @@
 //! What only a few entries and passages say: versions of dependencies, ranges of advisories, and calls to act.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::reference::Reference;
@@ -15,7 +16,7 @@ pub struct Details {
     /// Set where the entry says no more than a dependency's version.
     pub dependency: Option<Dependency>,
     /// The advisories that it names and does not fix.
-    pub only_named: Vec<Reference>,
+    pub only_named: BTreeSet<Reference>,
     /// Whether it is a heading that names an advisory, with the text below.
     pub is_advisory_section: bool,
     /// The "Affected" and "Fixed" lists of an advisory's section.
@@ -70,7 +71,7 @@ impl Details {
         code_blocks: Vec::new(),
         is_upgrade_note: false,
         dependency: None,
-        only_named: Vec::new(),
+        only_named: BTreeSet::new(),
         is_advisory_section: false,
         ranges: Vec::new(),
     };

@@ -13,7 +13,6 @@ mod history;
 mod limits;
 mod metadata;
 mod passages;
-mod prose;
 mod releases;
 mod repeats;
 #[cfg(test)]

@@ -138,6 +138,8 @@ impl<'a> View<'a> {
         let unlisted = answer::unlisted_candidates(archive, id)
             .into_iter()
             .filter(|&it| is_change(it));
+        let actions = answer::own_actions(archive, id);
+        let urls = self.addresses.actions(archive, &actions);
         let dependencies = answer::dependency_lines(archive, id);
         let images = release
             .images()
@@ -156,9 +158,10 @@ impl<'a> View<'a> {
                 .iter()
                 .map(|&change| view.packed_change_elsewhere(change, id))
                 .collect(),
-            actions: answer::own_actions(archive, id)
+            actions: actions
                 .iter()
-                .map(|it| view.packed_action(it))
+                .zip(urls)
+                .map(|(it, url)| view.packed_action(it, url))
                 .collect(),
             dependencies: dependencies
                 .map(|it| (&*it.name, it.from.as_deref(), it.to.as_deref()))
@@ -235,12 +238,13 @@ impl<'a> View<'a> {
                 [_, _, ..] => addresses.evidence(archive.evidence.first(id)),
                 _ => String::new(),
             },
-            action: action.map(|it| self.packed_action(&it)),
+            action: action
+                .map(|it| self.packed_action(&it, addresses.change_in(archive, id, release))),
             advisories: advisories.collect(),
         }
     }
 
-    fn packed_action(&self, action: &Action) -> PackedAction {
+    fn packed_action(&self, action: &Action, url: String) -> PackedAction {
         let parts = action.parts(self.archive);
         let html = match action.source {
             Source::Change(change) => self.whole_wording(change),
@@ -256,7 +260,7 @@ impl<'a> View<'a> {
         PackedAction {
             kind: action.kind.name(),
             rank: action.kind as u8,
-            url: self.addresses.action(self.archive, action),
+            url,
             title: action.title().map(String::from),
             parts,
             html,

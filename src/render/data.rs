@@ -7,7 +7,7 @@ use serde_tuple::Serialize_tuple;
 
 use super::View;
 use crate::answer::{self, Fix, Strength, Timeline, Verdict};
-use crate::archive::{Id, ProjectId};
+use crate::archive::{Id, ProjectId, ReleaseId};
 use crate::version::Version;
 
 /// A `Timeline` as `timeline.js` reads it: answers by version, and the one at the outset under `""`.
@@ -38,8 +38,8 @@ struct PackedRelease<'a> {
     is_latest: u8,
     /// The place of `gap` among the project's gaps, oldest first.
     gap_rank: usize,
-    /// The sum of 1 if it enters its stream by a guess, 2 if its notes are only prose, and 4 if it is a required stop.
-    flags: u8,
+    /// A letter for each that holds: it enters its stream by a `g`uess, is only `p`rose, is a `r`equired stop, is `u`ntold.
+    flags: String,
 }
 
 impl<'a> View<'a> {
@@ -64,12 +64,24 @@ impl<'a> View<'a> {
                 slug: if slug == version { "" } else { slug },
                 is_latest: (latest == Some(id)).into(),
                 gap_rank: gap.map_or(0, |gap| gaps.partition_point(|&other| other < gap)),
-                flags: u8::from(answer::enters_by_a_guess(self.archive, id))
-                    + 2 * u8::from(answer::is_only_prose(self.archive, id))
-                    + 4 * u8::from(release.facts.is_required_stop),
+                flags: self.flags(id),
             });
         }
         to_json(&rows)
+    }
+
+    fn flags(&self, id: ReleaseId) -> String {
+        let flags = [
+            ('g', answer::enters_by_a_guess(self.archive, id)),
+            ('p', answer::is_only_prose(self.archive, id)),
+            ('r', self.archive[id].facts.is_required_stop),
+            ('u', self.archive[id].is_untold()),
+        ];
+        flags
+            .into_iter()
+            .filter(|(_, holds)| *holds)
+            .map(|(letter, _)| letter)
+            .collect()
     }
 
     /// What "Is it in my version?" answers for each version, as JSON.

@@ -340,6 +340,10 @@ fn a_tag_with_no_notes_is_a_release_that_says_so() {
         (&bare["has_notes"], &bare["tag"], &bare["changes"]),
         (&json!(false), &json!("v1.1.0"), &json!([]))
     );
+    assert_eq!(
+        site.diff("1.0.0", "1.1.0")["without_notes"],
+        json!(["1.1.0"])
+    );
     site.write("content/shop/project.toml", "changes_from_git = true");
     site.run(&["check", "--strict"])
         .fails(&["imported without titles"]);
@@ -362,6 +366,30 @@ fn a_tag_with_no_notes_is_a_release_that_says_so() {
             .keys()
             .all(|name| !name.contains("git.history"))
     );
+}
+
+#[test]
+fn a_patch_with_no_notes_may_have_a_fix_that_git_cannot_tell() {
+    let (site, _) = two_streams(
+        "## 1.1.0\n- Close CVE-2024-1000\n- Close CVE-2024-2000 (#50)\n## 1.0.0",
+        |git| {
+            git.switch("stable", "");
+            git.commit("Check cookies (#20)");
+            git.tag("v1.0.1");
+        },
+    );
+    site.write(
+        "content/shop/CHANGELOG.toml",
+        "releases.\"1.1.0\".date = 2024-01-02",
+    );
+    site.answers(
+        "CVE-2024-1000",
+        &[
+            ("1.0.0", "no"),
+            ("1.0.1", "unknown: No note on the way lists it"),
+        ],
+    );
+    site.answers("CVE-2024-2000", &[("1.0.1", "no")]);
 }
 
 #[test]

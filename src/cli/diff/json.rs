@@ -38,6 +38,10 @@ impl Report<'_> {
                 "probable": comparison.marks_of(archive, fixed.change).contains(&Mark::ProbablyAdded),
             })
         });
+        let actions = comparison
+            .actions
+            .iter()
+            .zip(self.addresses.actions(archive, &comparison.actions));
         let in_prose = comparison.in_prose.iter();
         let in_prose = in_prose.map(|&id| json!({ "version": archive[id].version.as_str(), "url": self.addresses.release(id) }));
         json!({
@@ -45,13 +49,14 @@ impl Report<'_> {
             "from": archive[comparison.from].version.as_str(),
             "to": archive[comparison.to].version.as_str(),
             "yanked": archive[comparison.to].facts.yanked,
-            "actions": Value::from_iter(comparison.actions.iter().map(|action| self.action(action))),
+            "actions": Value::from_iter(actions.map(|(action, url)| self.action(action, url))),
             "advisories": Value::from_iter(advisories),
             "added": self.records(&comparison.added),
             "missing": self.records(&comparison.missing),
             "unconfirmed": self.records(&comparison.unconfirmed),
             "reverted": self.records(&comparison.reverted),
             "gaps": gaps,
+            "without_notes": self.versions(&comparison.untold),
             "guesses": self.versions(&comparison.guesses),
             "in_prose": Value::from_iter(in_prose),
             "bundled": Value::from_iter(bundled),
@@ -61,7 +66,7 @@ impl Report<'_> {
         })
     }
 
-    fn action(&self, action: &Action) -> Value {
+    fn action(&self, action: &Action, url: String) -> Value {
         let archive = self.archive;
         let mut parts = action.parts(archive);
         parts.retain(|part| !part.is_empty());
@@ -72,7 +77,7 @@ impl Report<'_> {
             "kind": action.kind.name(),
             "version": archive[action.release].version.as_str(),
             "text": parts.join("\n"),
-            "url": self.addresses.action(archive, action),
+            "url": url,
             "pull_request": pull_request.and_then(|item| item.pull_request_url()),
         })
     }

@@ -119,16 +119,24 @@ impl Report<'_> {
                 "The way passes through {gaps}, which this archive lacks, so these lists may be incomplete."
             ));
         }
-        if let [first, others @ ..] = &self.versions(&comparison.guesses)[..] {
-            let others = if others.is_empty() {
-                String::new()
-            } else {
-                format!(" and {} more", thousands(others.len()))
-            };
+        if let Some(untold) = first_and_more(&self.versions(&comparison.untold)) {
             sentences.push(format!(
-                "The notes name no predecessor for {first}{others}, so the way there is a guess."
+                "There are no notes for {untold}, so these lists may be incomplete."
+            ));
+        }
+        if let Some(guesses) = first_and_more(&self.versions(&comparison.guesses)) {
+            sentences.push(format!(
+                "The notes name no predecessor for {guesses}, so the way there is a guess."
             ));
         }
         sentences
+    }
+}
+
+/// "1.2.0", or "1.2.0 and 3 more".
+fn first_and_more(versions: &[&str]) -> Option<String> {
+    match versions.split_first()? {
+        (only, []) => Some((*only).to_owned()),
+        (first, others) => Some(format!("{first} and {} more", thousands(others.len()))),
     }
 }

@@ -3,6 +3,8 @@
 mod ranges;
 mod stance;
 
+use std::collections::BTreeSet;
+
 pub use self::ranges::ranges_in;
 pub use self::stance::{affecting, fixed_in_prose};
 use super::topic::Topic;
@@ -12,11 +14,11 @@ use crate::notes::Rich;
 use crate::reference::Reference;
 
 /// The advisories that an entry names and does not fix.
-pub fn only_named(body: &Rich, text: &str) -> Vec<Reference> {
+pub fn only_named(body: &Rich, text: &str) -> BTreeSet<Reference> {
     if body.names_an_advisory() {
         stance::not_fixed_by_entry(text)
     } else {
-        Vec::new()
+        BTreeSet::new()
     }
 }
 

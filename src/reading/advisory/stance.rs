@@ -1,25 +1,27 @@
 //! Tells a sentence that fixes an advisory from one that warns of it or only names it.
 
+use std::collections::BTreeSet;
+
 use crate::markup::advisories_in;
 use crate::reference::Reference;
 use crate::text::pattern;
 
 /// The advisories that a paragraph says its release fixes. Prose has to say so, since it names them for many reasons.
-pub fn fixed_in_prose(text: &str) -> Vec<Reference> {
+pub fn fixed_in_prose(text: &str) -> BTreeSet<Reference> {
     named_where(text, |sentence| {
         claims_a_fix(sentence) && !is_no_fix(sentence)
     })
 }
 
 /// The advisories that prose says its release is open to.
-pub fn affecting(text: &str, is_known_issue: bool) -> Vec<Reference> {
+pub fn affecting(text: &str, is_known_issue: bool) -> BTreeSet<Reference> {
     named_where(text, |sentence| {
         (is_known_issue || warns(sentence)) && !reassures(sentence) && !claims_a_fix(sentence)
     })
 }
 
 /// An entry fixes what it names, unless each sentence that names it says otherwise.
-pub fn not_fixed_by_entry(text: &str) -> Vec<Reference> {
+pub fn not_fixed_by_entry(text: &str) -> BTreeSet<Reference> {
     let mut unfixed = named_where(text, is_no_fix);
     if !unfixed.is_empty() {
         let fixed = named_where(text, |sentence| !is_no_fix(sentence));
@@ -36,8 +38,8 @@ pub fn section_denies_a_fix(heading: &str, text: &str) -> bool {
     is_no_fix(heading) || warns(heading) || reassures(opening) || says_no_fix.is_match(text)
 }
 
-fn named_where(text: &str, holds: impl Fn(&str) -> bool) -> Vec<Reference> {
-    let mut named = Vec::new();
+fn named_where(text: &str, holds: impl Fn(&str) -> bool) -> BTreeSet<Reference> {
+    let mut named = BTreeSet::new();
     for sentence in sentences(text) {
         let advisories = advisories_in(sentence);
         if !advisories.is_empty() && holds(sentence) {
@@ -108,7 +110,7 @@ mod tests {
     use super::*;
     use crate::testing::check_rule;
 
-    fn has_it(found: Vec<Reference>) -> bool {
+    fn has_it(found: BTreeSet<Reference>) -> bool {
         found.contains(&Reference::advisory("CVE-2024-1000"))
     }
 

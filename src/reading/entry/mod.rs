@@ -7,6 +7,7 @@ mod prefix;
 mod table;
 pub mod title;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -58,7 +59,7 @@ pub fn from_passage(blocks: &[Node], around: &Surroundings, markup: Markup) -> E
 /// A passage that fixes these advisories, and no other that it names.
 pub fn from_advisory(
     blocks: &[Node],
-    fixed: &[Reference],
+    fixed: &BTreeSet<Reference>,
     around: &Surroundings,
     markup: Markup,
 ) -> Entry {

@@ -115,6 +115,7 @@ export async function compare(project, from, to, load, releases = lineOf(to).rev
     actions: [...withoutRepeats(own), ...ofChanges].sort((a, b) => byRelease(a, b) || a.rank - b.rank),
     advisories: fixedAdvisories(news.toSorted(byRelease)),
     gaps: gapsOnOneWay(left, gained),
+    untold: oldestFirst([...left, ...gained]).flatMap((it) => (it.isUntold ? it.version : [])),
     guesses: oldestFirst([...left, ...gained]).flatMap((it) => (it.entersByGuess ? it.version : [])),
     inProse: oldestFirst(gained).flatMap((it) => (it.isOnlyProse ? { version: it.version, url: pageOf(it) } : [])),
     isYanked: to.status === "yanked",

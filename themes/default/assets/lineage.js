@@ -13,6 +13,7 @@ import { fetchJson } from "./files.js";
  * @property {boolean} entersByGuess Whether it begins its stream, and its predecessor is a guess.
  * @property {boolean} isOnlyProse
  * @property {boolean} isRequiredStop
+ * @property {boolean} isUntold Whether it has only a tag.
  * @property {Release} [parent]
  */
 
@@ -22,7 +23,7 @@ import { fetchJson } from "./files.js";
  * @param {string} project
  */
 export async function loadReleases(root, project) {
-  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: number][]} */
+  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string][]} */
   const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), "no-cache");
   /** @type {Release[]} */
   const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags]) => ({
@@ -32,9 +33,10 @@ export async function loadReleases(root, project) {
     status,
     slug: slug || version,
     isLatest: latest === 1,
-    entersByGuess: (flags & 1) > 0,
-    isOnlyProse: (flags & 2) > 0,
-    isRequiredStop: (flags & 4) > 0,
+    entersByGuess: flags.includes("g"),
+    isOnlyProse: flags.includes("p"),
+    isRequiredStop: flags.includes("r"),
+    isUntold: flags.includes("u"),
   }));
   for (const [at, [, back]] of rows.entries()) releases[at].parent = back === 0 ? undefined : releases[at - back];
   return releases;

@@ -8,7 +8,7 @@ import { count } from "./dom.js";
 /** @typedef {Comparison & {title: string, from: string, to: string, direction: number, hidden?: Hidden}} Report */
 
 /** What a `comparison.js` of format version 1 does not give. */
-export const LATER_PARTS = { unconfirmed: [], actions: [], advisories: [], guesses: [], inProse: [] };
+export const LATER_PARTS = { unconfirmed: [], actions: [], advisories: [], untold: [], guesses: [], inProse: [] };
 
 /** @param {Comparison} comparison */
 export function counts({ added, missing, reverted, unconfirmed, actions, advisories }) {
@@ -44,8 +44,7 @@ export function inWords({ added, actions, securityLosses, ...others }) {
  * @param {Report} report
  */
 export function remarks(report) {
-  const { from, to, direction, isYanked, gaps, guesses, hidden } = { ...LATER_PARTS, ...report };
-  const otherGuesses = guesses.length > 1 ? ` and ${(guesses.length - 1).toLocaleString("en")} more` : "";
+  const { from, to, direction, isYanked, gaps, untold, guesses, hidden } = { ...LATER_PARTS, ...report };
   const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
   return [
     hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,
@@ -54,9 +53,14 @@ export function remarks(report) {
     isYanked && `${to} was yanked. Choose another target.`,
     gaps.length > 0 &&
       `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`,
-    guesses.length > 0 &&
-      `The notes name no predecessor for ${guesses[0]}${otherGuesses}, so the way there is a guess.`,
+    untold.length > 0 && `There are no notes for ${firstAndMore(untold)}, so these lists may be incomplete.`,
+    guesses.length > 0 && `The notes name no predecessor for ${firstAndMore(guesses)}, so the way there is a guess.`,
   ].flatMap((sentence) => sentence || []);
+}
+
+/** @param {string[]} versions */
+function firstAndMore([first, ...others]) {
+  return others.length > 0 ? `${first} and ${others.length.toLocaleString("en")} more` : first;
 }
 
 /** @param {Report} report */

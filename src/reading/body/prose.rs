@@ -1,10 +1,10 @@
 //! Gathers the blocks that are no changes into runs, and notes what each run asks of a reader who upgrades.
 
-use super::topic::Topics;
-use super::{action, advisory};
 use crate::format::{Kind, Node};
 use crate::markup::Markup;
 use crate::notes::{ActionKind, Block, Body, Prose};
+use crate::reading::topic::Topics;
+use crate::reading::{action, advisory};
 
 /// Blocks that wait to be written together, since raw HTML may span several.
 #[derive(Default)]
