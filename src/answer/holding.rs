@@ -144,12 +144,13 @@ pub(super) fn stand_ins(
     change: ChangeId,
     advisory: IssueId,
 ) -> impl Iterator<Item = ChangeId> {
-    let fixes = archive[advisory]
-        .changes
-        .iter()
-        .copied()
-        .take(MAX_STAND_INS);
-    fixes.filter(move |&other| {
+    let fixes = &archive[advisory].changes[..];
+    let fixes = if fixes.len() <= MAX_STAND_INS {
+        fixes
+    } else {
+        &[]
+    };
+    fixes.iter().copied().filter(move |&other| {
         archive.code().is_shared(change, other)
             && [change, other]
                 .iter()

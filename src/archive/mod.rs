@@ -30,7 +30,7 @@ mod trackers;
 use std::ops::Index;
 
 pub use self::assemble::{FolderInput, NoteInput};
-pub use self::backports::Backports;
+pub use self::backports::{Backports, Reason as BackportReason};
 pub use self::catalog::{Catalog, NoteFile, Project, Release, Stream};
 pub use self::changes::{Change, Changes, LinkedEntry};
 pub use self::chronology::{Chronology, own_number};

@@ -9,7 +9,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use super::rich::Origin;
-use crate::archive::{BreakKind, ChangeId, ComponentId, EvidenceKind, LinkedEntry};
+use crate::archive::{BackportReason, BreakKind, ChangeId, ComponentId, EvidenceKind, LinkedEntry};
 use crate::category::Category;
 use crate::text::truncate;
 
@@ -102,10 +102,10 @@ impl View<'_> {
             }
         }
         if let Some(original) = archive.backports.original(id) {
-            let opening = if original.reason.is_inferred() {
-                "inferred backport of "
-            } else {
-                "backport of "
+            let opening = match original.reason {
+                BackportReason::SameOriginal => "same as ",
+                reason if reason.is_inferred() => "inferred backport of ",
+                _ => "backport of ",
             };
             let label = [opening, &self.short_name(original.change)];
             let explanation = Some(original.reason.explanation());

@@ -103,6 +103,27 @@ fn each_sign_of_a_copy_turns_likely_into_yes() {
 }
 
 #[test]
+fn two_backports_of_an_unlisted_original_are_not_backports_of_each_other() {
+    let (site, git) = two_streams(
+        &format!("## 1.1.1\n- Refuse big cookies (#61)\n{BACKPORT}"),
+        |git| {
+            git.switch("stable", "");
+            git.commit("Backport of #10 (#20)");
+            git.tag("v1.0.1");
+        },
+    );
+    git.commit("Backport of #10 (#61)");
+    git.tag("v1.1.1");
+    import(&site);
+    site.answers("CVE-2024-1000", &[("1.1.0", "no"), ("1.1.1", "yes")]);
+    assert_eq!(
+        release(&site, "1.0.1")["changes"][0]["backport_of"],
+        "https://github.com/acme/shop/pull/10"
+    );
+    has(&site.built().page("releases/shop/1.0.1/"), &["same as #61"]);
+}
+
+#[test]
 fn no_copy_is_no_proof_of_a_loss() {
     let (site, git) = two_streams(
         &format!("## 1.0.2\n- Round the total (#60)\n{BACKPORT}"),

@@ -33,6 +33,8 @@ pub struct Original {
 pub enum Reason {
     Declared,
     History,
+    /// Git shows both to be copies of one that the notes lack.
+    SameOriginal,
     Stated,
     SameTitle,
     SharedKey,
@@ -162,7 +164,11 @@ fn shown_by_git(code: Code) -> Vec<Join> {
             joins.push(Join {
                 backport,
                 original,
-                reason: Reason::History,
+                reason: if of_original.is_some() {
+                    Reason::History
+                } else {
+                    Reason::SameOriginal
+                },
             });
         }
     }
@@ -268,13 +274,17 @@ fn steps(direct: &HashMap<ChangeId, Join>, start: ChangeId) -> impl Iterator<Ite
 
 impl Reason {
     pub fn is_inferred(self) -> bool {
-        !matches!(self, Self::Declared | Self::History | Self::Stated)
+        !matches!(
+            self,
+            Self::Declared | Self::History | Self::SameOriginal | Self::Stated
+        )
     }
 
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Declared => "declared in metadata",
             Self::History => "git shows it",
+            Self::SameOriginal => "git shows that a newer stream has a copy of the same original",
             Self::Stated => "its title says so",
             Self::SameTitle => "same repository and title as a change in a newer stream",
             Self::SamePullRequest => "it cites the pull request of a change in a newer stream",

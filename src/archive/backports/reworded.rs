@@ -7,8 +7,8 @@ use super::inferred::{Inference, MAX_GROUP};
 use super::{Join, Reason, is_in_newer_stream};
 use crate::archive::{ChangeId, IssueId, Issues};
 
-/// How many of the newest changes for the same advisories may be an original. It keeps the pass linear.
-const MAX_CANDIDATES: usize = 500;
+/// More changes than this for the same advisories are not joined. It keeps the pass linear.
+const MAX_FIXES: usize = 500;
 /// Within this many days of a patch, a newer stream's fix is more likely the same fix than a second one.
 const SAME_ROUND_DAYS: i64 = 60;
 
@@ -49,9 +49,9 @@ impl Inference<'_> {
             }
         }
         let mut joins = Vec::new();
-        for group in groups.values() {
+        for group in groups.values().filter(|group| group.len() <= MAX_FIXES) {
             for &backport in group {
-                let mut newest_first = group.iter().copied().rev().take(MAX_CANDIDATES);
+                let mut newest_first = group.iter().copied().rev();
                 if let Some(original) =
                     newest_first.find(|&original| self.is_same_fix(backport, original))
                 {
