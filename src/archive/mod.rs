@@ -96,7 +96,7 @@ pub fn link(
         changes: &changes,
         components: &components,
     };
-    let reverts = reverts::reverts(code, &lineage, &evidence);
+    let reverts = reverts::reverts(code, &lineage, &evidence, &issues);
     let backports = backports::backports(code, &lineage, &issues, &reverts, diagnostics);
     let relandings = relandings::relandings(code, &lineage, &issues, &reverts);
     let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);

@@ -3,9 +3,10 @@
 use foldhash::HashMap;
 
 use super::repository::Code;
-use super::{ChangeId, EvidenceTable, Lineage};
+use super::{ChangeId, EvidenceTable, Issues, Lineage};
 use crate::notes::RevertedTitle;
 use crate::reading::comparable;
+use crate::text::has_whole_key;
 
 /// Real chains have three or four links. The limit keeps questions about them shallow.
 const MAX_CHAIN: usize = 16;
@@ -19,7 +20,12 @@ pub struct Reverts {
     reverted_by: HashMap<ChangeId, Vec<ChangeId>>,
 }
 
-pub fn reverts(code: Code, lineage: &Lineage, evidence: &EvidenceTable) -> Reverts {
+pub fn reverts(
+    code: Code,
+    lineage: &Lineage,
+    evidence: &EvidenceTable,
+    issues: &Issues,
+) -> Reverts {
     let changes = &code.changes.all;
     let named: Vec<_> = changes
         .iter()
@@ -39,6 +45,7 @@ pub fn reverts(code: Code, lineage: &Lineage, evidence: &EvidenceTable) -> Rever
         code,
         lineage,
         evidence,
+        issues,
         by_title,
     };
     let by_git = changes
@@ -49,7 +56,8 @@ pub fn reverts(code: Code, lineage: &Lineage, evidence: &EvidenceTable) -> Rever
             revert,
             search
                 .by_number(revert, title)
-                .or_else(|| search.by_title(revert, title))?,
+                .or_else(|| search.by_title(revert, title))
+                .or_else(|| search.by_key(revert, title))?,
         ))
     });
     let mut reverts = Reverts::default();
@@ -67,6 +75,7 @@ struct Search<'a> {
     code: Code<'a>,
     lineage: &'a Lineage,
     evidence: &'a EvidenceTable,
+    issues: &'a Issues,
     /// The changes with each title that some revert quotes.
     by_title: HashMap<u64, Vec<ChangeId>>,
 }
@@ -110,6 +119,28 @@ impl Search<'_> {
         newest
             .filter(|&id| self.can_undo(revert, id))
             .max_by_key(|&id| (self.code.changes.all[id].number(), id))
+    }
+
+    /// "Revert the fix for SHOP-7" quotes no title. It undoes the one change for that key.
+    fn by_key(&self, revert: ChangeId, title: &RevertedTitle) -> Option<ChangeId> {
+        let changes = &self.code.changes.all;
+        if title.pull_request.is_some() || changes[revert].entry.first_line().contains(['"', '“'])
+        {
+            return None;
+        }
+        let mut issues = self
+            .issues
+            .of_change(revert)
+            .iter()
+            .map(|&id| &self.issues.all[id]);
+        let issue = issues.find(|issue| has_whole_key(&title.quoted, &issue.label))?;
+        let newest = issue.changes.iter().rev().take(MAX_CANDIDATES).copied();
+        let mut fixes = newest
+            .filter(|&id| changes[id].entry.title.reverts.is_none() && self.can_undo(revert, id));
+        match (fixes.next(), fixes.next()) {
+            (only, None) => only,
+            _ => None,
+        }
     }
 
     /// A revert undoes a change of the same code that was opened before it, and that its own release holds.

@@ -185,6 +185,17 @@ fn a_release_that_reverts_its_own_fix_is_not_the_first_to_have_it() {
 }
 
 #[test]
+fn a_revert_may_name_its_target_by_a_key() {
+    let site = Site::of(
+        "## 1.0.2\n- Revert the fix for CVE-2024-1000\n## 1.0.1\n- Check cookies, CVE-2024-1000",
+    );
+    site.answers(
+        "CVE-2024-1000",
+        &[("1.0.1", "yes"), ("1.0.2", "no: It was reverted in 1.0.2.")],
+    );
+}
+
+#[test]
 fn a_revert_may_be_the_fix_of_a_key_inside_the_one_it_quotes() {
     let site = Site::of_case("key-inside-a-longer-key");
     site.answers("SHOP-1", &[("1.0.1", "yes")]);

@@ -5,7 +5,7 @@ mod stance;
 
 use std::collections::BTreeSet;
 
-pub use self::ranges::ranges_in;
+pub use self::ranges::ranges_of;
 pub use self::stance::{affecting, fixed_in_prose};
 use super::topic::Topic;
 use crate::format::Node;
@@ -30,8 +30,10 @@ pub fn section_length(blocks: &[Node]) -> Option<usize> {
     if advisories_in(&title).is_empty() {
         return None;
     }
-    let below = later.iter().take_while(|block| !ends_section(block, level));
-    let below: Vec<_> = below.map(Node::plain).collect();
+    let length = (0..later.len())
+        .take_while(|&at| !ends_section(&later[at], later.get(at + 1), level))
+        .count();
+    let below: Vec<_> = later[..length].iter().map(Node::plain).collect();
     if stance::section_denies_a_fix(&title, &below.concat()) {
         return None;
     }
@@ -39,12 +41,14 @@ pub fn section_length(blocks: &[Node]) -> Option<usize> {
 }
 
 /// A heading of the section's level ends it. So does a deeper one that begins another advisory or a list of changes.
-fn ends_section(block: &Node, level: u8) -> bool {
+fn ends_section(block: &Node, next: Option<&Node>, level: u8) -> bool {
     let Some(own_level) = block.heading_level() else {
         return false;
     };
     let title = block.plain();
-    let begins_changes = Topic::of(&title) != Topic::Changes(None) && !ranges::is_label(&title);
+    let begins_versions = ranges::is_label(&title)
+        && next.is_some_and(|next| ranges::opens_with_versions(&next.plain()));
+    let begins_changes = Topic::of(&title) != Topic::Changes(None) && !begins_versions;
     own_level <= level || begins_changes || !advisories_in(&title).is_empty()
 }
 

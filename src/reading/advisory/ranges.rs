@@ -2,6 +2,8 @@
 
 use std::ops::Bound;
 
+use crate::category::Category;
+use crate::format::Node;
 use crate::notes::ProductRanges;
 use crate::text::pattern;
 use crate::version::{Version, VersionRange};
@@ -15,13 +17,59 @@ const LABEL: &str = r"( (?<affected> affected | affects | vulnerable ) | fixed |
 /// Its last number may be a wildcard, as in `1.21.x`.
 const VERSION: &str = r"v? [0-9]+ (\.[0-9]+)* ( \.[x*?] | \.[0-9]+ ( [-+] [a-uw-z] [\w.+]* \w )? )";
 
-/// Whether a heading opens a list of versions.
+/// Whether a heading may open a list of versions.
 pub fn is_label(heading: &str) -> bool {
-    pattern!(r"(?i)^(affected|vulnerable|fixed|patched) (versions?|releases?|in)\W*$")
-        .is_match(heading)
+    pattern!(&format!(r"(?ix) ^ {LABEL} \W* $")).is_match(heading)
 }
 
-pub fn ranges_in(text: &str) -> Vec<ProductRanges> {
+/// Whether a text opens with a line of versions.
+pub fn opens_with_versions(text: &str) -> bool {
+    let line = text.trim_start().lines().next().unwrap_or_default();
+    read_line(line).is_some() && Category::from_verb(line).is_none()
+}
+
+pub fn ranges_of(blocks: &[Node]) -> Vec<ProductRanges> {
+    let texts: Vec<_> = blocks
+        .iter()
+        .map(|block| {
+            if block.is_table() {
+                table_as_lines(block)
+            } else {
+                block.plain()
+            }
+        })
+        .collect();
+    ranges_in(&texts.join("\n"))
+}
+
+/// Each cell after the title of its column or, where the titles stand at the left, of its row.
+fn table_as_lines(table: &Node) -> String {
+    let rows: Vec<Vec<_>> = table
+        .children()
+        .map(|row| row.children().map(|cell| cell.plain()).collect())
+        .collect();
+    let mut lines = String::new();
+    for row in &rows {
+        match &row[..] {
+            [title, cell] if is_label(title) && !is_label(cell) => {
+                lines += &format!("{title}: {cell}\n")
+            }
+            _ => {
+                let product = if rows[0].first().is_some_and(|title| is_label(title)) {
+                    ""
+                } else {
+                    row.first().map_or("", String::as_str)
+                };
+                for (title, cell) in rows[0].iter().zip(row).filter(|(title, _)| is_label(title)) {
+                    lines += &format!("{title}: {product} {cell}\n");
+                }
+            }
+        }
+    }
+    lines
+}
+
+fn ranges_in(text: &str) -> Vec<ProductRanges> {
     let label = pattern!(&format!(
         r"(?imx) ( ^ | \s ) (versions\ )? {LABEL} \ * ( : | $ )"
     ));
@@ -31,7 +79,9 @@ pub fn ranges_in(text: &str) -> Vec<ProductRanges> {
         let end = labels
             .get(at + 1)
             .map_or(text.len(), |next| next.get_match().start());
-        let lines = text[label.get_match().end()..end].trim().lines();
+        let lines = text[label.get_match().end()..end]
+            .lines()
+            .filter(|line| !line.trim().is_empty());
         for (product, ranges) in lines.take(MAX_LINES).map_while(read_line) {
             let of_product = of_product(&mut products, product);
             if label.name("affected").is_some() {
@@ -176,6 +226,34 @@ mod tests {
             .map(|it| (&*it.product, it.affected.len(), it.fixed.len()))
             .collect();
         assert_eq!(counts, [("", 1, 1), ("proxy", 0, 1)]);
+    }
+
+    #[test]
+    fn tables_and_headings_give_the_same_ranges() {
+        for section in [
+            "| Affected versions | Patched versions |\n|-|-|\n| >= 1.2.0, < 1.2.1 | 1.2.1 |",
+            "| Part | Affected | Fixed in |\n|-|-|-|\n| till | >= 1.2.0, < 1.2.1 | 1.2.1 |",
+            "| Affected | >= 1.2.0, < 1.2.1 |\n|-|-|\n| Fixed | 1.2.1 |",
+            "#### Affected\n- `>=1.2.0 <1.2.1`\n#### Fixed\n- 1.2.1",
+        ] {
+            let note = crate::reading::read_text(
+                "1.2.1.md",
+                &format!("### CVE-2024-1000: Baskets leak\n\n{section}"),
+            );
+            let entry = note.sections[0].body.entries().next().unwrap();
+            let [found] = &entry.details().ranges[..] else {
+                panic!("{section}: {entry:?}")
+            };
+            assert_eq!(
+                (found.affected.len(), found.fixed.len()),
+                (1, 1),
+                "{section}"
+            );
+            assert_eq!(
+                format!("{}; {}", found.affected[0], found.fixed[0]),
+                "from 1.2.0 and before 1.2.1; 1.2.1"
+            );
+        }
     }
 
     proptest! {

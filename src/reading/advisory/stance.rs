@@ -58,22 +58,32 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 fn claims_a_fix(sentence: &str) -> bool {
     let claim = pattern!(
         r"(?ix)
-          ^ \W* ( (it|also|we|we\ have|we've)\  )* ( address(es|ed) | fix(e[sd])? | resolve[sd] | patche[sd] ) \b
+          ^ \W* ( \w+:\  )? ( (it|also|we|we\ have|we've)\  )*
+            ( address(es|ed) | fix(e[sd])? | resolve[sd] | patche[sd] | close[sd] | mitigate[sd] | (contains|includes)\ (\w+\ ){0,2}fix(es)? ) \b
         | \b this \ (\w+\ ){0,2} ( release | version | update | patch ) \b .*
-          \b ( address(es|ing)? | fix(es|ing)? | resolv(es?|ing) | patches ) \b
-        | \b ( updated | upgraded | bumped | built | made ) \b .* \b to\ ( address | fix | resolve | avoid ) \b
-        | \b ( is | are | has\ been | have\ been ) \ (now\ )? ( fixed | addressed | resolved | patched ) ( \W*$ | \ in\ this | \ by )"
+          \b ( address(es|ing)? | fix(es|ing)? | resolv(es?|ing) | patches | closes | mitigates ) \b
+        | \b ( update[sd] | upgrade[sd] | bump(s|ed) | built | made ) \b .* \b to\ ( address | fix | resolve | avoid ) \b
+        | \b ( is | are | has\ been | have\ been ) \ (now\ )? ( fixed | addressed | resolved | patched ) ( \W*$ | \ in\ this | \ by )
+        | \b fix(es)?\ for\ .* \ (is|are)\ included"
     );
     let points_elsewhere = pattern!(
         r"(?ix) \b ( fixed | addressed | resolved | patched ) \  ( upstream | in\ (version\ )?v?[0-9] )
-              | \b ( should | must | please | need\ to ) \b"
+              | \b ( will | planned | next | upcoming | future ) \b"
     );
-    claim.is_match(sentence) && !points_elsewhere.is_match(sentence)
+    let is_advice = pattern!(r"(?i)\b(should|must|please|need to)\b").is_match(sentence)
+        && !speaks_of_the_release(sentence);
+    claim.is_match(sentence) && !points_elsewhere.is_match(sentence) && !is_advice
+}
+
+fn speaks_of_the_release(sentence: &str) -> bool {
+    pattern!(r"(?i)\bthis (\w+ )?(release|version)\b").is_match(sentence)
 }
 
 /// "affected by CVE-…", "CVE-… is not fixed yet".
 fn warns(sentence: &str) -> bool {
-    let is_open = pattern!(r"(?i)\b((affected|impacted) by|(vulnerable|susceptible|exposed) to)\b");
+    let is_open = pattern!(
+        r"(?i)\b((affected|impacted) by|(vulnerable|susceptible|exposed) to|affects this)\b"
+    );
     let is_about_others =
         pattern!(r"(?i)\b(was|were|earlier|previous|prior|older|before|no longer|if|whether)\b");
     (is_open.is_match(sentence) && !is_about_others.is_match(sentence)) || puts_off_a_fix(sentence)
@@ -87,6 +97,7 @@ fn reassures(sentence: &str) -> bool {
 fn puts_off_a_fix(sentence: &str) -> bool {
     pattern!(
         r"(?ix) ( \b not | n.t ) \  ( yet\  | fully\  | been\  )* ( fix(ed)? | address(ed)? | resolved? | patched ) \b
+              | ( ( \b not | n.t ) \  (yet\ )? ( include | contain | have | ship ) | \b without | \b lacks ) \  (\w+\ ){0,2} ( fix | patch )
               | \b no\ (fix|patch) \b | \b ( unfixed | unpatched ) \b | \b will\ be\ ( fixed | addressed | resolved )
               | \b ( still | remains? ) \  ( affected | vulnerable | open ) \b"
     )
@@ -98,11 +109,23 @@ fn is_no_fix(sentence: &str) -> bool {
     let speaks_of_an_earlier_fix = pattern!(
         r"(?i)\b(regression|introduced|caused|broken)\b.* (by|in|from) the (fix|patch) (for|of)\b"
     );
-    let speaks_of_the_release = pattern!(r"(?i)\bthis (release|version)\b|\bknown issue");
     reassures(sentence)
         || puts_off_a_fix(sentence)
+        || is_work_beside_a_fix(sentence)
         || speaks_of_an_earlier_fix.is_match(sentence)
-        || (speaks_of_the_release.is_match(sentence) && warns(sentence) && !claims_a_fix(sentence))
+        || (speaks_of_the_release(sentence) && warns(sentence) && !claims_a_fix(sentence))
+}
+
+/// A test, a page of the manual, an exception for a scanner, or a first step.
+fn is_work_beside_a_fix(sentence: &str) -> bool {
+    pattern!(
+        r"(?ix) ^ \W* ( [\w()]+:\  )? (
+                  add(s|ed)? \  (\w+\ ){0,3} ( tests? | notes? | docs | documentation ) \  ( for | about | on )
+                | document(s|ed)? | prepare[sd]?\ for | partial(ly)?
+                | ( \w*ignore[sd]? | suppress(es|ed)? | silence[sd]? ) \  ( [A-Z]+-[0-9] | GHSA- ) )
+              | \b known\ issue"
+    )
+    .is_match(sentence)
 }
 
 #[cfg(test)]
@@ -123,6 +146,8 @@ mod tests {
                 "Prices are faster. This security release includes a fix for CVE-2024-1000.",
                 "The till is built with Go 1.22.1 to avoid CVE-2024-1000.",
                 "CVE-2024-1000 is now fixed.",
+                "Security: contains a fix for CVE-2024-1000.",
+                "You should upgrade, since this release closes CVE-2024-1000.",
             ],
             &[
                 "This release includes a proxy affected by CVE-2024-1000.",
@@ -131,6 +156,8 @@ mod tests {
                 "CVE-2024-1000 was fixed in 1.0.2.",
                 "Please upgrade the proxy to fix CVE-2024-1000.",
                 "Fixes a regression in the fix for CVE-2024-1000.",
+                "This release does not include the fix for CVE-2024-1000.",
+                "This release prepares the till, and the next will fix CVE-2024-1000.",
                 "We read about CVE-2024-1000.",
             ],
         );
@@ -160,9 +187,13 @@ mod tests {
                 "Say in the manual that the shop is not affected by CVE-2024-1000",
                 "Update the proxy. This does not address CVE-2024-1000",
                 "Fix a crash introduced by the fix for CVE-2024-1000",
+                "Add a regression test for CVE-2024-1000",
+                "ci: trivyignore CVE-2024-1000",
+                "Partial fix for CVE-2024-1000",
             ],
             &[
                 "Update the proxy, which is affected by CVE-2024-1000",
+                "Ignore overlong headers, CVE-2024-1000",
                 "Close CVE-2024-1000. Linux is not affected by CVE-2024-1000",
             ],
         );

@@ -13,7 +13,7 @@ use super::releases::{code_links, date_of_item, read_full_changelog};
 use super::topic::{LABEL_LEVEL, Topic, Topics};
 use crate::category::Category;
 use crate::format::{Kind, Node};
-use crate::markup::Markup;
+use crate::markup::{Markup, advisories_in};
 use crate::notes::{ActionKind, Block, Body, Entry, Facts, Heading, Names, Prose, Rule};
 use crate::release_name::ReleaseName;
 use crate::slug::forge_anchor;
@@ -319,6 +319,7 @@ impl<'a> BodyReader<'a> {
 fn is_label(text: &str, follows_label: bool) -> bool {
     let is_short =
         text.split_whitespace().count() <= MAX_LABEL_WORDS && !text.trim_end().ends_with('.');
+    let is_short = is_short && advisories_in(text).is_empty();
     if is_short && (follows_label || Topic::of(text) != Topic::Changes(None)) {
         return true;
     }

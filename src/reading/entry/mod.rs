@@ -69,7 +69,7 @@ pub fn from_advisory(
     let details = Details {
         only_named: others.cloned().collect(),
         is_advisory_section: blocks[0].is_heading(),
-        ranges: advisory::ranges_in(&entry.text),
+        ranges: advisory::ranges_of(blocks),
         ..*entry.details.take().unwrap_or_default()
     };
     Entry {
@@ -131,9 +131,8 @@ fn details(fragment: &Fragment, own_text: &str, around: &Surroundings) -> Detail
         only_named: advisory::only_named(&fragment.rich, own_text),
         ..Details::default()
     };
-    if around.category == Some(Category::Dependencies) && fragment.rich.mentions().next().is_none()
-    {
-        details.dependency = dependency::read(&fragment.text, around.nearest_category);
+    if !fragment.rich.names_an_advisory() {
+        details.dependency = dependency::read(own_text, around);
     }
     details
 }
