@@ -32,7 +32,11 @@ test("the page and the command agree", async (t) => {
   const [releases, { pick }] = [await site.releases(), random(1)];
   let everything = "";
   const longWay = { project: "long-way", from: "1.0.2", to: "2.1.0" };
-  const choices = [longWay, { ...longWay, component: "till", category: "fixed" }];
+  const choices = [
+    longWay,
+    { ...longWay, component: "till", category: "fixed" },
+    { project: "ferry", from: "2.3.3", to: "2.4.0" },
+  ];
   for (const [from, to] of [
     ["1.0.1", "1.1.1"],
     ["1.1.1", "1.0.1"],
