@@ -124,9 +124,10 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
     let with_fate = |candidates: &[(ChangeId, ReleaseId)], wanted: Fate| -> Vec<_> {
         let mut seen = HashSet::default();
         let mut found = candidates.to_vec();
+        found.retain(|&(change, _)| seen.insert(change));
         found.retain(|&(change, _)| {
             let (start, target) = holdings(change);
-            seen.insert(change) && fate(start, target) == Some(wanted)
+            fate(start, target) == Some(wanted)
         });
         found
     };

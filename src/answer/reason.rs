@@ -127,7 +127,7 @@ impl Fix<'_> {
     }
 }
 
-/// "acme/till#12 in till, scanner".
+/// "acme/till#12 in till". Of several components, only the first is named.
 fn piece_name(archive: &Archive, change: ChangeId) -> String {
     let own = match &archive[change].pull_request {
         Some(item) => item.to_string(),

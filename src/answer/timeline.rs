@@ -141,7 +141,7 @@ impl Bearing {
     ) -> Timeline<T> {
         let mut parents_first = self.cuts;
         parents_first.extend(&self.with_evidence);
-        parents_first.sort_unstable_by_key(|&release| archive.lineage.descent(release).start);
+        archive.lineage.sort_parents_first(&mut parents_first);
         parents_first.dedup();
         let mut turns: Vec<(ReleaseId, T)> = Vec::new();
         for release in parents_first {

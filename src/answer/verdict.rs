@@ -247,12 +247,9 @@ fn is_same_piece(
     let are_parallel = ours
         .iter()
         .all(|&a| theirs.iter().all(|&b| !are_in_one_line(archive, a, b)));
-    let [a, b] = [ours[0], theirs[0]].map(|change| archive.components.of_change(change));
-    let share_a_component =
-        a.is_empty() || b.is_empty() || a.iter().any(|component| b.contains(component));
     archive.code().is_shared(ours[0], theirs[0])
         && (are_parallel
             || is_reverted(ours)
             || is_reverted(theirs)
-            || (is_advisory && share_a_component))
+            || (is_advisory && archive.components.may_overlap(ours[0], theirs[0])))
 }

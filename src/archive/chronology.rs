@@ -75,7 +75,7 @@ fn is_after_gap(release: ReleaseId, catalog: &Catalog, lineage: &Lineage) -> boo
 fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
     let releases = &holdings.code.catalog.releases;
     let mut parents_first: Vec<_> = releases.ids().collect();
-    parents_first.sort_by_key(|&id| lineage.descent(id).start);
+    lineage.sort_parents_first(&mut parents_first);
     let mut moments = Table::filled(Moment::default(), releases.len());
     for id in parents_first {
         let release = &releases[id];

@@ -205,6 +205,14 @@ impl Components {
         &self.of_changes[change]
     }
 
+    /// Whether two changes have a component in common. One that names none may be in any.
+    pub fn may_overlap(&self, a: ChangeId, b: ChangeId) -> bool {
+        let (ours, theirs) = (self.of_change(a), self.of_change(b));
+        ours.is_empty()
+            || theirs.is_empty()
+            || ours.iter().any(|component| theirs.contains(component))
+    }
+
     pub fn names_of_change(&self, change: ChangeId) -> Vec<&str> {
         self.of_change(change)
             .iter()

@@ -247,6 +247,10 @@ impl Lineage {
         self.descents[release].clone()
     }
 
+    pub fn sort_parents_first(&self, releases: &mut [ReleaseId]) {
+        releases.sort_unstable_by_key(|&id| self.descents[id].start);
+    }
+
     /// The release, its parent, and so on.
     pub fn ancestry(&self, release: ReleaseId) -> impl Iterator<Item = ReleaseId> {
         std::iter::successors(Some(release), |&id| self.parent(id))

@@ -182,10 +182,7 @@ impl<'a> Code<'a> {
         {
             return ours == theirs;
         }
-        let (ours, theirs) = (self.components.of_change(a), self.components.of_change(b));
-        ours.is_empty()
-            || theirs.is_empty()
-            || ours.iter().any(|component| theirs.contains(component))
+        self.components.may_overlap(a, b)
     }
 }
 

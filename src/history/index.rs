@@ -108,6 +108,11 @@ impl History {
         shifts.filter(|shift| shift.before != shift.after).collect()
     }
 
+    /// The tag, the one that it follows, and so on.
+    pub fn ancestry(&self, tag: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(tag), |&at| self.tags[at].follows)
+    }
+
     /// The merges that a tag has and the one that it follows does not.
     pub fn new_merges(&self, tag: usize) -> Vec<&Merge> {
         let shifts = self.shifts(self.tags[tag].follows, tag).into_iter();

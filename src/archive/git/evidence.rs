@@ -28,7 +28,7 @@ pub fn add_evidence(
         .ids()
         .filter(|&id| tables.catalog.git_tag(id).is_some())
         .collect();
-    parents_first.sort_by_key(|&id| tables.lineage.descent(id).start);
+    tables.lineage.sort_parents_first(&mut parents_first);
     for release in parents_first {
         tables.refute_early_listings(release, &mut evidence, diagnostics);
         let mut shifts = tables.shifts(release);

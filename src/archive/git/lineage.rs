@@ -17,9 +17,10 @@ pub fn predecessor(
         return by_notes;
     };
     let own = &catalog.releases[release];
+    let earlier_tags = || history.ancestry(tag).skip(1);
     // A draft's tag is no release.
-    let followed = line_of(history, tag)
-        .find_map(|at| catalog.find_release(own.project, &history.tags[at].version));
+    let followed =
+        earlier_tags().find_map(|at| catalog.find_release(own.project, &history.tags[at].version));
     let Some(followed) = followed.filter(|&followed| followed < release) else {
         return by_notes;
     };
@@ -30,7 +31,7 @@ pub fn predecessor(
         Predecessor::None | Predecessor::Guessed(_) => Predecessor::History(followed),
         Predecessor::Stated(parent) if own.facts.previous_rule != Some(Rule::Metadata) => {
             // Notes may sum up several releases. That a final one sums up its own pre-releases is the rule.
-            if line_of(history, tag).any(|at| Some(at) == catalog.releases[parent].facts.git_tag) {
+            if earlier_tags().any(|at| Some(at) == catalog.releases[parent].facts.git_tag) {
                 let skips_a_release =
                     followed != parent && !catalog.releases[followed].is_prerelease();
                 return if skips_a_release {
@@ -57,10 +58,6 @@ pub fn predecessor(
         }
         Predecessor::Stated(_) | Predecessor::Gap { .. } | Predecessor::History(_) => by_notes,
     }
-}
-
-fn line_of(history: &History, tag: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(history.tags[tag].follows, |&at| history.tags[at].follows)
 }
 
 /// One that the stated predecessor has.

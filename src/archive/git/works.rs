@@ -58,8 +58,7 @@ fn new_titles(release: ReleaseId, catalog: &Catalog) -> HashMap<TitleMark, Optio
     let Some((history, tag)) = catalog.git_tag(release) else {
         return by_title;
     };
-    let line = std::iter::successors(Some(tag), |&at| history.tags[at].follows);
-    let own = line.take_while(|&at| {
+    let own = history.ancestry(tag).take_while(|&at| {
         history.tags[at]
             .version
             .has_numbers_of(&history.tags[tag].version)
