@@ -194,7 +194,7 @@ const LABELS: [(Category, &str); 9] = [
     ),
     (
         Category::Added,
-        r"(?x) \b ( add(ed|itions?)? | feat(ures?)? | new ) \b
+        r"(?x) \b ( add(ed|itions?)? | feat(ures?)? | new | usecase ) \b
              | hinzugefügt | ajout | añadid | 新增 | 新特性 | 新功能 | 追加 | 新機能 | добавл",
     ),
     (

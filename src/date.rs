@@ -98,8 +98,8 @@ pub fn exact(text: &str) -> Option<Date> {
 type Reader = fn(&Captures) -> Option<Reading>;
 
 /// The ways to write a date, most certain first.
-static FORMS: LazyLock<[(Regex, Reader); 8]> = LazyLock::new(|| {
-    let forms: [(&str, Reader); 8] = [
+static FORMS: LazyLock<[(Regex, Reader); 10]> = LazyLock::new(|| {
+    let forms: [(&str, Reader); 10] = [
         // 2024-06-03, 2024年6月3日
         (
             r"(?<year>[0-9]{4,5}) ?[-/.–年년] ?(?<month>[0-9]{1,2}) ?[-/.–月월] ?(?<day>[0-9]{1,2})( ?[日일])?",
@@ -122,6 +122,11 @@ static FORMS: LazyLock<[(Regex, Reader); 8]> = LazyLock::new(|| {
             r"(?<year>[0-9]{4})[ /-](?<month>[A-Za-z]{3,9})[ /-](?<day>[0-9]{1,2})",
             by_names,
         ),
+        // 3 Jun 96, where the year can be no day
+        (
+            r"(?<day>[0-9]{1,2})[ -](?<month>[A-Za-z]{3,9})[ -](?<year>[7-9][0-9])",
+            in_last_century,
+        ),
         // 03/06/2024
         (
             r"([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]((?:19|20)[0-9]{2})",
@@ -136,11 +141,10 @@ static FORMS: LazyLock<[(Regex, Reader); 8]> = LazyLock::new(|| {
         (r"[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}", |_| {
             Some(Reading::Invalid)
         }),
-        // 2024-06, June 2024
-        (
-            r"(?:19|20)[0-9]{2}-[01][0-9]|(?<month>[A-Za-z]{3,9}),? [0-9]{4}",
-            without_day,
-        ),
+        // 2024-06
+        (r"(?:19|20)[0-9]{2}-[01][0-9]", without_day),
+        // June 2024
+        (r"(?<month>[A-Za-z]{3,9}),? [0-9]{4}", without_day),
     ];
     forms.map(|(pattern, read)| (Regex::new(pattern).expect("a valid pattern"), read))
 });
@@ -151,6 +155,11 @@ fn by_names(found: &Captures) -> Option<Reading> {
         .ok()
         .or_else(|| month(&found["month"]))?;
     Some(date(&found["year"], month, &found["day"]).map_or(Reading::Invalid, Reading::Exact))
+}
+
+fn in_last_century(found: &Captures) -> Option<Reading> {
+    let year = format!("19{}", &found["year"]);
+    date(&year, month(&found["month"])?, &found["day"]).map(Reading::Exact)
 }
 
 fn in_either_order(found: &Captures) -> Option<Reading> {

@@ -28,10 +28,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     pattern!(r"[\p{Cc}\u{202D}\u{202E}\u{FFFE}\u{FFFF}&&[^\n\t]]").replace_all(text, "\u{FFFD}")
 }
 
-/// Text as the readers expect it: `\n` for every line end, no control characters, and none of what comes along when
+/// Text as the readers expect it: `\n` for every line end, no form feeds or other control characters, and none of what comes along when
 /// files are joined or text is copied from a web page or a terminal.
 pub fn normalized(text: &str) -> String {
-    let stray = pattern!(r"\r\n?|\u{a0}|\u{feff}|\x1b\[[0-9;]*m");
+    let stray = pattern!(r"\r\n?|\u{a0}|\u{feff}|\x0c|\x1b\[[0-9;]*m");
     let text = stray.replace_all(text, |found: &regex::Captures| match &found[0] {
         "\r\n" | "\r" => "\n",
         "\u{a0}" => " ",
@@ -48,6 +48,11 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     } else {
         text
     }
+}
+
+/// Text that was broken over lines, with one space for each break.
+pub fn unwrapped(text: &str) -> String {
+    pattern!(r"[ \t]*\n\s*").replace_all(text, " ").into_owned()
 }
 
 /// One spelling for each accented letter. macOS often stores names decomposed, while editors type them composed.

@@ -5,7 +5,7 @@ use super::holding::{are_in_one_line, is_ever_reverted, tries};
 use super::presumption::Presumption;
 use super::standing::{Standing, Strength, standing};
 use crate::archive::{Archive, ChangeId, Declared, IssueId, ProjectId, Ranges, ReleaseId};
-use crate::version::Version;
+use crate::version::{Scheme, Version};
 
 /// An issue with more fixes than this is an epic, and each of them counts as a piece of its own.
 const MAX_COMPARED: usize = 200;
@@ -192,7 +192,9 @@ impl<'a> Fix<'a> {
 
     /// What the ranges say of versions that are only numbers: each answer holds from its version up to the next.
     pub fn declared_steps(&self) -> Vec<(Version, Option<Declared<'a>>)> {
-        let Some(ranges) = self.ranges else {
+        // The page compares whole numbers, which would misplace a decimal.
+        let is_decimal = self.archive[self.project].numbering.scheme == Some(Scheme::Decimal);
+        let Some(ranges) = self.ranges.filter(|_| !is_decimal) else {
             return Vec::new();
         };
         let ends = ranges

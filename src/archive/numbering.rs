@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
-use crate::notes::Section;
+use crate::notes::{Facts, Section};
 use crate::text::pattern;
 use crate::version::{Numbering, Scheme, StreamNumbers, Version};
 
@@ -44,7 +44,10 @@ pub fn of<'a>(
     config: &ProjectConfig,
 ) -> (Numbering, Option<(&'a Section, Diagnostic)>) {
     let mut numbering = Numbering {
-        scheme: config.versions.or_else(|| packaging_scheme(sections)),
+        scheme: config
+            .versions
+            .or_else(|| packaging_scheme(sections))
+            .or_else(|| decimal_scheme(sections)),
         streams: config
             .stream_numbers
             .unwrap_or_else(|| evident_streams(sections)),
@@ -73,6 +76,9 @@ pub fn of<'a>(
 
 /// Only packagers write `1:1.0`, `-1ubuntu1`, `-1.el8` or a tilde, and they never write `-rc.1`.
 fn packaging_scheme(sections: &[&Section]) -> Option<Scheme> {
+    if let Some(of_format) = sections.iter().find_map(|section| section.version.scheme()) {
+        return Some(of_format);
+    }
     let any = |marks: &regex::Regex| {
         sections
             .iter()
@@ -91,7 +97,45 @@ fn packaging_scheme(sections: &[&Section]) -> Option<Scheme> {
     }
 }
 
-/// A forge's flag decides; or else the date of the plain version; or else that the project moved on without one.
+/// Versions of two numbers are decimals where that order fits their dates better, as with 1.09, 1.1 and 1.11.
+fn decimal_scheme(sections: &[&Section]) -> Option<Scheme> {
+    let with_two_numbers = sections
+        .iter()
+        .filter(|section| section.version.numbers().len() == 2);
+    let scheme = Some(Scheme::Decimal);
+    if with_two_numbers.count() * 2 > sections.len()
+        && misfits(sections, scheme) < misfits(sections, None)
+    {
+        return scheme;
+    }
+    None
+}
+
+/// How many versions, in the order of `scheme`, came out before the one below them or cannot be told from it.
+fn misfits(sections: &[&Section], scheme: Option<Scheme>) -> usize {
+    let numbering = Numbering {
+        scheme,
+        ..Numbering::default()
+    };
+    let mut ordered: Vec<_> = sections
+        .iter()
+        .map(|it| (it.version.read_in(numbering), &it.facts))
+        .collect();
+    ordered.sort_by(|(a, _), (b, _)| a.cmp(b));
+    let is_misfit = |pair: &&[(Version, &Facts)]| {
+        let [(lower, its), (higher, facts)] = pair else {
+            return false;
+        };
+        if lower == higher {
+            lower.as_str() != higher.as_str()
+        } else {
+            its.came_after(facts)
+        }
+    };
+    ordered.windows(2).filter(is_misfit).count()
+}
+
+/// A forge's flag decides; or else that it is said to follow the plain version; or else the date of the plain version; or else that the project moved on without one.
 fn examine<'a>(sections: &[&'a Section], doubt: &Doubt) -> Finding<'a> {
     let is_doubtful = |section: &&Section| {
         section.version.is_prerelease() && (doubt.is_spelled)(&section.version)
@@ -118,6 +162,7 @@ fn examine<'a>(sections: &[&'a Section], doubt: &Doubt) -> Finding<'a> {
         ) {
             (Some(true), _) => early += 1,
             (Some(false), _) => late += 1,
+            (None, _) if follows_own_numbers(section) => late += 1,
             (None, Some(twin)) if twin.came_after(&section.facts) => early += 1,
             (None, Some(twin)) if section.facts.came_after(twin) => late += 1,
             (None, Some(_)) => unsettled = Some(section),
@@ -130,6 +175,14 @@ fn examine<'a>(sections: &[&'a Section], doubt: &Doubt) -> Finding<'a> {
         Some(section) if early == 0 => Finding::Unsettled(section),
         _ => Finding::Prereleases,
     }
+}
+
+/// As in "Changes from 3.5 to 3.5a".
+fn follows_own_numbers(section: &Section) -> bool {
+    let previous = section.facts.previous.as_ref();
+    previous.is_some_and(|previous| {
+        !previous.is_prerelease() && previous.has_numbers_of(&section.version)
+    })
 }
 
 /// Where no version has a third number, and 15.6 comes out no earlier than 16.1, the first number names the stream.

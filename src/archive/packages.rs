@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{NoteId, NoteInput};
+use crate::format;
 use crate::notes::{Drafts, Facts, Section};
 use crate::text::pattern;
 use crate::version::Version;
@@ -20,7 +21,7 @@ pub fn sections_of(notes: &[(NoteId, &NoteInput)], drafts: Drafts) -> Vec<(NoteI
     let mut sections = Vec::new();
     for &(id, note) in notes {
         // The folder of the one changelog that settings name is only where it lies.
-        let is_read_in_place = notes.len() == 1 && !note.name.starts_with("content/");
+        let is_read_in_place = notes.len() == 1 && note.inner == note.name;
         let folder = if is_read_in_place {
             None
         } else {
@@ -43,11 +44,12 @@ pub fn sections_of(notes: &[(NoteId, &NoteInput)], drafts: Drafts) -> Vec<(NoteI
 /// In a monorepo, `cart/CHANGELOG.md` is the changelog of the package `cart`. A folder named for a version, or for
 /// what it holds, is none.
 fn package_folder(note: &str) -> Option<&str> {
-    let found =
-        pattern!(r"(?i)([^/]+)/(changelog|changes|history|news|releases)\.\w+$").captures(note)?;
-    let folder = found.get(1)?.as_str();
+    let folder = note
+        .rsplit('/')
+        .nth(1)
+        .filter(|_| format::is_changelog(note))?;
     let is_version_or_hidden = pattern!(
-        r"(?i)[0-9]\.[0-9]|^v?[0-9]|^\.|^(docs?|src|notes|changelogs?|releases?|old|archived?)$"
+        r"(?i)[0-9]\.[0-9]|^v?[0-9]|^\.|^(docs?|documentation|src|source|en|build|pages|www|about|debian|notes|changelogs?|changes|releases?|release[-_]?notes|old|archived?)$"
     )
     .is_match(folder);
     if is_version_or_hidden {
@@ -63,6 +65,14 @@ fn package_folder(note: &str) -> Option<&str> {
 pub fn split(own_names: &[&str], mut sections: Vec<(NoteId, Section)>) -> Vec<Package> {
     let is_own = |package: &str| own_names.iter().any(|own| is_same_name(package, own));
     name_other_products(&mut sections, is_own);
+    // "Shop-1.1" is no package where other headings say "Shop 1.2".
+    let unpackaged = sections
+        .iter()
+        .filter(|(_, section)| section.package.is_none());
+    let products: BTreeSet<_> = unpackaged
+        .map(|(_, section)| section.product.clone())
+        .collect();
+    let is_own = |package: &str| is_own(package) || products.contains(&package.to_lowercase());
     let mut by_name: BTreeMap<Option<String>, Vec<_>> = BTreeMap::new();
     for (note, section) in sections {
         let name = section.package.clone().filter(|package| !is_own(package));

@@ -58,7 +58,7 @@ pub fn projects(archive: &Archive, typed: Option<&str>) -> Result<Vec<ProjectId>
     }
 }
 
-/// By name or by slug, in any letter case.
+/// By name or by slug, in any letter case. The `cli` of `main/cli` is enough where no other name ends so.
 fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
     let projects = &archive.catalog.projects;
     let is_meant =
@@ -77,6 +77,25 @@ fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
         .find(|found| !found.is_empty())
     {
         return Ok(found);
+    }
+    let ends_so = |name: &str| {
+        name.match_indices('/')
+            .any(|(at, _)| is_meant(&name[at + 1..]))
+    };
+    match projects
+        .ids()
+        .filter(|&id| ends_so(&projects[id].name))
+        .collect::<Vec<_>>()[..]
+    {
+        [] => {}
+        [only] => return Ok(vec![only]),
+        ref several => {
+            return Err(ambiguous(
+                archive,
+                &format!("several projects are called `{typed}`"),
+                several,
+            ));
+        }
     }
     let names: Vec<_> = projects
         .rows()
@@ -101,7 +120,7 @@ pub fn find_release(archive: &Archive, project: ProjectId, typed: &str) -> Optio
     let version = if typed.eq_ignore_ascii_case("unreleased") {
         Version::unreleased()
     } else {
-        Version::parse(typed)?
+        Version::parse_in(typed, archive[project].numbering)?
     };
     archive.catalog.find_release(project, &version)
 }

@@ -68,13 +68,11 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
             .unwrap_or(folder.projects.is_empty()),
     )?;
 
-    let origin = git
-        .origin()
-        .filter(|address| config.repository.is_none() && is_on_a_host(address));
-    let record = Record {
-        repository: origin.and_then(|address| Repository::parse(&address)),
-        tags,
+    let repository = match (&config.repository, git.origin()) {
+        (None, Some(address)) => Repository::of_remote(&address),
+        _ => None,
     };
+    let record = Record { repository, tags };
     replace(&root.join(&file), &history::print(&record))?;
     terminal.status(&format!(
         "Wrote {file}, with {}",
@@ -143,11 +141,6 @@ fn refuse_newer_format(root: &Path, name: &str) -> Result<()> {
         Some(error) => Err(error.in_file(name)),
         None => Ok(()),
     }
-}
-
-/// A clone of a local folder shows no address.
-fn is_on_a_host(address: &str) -> bool {
-    pattern!(r"^((https?|ssh|git)://|[\w.-]+@[\w.-]+:)").is_match(address)
 }
 
 /// The old file stays until the new one is whole.

@@ -137,11 +137,13 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
         {
             Some(found) => {
                 let hint = did_you_mean(&found[1], found[2].split('`').skip(1).step_by(2));
-                Diagnostic::error(
-                    format!("unknown key `{}`", &found[1]),
-                    format!("{hint}the keys here are {}", &found[2]),
-                )
+                let remedy = place_of_key(&found[1]).unwrap_or_else(|| format!("{hint}the keys here are {}", &found[2]));
+                Diagnostic::error(format!("unknown key `{}`", &found[1]), remedy)
             }
+            None if message.starts_with("duplicate key") => Diagnostic::error(
+                "this key or table is set twice",
+                "change the line above that sets it; below lines such as `projects.main.notes = …`, write a project's other keys in the same way",
+            ),
             None if message.ends_with("expected a string") => {
                 Diagnostic::error(message, "put the value in quotes")
             }
@@ -152,4 +154,24 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
         };
         diagnostic.on_line(error.span().map_or(1, |span| line_at(text, span.start)))
     })
+}
+
+/// Where a key belongs that is right, but stands in the wrong table or file.
+fn place_of_key(key: &str) -> Option<String> {
+    if has_key::<Config>(key) {
+        return Some(format!(
+            "`{key}` belongs at the top of config.toml, above the first line in [brackets]"
+        ));
+    }
+    if has_key::<ProjectConfig>(key) {
+        return Some(format!(
+            "`{key}` belongs to a project: in config.toml write `projects.main.{key} = …`, or put it under [projects.main]"
+        ));
+    }
+    None
+}
+
+fn has_key<T: DeserializeOwned>(key: &str) -> bool {
+    let trial = serde_json::from_value::<T>(serde_json::json!({ key: null }));
+    !trial.is_err_and(|error| error.to_string().starts_with("unknown field"))
 }

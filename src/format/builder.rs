@@ -1,15 +1,18 @@
 //! Builds a [`Document`] for any format, within the limit on nesting that keeps every walk through it shallow.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::document::{Document, Kind, Stored};
+use super::lines::{self, Line};
 use super::raw_html::{Nesting, UsedTags};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::line_at;
+use crate::text::{line_at, pattern};
 
 /// For each of: lists and quotes, emphasis and links, and tags of HTML.
 const MAX_NESTING: usize = 100;
+const MAX_WARNINGS: usize = 20;
 
 #[derive(Default)]
 pub struct Builder<'a> {
@@ -23,6 +26,7 @@ pub struct Builder<'a> {
     open_html: Nesting,
     /// The tags among the words of the current block. Only its end shows which of them are more than text.
     tags_among_words: Vec<String>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Builder<'a> {
@@ -86,12 +90,76 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// Adds a node that has only this text in it.
+    pub fn text_in(
+        &mut self,
+        kind: Kind<'a>,
+        text: impl Into<Cow<'a, str>>,
+        source: Range<usize>,
+    ) -> Result<()> {
+        self.open(kind, source.clone())?;
+        self.leaf(Kind::Text(text.into()), source)?;
+        self.close()
+    }
+
+    /// Adds a part of the text in which nothing is markup. A line end, with the space around it, is a soft break.
+    pub fn words(&mut self, source: Range<usize>) -> Result<()> {
+        let mut start = source.start;
+        for gap in pattern!(r"[ \t]*\n\s*").find_iter(&self.text[source.clone()]) {
+            let gap = source.start + gap.start()..source.start + gap.end();
+            self.run_of_text(start..gap.start)?;
+            start = gap.end;
+            self.leaf(Kind::SoftBreak, gap)?;
+        }
+        self.run_of_text(start..source.end)
+    }
+
+    fn run_of_text(&mut self, source: Range<usize>) -> Result<()> {
+        if source.is_empty() {
+            return Ok(());
+        }
+        self.leaf(Kind::Text(self.text[source.clone()].into()), source)
+    }
+
+    /// Adds lines as a block of code, unless all are blank.
+    pub fn preformatted(&mut self, language: &'a str, code: &[Line]) -> Result<()> {
+        let code = &code[lines::count_while(code, Line::is_blank)..];
+        if code.is_empty() {
+            return Ok(());
+        }
+        let language = Some(language.into());
+        self.text_in(
+            Kind::CodeBlock { language },
+            lines::preformatted(code),
+            lines::source(code),
+        )
+    }
+
+    pub fn is_in_list(&self) -> bool {
+        let innermost = self.open.last().map(|&at| &self.nodes[at].kind);
+        matches!(innermost, Some(Kind::List { .. }))
+    }
+
+    /// For a parser whose own calls may nest where no node does.
+    pub fn refuse_depth(&self, depth: usize, offset: usize) -> Result<()> {
+        self.refuse_unless(depth <= MAX_NESTING, offset)
+    }
+
+    /// Notes a slip at this place in the text. Past the first few, more would only bury them.
+    pub fn warn(&mut self, warning: Diagnostic, offset: usize) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings
+                .push(warning.on_line(line_at(self.text, offset)));
+        }
+    }
+
     pub fn finish(self) -> Document<'a> {
         assert!(self.open.is_empty(), "every node is closed");
         Document {
             text: self.text,
             nodes: self.nodes,
             line_ends: OnceLock::new(),
+            warnings: self.warnings,
         }
     }
 

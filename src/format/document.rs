@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use crate::diagnostic::Diagnostic;
 use crate::text::pattern;
 
 pub struct Document<'a> {
@@ -11,6 +12,8 @@ pub struct Document<'a> {
     pub(super) text: &'a str,
     pub(super) nodes: Vec<Stored<'a>>,
     pub(super) line_ends: OnceLock<Vec<usize>>,
+    /// The slips that its parser met.
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 pub(super) struct Stored<'a> {
@@ -52,6 +55,9 @@ pub enum Kind<'a> {
     /// A link whose label is its address.
     AutoLink(Cow<'a, str>),
     Image(Cow<'a, str>),
+    /// The number of an issue or a pull request, where the syntax says which it is.
+    Issue,
+    PullRequest,
     /// One tag or comment among words.
     Html(Cow<'a, str>),
     SoftBreak,

@@ -1,36 +1,34 @@
 //! The syntaxes that notes are written in. Each builds a [`Document`], and knows nothing of changes or categories.
 //!
-//! A new syntax is one module here and a line in [`FORMATS`].
+//! A new syntax is one module here and a line in `names`.
 
+mod asciidoc;
 mod builder;
 mod document;
+pub mod lines;
 pub mod markdown;
+mod names;
+pub mod plain;
 pub mod raw_html;
+mod recognise;
+mod rst;
 
 use std::borrow::Cow;
 
 pub use self::builder::Builder;
 pub use self::document::{Alert, Alignment, Document, Kind, Node};
+use self::names::{Format, format_of};
+pub use self::names::{
+    is_changelog, is_json, is_named_as_notes, is_note, is_note_by_name, stem, was_attachment,
+};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::notes::Section;
-use crate::text::pattern;
 
-/// By extension. These files are notes, and all others are not.
-const FORMATS: [(&str, Format); 4] = [
-    ("md", Format::Text(&markdown::SYNTAX)),
-    ("markdown", Format::Text(&markdown::SYNTAX)),
-    ("txt", Format::Text(&markdown::SYNTAX)),
-    ("json", Format::Json),
-];
-
-#[derive(Clone, Copy)]
-enum Format {
-    Text(&'static Syntax),
-    /// It has a structure of its own, from which its reader builds sections directly.
-    Json,
-}
+pub const DEEPEST_HEADING: u8 = 6;
 
 pub struct Syntax {
+    /// What `check --verbose` prints.
+    pub name: &'static str,
     /// Mends what was plainly meant as this syntax. It keeps every line's number, as do the next.
     pub mend: fn(&str) -> Cow<'_, str>,
     /// Ways to find the headings in a text that has none for its releases, likeliest first.
@@ -40,41 +38,27 @@ pub struct Syntax {
     pub slips: fn(&Document, &[Section]) -> Vec<Diagnostic>,
 }
 
-fn format_of(file_name: &str) -> Option<Format> {
-    let (_, extension) = file_name.rsplit_once('.')?;
-    FORMATS
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(extension))
-        .map(|&(_, format)| format)
-}
-
-pub fn is_note(file_name: &str) -> bool {
-    format_of(file_name).is_some()
-}
-
-pub fn is_json(file_name: &str) -> bool {
-    matches!(format_of(file_name), Some(Format::Json))
-}
-
-/// A file that settings name as notes may have any extension, and is then taken for Markdown.
-pub fn syntax_of(file_name: &str) -> &'static Syntax {
-    match format_of(file_name) {
-        Some(Format::Text(syntax)) => syntax,
-        Some(Format::Json) | None => &markdown::SYNTAX,
+impl Syntax {
+    /// One whose parser does all that is needed.
+    const fn new(name: &'static str, parse: fn(&str) -> Result<Document<'_>>) -> Self {
+        Self {
+            name,
+            mend: |text| text.into(),
+            guess_headings: &[],
+            parse,
+            slips: |document, _| document.warnings.clone(),
+        }
     }
 }
 
-/// Whether a file has one of the usual names of a changelog, in a syntax that is read.
-pub fn is_changelog(file_name: &str) -> bool {
-    pattern!(r"(?i)^(changelog|changes|history|news|releases)\.\w+$").is_match(file_name)
-        && matches!(format_of(file_name), Some(Format::Text(_)))
+/// Whether a file's name leaves its syntax open. One that settings name as notes may have any name.
+pub fn is_unmarked_text(name: &str) -> bool {
+    matches!(format_of(name), Some(Format::Text) | None)
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn changelogs() {
-        let leaves = ["README.md", "releases.json", "CHANGELOG.pdf"];
-        crate::testing::check_rule(super::is_changelog, &["CHANGELOG.md", "news.TXT"], &leaves);
+pub fn syntax_of(name: &str, text: &str) -> &'static Syntax {
+    match format_of(name) {
+        Some(Format::Marked(syntax)) => syntax,
+        Some(Format::Text | Format::Json) | None => recognise::syntax_in(text),
     }
 }

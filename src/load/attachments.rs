@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::ReadNote;
 use crate::diagnostic::Diagnostic;
+use crate::format::is_named_as_notes;
 use crate::notes::Drafts;
 use crate::reading;
 use crate::source::{self, File};
@@ -47,44 +48,9 @@ impl LinkedFiles {
         self.public.contains(&composed(&file.name))
     }
 
-    fn lead_to(&self, file: &File) -> bool {
+    pub fn lead_to(&self, file: &File) -> bool {
         self.all.contains(&composed(&file.name).to_lowercase())
     }
-}
-
-/// Whether a file that could hold notes is a download instead: a note links to it, and it does not show itself to be
-/// notes. `shop-1.1.0-checksums.txt` and `settings.json` are downloads; `1.0.0.txt` and `releases.json` are not.
-pub fn is_download(note: &ReadNote, links: &LinkedFiles) -> bool {
-    let content = &note.content;
-    if !links.lead_to(&note.source.file) || content.has_drafts() || content.states_version {
-        return false;
-    }
-    let is_broken = content.diagnostics.iter().any(Diagnostic::is_error);
-    if content.sections.is_empty() && content.introduction.is_none() && !is_broken {
-        return true;
-    }
-    match note.source.file.extension().as_str() {
-        "json" => content.sections.is_empty() && !is_named_as_notes(note.source.file.base_stem()),
-        "txt" => {
-            let lists_changes_under_a_version = content
-                .sections
-                .iter()
-                .any(|section| section.anchor.is_some() && section.body.entries().next().is_some());
-            !is_named_as_notes(note.source.file.base_stem()) && !lists_changes_under_a_version
-        }
-        _ => false,
-    }
-}
-
-/// Whether a name without its extension is that of a changelog, or is only a version.
-fn is_named_as_notes(stem: &str) -> bool {
-    pattern!(
-        r"(?ix)
-          ^ (.*[-_.\ ])? (change[-_]?logs? | changes | history | news | releases | rel(ease)?[-_\ ]?notes | whats[-_]?new)
-            ( [-_.\ ]? v? [0-9][0-9a-z.]* | [-_.](old|archive) )? $
-        | ^ v? [0-9]+ (\.[0-9]+)+ ( [-.]? (alpha|beta|rc|pre|dev|a|b) \.? [0-9]* )? $"
-    )
-    .is_match(stem)
 }
 
 /// Those of `files` that go out.
@@ -141,15 +107,18 @@ fn is_leftover(name: &str) -> bool {
 
 /// The warning for a file that is named like notes, in a format that no reader takes.
 pub fn unread_changelog(file: &File) -> Option<Diagnostic> {
-    let is_text = pattern!(
-        r"^(rst|rest|mdx|adoc|asciidoc|org|textile|rdoc|pod|wiki|mdown|mkd|mkdn|text|xml|ya?ml)$"
-    );
-    let has_text_extension =
-        is_text.is_match(&file.extension()) && is_named_as_notes(file.base_stem());
-    if !has_text_extension && !is_named_as_notes(file.base_name()) {
-        return None;
-    }
-    let remedy = "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note";
+    let remedy = match file.extension().as_str() {
+        _ if !is_named_as_notes(file.base_stem()) => return None,
+        "xml" | "yaml" | "yml" => {
+            "convert it to the JSON that relsite reads, a list such as \
+            [{\"tag_name\": \"1.2.0\", \"published_at\": \"2025-03-04\", \"body\": \"- A change\"}]; \
+            if it is meant as a download, link to it from a note"
+        }
+        "org" | "textile" | "rdoc" | "pod" | "wiki" | "rd" => {
+            "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note"
+        }
+        _ => return None,
+    };
     let warning = Diagnostic::warning(
         "this file is named like release notes, but its format is not read",
         remedy,
@@ -194,17 +163,6 @@ mod tests {
     fn check(rule: fn(&str) -> bool, takes: &str, leaves: &str) {
         let [takes, leaves] = [takes, leaves].map(|names| names.split(' ').collect::<Vec<_>>());
         crate::testing::check_rule(rule, &takes, &leaves);
-    }
-
-    #[test]
-    fn names_of_notes() {
-        let takes =
-            "CHANGELOG NEWS Changes release-notes shop-changelog CHANGELOG-1.8 1.0.0 v2.0.0-rc.1";
-        check(
-            is_named_as_notes,
-            takes,
-            "shop-1.1.0-checksums 1.1.0-checksums SHA256SUMS exchanges settings",
-        );
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! From a survey of the files to a linked archive, reading only what changed since the last time.
 
 mod attachments;
+mod uses;
 
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::attachments::LinkedFiles;
+use self::uses::Use;
 use crate::addresses::Addresses;
 use crate::archive::{self, Archive, FolderInput, NoteInput};
 use crate::config::ProjectConfig;
@@ -74,19 +76,17 @@ impl Loader {
             }
         });
 
+        let mut diagnostics = survey.diagnostics.clone();
+        for folder in &mut folders {
+            let strays = folder.notes.extract_if(.., |note| uses::is_stray(note));
+            let names: Vec<_> = strays.map(|note| note.source.file.name.clone()).collect();
+            diagnostics.extend(uses::remark_on_strays(&names));
+        }
         let linked = LinkedFiles::of(all_notes(&folders).chain(&introduction), drafts);
         let mut files = survey.attachments.clone();
         for folder in &mut folders {
-            let downloads = folder
-                .notes
-                .extract_if(.., |note| attachments::is_download(note, &linked));
-            files.extend(
-                downloads
-                    .map(|note| note.source.file.clone())
-                    .filter(|file| file.name.starts_with("content/")),
-            );
+            folder.take_downloads(&linked, &mut files);
         }
-        let mut diagnostics = survey.diagnostics.clone();
         diagnostics.extend(
             all_notes(&folders)
                 .chain(&introduction)
@@ -102,7 +102,7 @@ impl Loader {
         if all_notes(&folders).all(|note| note.content.sections.is_empty())
             && !diagnostics.iter().any(Diagnostic::is_error)
         {
-            let remedy = "put notes in content/, with names that end in .md, name them in a project's `notes`, or run `relsite import git`";
+            let remedy = "put notes in content/, name them in a project's `notes`, or run `relsite import git`";
             diagnostics.push(Diagnostic::warning(
                 "no release was found, so the site is empty",
                 remedy,
@@ -186,6 +186,19 @@ fn all_notes<'a, 's>(folders: &'a [ReadFolder<'s>]) -> impl Iterator<Item = &'a 
 }
 
 impl ReadFolder<'_> {
+    /// Moves the files that are no notes after all to `files`. Only those of `content/` are ever published.
+    fn take_downloads(&mut self, linked: &LinkedFiles, files: &mut Vec<File>) {
+        self.notes.retain(|note| {
+            let file = &note.source.file;
+            let is_in_content = file.name.starts_with("content/");
+            let usage = uses::use_of(note, linked);
+            if usage != Use::Notes && is_in_content {
+                files.push(file.clone());
+            }
+            usage != Use::Download || !(is_in_content || note.source.is_only_found)
+        });
+    }
+
     fn input(&self) -> FolderInput {
         FolderInput {
             name: self.name.to_owned(),

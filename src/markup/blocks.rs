@@ -4,6 +4,7 @@ use super::safe_html::{Attribute, FOCUSABLE};
 use super::{Writer, highlight};
 use crate::format::raw_html::UsedTags;
 use crate::format::{Alert, Alignment, Kind, Node};
+use crate::notes::Role;
 use crate::slug;
 use crate::text::printable;
 
@@ -60,6 +61,8 @@ impl<'a> Writer<'a> {
             }
             Kind::AutoLink(url) => self.link(url, &node.plain()),
             Kind::Image(url) => self.image(url, &node.plain(), None),
+            Kind::Issue => self.numbered(&node.plain(), Role::Issue),
+            Kind::PullRequest => self.numbered(&node.plain(), Role::PullRequest),
             Kind::Html(tag) => self.raw_html(tag, used_tags),
             Kind::SoftBreak if !self.markup.keeps_lines => self.text(" "),
             Kind::SoftBreak | Kind::HardBreak => self.empty("br", &[], " "),

@@ -38,6 +38,12 @@ pub fn mention(word: &str, before: &str, after: &str) -> Option<Mention> {
             Role::Issue,
         ));
     }
+    if pattern!(r"(?i)^debian\b[^/-]*$").is_match(head) {
+        return Some(unlinked(
+            Reference::Ticket(format_compact!("Debian#{number}")),
+            Role::Issue,
+        ));
+    }
     if head == "#" && names_other_tracker(before) {
         return None;
     }

@@ -31,6 +31,23 @@ impl Writer<'_> {
         }
     }
 
+    /// Writes a number that is known to be that of an issue, or of a pull request.
+    pub(super) fn numbered(&mut self, written: &str, role: Role) {
+        let mut mention = match mentions::scan(written, self.markup.trackers).pop() {
+            Some((place, Found::Mention(mention)))
+                if place.len() == written.len() && self.in_label.is_none() =>
+            {
+                mention
+            }
+            _ => return self.text(written),
+        };
+        if let Reference::Forge(item) = &mut mention.reference {
+            item.is_called_pull_request = role == Role::PullRequest;
+            mention.role = role;
+        }
+        self.mention(mention, written);
+    }
+
     /// Marks a place that links in notes can lead to.
     pub fn anchor(&mut self, name: &str) {
         self.flush();

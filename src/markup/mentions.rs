@@ -29,8 +29,8 @@ pub fn scan<'a>(text: &'a str, trackers: &[Tracker]) -> Vec<(Range<usize>, Found
           (?: https?:// | www\.[\w-]+\. ) (?u: [^\s<>\p{{Cc}}\u{{2010}}-\u{{2027}}\u{{3000}}-\u{{303f}}\u{{ff00}}-\u{{ffef}}] )+
         | [\w.+-]+ @ [A-Za-z][\w-]* (?: \.[\w-]+ )* \. [A-Za-z]{{2,}}    # an e-mail address
         | (?i: {ADVISORY} )
-        | (?i: lp | launchpad ) :? \ ? \# [0-9]+
-        | (?i: (?:rh)?bz | bugs? | bugzilla ) [\ \#:]{{0,2}} [0-9]+    # Bug 1715020
+        | (?i: lp | launchpad | debian ) :? \ ? \# [0-9]+
+        | (?i: (?:rh)?bz | (?:rh)?bugs? | bugzilla ) [\ \#:]{{0,2}} [0-9]+    # Bug 1715020
         | [A-Za-z][A-Za-z0-9_]+ - [0-9]+                             # SHOP-7
         | (?: [\w.-]+ (?: / [\w.-]+ )+ )? [\#!] [0-9]+                      # acme/cart#12
         | @ [A-Za-z0-9][\w-]* (?: \[bot\] )?

@@ -29,7 +29,7 @@ pub type Few<T> = SmallVec<[T; 2]>;
 /// What one file says. Diagnostics have their line, and leave naming the file to the caller.
 #[derive(Debug, Default)]
 pub struct Note {
-    /// The name of the reader, for `check --verbose`.
+    /// The name of the reader or, for the general one, of the syntax. It is for `check --verbose`.
     pub dialect: &'static str,
     pub sections: Vec<Section>,
     /// Text that belongs to no release: an `_index.md`, or what stands above the first of many releases.

@@ -80,6 +80,7 @@ fn with_front_matter(input: &Input, read: fn(&Input) -> Result<Note>) -> Result<
     let (front_matter, text) = front_matter::split(input.text)?;
     let metadata = input.metadata.clone().or(front_matter);
     if !format::is_json(input.name) {
+        format::lines::refuse_long_lines(input.text)?;
         front_matter::refuse_unread_draft_mark(input.text, &metadata)?;
     }
     let note = read(&Input {
@@ -97,15 +98,18 @@ fn read_note(input: &Input) -> Result<Note> {
     let dialect = dialect::choose(input);
     let mut note = (dialect.read)(input)?;
     limits::refuse_too_many_changes(&note)?;
-    note.dialect = dialect.name;
+    if note.dialect.is_empty() {
+        note.dialect = dialect.name;
+    }
     note.states_version = input.metadata.version.is_some();
     input.metadata.apply(&mut note);
     Ok(note)
 }
 
 fn read_introduction(input: &Input) -> Result<Note> {
-    let syntax = format::syntax_of(input.name);
-    let document = (syntax.parse)(input.text)?;
+    let syntax = format::syntax_of(input.name, input.text);
+    let text = (syntax.mend)(input.text);
+    let document = (syntax.parse)(&text)?;
     let mut blocks = document.blocks();
     let stated = input.metadata.title.clone();
     let heading = blocks

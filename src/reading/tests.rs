@@ -1,6 +1,7 @@
 //! Properties that hold for any input. What each dialect understands is tested through the binary.
 
 use proptest::prelude::*;
+use proptest::test_runner::TestCaseResult;
 
 use super::*;
 use crate::notes::Block;
@@ -90,20 +91,114 @@ const PIECES: &[&str] = &[
     " in ", "**", "\t", "\"", "{", "}",
 ];
 
+/// A file's name, its opening, and lines as such files have them.
+#[rustfmt::skip]
+const OTHER_FORMATS: &[(&str, &str, &[&str])] = &[
+    ("a.rst", "1.2.0\n=====\n\n", &[
+        "", "", "W W.", "\nW W\n~~~~~\n", "\n1.1.0 W\n=======\n", "- W (:issue:`12`)", "  - W", "    W", "#. W", ":W: W", "W::",
+        "\n.. note:: W\n   W\n", "\n.. W:: W\n   :W: W\n\n   W\n", "\n.. code-block:: sh\n\n   W\n", "- :class:`W` ``W`` `W`",
+        "- :odd:`W` *W* **W** |W| W_", "`W <https://a.example/W>`_", "| W", "\n.. [1] W\n", "\n== ==\nW  W\n== ==\n",
+        "\n.. change::\n   :tags: W\n\n   W\n", "\n.. list-table:: W\n\n   * - W\n     - W\n", "----", "<script>W</script>",
+    ]),
+    ("a.adoc", "== 1.2.0\n\n", &[
+        "", "", "W W.", "=== W W", "== 1.1.0 W", "* W (#12)", "** W", ". W", "W:: W", "\nW::\n* W", "\n.W\nW", "NOTE: W", "  W",
+        "\n----\nW\n----\n", "\n====\nW\n====\n", "\n|===\n|W |W\n|===\n", "odd:W[W] {W} `W` *W* #W#", "https://a.example[W]",
+        "W footnote:[W] <<a,W>>", "+++<script>W</script>+++", "\ninclude::W[]\n", "+",
+    ]),
+    ("a.mdx", "# 1.2.0\n\n", &[
+        "", "", "W W.", "## W W", "- W <Badge text=\"W\" />", "  - <Term>W</Term>", "<Tab title=\"W\">", "</Tab>", "    W", "<Note>",
+        "</Note>", "\nimport W from 'W'\n", "{W}", "```\n<Tab>W\n```", "<Odd\n  name=\"W\"\n/>",
+    ]),
+    ("NEWS", "1.2.0\n\n", &[
+        "", "", "W W.", "W W:", "W\n-----", "[ W ]", "1.1.0 (2024-01-02) W", "- W", "\t* W", "    - W", "** W", "  W W", "      W",
+        "#12: W", "  #12 #13  W", "3. W", "o W `W`", "cart: W", "----", "W    W", "== W ==", "Released W", "<b>W</b>",
+    ]),
+    ("changelog", "shop (1.2-1) unstable; urgency=low\n", &[
+        "", "  * W (Closes: #12)", "    W", "    - W LP: #12", "  [ W W ]", "  W:", "\tW <a@example.org>",
+        " -- W <a@example.org>  Mon, 03 Jun 2024 10:00:00 +0000\n\nshop (1.1-1) W; urgency=low",
+    ]),
+    ("a.spec", "%changelog\n* Mon Jun 03 2024 Ann - 1.2-1\n", &[
+        "", "- W (#1234567)", "  W %%W", "W: W", "* Mon Jan 01 2024 W <a@example.org> - 1.1-1", "* Mon Jan 01 2024 W", "* W",
+    ]),
+];
+
+/// What means something in one of those formats.
+#[rustfmt::skip]
+const MORE_PIECES: &[&str] = &[
+    "\n  ", "\n.. ", "::", "raw:: html", "image:: ", ":issue:", ":pypi:", "``", "`_", "_", "\n===\n", "== ", "\n----\n", "++++", "pass:[",
+    "link:", "javascript:x", "\n:a: ", "{a}", "<Tab title=\"", "/>", "import a from ", " -- ", "Closes: ", "\\",
+];
+
+/// A name and an opening of [`OTHER_FORMATS`], with some of their lines.
+fn note_in_other_format() -> impl Strategy<Value = (&'static str, &'static str, Vec<&'static str>)>
+{
+    prop::sample::select(OTHER_FORMATS).prop_flat_map(|(name, opening, lines)| {
+        (
+            Just(name),
+            Just(opening),
+            prop::collection::vec(prop::sample::select(lines), 0..25),
+        )
+    })
+}
+
+fn check_words(name: &str, opening: &str, lines: &[&str]) -> TestCaseResult {
+    let template = lines.join("\n");
+    let mut text = opening.to_owned();
+    let words: Vec<_> = (0..template.matches('W').count())
+        .map(|number| format!("word{number}x"))
+        .collect();
+    for (piece, word) in template
+        .split('W')
+        .zip(words.iter().map(String::as_str).chain([""]))
+    {
+        text.extend([piece, word]);
+    }
+    let shown = shown(&read_text(name, &text));
+    for word in &words {
+        prop_assert!(shown.contains(word), "{word} is lost from {name}:\n{text}");
+    }
+    Ok(())
+}
+
+fn check_inert(note: &Note) -> TestCaseResult {
+    let bodies = || note.sections.iter().map(|section| &section.body);
+    let active =
+        crate::text::pattern!(r#"<script|<[^>]* onerror=|href="javascript|[\x00-\x08\x1b]"#);
+    for rich in bodies().flat_map(|body| body.texts()) {
+        prop_assert!(!active.is_match(&rich.html), "{}", rich.html);
+    }
+    let count = |wanted: fn(&Block) -> bool| {
+        bodies()
+            .flat_map(|body| &body.blocks)
+            .filter(|block| wanted(block))
+            .count()
+    };
+    prop_assert_eq!(
+        count(|block| matches!(block, Block::FoldStart(_))),
+        count(|block| matches!(block, Block::FoldEnd))
+    );
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn no_word_is_dropped(opening in prop::sample::select(&OPENINGS[..]), lines in prop::collection::vec(prop::sample::select(LINES), 0..25)) {
-        let template = lines.join("\n");
-        let mut text = opening.to_owned();
-        let words: Vec<_> = (0..template.matches('W').count()).map(|number| format!("word{number}x")).collect();
-        for (piece, word) in template.split('W').zip(words.iter().map(String::as_str).chain([""])) {
-            text.extend([piece, word]);
+        check_words("notes.md", opening, &lines)?;
+    }
+
+    #[test]
+    fn no_word_is_dropped_in_any_format(notes in prop::collection::vec(note_in_other_format(), OTHER_FORMATS.len())) {
+        for (name, opening, lines) in notes {
+            check_words(name, opening, &lines)?;
         }
-        let shown = shown(&read_text("notes.md", &text));
-        for word in &words {
-            prop_assert!(shown.contains(word), "{word} is lost from:\n{text}");
+    }
+
+    #[test]
+    fn any_text_in_any_format_is_read_to_inert_html(pieces in prop::collection::vec(prop::sample::select([PIECES, MORE_PIECES].concat()), 0..60)) {
+        for (name, opening, _) in OTHER_FORMATS {
+            check_inert(&read_text(name, &[opening, &*pieces.concat()].concat()))?;
         }
     }
 
@@ -111,12 +206,7 @@ proptest! {
     fn any_text_is_read_to_inert_html(opening in prop::sample::select(&OPENINGS[..]), pieces in prop::collection::vec(prop::sample::select(PIECES), 0..60)) {
         let text = pieces.concat();
         for note in [read_text("a.md", &format!("{opening}{text}")), read_text("a.md", &format!("{opening}### cart\n* {text}")), read_text("1.0.md", &text), read_text("a.json", &text), read_json(forge_release(&text)), read_json(oc_release(&text))] {
-            let bodies = || note.sections.iter().map(|section| &section.body);
-            for rich in bodies().flat_map(|body| body.texts()) {
-                prop_assert!(!crate::text::pattern!(r"<script|<[^>]* onerror=|[\x00-\x08\x1b]").is_match(&rich.html), "{}", rich.html);
-            }
-            let count = |wanted: fn(&Block) -> bool| bodies().flat_map(|body| &body.blocks).filter(|block| wanted(block)).count();
-            prop_assert_eq!(count(|block| matches!(block, Block::FoldStart(_))), count(|block| matches!(block, Block::FoldEnd)));
+            check_inert(&note)?;
         }
     }
 }

@@ -6,7 +6,7 @@ mod repository;
 
 use std::fmt;
 
-use compact_str::{CompactString, ToCompactString};
+use compact_str::{CompactString, ToCompactString, format_compact};
 
 pub use self::advisory::ADVISORY;
 pub use self::forge::{Forge, ForgePage};
@@ -14,12 +14,14 @@ pub use self::repository::Repository;
 use crate::text::pattern;
 
 pub const RED_HAT_BUGZILLA: &str = "bugzilla.redhat.com";
+pub const DEBIAN_BUGS: &str = "https://bugs.debian.org/";
+pub const LAUNCHPAD_BUGS: &str = "https://bugs.launchpad.net/bugs/";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reference {
     /// `CVE-2023-44487`, `GHSA-…`, `RUSTSEC-…`.
     Advisory(CompactString),
-    /// A Jira key such as `SHOP-7`, or a key that a configured tracker matches.
+    /// A Jira key such as `SHOP-7`, `LP#12` or `Debian#12`, or a key that a configured tracker matches.
     Ticket(CompactString),
     /// A Bugzilla id. In the archive, those of its main Bugzilla have no host.
     Bug {
@@ -69,6 +71,19 @@ impl Reference {
         {
             return Some(Self::Ticket(last(key).into()));
         }
+        let of_distribution = pattern!(
+            r"(?x) //bugs\.debian\.org/ (?: cgi-bin/bugreport\.cgi\?bug= )? (?<debian> [0-9]+ ) $
+              | //(?:bugs\.)?launchpad\.net/ (?: bugs | .*/\+bug ) / (?<launchpad> [0-9]+ ) $"
+        );
+        if let Some(found) = of_distribution.captures(url) {
+            let tracker = if found.name("debian").is_some() {
+                "Debian"
+            } else {
+                "LP"
+            };
+            let (_, [number]) = found.extract();
+            return Some(Self::Ticket(format_compact!("{tracker}#{number}")));
+        }
         let id = pattern!(r"show_bug\.cgi\?id=[0-9]+|//bugzil[a-z.]+/[0-9]+$").find(url)?;
         let host = url.split('/').nth(2)?.trim_start_matches("www.");
         let host = if host == "bugzil.la" {
@@ -103,10 +118,11 @@ impl Reference {
             Self::Advisory(id) => Some(advisory::url(id)),
             Self::Forge(item) if item.is_merge_request => item.pull_request_url(),
             Self::Forge(item) => item.issue_url(),
-            Self::Ticket(key) => Some(format!(
-                "https://bugs.launchpad.net/bugs/{}",
-                key.strip_prefix("LP#")?
-            )),
+            Self::Ticket(key) => match key.split_once('#')? {
+                ("LP", number) => Some([LAUNCHPAD_BUGS, number].concat()),
+                ("Debian", number) => Some([DEBIAN_BUGS, number].concat()),
+                _ => None,
+            },
             Self::Bug { number, host } => Some(format!(
                 "https://{}/show_bug.cgi?id={number}",
                 host.as_ref()?

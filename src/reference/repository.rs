@@ -57,6 +57,15 @@ impl Repository {
         }
     }
 
+    /// That of a clone's remote, unless it is only another folder.
+    pub fn of_remote(address: &str) -> Option<Self> {
+        if pattern!(r"^((https?|ssh|git)://|[\w.-]+@[\w.-]+:)").is_match(address) {
+            Self::parse(address)
+        } else {
+            None
+        }
+    }
+
     /// The `acme/cart` of `acme/cart#12`. It is on `likely_host` unless the notes have a repository of their own.
     pub fn short(path: &str, likely_host: &str) -> Option<Self> {
         if path.split('/').next()?.contains('.') {

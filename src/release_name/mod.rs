@@ -1,5 +1,6 @@
 //! What a heading, a title or a file's name says about a release.
 
+mod announcement;
 mod status;
 mod tag;
 mod words;
@@ -32,6 +33,10 @@ pub struct ReleaseName {
     pub yanked: bool,
     /// Whether `v` or a word such as "Version" shows that the number is a version.
     pub is_marked: bool,
+    /// Whether words such as "What's new in" lead up to the version.
+    pub is_announced: bool,
+    /// The 1.1 of "Changes from 1.1 to 1.2".
+    pub previous: Option<Version>,
     /// Whether it has words besides its version, date and status, which a page must then show.
     pub says_more: bool,
 }
@@ -47,6 +52,8 @@ impl ReleaseName {
             date: None,
             yanked: false,
             is_marked: true,
+            is_announced: false,
+            previous: None,
             says_more: false,
         }
     }
@@ -55,9 +62,26 @@ impl ReleaseName {
         if text.len() > MAX_BYTES {
             return None;
         }
-        let emoji_id_or_url = pattern!(r":[a-z0-9_+]+:|\{#[^}]*\}|https?://\S+");
+        let emoji_id_or_url =
+            pattern!(r":[0-9_+]*[a-z][a-z0-9_+]*:|\B:[0-9+]+:|\{#[^}]*\}|https?://\S+");
         let text = emoji_id_or_url.replace_all(text, " ");
-        let text = with_touching_parts_apart(&text);
+        let Some(announcement) = announcement::read(&text) else {
+            return Self::read_with_date(&text);
+        };
+        let name = match Self::read_with_date(&announcement.rest) {
+            // GNU's template for the next release.
+            None if announcement.rest.contains("?.?") => Self::of(Version::unreleased()),
+            name => name?,
+        };
+        Some(Self {
+            is_announced: true,
+            previous: announcement.previous,
+            ..name
+        })
+    }
+
+    fn read_with_date(text: &str) -> Option<Self> {
+        let text = with_touching_parts_apart(&status::with_blank_date_as_word(text));
         let Some((first, reading)) = date_of_release(&text) else {
             return Self::read(&text, None);
         };
@@ -119,6 +143,8 @@ impl ReleaseName {
             unreleased: phrases.iter().any(|phrase| status::is_pending(phrase)),
             yanked: phrases.iter().any(|phrase| status::is_yanked(phrase)),
             is_marked: words.is_marked_as_version(named.words.start),
+            is_announced: false,
+            previous: None,
             says_more: named.is_range || !phrases.iter().all(is_decoration),
         })
     }
@@ -169,12 +195,16 @@ impl ReleaseName {
         matches!(self.lead.as_slice(), [.., last] if last == "since") || self.lead == ["from"]
     }
 
-    /// "Changes since v1.1.0". Changes of one kind since a version may well span several releases.
-    pub fn names_predecessor(&self) -> bool {
+    /// That of "Changes since v1.1.0" or "Changes from 1.1 to 1.2". Changes of one kind since a version may well span
+    /// several releases.
+    pub fn predecessor(&self) -> Option<&Version> {
         let words = pattern!(
             r"^((all|other|full|notable|detailed|commits|what s (new|changed)|new|list of|summary of) )*(since|from)$"
         );
-        self.refers_back() && words.is_match(&self.lead.join(" "))
+        if self.refers_back() && words.is_match(&self.lead.join(" ")) {
+            return Some(self.version());
+        }
+        self.previous.as_ref().filter(|_| self.lead.is_empty())
     }
 }
 
@@ -203,7 +233,7 @@ fn date_of_release(text: &str) -> Option<(Range<usize>, Reading)> {
 
 /// A phrase such as "Release notes for", which only leads up to the version or its date.
 fn is_decoration(phrase: &str) -> bool {
-    let is_joint = |word: &str| pattern!(r"(?i)^(for|of|in|on|date)$|^\W*$").is_match(word);
+    let is_joint = |word: &str| pattern!(r"(?i)^(for|of|in|on|date|stable)$|^\W*$").is_match(word);
     phrase.split_whitespace().all(|word| {
         is_joint(word) || (is_filler(word) && !pattern!(r"(?i)^(news|history)$").is_match(word))
     })
@@ -220,8 +250,19 @@ fn names_unreleased_changes(words: &str) -> bool {
     .is_match(words)
 }
 
-fn without(text: &str, range: &Range<usize>) -> String {
-    format!("{} | {}", &text[..range.start], &text[range.end..])
+/// The text with a bar in place of its date, and of the day of the week and the time that go with that.
+fn without(text: &str, date: &Range<usize>) -> String {
+    let weekday =
+        pattern!(r"(?i)\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?[,.]?\s*$");
+    let time = pattern!(
+        r"^[T\s,]*[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?(Z|\s*[-+][0-9:]{4,5})?(\s+([A-Z]{3,4}|[A-Z]\w+/\w+)\b)?"
+    );
+    let (before, after) = (&text[..date.start], &text[date.end..]);
+    format!(
+        "{} | {}",
+        weekday.replace(before, ""),
+        time.replace(after, "")
+    )
 }
 
 fn meaningful(words: &[&str]) -> Vec<String> {
@@ -287,7 +328,7 @@ mod tests {
     #[test]
     fn predecessors() {
         check_rule(
-            holds(ReleaseName::names_predecessor),
+            holds(|name| name.predecessor().is_some()),
             &["Changes since v1.1.0", "Changes from 4.1.0"],
             &[
                 "Upgrading from 1.1.0",

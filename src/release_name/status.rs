@@ -1,5 +1,7 @@
 //! The words by which a heading gives its release a status. Each must stand apart, as a phrase of its own.
 
+use std::borrow::Cow;
+
 use crate::text::pattern;
 
 /// The phrases of a heading from which the versions and the date have been cut.
@@ -22,11 +24,19 @@ pub fn is_yanked(phrase: &str) -> bool {
 pub fn is_pending(phrase: &str) -> bool {
     pattern!(
         r"(?ix) ^ ( (release\ )?date\  | (currently|still|yet)\  )?
-          ( unreleased | tb[acd] | not\ (yet\ )?released | (in|under)\ development | (work\ )?in\ progress | upcoming
+          ( unreleased | tb[acd] | not\ (yet\ )?(officially\ )?released | not\ yet | (in|under)\ development | (work\ )?in\ progress | upcoming
           | wip | pending | ([0-9]{4}|[xy?]{4}) - ( xx | mm | tb[acd] | \?\? ) \S* | [0-9]{4}-[0-9]{2}-( xx | dd | \?\? ) )
           ( \ (release|version|changes|yet) )? $"
     )
     .is_match(phrase)
+}
+
+/// A date whose day is not filled in, as `xx Jan 2024` or `XXX XXXXXX XX XXXX`, says that the release is to come.
+pub fn with_blank_date_as_word(text: &str) -> Cow<'_, str> {
+    let blank = pattern!(
+        r"(?i)(^|[\s(\[,])(xx+|\?\?+)([ /-]+(xx+|\?\?+|[a-z]{3,9}|[0-9]{2}))+[ /-]+([0-9x?]{4})\b"
+    );
+    blank.replace(text, "$1 | unreleased | ")
 }
 
 /// Whether a line below a heading opens by saying that the release was withdrawn.

@@ -102,18 +102,22 @@ impl<'a> Words<'a> {
     /// With the "RC 1" of "2.0.0 RC 1", which is a pre-release however it is spaced. Also gives where it ends.
     fn staged_tag_at(&self, at: usize) -> Option<(Tag, usize)> {
         let mut tag = self.tag_at(at)?;
-        let after = self.all[at + 1..].join(" ");
-        let Some(stage) = pattern!(r"(?i)^(alpha|beta|rc)([ .]?[0-9]{1,3})?( |$)").find(&after)
-        else {
+        // A bar stands where the date was. "8.0 (2009-10-06) [beta]" is 8.0.
+        let beyond = &self.text[self.places[at].end..];
+        let count = self.places[at + 1..]
+            .partition_point(|place| !beyond[..place.start - self.places[at].end].contains('|'));
+        let after = self.all[at + 1..=at + count].join(" ");
+        let stages = pattern!(r"(?i)^(alpha|beta|rc|release candidate)([ .]?[0-9]{1,3})?( |$)");
+        let Some(written) = stages.find(&after).map(|stage| stage.as_str().trim()) else {
             return Some((tag, at + 1));
         };
-        let stage = stage.as_str().trim().to_lowercase();
+        let stage = written.to_lowercase().replace("release candidate", "rc");
         if let Some(staged) =
             Version::parse(&format!("{}-{}", tag.version, stage.replace(' ', ".")))
         {
             tag.version = staged;
         }
-        Some((tag, at + 1 + stage.split(' ').count()))
+        Some((tag, at + 1 + written.split(' ').count()))
     }
 
     /// A single number is a version only where it is marked as one.

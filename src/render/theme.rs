@@ -154,6 +154,12 @@ impl View<'_> {
         }
         match catalog.projects.rows() {
             [only] if only.title != "main" => format!("{} releases", only.title),
+            [first, rest @ ..]
+                if let Some(title) = &first.config.title
+                    && rest.iter().all(|it| it.folder == first.folder) =>
+            {
+                format!("{title} releases")
+            }
             _ => "Releases".into(),
         }
     }

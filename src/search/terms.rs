@@ -86,11 +86,14 @@ impl Terms {
             (_, Some((prefix, number))) => self.numbered(number, prefix, role),
             (Reference::Bug { number, .. }, _) => self.numbered(*number, "bug", role),
             (Reference::Forge(item), _) => self.forge_item(item, role),
-            (Reference::Advisory(key) | Reference::Ticket(key), _) => match key.strip_prefix("LP#")
-            {
+            (Reference::Advisory(key) | Reference::Ticket(key), _) => match key.split_once('#') {
                 // A query takes `LP#12` for a number in the repository `lp`.
-                Some(number) => self.add("n", &format_compact!("{number} /lp"), role),
-                None => self.add("k", key, role),
+                Some((tracker @ ("LP" | "Debian"), number)) => self.add(
+                    "n",
+                    &format_compact!("{number} /{}", tracker.to_ascii_lowercase()),
+                    role,
+                ),
+                _ => self.add("k", key, role),
             },
         }
     }

@@ -58,6 +58,12 @@ impl Git {
         Ok(git)
     }
 
+    /// The address that the repository around a folder was cloned from, however little of its history it has.
+    pub fn origin_of(folder: &Path) -> Option<String> {
+        let folder = folder.to_owned();
+        Self { folder }.origin()
+    }
+
     /// Those that lead to a commit, by name.
     pub fn tags(&self) -> Result<Vec<GitTag>> {
         let format = "--format=%(refname:strip=2) %(creatordate:short) %(objecttype) %(objectname) %(*objecttype) %(*objectname)";

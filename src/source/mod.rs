@@ -1,18 +1,22 @@
 //! Finds and reads a site's files. Nothing else reads the disk on the way in.
 
+mod exclusions;
 mod file;
 mod git;
 mod link;
+mod named;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 pub use self::file::{File, Stamp, read_bytes, read_start, read_text};
 pub use self::git::{Git, GitCommit, GitTag};
 pub use self::link::locate;
+pub use self::named::is_package;
+use self::walk::{Listing, Reach};
 pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::config::{self, Config, ProjectConfig};
 use crate::diagnostic::{Diagnostic, did_you_mean};
@@ -38,6 +42,8 @@ pub struct Survey {
     /// Files and folders outside `content/` that the settings name, and symbolic links.
     pub elsewhere: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The project and the name of each note that `notes` has led to.
+    named: BTreeSet<(String, String)>,
 }
 
 #[derive(Default)]
@@ -54,6 +60,8 @@ pub struct NoteSource {
     /// Its path inside its project's folder.
     pub inner: String,
     pub sidecar: Option<File>,
+    /// Whether it only lies in a folder of `notes` or matches a glob there, as other files may.
+    pub is_only_found: bool,
 }
 
 impl NoteSource {
@@ -62,6 +70,7 @@ impl NoteSource {
             inner: inner.into(),
             file,
             sidecar: None,
+            is_only_found: false,
         }
     }
 
@@ -87,6 +96,13 @@ impl Survey {
         survey.find_notes_elsewhere(root);
         survey.find_theme(root);
         survey.find_logo(root);
+        survey
+    }
+
+    /// Of a site that would have no setting but this one value of `notes`.
+    pub fn of_notes(root: &Path, path: &str) -> Self {
+        let mut survey = Self::default();
+        survey.add_named_notes(root, MAIN, path);
         survey
     }
 
@@ -154,12 +170,9 @@ impl Survey {
         if root.join("content").is_dir() {
             return self.walk(root, "content");
         }
-        if self
-            .config
-            .projects
-            .values()
-            .all(|project| project.notes.is_empty())
-        {
+        // Settings with a mistake may well name the notes.
+        let mut projects = self.config.projects.values();
+        if self.diagnostics.is_empty() && projects.all(|project| project.notes.is_empty()) {
             let message = format!("there is no content/ folder in {}", root.display());
             let remedy =
                 "run `relsite init` to start a site, or name the site's folder with --root";
@@ -207,51 +220,9 @@ impl Survey {
             .collect();
         for (project, paths) in named {
             for path in paths {
-                let path = path.replace(MAIN_SEPARATOR, "/");
-                self.add_notes_at(
-                    root,
-                    &project,
-                    path.trim_start_matches("./").trim_end_matches('/'),
-                );
+                self.add_named_notes(root, &project, &path);
             }
         }
-    }
-
-    fn add_notes_at(&mut self, root: &Path, project: &str, path: &str) {
-        self.elsewhere.push(root.join(path));
-        if let Some(file) = File::at(root, path) {
-            return self.add_note_in_place(root, project, NoteSource::new(path, file));
-        }
-        if !root.join(path).is_dir() {
-            let message = format!(
-                "the notes of project `{project}` are said to be in {path}, which does not exist"
-            );
-            return self.refuse_setting(
-                message,
-                "correct `notes`; a path starts from the site's folder",
-            );
-        }
-        for file in self.walk(root, path) {
-            if format::is_note(&file.name) {
-                let inner = file.name[path.len() + 1..].to_owned();
-                self.add_note_in_place(root, project, NoteSource::new(&inner, file));
-            } else {
-                self.passed_over.push(file);
-            }
-        }
-    }
-
-    /// Among a repository's other files, only the exact name makes a sidecar.
-    fn add_note_in_place(&mut self, root: &Path, project: &str, mut note: NoteSource) {
-        let names = [note.file.stem(), &note.file.name].map(|name| format!("{name}.toml"));
-        note.sidecar = names
-            .iter()
-            .filter(|name| *name != CONFIG)
-            .find_map(|name| File::at(root, name));
-        if note.inner == note.file.name {
-            self.elsewhere.extend(names.map(|name| root.join(name)));
-        }
-        self.add_note(project, note);
     }
 
     fn find_theme(&mut self, root: &Path) {
@@ -286,7 +257,15 @@ impl Survey {
     }
 
     fn walk(&mut self, root: &Path, folder: &str) -> Vec<File> {
-        let listing = walk::list(root, folder, self.config.output());
+        self.take(walk::list(
+            root,
+            folder,
+            self.config.output(),
+            Reach::Everything,
+        ))
+    }
+
+    fn take(&mut self, listing: Listing) -> Vec<File> {
         self.elsewhere.extend(listing.links);
         self.diagnostics.extend(listing.diagnostics);
         listing.files
@@ -304,6 +283,17 @@ impl Survey {
         self.diagnostics
             .push(Diagnostic::error(message, remedy).in_file(CONFIG));
     }
+}
+
+/// Those down to `depth` that git does not ignore.
+pub fn files_of_repository(root: &Path, depth: usize) -> Vec<File> {
+    walk::list(
+        root,
+        "",
+        Config::default().output(),
+        Reach::Repository { depth },
+    )
+    .files
 }
 
 fn is_introduction(file: &File) -> bool {

@@ -5,11 +5,22 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::File;
+use super::exclusions::Exclusions;
 use crate::diagnostic::Diagnostic;
 use crate::text::{one_line, pattern};
 
 /// The folder in which a build keeps its record. It shows that the folder around it is output.
 pub const RECORD_FOLDER: &str = ".relsite";
+
+/// What a walk takes in.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    Everything,
+    /// All that is not among the [`Exclusions`], down to this many levels.
+    Repository {
+        depth: usize,
+    },
+}
 
 /// What a walk found.
 #[derive(Default)]
@@ -34,7 +45,7 @@ pub fn is_ignored(name: &str) -> bool {
 
 /// Links are followed as long as they stay inside the site or inside `folder`, which may itself be a link. A built
 /// site is passed over: the one in `output`, and any that has a record.
-pub fn list(root: &Path, folder: &str, output: &str) -> Listing {
+pub fn list(root: &Path, folder: &str, output: &str, reach: Reach) -> Listing {
     let start = root.join(folder);
     let walk = Walk {
         bounds: [root, &start]
@@ -46,15 +57,25 @@ pub fn list(root: &Path, folder: &str, output: &str) -> Listing {
         start: &start,
     };
     let mut listing = Listing::default();
+    let (mut exclusions, depth) = match reach {
+        Reach::Everything => (None, usize::MAX),
+        Reach::Repository { depth } => (Some(Exclusions::new(root, &start)), depth),
+    };
     let mut entries = WalkDir::new(&start)
+        .max_depth(depth)
         .follow_links(true)
         .sort_by_file_name()
         .into_iter();
     while let Some(entry) = entries.next() {
         match entry {
             Ok(entry) => {
-                let is_wanted = walk.visit(&entry, &mut listing);
-                if !is_wanted && entry.file_type().is_dir() {
+                let is_folder = entry.file_type().is_dir();
+                let inner = entry.path().strip_prefix(&start).unwrap_or(entry.path());
+                let is_admitted = exclusions
+                    .as_mut()
+                    .is_none_or(|it| it.admit(inner, is_folder));
+                let is_wanted = is_admitted && walk.visit(&entry, &mut listing);
+                if !is_wanted && is_folder {
                     entries.skip_current_dir();
                 }
             }
@@ -146,7 +167,8 @@ impl Walk<'_> {
     fn name_of(&self, path: &Path) -> String {
         let mut name = self.folder.to_owned();
         for part in path.strip_prefix(self.start).unwrap_or(path) {
-            name.extend(["/", &one_line(&part.to_string_lossy())]);
+            let separator = if name.is_empty() { "" } else { "/" };
+            name.extend([separator, &one_line(&part.to_string_lossy())]);
         }
         name
     }

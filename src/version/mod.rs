@@ -1,5 +1,6 @@
 //! Versions as projects write them, and their true order.
 
+mod decimal;
 mod packaged;
 mod range;
 mod suffix;
@@ -9,7 +10,7 @@ use std::fmt;
 
 use compact_str::CompactString;
 use serde::Deserialize;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 pub use self::range::VersionRange;
 use self::suffix::{Stage, Suffix};
@@ -49,6 +50,8 @@ pub enum Scheme {
     Letters,
     Debian,
     Rpm,
+    /// Perl's, in which 1.1 is 1.10 and comes after 1.09.
+    Decimal,
 }
 
 /// How many numbers name a stream.
@@ -86,11 +89,16 @@ impl Version {
         Self::parse_in(text, Numbering::default())
     }
 
-    fn parse_in(text: &str, numbering: Numbering) -> Option<Self> {
+    pub fn parse_in(text: &str, numbering: Numbering) -> Option<Self> {
         let text = text.trim();
         let text =
             strip_prefix_ignore_case(text, "v").map_or(text, |rest| rest.trim_start_matches('.'));
-        let shape = pattern!(r"^([0-9]{1,4}[!:])?[0-9]([0-9A-Za-z]|([-.+_^]|~+)[0-9A-Za-z])*~*$");
+        let shape = match numbering.scheme {
+            Some(Scheme::Debian | Scheme::Rpm) => {
+                pattern!(r"^([0-9]{1,4}[!:])?[0-9]([-+_^~]|\.?[0-9A-Za-z+~-])*$")
+            }
+            _ => pattern!(r"^([0-9]{1,4}[!:])?[0-9]([0-9A-Za-z]|([-.+_^]|~+)[0-9A-Za-z])*~*$"),
+        };
         if text.len() > MAX_LENGTH || !shape.is_match(text) {
             return None;
         }
@@ -100,11 +108,15 @@ impl Version {
             .as_str()
             .split(['.', '-'])
             .map(|number| number.parse().ok());
-        let numbers: SmallVec<_> = numbers.collect::<Option<_>>()?;
+        let mut numbers: SmallVec<_> = numbers.collect::<Option<_>>()?;
+        let suffix = Suffix::parse(&rest[core.end()..], &numbers, numbering.scheme)?;
+        if numbering.scheme == Some(Scheme::Decimal) && numbers.len() > 1 {
+            numbers = smallvec![numbers[0], decimal::fraction(rest)?];
+        }
         Some(Self {
             text: text.into(),
             epoch: epoch.parse().ok()?,
-            suffix: Suffix::parse(&rest[core.end()..], &numbers, numbering.scheme)?,
+            suffix,
             numbers,
             numbering,
         })
@@ -115,7 +127,14 @@ impl Version {
         if numbering == self.numbering {
             return self.clone();
         }
-        Self::parse_in(&self.text, numbering).unwrap_or_else(|| self.clone())
+        Self::parse_in(&self.text, numbering).unwrap_or_else(|| Self {
+            numbering: if self.is_numbered() {
+                numbering
+            } else {
+                self.numbering
+            },
+            ..self.clone()
+        })
     }
 
     /// The version that is only these numbers.
@@ -152,6 +171,10 @@ impl Version {
 
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+
+    pub fn scheme(&self) -> Option<Scheme> {
+        self.numbering.scheme
     }
 
     pub fn numbers(&self) -> &[u64] {

@@ -90,7 +90,7 @@ fn is_patch_letter(suffix: &str, numbers: &[u64], scheme: Option<Scheme>) -> boo
     match scheme {
         Some(Scheme::Letters | Scheme::Debian | Scheme::Rpm) => true,
         Some(Scheme::Pep440) if matches!(suffix, "a" | "b" | "c") => false,
-        _ => numbers.len() > 2 || (numbers.len() == 2 && matches!(suffix, "d" | "e" | "f")),
+        _ => numbers.len() > 2 || (numbers.len() == 2 && ("d"..="j").contains(&suffix)),
     }
 }
 
@@ -135,6 +135,10 @@ fn stage(suffix: &str, numbers: &[u64], scheme: Option<Scheme>) -> Option<Stage>
     }
     if numbers.len() > 2 && is_numbered_build(suffix) {
         return Some(Stage::Post);
+    }
+    // A packager may add anything to a version, as in `1.2.dfsg-1`.
+    if matches!(scheme, Some(Scheme::Debian | Scheme::Rpm)) {
+        return Some(Stage::Final);
     }
     None
 }

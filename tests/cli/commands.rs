@@ -1,54 +1,6 @@
-//! `relsite init`, and the manners of the command line.
+//! The manners of the command line.
 
-use crate::driver::{Run, Site, has, lacks, strings};
-
-#[test]
-fn init_makes_a_site_that_builds_and_overwrites_nothing() {
-    let site = Site::new(&[]);
-    site.run(&["init", "new"]).succeeds();
-    site.run(&["build", "--strict", "--root", "new"]).succeeds();
-    has(
-        &site.read("new/public/releases/main/0.1.0/index.html"),
-        &["A site for the release notes"],
-    );
-    ["new/config.toml", "new/content/0.1.0.md"]
-        .iter()
-        .for_each(|name| site.write(name, "# mine"));
-    site.run(&["init", "new"]).succeeds();
-    assert_eq!(
-        [
-            site.read("new/config.toml"),
-            site.read("new/content/0.1.0.md")
-        ],
-        ["# mine", "# mine"]
-    );
-}
-
-#[test]
-fn the_settings_that_init_suggests_are_valid() {
-    let site = Site::new(&[]);
-    site.run(&["init"]).succeeds();
-    let setting = regex::Regex::new(r"(?m)^# (\w+ = |\[)").unwrap();
-    site.write(
-        "config.toml",
-        &*setting.replace_all(&site.read("config.toml"), "$1"),
-    );
-    has(&site.built().page(""), &["Shop releases"]);
-}
-
-#[test]
-fn init_reads_a_changelog_where_it_is() {
-    let site = Site::new(&[(
-        "CHANGELOG.md",
-        "## 2.0.0\n- see the [guide](docs/guide.md)\n## 1.0.0\n",
-    )]);
-    site.run(&["init"]).succeeds();
-    assert_eq!(
-        strings(&site.export().into(), "version"),
-        ["1.0.0", "2.0.0"]
-    );
-    assert!(!site.built().path("content").exists());
-}
+use crate::driver::{Run, Site, has, lacks};
 
 #[test]
 fn wrong_usage_is_2_and_a_failure_is_1() {

@@ -31,6 +31,7 @@ fn site_of(fixture: &Path, save: impl Fn(&str) -> Vec<u8>) -> Site {
 snapshots! {
     conventional, forge_json, github, jira_table, keep_a_changelog, kubernetes, languages, monorepo,
     one_file_each, openshift, openshift_json, python, tags, unclear_dates,
+    asciidoc, debian, gnu_news, mdx, numbered_lines, perl_changes, restructuredtext, rpm, sphinx_changelog,
 }
 
 fn check_snapshot(name: &str) {

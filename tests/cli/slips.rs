@@ -78,11 +78,10 @@ fn a_sample_a_quote_or_a_closed_comment_may_hold_a_heading() {
 #[test]
 fn a_changelog_that_no_format_reads_gets_a_warning() {
     for name in [
-        "content/CHANGELOG",
-        "content/CHANGES.rst",
-        "content/1.0.0.mdx",
-        "content/1.0.0",
-        "docs/NEWS.adoc",
+        "content/CHANGELOG.yaml",
+        "content/NEWS.org",
+        "content/1.0.0.textile",
+        "docs/History.rdoc",
     ] {
         let site = Site::new(&[
             ("config.toml", "projects.main.notes = [\"docs\"]"),

@@ -1,5 +1,6 @@
 //! GitHub's Markdown, and plain text that is typed like it.
 
+mod mdx;
 mod mend;
 mod slips;
 
@@ -11,11 +12,13 @@ use pulldown_cmark::{
 
 pub use self::mend::{lines_outside_code, with_markdown_lists};
 pub use self::slips::unclosed_blocks;
+use super::lines::refuse_long_lines;
 use super::{Alert, Alignment, Builder, Document, Kind, Syntax};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::text::{last_bytes, one_line, pattern};
 
 pub const SYNTAX: Syntax = Syntax {
+    name: "markdown",
     mend: mend::mend,
     guess_headings: &[
         mend::with_release_lines_as_headings,
@@ -25,7 +28,12 @@ pub const SYNTAX: Syntax = Syntax {
     slips: slips::all,
 };
 
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub const MDX: Syntax = Syntax {
+    name: "mdx",
+    mend: mdx::mend,
+    ..SYNTAX
+};
+
 /// How far back the start of a URL is looked for.
 const MAX_URL_BYTES: usize = 300;
 
@@ -68,21 +76,6 @@ fn continues_url(text: &str, emphasis: &Range<usize>) -> bool {
     let before = last_bytes(&text[..emphasis.start], MAX_URL_BYTES);
     pattern!(r"(https?://|www\.)[^\s<>)]*$").is_match(before)
         && !text[emphasis.clone()].contains(char::is_whitespace)
-}
-
-fn refuse_long_lines(text: &str) -> Result<()> {
-    if text.len() > MAX_LINE_BYTES
-        && let Some(at) = text
-            .split('\n')
-            .position(|line| line.len() > MAX_LINE_BYTES)
-    {
-        let error = Diagnostic::error(
-            "this line is longer than the limit of 1 MiB",
-            "break it into shorter lines",
-        );
-        return Err(error.on_line(at + 1));
-    }
-    Ok(())
 }
 
 /// The lines up to the block's end, without the marks of the quotes and lists around it.

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::format::{Document, Kind, Node};
+use crate::format::{DEEPEST_HEADING, Document, Kind, Node};
 use crate::notes::Section;
 use crate::release_name::ReleaseName;
 use crate::text::{line_at, pattern};
 
 /// A longer line is a sentence.
 const MAX_HEADING_BYTES: usize = 200;
-/// More `#` than this make no heading.
-const DEEPEST_HEADING: u8 = 6;
 
 pub fn all(document: &Document, sections: &[Section]) -> Vec<Diagnostic> {
     [

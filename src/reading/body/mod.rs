@@ -168,9 +168,8 @@ impl<'a> BodyReader<'a> {
     fn open_topic(&mut self, level: u8, title: &str, facts: &mut Facts) {
         if facts.previous.is_none()
             && let Some(name) = ReleaseName::parse(title)
-            && name.names_predecessor()
         {
-            facts.set_previous(Some(name.version().clone()), Rule::ChangesSince);
+            facts.set_previous(name.predecessor().cloned(), Rule::ChangesSince);
         }
         let (title, likely) = match title {
             "Major Changes" if self.habits.is_changesets => ("Breaking", None),
@@ -324,7 +323,7 @@ fn is_label(text: &str, follows_label: bool) -> bool {
         return true;
     }
     ReleaseName::parse(text).is_some_and(|name| {
-        name.names_predecessor() && name.lead.len() <= MAX_WORDS_BEFORE_PREDECESSOR
+        name.predecessor().is_some() && name.lead.len() <= MAX_WORDS_BEFORE_PREDECESSOR
     })
 }
 

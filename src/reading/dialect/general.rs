@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use crate::diagnostic::Result;
-use crate::format::{self, Syntax};
+use crate::format::{self, DEEPEST_HEADING, Syntax};
 use crate::notes::Note;
 use crate::reading::body::{self, Habits};
 use crate::reading::{Input, releases};
@@ -13,23 +13,29 @@ pub const DIALECT: Dialect = Dialect {
     read,
 };
 
-const DEEPEST_HEADING: u8 = 6;
-
 fn read(input: &Input) -> Result<Note> {
-    let syntax = format::syntax_of(input.name);
+    let syntax = format::syntax_of(input.name, input.text);
+    let note = read_in(input, syntax)?.unwrap_or_else(releases::no_version);
+    Ok(Note {
+        dialect: syntax.name,
+        ..note
+    })
+}
+
+fn read_in(input: &Input, syntax: &Syntax) -> Result<Option<Note>> {
     let text = (syntax.mend)(input.text);
-    if let Some(note) = read_text(input, syntax, &text)?
-        && note.sections.iter().any(|section| section.anchor.is_some())
-    {
-        return Ok(note);
+    let as_written = read_text(input, syntax, &text)?;
+    let mut sections = as_written.iter().flat_map(|note| &note.sections);
+    if sections.any(|section| section.anchor.is_some()) {
+        return Ok(as_written);
     }
-    // No heading names a release, but plain text has no headings.
+    // No heading names a release, but text that was pasted has no headings.
     for guess in syntax.guess_headings {
         if let Some(note) = read_text(input, syntax, &guess(&text))? {
-            return Ok(note);
+            return Ok(Some(note));
         }
     }
-    Ok(releases::no_version())
+    Ok(as_written)
 }
 
 fn read_text(input: &Input, syntax: &Syntax, text: &str) -> Result<Option<Note>> {

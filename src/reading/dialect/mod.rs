@@ -4,6 +4,7 @@
 mod forge_json;
 mod general;
 mod openshift;
+mod packaging;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -21,10 +22,12 @@ pub struct Dialect {
 }
 
 /// The first to claim a file reads it.
-const DIALECTS: [Dialect; 4] = [
+const DIALECTS: [Dialect; 6] = [
     openshift::JSON,
     forge_json::DIALECT,
     openshift::MARKDOWN,
+    packaging::DEBIAN,
+    packaging::RPM,
     general::DIALECT,
 ];
 

@@ -20,13 +20,23 @@ pub struct Prefix {
 
 impl Prefix {
     pub fn read(title: &str, has_emphasised_label: bool) -> Self {
-        let (tagged, rest) = split_tag(title);
-        if let Some((name, rest)) = split_component_tag(rest) {
-            let mut prefix = Self::read_label(rest, tagged, has_emphasised_label);
-            prefix.components.insert(0, name.into());
-            return prefix;
+        let (mut tagged, mut names, mut rest) = (None, Vec::new(), title);
+        for _ in 0..MAX_SCOPES {
+            let (category, after_tag) = split_tag(rest);
+            if after_tag.len() < rest.len()
+                && (tagged.is_none() || Category::gravity(category) > Category::gravity(tagged))
+            {
+                (tagged, rest) = (category, after_tag);
+            } else if let Some((name, after_name)) = split_component_tag(rest) {
+                names.push(CompactString::from(name));
+                rest = after_name;
+            } else {
+                break;
+            }
         }
-        Self::read_label(rest, tagged, has_emphasised_label)
+        let mut prefix = Self::read_label(rest, tagged, has_emphasised_label);
+        prefix.components.splice(0..0, names);
+        prefix
     }
 
     fn read_label(rest: &str, tagged: Option<Category>, has_emphasised_label: bool) -> Self {
@@ -223,6 +233,7 @@ mod tests {
             ("**cart:** a", None, "cart"),
             ("a [SIG Node and CLI]", None, "SIG Node SIG CLI"),
             ("[Shop.Basket] a", None, "Shop.Basket"),
+            ("[cart] [bug] [till] a", Some(Fixed), "cart till"),
             ("[release-4.15] a", None, ""),
             ("Bugfix (regression in 1.0): a", Some(Fixed), ""),
             ("**@ada**: a", None, ""),

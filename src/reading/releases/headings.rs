@@ -13,6 +13,8 @@ use crate::version::Version;
 
 /// With more words before its version, a heading is plainly about something else.
 const MAX_STRAY_LEAD_WORDS: usize = 2;
+/// This many headings that begin alike are a habit, as when a project once put its name before each version.
+const MIN_STRAYS_OF_A_HABIT: usize = 3;
 
 /// A heading that names a version.
 #[derive(Clone)]
@@ -247,26 +249,40 @@ fn named_by_date(heading: &AnyHeading, blocks: &[Node]) -> Option<ReleaseHeading
     })
 }
 
-/// Where all releases stand at one level, a doubtful heading at that level is one too if it begins as they do.
-/// Otherwise it gets a warning.
+/// Where all releases stand at one level, a doubtful heading at that level is one too if it begins as they do, as several
+/// others do, or with words such as "Changes in". Otherwise it gets a warning.
 fn add_strays(
     chosen: &mut Vec<ReleaseHeading>,
     doubtful: Vec<ReleaseHeading>,
     blocks: &[Node],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    if chosen.len() < 2 {
-        return;
-    }
     let Some(level) = the_one(chosen.iter().map(|heading| heading.level)) else {
         return;
     };
-    for stray in doubtful {
+    let strays: Vec<_> = doubtful
+        .into_iter()
+        .filter(|stray| stray.level == level)
+        .collect();
+    let mut versions: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for ReleaseHeading { name, .. } in &strays {
+        versions
+            .entry(name.lead.clone())
+            .or_default()
+            .insert(name.version().clone());
+    }
+    let usual_leads: BTreeSet<_> = chosen
+        .iter()
+        .map(|heading| heading.name.lead.clone())
+        .collect();
+    let has_neighbours = chosen.len() > 1;
+    for stray in strays {
         let lead = &stray.name.lead;
-        if stray.level != level || lead.len() > MAX_STRAY_LEAD_WORDS {
+        let is_habit = versions[lead].len() >= MIN_STRAYS_OF_A_HABIT;
+        if lead.len() > MAX_STRAY_LEAD_WORDS || !(has_neighbours || is_habit) {
             continue;
         }
-        if lead.is_empty() || chosen.iter().any(|heading| heading.name.lead == *lead) {
+        if is_habit || lead.is_empty() || usual_leads.contains(lead) || stray.name.is_announced {
             chosen.push(stray);
         } else {
             let message = format!(

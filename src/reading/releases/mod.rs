@@ -12,7 +12,7 @@ use self::headings::ReleaseHeading;
 pub use self::predecessor::{code_links, read_full_changelog};
 use super::{Input, body};
 use crate::diagnostic::Diagnostic;
-use crate::format::{Document, Node};
+use crate::format::{Document, Node, stem};
 use crate::notes::{Body, Facts, Note, Rule, Section};
 use crate::release_name::{ReleaseName, Tag, former_version, is_pending_line, is_yanked_line};
 use crate::slug::forge_anchor;
@@ -118,10 +118,6 @@ pub fn name_outside_text(input: &Input) -> Option<(ReleaseName, Rule)> {
         .filter_map(ReleaseName::from_file_name)
         .map(|name| (name, Rule::FileName))
         .next()
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// "Shop 3.2" lists its own changes first, and its patches follow under headings of their own.
@@ -240,6 +236,7 @@ impl<'a> Cut<'a> {
         if heading.is_struck_through() {
             (facts.yanked, facts.status_rule) = (true, Some(Rule::StruckThrough));
         }
+        facts.set_previous(self.name.previous.clone(), Rule::ChangesSince);
         predecessor::read_links_of_heading(&heading, &mut facts);
         let text = heading.plain();
         if self.name.says_more {

@@ -170,9 +170,9 @@ fn take_facts(block: &Node, facts: &mut Facts) -> bool {
     }
     if block.is_heading()
         && let Some(name) = ReleaseName::parse(&block.plain())
-        && name.names_predecessor()
+        && let Some(previous) = name.predecessor()
     {
-        facts.set_previous(Some(name.version().clone()), Rule::ChangesSince);
+        facts.set_previous(Some(previous.clone()), Rule::ChangesSince);
         return true;
     }
     false

@@ -1,0 +1,195 @@
+//! `relsite init`.
+
+use crate::driver::{Site, has, lacks, strings};
+
+#[test]
+fn init_makes_a_site_that_builds_and_overwrites_nothing() {
+    let site = Site::new(&[]);
+    site.run(&["init", "new"]).succeeds();
+    site.run(&["build", "--strict", "--root", "new"]).succeeds();
+    has(
+        &site.read("new/public/releases/main/0.1.0/index.html"),
+        &["A site for the release notes"],
+    );
+    ["new/config.toml", "new/content/0.1.0.md"]
+        .iter()
+        .for_each(|name| site.write(name, "# mine"));
+    site.run(&["init", "new"]).succeeds();
+    assert_eq!(
+        [
+            site.read("new/config.toml"),
+            site.read("new/content/0.1.0.md")
+        ],
+        ["# mine", "# mine"]
+    );
+}
+
+#[test]
+fn the_settings_that_init_suggests_are_valid() {
+    let site = Site::new(&[]);
+    site.run(&["init"]).succeeds();
+    let setting = regex::Regex::new(r"(?m)^# (\w+ = |\[)").unwrap();
+    site.write(
+        "config.toml",
+        &*setting.replace_all(&site.read("config.toml"), "$1"),
+    );
+    has(&site.built().page(""), &["Shop releases"]);
+}
+
+#[test]
+fn init_reads_a_changelog_where_it_is() {
+    let site = Site::new(&[(
+        "CHANGELOG.md",
+        "## 2.0.0\n- see the [guide](docs/guide.md)\n## 1.0.0\n",
+    )]);
+    site.run(&["init"]).succeeds();
+    assert_eq!(
+        strings(&site.export().into(), "version"),
+        ["1.0.0", "2.0.0"]
+    );
+    assert!(!site.built().path("content").exists());
+}
+
+const NEW: &str = "1.1.0\n=====\n\n- Keep the basket\n\n1.0.0\n=====\n\n- Open the shop\n";
+const OLD: &str = "0.9.0\n=====\n\n- Paint the sign\n";
+const SPEC: &str = "%changelog\n* Mon Jun 03 2024 Ann Example - 1.1.0-1\n- Package it\n";
+
+#[test]
+fn init_finds_the_notes_that_a_repository_has() {
+    let cases: [(&[(&str, &str)], &str); 9] = [
+        (
+            &[
+                ("NEWS", NEW),
+                ("ChangeLog", "2024-06-03  Ann\n\n\t* till.c: Round.\n"),
+            ],
+            r#"["NEWS"]"#,
+        ),
+        (
+            &[
+                ("CHANGELOG.rst", "See the manual.\n"),
+                ("docs/changelog.rst", NEW),
+            ],
+            r#"["docs/changelog.rst"]"#,
+        ),
+        (
+            &[
+                ("CHANGES.rst", NEW),
+                ("docs/changes.rst", NEW),
+                ("shop.spec", SPEC),
+            ],
+            r#"["CHANGES.rst"]"#,
+        ),
+        (
+            &[("CHANGES.rst", NEW), ("doc/changes/0.9.rst", OLD)],
+            r#"["CHANGES.rst", "doc/changes"]"#,
+        ),
+        (
+            &[
+                ("CHANGELOG/CHANGELOG-1.1.md", NEW),
+                ("CHANGELOG/README.md", "# Shop 1.1"),
+            ],
+            r#"["CHANGELOG"]"#,
+        ),
+        (
+            &[
+                ("docs/releases/1.1.0.adoc", "* Keep it"),
+                ("vendor/CHANGES", OLD),
+            ],
+            r#"["docs/releases"]"#,
+        ),
+        (
+            &[
+                (
+                    "CHANGES.rst",
+                    &format!("1.2.0\n=====\n\n- Wrap gifts\n\n{NEW}"),
+                ),
+                (
+                    "docs/history/all.rst",
+                    &format!("{NEW}\n{OLD}\n0.8.0\n=====\n"),
+                ),
+            ],
+            r#"["CHANGES.rst", "docs/history"]"#,
+        ),
+        (&[("shop.spec", SPEC)], r#"["shop.spec"]"#),
+        (
+            &[
+                ("packages/cart/package.json", "{}"),
+                ("packages/cart/CHANGELOG.md", NEW),
+                ("node_modules/pad/package.json", "{}"),
+                ("node_modules/pad/CHANGELOG.md", OLD),
+            ],
+            r#"["packages/*/CHANGELOG.md"]"#,
+        ),
+    ];
+    for (files, notes) in cases {
+        let site = Site::new(files);
+        site.run(&["init"]).succeeds();
+        has(&site.read("config.toml"), &[&format!("notes = {notes}\n")]);
+        assert!(!site.built().export().is_empty(), "{notes}");
+    }
+}
+
+#[test]
+fn init_takes_the_title_and_the_repository_from_the_remote() {
+    let site = Site::new(&[("NEWS", "3.14.0\n- Keep the basket (#12)\n")]);
+    let script = "git init --quiet && git remote add origin https://ada:secret@github.com/acme/shop.git && $0 init";
+    site.shell(script).succeeds();
+    lacks(&site.read("config.toml"), &["secret"]);
+    let site = site.built();
+    has(&site.page(""), &["<title>shop releases"]);
+    has(&site.page("releases/main/3.14.0/"), &["shop 3.14.0"]);
+    assert_eq!(
+        site.export()[0]["changes"][0]["pull_request"],
+        "https://github.com/acme/shop/pull/12"
+    );
+}
+
+#[test]
+fn with_no_remote_the_folder_gives_the_title_even_to_a_workspace() {
+    let files = [
+        "cart/package.json",
+        "cart/CHANGELOG.md",
+        "till/Cargo.toml",
+        "till/CHANGELOG.md",
+    ];
+    let site = Site::new(&[]);
+    for name in files {
+        site.write(&format!("shop/{name}"), NEW);
+    }
+    site.run(&["init", "shop"]).succeeds();
+    site.run(&["build", "--strict", "--root", "shop"])
+        .succeeds();
+    has(
+        &site.read("shop/public/index.html"),
+        &["<title>shop releases", "cart", "till"],
+    );
+}
+
+#[test]
+fn a_key_at_the_end_of_the_settings_works_or_is_told_its_place() {
+    let site = Site::new(&[("NEWS", NEW)]);
+    site.run(&["init"]).succeeds();
+    let written = site.read("config.toml");
+    site.write(
+        "config.toml",
+        format!("{written}title = \"Our shop\"\nbase_url = \"https://a.example/\"\n"),
+    );
+    site.run(&["build", "--strict"]).succeeds();
+    has(&site.page(""), &["<title>Our shop", "https://a.example/"]);
+    for (added, remedy) in [
+        ("summary = \"A shop\"", "`projects.main.summary = …`"),
+        (
+            "[projects.till]\nbase_url = \"/a/\"",
+            "`base_url` belongs at the top of config.toml",
+        ),
+        (
+            "[projects.main]\nsummary = \"A shop\"",
+            "write a project's other keys in the same way",
+        ),
+    ] {
+        site.write("config.toml", format!("{written}{added}\n"));
+        let run = site.run(&["check"]);
+        lacks(&run.err, &["no content/ folder"]);
+        run.fails(&[remedy, "config.toml:"]);
+    }
+}
