@@ -134,7 +134,7 @@ fn sightings<'a>(
                 &catalog.projects[release.project],
             ) {
                 let fixing =
-                    linked.filter(|it| !it.entry.details().only_named.contains(&reference));
+                    linked.filter(|it| !it.entry.details().only_named.contains(&mention.reference));
                 sightings.push(Sighting {
                     reference,
                     url: mention.url.as_deref(),

@@ -18,6 +18,8 @@ const LEAST_CERTAIN_BUGZILLA_ID: u64 = 10_000;
 const LEAST_LOWER_CASE_KEY: u64 = 100;
 /// Enough of the text before a number for the words that say what it is.
 const CONTEXT_BYTES: usize = 40;
+/// Enough for "regression in version 1.2.0 caused by the fix for ".
+const CAUSE_BYTES: usize = 80;
 /// Enough for the "fixes" before a list of some twenty numbers.
 const LIST_BYTES: usize = 200;
 
@@ -102,11 +104,11 @@ fn ticket(word: &str, number: u64) -> Option<Mention> {
     Some(unlinked(reference, Role::Unknown))
 }
 
-/// `#12`, `!12`, `gh-12`, `acme/cart#12`.
+/// `#12`, `!12`, `gh-12`, `GH#12`, `acme/cart#12`.
 fn forge_item(head: &str, number: u64, before: &str) -> Option<Mention> {
     let is_merge_request = head.ends_with('!');
     let repository = match head.strip_suffix(['#', '!']) {
-        None | Some("") => None,
+        None | Some("" | "GH" | "gh") => None,
         Some(path) if is_merge_request => Some(Repository::short(path, "gitlab.com")?),
         Some(path) => Some(Repository::short(path, "github.com")?),
     };
@@ -150,12 +152,24 @@ fn calls_it_pull_request(before: &str) -> bool {
 
 /// Whether the number that follows `before` is another change, not the pull request of this one.
 pub fn points_elsewhere(before: &str) -> bool {
-    pattern!(
+    let names_an_origin = pattern!(
         r"(?ix)
         \b ( back-?port(s|ed)? | cherry[-\ ]?pick(s|ed)? | revert(s|ed)? | follow-?up | introduced | broken | caused )
         ( \ (of|from|to|in|by) )? :? \  ( pr\  | pull\ request\  )? $"
+    );
+    names_an_origin.is_match(last_bytes(before, CONTEXT_BYTES)) || leads_to_a_cause(before)
+}
+
+/// Whether what follows `before` is blamed for a fault.
+pub fn leads_to_a_cause(before: &str) -> bool {
+    pattern!(
+        r"(?ix-u)
+          \b ( ( introduced | broken | caused | regressed ) \s (by | in | with)
+             | regression \s (by | in | from | after)
+             | regression \b [\w\s.,]* \s (due\ to | since) )
+          \s ( the \s (fix | patch | change) (e?s)? \s (for | of | in | from) \s )? ( (issue | ticket) \s )? $"
     )
-    .is_match(last_bytes(before, CONTEXT_BYTES))
+    .is_match(last_bytes(before, CAUSE_BYTES))
 }
 
 /// False for the name of a standard that only looks like a key.
@@ -179,6 +193,7 @@ mod tests {
             "#12",
             "acme/cart!12",
             "gh-12",
+            "GH#12",
         ];
         check_rule(
             |word| mention(word, "", "").is_some(),
@@ -204,6 +219,25 @@ mod tests {
             points_elsewhere,
             &["backport of ", "introduced in PR "],
             &["in ", "PR "],
+        );
+    }
+
+    #[test]
+    fn words_before_a_cause() {
+        check_rule(
+            leads_to_a_cause,
+            &[
+                "Fixed regression caused by ",
+                "a crash, introduced by the fix for ",
+                "a regression in version 1.2.0 due to ",
+                "Mend a regression from issue ",
+            ],
+            &[
+                "Fix the regression reported in ",
+                "Fix a regression (",
+                "Fix a crash due to ",
+                "introduced in 1.2, see ",
+            ],
         );
     }
 }

@@ -30,6 +30,7 @@ pub fn scan<'a>(text: &'a str, trackers: &[Tracker]) -> Vec<(Range<usize>, Found
         | [\w.+-]+ @ [A-Za-z][\w-]* (?: \.[\w-]+ )* \. [A-Za-z]{{2,}}    # an e-mail address
         | (?i: {ADVISORY} )
         | (?i: lp | launchpad | debian ) :? \ ? \# [0-9]+
+        | (?i: gh ) \# [0-9]+
         | (?i: (?:rh)?bz | (?:rh)?bugs? | bugzilla ) [\ \#:]{{0,2}} [0-9]+    # Bug 1715020
         | [A-Za-z][A-Za-z0-9_]+ - [0-9]+                             # SHOP-7
         | (?: [\w.-]+ (?: / [\w.-]+ )+ )? [\#!] [0-9]+                      # acme/cart#12

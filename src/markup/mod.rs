@@ -13,7 +13,7 @@ mod writer;
 use std::borrow::Cow;
 
 pub use self::fragment::{Emphasis, Fragment, Span, SpanKind};
-pub use self::keys::{may_be_issue, points_elsewhere};
+pub use self::keys::{leads_to_a_cause, may_be_issue, points_elsewhere};
 pub use self::mentions::{advisories_in, mention_in_link, reference_in};
 pub use self::writer::Writer;
 use crate::config::Tracker;

@@ -15,7 +15,7 @@ pub struct Details {
     pub is_upgrade_note: bool,
     /// Set where the entry says no more than a dependency's version.
     pub dependency: Option<Dependency>,
-    /// The advisories that it names and does not fix.
+    /// The advisories and issues that it names and does not fix.
     pub only_named: BTreeSet<Reference>,
     /// Whether it is a heading that names an advisory, with the text below.
     pub is_advisory_section: bool,

@@ -225,3 +225,27 @@ fn the_limits_hold_in_every_format() {
             .fails(&[limit, name]);
     }
 }
+
+#[test]
+fn an_issue_that_a_change_blames_is_not_fixed_by_it() {
+    let notes = "1.2.0\n=====\n\n\
+        - Mend a regression caused by :ticket:`7` in the till (:issue:`9`)\n\
+        - Mend the regression from #20\n\n\
+        1.1.0\n=====\n\n- Keep the basket (:issue:`7`) (GH#20)\n";
+    let site = Site::new(&[
+        ("config.toml", "repository = \"acme/shop\""),
+        ("content/CHANGES.rst", notes),
+    ]);
+    site.answers("#7", &[("1.1.0", "yes"), ("1.2.0", "yes")]);
+    site.answers("#9", &[("1.1.0", "no"), ("1.2.0", "yes")]);
+    let releases = site.export();
+    assert_eq!(
+        releases[1]["changes"][0]["issues"],
+        serde_json::json!(["acme/shop#9"])
+    );
+    assert!(releases[1]["changes"][1]["pull_request"].is_null());
+    assert_eq!(
+        releases[0]["changes"][0]["pull_request"],
+        "https://github.com/acme/shop/pull/20"
+    );
+}

@@ -212,7 +212,8 @@ fn may_head_release(text: &str, name: &ReleaseName, place: Place) -> bool {
         return name.trail.len() <= MAX_WORDS_AFTER_DATED
             && (place.is_alone || !text.ends_with([',', ';']));
     }
-    if text.ends_with(['.', ',', ';']) || name.trail.len() > MAX_WORDS {
+    if text.ends_with(['.', ',', ';']) || name.trail.len() > MAX_WORDS || is_numbered_section(text)
+    {
         return false;
     }
     if name.lead.is_empty() && (name.trail.is_empty() || name.unreleased) {
@@ -220,6 +221,11 @@ fn may_head_release(text: &str, name: &ReleaseName, place: Place) -> bool {
         return place.is_apart || name.package().is_none();
     }
     place.is_alone && !place.has_bullet
+}
+
+/// `2.1. New header layout`, as a long document numbers its parts.
+fn is_numbered_section(text: &str) -> bool {
+    pattern!(r"^[0-9]+(\.[0-9]+)+\.\s+\S").is_match(text)
 }
 
 /// A word that no product's name has.
@@ -259,6 +265,7 @@ mod tests {
                 "Changes since 1.1.0:",
                 "    * 1.2.0",
                 "#12: 1.2.0",
+                "6.1.2. Name servers",
             ],
         );
     }

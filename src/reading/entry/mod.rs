@@ -1,5 +1,6 @@
 //! Reads one change from a list item or a table row: its words, credits, components and category.
 
+mod causes;
 mod credits;
 mod dependency;
 mod group;
@@ -131,6 +132,7 @@ fn details(fragment: &Fragment, own_text: &str, around: &Surroundings) -> Detail
         only_named: advisory::only_named(&fragment.rich, own_text),
         ..Details::default()
     };
+    details.only_named.extend(causes::named_in(fragment));
     if !fragment.rich.names_an_advisory() {
         details.dependency = dependency::read(own_text, around);
     }

@@ -209,12 +209,19 @@ pub fn is_person(name: &str) -> bool {
 pub fn scopes(list: &str) -> Vec<CompactString> {
     let names = list
         .split(',')
-        .map(str::trim)
+        .map(|name| without_brackets(name.trim()))
         .filter(|name| name.contains(char::is_alphanumeric) && !is_person(name));
     names
         .take(MAX_SCOPES)
         .map(|name| one_line(name).into())
         .collect()
+}
+
+fn without_brackets(name: &str) -> &str {
+    let inside = name
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    inside.unwrap_or(name)
 }
 
 #[cfg(test)]
@@ -227,6 +234,7 @@ mod tests {
         for (item, category, components) in [
             ("[BUGFIX] TSDB: a", Some(Fixed), "TSDB"),
             ("fix(cart, till): a", Some(Fixed), "cart till"),
+            ("**[macOS], till:** a", None, "macOS till"),
             ("feat(cart)!: a", Some(Breaking), "cart"),
             ("chore(deps): a", Some(Dependencies), ""),
             ("*(cart)* [**breaking**] a", Some(Breaking), "cart"),
