@@ -3,6 +3,7 @@
 mod anchors;
 mod former;
 mod fragments;
+mod issues;
 mod links;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::anchors::{Placed, image_anchor, named_anchor, outline, outline_of_introductions};
+pub use self::issues::IssueKey;
+use self::issues::IssuePaths;
 pub use self::links::Destination;
 use self::links::Links;
 use crate::answer::{Action, Source};
@@ -22,9 +25,6 @@ use crate::slug::{Slugs, slug};
 use crate::source::File;
 use crate::text::composed;
 
-/// With `group_issues`, keys that differ only in this many last digits share a page.
-const GROUPED_DIGITS: usize = 2;
-
 pub struct Addresses {
     project_slugs: Table<ProjectId, CompactString>,
     release_slugs: Table<ReleaseId, CompactString>,
@@ -32,7 +32,7 @@ pub struct Addresses {
     streams: Table<StreamId, String>,
     releases: Table<ReleaseId, String>,
     components: Table<ComponentId, String>,
-    issues: Table<IssueId, String>,
+    pub issues: IssuePaths,
     entry_anchors: Table<ReleaseId, Vec<CompactString>>,
     links: Links,
     /// Files that are published as they are, by their name in the site's folder.
@@ -70,7 +70,7 @@ impl Addresses {
             }
         }
         let (issues, entry_anchors) = rayon::join(
-            || issue_paths(archive, groups_issues),
+            || IssuePaths::new(archive, groups_issues),
             || entry_anchors(archive),
         );
         Self {
@@ -137,7 +137,20 @@ impl Addresses {
 
     /// It has a fragment where issues share pages.
     pub fn issue(&self, id: IssueId) -> &str {
-        &self.issues[id]
+        self.issues.path(IssueKey {
+            issue: id,
+            alias: None,
+        })
+    }
+
+    /// The page that compares two releases of a project.
+    pub fn comparison(&self, archive: &Archive, from: ReleaseId, to: ReleaseId) -> String {
+        let query = form_urlencoded::Serializer::new(String::new())
+            .append_pair("project", self.project_slug(archive[to].project))
+            .append_pair("from", archive[from].version.as_str())
+            .append_pair("to", archive[to].version.as_str())
+            .finish();
+        format!("compare/?{query}")
     }
 
     /// One for each of the release's entries.
@@ -202,31 +215,6 @@ fn entry_anchors(archive: &Archive) -> Table<ReleaseId, Vec<CompactString>> {
         .map(|&id| anchors::of_entries(archive.changes.entries(id)))
         .collect();
     anchors.into()
-}
-
-fn issue_paths(archive: &Archive, groups_issues: bool) -> Table<IssueId, String> {
-    let mut taken = Slugs::reserving(&["index"]);
-    let slugs = archive
-        .issues
-        .all
-        .rows()
-        .iter()
-        .map(|issue| taken.claim(&issue.label));
-    if groups_issues {
-        slugs
-            .map(|slug| format!("issues/{}.html#{slug}", group_of(&slug)))
-            .collect()
-    } else {
-        slugs
-            .map(|slug| ["issues/", &slug, ".html"].concat())
-            .collect()
-    }
-}
-
-/// A hundred keys in a row share a page, named for what they have in common: shop-358xx.
-fn group_of(slug: &str) -> String {
-    let digits = slug.len() - slug.trim_end_matches(|c: char| c.is_ascii_digit()).len();
-    format!("{}xx", &slug[..slug.len() - digits.min(GROUPED_DIGITS)])
 }
 
 fn attachment_paths(mut files: Vec<File>) -> BTreeMap<String, Attachment> {

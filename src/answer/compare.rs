@@ -6,9 +6,11 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use super::actions::{self, Action};
+use super::advisories::{self, ShiftedAdvisory};
 use super::contents::{self, Moved, Way};
+use super::upstreams::{self, Upstream};
 use super::{Holding, holding, is_security};
-use crate::archive::{Archive, ChangeId, IssueId, ReleaseId};
+use crate::archive::{Archive, ChangeId, ReleaseId};
 use crate::notes::Block;
 use crate::version::Version;
 
@@ -19,9 +21,13 @@ pub struct Comparison<'a> {
     pub missing: Vec<ChangeId>,
     pub unconfirmed: Vec<ChangeId>,
     pub reverted: Vec<ChangeId>,
+    /// Its own, and then those of each upstream.
     pub actions: Vec<Action<'a>>,
     /// Those that the target fixes and the start does not, oldest fix first.
-    pub advisories: Vec<FixedAdvisory>,
+    pub advisories: Vec<ShiftedAdvisory>,
+    /// Those that the target is open to and the start is not, by ranges or by bundled versions.
+    pub opened: Vec<ShiftedAdvisory>,
+    pub upstreams: Vec<Upstream<'a>>,
     /// Releases on the way that the archive lacks.
     pub gaps: BTreeSet<&'a Version>,
     /// Releases on the way that enter their stream by a guessed predecessor, oldest first.
@@ -34,12 +40,6 @@ pub struct Comparison<'a> {
     pub bundled: BTreeMap<&'a str, Moved<'a>>,
     pub images_added: BTreeSet<&'a str>,
     pub images_removed: BTreeSet<&'a str>,
-}
-
-pub struct FixedAdvisory {
-    pub issue: IssueId,
-    pub change: ChangeId,
-    pub release: ReleaseId,
 }
 
 /// What a move from one release to another does to a change.
@@ -110,15 +110,37 @@ pub fn is_news(start: Holding, target: Holding) -> bool {
 }
 
 impl Comparison<'_> {
+    /// The change may be an upstream's.
     pub fn marks_of(&self, archive: &Archive, change: ChangeId) -> Vec<Mark> {
+        let mut inner = self
+            .upstreams
+            .iter()
+            .filter_map(|it| it.comparison.as_ref());
+        let own = inner
+            .find(|it| archive[it.to].project == archive[change].project)
+            .unwrap_or(self);
         marks(
-            holding(archive, self.from, change),
-            holding(archive, self.to, change),
+            holding(archive, own.from, change),
+            holding(archive, own.to, change),
         )
     }
 }
 
 pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
+    let mut comparison = compare_alone(archive, from, to);
+    comparison.upstreams = upstreams::between(archive, from, to);
+    for inner in comparison
+        .upstreams
+        .iter_mut()
+        .filter_map(|it| it.comparison.as_mut())
+    {
+        comparison.actions.append(&mut inner.actions);
+    }
+    comparison
+}
+
+/// Without the comparisons of its upstreams.
+pub(super) fn compare_alone(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
     let way = Way::between(archive, from, to);
     let holdings = |change| (holding(archive, from, change), holding(archive, to, change));
     let with_fate = |candidates: &[(ChangeId, ReleaseId)], wanted: Fate| -> Vec<_> {
@@ -150,6 +172,8 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
         let (start, target) = holdings(change);
         is_news(start, target)
     });
+    let actions = actions::on_the_way(archive, &way, news.iter().copied());
+    let advisories = advisories::between(archive, from, to, news);
     let balances = contents::image_balances(archive, &way);
     let images = |sign: i32| {
         let of_sign = balances
@@ -167,8 +191,10 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
             &undone.chain(broken).collect::<Vec<_>>(),
             Fate::Reverted,
         )),
-        actions: actions::on_the_way(archive, &way, news.iter().copied()),
-        advisories: fixed_advisories(archive, news),
+        actions,
+        advisories: advisories.fixed,
+        opened: advisories.opened,
+        upstreams: Vec::new(),
         gaps: &gaps(archive, &way.left) ^ &gaps(archive, &way.gained),
         guesses: oldest_first(way.left.iter().chain(&way.gained), |id| {
             enters_by_a_guess(archive, id)
@@ -243,27 +269,6 @@ pub fn undone_by(archive: &Archive, revert: ChangeId) -> Option<ChangeId> {
     } else {
         Some(target)
     }
-}
-
-/// The advisories that a change fixes. A revert quotes those that it opens again.
-pub fn advisories_fixed_by(archive: &Archive, change: ChangeId) -> impl Iterator<Item = IssueId> {
-    let advisories = archive.issues.advisories_of(change);
-    advisories.filter(move |&issue| !super::issue::only_undoes(archive, change, issue))
-}
-
-fn fixed_advisories(archive: &Archive, mut news: Vec<(ChangeId, ReleaseId)>) -> Vec<FixedAdvisory> {
-    news.sort_by_key(|&(_, release)| release);
-    let mut seen = HashSet::default();
-    let mut fixed = Vec::new();
-    for (change, release) in news {
-        let unseen = advisories_fixed_by(archive, change).filter(|&issue| seen.insert(issue));
-        fixed.extend(unseen.map(|issue| FixedAdvisory {
-            issue,
-            change,
-            release,
-        }));
-    }
-    fixed
 }
 
 fn gaps<'a>(archive: &'a Archive, releases: &[ReleaseId]) -> BTreeSet<&'a Version> {

@@ -101,10 +101,10 @@ pub(super) fn moved<'a>(archive: &'a Archive, way: &Way) -> BTreeMap<&'a str, Mo
             }) = line.to.as_deref();
         }
     }
-    for bundled in archive[way.from].bundled() {
+    for bundled in archive.bundles.stated(way.from) {
         versions.entry(&bundled.name).or_default().from = Some(&bundled.version);
     }
-    for bundled in archive[way.to].bundled() {
+    for bundled in archive.bundles.stated(way.to) {
         versions.entry(&bundled.name).or_default().to = Some(&bundled.version);
     }
     versions.retain(|_, moved| moved.from != moved.to);

@@ -7,7 +7,7 @@ use crate::category::Category;
 use crate::history::Work;
 use crate::notes::{Body, Rich};
 use crate::reference::ForgeItem;
-use crate::text::{first_line, has_whole_key, truncate};
+use crate::text::{first_line, truncate};
 
 const MAX_TITLE_CHARS: usize = 200;
 /// One entry may name thousands of issues, so only its start is searched for the end of the title.
@@ -33,8 +33,7 @@ pub fn fixes(archive: &Archive, issue: IssueId) -> Vec<ChangeId> {
 /// A revert quotes the key of the change that it undoes, and is no fix for that key.
 pub(super) fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -> bool {
     let reverted_title = archive[change].entry.title.reverts.as_ref();
-    let quotes_it =
-        reverted_title.is_some_and(|title| has_whole_key(&title.quoted, &archive[issue].label));
+    let quotes_it = reverted_title.is_some_and(|title| archive[issue].is_named_in(&title.quoted));
     quotes_it
         || archive
             .reverts
@@ -42,9 +41,19 @@ pub(super) fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -
             .is_some_and(|target| archive.issues.of_change(target).contains(&issue))
 }
 
-/// An issue has the title of its advisory's section, or else that of its first fix. A reverted try is passed over, and
-/// so is a backport, which often has a branch tag.
+/// An issue has the title that an OSV file or its tracker gives it, or else one from the notes.
 pub fn issue_title(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
+    let (flaw, report) = (archive[issue].flaw.as_ref(), archive[issue].report.as_ref());
+    let summary = flaw.and_then(|it| it.summary.as_deref());
+    if let Some(stated) = summary.or_else(|| report?.title.as_deref()) {
+        return Some(stated.into());
+    }
+    title_in_notes(archive, issue).or_else(|| Some(flaw?.opening.as_deref()?.into()))
+}
+
+/// That of its advisory's section, or else that of its first fix. A reverted try is passed over, and so is a backport,
+/// which often has a branch tag.
+fn title_in_notes(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
     let label = archive[issue].label.as_str();
     let change = archive[issue]
         .changes

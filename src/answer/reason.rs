@@ -1,15 +1,24 @@
 //! Puts a verdict into words. A reason never names the version that was asked about, since later releases inherit it.
 
+use super::bundled::Finding;
 use super::presumption::{Clock, Presumption};
-use super::standing::Standing;
-use super::verdict::{Fix, Verdict};
+use super::route::part_name;
+use super::standing::{Standing, Strength};
+use super::{Fix, Verdict};
 use crate::archive::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId};
 use crate::text::{and_list, truncate};
 
 const MAX_TITLE_CHARS: usize = 60;
+/// How many of a release's parts a reason speaks of.
+const MAX_PARTS: usize = 4;
 
 impl Fix<'_> {
     pub fn reason(&self, verdict: &Verdict) -> String {
+        self.reason_within(self, verdict)
+    }
+
+    /// `asked` is the fix of the project that was asked about, which knows those of all its upstreams.
+    fn reason_within(&self, asked: &Self, verdict: &Verdict) -> String {
         match verdict {
             Verdict::Declared(declared) => of_ranges(*declared),
             Verdict::Standing(standing) => self.of_standing(*standing),
@@ -22,8 +31,56 @@ impl Fix<'_> {
                 "The notes of {} say that it is affected, and none since lists a fix.",
                 self.archive[*release].version
             ),
-            Verdict::OnlyMentioned => "The notes mention it, and list no fix.".into(),
+            Verdict::OnlyMentioned => self.of_silence().into(),
+            Verdict::Bundled(findings) => asked.of_findings(findings),
+            Verdict::NotBundled => {
+                let titles = asked
+                    .upstreams
+                    .iter()
+                    .take(MAX_PARTS)
+                    .map(|it| self.archive[it.project].title.as_str());
+                format!(
+                    "Nothing says which version of {} it ships.",
+                    and_list(&titles.collect::<Vec<_>>())
+                )
+            }
+            Verdict::NotInArchive => "This archive lacks the notes of that version.".into(),
+            Verdict::AfterRelease(release) => format!(
+                "This archive lacks the notes of that version, but the earlier {} has it.",
+                self.archive[*release].version
+            ),
         }
+    }
+
+    fn of_silence(&self) -> &'static str {
+        match self.issue.map(|id| &self.archive[id]) {
+            Some(issue) if issue.is_withdrawn() => {
+                "The advisory was withdrawn, and the notes list no fix."
+            }
+            Some(issue) if issue.flaw.is_some() => {
+                "No range of the advisory speaks for it, and the notes list no fix."
+            }
+            _ => "The notes mention it, and list no fix.",
+        }
+    }
+
+    /// Where some parts have the fix and some lack it, it speaks of the latter.
+    fn of_findings(&self, weakest_first: &[Finding]) -> String {
+        let archive = self.archive;
+        let weakest = self.strength(&weakest_first[0].verdict);
+        let deciding = weakest_first
+            .iter()
+            .take_while(|it| self.strength(&it.verdict) == weakest);
+        let mut sentences = Vec::new();
+        if weakest == Strength::No && self.strength_of_all(weakest_first) == Strength::Partly {
+            sentences.push("Only some of its parts have the fix.".to_owned());
+        }
+        for Finding { part, verdict } in deciding.take(MAX_PARTS) {
+            let upstream = self.upstream(archive[*part].project).unwrap_or(self);
+            sentences.push(format!("It ships {}.", part_name(archive, *part)));
+            sentences.push(upstream.reason_within(self, verdict));
+        }
+        sentences.join(" ")
     }
 
     fn of_standing(&self, standing: Standing) -> String {
@@ -155,6 +212,15 @@ fn of_ranges(declared: Declared) -> String {
             format!(
                 "The advisory says that {version} is fixed, and also that this version is affected."
             )
+        }
+        Declared::Unaffected(version) => format!(
+            "It is outside the advisory's affected versions, which end with the fix in {version}."
+        ),
+        Declared::AfterLastAffected(version) => format!(
+            "The advisory names no fix, but its last affected version is the earlier {version}."
+        ),
+        Declared::BeforeFlaw(version) => {
+            format!("The advisory does not call it affected: the flaw came only in {version}.")
         }
         Declared::AfterAll(version) => {
             format!(

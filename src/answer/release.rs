@@ -1,8 +1,9 @@
-//! Which release is the latest, and which came before.
+//! Which release is the latest, which came before, and how long it is supported.
 
 use std::cmp::Reverse;
 
 use crate::archive::{Archive, ReleaseId};
+use crate::notes::SupportEnd;
 use crate::version::Version;
 
 /// The newest of `releases` to have shipped, and a final one if there is any.
@@ -38,4 +39,23 @@ pub fn previous_version(archive: &Archive, release: ReleaseId) -> Option<&Versio
         .parent(release)
         .map(|parent| &archive[parent].version);
     archive.lineage.gap(release).or(parent)
+}
+
+/// The latest release of its stream, where that is a newer one.
+pub fn superseding(archive: &Archive, release: ReleaseId) -> Option<ReleaseId> {
+    let stream = archive[release].stream?;
+    latest(archive, &archive[stream].releases).filter(|&id| id > release)
+}
+
+pub fn support_end(archive: &Archive, release: ReleaseId) -> Option<SupportEnd> {
+    archive.support[archive[release].stream?]
+}
+
+/// It has no tense, since a report is read on any day.
+pub fn support_in_words(archive: &Archive, release: ReleaseId) -> Option<String> {
+    let stream = &archive[archive[release].stream?].name;
+    Some(match support_end(archive, release)? {
+        SupportEnd::On(date) => format!("End of support for {stream}: {date}."),
+        SupportEnd::Past => format!("Support for {stream} has ended."),
+    })
 }

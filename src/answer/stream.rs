@@ -1,9 +1,14 @@
 //! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
 
-use super::fixes;
 use super::holding::tries;
+use super::reconcile::reconciled;
 use super::trace::first_releases;
-use crate::archive::{Archive, ChangeId, Evidence, IssueId, ReleaseId, StreamId};
+use super::{Fix, fixes, projects_of_issue};
+use crate::archive::{Archive, ChangeId, Evidence, IssueId, PartId, ReleaseId, StreamId};
+use crate::version::Version;
+
+/// A search shows a change with the first releases of this many of the projects that ship it.
+const MAX_VENDORS_OF_CHANGE: usize = 3;
 
 /// The first release of one stream that has a change or an issue.
 #[derive(Clone, Debug)]
@@ -16,19 +21,31 @@ pub struct FirstRelease {
     pub basis: Basis,
     /// The releases in which it was reverted, restored, reverted again, and so on.
     pub turns: Vec<ReleaseId>,
+    /// The parts through which it came, from the release's own inwards.
+    pub via: Vec<PartId>,
+    /// For a stream that is affected: the later version that an advisory calls fixed, which the archive lacks.
+    pub fixed_later: Option<Version>,
+    /// Whether the stream has it from its start because older ones had it, so that one word is enough.
+    pub is_heir: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
     /// There is evidence for this change in a release of the stream itself.
     Listed(ChangeId, Evidence),
+    /// An advisory's ranges call it fixed.
+    Declared,
+    /// It ships a version of another project that has it.
+    Bundled,
+    /// Only some of the projects that it ships have it.
+    Partly,
     /// The stream has it through the predecessors of its releases.
     Inherited,
     /// Nothing lists it there, but an older stream had it before this one was cut.
     Likely,
     /// The notes name the issue, but not as something that they fix.
     Mentioned,
-    /// They say that the release is open to it.
+    /// They say that the release is open to it, or an advisory does.
     Affected,
 }
 
@@ -37,6 +54,9 @@ impl Basis {
         match self {
             Self::Listed(_, evidence) if evidence.kind.is_from_git() => "git",
             Self::Listed(..) => "listed",
+            Self::Declared => "declared",
+            Self::Bundled => "bundled",
+            Self::Partly => "partly",
             Self::Inherited => "inherited",
             Self::Likely => "likely",
             Self::Mentioned => "mentioned",
@@ -46,12 +66,30 @@ impl Basis {
 }
 
 impl FirstRelease {
+    pub(super) fn new(stream: StreamId, release: ReleaseId, basis: Basis) -> Self {
+        Self {
+            stream,
+            release,
+            first_final: None,
+            basis,
+            turns: Vec::new(),
+            via: Vec::new(),
+            fixed_later: None,
+            is_heir: matches!(basis, Basis::Inherited | Basis::Likely),
+        }
+    }
+
     /// What a reader must know before taking it for a shipped fix.
     pub fn caveat(&self, archive: &Archive) -> Option<String> {
+        if let Some(fixed) = &self.fixed_later {
+            return Some(format!("affected, fixed in {fixed}"));
+        }
         match self.basis {
             Basis::Mentioned => return Some("only mentioned".into()),
-            Basis::Affected | Basis::Likely => return Some(self.basis.name().into()),
-            Basis::Listed(..) | Basis::Inherited => {}
+            Basis::Affected | Basis::Likely | Basis::Partly => {
+                return Some(self.basis.name().into());
+            }
+            Basis::Listed(..) | Basis::Declared | Basis::Bundled | Basis::Inherited => {}
         }
         if let Some(status) = archive[self.release].status() {
             return Some(status.into());
@@ -69,19 +107,33 @@ impl FirstRelease {
         Some(turns.join(", "))
     }
 
-    /// Whether the stream's own notes, or an advisory, speak of it.
-    pub fn is_stated(&self) -> bool {
-        !matches!(self.basis, Basis::Inherited | Basis::Likely)
-    }
-
     /// Whether there is no more to say than that the stream inherits it.
     pub fn is_only_inherited(&self, archive: &Archive) -> bool {
-        self.basis == Basis::Inherited && self.caveat(archive).is_none()
+        self.is_heir && self.caveat(archive).is_none()
+    }
+
+    /// Whether there is no more to say than that it probably does.
+    pub fn is_only_likely(&self) -> bool {
+        self.is_heir && self.basis == Basis::Likely
     }
 }
 
-/// Oldest stream first, project by project.
+/// Oldest stream first, project by project, with those that only ship it last.
 pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRelease> {
+    let mut firsts = by_the_notes(archive, issue);
+    let has_vendors = archive[issue]
+        .projects
+        .iter()
+        .any(|&id| !archive.bundles.vendors(id).is_empty());
+    if has_vendors || archive[issue].flaw.is_some() {
+        for project in projects_of_issue(archive, issue) {
+            firsts = reconciled(firsts, &Fix::of_issue(archive, issue, project));
+        }
+    }
+    firsts
+}
+
+fn by_the_notes(archive: &Archive, issue: IssueId) -> Vec<FirstRelease> {
     let fixes = fixes(archive, issue);
     let mut firsts = first_releases(archive, &fixes);
     let other_changes = archive[issue]
@@ -107,27 +159,29 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
             continue;
         };
         if let Err(at) = firsts.binary_search_by_key(&stream, |first| first.stream) {
-            firsts.insert(
-                at,
-                FirstRelease {
-                    stream,
-                    release,
-                    first_final: None,
-                    basis: if is_affected(release) {
-                        Basis::Affected
-                    } else {
-                        Basis::Mentioned
-                    },
-                    turns: Vec::new(),
-                },
-            );
+            let basis = if is_affected(release) {
+                Basis::Affected
+            } else {
+                Basis::Mentioned
+            };
+            firsts.insert(at, FirstRelease::new(stream, release, basis));
         }
     }
     firsts
 }
 
 pub fn first_releases_of_change(archive: &Archive, change: ChangeId) -> Vec<FirstRelease> {
-    first_releases(archive, &tries(archive, change).collect::<Vec<_>>())
+    let forms: Vec<_> = tries(archive, change).collect();
+    let mut firsts = first_releases(archive, &forms);
+    for &vendor in archive
+        .bundles
+        .vendors(archive[change].project)
+        .iter()
+        .take(MAX_VENDORS_OF_CHANGE)
+    {
+        firsts = reconciled(firsts, &Fix::of_changes(archive, &forms, vendor));
+    }
+    firsts
 }
 
 #[cfg(test)]

@@ -5,13 +5,27 @@ use std::collections::BTreeSet;
 use super::holding::{Holding, compared_advisories, holding, is_ever_reverted, stand_ins};
 use super::presumption::{is_lasting, presumption};
 use super::standing::{Standing, Strength};
-use super::verdict::{Fix, Verdict};
+use super::{Fix, Verdict};
 use crate::archive::{Archive, ChangeId, ProjectId, ReleaseId};
 
 /// A release has the answer of the nearest turn among itself and its ancestors, or else the one at the outset.
 pub struct Timeline<T> {
     pub outset: T,
     pub turns: Vec<(ReleaseId, T)>,
+}
+
+impl<T> Timeline<T> {
+    /// The nearest turn. Parents come before their children.
+    pub fn turn_at(&self, archive: &Archive, release: ReleaseId) -> Option<&(ReleaseId, T)> {
+        self.turns
+            .iter()
+            .rfind(|(turn, _)| archive.lineage.descends(release, *turn))
+    }
+
+    pub fn at(&self, archive: &Archive, release: ReleaseId) -> &T {
+        self.turn_at(archive, release)
+            .map_or(&self.outset, |(_, answer)| answer)
+    }
 }
 
 /// The releases at which an answer may turn.
@@ -65,13 +79,14 @@ pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
         }
         _ => false,
     };
-    let mut bearing = if fix.ranges.is_some() || !fix.affected().is_empty() {
-        Bearing::everywhere(archive, fix.project)
-    } else {
-        Bearing::of(archive, fix.project, &related, |cut| {
-            is_firm(&fix.verdict(cut))
-        })
-    };
+    let mut bearing =
+        if fix.ranges.is_some() || !fix.affected().is_empty() || !fix.upstreams.is_empty() {
+            Bearing::everywhere(archive, fix.project)
+        } else {
+            Bearing::of(archive, fix.project, &related, |cut| {
+                is_firm(&fix.verdict(cut))
+            })
+        };
     bearing
         .cuts
         .extend(archive.chronology.after_gaps(fix.project));
@@ -143,21 +158,21 @@ impl Bearing {
         parents_first.extend(&self.with_evidence);
         archive.lineage.sort_parents_first(&mut parents_first);
         parents_first.dedup();
-        let mut turns: Vec<(ReleaseId, T)> = Vec::new();
+        let mut timeline = Timeline {
+            outset,
+            turns: Vec::new(),
+        };
         for release in parents_first {
-            let nearest = turns
-                .iter()
-                .rfind(|(turn, _)| archive.lineage.descends(release, *turn));
-            let inherited = nearest.map_or(&outset, |(_, answer)| answer);
+            let inherited = timeline.at(archive, release);
             if passes_on(inherited, release) && !self.with_evidence.contains(&release) {
                 continue;
             }
             let answer = answer_for(release);
             if answer != *inherited {
-                turns.push((release, answer));
+                timeline.turns.push((release, answer));
             }
         }
-        Timeline { outset, turns }
+        timeline
     }
 }
 

@@ -103,11 +103,9 @@ impl Trace<'_> {
             });
         }
         Some(FirstRelease {
-            stream,
-            release,
             first_final,
-            basis: Basis::Listed(change, evidence),
             turns: self.turns(shipped().skip_while(|&id| id < release)),
+            ..FirstRelease::new(stream, release, Basis::Listed(change, evidence))
         })
     }
 
@@ -129,11 +127,8 @@ impl Trace<'_> {
             return None;
         }
         Some(FirstRelease {
-            stream,
-            release,
-            first_final: None,
-            basis: Basis::Inherited,
             turns,
+            ..FirstRelease::new(stream, release, Basis::Inherited)
         })
     }
 
@@ -155,13 +150,7 @@ impl Trace<'_> {
         {
             return None;
         }
-        Some(FirstRelease {
-            stream,
-            release,
-            first_final: None,
-            basis: Basis::Likely,
-            turns: Vec::new(),
-        })
+        Some(FirstRelease::new(stream, release, Basis::Likely))
     }
 
     fn strength(&self, release: ReleaseId) -> Strength {

@@ -1,28 +1,14 @@
 //! "Is it in my version?": the answer for a whole fix, from its pieces, its ranges and what the notes warn of.
 
-use super::fixes;
-use super::holding::{are_in_one_line, is_ever_reverted, tries};
+use super::Fix;
+use super::bundled::Finding;
 use super::presumption::Presumption;
 use super::standing::{Standing, Strength, standing};
-use crate::archive::{Archive, ChangeId, Declared, IssueId, ProjectId, Ranges, ReleaseId};
+use crate::archive::{Declared, ReleaseId};
 use crate::version::{Scheme, Version};
 
-/// An issue with more fixes than this is an epic, and each of them counts as a piece of its own.
-const MAX_COMPARED: usize = 200;
 /// How many of the pieces that a release lacks are named.
 const MAX_NAMED: usize = 8;
-
-/// All that one project did about an issue or in a pull request.
-pub struct Fix<'a> {
-    pub archive: &'a Archive,
-    pub project: ProjectId,
-    pub issue: Option<IssueId>,
-    /// The changes that were asked about, where no issue was.
-    pub asked: Vec<ChangeId>,
-    /// A release has the fix if it has each piece, in any one of its forms.
-    pub pieces: Vec<Vec<ChangeId>>,
-    pub ranges: Option<&'a Ranges>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict<'a> {
@@ -41,48 +27,39 @@ pub enum Verdict<'a> {
     /// An earlier release was open to it, and nothing has said more since.
     WasAffected(ReleaseId),
     OnlyMentioned,
+    /// What was found in each part of the release that the fix is about, weakest first.
+    Bundled(Vec<Finding<'a>>),
+    /// The fix is an upstream's, and nothing says which version of that the release ships.
+    NotBundled,
+    /// Of a part whose notes the archive lacks.
+    NotInArchive,
+    /// Of such a part, where this earlier release of its stream has the fix.
+    AfterRelease(ReleaseId),
 }
 
 impl<'a> Fix<'a> {
-    pub fn of_issue(archive: &'a Archive, issue: IssueId, project: ProjectId) -> Self {
-        let mut originals = fixes(archive, issue);
-        originals.retain(|&fix| {
-            archive[fix].project == project && archive.backports.original(fix).is_none()
-        });
-        Self {
-            archive,
-            project,
-            issue: Some(issue),
-            asked: Vec::new(),
-            pieces: pieces(archive, &originals, archive[issue].reference.is_advisory()),
-            ranges: archive.ranges.of(issue, project),
-        }
-    }
-
-    /// The changes of one pull request. There is at least one.
-    pub fn of_changes(archive: &'a Archive, changes: Vec<ChangeId>, project: ProjectId) -> Self {
-        let forms = changes.iter().flat_map(|&change| tries(archive, change));
-        Self {
-            archive,
-            project,
-            issue: None,
-            pieces: vec![forms.collect()],
-            asked: changes,
-            ranges: None,
-        }
-    }
-
-    /// Ranges outrank the notes, except for a stream newer than all that they name.
     pub fn verdict(&self, release: ReleaseId) -> Verdict<'a> {
-        match self.declared(&self.archive[release].version) {
-            None => self.by_notes(release),
-            Some(after_all @ Declared::AfterAll(_)) => match self.by_notes(release) {
-                unsure if self.strength(&unsure) == Strength::Unknown => {
-                    Verdict::Declared(after_all)
-                }
-                sure => sure,
-            },
-            Some(declared) => Verdict::Declared(declared),
+        if self.upstreams.is_empty() {
+            self.own_verdict(release)
+        } else {
+            self.verdict_with_bundles(release)
+        }
+    }
+
+    /// Ranges outrank the notes, except for what is only concluded from them.
+    pub(super) fn own_verdict(&self, release: ReleaseId) -> Verdict<'a> {
+        let Some(declared) = self.declared(&self.archive[release].version) else {
+            return self.by_notes(release);
+        };
+        let is_outranked = |by_notes: &Verdict| match declared {
+            Declared::BeforeFlaw(_) => self.strength(by_notes) == Strength::Yes,
+            _ => declared.is_inferred() && self.strength(by_notes) != Strength::Unknown,
+        };
+        let by_notes = self.by_notes(release);
+        if is_outranked(&by_notes) {
+            by_notes
+        } else {
+            Verdict::Declared(declared)
         }
     }
 
@@ -103,12 +80,6 @@ impl<'a> Fix<'a> {
     pub fn declared(&self, version: &Version) -> Option<Declared<'a>> {
         self.ranges?
             .declare(&version.read_in(self.archive[self.project].numbering))
-    }
-
-    /// The releases whose notes say that they are open to it.
-    pub fn affected(&self) -> &'a [ReleaseId] {
-        self.issue
-            .map_or(&[], |issue| &self.archive[issue].affected)
     }
 
     fn by_notes(&self, release: ReleaseId) -> Verdict<'a> {
@@ -155,13 +126,17 @@ impl<'a> Fix<'a> {
 
     pub fn strength(&self, verdict: &Verdict) -> Strength {
         match verdict {
-            Verdict::Declared(Declared::Fixed(_)) => Strength::Yes,
-            Verdict::Declared(Declared::AfterAll(_)) => Strength::Likely,
+            Verdict::Declared(Declared::Fixed(_) | Declared::Unaffected(_)) => Strength::Yes,
+            Verdict::Declared(Declared::AfterAll(_) | Declared::AfterLastAffected(_))
+            | Verdict::AfterRelease(_) => Strength::Likely,
             Verdict::Declared(Declared::Affected(_) | Declared::FixedLater(_))
             | Verdict::Affected => Strength::No,
             Verdict::Standing(standing) => standing.strength(self.archive),
             Verdict::Lacks { .. } => Strength::Partly,
-            Verdict::Declared(Declared::Contradictory(_))
+            Verdict::Bundled(findings) => self.strength_of_all(findings),
+            Verdict::Declared(Declared::Contradictory(_) | Declared::BeforeFlaw(_))
+            | Verdict::NotBundled
+            | Verdict::NotInArchive
             | Verdict::AffectedAndFixed
             | Verdict::WasAffected(_)
             | Verdict::OnlyMentioned => Strength::Unknown,
@@ -181,8 +156,7 @@ impl<'a> Fix<'a> {
         let declared = self
             .ranges
             .and_then(|ranges| ranges.fixed_in_stream_of(&version));
-        let not_in_archive =
-            declared.filter(|it| archive.catalog.find_release(self.project, it).is_none());
+        let not_in_archive = declared.filter(|it| archive.catalog.lacks(self.project, it));
         in_archive
             .map(|id| &archive[id].version)
             .into_iter()
@@ -197,12 +171,7 @@ impl<'a> Fix<'a> {
         let Some(ranges) = self.ranges.filter(|_| !is_decimal) else {
             return Vec::new();
         };
-        let ends = ranges
-            .affected
-            .iter()
-            .flat_map(|range| range.ends())
-            .chain(&ranges.fixed);
-        let mut starts: Vec<_> = ends.flat_map(Version::plain_neighbours).collect();
+        let mut starts: Vec<_> = ranges.ends().flat_map(Version::plain_neighbours).collect();
         starts.extend(Version::of_numbers(&[0]));
         starts.sort();
         let mut steps: Vec<_> = starts
@@ -212,46 +181,4 @@ impl<'a> Fix<'a> {
         steps.dedup_by_key(|(_, declared)| *declared);
         steps
     }
-}
-
-fn pieces(archive: &Archive, originals: &[ChangeId], is_advisory: bool) -> Vec<Vec<ChangeId>> {
-    let mut pieces: Vec<Vec<ChangeId>> = Vec::new();
-    for &original in originals {
-        let forms: Vec<_> = tries(archive, original).collect();
-        let same = if originals.len() <= MAX_COMPARED {
-            pieces
-                .iter_mut()
-                .find(|piece| is_same_piece(archive, piece, &forms, is_advisory))
-        } else {
-            None
-        };
-        match same {
-            Some(piece) => piece.extend(forms),
-            None => pieces.push(forms),
-        }
-    }
-    pieces
-}
-
-/// Two changes to the same code are one piece if no release has both, as with the wordings of two branches, or if one
-/// was reverted or lands the other again. For an advisory they always are, unless each is in a component of its own.
-fn is_same_piece(
-    archive: &Archive,
-    ours: &[ChangeId],
-    theirs: &[ChangeId],
-    is_advisory: bool,
-) -> bool {
-    if theirs.iter().any(|form| ours.contains(form)) {
-        return true;
-    }
-    let is_reverted =
-        |forms: &[ChangeId]| forms.iter().all(|&form| is_ever_reverted(archive, form));
-    let are_parallel = ours
-        .iter()
-        .all(|&a| theirs.iter().all(|&b| !are_in_one_line(archive, a, b)));
-    archive.code().is_shared(ours[0], theirs[0])
-        && (are_parallel
-            || is_reverted(ours)
-            || is_reverted(theirs)
-            || (is_advisory && archive.components.may_overlap(ours[0], theirs[0])))
 }

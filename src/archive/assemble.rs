@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use super::doubts::{disagreeing_dates, guessed_versions};
 use super::packages::{self, Package};
 use super::{
-    Catalog, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream, StreamId, git,
-    numbering, repository,
+    Catalog, DataFile, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream,
+    StreamId, git, numbering, repository,
 };
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
@@ -153,6 +153,13 @@ fn add_folder(
         }
     }
     for (id, note) in files {
+        if note.content.shown_records(drafts).is_some() {
+            catalog.data.push(DataFile {
+                note: id,
+                inner: note.inner.clone(),
+                folder: folder.name.clone(),
+            });
+        }
         catalog.notes.push(NoteFile {
             name: note.name.clone(),
             content: Arc::clone(&note.content),

@@ -8,7 +8,7 @@ use super::{NoteId, ProjectId, ReleaseId, StreamId, Table};
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
 use crate::history::History;
-use crate::notes::{Body, Bundled, Facts, Image, Note, Section};
+use crate::notes::{Body, Facts, Image, Note, Records, Section};
 use crate::reference::Repository;
 use crate::version::{Numbering, Version};
 
@@ -21,6 +21,15 @@ pub struct Catalog {
     pub releases: Table<ReleaseId, Release>,
     /// The site's own `_index.md`.
     pub introduction: Option<NoteId>,
+    /// The files of data that are shown.
+    pub data: Vec<DataFile>,
+}
+
+pub struct DataFile {
+    pub note: NoteId,
+    /// Its name inside its folder.
+    pub inner: String,
+    pub folder: String,
 }
 
 /// A note, and where in the archive it went.
@@ -73,6 +82,36 @@ pub struct Release {
 }
 
 impl Catalog {
+    pub fn records(&self) -> impl Iterator<Item = (&DataFile, &Records)> {
+        let files = self.data.iter();
+        files.filter_map(|file| Some((file, self.notes[file.note].content.records.as_ref()?)))
+    }
+
+    /// Those that a file of data may be about: the projects of its folder or, if that has none, of the site.
+    pub fn projects_around(&self, file: &DataFile) -> Vec<ProjectId> {
+        let mut projects: Vec<_> = self.projects.ids().collect();
+        if self.notes[file.note].project.is_some() {
+            projects.retain(|&id| self.projects[id].folder == file.folder);
+        }
+        projects
+    }
+
+    /// What a package of a monorepo is called: by its tags or its folder, and by a heading such as `# @shop/cart`.
+    pub fn package_names(&self, id: ProjectId) -> impl Iterator<Item = &str> {
+        let project = &self.projects[id];
+        let introductions = project
+            .introductions
+            .iter()
+            .filter_map(|&note| self.notes[note].content.introduction.as_ref());
+        let titles =
+            introductions.filter_map(|body| Some(body.headings().next()?.title.text.as_str()));
+        project
+            .package
+            .as_deref()
+            .into_iter()
+            .chain(titles.filter(|_| project.package.is_some()))
+    }
+
     /// The history that has the release's tag, and the place of the tag in it.
     pub fn git_tag(&self, release: ReleaseId) -> Option<(&History, usize)> {
         let release = &self.releases[release];
@@ -99,6 +138,38 @@ impl Catalog {
             || releases.binary_search_by(|&id| self.releases[id].version.precedence(version));
         let at = exact.or_else(|_| level()).ok()?;
         Some(releases[at])
+    }
+
+    /// Whether there is neither a release of that version nor a build of it.
+    pub fn lacks(&self, project: ProjectId, version: &Version) -> bool {
+        self.find_release(project, version).is_none() && self.builds_of(project, version).is_empty()
+    }
+
+    /// That release, or else the only build of that version.
+    pub fn release_or_only_build(
+        &self,
+        project: ProjectId,
+        version: &Version,
+    ) -> Option<ReleaseId> {
+        self.find_release(project, version)
+            .or_else(|| match self.builds_of(project, version)[..] {
+                [only] => Some(only),
+                _ => None,
+            })
+    }
+
+    /// The releases that are builds of that version, as 1.28.3+r1 is of 1.28.3.
+    pub fn builds_of(&self, project: ProjectId, version: &Version) -> Vec<ReleaseId> {
+        let version = version.read_in(self.projects[project].numbering);
+        let mut builds = self.projects[project].releases.clone();
+        builds.retain(|&id| {
+            let own = &self.releases[id].version;
+            own.has_numbers_of(&version)
+                && own
+                    .without_build()
+                    .is_some_and(|base| base.precedence(&version).is_eq())
+        });
+        builds
     }
 }
 
@@ -154,13 +225,6 @@ impl Release {
         self.bodies()
             .find(|body| !body.images.is_empty())
             .map_or(&[], |body| &body.images)
-    }
-
-    /// Those of the first section that has any.
-    pub fn bundled(&self) -> &[Bundled] {
-        self.bodies()
-            .find(|body| !body.bundled.is_empty())
-            .map_or(&[], |body| &body.bundled)
     }
 
     pub fn new_contributors(&self) -> impl Iterator<Item = &str> {

@@ -5,6 +5,7 @@
 
 mod assemble;
 mod backports;
+mod bundles;
 mod catalog;
 mod changes;
 mod chronology;
@@ -12,6 +13,7 @@ mod components;
 mod contradictions;
 mod doubts;
 mod evidence;
+mod flaws;
 mod git;
 mod issues;
 mod lineage;
@@ -20,8 +22,10 @@ mod packages;
 mod ranges;
 mod relandings;
 mod replays;
+mod reports;
 mod repository;
 mod reverts;
+mod support;
 mod table;
 #[cfg(test)]
 pub mod testing;
@@ -31,21 +35,24 @@ use std::ops::Index;
 
 pub use self::assemble::{FolderInput, NoteInput};
 pub use self::backports::{Backports, Reason as BackportReason};
-pub use self::catalog::{Catalog, NoteFile, Project, Release, Stream};
+pub use self::bundles::{Bundle, Bundles, Part};
+pub use self::catalog::{Catalog, DataFile, NoteFile, Project, Release, Stream};
 pub use self::changes::{Change, Changes, LinkedEntry};
 pub use self::chronology::{Chronology, own_number};
 pub use self::components::{Component, Components};
 use self::contradictions::Holdings;
 pub use self::evidence::{BreakKind, Evidence, EvidenceKind, EvidenceTable};
+pub use self::flaws::Flaw;
 pub use self::git::Works;
 pub use self::issues::{Issue, Issues};
 pub use self::lineage::{Lineage, Predecessor};
-pub use self::ranges::{Declared, RangeTable, Ranges};
+pub use self::ranges::{Coverage, Declared, RangeTable, Ranges};
 pub use self::relandings::Relandings;
 use self::repository::Code;
 pub use self::reverts::Reverts;
+use self::support::Support;
 pub use self::table::{
-    ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, StreamId, Table,
+    ChangeId, ComponentId, Id, IssueId, NoteId, PartId, ProjectId, ReleaseId, StreamId, Table,
 };
 pub use self::trackers::Trackers;
 use crate::diagnostic::Diagnostic;
@@ -66,6 +73,8 @@ pub struct Archive {
     pub backports: Backports,
     pub ranges: RangeTable,
     pub chronology: Chronology,
+    pub support: Support,
+    pub bundles: Bundles,
 }
 
 pub fn link(
@@ -76,12 +85,23 @@ pub fn link(
 ) -> Archive {
     let catalog = assemble::catalog(folders, introduction, drafts, diagnostics);
     let lineage = lineage::lineage(&catalog, diagnostics);
+    let support = support::support(&catalog, diagnostics);
+    let reports = reports::reports(&catalog);
+    let flaws = flaws::flaws(&catalog, diagnostics);
     let (changes, trackers) = rayon::join(
         || changes::changes(&catalog),
-        || trackers::trackers(&catalog),
+        || trackers::trackers(&catalog, &reports),
     );
     let (issues, (evidence, components)) = rayon::join(
-        || issues::issues(&catalog, &changes, &trackers),
+        || {
+            issues::issues(issues::Sources {
+                catalog: &catalog,
+                changes: &changes,
+                trackers: &trackers,
+                reports: &reports,
+                flaws: &flaws,
+            })
+        },
         || {
             (
                 evidence::evidence(&catalog, &lineage, &changes),
@@ -97,7 +117,7 @@ pub fn link(
         components: &components,
     };
     let reverts = reverts::reverts(code, &lineage, &evidence, &issues);
-    let backports = backports::backports(code, &lineage, &issues, &reverts, diagnostics);
+    let backports = backports::backports(code, &lineage, &issues, &reverts, &reports, diagnostics);
     let relandings = relandings::relandings(code, &lineage, &issues, &reverts);
     let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
     let lineage = contradictions::resolve(
@@ -124,6 +144,7 @@ pub fn link(
         },
         &lineage,
     );
+    let bundles = bundles::bundles(&catalog, &lineage, diagnostics);
     let projects = catalog.projects.rows().iter();
     diagnostics
         .extend(projects.filter_map(|project| git::releases_past_the_file(project, &catalog)));
@@ -141,6 +162,8 @@ pub fn link(
         backports,
         ranges,
         chronology,
+        support,
+        bundles,
     }
 }
 
@@ -175,4 +198,5 @@ rows! {
     ChangeId => Change, in changes.all;
     IssueId => Issue, in issues.all;
     ComponentId => Component, in components.all;
+    PartId => Part, in bundles.parts;
 }

@@ -19,9 +19,13 @@ pub struct Package {
 /// The sections that are shown, each with the package that its tag or else its folder names.
 pub fn sections_of(notes: &[(NoteId, &NoteInput)], drafts: Drafts) -> Vec<(NoteId, Section)> {
     let mut sections = Vec::new();
+    let note_count = notes
+        .iter()
+        .filter(|(_, it)| it.content.records.is_none())
+        .count();
     for &(id, note) in notes {
         // The folder of the one changelog that settings name is only where it lies.
-        let is_read_in_place = notes.len() == 1 && note.inner == note.name;
+        let is_read_in_place = note_count == 1 && note.inner == note.name;
         let folder = if is_read_in_place {
             None
         } else {

@@ -6,7 +6,6 @@ use super::repository::Code;
 use super::{ChangeId, EvidenceTable, Issues, Lineage};
 use crate::notes::RevertedTitle;
 use crate::reading::comparable;
-use crate::text::has_whole_key;
 
 /// Real chains have three or four links. The limit keeps questions about them shallow.
 const MAX_CHAIN: usize = 16;
@@ -133,7 +132,7 @@ impl Search<'_> {
             .of_change(revert)
             .iter()
             .map(|&id| &self.issues.all[id]);
-        let issue = issues.find(|issue| has_whole_key(&title.quoted, &issue.label))?;
+        let issue = issues.find(|issue| issue.is_named_in(&title.quoted))?;
         let newest = issue.changes.iter().rev().take(MAX_CANDIDATES).copied();
         let mut fixes = newest
             .filter(|&id| changes[id].entry.title.reverts.is_none() && self.can_undo(revert, id));

@@ -32,7 +32,8 @@ ids!(
     ReleaseId,
     ChangeId,
     IssueId,
-    ComponentId
+    ComponentId,
+    PartId
 );
 
 /// A row for each id of one kind.

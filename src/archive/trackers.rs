@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
+use super::reports::Reports;
 use super::{Catalog, Release};
 use crate::notes::{Body, Mention, Rich, Role};
 use crate::reference::{Forge, Reference, Repository};
@@ -23,7 +24,7 @@ struct UrlPattern {
     after: String,
 }
 
-pub fn trackers(catalog: &Catalog) -> Trackers {
+pub fn trackers(catalog: &Catalog, reports: &Reports) -> Trackers {
     let bodies = catalog.releases.rows().iter().flat_map(Release::bodies);
     let mentions = bodies.flat_map(Body::texts).flat_map(Rich::mentions);
     let certain: Vec<_> = mentions
@@ -47,6 +48,9 @@ pub fn trackers(catalog: &Catalog) -> Trackers {
                 .or_else(|| mention.reference.well_known_url());
             *pattern = url.and_then(|url| UrlPattern::of(&url, number));
         }
+    }
+    for (prefix, _) in reports.references().filter_map(Reference::ticket_parts) {
+        trackers.by_prefix.entry(prefix.into()).or_default();
     }
     trackers
 }
@@ -138,9 +142,9 @@ mod tests {
 
     #[test]
     fn one_link_gives_the_address_of_every_key_of_its_tracker() {
-        let trackers = trackers(&catalog(
-            "## 1.0.0\n- [SHOP-1](https://jira.example/browse/SHOP-1#comment): a",
-        ));
+        let catalog =
+            catalog("## 1.0.0\n- [SHOP-1](https://jira.example/browse/SHOP-1#comment): a");
+        let trackers = trackers(&catalog, &Reports::default());
         let url_of = |key: &str| trackers.url_of(&Reference::Ticket(key.into()));
         assert_eq!(
             url_of("SHOP-22").as_deref(),

@@ -4,6 +4,7 @@ use crate::answer;
 use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::slug::slug;
+use crate::text::and_list;
 use crate::version::Version;
 
 /// The releases of the one project that has both versions.
@@ -15,9 +16,9 @@ pub fn pair(
     let projects = projects(archive, project)?;
     refuse_unknown_version(archive, &projects, from)?;
     refuse_unknown_version(archive, &projects, to)?;
-    let pairs = projects
-        .iter()
-        .filter_map(|&id| find_release(archive, id, from).zip(find_release(archive, id, to)));
+    let pairs = having(archive, &projects, &[from, to])
+        .into_iter()
+        .filter_map(|id| find_release(archive, id, from).zip(find_release(archive, id, to)));
     let pairs: Vec<_> = pairs.collect();
     match pairs[..] {
         [only] => Ok(only),
@@ -122,7 +123,40 @@ pub fn find_release(archive: &Archive, project: ProjectId, typed: &str) -> Optio
     } else {
         Version::parse_in(typed, archive[project].numbering)?
     };
-    archive.catalog.find_release(project, &version)
+    archive.catalog.release_or_only_build(project, &version)
+}
+
+/// Those of the projects that have that very version or, where none has, those that have one build of it.
+pub fn having(archive: &Archive, projects: &[ProjectId], typed: &[&str]) -> Vec<ProjectId> {
+    let mut found = projects.to_vec();
+    found.retain(|&id| {
+        typed
+            .iter()
+            .all(|typed| find_release(archive, id, typed).is_some())
+    });
+    let is_exact = |&id: &ProjectId| {
+        let mut versions = typed
+            .iter()
+            .filter_map(|typed| Version::parse_in(typed, archive[id].numbering));
+        versions.all(|version| archive.catalog.find_release(id, &version).is_some())
+    };
+    if found.iter().any(is_exact) {
+        found.retain(is_exact);
+    }
+    found
+}
+
+/// "1.28.3 has several builds: 1.28.3+r1 and 1.28.3+r2", where that is why it names no release.
+pub fn several_builds(archive: &Archive, projects: &[ProjectId], typed: &str) -> Option<String> {
+    let builds = projects.iter().find_map(|&id| {
+        let version = Version::parse_in(typed, archive[id].numbering)?;
+        Some(archive.catalog.builds_of(id, &version)).filter(|it| it.len() > 1)
+    })?;
+    let names: Vec<_> = builds
+        .iter()
+        .map(|&id| archive[id].version.as_str())
+        .collect();
+    Some(format!("{typed} has several builds: {}", and_list(&names)))
 }
 
 fn refuse_unknown_version(archive: &Archive, projects: &[ProjectId], typed: &str) -> Result<()> {
@@ -131,6 +165,9 @@ fn refuse_unknown_version(archive: &Archive, projects: &[ProjectId], typed: &str
         .any(|&id| find_release(archive, id, typed).is_some())
     {
         return Ok(());
+    }
+    if let Some(message) = several_builds(archive, projects, typed) {
+        return Err(Diagnostic::error(message, "name one of them"));
     }
     let newest_first = projects
         .iter()

@@ -13,7 +13,7 @@ use crate::archive::{Archive, ChangeId, Release, ReleaseId};
 use crate::category::Category;
 use crate::date::Date;
 use crate::load::Loaded;
-use crate::notes::Entry;
+use crate::notes::{Entry, SupportEnd};
 use crate::reference::{ForgeItem, Reference};
 use crate::version::Version;
 
@@ -34,6 +34,7 @@ struct ReleaseRecord<'a> {
     url: &'a str,
     package: Option<&'a str>,
     stream: Option<&'a str>,
+    support_ends: Option<Date>,
     prerelease: bool,
     has_notes: bool,
     tag: Option<&'a str>,
@@ -87,9 +88,9 @@ fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
         .catalog
         .git_tag(id)
         .map(|(history, tag)| &history.tags[tag]);
-    let bundled = release
-        .bundled()
-        .iter()
+    let bundled = archive
+        .bundles
+        .stated(id)
         .map(|it| json!({ "name": it.name, "version": it.version, "from": it.from }));
     let images = release.images().iter().map(|it| {
         json!({ "name": it.name, "status": it.status, "commit": it.commit, "digest": it.digest })
@@ -104,6 +105,7 @@ fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
         url: loaded.addresses.release(id),
         package: project.package.as_deref(),
         stream: release.stream.map(|stream| archive[stream].name.as_str()),
+        support_ends: answer::support_end(archive, id).and_then(SupportEnd::date),
         prerelease: release.is_prerelease(),
         has_notes: release.has_notes(),
         tag: tag.map(|tag| tag.name.as_str()),

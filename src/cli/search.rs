@@ -57,16 +57,21 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
             .map(|link| link.name),
     );
     facts.extend(row.pull_request.as_deref());
+    facts.extend(row.aliases.iter().map(String::as_str));
+    facts.extend(&row.tags);
     writeln!(out, "  {}", printable(&facts.join(" · ")))?;
 
     for stream in row.own_streams() {
         write!(out, "  ")?;
-        if has_several_projects && row.project.is_none() {
+        if row.spans_projects() || (has_several_projects && row.project.is_none()) {
             write!(out, "{} ", printable(stream.project))?;
         }
         write!(out, "{}: {}", stream.stream, stream.version)?;
         if let Some(caveat) = &stream.caveat {
             write!(out, " ({caveat})")?;
+        }
+        if let Some(through) = &stream.through {
+            write!(out, ", {}", printable(through))?;
         }
         writeln!(out)?;
     }
@@ -76,7 +81,7 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
         ("declared fixed in", row.fixed_versions.join(", ")),
     ] {
         if !names.is_empty() {
-            writeln!(out, "  {opening} {names}")?;
+            writeln!(out, "  {opening} {}", printable(&names))?;
         }
     }
     writeln!(out, "  {FAINT}{}{FAINT:#}\n", row.url)

@@ -1,5 +1,6 @@
 //! `config.toml` and `project.toml`. Every key has a default, and an unknown key is an error.
 
+mod date;
 pub mod filter;
 mod values;
 
@@ -8,6 +9,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use self::date::Day;
+pub use self::date::WrittenDate;
 pub use self::values::{BaseUrl, Colour, Extra, Tracker};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::reference::{Forge, Repository};
@@ -76,8 +79,21 @@ pub struct ProjectConfig {
     /// From a backport's issue or pull request to its original's.
     #[serde(deserialize_with = "filter::one_line")]
     pub backports: BTreeMap<String, String>,
+    /// From the name of a bundled part to the project that it is.
+    #[serde(deserialize_with = "filter::one_line")]
+    pub bundles: BTreeMap<String, String>,
+    /// The names that advisories call the project by, besides its own.
+    pub packages: Vec<String>,
+    /// By the name of a stream.
+    pub support: BTreeMap<String, Support>,
     #[serde(deserialize_with = "filter::printable")]
     pub extra: Extra,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Support {
+    pub ends: Day,
 }
 
 /// Each of its fields is filtered as it is read.
@@ -123,6 +139,9 @@ impl Config {
                 .chain(own.aliases)
                 .collect(),
             backports: table.backports.into_iter().chain(own.backports).collect(),
+            bundles: table.bundles.into_iter().chain(own.bundles).collect(),
+            packages: [own.packages, table.packages].concat(),
+            support: table.support.into_iter().chain(own.support).collect(),
             extra: table.extra.into_iter().chain(own.extra).collect(),
         }
     }
@@ -158,6 +177,9 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 
 /// Where a key belongs that is right, but stands in the wrong table or file.
 fn place_of_key(key: &str) -> Option<String> {
+    if key.parse::<u64>().is_ok() {
+        return Some("put a version in quotes, as in [support.\"1.28\"]".into());
+    }
     if has_key::<Config>(key) {
         return Some(format!(
             "`{key}` belongs at the top of config.toml, above the first line in [brackets]"

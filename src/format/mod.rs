@@ -5,6 +5,7 @@
 mod asciidoc;
 mod builder;
 mod document;
+pub mod export;
 pub mod lines;
 pub mod markdown;
 mod names;

@@ -83,6 +83,9 @@ impl Loader {
             diagnostics.extend(uses::remark_on_strays(&names));
         }
         let linked = LinkedFiles::of(all_notes(&folders).chain(&introduction), drafts);
+        diagnostics.extend(
+            all_notes(&folders).filter_map(|note| uses::remark_on_linked_export(note, &linked)),
+        );
         let mut files = survey.attachments.clone();
         for folder in &mut folders {
             folder.take_downloads(&linked, &mut files);

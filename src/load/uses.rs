@@ -12,7 +12,7 @@ use crate::text::count;
 pub enum Use {
     Notes,
     Download,
-    /// Notes that another note links to, in a format that version 1 did not read. The file keeps the address that it had.
+    /// Notes or data that a note links to, in a format that version 1 did not read. The file keeps the address that it had.
     Both,
 }
 
@@ -24,6 +24,13 @@ pub fn use_of(note: &ReadNote, links: &LinkedFiles) -> Use {
     let was_attachment = format::was_attachment(&file.name);
     if content.has_drafts() || !(is_linked || was_attachment) {
         return Use::Notes;
+    }
+    if let Some(records) = &content.records {
+        return if is_linked && !records.has_restricted_report() {
+            Use::Both
+        } else {
+            Use::Notes
+        };
     }
     let is_broken = content.diagnostics.iter().any(Diagnostic::is_error);
     let is_empty = content.sections.is_empty() && content.introduction.is_none();
@@ -58,6 +65,7 @@ pub fn is_stray(note: &ReadNote) -> bool {
         || source.sidecar.is_some()
         || source.is_introduction()
         || content.states_version
+        || content.records.is_some()
     {
         return false;
     }
@@ -89,4 +97,23 @@ pub fn remark_on_strays(names: &[String]) -> Option<Diagnostic> {
         message,
         "if one is, give it a heading with its version, or name the file itself in `notes`",
     ))
+}
+
+/// A link asks for the whole of an export to be published, which is more than the site would show of it.
+pub fn remark_on_linked_export(note: &ReadNote, links: &LinkedFiles) -> Option<Diagnostic> {
+    let (file, records) = (&note.source.file, note.content.records.as_ref()?);
+    if records.reports.is_empty() || !links.lead_to(file) {
+        return None;
+    }
+    let remedy = "remove the link, and only titles, states and labels are published";
+    let diagnostic = if records.has_restricted_report() {
+        let message = "a note links to this export, but it has an issue with a security level, so it is not published";
+        Diagnostic::warning(message, "remove the link")
+    } else {
+        Diagnostic::remark(
+            "this export is published whole, since a note links to it",
+            remedy,
+        )
+    };
+    Some(diagnostic.in_file(&file.name))
 }

@@ -17,6 +17,8 @@ pub struct Body {
     /// In reading order.
     pub blocks: Vec<Block>,
     pub bundled: Vec<Bundled>,
+    /// The other packages of a monorepo that it moves to. Each version holds until a later release gives another.
+    pub updated_packages: Vec<Bundled>,
     pub images: Vec<Image>,
     pub new_contributors: Vec<CompactString>,
     pub code_links: Vec<CodeLink>,
@@ -129,7 +131,7 @@ pub struct RevertedTitle {
 }
 
 /// Something shipped inside the release that has a version of its own.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bundled {
     pub name: String,
     pub version: String,

@@ -47,6 +47,8 @@ pub struct Facts {
     pub digest: Option<String>,
     pub promoted_from: Option<String>,
     pub backports: BTreeMap<String, String>,
+    /// The bundled versions that metadata gives, by name.
+    pub bundled: BTreeMap<String, String>,
     pub extra: Extra,
 }
 
@@ -181,6 +183,7 @@ impl Facts {
             digest: self.digest.or(other.digest),
             promoted_from: self.promoted_from.or(other.promoted_from),
             backports: other.backports.into_iter().chain(self.backports).collect(),
+            bundled: other.bundled.into_iter().chain(self.bundled).collect(),
             extra: other.extra.into_iter().chain(self.extra).collect(),
         }
     }

@@ -5,6 +5,7 @@
 mod body;
 mod details;
 mod facts;
+mod records;
 mod rich;
 
 use std::sync::Arc;
@@ -17,6 +18,10 @@ pub use self::body::{
 };
 pub use self::details::{ActionKind, Dependency, Details, ProductRanges};
 pub use self::facts::{Download, Facts, Rule};
+pub use self::records::{
+    Advisory, AffectedPackage, Cycle, Event, EventKind, PublicReport, Records, Report, Severity,
+    SupportEnd,
+};
 pub use self::rich::{Hole, Link, Mention, Place, Rich, Role};
 use crate::diagnostic::Diagnostic;
 use crate::history::History;
@@ -34,6 +39,8 @@ pub struct Note {
     pub sections: Vec<Section>,
     /// Text that belongs to no release: an `_index.md`, or what stands above the first of many releases.
     pub introduction: Option<Body>,
+    /// The rows of its tables that give bundled versions for each release.
+    pub bundled_by_release: Vec<(Tag, Vec<Bundled>)>,
     /// Whether it is an `_index.md`.
     pub is_index: bool,
     /// The title that an `_index.md` gives its site or project.
@@ -44,6 +51,8 @@ pub struct Note {
     pub is_draft: bool,
     /// Set for the file that `import git` wrote, which has a section for each tag.
     pub history: Option<Arc<History>>,
+    /// Set for a file of data, which has no sections.
+    pub records: Option<Records>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -110,6 +119,13 @@ impl Note {
         self.sections
             .iter()
             .filter(move |section| drafts == Drafts::Shown || !section.facts.draft)
+    }
+
+    pub fn shown_records(&self, drafts: Drafts) -> Option<&Records> {
+        if drafts == Drafts::LeftOut && self.is_draft {
+            return None;
+        }
+        self.records.as_ref()
     }
 
     /// The text above releases is shown only with one of them.

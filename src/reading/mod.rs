@@ -6,6 +6,7 @@ mod action;
 mod advisory;
 mod aside;
 mod body;
+mod bundled;
 mod dialect;
 mod entry;
 mod front_matter;
@@ -13,6 +14,7 @@ mod history;
 mod limits;
 mod metadata;
 mod passages;
+mod records;
 mod releases;
 mod repeats;
 #[cfg(test)]
@@ -52,9 +54,9 @@ impl<'a> Input<'a> {
     }
 }
 
-/// Reads a file of release notes.
+/// Reads a file of release notes, or of data about them.
 pub fn note(input: &Input) -> Note {
-    read_or_fail(input, read_note)
+    records::read(input).unwrap_or_else(|| read_or_fail(input, read_note))
 }
 
 /// Reads the file that `import git` wrote.
@@ -122,6 +124,7 @@ fn read_introduction(input: &Input) -> Result<Note> {
     Ok(Note {
         dialect: "introduction",
         introduction: Some(body::prose_only(&blocks, input.markup())),
+        bundled_by_release: bundled::by_release(&blocks),
         is_index: true,
         title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
         diagnostics: (syntax.slips)(&document, &[]),

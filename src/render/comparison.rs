@@ -13,16 +13,19 @@ use super::data::{PackedTimeline, to_json};
 use super::html::Html;
 use super::rich::Origin;
 use super::version_1::{self, Presence};
-use crate::answer::{self, Action, Fate, Holding, Mark, Source};
-use crate::archive::{ChangeId, ReleaseId};
+use crate::answer::{self, Action, Exposure, Fate, Holding, Mark, Shift, Source};
+use crate::archive::{ChangeId, PartId, ReleaseId};
 use crate::category::Category;
-use crate::notes::ImageStatus;
+use crate::date::Date;
+use crate::notes::{ImageStatus, SupportEnd};
 
 /// The tables that `comparison.js` looks a change up in.
 #[derive(Serialize)]
 struct Rules<'a> {
     /// By the number of the start's holding, and then of the target's.
     outcomes: [[Outcome; Holding::ALL.len()]; Holding::ALL.len()],
+    /// The same for the exposures of an advisory.
+    shifts: [[ShiftOutcome; Exposure::ALL.len()]; Exposure::ALL.len()],
     /// The name and the title of each, by its number.
     categories: [[&'static str; 2]; Category::ALL.len()],
     long_group: usize,
@@ -35,6 +38,13 @@ struct Outcome {
     fate: Option<Fate>,
     marks: Vec<&'static str>,
     is_news: bool,
+}
+
+#[derive(Serialize)]
+struct ShiftOutcome {
+    shift: Option<Shift>,
+    doubt: Option<&'static str>,
+    denies_a_fix: bool,
 }
 
 /// What one release adds to its parent.
@@ -54,7 +64,24 @@ struct ReleaseData<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dependencies: Vec<(&'a str, Option<&'a str>, Option<&'a str>)>,
     bundled: BTreeMap<&'a str, &'a str>,
+    /// The projects of the site that it ships.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<PackedPart<'a>>,
+    /// A sentence about its stream's end of support, and the date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    support: Option<(String, Option<Date>)>,
     images: Vec<PackedImage<'a>>,
+}
+
+/// A part as `upstreams.js` unpacks it.
+#[derive(Serialize_tuple)]
+struct PackedPart<'a> {
+    project_slug: &'a str,
+    project_title: &'a str,
+    version: &'a str,
+    /// The release of the archive that stands for it.
+    nearest: Option<&'a str>,
+    is_in_archive: u8,
 }
 
 /// A change as `comparison.js` unpacks it.
@@ -116,7 +143,13 @@ impl<'a> View<'a> {
                 .collect(),
             is_news: answer::is_news(start, target),
         };
+        let shift = |start, target| ShiftOutcome {
+            shift: answer::shift(start, target),
+            doubt: answer::doubt(start, target),
+            denies_a_fix: answer::denies_a_fix(start, target),
+        };
         to_json(&Rules {
+            shifts: Exposure::ALL.map(|start| Exposure::ALL.map(|target| shift(start, target))),
             outcomes: Holding::ALL.map(|start| Holding::ALL.map(|target| outcome(start, target))),
             categories: Category::ALL.map(|category| [category.name(), category.title()]),
             long_group: answer::LONG_GROUP,
@@ -166,11 +199,21 @@ impl<'a> View<'a> {
             dependencies: dependencies
                 .map(|it| (&*it.name, it.from.as_deref(), it.to.as_deref()))
                 .collect(),
-            bundled: release
-                .bundled()
-                .iter()
+            bundled: archive
+                .bundles
+                .stated(id)
                 .map(|it| (it.name.as_str(), it.version.as_str()))
                 .collect(),
+            parts: answer::compared_parts(archive, id)
+                .into_iter()
+                .map(|part| self.packed_part(part))
+                .collect(),
+            support: answer::support_in_words(archive, id).map(|words| {
+                (
+                    words,
+                    answer::support_end(archive, id).and_then(SupportEnd::date),
+                )
+            }),
             images: images
                 .map(|image| PackedImage {
                     name: &image.name,
@@ -179,6 +222,19 @@ impl<'a> View<'a> {
                 })
                 .collect(),
         })
+    }
+
+    fn packed_part(&self, id: PartId) -> PackedPart<'a> {
+        let part = &self.archive[id];
+        PackedPart {
+            project_slug: self.addresses.project_slug(part.project),
+            project_title: &self.archive[part.project].title,
+            version: part.version.as_str(),
+            nearest: part
+                .nearest
+                .map(|release| self.archive[release].version.as_str()),
+            is_in_archive: part.release.is_some().into(),
+        }
     }
 
     fn packed_change_elsewhere(&self, id: ChangeId, release: ReleaseId) -> PackedChange<'a> {

@@ -40,6 +40,8 @@ struct PackedRelease<'a> {
     gap_rank: usize,
     /// A letter for each that holds: it enters its stream by a `g`uess, is only `p`rose, is a `r`equired stop, is `u`ntold.
     flags: String,
+    /// The version that it is a build of, or empty.
+    build_of: String,
 }
 
 impl<'a> View<'a> {
@@ -65,6 +67,11 @@ impl<'a> View<'a> {
                 is_latest: (latest == Some(id)).into(),
                 gap_rank: gap.map_or(0, |gap| gaps.partition_point(|&other| other < gap)),
                 flags: self.flags(id),
+                build_of: release
+                    .version
+                    .without_build()
+                    .map(|it| it.to_string())
+                    .unwrap_or_default(),
             });
         }
         to_json(&rows)

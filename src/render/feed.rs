@@ -102,7 +102,7 @@ impl<'a> View<'a> {
     fn advisory_item(&self, id: IssueId, date: Option<Date>) -> Item<'a> {
         let archive = self.archive;
         let firsts = answer::first_releases_of_issue(archive, id);
-        let own = firsts.iter().filter(|first| first.is_stated());
+        let own = firsts.iter().filter(|first| !first.is_heir);
         Item {
             title: archive[id].label.to_string(),
             path: self.addresses.issue(id),

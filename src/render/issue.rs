@@ -6,21 +6,25 @@ use super::change::ComponentTags;
 use super::html::Html;
 use super::version_1;
 use super::{Content, View, list};
+use crate::addresses::IssueKey;
 use crate::answer::{self, Basis, FirstRelease, Fix};
-use crate::archive::{ChangeId, EvidenceKind, IssueId};
+use crate::archive::{ChangeId, EvidenceKind};
+use crate::notes::Severity;
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
+/// How many single versions are named beside the affected ranges.
+const MAX_LISTED: usize = 50;
 
 impl View<'_> {
     /// One issue, or those that share a page.
-    pub fn issues(&self, ids: &[IssueId]) -> Content {
+    pub fn issues(&self, keys: &[IssueKey]) -> Content {
         let variables = map! {
-            issues: list(ids.iter().map(|&id| self.issue(id))),
+            issues: list(keys.iter().map(|&key| self.issue(key))),
             grouped: self.config.group_issues,
         };
         let content = Content::new("issue.html", variables);
-        let &[id] = ids else {
+        let &[IssueKey { issue: id, .. }] = keys else {
             return content.titled("Issues");
         };
         let label = &self.archive[id].label;
@@ -29,40 +33,56 @@ impl View<'_> {
         content.titled(label.as_str()).described(description)
     }
 
-    fn issue(&self, id: IssueId) -> Value {
-        let archive = self.archive;
+    fn issue(&self, key: IssueKey) -> Value {
+        let (archive, id) = (self.archive, key.issue);
         let issue = &archive[id];
         let fixes = answer::fixes(archive, id);
         let firsts = answer::first_releases_of_issue(archive, id);
-        let by_project =
-            firsts.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
+        let of_projects = answer::projects_of_issue(archive, id)
+            .into_iter()
+            .filter_map(|project| {
+                self.answer_for_project(&Fix::of_issue(archive, id, project), &firsts, &fixes)
+            });
+        let related = issue.flaw.iter().flat_map(|flaw| &flaw.related).map(|reference| {
+            map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.addresses.issue(id)) }
+        });
+        let report = issue.report.as_ref();
         let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
         map! {
             label: &*issue.label,
-            anchor: self.addresses.issue(id).split_once('#').map(|(_, anchor)| anchor),
+            anchor: self.addresses.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
             url: issue.url.as_deref(),
             title: answer::issue_title(archive, id),
             advisory: issue.reference.is_advisory(),
-            projects: list(by_project.map(|firsts| self.answer_for_project(id, firsts, &fixes))),
+            aliases: list(issue.aliases().iter().map(ToString::to_string)),
+            related: list(related),
+            severity: issue.severity().map(Severity::name),
+            withdrawn: issue.is_withdrawn(),
+            state: report.and_then(|it| it.state.as_deref()),
+            labels: list(report.iter().flat_map(|it| &it.labels).map(|it| it.as_str())),
+            projects: list(of_projects),
             changes: list(changes.into_iter().map(|id| self.change(id, ComponentTags::Shown))),
             mentions: self.release_links(issue.mentions.iter().copied()),
         }
     }
 
+    /// `None` where there is nothing to say of the project.
     fn answer_for_project(
         &self,
-        issue: IssueId,
+        fix: &Fix,
         firsts: &[FirstRelease],
         fixes: &[ChangeId],
-    ) -> Value {
-        let archive = self.archive;
-        let project = archive[firsts[0].stream].project;
-        let fix = Fix::of_issue(archive, issue, project);
-        let (likely, certain): (Vec<_>, Vec<_>) = firsts
+    ) -> Option<Value> {
+        let (archive, project) = (self.archive, fix.project);
+        let firsts = firsts
             .iter()
-            .partition(|first| first.basis == Basis::Likely);
+            .filter(|first| archive[first.stream].project == project);
+        let (likely, certain): (Vec<_>, Vec<_>) = firsts.partition(|first| first.is_only_likely());
+        if certain.is_empty() && likely.is_empty() && !fix.is_beyond_the_notes() {
+            return None;
+        }
         let (inheriting, own): (Vec<_>, Vec<_>) = certain
             .into_iter()
             .partition(|first| first.is_only_inherited(archive));
@@ -70,17 +90,22 @@ impl View<'_> {
             archive[fix].project == project && archive.backports.original(fix).is_none()
         };
         let originals: Vec<_> = fixes.iter().copied().filter(is_own_original).collect();
-        map! {
+        let affected = fix
+            .ranges
+            .iter()
+            .flat_map(|it| it.affected.iter().chain(it.listed.iter().take(MAX_LISTED)));
+        Some(map! {
             project: self.project_link(project),
             rows: list(own.iter().rev().map(|first| self.stream_row(first))),
             heirs: self.versions_in_a_row(&inheriting),
             fix_count: originals.len(),
             likely_heirs: self.versions_in_a_row(&likely),
-            affected_versions: list(fix.ranges.iter().flat_map(|it| &it.affected).map(ToString::to_string)),
+            affected_versions: list(affected.map(ToString::to_string)),
+            more_affected_count: fix.ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
             fixed_versions: list(fix.ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
-            verdicts: self.verdicts(&fix),
+            verdicts: self.verdicts(fix),
             presence: version_1::presence_of_fixes(archive, &originals),
-        }
+        })
     }
 
     fn versions_in_a_row(&self, firsts: &[&FirstRelease]) -> Value {
@@ -93,6 +118,9 @@ impl View<'_> {
                 self.addresses.release(first.release),
                 self.archive[first.release].version.as_str(),
             );
+            if let Some(through) = answer::through(self.archive, &first.via) {
+                html.markup(" (").text(&through).markup(")");
+            }
         }
         html.value()
     }
@@ -116,8 +144,9 @@ impl View<'_> {
             first_final: first.first_final.map(|release| self.release_link(release)),
             basis: first.basis.name(),
             caveat: first.caveat(self.archive),
+            via: list(first.via.iter().map(|&part| self.part_link(part))),
             replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
-            declared: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
+            declared: first.basis == Basis::Declared || evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
             keys: change.map(|change| self.keys(change)),
             backport: original.map(|original| original.reason.explanation()),
             inferred: original.is_some_and(|original| original.reason.is_inferred()),

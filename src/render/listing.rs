@@ -1,15 +1,13 @@
-//! The paginated lists of issues and advisories.
+//! The paginated list of issues, and the pager of any list.
 
 use tera::Value;
 
 use super::{Content, View, list};
 use crate::answer;
-use crate::archive::{Issue, IssueId};
-use crate::date::Date;
+use crate::archive::Issue;
 use crate::reference::{Reference, Repository};
 
 pub const ISSUES_PER_PAGE: usize = 500;
-pub const ADVISORIES_PER_PAGE: usize = 200;
 /// A pager links to this many pages on either side of the current one.
 const NEAR_PAGES: usize = 2;
 
@@ -54,6 +52,7 @@ impl View<'_> {
                 map! {
                     issue: self.issue_link(id),
                     title: answer::issue_title(archive, id),
+                    state: archive[id].report.as_ref().and_then(|it| it.state.as_deref()),
                     release: first.map(|release| self.release_link(release)),
                 }
             });
@@ -66,57 +65,6 @@ impl View<'_> {
         Content::new("issues.html", variables)
             .titled("Issues")
             .described("Every issue that the release notes name.")
-    }
-
-    pub fn security(&self, page: usize) -> Content {
-        let count = self.archive.issues.advisory_count();
-        let newest = self
-            .newest_advisories()
-            .into_iter()
-            .skip(page * ADVISORIES_PER_PAGE)
-            .take(ADVISORIES_PER_PAGE);
-        let variables = map! {
-            advisory_count: count,
-            advisories: list(newest.map(|(_, id)| self.advisory_row(id))),
-            pages: pager("security/", page, count.div_ceil(ADVISORIES_PER_PAGE)),
-        };
-        Content::new("security.html", variables)
-            .titled("Security")
-            .described("Advisories, and the releases that name them.")
-    }
-
-    fn advisory_row(&self, id: IssueId) -> Value {
-        let firsts = answer::first_releases_of_issue(self.archive, id);
-        let own = firsts.iter().rev().filter(|first| first.is_stated());
-        let streams = own.map(|first| {
-            map! { release: self.release_link(first.release), caveat: first.caveat(self.archive) }
-        });
-        map! {
-            issue: self.issue_link(id),
-            title: answer::issue_title(self.archive, id),
-            streams: list(streams),
-        }
-    }
-
-    /// Each advisory with the date of the last release to name it anew, newest first.
-    pub(super) fn newest_advisories(&self) -> Vec<(Option<Date>, IssueId)> {
-        let archive = self.archive;
-        let last_date = |issue: &Issue| {
-            issue
-                .releases(&archive.changes)
-                .filter_map(|release| archive[release].facts.date)
-                .max()
-        };
-        let advisories = archive
-            .issues
-            .all
-            .iter()
-            .take(archive.issues.advisory_count());
-        let mut dated: Vec<_> = advisories
-            .map(|(id, issue)| (last_date(issue), id))
-            .collect();
-        dated.sort_by(|a, b| b.cmp(a));
-        dated
     }
 }
 

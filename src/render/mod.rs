@@ -15,10 +15,12 @@ macro_rules! map {
 }
 
 mod blocks;
+mod bundled;
 mod change;
 mod comparison;
 mod component;
 mod data;
+mod exposure;
 mod feed;
 mod html;
 mod issue;
@@ -27,6 +29,7 @@ mod project;
 mod release;
 mod release_list;
 mod rich;
+mod security;
 mod theme;
 mod theme_files;
 mod timeline;
@@ -38,15 +41,18 @@ use tera::Value;
 
 pub use self::component::history_pages;
 pub use self::feed::{Feed, sitemap, sitemap_index};
-pub use self::listing::{ADVISORIES_PER_PAGE, ISSUES_PER_PAGE, numbered};
+pub use self::listing::{ISSUES_PER_PAGE, numbered};
 pub use self::project::RELEASES_PER_PAGE;
+pub use self::security::ADVISORIES_PER_PAGE;
 pub use self::theme::Theme;
 pub use self::theme_files::ThemeFiles;
 use crate::addresses::Addresses;
+use crate::answer::Trail;
 use crate::archive::{
     Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
 };
 use crate::config::Config;
+use crate::notes::{Severity, SupportEnd};
 use crate::reference::Repository;
 
 /// A template, and the variables that it is rendered with.
@@ -88,6 +94,7 @@ pub struct Shared {
     projects: Table<ProjectId, OnceLock<Value>>,
     releases: Table<ReleaseId, OnceLock<Value>>,
     components: Table<ComponentId, OnceLock<Value>>,
+    trails: Table<ProjectId, OnceLock<Vec<Trail>>>,
     has_version_1_scripts: bool,
 }
 
@@ -96,6 +103,12 @@ impl Shared {
         Self {
             has_version_1_scripts: theme.has_version_1_scripts,
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
+            trails: archive
+                .catalog
+                .projects
+                .ids()
+                .map(|_| OnceLock::new())
+                .collect(),
             releases: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
             components: Table::filled(OnceLock::new(), archive.components.all.len()),
         }
@@ -141,7 +154,13 @@ impl<'a> View<'a> {
     }
 
     fn stream_link(&self, id: StreamId) -> Value {
-        map! { name: &*self.archive[id].name, path: self.addresses.stream(id) }
+        let support = self.archive.support[id];
+        map! {
+            name: &*self.archive[id].name,
+            path: self.addresses.stream(id),
+            support_ends: support.and_then(SupportEnd::date).map(|date| date.to_string()),
+            support_has_ended: support == Some(SupportEnd::Past),
+        }
     }
 
     fn release_name(&self, id: ReleaseId) -> String {
@@ -182,7 +201,8 @@ impl<'a> View<'a> {
     }
 
     fn issue_link(&self, id: IssueId) -> Value {
-        map! { label: &*self.archive[id].label, path: self.addresses.issue(id) }
+        let issue = &self.archive[id];
+        map! { label: &*issue.label, path: self.addresses.issue(id), severity: issue.severity().map(Severity::name) }
     }
 }
 

@@ -8,13 +8,11 @@ use super::{Content, View, list, repository_link};
 use crate::addresses::outline_of_introductions;
 use crate::answer;
 use crate::archive::{NoteId, ProjectId, ReleaseId, StreamId};
-use crate::notes::Bundled;
 
 pub const RELEASES_PER_PAGE: usize = 200;
 const RECENT_RELEASES: usize = 10;
 /// On a home page that several projects share.
 const STREAMS_PER_CARD: usize = 6;
-const MAX_BUNDLED_COLUMNS: usize = 12;
 
 impl View<'_> {
     pub fn home(&self) -> Content {
@@ -55,7 +53,7 @@ impl View<'_> {
     pub fn project(&self, id: ProjectId) -> Content {
         let archive = self.archive;
         let project = &archive[id];
-        let timeline = Timeline::of(archive, &project.releases);
+        let timeline = Timeline::of(archive, id);
         let (written, preambles): (Vec<_>, Vec<_>) = project
             .introductions
             .iter()
@@ -82,6 +80,9 @@ impl View<'_> {
             component_count: archive.components.of_project(id).len(),
             ticks: timeline.as_ref().map(Timeline::ticks),
             streams: list(streams),
+            has_support: project.streams.iter().any(|&stream| archive.support[stream].is_some()),
+            upstreams: list(archive.bundles.upstreams(id).iter().map(|&it| self.project_link(it))),
+            vendors: list(archive.bundles.vendors(id).iter().map(|&it| self.project_link(it))),
             bundled: self.bundled_by_stream(id),
             recent: self.recent(project.releases.iter().copied()),
             extra: Value::from_serializable(&project.config.extra),
@@ -105,7 +106,7 @@ impl View<'_> {
             stream: self.stream_link(stream),
             latest: self.latest_link(releases),
             release_count: releases.len(),
-            lane: timeline.and_then(|timeline| timeline.lane(self, &dated)),
+            lane: timeline.and_then(|timeline| timeline.lane(self, stream, &dated)),
             undated: self.release_links(undated.into_iter().rev()),
         }
     }
@@ -120,9 +121,9 @@ impl View<'_> {
             .skip(page * RELEASES_PER_PAGE)
             .take(RELEASES_PER_PAGE);
         let rows = releases.map(|&release| {
-            let moved = archive[release]
-                .bundled()
-                .iter()
+            let moved = archive
+                .bundles
+                .stated(release)
                 .filter(|bundled| bundled.from.is_some());
             map! {
                 summary: self.release_summary(release),
@@ -161,46 +162,4 @@ impl View<'_> {
             .take(RECENT_RELEASES);
         list(newest.map(|release| self.release_summary(release)))
     }
-
-    /// For each stream, the first and the last version that it has of each thing that the project bundles.
-    fn bundled_by_stream(&self, project: ProjectId) -> Option<Value> {
-        let archive = self.archive;
-        let mut names: Vec<&str> = Vec::new();
-        for bundled in archive[project]
-            .releases
-            .iter()
-            .rev()
-            .flat_map(|&release| archive[release].bundled())
-        {
-            if names.len() < MAX_BUNDLED_COLUMNS && !names.contains(&bundled.name.as_str()) {
-                names.push(&bundled.name);
-            }
-        }
-        if names.is_empty() {
-            return None;
-        }
-        let mut rows = Vec::new();
-        for &stream in archive[project].streams.iter().rev() {
-            let bundled: Vec<_> = archive[stream]
-                .releases
-                .iter()
-                .flat_map(|&release| archive[release].bundled())
-                .collect();
-            if !bundled.is_empty() {
-                let cells = names.iter().map(|name| first_and_last(&bundled, name));
-                rows.push(map! { stream: self.stream_link(stream), cells: list(cells) });
-            }
-        }
-        Some(map! { names: list(names), rows })
-    }
-}
-
-fn first_and_last(bundled: &[&Bundled], name: &str) -> Value {
-    let versions = || {
-        bundled
-            .iter()
-            .filter(|it| it.name == name)
-            .map(|it| it.version.as_str())
-    };
-    map! { first: versions().next(), last: versions().next_back() }
 }

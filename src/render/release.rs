@@ -9,7 +9,7 @@ use crate::addresses::{image_anchor, outline};
 use crate::answer;
 use crate::archive::{IssueId, Predecessor, ReleaseId};
 use crate::category::Category;
-use crate::notes::{Bundled, ImageStatus};
+use crate::notes::ImageStatus;
 use crate::text::{short_hash, truncate};
 use crate::version::Version;
 
@@ -59,7 +59,11 @@ impl View<'_> {
             breaking: self.breaking(id),
             breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),
             advisories: list(self.advisories_of(id).into_iter().map(|it| self.issue_link(it))),
-            bundled: list(release.bundled().iter().map(bundled)),
+            bundled: list(archive.bundles.of(id).iter().map(|it| self.bundled(it))),
+            ships: self.ships(id),
+            shipped_in: self.shipped_in(id),
+            exposure: self.exposure(id),
+            superseded_by: answer::superseding(archive, id).map(|it| self.release_link(it)),
             new_images: self.images(id, ImageStatus::New),
             removed_images: self.images(id, ImageStatus::Removed),
             rebuilt_images: self.images(id, ImageStatus::Rebuilt),
@@ -155,8 +159,4 @@ impl View<'_> {
                 }),
         )
     }
-}
-
-fn bundled(bundled: &Bundled) -> Value {
-    map! { name: &*bundled.name, version: &*bundled.version, from: bundled.from.as_deref() }
 }

@@ -8,6 +8,7 @@ use super::View;
 use super::data::to_json;
 use crate::answer;
 use crate::archive::{ProjectId, ReleaseId};
+use crate::notes::SupportEnd;
 use crate::version::Version;
 
 impl View<'_> {
@@ -38,6 +39,7 @@ impl View<'_> {
             "version": release.version.as_str(),
             "stream": release.stream.map(|stream| &self.archive[stream].name),
             "date": release.facts.date,
+            "support_ends": answer::support_end(self.archive, id).and_then(SupportEnd::date),
             "previous": answer::previous_version(self.archive, id).map(Version::as_str),
             "prerelease": release.is_prerelease(),
             "unreleased": release.facts.unreleased,

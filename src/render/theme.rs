@@ -138,7 +138,7 @@ impl View<'_> {
             footer: menu(&config.footer),
             projects: list(archive.catalog.projects.ids().map(|id| self.project_link(id))),
             has_issues: !archive.issues.all.is_empty(),
-            has_advisories: archive.issues.advisory_count() > 0,
+            has_advisories: archive.issues.advisories().next().is_some(),
             has_components: !archive.components.all.is_empty(),
             extra: Value::from_serializable(&config.extra),
         }

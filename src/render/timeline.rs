@@ -4,10 +4,13 @@ use jiff::ToSpan;
 use tera::Value;
 
 use super::{View, list};
-use crate::archive::{Archive, ReleaseId};
+use crate::archive::{Archive, ProjectId, ReleaseId, StreamId};
 use crate::date::Date;
+use crate::notes::SupportEnd;
 
 const MAX_TICKS: usize = 5;
+/// The axis reaches no further past the last release for an end of support, which would crowd the releases.
+const MAX_YEARS_AHEAD: i64 = 3;
 
 /// Runs from the start of a year to the start of a later one, so that most new releases move no mark.
 pub struct Timeline {
@@ -17,8 +20,9 @@ pub struct Timeline {
 
 impl Timeline {
     /// `None` unless at least two releases have a date.
-    pub fn of(archive: &Archive, releases: &[ReleaseId]) -> Option<Self> {
-        let mut dates: Vec<_> = releases
+    pub fn of(archive: &Archive, project: ProjectId) -> Option<Self> {
+        let mut dates: Vec<_> = archive[project]
+            .releases
             .iter()
             .filter_map(|&id| archive[id].facts.date)
             .collect();
@@ -26,9 +30,14 @@ impl Timeline {
         let [first, .., last] = dates[..] else {
             return None;
         };
+        let ends = archive[project]
+            .streams
+            .iter()
+            .filter_map(|&id| archive.support[id]?.date());
+        let horizon = last.saturating_add(MAX_YEARS_AHEAD.years());
         Some(Self {
             start: first.first_of_year(),
-            end: last.last_of_year(),
+            end: ends.fold(last, Date::max).min(horizon).last_of_year(),
         })
     }
 
@@ -47,8 +56,8 @@ impl Timeline {
         )
     }
 
-    /// The marks of one stream's dated releases, and the line through them.
-    pub fn lane(&self, view: &View, releases: &[ReleaseId]) -> Option<Value> {
+    /// The marks of one stream's dated releases, the line through them, and the end of its support.
+    pub fn lane(&self, view: &View, stream: StreamId, releases: &[ReleaseId]) -> Option<Value> {
         let dated = || {
             releases
                 .iter()
@@ -65,7 +74,15 @@ impl Timeline {
                 patch: view.archive[id].version.is_patch(),
             }
         });
-        Some(map! { from: self.place(first), to: self.place(last), marks: list(marks) })
+        let end = view.archive.support[stream]
+            .and_then(SupportEnd::date)
+            .filter(|&end| end >= self.start);
+        Some(map! {
+            from: self.place(first),
+            to: self.place(last),
+            marks: list(marks),
+            support: end.map(|end| map! { x: self.place(end.min(self.end)), is_on_axis: end <= self.end }),
+        })
     }
 
     fn place(&self, date: Date) -> String {

@@ -48,6 +48,10 @@ pub fn presence_of_fixes(archive: &Archive, fixes: &[ChangeId]) -> String {
         let forms = archive.backports.family(fix);
         families.push(forms.map(|form| presence(archive, form)).collect());
     }
+    if families.is_empty() {
+        // Such a script says yes once a release has every fix, which it would of none.
+        families.push(Vec::new());
+    }
     json_text(&families)
 }
 

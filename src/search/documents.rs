@@ -66,6 +66,14 @@ pub fn list(archive: &Archive) -> Vec<Document> {
             None,
         );
     }
+    for (id, _) in archive
+        .issues
+        .all
+        .iter()
+        .filter(|(_, issue)| !issue.is_named_in_notes())
+    {
+        list.add_issue(id);
+    }
     for id in oldest_first(archive) {
         list.add_release(id);
     }
@@ -217,11 +225,11 @@ impl<'a> DocumentList<'a> {
         let before = archive
             .lineage
             .parent(id)
-            .map_or(&[][..], |parent| archive[parent].bundled());
-        for Bundled { name, version, .. } in archive[id].bundled().iter().take(MAX_BUNDLED) {
+            .map_or(&[][..], |parent| archive.bundles.of(parent));
+        for Bundled { name, version, .. } in archive.bundles.stated(id).take(MAX_BUNDLED) {
             if !before
                 .iter()
-                .any(|old| old.name == *name && old.version == *version)
+                .any(|old| old.stated.name == *name && old.stated.version == *version)
             {
                 let passage = Passage {
                     text: format!("{name} {version}"),

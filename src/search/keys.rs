@@ -7,7 +7,7 @@ use super::query::Query;
 use super::terms::{Probe, Role, Terms};
 use super::tokens::{fold, words};
 use crate::answer;
-use crate::archive::{Archive, ChangeId, ProjectId, ReleaseId};
+use crate::archive::{Archive, ChangeId, Issue, IssueId, ProjectId, ReleaseId};
 use crate::history::{History, Work};
 use crate::notes::{Entry, Facts};
 
@@ -77,11 +77,22 @@ fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
         Document::Release(id) => words_of_facts(&archive[*id].facts).into(),
         Document::Component(id) => archive[*id].name.as_str().into(),
         Document::Passage(passage) if passage.has_words => passage.text.as_str().into(),
-        Document::Passage(_)
-        | Document::Issue(_)
-        | Document::Stream(_)
-        | Document::Image { .. } => "".into(),
+        Document::Issue(id) => words_of_issue(&archive[*id]).into(),
+        Document::Passage(_) | Document::Stream(_) | Document::Image { .. } => "".into(),
     }
+}
+
+/// What an OSV file or its tracker calls it. The words of the notes lead to its changes.
+fn words_of_issue(issue: &Issue) -> String {
+    let mut lines: Vec<&str> = Vec::new();
+    if let Some(flaw) = &issue.flaw {
+        lines.extend(flaw.summary.as_deref().or(flaw.opening.as_deref()));
+    }
+    if let Some(report) = &issue.report {
+        lines.extend(report.title.as_deref());
+    }
+    lines.extend(issue.tags());
+    lines.join("\n")
 }
 
 fn words_of_facts(facts: &Facts) -> String {
@@ -124,18 +135,13 @@ impl Keys<'_> {
         let archive = self.archive;
         match *document {
             Document::Change(id) => self.change(id),
-            Document::Issue(id) => {
-                self.terms.reference(&archive[id].reference, Role::Names);
-                for release in archive[id].releases(&archive.changes) {
-                    self.in_project(archive[release].project);
-                }
-                if archive[id].reference.is_advisory() {
-                    self.terms.filter("is", "security");
-                }
-            }
+            Document::Issue(id) => self.issue(id),
             Document::Release(id) => {
                 self.terms
                     .add("v", archive[id].version.as_str(), Role::Names);
+                if let Some(base) = archive[id].version.without_build() {
+                    self.terms.add("v", base.as_str(), Role::Mentions);
+                }
                 self.digest(archive[id].facts.digest.as_deref());
                 if let Some((history, tag)) = archive.catalog.git_tag(id) {
                     self.terms.hash(&history.tags[tag].commit, Role::Mentions);
@@ -171,6 +177,29 @@ impl Keys<'_> {
         }
     }
 
+    fn issue(&mut self, id: IssueId) {
+        let issue = &self.archive[id];
+        for reference in issue.references() {
+            self.terms.reference(reference, Role::Names);
+        }
+        for &project in &issue.projects {
+            self.in_project(project);
+            self.in_vendors_of(project);
+        }
+        if issue.reference.is_advisory() {
+            self.terms.filter("is", "security");
+        }
+    }
+
+    /// A search within a product finds the issues of what it ships.
+    fn in_vendors_of(&mut self, project: ProjectId) {
+        for &vendor in self.archive.bundles.vendors(project) {
+            if self.archive[vendor].folder != self.archive[project].folder {
+                self.in_project(vendor);
+            }
+        }
+    }
+
     fn change(&mut self, id: ChangeId) {
         let archive = self.archive;
         let change = &archive[id];
@@ -181,6 +210,15 @@ impl Keys<'_> {
                 && linked.entry.body.html != change.entry.body.html
             {
                 self.entry(&linked.entry, evidence.release);
+            }
+        }
+        for issue in archive
+            .issues
+            .advisories_of(id)
+            .filter(|&it| archive[it].flaw.is_some())
+        {
+            for reference in archive[issue].references() {
+                self.terms.reference(reference, Role::Mentions);
             }
         }
         if let Some(item) = &change.pull_request {
@@ -236,6 +274,9 @@ impl Keys<'_> {
         let release = &self.archive[id];
         self.in_project(release.project);
         self.terms.filter("version", release.version.as_str());
+        if let Some(base) = release.version.without_build() {
+            self.terms.filter("version", base.as_str());
+        }
         if let Some(stream) = release.stream {
             self.terms.filter("stream", &self.archive[stream].name);
         }

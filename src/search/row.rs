@@ -1,13 +1,12 @@
 //! What a search result shows.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use serde::Serialize;
 
 use super::documents::{Document, Passage};
 use crate::addresses::{Addresses, image_anchor, with_fragment};
-use crate::answer::{self, Basis, FirstRelease};
+use crate::answer::{self, FirstRelease, Via};
 use crate::archive::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
 use crate::notes::Image;
 use crate::text::{count, short_hash, truncate};
@@ -30,6 +29,10 @@ pub struct Row<'a> {
     pub streams: Vec<InStream<'a>>,
     /// Those that an advisory declares, whether or not the archive has their notes.
     pub fixed_versions: Vec<&'a str>,
+    /// An issue's other ids.
+    pub aliases: Vec<String>,
+    /// An issue's severity, state and labels.
+    pub tags: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +52,10 @@ pub struct InStream<'a> {
     pub basis: &'static str,
     /// What a reader must know before relying on it, such as "reverted in 4.15.7".
     pub caveat: Option<String>,
+    /// The bundled project that it came through.
+    pub via: Option<Via<'a>>,
+    #[serde(skip)]
+    pub through: Option<String>,
     #[serde(skip)]
     brief: Option<Brief>,
 }
@@ -58,6 +65,18 @@ pub struct InStream<'a> {
 pub enum Brief {
     Inherited,
     Likely,
+}
+
+impl Brief {
+    fn of(archive: &Archive, first: &FirstRelease) -> Option<Self> {
+        if first.is_only_likely() {
+            Some(Self::Likely)
+        } else if first.is_only_inherited(archive) {
+            Some(Self::Inherited)
+        } else {
+            None
+        }
+    }
 }
 
 /// Makes the rows of documents.
@@ -145,6 +164,12 @@ impl<'a> Rows<'a> {
             name: Some(&self.archive[id].label),
             text: answer::issue_title(self.archive, id).unwrap_or_default(),
             fixed_versions: self.fixed_versions(id),
+            aliases: self.archive[id]
+                .aliases()
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
+            tags: self.archive[id].tags(),
             url: self.addresses.issue(id).to_owned(),
             streams: self.streams(&answer::first_releases_of_issue(self.archive, id)),
             ..Row::default()
@@ -153,14 +178,10 @@ impl<'a> Rows<'a> {
 
     fn fixed_versions(self, id: IssueId) -> Vec<&'a str> {
         let archive = self.archive;
-        let projects: BTreeSet<_> = archive[id]
-            .changes
+        let ranges = archive[id]
+            .projects
             .iter()
-            .map(|&change| archive[change].project)
-            .collect();
-        let ranges = projects
-            .into_iter()
-            .filter_map(|project| archive.ranges.of(id, project));
+            .filter_map(|&project| archive.ranges.of(id, project));
         ranges
             .flat_map(|it| &it.fixed)
             .map(|version| version.as_str())
@@ -222,11 +243,9 @@ impl<'a> Rows<'a> {
             release: first.release,
             basis: first.basis.name(),
             caveat: first.caveat(archive),
-            brief: match first.basis {
-                Basis::Likely => Some(Brief::Likely),
-                _ if first.is_only_inherited(archive) => Some(Brief::Inherited),
-                _ => None,
-            },
+            via: Via::of(archive, &first.via),
+            through: answer::through(archive, &first.via),
+            brief: Brief::of(archive, first),
         };
         firsts.iter().map(in_stream).collect()
     }
@@ -238,6 +257,13 @@ impl<'a> Row<'a> {
         self.streams.iter().filter(|stream| stream.brief.is_none())
     }
 
+    /// Whether a version has to be named with its project.
+    pub fn spans_projects(&self) -> bool {
+        self.streams
+            .iter()
+            .any(|it| it.project != self.streams[0].project)
+    }
+
     /// The other streams, with runs shortened: "4.16, 4.18 to 4.21".
     pub fn brief_streams(&self, archive: &Archive, brief: Brief) -> String {
         let streams: Vec<_> = self
@@ -247,11 +273,16 @@ impl<'a> Row<'a> {
             .collect();
         let place = |stream: &InStream| archive[stream.release].stream.map(Id::index);
         let mut names = String::new();
+        let mut last_project = None;
         for run in
             streams.chunk_by(|a, b| a.project == b.project && place(a).map(|at| at + 1) == place(b))
         {
             if !names.is_empty() {
                 names.push_str(", ");
+            }
+            if self.spans_projects() && last_project.replace(run[0].project) != Some(run[0].project)
+            {
+                names.extend([run[0].project, " "]);
             }
             names.push_str(run[0].stream);
             if let [_, .., last] = run {

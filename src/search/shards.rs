@@ -2,6 +2,7 @@
 //!
 //! Words, terms and result rows are each a [tree](super::tree) of files. `docs/architecture.md` has the format.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use compact_str::{CompactString, ToCompactString};
@@ -234,11 +235,14 @@ struct PackedRow<'a> {
     inheriting_streams: String,
     likely_streams: String,
     fixed_versions: String,
+    /// Its aliases and tags.
+    tags: Vec<&'a str>,
 }
 
 #[derive(Serialize_tuple)]
 struct PackedStream<'a> {
-    version: &'a str,
+    /// Its version, with its project and the way that it came where those matter.
+    label: Cow<'a, str>,
     url: &'a str,
     caveat: &'a str,
 }
@@ -247,7 +251,13 @@ impl<'a> PackedRow<'a> {
     fn new(row: &'a Row, rows: Rows<'a>) -> Self {
         let pairs = |links: &'a [Link]| links.iter().map(|link| (link.name, link.url)).collect();
         let streams = row.own_streams().map(|stream| PackedStream {
-            version: stream.version,
+            label: match &stream.through {
+                Some(through) => format!("{} {} {through}", stream.project, stream.version).into(),
+                None if row.spans_projects() => {
+                    format!("{} {}", stream.project, stream.version).into()
+                }
+                None => stream.version.into(),
+            },
             url: rows.addresses.release(stream.release),
             caveat: stream.caveat.as_deref().unwrap_or_default(),
         });
@@ -263,6 +273,12 @@ impl<'a> PackedRow<'a> {
             inheriting_streams: row.brief_streams(rows.archive, Brief::Inherited),
             likely_streams: row.brief_streams(rows.archive, Brief::Likely),
             fixed_versions: row.fixed_versions.join(", "),
+            tags: row
+                .aliases
+                .iter()
+                .map(String::as_str)
+                .chain(row.tags.iter().copied())
+                .collect(),
         }
     }
 }

@@ -225,6 +225,7 @@ impl Site {
             Kind::LatestJson(id) => view.latest_json(*id),
             Kind::ComparisonRules => view.comparison_rules(),
             Kind::LineageData(id) => view.lineage_data(*id),
+            Kind::AdvisoryData(id) => view.advisory_data(*id),
             Kind::ComparisonData(id) => view.comparison_data(*id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::addresses::Addresses;
+use crate::addresses::{Addresses, IssueKey};
 use crate::answer;
-use crate::archive::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId};
+use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::notes::Few;
 use crate::render::{
     self, ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Theme, numbered,
@@ -28,7 +28,7 @@ pub enum Kind {
     ComponentIndex(ProjectId),
     Component(ComponentId, usize),
     IssueIndex(usize),
-    Issues(Few<IssueId>),
+    Issues(Few<IssueKey>),
     Security(usize),
     /// A template that has no variables of its own.
     Plain {
@@ -43,6 +43,7 @@ pub enum Kind {
     LatestJson(ProjectId),
     ComparisonRules,
     LineageData(ProjectId),
+    AdvisoryData(ProjectId),
     ComparisonData(ReleaseId),
     ThemeFile,
     /// By its name in the site's folder.
@@ -63,17 +64,12 @@ impl Page {
 
     pub fn is_in_sitemap(&self) -> bool {
         use Kind::*;
-        matches!(
-            self.kind,
-            Home | Project(_)
-                | Stream(..)
-                | Release(_)
-                | ComponentIndex(_)
-                | Component(..)
-                | IssueIndex(_)
-                | Issues(_)
-                | Security(_)
-        )
+        match &self.kind {
+            Issues(keys) => keys.iter().any(|key| key.alias.is_none()),
+            Home | Project(_) | Stream(..) | Release(_) | ComponentIndex(_) | Component(..)
+            | IssueIndex(_) | Security(_) => true,
+            _ => false,
+        }
     }
 }
 
@@ -155,7 +151,7 @@ impl PageList<'_> {
         let issues = &self.archive.issues;
         self.add_numbered(
             "security/",
-            issues.advisory_count().div_ceil(ADVISORIES_PER_PAGE),
+            issues.advisories().count().div_ceil(ADVISORIES_PER_PAGE),
             Kind::Security,
         );
         self.add_numbered(
@@ -177,6 +173,10 @@ impl PageList<'_> {
         let slug = self.addresses.project_slug(id);
         self.add_project_at(self.addresses.project(id), id);
         self.add(format!("compare/{slug}/index.json"), Kind::LineageData(id));
+        self.add(
+            format!("compare/{slug}/_advisories.json"),
+            Kind::AdvisoryData(id),
+        );
         if !self.archive.components.of_project(id).is_empty() {
             self.add(format!("components/{slug}/"), Kind::ComponentIndex(id));
         }
@@ -211,8 +211,8 @@ impl PageList<'_> {
 
     fn add_issues(&mut self) {
         let mut shared_pages: HashMap<&str, usize> = HashMap::default();
-        for id in self.archive.issues.all.ids() {
-            let address = self.addresses.issue(id);
+        for issue in self.addresses.issues.keys() {
+            let address = self.addresses.issues.path(issue);
             let (path, at) = match address.split_once('#') {
                 Some((path, _)) => (path, *shared_pages.entry(path).or_insert(self.pages.len())),
                 None => (address, self.pages.len()),
@@ -221,8 +221,8 @@ impl PageList<'_> {
                 Some(Page {
                     kind: Kind::Issues(issues),
                     ..
-                }) => issues.push(id),
-                _ => self.add(path, Kind::Issues(Few::from_slice(&[id]))),
+                }) => issues.push(issue),
+                _ => self.add(path, Kind::Issues(Few::from_slice(&[issue]))),
             }
         }
     }

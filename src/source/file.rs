@@ -9,8 +9,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
-/// Enough for front matter, or for the first line of a key.
-const START_BYTES: u64 = 4096;
+/// Enough for front matter, for the first line of a key, or for the titles of an export's columns.
+const START_BYTES: u64 = 16 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {

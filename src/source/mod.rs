@@ -20,7 +20,8 @@ use self::walk::{Listing, Reach};
 pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::config::{self, Config, ProjectConfig};
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::{format, history};
+use crate::format::{self, export};
+use crate::history;
 
 /// The project that files directly in `content/` form.
 pub const MAIN: &str = "main";
@@ -147,7 +148,7 @@ impl Survey {
                     Some(NoteSource::new(inner, file));
             } else if file.extension() == "toml" {
                 sidecars.push(file);
-            } else if !format::is_note(&file.name) {
+            } else if !is_read(&file) {
                 self.attachments.push(file);
             } else if inner == inside && is_introduction(&file) {
                 self.introduction = Some(NoteSource::new("", file));
@@ -294,6 +295,12 @@ pub fn files_of_repository(root: &Path, depth: usize) -> Vec<File> {
         Reach::Repository { depth },
     )
     .files
+}
+
+/// Whether a file is notes or data. An export of a tracker must not pass for a download.
+fn is_read(file: &File) -> bool {
+    format::is_note(&file.name)
+        || (export::is_csv(&file.name) && export::is_tracker_export(&read_start(file)))
 }
 
 fn is_introduction(file: &File) -> bool {

@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 use globset::GlobBuilder;
 
 use super::walk::{self, Reach};
-use super::{CONFIG, File, NoteSource, Survey};
+use super::{CONFIG, File, NoteSource, Survey, is_read};
 use crate::format;
 use crate::text::pattern;
 
@@ -107,7 +107,7 @@ impl Survey {
             {
                 continue;
             }
-            if format::is_note(&file.name) {
+            if is_read(&file) {
                 let note = NoteSource {
                     is_only_found: true,
                     ..NoteSource::new(&inner, file)

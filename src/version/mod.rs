@@ -1,5 +1,6 @@
 //! Versions as projects write them, and their true order.
 
+mod build;
 mod decimal;
 mod packaged;
 mod range;

@@ -24,6 +24,9 @@ site.write("content/long-way/CHANGELOG.toml", readFileSync(`${cases}/long-way.to
 site.write("content/imported/CHANGELOG.md", readFileSync(`${cases}/imported.txt`, "utf8"));
 site.write("content/imported/git.history", readFileSync(`${cases}/imported.history`, "utf8"));
 site.write("content/imported/project.toml", 'repository = "acme/imported"');
+for (const [patch, edge] of ["4.9.0", "5.0.0+e1", "5.1.7"].entries()) {
+  site.write(`content/kiosk/1.0.${patch}.md`, `+++\nbundled = { edge = "${edge}" }\n+++\n- Ship Edge ${edge}`);
+}
 const { url } = await host((await site.build()).output);
 const done = (page) => page.waitForSelector("[data-compare-state=done]");
 
@@ -43,6 +46,13 @@ test("the page and the command agree", async (t) => {
     ["1.0.0", "1.1.0"],
   ])
     choices.push({ project: "imported", from, to });
+  for (const [from, to] of [
+    ["5.0.0", "5.1.1"],
+    ["5.0.2", "5.1.0"],
+    ["5.1.1", "5.0.1+e2"],
+  ])
+    choices.push({ project: "edge", from, to });
+  choices.push({ project: "kiosk", from: "1.0.0", to: "1.0.1" }, { project: "kiosk", from: "1.0.1", to: "1.0.2" });
   for (const project of [...caseNames, ...Array.from({ length: 45 }, () => pick(releases).project)]) {
     const own = releases.filter((it) => it.project === project);
     choices.push({ project, from: pick(own).version, to: pick(own).version });
@@ -71,6 +81,11 @@ test("the page and the command agree", async (t) => {
     "## Images",
     "Unconfirmed",
     "Filtered by",
+    "Advisories opened",
+    "through Tidewatch",
+    "### Tidewatch 1.2.0",
+    "not compared",
+    "End of support",
   ]) {
     assert.ok(everything.includes(part), `no pair showed "${part}"`);
   }
@@ -96,6 +111,14 @@ test("an unknown version or project is named", async (t) => {
   await page.goto(`${url}compare/?project=none`);
   await page.getByText("This archive has no project none.").waitFor();
   assert.equal(await page.locator("[data-change]").count(), 0);
+});
+
+test("a version with several builds lists them, and a comparison leads on to its upstreams", async (t) => {
+  const page = await open(browser, t, `${url}compare/?project=edge&from=5.0.0&to=5.0.1`);
+  await page.getByText("5.0.1 has several builds: 5.0.1+e1 and 5.0.1+e2.").waitFor();
+  await page.selectOption("[name=to]", "5.0.2+e1");
+  await page.getByRole("link", { name: "Ferry 2.3.0 to 2.3.3" }).click();
+  await page.locator(".summary", { hasText: "2.3.0 to 2.3.3:" }).waitFor();
 });
 
 test("a report opens with whole actions, and folds what is long", async (t) => {
@@ -141,6 +164,9 @@ test("an issue's page gives the answer of the command, for any version", async (
   for (const [project, issue, versions] of [
     ["ferry", "ferry-412", ["v2.2.3", "2.4", "2.4.0RC1", "2.3.2", "7"]],
     ["ferry", "ferry-338", ["2.3.3", "latest"]],
+    ["edge", "ferry-412", ["5.0.0", "5.0.1", "5.0.2+e1", "5.1"]],
+    ["tidewatch", "ghsa-2222-3333-4444", ["1.0.0", "1.1.0", "1.1.7", "1.2.0", "3"]],
+    ["kiosk", "cve-2025-99101", ["1.0.0", "1.0.1", "1.0.2"]],
     [
       "advisory-section",
       "cve-2024-1111",
@@ -154,11 +180,12 @@ test("an issue's page gives the answer of the command, for any version", async (
     for (const version of versions) {
       const printed = await site.run("has", issue, version, "--project", project, "--json").catch((no) => no.stdout);
       const { answer, reason } = JSON.parse(printed);
-      await page.getByLabel("Is it in my version?").fill(version);
-      await page.locator("output").evaluate((output) => output.replaceChildren());
+      const form = page.locator(`form[data-project=${project}]`);
+      await form.getByLabel("Is it in my version?").fill(version);
+      await form.locator("output").evaluate((output) => output.replaceChildren());
       await page.keyboard.press("Enter");
-      assert.equal((await page.innerText("output:not(:empty)")).slice(-reason.length), reason);
-      assert.equal(await page.getAttribute("output", "data-answer"), answer);
+      assert.equal((await form.locator("output:not(:empty)").innerText()).slice(-reason.length), reason);
+      assert.equal(await form.locator("output").getAttribute("data-answer"), answer);
       strengths.add(answer);
     }
   }
@@ -175,9 +202,15 @@ for (const kept of [...version1.map((file) => [file]), version1]) {
     }
     const { url } = await host((await themed.build()).output);
     const page = await open(browser, t, `${url}issues/ferry-338.html`);
-    await page.getByLabel("Is it in my version?").fill("2.3.3");
+    await page.getByLabel("Is it in my version?").first().fill("2.3.3");
     await page.keyboard.press("Enter");
     assert.match(await page.innerText("output:not(:empty)"), /It was reverted/);
+    // The old template has a form only for a project with changes of its own.
+    if (!kept.includes("templates/issue.html")) {
+      await page.getByLabel("Is it in my version?").last().fill("5.0.0+e1");
+      await page.keyboard.press("Enter");
+      assert.doesNotMatch(await page.innerText("[data-project=edge] output:not(:empty)"), /^Yes/);
+    }
     await page.goto(`${url}releases/ferry/2.4.0-rc.0/`);
     await page.click(".title a:text('Compare')");
     await done(page);

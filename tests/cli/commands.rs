@@ -48,7 +48,7 @@ fn build_says_one_line_or_nothing() {
     let site = Site::example();
     let run = site.run(&["build"]).succeeds();
     assert_eq!((run.out.as_str(), run.err.lines().count()), ("", 1));
-    has(&run.err, &["Built 26 releases"]);
+    has(&run.err, &["Built 32 releases"]);
     assert_eq!(site.run(&["build", "--quiet"]).succeeds().err, "");
 }
 

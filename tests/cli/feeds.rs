@@ -17,9 +17,9 @@ fn the_site_each_project_each_stream_and_security_have_a_feed() {
         (
             "atom.xml",
             20,
-            "Tidewatch 1.2.1",
-            "releases/tidewatch/1.2.1/",
-            "2025-11-18",
+            "Ferry Edge 5.1.1+e1",
+            "releases/edge/5.1.1_e1/",
+            "2025-11-24",
         ),
         (
             "releases/ferry/atom.xml",
@@ -37,10 +37,10 @@ fn the_site_each_project_each_stream_and_security_have_a_feed() {
         ),
         (
             "security/atom.xml",
-            2,
-            "GHSA-2222-3333-4444",
-            "issues/ghsa-2222-3333-4444.html",
-            "2025-10-28",
+            3,
+            "GHSA-5555-6666-7777",
+            "issues/ghsa-5555-6666-7777.html",
+            "2025-11-20",
         ),
     ] {
         let entries = feed(&site, path).entries;

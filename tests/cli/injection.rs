@@ -17,7 +17,8 @@ const TAGS: &str = "html head meta title link script body header nav main footer
 const ATTRIBUTES: &str = "lang charset name content property rel href type title src class id role action placeholder \
     hidden value list autocomplete required scope datetime tabindex http-equiv x y x1 x2 y1 y2 dx cx cy r \
     align alt width height loading open start colspan rowspan checked disabled aria-label aria-hidden aria-current \
-    data-root data-filter data-project data-path data-presence data-verdicts data-name data-search-state data-compare-state";
+    data-root data-filter data-project data-path data-presence data-verdicts data-name data-search-state data-compare-state \
+    data-pages data-projects data-streams data-stream data-severity data-ends";
 
 /// Pieces of attacks, of markup, and of what relsite itself writes or once wrote.
 #[rustfmt::skip]
@@ -49,7 +50,7 @@ fn site_with(texts: &[String]) -> Site {
         ("content/shop/x.png", "pixels"),
         ("content/shop/1.0.0.md", "- ![](x.png)"),
     ]);
-    let mut forge_releases = Vec::new();
+    let (mut forge_releases, mut advisories, mut tickets) = (Vec::new(), Vec::new(), Vec::new());
     for (at, text) in texts.iter().enumerate() {
         let line = text.replace('\n', " ");
         let quoted = json!(text);
@@ -69,6 +70,19 @@ fn site_with(texts: &[String]) -> Site {
         let image = json!({ "name": text, "path": text, "commits": [{ "subject": text, "pullURL": text, "pullID": 1 }] });
         let log = json!({ "to": { "created": "", "name": format!("4.{at}.0"), "digest": text }, "updatedImages": [image] });
         site.write(&format!("content/shop/4.{at}.0.json"), log.to_string());
+        let affected = json!([{ "package": { "ecosystem": "npm", "name": "shop" }, "versions": ["1.0.0", text] }]);
+        advisories.push(json!({
+            "id": format!("CVE-2025-{}", 1000 + at), "modified": "2025-01-01T00:00:00Z", "summary": text, "affected": affected,
+            "references": [{ "type": "ADVISORY", "url": text }],
+        }));
+        site.write(
+            &format!("content/box/7.{at}.0.md"),
+            format!(
+                "---\nbundled: {{ shop: '1.0.0', {quoted}: {quoted} }}\n---\n- SHOP-{}",
+                10 + at
+            ),
+        );
+        tickets.push(json!({ "key": format!("SHOP-{}", 10 + at), "fields": { "summary": text, "status": { "name": text }, "labels": [text] } }));
         let body = format!("* {text} by @ada in https://github.com/a/b/pull/{}", at + 1);
         forge_releases
             .push(json!({ "tag_name": format!("v5.{at}.0"), "name": text, "body": body }));
@@ -76,6 +90,11 @@ fn site_with(texts: &[String]) -> Site {
     site.write(
         "content/shop/releases.json",
         json!(forge_releases).to_string(),
+    );
+    site.write("content/shop/osv.json", json!(advisories).to_string());
+    site.write(
+        "content/box/jira.json",
+        json!({ "issues": tickets }).to_string(),
     );
     site.write(
         "config.toml",

@@ -1,5 +1,7 @@
 //! What users can count on, tested through the real binary.
 
+mod advisories;
+mod bundles;
 mod commands;
 mod diff;
 mod docs;
@@ -24,5 +26,7 @@ mod search;
 mod serve;
 mod slips;
 mod snapshot;
+mod support;
 mod theme;
+mod trackers;
 mod upgrade;

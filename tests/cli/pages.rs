@@ -97,6 +97,7 @@ fn an_issue_opens_with_each_stream_and_marks_what_is_inferred() {
         ],
     );
     // The fix was never backported to 2.2 or 2.3, so those streams have no row, and nothing calls them unfixed.
+    // 5.0 and 5.1 are streams of Edge, which ships Ferry.
     let late = site.page("issues/ferry-380.html");
     let streams = regex::Regex::new(r#"<th scope="row"><a [^>]*>([^<]*)"#).unwrap();
     let rows = |page| {
@@ -107,7 +108,7 @@ fn an_issue_opens_with_each_stream_and_marks_what_is_inferred() {
     };
     assert_eq!(
         (rows(&page), rows(&late)),
-        (vec!["2.4", "2.3", "2.2"], vec!["2.4"])
+        (vec!["2.4", "2.3", "2.2", "5.1", "5.0"], vec!["2.4", "5.1"])
     );
     has(
         &site.page("issues/ferry-331.html"),

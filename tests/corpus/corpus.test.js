@@ -39,6 +39,22 @@ test("real changelogs have no broken link, and both engines agree on them", asyn
   assert.ok((await compareEngines(site, page, inventQueries(await site.releases(), 64))) > 32);
 });
 
+test("a distribution has the fixes of the upstreams that it ships", async (t) => {
+  const site = await new Site().copy(`${corpus}/vendor/content`, "content").build();
+  const shipped = (await site.releases()).filter((it) => it.project === "rke2");
+  assert.ok(shipped.length > 40);
+  for (const { version, bundled } of shipped) {
+    assert.equal(bundled.find((it) => it.name === "Kubernetes")?.version, version.split("+")[0]);
+  }
+  const [issue] = JSON.parse(await site.run("search", "GO-2023-2341", "--json")).results;
+  assert.deepEqual(
+    issue.streams.filter((it) => it.via).map((it) => it.version),
+    ["1.25.16+rke2r1", "1.26.11+rke2r1", "1.27.8+rke2r1", "1.28.4+rke2r1"],
+  );
+  const page = await open(browser, t, (await host(site.output)).url);
+  assert.ok((await compareEngines(site, page, ["CVE-2023-5528", "1.28.3", "windows is:security project:rke2"])) === 3);
+});
+
 test("the large archive is whole, with its issues apart or grouped", async (t) => {
   const site = await new Site().copy(large, "content").build();
   const releases = await site.releases();

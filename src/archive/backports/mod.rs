@@ -1,5 +1,6 @@
 //! Joins each backport to its original.
 
+mod clones;
 mod inferred;
 mod near_titles;
 mod reworded;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use self::inferred::Inference;
+use super::reports::Reports;
 use super::repository::Code;
 use super::{Catalog, ChangeId, Changes, Issues, Lineage, ProjectId, Reverts};
 use crate::diagnostic::Diagnostic;
@@ -32,6 +34,8 @@ pub struct Original {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Declared,
+    /// The tracker links its issue and the original's as clones.
+    Cloned,
     History,
     /// Git shows both to be copies of one that the notes lack.
     SameOriginal,
@@ -54,6 +58,7 @@ pub fn backports(
     lineage: &Lineage,
     issues: &Issues,
     reverts: &Reverts,
+    reports: &Reports,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Backports {
     let inference = Inference {
@@ -77,6 +82,7 @@ pub fn backports(
     );
     let strongest_first = [
         declared(code, issues, diagnostics),
+        clones::joins(&reports.clone_families(), code, issues),
         shown_by_git(code),
         stated(code),
         by_title,
@@ -276,13 +282,14 @@ impl Reason {
     pub fn is_inferred(self) -> bool {
         !matches!(
             self,
-            Self::Declared | Self::History | Self::SameOriginal | Self::Stated
+            Self::Declared | Self::Cloned | Self::History | Self::SameOriginal | Self::Stated
         )
     }
 
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Declared => "declared in metadata",
+            Self::Cloned => "the tracker links their issues as clones",
             Self::History => "git shows it",
             Self::SameOriginal => "git shows that a newer stream has a copy of the same original",
             Self::Stated => "its title says so",

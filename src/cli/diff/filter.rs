@@ -34,7 +34,7 @@ impl Filter {
         })
     }
 
-    /// Prose has neither a component nor a category, and is never hidden. `None` where there is no filter.
+    /// What no change shows has neither a component nor a category, and is never hidden. `None` where there is no filter.
     pub fn apply(&self, archive: &Archive, comparison: &mut Comparison) -> Option<Hidden> {
         let by_component = self
             .component
@@ -61,7 +61,7 @@ impl Filter {
             .retain(|action| action.change().is_none_or(is_wanted));
         comparison
             .advisories
-            .retain(|advisory| is_wanted(advisory.change));
+            .retain(|advisory| advisory.change.is_none_or(is_wanted));
         Some(Hidden {
             by,
             counts: before.without(Counts::of(archive, comparison)),

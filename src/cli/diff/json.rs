@@ -4,9 +4,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::answer::{self, Action, Mark};
+use crate::answer::{self, Action, Mark, ShiftedAdvisory, Upstream, Via};
 use crate::archive::ChangeId;
 use crate::cli::export::ChangeRecord;
+use crate::notes::{Severity, SupportEnd};
 
 #[derive(Serialize)]
 struct MarkedChange<'a> {
@@ -29,15 +30,6 @@ impl Report<'_> {
         let bundled = comparison.bundled.iter();
         let bundled = bundled
             .map(|(name, moved)| json!({ "name": name, "from": moved.from, "to": moved.to }));
-        let advisories = comparison.advisories.iter().map(|fixed| {
-            json!({
-                "id": archive[fixed.issue].label,
-                "title": answer::issue_title(archive, fixed.issue),
-                "version": archive[fixed.release].version.as_str(),
-                "url": self.addresses.issue(fixed.issue),
-                "probable": comparison.marks_of(archive, fixed.change).contains(&Mark::ProbablyAdded),
-            })
-        });
         let actions = comparison
             .actions
             .iter()
@@ -50,7 +42,10 @@ impl Report<'_> {
             "to": archive[comparison.to].version.as_str(),
             "yanked": archive[comparison.to].facts.yanked,
             "actions": Value::from_iter(actions.map(|(action, url)| self.action(action, url))),
-            "advisories": Value::from_iter(advisories),
+            "advisories": Value::from_iter(comparison.advisories.iter().map(|it| self.advisory(it))),
+            "advisories_opened": Value::from_iter(comparison.opened.iter().map(|it| self.advisory(it))),
+            "upstreams": Value::from_iter(comparison.upstreams.iter().map(|it| self.upstream_record(it))),
+            "support_ends": answer::support_end(archive, comparison.to).and_then(SupportEnd::date),
             "added": self.records(&comparison.added),
             "missing": self.records(&comparison.missing),
             "unconfirmed": self.records(&comparison.unconfirmed),
@@ -66,6 +61,36 @@ impl Report<'_> {
         })
     }
 
+    fn advisory(&self, advisory: &ShiftedAdvisory) -> Value {
+        let archive = self.archive;
+        let marks = advisory
+            .change
+            .map(|change| self.comparison.marks_of(archive, change));
+        json!({
+            "id": archive[advisory.issue].label,
+            "title": answer::issue_title(archive, advisory.issue),
+            "severity": archive[advisory.issue].severity().map(Severity::name),
+            "version": archive[advisory.release].version.as_str(),
+            "via": Via::of(archive, &advisory.via),
+            "url": self.addresses.issue(advisory.issue),
+            "probable": advisory.doubt.is_some() || marks.is_some_and(|it| it.contains(&Mark::ProbablyAdded)),
+        })
+    }
+
+    fn upstream_record(&self, upstream: &Upstream) -> Value {
+        let archive = self.archive;
+        let comparison = upstream.comparison.as_ref();
+        json!({
+            "project": archive[archive[upstream.to].project].name,
+            "from": archive[upstream.from].version.as_str(),
+            "to": archive[upstream.to].version.as_str(),
+            "url": comparison.map(|it| self.addresses.comparison(archive, it.from, it.to)),
+            "added": comparison.map(|it| it.added.len()),
+            "missing": comparison.map(|it| it.missing.len()),
+            "gaps": upstream.absent_versions(archive),
+        })
+    }
+
     fn action(&self, action: &Action, url: String) -> Value {
         let archive = self.archive;
         let mut parts = action.parts(archive);
@@ -75,6 +100,7 @@ impl Report<'_> {
             .and_then(|change| archive[change].pull_request.as_ref());
         json!({
             "kind": action.kind.name(),
+            "project": archive[archive[action.release].project].name,
             "version": archive[action.release].version.as_str(),
             "text": parts.join("\n"),
             "url": url,

@@ -4,9 +4,9 @@ use std::io;
 
 use super::Report;
 use super::pen::Pen;
-use crate::answer::{self, Group, LONG_GROUP};
+use crate::answer::{self, Group, LONG_GROUP, ShiftedAdvisory, Upstream};
 use crate::archive::{ChangeId, ReleaseId};
-use crate::text::count;
+use crate::text::{and_list, count, thousands};
 
 impl Report<'_> {
     pub fn write(&self, pen: &mut Pen) -> io::Result<()> {
@@ -29,15 +29,26 @@ impl Report<'_> {
                 &[self.base_url.for_copied_text(), self.addresses.release(id)].concat(),
             )
         });
-        let (in_prose, advisories) = (in_prose.collect(), self.advisories(pen));
+        let in_prose = in_prose.collect();
         list(pen, "Notes in prose, to read whole", in_prose)?;
-        list(pen, "Advisories fixed", advisories)?;
+        list(
+            pen,
+            "Advisories fixed",
+            self.advisories(pen, &comparison.advisories),
+        )?;
+        list(
+            pen,
+            "Advisories opened",
+            self.advisories(pen, &comparison.opened),
+        )?;
         self.losses(
             pen,
             &format!("Missing from {}", to.version),
             &comparison.missing,
         )?;
         self.losses(pen, "Reverted on the way", &comparison.reverted)?;
+        let upstreams = comparison.upstreams.iter().map(|it| self.upstream(pen, it));
+        list(pen, "Upstream projects", upstreams.collect())?;
         self.contents(pen)?;
         pen.heading(
             2,
@@ -64,7 +75,7 @@ impl Report<'_> {
             &format!("Before you upgrade: {}", count(actions.len(), "action")),
         )?;
         for of_release in actions.chunk_by(|a, b| a.release == b.release) {
-            pen.heading(3, self.archive[of_release[0].release].version.as_str())?;
+            pen.heading(3, &self.release_name(of_release[0].release))?;
             for action in of_release {
                 let remarks = action
                     .change()
@@ -79,25 +90,77 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn advisories(&self, pen: &Pen) -> Vec<String> {
+    /// That of an upstream has its project's title.
+    fn release_name(&self, id: ReleaseId) -> String {
+        let release = &self.archive[id];
+        if release.project == self.archive[self.comparison.to].project {
+            release.version.to_string()
+        } else {
+            format!(
+                "{} {}",
+                self.archive[release.project].title, release.version
+            )
+        }
+    }
+
+    fn advisories(&self, pen: &Pen, advisories: &[ShiftedAdvisory]) -> Vec<String> {
         let archive = self.archive;
         let mut lines = Vec::new();
-        for fixed in &self.comparison.advisories {
-            let title = answer::issue_title(archive, fixed.issue).unwrap_or_default();
-            let mut remarks = vec![archive[fixed.release].version.as_str()];
-            remarks.extend(
-                self.comparison
-                    .marks_of(archive, fixed.change)
-                    .iter()
-                    .map(|mark| mark.label()),
-            );
+        for advisory in advisories {
+            let title = answer::issue_title(archive, advisory.issue).unwrap_or_default();
+            let mut remarks = vec![archive[advisory.release].version.to_string()];
+            if let Some(change) = advisory.change {
+                remarks.extend(
+                    self.comparison
+                        .marks_of(archive, change)
+                        .iter()
+                        .map(|mark| mark.label().to_owned()),
+                );
+            }
+            remarks.extend(answer::through(archive, &advisory.via));
+            remarks.extend(advisory.doubt.map(String::from));
             lines.push(pen.inert(&format!(
                 "{}: {title} ({})",
-                archive[fixed.issue].label,
+                archive[advisory.issue].label,
                 remarks.join(", ")
             )));
         }
         lines
+    }
+
+    fn upstream(&self, pen: &Pen, upstream: &Upstream) -> String {
+        let archive = self.archive;
+        let name = format!(
+            "{} to {}",
+            answer::part_name(archive, upstream.from),
+            archive[upstream.to].version
+        );
+        let mut line = match &upstream.comparison {
+            Some(inner) => {
+                let url = [
+                    self.base_url.for_copied_text(),
+                    &self.addresses.comparison(archive, inner.from, inner.to),
+                ]
+                .concat();
+                let (added, missing) = (
+                    count(inner.added.len(), "change"),
+                    thousands(inner.missing.len()),
+                );
+                format!(
+                    "{}: {added} added, {missing} missing.",
+                    pen.link(&name, &url)
+                )
+            }
+            None => pen.inert(&format!("{name}: not compared.")),
+        };
+        let absent = upstream.absent_versions(archive);
+        if !absent.is_empty() {
+            line += &pen.inert(&format!(
+                " This archive lacks the notes of {}.",
+                and_list(&absent)
+            ));
+        }
+        line
     }
 
     /// What is lost is never folded.
@@ -116,8 +179,8 @@ impl Report<'_> {
             .iter()
             .map(|(name, moved)| match (moved.from, moved.to) {
                 (Some(from), Some(to)) => format!("{name}: {from} to {to}"),
-                (Some(from), None) => format!("{name}: {from}, removed"),
-                (None, to) => format!("{name}: {}, added", to.unwrap_or_default()),
+                (Some(from), None) => format!("{name}: {from}, no longer listed"),
+                (None, to) => format!("{name}: {}, not listed before", to.unwrap_or_default()),
             });
         let added = comparison
             .images_added

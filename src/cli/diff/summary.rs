@@ -108,6 +108,13 @@ impl Report<'_> {
         if archive[comparison.to].facts.yanked {
             sentences.push(format!("{to} was yanked. Choose another target."));
         }
+        sentences.extend(answer::support_in_words(archive, comparison.to));
+        if !comparison.opened.is_empty() {
+            let opened = thousands(comparison.opened.len());
+            sentences.push(format!(
+                "Advisories that {to} is open to and {from} is not: {opened}."
+            ));
+        }
         let gaps: Vec<_> = comparison
             .gaps
             .iter()

@@ -1,28 +1,42 @@
 //! Finds what a typed key names in a project: an issue, a pull request or a commit.
 
+use compact_str::ToCompactString;
+
 use crate::answer::Fix;
 use crate::archive::{Archive, ChangeId, IssueId, ProjectId};
 use crate::history::{Hash, Work};
 use crate::markup::reference_in;
 use crate::reference::Reference;
 
-/// `None` where the project's notes do not name the key.
+/// `None` where neither the project nor any inside it knows the key.
 pub fn fix<'a>(archive: &'a Archive, project: ProjectId, key: &str) -> Option<Fix<'a>> {
-    if let Some(issue) = issue(archive, project, key) {
-        let mut releases = archive[issue].releases(&archive.changes);
-        let is_named = releases.any(|release| archive[release].project == project);
-        return if is_named {
-            Some(Fix::of_issue(archive, issue, project))
-        } else {
-            None
-        };
+    let own = fix_as_named_in(archive, project, project, key);
+    // A bare number is the project's own, so only a key that says where it is from can be an upstream's.
+    let is_bare =
+        matches!(reference_in(key), Some(Reference::Forge(item)) if item.repository.is_none());
+    let upstreams = archive.bundles.upstreams(project).iter();
+    let mut sources =
+        upstreams.filter(|&&id| !is_bare || archive[id].folder == archive[project].folder);
+    own.or_else(|| sources.find_map(|&source| fix_as_named_in(archive, project, source, key)))
+}
+
+fn fix_as_named_in<'a>(
+    archive: &'a Archive,
+    project: ProjectId,
+    source: ProjectId,
+    key: &str,
+) -> Option<Fix<'a>> {
+    if let Some(issue) = issue(archive, source, key) {
+        let fix = Fix::of_issue(archive, issue, project);
+        return Some(fix)
+            .filter(|it| it.has_evidence() || archive[issue].projects.contains(&project));
     }
-    let changes = changes(archive, project, key);
-    if changes.is_empty() {
-        None
-    } else {
-        Some(Fix::of_changes(archive, changes, project))
-    }
+    Some(Fix::of_changes(
+        archive,
+        &changes(archive, source, key),
+        project,
+    ))
+    .filter(Fix::has_evidence)
 }
 
 /// The pull request or commit in the imported history.
@@ -49,11 +63,13 @@ fn reference(archive: &Archive, project: ProjectId, key: &str) -> Option<Referen
 fn issue(archive: &Archive, project: ProjectId, key: &str) -> Option<IssueId> {
     let by_reference = reference(archive, project, key).and_then(|it| archive.issues.find(&it));
     by_reference.or_else(|| {
+        let is_its_key =
+            |reference: &Reference| reference.to_compact_string().eq_ignore_ascii_case(key);
         archive
             .issues
             .all
             .ids()
-            .find(|&id| archive[id].label.eq_ignore_ascii_case(key))
+            .find(|&id| archive[id].references().any(is_its_key))
     })
 }
 

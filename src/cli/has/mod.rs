@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::arguments::Has;
 use super::terminal::{self, STRONG};
 use super::{Failure, Outcome, choice};
-use crate::answer::{self, Fix, Strength, Verdict};
+use crate::answer::{self, Fix, Strength, Verdict, Via};
 use crate::archive::{Archive, ProjectId};
 use crate::diagnostic::Result;
 use crate::text::{one_line, pattern};
@@ -21,6 +21,8 @@ struct Answer<'a> {
     first: Option<&'a str>,
     project: Option<&'a str>,
     version: String,
+    /// The bundled project that decides it.
+    via: Option<Via<'a>>,
 }
 
 pub fn run(archive: &Archive, options: &Has) -> Outcome {
@@ -57,40 +59,14 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
         .iter()
         .filter_map(|&project| key::fix(archive, project, key))
         .collect();
-    let unknown = |reason: String| Answer {
-        answer: Strength::Unknown,
-        reason,
-        first: None,
-        project: None,
-        version: typed.to_owned(),
-    };
-    let in_git = projects
-        .iter()
-        .filter_map(|&project| Some((project, of_history(archive, project, key, typed)?)));
-    let mut answers: Vec<_> = if fixes.is_empty() {
-        in_git.collect()
+    let mut answers = if fixes.is_empty() {
+        projects
+            .iter()
+            .filter_map(|&id| Some((id, of_history(archive, id, key, typed)?)))
+            .collect()
     } else {
-        Vec::new()
+        of_fixes(&fixes, typed)
     };
-    if fixes.is_empty() && answers.is_empty() {
-        let place = if options.project.is_some() {
-            "project"
-        } else {
-            "archive"
-        };
-        return Ok(unknown(format!("{key} was not found in this {place}.")));
-    }
-    answers.extend(
-        fixes
-            .iter()
-            .filter_map(|fix| Some((fix.project, of_release(fix, typed)?))),
-    );
-    if answers.is_empty() {
-        answers = fixes
-            .iter()
-            .filter_map(|fix| Some((fix.project, of_ranges(fix, typed)?)))
-            .collect();
-    }
     if answers.len() > 1 {
         let projects: Vec<_> = answers.iter().map(|(project, _)| *project).collect();
         return Err(choice::ambiguous(
@@ -102,13 +78,52 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
     if let Some((_, only)) = answers.pop() {
         return Ok(only);
     }
-    let elsewhere = projects
-        .iter()
-        .find(|&&project| choice::find_release(archive, project, typed).is_some());
-    Ok(unknown(match elsewhere {
+    let reason = if fixes.is_empty() {
+        let place = if options.project.is_some() {
+            "project"
+        } else {
+            "archive"
+        };
+        format!("{key} was not found in this {place}.")
+    } else {
+        why_unknown(archive, &projects, key, typed)
+    };
+    Ok(Answer {
+        answer: Strength::Unknown,
+        reason,
+        first: None,
+        project: None,
+        version: typed.to_owned(),
+        via: None,
+    })
+}
+
+/// Ranges answer only where no project has the version, or builds of it.
+fn of_fixes<'a>(fixes: &[Fix<'a>], typed: &str) -> Vec<(ProjectId, Answer<'a>)> {
+    let archive = fixes[0].archive;
+    let projects: Vec<_> = fixes.iter().map(|fix| fix.project).collect();
+    let having = choice::having(archive, &projects, &[typed]);
+    if having.is_empty() && choice::several_builds(archive, &projects, typed).is_none() {
+        return fixes
+            .iter()
+            .filter_map(|fix| Some((fix.project, of_ranges(fix, typed)?)))
+            .collect();
+    }
+    let meant = fixes.iter().filter(|fix| having.contains(&fix.project));
+    meant
+        .filter_map(|fix| Some((fix.project, of_release(fix, typed)?)))
+        .collect()
+}
+
+/// For a key that the archive has.
+fn why_unknown(archive: &Archive, projects: &[ProjectId], key: &str, typed: &str) -> String {
+    if let Some(builds) = choice::several_builds(archive, projects, typed) {
+        return format!("{builds}.");
+    }
+    match choice::having(archive, projects, &[typed]).first() {
         Some(&project) => format!("The notes of {} do not name {key}.", archive[project].title),
         None => format!("Version {typed} is not in this archive."),
-    }))
+    }
 }
 
 fn of_release<'a>(fix: &Fix<'a>, typed: &str) -> Option<Answer<'a>> {
@@ -145,6 +160,7 @@ fn of_history<'a>(
         first: found.first.map(|id| archive[id].version.as_str()),
         project: Some(&archive[project].name),
         version: archive[release].version.to_string(),
+        via: None,
     })
 }
 
@@ -155,5 +171,6 @@ fn in_words<'a>(fix: &Fix<'a>, version: &Version, verdict: &Verdict) -> Answer<'
         first: fix.first_in_stream_of(version).map(Version::as_str),
         project: Some(&fix.archive[fix.project].name),
         version: version.to_string(),
+        via: Via::of(fix.archive, &verdict.route()),
     }
 }

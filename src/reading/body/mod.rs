@@ -8,9 +8,9 @@ use std::sync::Arc;
 use self::prose::{ProseRun, Purpose};
 use super::aside::{count_people, introduces_people, is_aside};
 use super::entry::{self, Surroundings};
-use super::passages;
 use super::releases::{code_links, date_of_item, read_full_changelog};
 use super::topic::{LABEL_LEVEL, Topic, Topics};
+use super::{bundled, passages};
 use crate::category::Category;
 use crate::format::{Kind, Node};
 use crate::markup::{Markup, advisories_in};
@@ -60,6 +60,8 @@ pub fn read(blocks: &[Node], markup: Markup, habits: Habits, facts: &mut Facts) 
         ..BodyReader::new(markup)
     };
     reader.body.code_links = blocks.iter().flat_map(code_links).collect();
+    reader.body.bundled = bundled::of_own_tables(blocks);
+    reader.body.updated_packages = bundled::updated_packages(blocks);
     let blocks = reader.without_opening_date(blocks);
     let mut passages = passages::find(&blocks).into_iter().peekable();
     let mut at = 0;

@@ -73,8 +73,9 @@ fn read(input: &Input) -> Result<Note> {
             "part of this JSON is"
         };
         let message = format!("{what} not release notes in a known format, so it is not read");
-        let remedy = "relsite reads the releases API of GitHub and GitLab, and \
-            `oc adm release info --changelog -o json`; move other JSON out of content/";
+        let remedy = "relsite reads the releases API of GitHub and GitLab, `oc adm release info --changelog -o json`, \
+            OSV, endoflife.date, and the issues of Jira and of `gh issue list --json number,title`; \
+            move other JSON out of content/";
         note.diagnostics
             .push(Diagnostic::warning(message, remedy).on_line(1));
     }

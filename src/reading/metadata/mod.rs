@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 pub use self::shared_keys::FrontMatter;
-use self::values::{WrittenDate, WrittenVersion};
+use self::values::WrittenVersion;
 use super::dialect::Dialect;
-use crate::config::{self, Extra, filter};
+use crate::config::{self, Extra, WrittenDate, filter};
 use crate::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::notes::{Facts, Note, Rule, Section};
 use crate::reference::Repository;
@@ -38,6 +38,8 @@ pub struct Metadata {
     pub(super) dialect: Option<Dialect>,
     #[serde(deserialize_with = "filter::one_line")]
     backports: BTreeMap<String, String>,
+    #[serde(alias = "bundles", deserialize_with = "filter::one_line")]
+    bundled: BTreeMap<String, String>,
     /// For a file of many releases: the same keys, by version.
     releases: BTreeMap<String, Metadata>,
     #[serde(deserialize_with = "filter::printable")]
@@ -77,6 +79,7 @@ impl Metadata {
             repository: self.repository.or(other.repository),
             dialect: self.dialect.or(other.dialect),
             backports: other.backports.into_iter().chain(self.backports).collect(),
+            bundled: other.bundled.into_iter().chain(self.bundled).collect(),
             releases: other.releases.into_iter().chain(self.releases).collect(),
             extra: other.extra.into_iter().chain(self.extra).collect(),
             path: self.path.or(other.path),
@@ -161,6 +164,7 @@ impl Metadata {
             self.previous.clone().map(|previous| previous.0.version),
             Rule::Metadata,
         );
+        facts.bundled.extend(self.bundled.clone());
         override_with(&mut facts.title, &self.title);
         override_with(&mut facts.summary, &self.summary);
         facts.yanked = self.yanked.unwrap_or(facts.yanked);

@@ -7,6 +7,7 @@ use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
 use super::Metadata;
+use super::values::TableOrOther;
 
 /// Metadata among the keys of other tools, which are passed over. Its own keys may be in any letter case.
 pub struct FrontMatter(pub Metadata);
@@ -31,6 +32,7 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
             map,
             fields: &[],
             releases: BTreeMap::new(),
+            bundled: TableOrOther::default(),
             path: None,
         };
         let metadata = Metadata::deserialize(&mut keys)?;
@@ -41,17 +43,19 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
             .collect();
         Ok(FrontMatter(Metadata {
             releases,
+            bundled: keys.bundled.0,
             path: keys.path,
             ..metadata
         }))
     }
 }
 
-/// Shows a struct only those keys of a map that are its fields, and keeps the two that front matter reads otherwise.
+/// Shows a struct only those keys of a map that are its fields, and keeps those that front matter reads otherwise.
 struct OwnKeys<A> {
     map: A,
     fields: &'static [&'static str],
     releases: BTreeMap<String, FrontMatter>,
+    bundled: TableOrOther,
     path: Option<String>,
 }
 
@@ -92,6 +96,7 @@ impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
                 .find(|field| field.eq_ignore_ascii_case(&key))
             {
                 Some(&"releases") => self.releases = self.map.next_value()?,
+                Some(&("bundled" | "bundles")) => self.bundled = self.map.next_value()?,
                 Some(field) => return seed.deserialize(field.into_deserializer()).map(Some),
                 None if key == "path" => self.path = self.map.next_value()?,
                 None => {

@@ -1,21 +1,19 @@
-//! Versions and dates in metadata. They are checked as they are read, so that a mistake is reported with its line.
+//! Versions in metadata. They are checked as they are read, so that a mistake is reported with its line.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{self, Error};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
-use crate::date::{self, Date};
+use crate::config::filter;
 use crate::release_name::Tag;
 use crate::version::Version;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct WrittenVersion(pub Tag);
-
-/// `None` for a date that names only a month.
-#[derive(Clone, Copy, Debug)]
-pub struct WrittenDate(pub Option<Date>);
 
 impl TryFrom<String> for WrittenVersion {
     type Error = String;
@@ -28,37 +26,40 @@ impl TryFrom<String> for WrittenVersion {
     }
 }
 
-impl<'de> Deserialize<'de> for WrittenDate {
+/// Versions by name. Another tool may have a key of the same name in front matter, so a flag, a word or a list is passed over.
+#[derive(Default)]
+pub struct TableOrOther(pub BTreeMap<String, String>);
+
+impl<'de> Deserialize<'de> for TableOrOther {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(DateVisitor)
+        deserializer.deserialize_any(Self::default())
     }
 }
 
-struct DateVisitor;
-
-impl<'de> de::Visitor<'de> for DateVisitor {
-    type Value = WrittenDate;
+impl<'de> de::Visitor<'de> for TableOrOther {
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a date such as 2025-03-04")
+        f.write_str("names with their versions")
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<WrittenDate, E> {
-        match date::find(text).map(|(_, reading)| (reading, reading.resolve(None))) {
-            Some((_, Some(date))) => Ok(WrittenDate(Some(date))),
-            Some((date::Reading::Partial, _)) => Ok(WrittenDate(None)),
-            Some((date::Reading::Numeric { .. }, _)) => Err(E::custom(format!(
-                "`{text}` can be read day first or month first; write it as YYYY-MM-DD"
-            ))),
-            _ => Err(E::custom(format!(
-                "`{text}` is no date; write it as YYYY-MM-DD"
-            ))),
-        }
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
+        filter::one_line(MapAccessDeserializer::new(map)).map(Self)
     }
 
-    /// TOML hands over its own date type as a map of one string.
-    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<WrittenDate, A::Error> {
-        let (_, text) = map.next_entry::<String, String>()?.unwrap_or_default();
-        self.visit_str(&text)
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        IgnoredAny::deserialize(SeqAccessDeserializer::new(list)).map(|_| self)
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_str<E>(self, _: &str) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
     }
 }

@@ -10,7 +10,7 @@ use self::dates::{FileDates, WrittenDate};
 pub use self::dates::{date_of_block, date_of_item};
 use self::headings::ReleaseHeading;
 pub use self::predecessor::{code_links, read_full_changelog};
-use super::{Input, body};
+use super::{Input, body, bundled};
 use crate::diagnostic::Diagnostic;
 use crate::format::{Document, Node, stem};
 use crate::notes::{Body, Facts, Note, Rule, Section};
@@ -37,7 +37,10 @@ pub fn read(
 ) -> Option<Note> {
     let blocks = document.blocks();
     let outside = name_outside_text(input);
-    let mut note = Note::default();
+    let mut note = Note {
+        bundled_by_release: bundled::by_release(&blocks),
+        ..Note::default()
+    };
     let headings = headings::find(
         input,
         &blocks,

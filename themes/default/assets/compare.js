@@ -1,12 +1,14 @@
 // The compare page. Its address holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
 
-import { compare } from "./comparison.js";
+import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { copy, element, failure, fill, find, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { findRelease, loadReleases } from "./lineage.js";
 import { categoryOf, narrowed } from "./narrowing.js";
 import { asElements, asMarkdown } from "./report.js";
-import { counts, inWords, LATER_PARTS, remarks } from "./summary.js";
+import { counts, inWords, remarks } from "./summary.js";
+import { markPast } from "./support.js";
+import { compareWithUpstreams } from "./upstreams.js";
 
 /** @import { Report } from "./summary.js" */
 
@@ -57,16 +59,19 @@ async function work(state, isCurrent) {
   if (!option) return name ? `This archive has no project ${name}.` : "This archive has no releases.";
   const releases = await releasesOf(option.value);
   const [typedFrom, typedTo] = [state.get("from"), state.get("to")];
-  const target = typedTo ? findRelease(releases, typedTo) : (findRelease(releases, "latest") ?? releases.at(-1));
-  const start = typedFrom ? findRelease(releases, typedFrom) : (target?.parent ?? target);
+  const target = typedTo ? releaseOrOnlyBuild(releases, typedTo) : (findRelease(releases, "latest") ?? releases.at(-1));
+  const start = typedFrom ? releaseOrOnlyBuild(releases, typedFrom) : (target?.parent ?? target);
   if (!isCurrent()) return "";
   const versions = releases.map((it) => it.version).reverse();
   option.selected = true;
   offer(from, versions, start?.version ?? "");
   offer(to, versions, target?.version ?? "");
-  if (!start || !target) return `Version ${target ? typedFrom : typedTo} was not found in this archive.`;
+  if (!start || !target) {
+    const typed = (target ? typedFrom : typedTo) ?? "";
+    return severalBuilds(releases, typed) ?? `Version ${typed} was not found in this archive.`;
+  }
 
-  const whole = { ...LATER_PARTS, ...(await compare(option.value, start, target, load, releases)) };
+  const whole = await compareWithUpstreams(option.value, start, target, { load, releasesOf });
   if (!isCurrent()) return "";
   const filter = {
     component: state.get("component") ?? "",
@@ -98,7 +103,11 @@ async function show() {
     draw("done", undefined, [notice(outcome)]);
   } else {
     const summary = element("p", { class: "summary" }, `${outcome.from} to ${outcome.to}: ${inWords(counts(outcome))}`);
-    draw("done", outcome, [summary, ...remarks(outcome).map(notice)]);
+    const notices = remarks(outcome).map(notice);
+    const [support, ends] = outcome.support ?? [];
+    if (ends) notices.find((it) => it.textContent === support)?.setAttribute("data-ends", ends);
+    draw("done", outcome, [summary, ...notices]);
+    markPast(status);
   }
 }
 

@@ -28,10 +28,22 @@ export { groups } from "./outline.js";
  * @property {boolean} [isNews] Whether it takes effect with this move.
  */
 /** @typedef {{kind: string, rank: number, url: string, title: string | null, parts: string[], html: string}} PackedAction */
-/** @typedef {PackedAction & {release: Release, change?: Change}} Action */
+/** @typedef {PackedAction & {release: Release, change?: Change, upstream?: string}} Action */
+/**
+ * @typedef {object} Advisory
+ * @property {string} label
+ * @property {string} url
+ * @property {string} title
+ * @property {Release} release The one that fixes or opens it.
+ * @property {string} place Where a reader can see that.
+ * @property {string[]} marks
+ * @property {Change} [change]
+ */
+/** @typedef {[project: string, title: string, version: string, nearest: string | null, isInArchive: number]} PackedPart */
 /**
  * @typedef {object} Rules
  * @property {{fate: string | null, marks: string[], is_news: boolean}[][]} outcomes
+ * @property {{shift: string | null, doubt: string | null, denies_a_fix: boolean}[][]} shifts
  * @property {[name: string, title: string][]} categories
  * @property {number} long_group
  * @property {string} base_url
@@ -45,9 +57,11 @@ export { groups } from "./outline.js";
  * @property {PackedAction[]} [actions]
  * @property {[name: string, from: string | null, to: string | null][]} [dependencies]
  * @property {Record<string, string>} bundled
+ * @property {PackedPart[]} [parts]
+ * @property {[sentence: string, date: string | null]} [support]
  * @property {[name: string, status: string, count: number][]} images
  */
-/** @typedef {Awaited<ReturnType<typeof compare>>} Comparison */
+/** @typedef {Awaited<ReturnType<typeof import("./upstreams.js").compareWithUpstreams>>} Comparison */
 
 /**
  * @param {string} project
@@ -148,11 +162,12 @@ function withoutRepeats(actions) {
   return [...byText.values()].map(([first]) => first);
 }
 
-/** @param {Change[]} changes */
+/** @type {(changes: Change[]) => Advisory[]} */
 function fixedAdvisories(changes) {
-  const all = changes.flatMap((change) =>
-    change.advisories.map(([label, url, title]) => ({ label, url, title, change })),
-  );
+  const all = changes.flatMap((change) => {
+    const { release, url: place, marks = [] } = change;
+    return change.advisories.map(([label, url, title]) => ({ label, url, title, release, place, marks, change }));
+  });
   return [...Map.groupBy(all, (it) => it.label).values()].map(([first]) => first);
 }
 

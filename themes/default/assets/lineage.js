@@ -14,6 +14,7 @@ import { fetchJson } from "./files.js";
  * @property {boolean} isOnlyProse
  * @property {boolean} isRequiredStop
  * @property {boolean} isUntold Whether it has only a tag.
+ * @property {string} buildOf The version that it is a build of, if any.
  * @property {Release} [parent]
  */
 
@@ -23,11 +24,12 @@ import { fetchJson } from "./files.js";
  * @param {string} project
  */
 export async function loadReleases(root, project) {
-  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string][]} */
+  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string, buildOf: string][]} */
   const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), "no-cache");
   /** @type {Release[]} */
-  const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags]) => ({
+  const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags, buildOf]) => ({
     version,
+    buildOf,
     gap,
     gapRank,
     status,

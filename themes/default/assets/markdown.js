@@ -2,9 +2,9 @@
 
 import { count } from "./dom.js";
 import { outline } from "./outline.js";
-import { contents, counts, inWords, LATER_PARTS, remarks, titles, whyProbable } from "./summary.js";
+import { byRelease, contents, counts, inWords, LATER_PARTS, remarks, titles, whyProbable } from "./summary.js";
 
-/** @import { Action, Change } from "./comparison.js" */
+/** @import { Action, Advisory, Change } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
 /** @import { Report } from "./summary.js" */
 
@@ -14,8 +14,8 @@ export function asMarkdown(given) {
   const { longGroup, baseUrl } = report;
   const title = titles(report);
   const prose = report.inProse.map(({ version, url }) => `[${inert(version)}](${baseUrl}${url})`);
-  const advisories = report.advisories.map(({ label, title, change }) =>
-    inert(`${label}: ${title} (${[change.release.version, ...(change.marks ?? [])].join(", ")})`),
+  const upstreams = report.upstreams.map(
+    ({ name, url, text }) => `${url ? `[${inert(name)}](${baseUrl}${url})` : inert(name)}: ${inert(text)}`,
   );
   const unconfirmed = fold(count(report.unconfirmed.length, "change"), grouped(outline(report.unconfirmed), 3));
   const blocks = [
@@ -23,9 +23,11 @@ export function asMarkdown(given) {
     ...[inWords(counts(report)), ...remarks(report)].map(inert),
     ...section(title.actions, actions(report.actions)),
     ...section(title.inProse, list(prose)),
-    ...section(title.advisories, list(advisories)),
+    ...section(title.advisories, list(report.advisories.map(advisory))),
+    ...section(title.opened, list(report.opened.map(advisory))),
     ...section(title.missing, grouped(outline(report.missing), 3)),
     ...section(title.reverted, grouped(outline(report.reverted), 3)),
+    ...section(title.upstreams, list(upstreams)),
     ...contents(report).flatMap(([title, lines]) => {
       const rows = list(lines.map(inert));
       return section(title, lines.length > longGroup ? fold(count(lines.length, "row"), rows) : rows);
@@ -81,10 +83,14 @@ function remarksOn({ issues, pullRequest, marks = [] }) {
   return all && ` (${all})`;
 }
 
+/** @param {Advisory} advisory */
+function advisory({ label, title, release, marks }) {
+  return inert(`${label}: ${title} (${[release.version, ...marks].join(", ")})`);
+}
+
 /** @param {Action[]} all */
 function actions(all) {
-  const byRelease = [...Map.groupBy(all, (action) => action.release)];
-  return byRelease.flatMap(([release, own]) => [heading(3, release.version), ...own.map(actionItem)]);
+  return byRelease(all).flatMap(({ name, actions }) => [heading(3, name), ...actions.map(actionItem)]);
 }
 
 /** @param {Action} action */

@@ -1,8 +1,9 @@
 // "Is it in my version?" on an issue's page. It looks up the answers that `relsite has` gives.
 
+import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { find, root } from "./dom.js";
 import { remembering } from "./files.js";
-import { findRelease, loadReleases } from "./lineage.js";
+import { loadReleases } from "./lineage.js";
 import { lookingUpAt } from "./timeline.js";
 
 /** @import { Release } from "./lineage.js" */
@@ -26,10 +27,10 @@ export async function answer(form) {
   const typed = find("input", HTMLInputElement, form).value.trim();
   const output = find("output", HTMLOutputElement, form);
   const releases = await releasesOf(form.dataset.project ?? "").catch(() => undefined);
-  const release = releases && findRelease(releases, typed);
+  const release = releases && releaseOrOnlyBuild(releases, typed);
   /** @type {Verdict} */
   const [strength, reason] = releases
-    ? lookUp(release, typed, JSON.parse(form.dataset.verdicts ?? ""))
+    ? lookUp(releases, typed, JSON.parse(form.dataset.verdicts ?? ""))
     : ["unknown", "The list of releases could not be loaded. Try again."];
   const name = release?.status ? `${release.version} (${release.status})` : (release?.version ?? typed);
   output.dataset.answer = strength;
@@ -38,13 +39,16 @@ export async function answer(form) {
 }
 
 /**
- * @param {Release | undefined} release
+ * @param {Release[]} releases
  * @param {string} typed
  * @param {[Timeline<Verdict>, Step[]]} verdicts
  * @returns {Verdict}
  */
-function lookUp(release, typed, [ofReleases, ofRanges]) {
+function lookUp(releases, typed, [ofReleases, ofRanges]) {
+  const release = releaseOrOnlyBuild(releases, typed);
   if (release) return lookingUpAt(release)(ofReleases);
+  const builds = severalBuilds(releases, typed);
+  if (builds) return ["unknown", builds];
   const numbers = /^v?(\d+(?:\.\d+)*)$/i.exec(typed)?.[1].split(".").map(Number);
   const step = numbers && ofRanges.findLast(([start]) => !isBefore(numbers, start));
   return step?.[1] ?? ["unknown", `Version ${typed} is not in this archive.`];

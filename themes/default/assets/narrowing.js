@@ -12,7 +12,7 @@ export function categoryOf(change) {
 }
 
 /**
- * Prose is never hidden.
+ * What no change shows is never hidden.
  * @param {Comparison} whole
  * @param {{component: string, category: string, text: string}} filter An empty part takes all.
  * @returns {Comparison & {hidden?: Hidden}}
@@ -41,7 +41,7 @@ export function narrowed(whole, { component, category, text }) {
     reverted: whole.reverted.filter(isWanted),
     unconfirmed: whole.unconfirmed.filter(isWanted),
     actions: whole.actions.filter(({ change }) => !change || isWanted(change)),
-    advisories: whole.advisories.filter(({ change }) => isWanted(change)),
+    advisories: whole.advisories.filter(({ change }) => !change || isWanted(change)),
   };
   const [hides, shown] = [counts(whole), counts(kept)];
   for (const key of /** @type {(keyof Counts)[]} */ (Object.keys(hides))) hides[key] -= shown[key];

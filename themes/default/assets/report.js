@@ -2,12 +2,12 @@
 
 import { count, element, link } from "./dom.js";
 import { outline } from "./outline.js";
-import { contents, LATER_PARTS, titles, whyProbable } from "./summary.js";
+import { byRelease, contents, LATER_PARTS, titles, whyProbable } from "./summary.js";
 
 export { asMarkdown } from "./markdown.js";
 export { remarks } from "./summary.js";
 
-/** @import { Action, Change } from "./comparison.js" */
+/** @import { Action, Advisory, Change } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
 /** @import { Report } from "./summary.js" */
 
@@ -32,8 +32,10 @@ export function asElements(given) {
     ...section("actions", ...actions(report.actions)),
     ...section("inProse", ...list(report.inProse, ({ version, url }) => element("li", {}, link(url, version)))),
     ...section("advisories", ...list(report.advisories, advisory)),
+    ...section("opened", ...list(report.opened, advisory)),
     ...section("missing", element("p", { class: "notice" }, isLost), ...grouped(outline(missing), "h3", false)),
     ...section("reverted", ...grouped(outline(reverted), "h3", false)),
+    ...section("upstreams", ...list(report.upstreams, upstream)),
     ...contents(report).map(([title, lines]) => {
       const rows = () => list(lines, (line) => element("li", {}, line));
       const content = lines.length > longGroup ? [fold([count(lines.length, "row")], rows, false)] : rows();
@@ -85,8 +87,7 @@ function list(rows, draw) {
 
 /** @param {Action[]} all */
 function actions(all) {
-  const byRelease = [...Map.groupBy(all, (action) => action.release)];
-  return byRelease.flatMap(([release, own]) => [element("h3", {}, release.version), ...list(own, action)]);
+  return byRelease(all).flatMap(({ name, actions }) => [element("h3", {}, name), ...list(actions, action)]);
 }
 
 /** @param {Action} action */
@@ -99,10 +100,16 @@ function action({ kind, url, title, html, change }) {
   return element("li", { "data-action": kind }, element("div", {}, label, ...marks(change)), text);
 }
 
-/** @param {Report["advisories"][number]} advisory */
-function advisory({ label, url, title, change }) {
-  const parts = [link(url, label), element("span", {}, title), link(change.url, change.release.version, "tag version")];
-  return element("li", { "data-advisory": label }, ...spaced([...parts, ...marks(change)]));
+/** @param {Advisory} advisory */
+function advisory(advisory) {
+  const { label, url, title, release, place } = advisory;
+  const parts = [link(url, label), element("span", {}, title), link(place, release.version, "tag version")];
+  return element("li", { "data-advisory": label }, ...spaced([...parts, ...marks(advisory)]));
+}
+
+/** @param {Report["upstreams"][number]} upstream */
+function upstream({ name, url, text }) {
+  return element("li", {}, url ? link(url, name) : name, `: ${text}`);
 }
 
 /** @param {Change} change */
@@ -119,9 +126,9 @@ function item(change) {
   return element("li", { "data-change": "", class: change.category ?? "" }, ...spaced(parts));
 }
 
-/** @param {Change} [change] */
-function marks(change) {
-  return (change?.marks ?? []).map((mark) =>
+/** @param {{marks?: string[]}} [marked] */
+function marks(marked) {
+  return (marked?.marks ?? []).map((mark) =>
     element("span", { class: mark === "reverted" ? "tag reverted" : "tag" }, mark),
   );
 }

@@ -19,8 +19,10 @@ export function result(row, stems, showsProject) {
   const facts = [
     row.kind !== "change" && element("span", { class: "tag" }, row.kind),
     showsProject && row.project && element("span", {}, row.project),
-    ...row.streams.toReversed().map(([version, url, caveat]) => {
-      return caveat ? link(url, `${version} (${caveat})`, "tag warn") : link(url, version, "tag version");
+    // A `shards.js` of format version 1 gives no tags.
+    ...(row.tags ?? []).map((tag) => element("span", { class: "tag" }, tag)),
+    ...row.streams.toReversed().map(([label, url, caveat]) => {
+      return caveat ? link(url, `${label} (${caveat})`, "tag warn") : link(url, label, "tag version");
     }),
     row.heirs && element("span", {}, `inherited by ${row.heirs}`),
     row.likely && element("span", {}, `likely in ${row.likely}`),

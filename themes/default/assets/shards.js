@@ -25,10 +25,11 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @property {string} pullRequest
  * @property {[name: string, url: string][]} components
  * @property {[name: string, url: string][]} issues
- * @property {[version: string, url: string, caveat: string][]} streams
+ * @property {[label: string, url: string, caveat: string][]} streams
  * @property {string} heirs The streams that only inherit it.
  * @property {string} likely The streams that probably have it.
  * @property {string} fixed The versions that its advisory calls fixed.
+ * @property {string[]} tags An issue's other ids, severity, state and labels.
  */
 /** @typedef {Map<number, {length: number, positions: number[]}>} Postings By document. */
 
@@ -86,9 +87,9 @@ export class Shards {
     const [first, file] = tree[tree.findLastIndex(([start]) => start <= document)];
     const entries = await this.file(file);
     if (file.startsWith("n")) return this.row(document, entries);
-    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs, likely, fixed] =
+    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs, likely, fixed, tags] =
       entries[document - first];
-    return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs, likely, fixed };
+    return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs, likely, fixed, tags };
   }
 }
 

@@ -2,13 +2,22 @@
 
 import { count } from "./dom.js";
 
-/** @import { Comparison } from "./comparison.js" */
+/** @import { Action, Comparison } from "./comparison.js" */
 /** @typedef {ReturnType<typeof counts>} Counts */
 /** @typedef {{by: string[], counts: Counts}} Hidden What a filter is, and what it hides. */
 /** @typedef {Comparison & {title: string, from: string, to: string, direction: number, hidden?: Hidden}} Report */
 
 /** What a `comparison.js` of format version 1 does not give. */
-export const LATER_PARTS = { unconfirmed: [], actions: [], advisories: [], untold: [], guesses: [], inProse: [] };
+export const LATER_PARTS = {
+  unconfirmed: [],
+  actions: [],
+  advisories: [],
+  untold: [],
+  guesses: [],
+  inProse: [],
+  opened: [],
+  upstreams: [],
+};
 
 /** @param {Comparison} comparison */
 export function counts({ added, missing, reverted, unconfirmed, actions, advisories }) {
@@ -44,13 +53,18 @@ export function inWords({ added, actions, securityLosses, ...others }) {
  * @param {Report} report
  */
 export function remarks(report) {
-  const { from, to, direction, isYanked, gaps, untold, guesses, hidden } = { ...LATER_PARTS, ...report };
+  const { from, to, direction, isYanked, gaps, untold, guesses, hidden, support, opened } = {
+    ...LATER_PARTS,
+    ...report,
+  };
   const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
   return [
     hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,
     direction === 0 && "These are the same release.",
     direction < 0 && `This is a downgrade: ${to} is older than ${from}.`,
     isYanked && `${to} was yanked. Choose another target.`,
+    support?.[0],
+    opened.length > 0 && `Advisories that ${to} is open to and ${from} is not: ${opened.length.toLocaleString("en")}.`,
     gaps.length > 0 &&
       `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`,
     untold.length > 0 && `There are no notes for ${firstAndMore(untold)}, so these lists may be incomplete.`,
@@ -69,11 +83,23 @@ export function titles({ to, added, missing, reverted, unconfirmed, actions }) {
     actions: `Before you upgrade: ${count(actions.length, "action")}`,
     inProse: "Notes in prose, to read whole",
     advisories: "Advisories fixed",
+    opened: "Advisories opened",
+    upstreams: "Upstream projects",
     missing: `Missing from ${to}: ${count(missing.length, "change")}`,
     reverted: `Reverted on the way: ${count(reverted.length, "change")}`,
     added: `Added: ${count(added.length, "change")}`,
     unconfirmed: `Unconfirmed: ${count(unconfirmed.length, "change")}`,
   };
+}
+
+/**
+ * The actions of each release, under its name.
+ * @param {Action[]} actions
+ */
+export function byRelease(actions) {
+  return [...Map.groupBy(actions, (action) => action.release)].map(([{ version }, own]) => {
+    return { name: own[0].upstream ? `${own[0].upstream} ${version}` : version, actions: own };
+  });
 }
 
 /** @param {Report} report */
@@ -85,7 +111,7 @@ export function whyProbable({ to }) {
 export function contents({ bundled, imagesAdded, imagesRemoved }) {
   const versions = bundled.map(({ name, from, to }) => {
     if (from && to) return `${name}: ${from} to ${to}`;
-    return from ? `${name}: ${from}, removed` : `${name}: ${to}, added`;
+    return from ? `${name}: ${from}, no longer listed` : `${name}: ${to}, not listed before`;
   });
   const images = [...imagesAdded.map((name) => `${name} added`), ...imagesRemoved.map((name) => `${name} removed`)];
   return Object.entries({ "Bundled versions": versions, Images: images }).filter(([, lines]) => lines.length > 0);

@@ -1,40 +1,20 @@
-//! Gathers the versions that each advisory says are affected and fixed.
+//! Gathers the versions that each advisory says are affected and fixed, from OSV files and from the notes.
 
-use std::ops::Bound;
+mod declared;
 
 use foldhash::HashMap;
 
-use super::{Catalog, Changes, IssueId, Issues, ProjectId, Release, ReleaseId};
+pub use self::declared::{Coverage, Declared, Ranges};
+use super::{Catalog, Changes, Issue, IssueId, Issues, ProjectId, Release, ReleaseId};
 use crate::diagnostic::Diagnostic;
 use crate::notes::{Entry, ProductRanges};
 use crate::version::{Version, VersionRange};
 
-/// More are no advisory's, and each release is held against every one.
+/// More are no advisory section's, and each release is held against every one.
 const MAX_RANGES: usize = 200;
 
 #[derive(Default)]
 pub struct RangeTable(HashMap<(IssueId, ProjectId), Ranges>);
-
-/// What an advisory declares for one project.
-#[derive(Default)]
-pub struct Ranges {
-    pub affected: Vec<VersionRange>,
-    /// In order.
-    pub fixed: Vec<Version>,
-}
-
-/// What ranges say of one version.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Declared<'a> {
-    Fixed(&'a Version),
-    Affected(&'a VersionRange),
-    /// Its stream is fixed in this later version.
-    FixedLater(&'a Version),
-    /// This version is called both affected and fixed.
-    Contradictory(&'a Version),
-    /// Its stream is newer than this, the last fixed version.
-    AfterAll(&'a Version),
-}
 
 pub fn ranges(
     catalog: &Catalog,
@@ -66,7 +46,56 @@ pub fn ranges(
             }
         }
     }
+    // A file of data outranks the notes.
+    for (id, issue) in issues.all.iter() {
+        for (&project, ranges) in issue.flaw.iter().flat_map(|flaw| &flaw.ranges) {
+            diagnostics.extend(disagreements(issue, project, ranges, catalog, changes));
+            table.0.insert((id, project), ranges.clone());
+        }
+    }
     table
+}
+
+/// A warning for each stream whose notes first list the fix in another release than the ranges of an OSV file do.
+fn disagreements(
+    issue: &Issue,
+    project: ProjectId,
+    ranges: &Ranges,
+    catalog: &Catalog,
+    changes: &Changes,
+) -> Vec<Diagnostic> {
+    let mut listings: Vec<_> = issue
+        .changes
+        .iter()
+        .map(|&id| changes.all[id].first_release)
+        .collect();
+    listings
+        .retain(|&id| catalog.releases[id].project == project && catalog.releases[id].is_shipped());
+    listings.sort_unstable();
+    listings.dedup_by_key(|id| catalog.releases[*id].stream);
+    let mut warnings = Vec::new();
+    for id in listings {
+        let version = &catalog.releases[id].version;
+        let declared = match ranges.declare(version) {
+            Some(Declared::Affected(_)) => "calls it affected".to_owned(),
+            Some(Declared::Fixed(fixed) | Declared::Unaffected(fixed))
+                if version.is_patch() && !fixed.has_numbers_of(version) =>
+            {
+                format!("has it fixed since {fixed}")
+            }
+            _ => continue,
+        };
+        let message = format!(
+            "{version} lists {} as fixed, but its OSV record {declared}",
+            issue.label
+        );
+        warnings.push(catalog.warning(
+            id,
+            message,
+            "correct the one that is wrong; until then the record is believed",
+        ));
+    }
+    warnings
 }
 
 fn listed_but_affected(advisory: &str, release: ReleaseId, catalog: &Catalog) -> Diagnostic {
@@ -124,41 +153,6 @@ impl Ranges {
             .iter()
             .filter_map(|version| catalog.find_release(project, version))
             .collect()
-    }
-
-    /// The first fixed version in the stream of this one.
-    pub fn fixed_in_stream_of(&self, version: &Version) -> Option<&Version> {
-        self.fixed
-            .iter()
-            .find(|fixed| fixed.series() == version.series())
-    }
-
-    /// Advisories write "1.3.0 and earlier" beside "fixed in 1.2.5", so a fix outranks a range that ends in another
-    /// stream.
-    pub fn declare(&self, version: &Version) -> Option<Declared<'_>> {
-        let mut affecting = self.affected.iter().filter(|range| range.contains(version));
-        let ends_in_its_stream = |range: &VersionRange| matches!(&range.to, Bound::Included(end) | Bound::Excluded(end) if end.series() == version.series());
-        let own_fix = self.fixed_in_stream_of(version);
-        if let Some(fixed) = own_fix
-            && version.precedence(fixed).is_ge()
-        {
-            return Some(if affecting.any(ends_in_its_stream) {
-                Declared::Contradictory(fixed)
-            } else {
-                Declared::Fixed(fixed)
-            });
-        }
-        let last_fix = self.fixed.last();
-        let is_after_all = last_fix.is_some_and(|last| last.series() < version.series());
-        // "1.0 and later" ends with the last fix.
-        let affecting = affecting.filter(|range| !is_after_all || range.to != Bound::Unbounded);
-        if let Some(range) = affecting.min_by_key(|range| !ends_in_its_stream(range)) {
-            return Some(Declared::Affected(range));
-        }
-        if is_after_all {
-            return last_fix.map(Declared::AfterAll);
-        }
-        own_fix.map(Declared::FixedLater)
     }
 }
 

@@ -1,0 +1,43 @@
+//! The way by which a fix comes through bundled parts, in words and as JSON.
+
+use serde::Serialize;
+
+use crate::archive::{Archive, PartId};
+
+/// A route as JSON has it: the part that the release ships, and then what is inside that.
+#[derive(Serialize)]
+pub struct Via<'a> {
+    project: &'a str,
+    version: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via: Option<Box<Via<'a>>>,
+}
+
+impl<'a> Via<'a> {
+    pub fn of(archive: &'a Archive, route: &[PartId]) -> Option<Self> {
+        let (&part, inner) = route.split_first()?;
+        Some(Self {
+            project: &archive[archive[part].project].name,
+            version: archive[part].version.as_str(),
+            via: Self::of(archive, inner).map(Box::new),
+        })
+    }
+}
+
+/// "Store 3.5.2".
+pub fn part_name(archive: &Archive, part: PartId) -> String {
+    format!(
+        "{} {}",
+        archive[archive[part].project].title, archive[part].version
+    )
+}
+
+/// "through Store 3.5.2", or "through Base 2.0, which ships Store 3.5.2".
+pub fn through(archive: &Archive, route: &[PartId]) -> Option<String> {
+    let names: Vec<_> = route.iter().map(|&part| part_name(archive, part)).collect();
+    if names.is_empty() {
+        None
+    } else {
+        Some(format!("through {}", names.join(", which ships ")))
+    }
+}

@@ -1,0 +1,111 @@
+//! Saved exports of trackers.
+
+use serde_json::json;
+
+use crate::driver::{Site, has, lacks, strings};
+
+const CHANGELOG: &str = "## 1.1.0\n### Changes since 1.0.0\n- SHOP-1: Guard the pointer (#10)\n- SHOP-3: Tighten a check (#12)\n\
+    ## 1.0.1\n- SHOP-2: Skip empty carts (#11)\n## 1.0.0\n- Start, fixes #5\n";
+const CSV: &str = "Summary,Issue key,Status,Reporter,Description,Labels,Labels,Security Level,Outward issue link (Cloners)\n\
+    \"Checkout freezes, at <midnight>\",SHOP-1,Closed,Privatename,\"Privatetext\nin two lines\",payments,urgent,,\n\
+    Checkout freezes on 1.0,SHOP-2,Verified,Privatename,,,,,SHOP-1\n\
+    Privatetitle,SHOP-3,Privatestate,Privatename,,privatelabel,,Internal,\n\
+    Privateunnamed,SHOP-4,New,Privatename,,,,,\n";
+
+fn with_export(name: &str, text: &str) -> Site {
+    let site = Site::in_repository(CHANGELOG);
+    site.write(&format!("content/shop/{name}"), text);
+    site
+}
+
+fn publishes_nothing_private(site: &Site) {
+    for (name, bytes) in site.output() {
+        let text = String::from_utf8_lossy(&bytes).to_lowercase();
+        lacks(&format!("{name} {text}"), &["private", "shop-4"]);
+    }
+}
+
+fn jira_json() -> String {
+    let clones = json!([{ "type": { "name": "Cloners" }, "outwardIssue": { "key": "SHOP-1", "fields": { "summary": "Privatelink" } } }]);
+    json!({ "issues": [
+        { "key": "SHOP-1", "fields": { "summary": "Checkout freezes, at <midnight>", "status": { "name": "Closed" },
+            "labels": ["payments", "urgent"], "description": "Privatetext", "reporter": { "displayName": "Privatename" } } },
+        { "key": "SHOP-2", "fields": { "summary": "Checkout freezes on 1.0", "issuelinks": clones, "security": null } },
+        { "key": "SHOP-3", "fields": { "summary": "Privatetitle", "security": { "name": "Internal" } } },
+        { "key": "SHOP-4", "fields": { "summary": "Privateunnamed" } },
+    ] })
+    .to_string()
+}
+
+#[test]
+fn jira_gives_titles_states_labels_and_backports_and_nothing_else() {
+    let saved_on_windows = format!("\u{feff}{}", CSV.replace('\n', "\r\n"));
+    for (name, text) in [
+        ("jira.csv", CSV),
+        ("Jira.CSV", &saved_on_windows),
+        ("jira.json", &jira_json()),
+    ] {
+        let site = with_export(name, text).built();
+        has(
+            &site.page("issues/shop-1.html"),
+            &[
+                "Checkout freezes, at &lt;midnight&gt;",
+                "Closed",
+                "payments",
+                "urgent",
+            ],
+        );
+        for query in ["midnight", "urgent closed"] {
+            assert_eq!(
+                strings(&site.json(&["search", query, "--json"])["results"], "name"),
+                ["SHOP-1"]
+            );
+        }
+        site.answers("SHOP-1", &[("1.0.1", "yes: 1.0.1 lists it (#11).")]);
+        let backport = &site.export()[1]["changes"][0];
+        assert_eq!(
+            backport["backport_of"],
+            "https://github.com/acme/shop/pull/10"
+        );
+        assert_eq!(backport["backport_inferred"], false);
+        publishes_nothing_private(&site);
+    }
+}
+
+#[test]
+fn gh_issue_list_is_read() {
+    let issues = json!([
+        { "number": 5, "title": "Nothing opens", "state": "CLOSED", "labels": [{ "name": "bug", "description": "Privatetext" }],
+            "body": "Privatetext", "author": { "login": "privatename" } },
+        { "number": 6, "title": "Privateunnamed", "state": "OPEN", "labels": [] },
+    ]);
+    let site = with_export("issues.json", &issues.to_string()).built();
+    let found = &site.json(&["search", "nothing opens", "--json"])["results"][0];
+    assert_eq!(found["name"], "acme/shop#5");
+    assert_eq!(strings(&found["tags"], ""), ["closed", "bug"]);
+    publishes_nothing_private(&site);
+}
+
+#[test]
+fn an_export_with_a_security_level_is_withheld_even_when_a_note_links_to_it() {
+    let site = with_export("jira.csv", CSV);
+    site.write("content/shop/1.1.0.md", "See [the list](jira.csv).");
+    has(
+        &site.run(&["build"]).succeeds().err,
+        &["has an issue with a security level"],
+    );
+    publishes_nothing_private(&site);
+}
+
+#[test]
+fn a_damaged_export_is_an_error_with_its_line() {
+    with_export(
+        "jira.csv",
+        &CSV.replace("freezes on 1.0", "freezes, on 1.0"),
+    )
+    .run(&["build"])
+    .fails(&["jira.csv:4", "in quotes"]);
+    with_export("jira.json", &jira_json()[..200])
+        .run(&["build"])
+        .fails(&["jira.json:1", "the file again"]);
+}
