@@ -73,6 +73,9 @@ fn follow(guide: &str) -> Site {
 
 #[test]
 fn the_guide_to_a_product_works() {
-    let page = follow("products.md").page("releases/distro/1.28.3+r1/index.html");
-    has(&page, &["1 known advisory affects", "1.28.4+r1", "2026-10-28"]);
+    let page = follow("products.md").page("releases/distro/1.28.3_r1/index.html");
+    has(
+        &page,
+        &["1 known advisory affects", "1.28.4+r1", "2026-10-28"],
+    );
 }

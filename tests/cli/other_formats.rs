@@ -249,3 +249,10 @@ fn an_issue_that_a_change_blames_is_not_fixed_by_it() {
         "https://github.com/acme/shop/pull/20"
     );
 }
+
+#[test]
+fn a_nested_item_that_is_underlined_like_a_title_is_read() {
+    let text = "1.0.0\n=====\n\n- Baskets\n\n  * Free delivery\n  ===============\n";
+    let site = Site::new(&[("content/CHANGES.rst", text)]).built();
+    has(&site.page("releases/main/1.0.0/"), &["Free delivery"]);
+}

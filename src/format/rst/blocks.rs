@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
         while let Some(line) = lines.get(at)
             && let Some(mark) = item_mark(line)
             && first_number(line).is_some() == start.is_some()
-            && title(&lines[at..]).is_none()
+            && (at == 0 || title(&lines[at..]).is_none())
         {
             let end = at + item_length(&lines[at..]);
             self.item(&mut lines[at..end], mark)?;
