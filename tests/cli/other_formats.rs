@@ -150,14 +150,12 @@ fn a_linked_file_that_was_an_attachment_keeps_its_address() {
 
 #[test]
 fn a_changelog_in_xml_or_yaml_is_pointed_to_json_that_is_read() {
+    let json = regex::Regex::new(r"\[\{.*\}\]").unwrap();
     for name in ["changes.xml", "changelog.yaml"] {
         let site = Site::new(&[(&format!("content/{name}"), "")]);
         let warning = site.run(&["check"]).succeeds().err;
         has(&warning, &["its format is not read", name]);
-        let example = regex::Regex::new(r"\[\{.*\}\]")
-            .unwrap()
-            .find(&warning)
-            .unwrap();
+        let example = json.find(&warning).unwrap();
         site.write("content/releases.json", example.as_str());
         assert_eq!(versions(&site), ["1.2.0"]);
     }
