@@ -23,10 +23,11 @@ async function visiting(folder, work) {
   return result;
 }
 
-function askRelsite(visit, { text, link }) {
+function askRelsite(visit, { text, link, first }) {
   return visit(`search/?${new URLSearchParams({ q: text })}`, async (page) => {
     await page.waitForSelector(DONE);
     const links = await page.locator("[data-result] a").evaluateAll((all) => all.map((it) => it.href));
+    if (first) return links[0]?.endsWith(first);
     return link ? links.some((href) => href.endsWith(link)) : links.length === 0;
   });
 }

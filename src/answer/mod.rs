@@ -13,6 +13,7 @@ mod holding;
 mod issue;
 mod presumption;
 mod reason;
+mod recency;
 mod reconcile;
 mod release;
 mod route;
@@ -38,8 +39,9 @@ pub use self::holding::{Holding, holding};
 pub use self::issue::{
     fixes, is_security, issue_title, issues_in_prose, original_pull_request, references,
 };
+pub use self::recency::{Recent, newest_first};
 pub use self::release::{
-    latest, newest_first, previous_version, superseding, support_end, support_in_words,
+    is_one_line, latest, previous_version, superseding, support_end, support_in_words,
 };
 pub use self::route::{Via, part_name, through};
 pub use self::standing::Strength;

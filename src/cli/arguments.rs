@@ -68,6 +68,11 @@ pub enum Command {
         after_help = "Examples:\n  relsite diff 2.0.3 2.1.0\n  relsite diff 2.0.3 2.1.0 --project shop --format markdown"
     )]
     Diff(Diff),
+    /// Print the notes of one release
+    #[command(
+        after_help = "Examples:\n  relsite show latest\n  relsite show 2.1.0 --project shop --format markdown"
+    )]
+    Show(Show),
     /// Record evidence from outside the notes
     #[command(subcommand)]
     Import(Import),
@@ -166,6 +171,18 @@ pub struct Has {
     /// Print the answer as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The version, `latest` or `unreleased`
+    pub version: String,
+    /// The project, where several have that version
+    #[arg(long, value_name = "P")]
+    pub project: Option<String>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
 }
 
 #[derive(Args)]

@@ -10,6 +10,7 @@ use super::terminal::{self, Terminal, contents};
 use super::{Outcome, explain, load};
 use crate::load::Loaded;
 use crate::publish::publish;
+use crate::render::idle_theme_files;
 use crate::site::Site;
 use crate::source::Survey;
 use crate::text::{count, thousands};
@@ -85,6 +86,7 @@ fn site(
         mut diagnostics,
         ..
     } = loaded;
+    diagnostics.extend(idle_theme_files(survey));
     let site = Site::new(survey, archive, addresses);
     if let Err(error) = &site {
         diagnostics.push(error.clone());

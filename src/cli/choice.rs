@@ -40,6 +40,21 @@ pub fn pair(
     }
 }
 
+/// The release of the one project that has that version.
+pub fn release(archive: &Archive, project: Option<&str>, typed: &str) -> Result<ReleaseId> {
+    let projects = projects(archive, project)?;
+    refuse_unknown_version(archive, &projects, typed)?;
+    let projects = having(archive, &projects, &[typed]);
+    match projects[..] {
+        [only] if let Some(release) = find_release(archive, only, typed) => Ok(release),
+        _ => Err(ambiguous(
+            archive,
+            "several projects have that version",
+            &projects,
+        )),
+    }
+}
+
 pub fn ambiguous(archive: &Archive, message: &str, projects: &[ProjectId]) -> Diagnostic {
     let names: Vec<_> = projects
         .iter()

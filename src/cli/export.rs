@@ -24,7 +24,7 @@ const BATCH: usize = 256;
 const MAX_NUMBERS: usize = 50;
 
 #[derive(Serialize)]
-struct ReleaseRecord<'a> {
+pub struct ReleaseRecord<'a> {
     project: &'a str,
     version: &'a str,
     previous: Option<&'a str>,
@@ -80,7 +80,7 @@ pub fn run(loaded: &Loaded) -> Outcome {
     })
 }
 
-fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
+pub fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
     let archive = &loaded.archive;
     let release = &archive[id];
     let (project, facts) = (&archive[release.project], &release.facts);

@@ -11,6 +11,7 @@ mod import;
 mod init;
 mod search;
 mod serve;
+mod show;
 mod terminal;
 
 use std::io;
@@ -76,6 +77,14 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
             diff::run(
                 load_without_errors(&survey, terminal)?,
                 &survey.config.base_url,
+                &options,
+            )
+        }
+        Command::Show(options) => {
+            let survey = Survey::of(&root);
+            show::run(
+                load_without_errors(&survey, terminal)?,
+                &survey.config,
                 &options,
             )
         }

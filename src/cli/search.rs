@@ -6,9 +6,10 @@ use super::Outcome;
 use super::arguments::Search;
 use super::terminal::{self, FAINT, STRONG, Terminal};
 use crate::archive::Archive;
+use crate::category::Category;
 use crate::load::Loaded;
 use crate::search::{Answer, Brief, Index, Row, Rows};
-use crate::text::{count, printable, truncate};
+use crate::text::{and_list, count, printable, truncate};
 
 const MAX_TITLE_CHARS: usize = 200;
 
@@ -61,6 +62,10 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
     facts.extend(&row.tags);
     writeln!(out, "  {}", printable(&facts.join(" · ")))?;
 
+    if !row.lacks.is_empty() {
+        writeln!(out, "  without {}", printable(&row.lacks.join(", ")))?;
+    }
+
     for stream in row.own_streams() {
         write!(out, "  ")?;
         if row.spans_projects() || (has_several_projects && row.project.is_none()) {
@@ -97,6 +102,26 @@ fn summarize(answer: &Answer, terminal: Terminal) {
     }
     for key in &answer.absent {
         terminal.status(&format!("{key} was not found in this archive"));
+    }
+    for filter in &answer.unknown_filters {
+        let known = Category::ALL.map(Category::name).join(", ");
+        terminal.status(&format!("{filter} is no filter; is: takes {known}"));
+    }
+    if !answer.found_by.is_empty() {
+        let keys = and_list(&answer.found_by);
+        terminal.status(&format!("Found by {keys}, whatever the other words"));
+    }
+    if !answer.left_out.is_empty() {
+        let words = and_list(&answer.left_out);
+        terminal.status(&format!(
+            "No result has all the words; the first lacks {words}"
+        ));
+    }
+    if answer.total == 0 && answer.has_filters && answer.absent.is_empty() {
+        terminal.status(&match answer.filtered_out {
+            0 => "Nothing passes the filters".into(),
+            hidden => format!("The filters leave none of {}", count(hidden, "result")),
+        });
     }
     let (shown, total) = (answer.results.len(), count(answer.total, "result"));
     if shown < answer.total {

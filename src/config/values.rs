@@ -80,6 +80,19 @@ impl TryFrom<String> for BaseUrl {
 #[serde(try_from = "String")]
 pub struct Colour(pub String);
 
+impl Colour {
+    /// Whether a browser would take it. One that only has the shape of a colour gets a warning.
+    pub fn is_known(&self) -> bool {
+        let text = self.0.to_lowercase();
+        if text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return csscolorparser::NAMED_COLORS
+                .keys()
+                .any(|name| name.as_str() == text);
+        }
+        text.starts_with("color(") || csscolorparser::parse(&text).is_ok()
+    }
+}
+
 impl TryFrom<String> for Colour {
     type Error = String;
 

@@ -29,11 +29,11 @@ struct OutlineEntry<'a> {
 
 /// The note's levels of headings, as far as they are open.
 #[derive(Default)]
-struct Levels(Vec<u8>);
+pub struct Levels(Vec<u8>);
 
 impl Levels {
     /// The level on the page, where headings start at 2 and skip none.
-    fn open(&mut self, level: u8) -> usize {
+    pub fn open(&mut self, level: u8) -> usize {
         self.0.retain(|&open| open < level);
         self.0.push(level);
         (self.0.len() + 1).min(6)

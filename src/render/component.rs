@@ -8,6 +8,7 @@ use super::change::ComponentTags;
 use super::{Content, View, list, repository_link};
 use crate::archive::{Archive, ChangeId, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::notes::ImageStatus;
+use crate::slug::slug;
 
 /// A longer history has a page for each stream, so that a new release rewrites only its own stream's page.
 const CHANGES_PER_PAGE: usize = 300;
@@ -18,6 +19,8 @@ const CHART_STREAMS: usize = 30;
 pub struct HistoryPage {
     /// From the component's own address.
     pub path: String,
+    /// The first page has this one too, which stays its own when a newer stream takes its place.
+    pub alias: Option<String>,
     stream: Option<StreamId>,
     changes: Range<usize>,
 }
@@ -26,8 +29,10 @@ pub struct HistoryPage {
 pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
     let changes = &archive[id].changes;
     if changes.len() <= CHANGES_PER_PAGE {
+        let newest = changes.last().and_then(|&it| stream_of(archive, it));
         return vec![HistoryPage {
             path: String::new(),
+            alias: newest.map(|stream| format!("{}/", slug(&archive[stream].name))),
             stream: None,
             changes: 0..changes.len(),
         }];
@@ -45,6 +50,7 @@ pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
             };
             pages.push(HistoryPage {
                 path,
+                alias: None,
                 stream,
                 changes: start..start + part.len(),
             });
@@ -52,7 +58,7 @@ pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
         }
     }
     pages.reverse();
-    pages[0].path.clear();
+    pages[0].alias = Some(std::mem::take(&mut pages[0].path));
     pages
 }
 

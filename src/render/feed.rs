@@ -3,8 +3,9 @@
 use tera::Value;
 
 use super::{Content, View, list};
-use crate::answer;
+use crate::answer::{self, Recent};
 use crate::archive::{IssueId, ProjectId, ReleaseId, StreamId};
+use crate::config::BaseUrl;
 use crate::date::Date;
 use crate::text::{count, escape_html, truncate};
 
@@ -16,6 +17,8 @@ const MAX_LINE_CHARS: usize = 300;
 pub enum Feed {
     Site,
     Project(ProjectId),
+    /// Without pre-releases.
+    Stable(ProjectId),
     Stream(StreamId),
     Security,
 }
@@ -25,6 +28,7 @@ struct Item<'a> {
     title: String,
     path: &'a str,
     date: Option<Date>,
+    is_date_borrowed: bool,
     summary: String,
     lines: Vec<String>,
 }
@@ -35,6 +39,10 @@ impl<'a> View<'a> {
         let items = match feed {
             Feed::Site => self.release_items(archive.catalog.releases.ids()),
             Feed::Project(id) => self.release_items(archive[id].releases.iter().copied()),
+            Feed::Stable(id) => {
+                let releases = archive[id].releases.iter().copied();
+                self.release_items(releases.filter(|&it| !archive[it].is_prerelease()))
+            }
             Feed::Stream(id) => self.release_items(archive[id].releases.iter().copied()),
             Feed::Security => self.advisory_items(),
         };
@@ -42,6 +50,10 @@ impl<'a> View<'a> {
             Feed::Site => (self.site_title(), ""),
             Feed::Project(id) => (
                 format!("{} releases", archive[id].title),
+                self.addresses.project(id),
+            ),
+            Feed::Stable(id) => (
+                format!("{} stable releases", archive[id].title),
                 self.addresses.project(id),
             ),
             Feed::Stream(id) => {
@@ -56,29 +68,36 @@ impl<'a> View<'a> {
                 "security/",
             ),
         };
+        let updated = items.iter().filter_map(|item| item.date).max();
         let variables = map! {
             subject,
-            updated: timestamp(items.first().and_then(|item| item.date)),
+            updated: timestamp(updated),
+            is_dated: updated.is_some(),
             entries: list(items.iter().map(Item::value)),
         };
         Content::new("atom.xml", variables).titled(title)
     }
 
+    /// The latest release of a project with no dates may be the newest of all, so it is never cut.
     fn release_items(&self, releases: impl Iterator<Item = ReleaseId>) -> Vec<Item<'a>> {
-        answer::newest_first(self.archive, releases)
+        let recent = answer::newest_first(self.archive, releases)
             .into_iter()
-            .take(MAX_ITEMS)
-            .map(|id| self.release_item(id))
+            .enumerate();
+        recent
+            .filter(|(at, it)| *at < MAX_ITEMS || it.rank == Some(0))
+            .map(|(_, it)| self.release_item(&it))
             .collect()
     }
 
-    fn release_item(&self, id: ReleaseId) -> Item<'a> {
+    fn release_item(&self, recent: &Recent) -> Item<'a> {
+        let id = recent.release;
         let release = &self.archive[id];
         let listed = || self.archive.changes.listed(id);
         Item {
             title: with_remark(self.release_name(id), release.status()),
             path: self.addresses.release(id),
-            date: release.facts.date,
+            date: recent.moment.map(|(date, _)| date),
+            is_date_borrowed: release.facts.date.is_none() && recent.moment.is_some(),
             summary: release
                 .facts
                 .summary
@@ -107,6 +126,7 @@ impl<'a> View<'a> {
             title: archive[id].label.to_string(),
             path: self.addresses.issue(id),
             date,
+            is_date_borrowed: false,
             summary: answer::issue_title(archive, id)
                 .unwrap_or_default()
                 .into_owned(),
@@ -143,27 +163,33 @@ impl Item<'_> {
             html.push_str("<li>…</li>");
         }
         html.push_str("</ul>");
-        map! { title: &*self.title, path: self.path, updated: timestamp(self.date), html }
+        if self.is_date_borrowed {
+            html.push_str(
+                "<p>The notes give no date, so this entry has that of another release.</p>",
+            );
+        }
+        map! { title: &*self.title, path: self.path, updated: timestamp(self.date), is_dated: self.date.is_some(), html }
     }
 }
 
-/// Atom demands a time. Where the notes give none, the epoch says so and keeps builds repeatable.
+/// The built-in template leaves out a time that is not known. One of format version 1 prints this, whatever it is.
 fn timestamp(date: Option<Date>) -> String {
     format!("{}T00:00:00Z", date.unwrap_or(Date::constant(1970, 1, 1)))
 }
 
-pub fn sitemap(base_url: &str, paths: impl Iterator<Item = String>) -> Vec<u8> {
+/// The protocol allows only whole addresses, so a site with no host lists none.
+pub fn sitemap(base_url: &BaseUrl, paths: impl Iterator<Item = String>) -> Vec<u8> {
     locations("urlset", "url", base_url, paths)
 }
 
-pub fn sitemap_index(base_url: &str, paths: impl Iterator<Item = String>) -> Vec<u8> {
+pub fn sitemap_index(base_url: &BaseUrl, paths: impl Iterator<Item = String>) -> Vec<u8> {
     locations("sitemapindex", "sitemap", base_url, paths)
 }
 
 fn locations(
     outer: &str,
     inner: &str,
-    base_url: &str,
+    base_url: &BaseUrl,
     paths: impl Iterator<Item = String>,
 ) -> Vec<u8> {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
@@ -172,9 +198,19 @@ fn locations(
         outer,
         " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
     ]);
-    for path in paths {
+    if !base_url.has_host() {
+        xml.push_str("<!-- A sitemap needs whole addresses. Give base_url a host. -->\n");
+    }
+    for path in paths.filter(|_| base_url.has_host()) {
         xml.extend([
-            "<", inner, "><loc>", base_url, &path, "</loc></", inner, ">\n",
+            "<",
+            inner,
+            "><loc>",
+            base_url.as_str(),
+            &path,
+            "</loc></",
+            inner,
+            ">\n",
         ]);
     }
     xml.extend(["</", outer, ">\n"]);

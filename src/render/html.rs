@@ -51,6 +51,10 @@ impl<'a> Html<'a> {
         self.open_link(path).markup(">").text(label).markup("</a>")
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.out
+    }
+
     pub fn value(&self) -> Value {
         Value::safe_string(&self.out)
     }

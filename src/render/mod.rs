@@ -20,11 +20,15 @@ mod change;
 mod comparison;
 mod component;
 mod data;
+mod embed;
 mod exposure;
 mod feed;
+mod home;
 mod html;
+mod idle_files;
 mod issue;
 mod listing;
+mod portable;
 mod project;
 mod release;
 mod release_list;
@@ -41,6 +45,7 @@ use tera::Value;
 
 pub use self::component::history_pages;
 pub use self::feed::{Feed, sitemap, sitemap_index};
+pub use self::idle_files::idle_theme_files;
 pub use self::listing::{ISSUES_PER_PAGE, numbered};
 pub use self::project::RELEASES_PER_PAGE;
 pub use self::security::ADVISORIES_PER_PAGE;
@@ -51,7 +56,7 @@ use crate::answer::Trail;
 use crate::archive::{
     Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
 };
-use crate::config::Config;
+use crate::config::{Config, Extra};
 use crate::notes::{Severity, SupportEnd};
 use crate::reference::Repository;
 
@@ -99,9 +104,9 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(archive: &Archive, theme: &ThemeFiles) -> Self {
+    pub fn new(archive: &Archive, has_version_1_scripts: bool) -> Self {
         Self {
-            has_version_1_scripts: theme.has_version_1_scripts,
+            has_version_1_scripts,
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
             trails: archive
                 .catalog
@@ -203,6 +208,24 @@ impl<'a> View<'a> {
     fn issue_link(&self, id: IssueId) -> Value {
         let issue = &self.archive[id];
         map! { label: &*issue.label, path: self.addresses.issue(id), severity: issue.severity().map(Severity::name) }
+    }
+}
+
+/// Free values as a template sees them.
+fn extra(values: &Extra) -> Value {
+    let mut json = serde_json::json!(values);
+    write_out_dates(&mut json);
+    Value::from_serializable(&json)
+}
+
+/// The toml crate hands a date over as a table with one private key.
+fn write_out_dates(value: &mut serde_json::Value) {
+    if let Some(date) = value.get_mut("$__toml_private_datetime") {
+        *value = date.take();
+    } else if let Some(table) = value.as_object_mut() {
+        table.values_mut().for_each(write_out_dates);
+    } else if let Some(list) = value.as_array_mut() {
+        list.iter_mut().for_each(write_out_dates);
     }
 }
 

@@ -1,55 +1,18 @@
-//! The home page, and the pages of a project and of a stream.
+//! The pages of a project and of a stream.
 
 use tera::Value;
 
 use super::listing::pager;
 use super::timeline::Timeline;
-use super::{Content, View, list, repository_link};
+use super::{Content, View, extra, list, repository_link};
 use crate::addresses::outline_of_introductions;
 use crate::answer;
 use crate::archive::{NoteId, ProjectId, ReleaseId, StreamId};
 
 pub const RELEASES_PER_PAGE: usize = 200;
-const RECENT_RELEASES: usize = 10;
-/// On a home page that several projects share.
-const STREAMS_PER_CARD: usize = 6;
+pub const RECENT_RELEASES: usize = 10;
 
 impl View<'_> {
-    pub fn home(&self) -> Content {
-        let catalog = &self.archive.catalog;
-        let variables = map! {
-            introduction: self.introduction(catalog.introduction.as_slice()),
-            projects: list(catalog.projects.ids().map(|id| self.project_card(id))),
-            recent: self.recent(catalog.releases.ids()),
-            release_count: catalog.releases.len(),
-            change_count: self.archive.changes.all.len(),
-            issue_count: self.archive.issues.all.len(),
-        };
-        Content::new("home.html", variables)
-    }
-
-    fn project_card(&self, id: ProjectId) -> Value {
-        let archive = self.archive;
-        let project = &archive[id];
-        let shown = if archive.catalog.projects.len() == 1 {
-            RECENT_RELEASES
-        } else {
-            STREAMS_PER_CARD
-        };
-        let latest = project
-            .streams
-            .iter()
-            .rev()
-            .filter_map(|&stream| self.latest_link(&archive[stream].releases));
-        map! {
-            project: self.project_link(id),
-            summary: project.config.summary.as_deref(),
-            release_count: project.releases.len(),
-            stream_count: project.streams.len(),
-            latest: list(latest.take(shown)),
-        }
-    }
-
     pub fn project(&self, id: ProjectId) -> Content {
         let archive = self.archive;
         let project = &archive[id];
@@ -80,12 +43,14 @@ impl View<'_> {
             component_count: archive.components.of_project(id).len(),
             ticks: timeline.as_ref().map(Timeline::ticks),
             streams: list(streams),
+            line: self.line(id),
+            has_prereleases: project.releases.iter().any(|&it| archive[it].is_prerelease()),
             has_support: project.streams.iter().any(|&stream| archive.support[stream].is_some()),
             upstreams: list(archive.bundles.upstreams(id).iter().map(|&it| self.project_link(it))),
             vendors: list(archive.bundles.vendors(id).iter().map(|&it| self.project_link(it))),
             bundled: self.bundled_by_stream(id),
             recent: self.recent(project.releases.iter().copied()),
-            extra: Value::from_serializable(&project.config.extra),
+            extra: extra(&project.config.extra),
         };
         let description = project
             .config
@@ -95,6 +60,19 @@ impl View<'_> {
         Content::new("project.html", variables)
             .titled(&project.title)
             .described(description)
+    }
+
+    /// Every release, where its streams would say nothing.
+    fn line(&self, id: ProjectId) -> Option<Value> {
+        if !answer::is_one_line(self.archive, id) {
+            return None;
+        }
+        let newest_first = || self.archive[id].releases.iter().rev().copied();
+        let newest = newest_first().take(RELEASES_PER_PAGE);
+        Some(map! {
+            newest: list(newest.map(|release| self.release_summary(release))),
+            older: self.release_links(newest_first().skip(RELEASES_PER_PAGE)),
+        })
     }
 
     fn timeline_row(&self, stream: StreamId, timeline: Option<&Timeline>) -> Value {
@@ -147,19 +125,25 @@ impl View<'_> {
 
     /// A page at a stable address that leads on to a release.
     pub fn latest(&self, release: ReleaseId) -> Content {
-        Content::new("latest.html", map! { release: self.release_link(release) })
-            .titled(self.release_name(release))
+        let variables =
+            map! { release: self.release_link(release), target: self.addresses.release(release) };
+        Content::new("latest.html", variables).titled(self.release_name(release))
     }
 
-    fn introduction(&self, notes: &[NoteId]) -> Value {
+    /// A page at an address that readers guess, which leads on to the true one.
+    pub fn forward(target: &str) -> Content {
+        Content::new("forward.html", map! { target }).titled("Go on to the page")
+    }
+
+    pub(super) fn introduction(&self, notes: &[NoteId]) -> Value {
         self.text(&outline_of_introductions(self.archive, notes), None)
             .blocks
     }
 
-    fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
+    pub(super) fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
         let newest = answer::newest_first(self.archive, releases)
             .into_iter()
             .take(RECENT_RELEASES);
-        list(newest.map(|release| self.release_summary(release)))
+        list(newest.map(|it| self.release_summary(it.release)))
     }
 }

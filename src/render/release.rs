@@ -70,7 +70,7 @@ impl View<'_> {
             new_contributors: list(release.new_contributors()),
             blocks: text.blocks,
             outline: text.outline,
-            extra: Value::from_serializable(&facts.extra),
+            extra: super::extra(&facts.extra),
         };
         let name = self.release_name(id);
         let description = facts

@@ -41,9 +41,32 @@ impl<'a> View<'a> {
             &rich.html,
             0..rich.html.len(),
             &rich.holes,
-            origin,
+            &|link| self.target(link, origin),
         );
         out.value()
+    }
+
+    /// For use outside the site: an issue leads to its tracker, and nothing leads into a site that has no host.
+    pub(super) fn write_portable(&self, out: &mut Html, rich: &Rich, origin: Origin) {
+        let inside = |path: String| {
+            self.config
+                .base_url
+                .has_host()
+                .then_some(Target::Inside(path))
+        };
+        let portable = |link: &Link| match self.target(link, origin)? {
+            Target::Issue {
+                issue,
+                path,
+                written,
+            } => match written.as_deref().or(issue.url.as_deref()) {
+                Some(url) => Some(Target::Outside(url.to_owned())),
+                None => inside(path.to_owned()),
+            },
+            Target::Inside(path) => inside(path),
+            outside => Some(outside),
+        };
+        self.fill(out, &rich.html, 0..rich.html.len(), &rich.holes, &portable);
     }
 
     /// Writes a range of `html`, with the holes that are in it.
@@ -53,13 +76,13 @@ impl<'a> View<'a> {
         html: &str,
         range: Range<usize>,
         mut holes: &[Hole],
-        origin: Origin,
+        target_of: &dyn Fn(&Link) -> Option<Target<'a>>,
     ) {
         let mut done = range.start;
         while let Some(hole) = holes.split_off_first() {
             let start = hole.place.start();
             out.markup(&html[done..start]);
-            let target = self.target(&hole.link, origin);
+            let target = target_of(&hole.link);
             match hole.place {
                 Place::ImageSource(_) => {
                     if let Some(target) = &target {
@@ -80,7 +103,7 @@ impl<'a> View<'a> {
                         write_unlabelled_link(out, target.as_ref());
                     } else {
                         write_link(out, target.as_ref(), |out| {
-                            self.fill(out, html, start..done, inner, origin)
+                            self.fill(out, html, start..done, inner, target_of)
                         });
                     }
                     write_tracker_link(out, target.as_ref());

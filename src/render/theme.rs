@@ -3,7 +3,8 @@
 use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
 use super::theme_files::{self, BUILT_IN_PREFIX, ThemeFiles};
-use super::{Content, View, list};
+use super::{Content, View, extra, list};
+use crate::category::Category;
 use crate::config::MenuLink;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Survey;
@@ -140,7 +141,8 @@ impl View<'_> {
             has_issues: !archive.issues.all.is_empty(),
             has_advisories: archive.issues.advisories().next().is_some(),
             has_components: !archive.components.all.is_empty(),
-            extra: Value::from_serializable(&config.extra),
+            categories: list(Category::ALL.map(Category::name)),
+            extra: extra(&config.extra),
         }
     }
 

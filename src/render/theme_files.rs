@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+use minifier::{css, js};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::version_1;
@@ -15,10 +17,31 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 /// A built-in template keeps this prefix, under which a template that replaces it can still extend it.
 pub const BUILT_IN_PREFIX: &str = "builtin/";
 
-const STYLESHEET: &str = "site.css";
+pub const STYLESHEET: &str = "site.css";
 const LINEAGE: &str = "lineage.js";
 
 type Files = BTreeMap<String, Cow<'static, [u8]>>;
+
+/// As they are published: without their comments and layout, and with the stylesheet in one piece.
+static BUILT_IN_ASSETS: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
+    let mut assets = BTreeMap::new();
+    for (name, bytes) in built_in("assets") {
+        let source = String::from_utf8_lossy(bytes);
+        let published = if name.ends_with(".js") {
+            js::minify(&source)
+                .expect("a built-in script is valid")
+                .to_string()
+        } else {
+            source.into_owned()
+        };
+        assets.insert(name, published.into_bytes());
+    }
+    let parts: Vec<_> = built_in("styles").into_values().collect();
+    let styles = String::from_utf8(parts.join(&b'\n')).expect("the built-in styles are text");
+    let styles = css::minify(&styles).expect("the built-in styles are valid");
+    assets.insert(STYLESHEET.into(), styles.to_string().into_bytes());
+    assets
+});
 
 /// What a theme publishes.
 pub struct ThemeFiles {
@@ -86,15 +109,16 @@ impl ThemeFiles {
 }
 
 fn assets(survey: &Survey) -> Result<Files> {
-    let mut assets: Files = built_in("assets")
-        .into_iter()
-        .map(|(name, bytes)| (name, bytes.into()))
+    let mut assets: Files = BUILT_IN_ASSETS
+        .iter()
+        .map(|(name, bytes)| (name.clone(), bytes.as_slice().into()))
         .collect();
-    // The stylesheet is kept in parts and published whole, which saves readers a request for each.
-    let parts: Vec<_> = built_in("styles").into_values().collect();
-    assets.insert(STYLESHEET.into(), parts.join(&b'\n').into());
     for (name, file) in own(survey, "assets/") {
-        assets.insert(name, source::read_bytes(file)?.into());
+        let bytes = source::read_bytes(file)?;
+        let original = BUILT_IN.get_file(format!("assets/{name}"));
+        if original.is_none_or(|it| it.contents() != bytes) {
+            assets.insert(name, bytes.into());
+        }
     }
     if let Some((accent, stylesheet)) = survey
         .config
@@ -102,15 +126,19 @@ fn assets(survey: &Survey) -> Result<Files> {
         .as_ref()
         .zip(assets.get_mut(STYLESHEET))
     {
-        stylesheet
-            .to_mut()
-            .extend(format!("\n:root {{ --brand: {}; }}\n", accent.0).bytes());
+        stylesheet.to_mut().extend(
+            format!(
+                "\n@supports (color: {0}) {{ :root {{ --brand: {0}; }} }}\n",
+                accent.0
+            )
+            .bytes(),
+        );
     }
     Ok(assets)
 }
 
 /// By name.
-fn built_in(folder: &str) -> BTreeMap<String, &'static [u8]> {
+pub fn built_in(folder: &str) -> BTreeMap<String, &'static [u8]> {
     let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
     files
         .map(|file| {

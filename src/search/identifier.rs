@@ -1,38 +1,72 @@
-//! Which identifiers a piece of a query is, or may be. All text here is in lower case.
+//! Which identifiers a piece of a query is, or may be. Text is in lower case, unless its case is asked about.
 
 use std::collections::BTreeSet;
 
 use super::terms::{HASH_DIGITS, Probe};
-use crate::reference::ADVISORY;
+use crate::archive::Archive;
+use crate::reference::{ADVISORY, Reference};
 use crate::text::pattern;
 
 /// Git shortens a hash to no fewer digits.
 const MIN_HASH_DIGITS: usize = 7;
-/// Bugzilla's ids have at least this many digits, so "bug 123" may be an issue of the forge too.
-const BUGZILLA_DIGITS: usize = 6;
+/// A bare number of this many digits is no port or count, so it stands for the issue that has it.
+const TELLING_DIGITS: usize = 6;
 /// In lower case, a shorter number makes a name such as `etcd-3`, even where ETCD is a tracker.
 const LOWER_CASE_KEY_DIGITS: usize = 3;
 
+/// What reading a query needs to know of the archive, in lower case.
+#[derive(Default)]
+pub struct Names {
+    /// The prefixes of keys.
+    pub trackers: BTreeSet<String>,
+    pub projects: Vec<String>,
+    /// Whether it has any of a Bugzilla.
+    pub has_bugs: bool,
+}
+
+impl Names {
+    pub fn of(archive: &Archive) -> Self {
+        let references = || archive.issues.all.rows().iter().map(|it| &it.reference);
+        let prefixes: BTreeSet<_> = references()
+            .filter_map(|it| Some(it.ticket_parts()?.0))
+            .collect();
+        let projects = archive.catalog.projects.rows().iter();
+        Self {
+            trackers: prefixes.into_iter().map(str::to_lowercase).collect(),
+            projects: projects.map(|it| it.name.to_lowercase()).collect(),
+            has_bugs: references().any(|it| matches!(it, Reference::Bug { .. })),
+        }
+    }
+}
+
 /// The identifier that `text` can only be.
-pub fn certain(
-    text: &str,
-    trackers: &BTreeSet<String>,
-    was_upper_case: bool,
-) -> Option<Vec<Probe>> {
-    let rules = [
-        advisory,
-        hash_in_address,
-        forge_url,
-        bug,
-        forge_number,
-        author,
-        release_url,
-        ticket_url,
-    ];
-    rules
-        .into_iter()
-        .find_map(|rule| rule(text))
-        .or_else(|| ticket(text, trackers, was_upper_case))
+pub fn certain(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Probe>> {
+    advisory(text)
+        .or_else(|| hash_in_address(text))
+        .or_else(|| forge_url(text))
+        .or_else(|| bug(text, names))
+        .or_else(|| forge_number(text))
+        .or_else(|| author(text))
+        .or_else(|| release_url(text))
+        .or_else(|| ticket_url(text))
+        .or_else(|| ticket(text, names, was_upper_case))
+}
+
+/// The keys of known trackers inside longer text, such as `fix/SHOP-7-basket` or `?jql=key%3DSHOP-7`, as they are written.
+pub fn tickets_inside<'a>(text: &'a str, names: &Names) -> Vec<&'a str> {
+    let shaped = pattern!(r"(?i-u)(?:%[0-9a-f]{2})?([a-z][a-z0-9]*[-_][0-9]+)(\.?[0-9]+|[a-z]+)?");
+    let whole = shaped.captures_iter(text).filter(|it| it.get(2).is_none());
+    let mut keys: Vec<_> = whole.filter_map(|it| Some(it.get(1)?.as_str())).collect();
+    keys.retain(|key| ticket(&key.to_lowercase(), names, is_upper_case(key)).is_some());
+    keys
+}
+
+pub fn is_upper_case(text: &str) -> bool {
+    !text.contains(|c: char| c.is_ascii_lowercase())
+}
+
+pub fn is_telling_number(text: &str) -> bool {
+    text.len() >= TELLING_DIGITS && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The identifiers that `text` may be, besides being words.
@@ -53,10 +87,9 @@ pub fn possible(text: &str) -> Vec<Probe> {
     probes
 }
 
-/// `cve-2024-1000`, alone or in an address.
+/// `cve-2024-1000`, alone or inside longer text.
 fn advisory(text: &str) -> Option<Vec<Probe>> {
-    let found =
-        pattern!(&format!(r"(?ix-u) (?:^|[/=]) ({ADVISORY}) (?:$|[/?\#\]])")).captures(text)?;
+    let found = pattern!(&format!(r"(?ix-u) \b ({ADVISORY}) \b")).captures(text)?;
     Some(vec![Probe::exact("k", &found[1])])
 }
 
@@ -75,26 +108,30 @@ fn forge_url(text: &str) -> Option<Vec<Probe>> {
     Some(vec![in_forge(&found[2], found[1].trim_end_matches("/-"))])
 }
 
-/// `bz#1715020`, or its address.
-fn bug(text: &str) -> Option<Vec<Probe>> {
+/// `bz#1715020`, or its address. Where the archive has no Bugzilla, `bug#12` is an issue of the forge.
+fn bug(text: &str, names: &Names) -> Option<Vec<Probe>> {
     let found = pattern!(
         r"(?x)
-        (?: show_bug\.cgi\?id= | bugzil[a-z.]+/ | ^ (?: bug | bz | rhbz | bugzilla ) [\#:-]? )
-        ([0-9]+) (?: $ | [\#&] )"
+        (?: show_bug\.cgi\?(?:.*&)?id= | bugzil[a-z.]+/ | ^ (?<word> bug | bz | rhbz | bugzilla ) [\#:_-]? )
+        (?<number> [0-9]+ ) (?: $ | [^0-9a-z.] )"
     )
     .captures(text)?;
-    let number = &found[1];
-    let mut probes = vec![numbered(number, "bug")];
-    if number.len() < BUGZILLA_DIGITS && !is_url(text) {
-        probes.push(in_forge(number, ""));
+    let number = &found["number"];
+    if found.name("word").is_some_and(|it| it.as_str() == "bug") && !names.has_bugs {
+        return Some(vec![numbered(number, "bug"), in_forge(number, "")]);
     }
-    Some(probes)
+    Some(vec![numbered(number, "bug")])
 }
 
-/// `#857`, `console#857` or `acme/console!857`.
+/// `console#857` or `acme/console!857`. A bare `#857` may be a bug too.
 fn forge_number(text: &str) -> Option<Vec<Probe>> {
-    let found = pattern!(r"^([a-z0-9_./-]*)[#!]([0-9]+)$").captures(text)?;
-    Some(vec![in_forge(&found[2], &found[1])])
+    let (_, [path, number]) = pattern!(r"^([a-z0-9_./-]*)[#!]([0-9]+)$")
+        .captures(text)?
+        .extract();
+    if text.starts_with('#') {
+        return Some(vec![in_forge(number, path), numbered(number, "bug")]);
+    }
+    Some(vec![in_forge(number, path)])
 }
 
 /// `@ada`. A term has lost its closing punctuation, so a bot's name ends in `[bot`.
@@ -120,13 +157,13 @@ fn ticket_url(text: &str) -> Option<Vec<Probe>> {
     }
 }
 
-/// `shop-7`, where the archive has that tracker.
-fn ticket(text: &str, trackers: &BTreeSet<String>, was_upper_case: bool) -> Option<Vec<Probe>> {
-    let (_, [prefix, number]) = pattern!(r"^([a-z][a-z0-9_]*)-([0-9]+)$")
+/// `shop-7` or `shop_7`, where the archive has that tracker.
+pub fn ticket(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Probe>> {
+    let (_, [prefix, number]) = pattern!(r"^([a-z][a-z0-9_]*)[-_]([0-9]+)$")
         .captures(text)?
         .extract();
-    let is_key =
-        trackers.contains(prefix) && (was_upper_case || number.len() >= LOWER_CASE_KEY_DIGITS);
+    let is_key = names.trackers.contains(prefix)
+        && (was_upper_case || number.len() >= LOWER_CASE_KEY_DIGITS);
     if is_key {
         Some(vec![numbered(number, prefix)])
     } else {
@@ -165,14 +202,34 @@ fn hash(hex: &str) -> Vec<Probe> {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
+
+    pub fn with_shop() -> Names {
+        Names {
+            trackers: BTreeSet::from(["shop".to_owned()]),
+            ..Names::default()
+        }
+    }
+
+    #[test]
+    fn keys_inside_longer_text() {
+        crate::testing::check_rule(
+            |text| !tickets_inside(text, &with_shop()).is_empty(),
+            &[
+                "SHOP-7's",
+                "fix/shop-123-basket",
+                "x_SHOP_7",
+                "?jql=key%3DSHOP-7",
+            ],
+            &["shop-3", "SHOP-1.2", "SHOP-7b", "WORKSHOP-7", "TILL-7"],
+        );
+    }
 
     #[test]
     fn certain_identifiers() {
-        let trackers = BTreeSet::from(["shop".to_owned()]);
         crate::testing::check_rule(
-            |text| certain(text, &trackers, false).is_some(),
+            |text| certain(text, &with_shop(), false).is_some(),
             &[
                 "cve-2024-1000",
                 "sha256:0123abcd",

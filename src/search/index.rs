@@ -1,6 +1,5 @@
 //! Builds tantivy's index of an archive, in memory.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use compact_str::CompactString;
@@ -12,6 +11,7 @@ use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
 use tantivy::{ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::documents::{self, Document};
+use super::identifier::Names;
 use super::keys::Needs;
 use super::query::Query;
 use super::tokens::{Stems, words};
@@ -33,9 +33,7 @@ pub struct Index {
     pub(super) terms: Field,
     /// Each word as it is written, with its stem, in order. Prefixes and corrections are found here.
     pub(super) vocabulary: Vec<(CompactString, CompactString)>,
-    /// The prefixes of keys, in lower case.
-    pub(super) trackers: BTreeSet<String>,
-    pub(super) projects: Vec<String>,
+    pub(super) names: Names,
 }
 
 impl Index {
@@ -49,22 +47,8 @@ impl Index {
     }
 
     fn new(archive: &Archive, query: Option<&str>) -> Result<Self> {
-        let prefixes: BTreeSet<_> = archive
-            .issues
-            .all
-            .rows()
-            .iter()
-            .filter_map(|issue| Some(issue.reference.ticket_parts()?.0))
-            .collect();
-        let trackers = prefixes.into_iter().map(str::to_lowercase).collect();
-        let projects: Vec<_> = archive
-            .catalog
-            .projects
-            .rows()
-            .iter()
-            .map(|project| project.name.to_lowercase())
-            .collect();
-        let query = query.map(|text| Query::parse(text, &trackers, &projects));
+        let names = Names::of(archive);
+        let query = query.map(|text| Query::parse(text, &names));
         let needs = Needs::of(query.as_ref());
 
         let mut schema = Schema::builder();
@@ -123,8 +107,7 @@ impl Index {
             words,
             terms,
             vocabulary,
-            trackers,
-            projects,
+            names,
         })
     }
 }

@@ -8,6 +8,7 @@ use super::terms::{Probe, Role, Terms};
 use super::tokens::{fold, words};
 use crate::answer;
 use crate::archive::{Archive, ChangeId, Issue, IssueId, ProjectId, ReleaseId};
+use crate::category::Category;
 use crate::history::{History, Work};
 use crate::notes::{Entry, Facts};
 
@@ -73,7 +74,7 @@ impl Needs {
 
 fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
     match document {
-        Document::Change(id) => wordings(archive, *id),
+        Document::Change(id) => words_of_change(archive, *id).into(),
         Document::Release(id) => words_of_facts(&archive[*id].facts).into(),
         Document::Component(id) => archive[*id].name.as_str().into(),
         Document::Passage(passage) if passage.has_words => passage.text.as_str().into(),
@@ -107,6 +108,15 @@ fn words_of_facts(facts: &Facts) -> String {
     lines.join("\n")
 }
 
+/// The names of its components come first, where their places are the same in each change and so take little room.
+fn words_of_change(archive: &Archive, id: ChangeId) -> String {
+    let mut text = String::new();
+    for &component in archive.components.of_change(id) {
+        text.extend([&archive[component].name, "\n"]);
+    }
+    text + &wordings(archive, id)
+}
+
 /// A change's text, and any other that a later release gives it.
 fn wordings(archive: &Archive, id: ChangeId) -> Cow<'_, str> {
     let mut text = Cow::from(&archive[id].entry.text);
@@ -122,6 +132,13 @@ fn wordings(archive: &Archive, id: ChangeId) -> Cow<'_, str> {
         }
     }
     text
+}
+
+/// Those under which `is:` finds a change. A fix that names an advisory is under two.
+pub fn categories(archive: &Archive, id: ChangeId) -> impl Iterator<Item = Category> {
+    let own = archive[id].category.filter(|&it| it != Category::Security);
+    let security = answer::is_security(archive, id).then_some(Category::Security);
+    own.into_iter().chain(security)
 }
 
 /// Writes the terms of a document.
@@ -230,8 +247,8 @@ impl Keys<'_> {
         for &component in archive.components.of_change(id) {
             self.terms.filter("component", &archive[component].name);
         }
-        if answer::is_security(archive, id) {
-            self.terms.filter("is", "security");
+        for category in categories(archive, id) {
+            self.terms.filter("is", category.name());
         }
     }
 

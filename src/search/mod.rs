@@ -3,10 +3,13 @@
 
 mod answer;
 mod documents;
+mod facets;
 mod identifier;
 mod index;
 mod keys;
+mod matching;
 mod query;
+mod ranking;
 mod row;
 mod shards;
 mod spelling;

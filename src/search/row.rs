@@ -33,6 +33,8 @@ pub struct Row<'a> {
     pub aliases: Vec<String>,
     /// An issue's severity, state and labels.
     pub tags: Vec<&'a str>,
+    /// The words of the query that it lacks, where no result has them all.
+    pub lacks: Vec<String>,
 }
 
 #[derive(Serialize)]

@@ -3,12 +3,12 @@
 //! Words, terms and result rows are each a [tree](super::tree) of files. `docs/architecture.md` has the format.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use compact_str::{CompactString, ToCompactString};
 use foldhash::HashMap;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 use serde_tuple::Serialize_tuple;
 use tantivy::TERMINATED;
 use tantivy::fieldnorm::FieldNormReader;
@@ -16,22 +16,24 @@ use tantivy::postings::Postings;
 use tantivy::schema::{Field, IndexRecordOption};
 
 use super::documents::Document;
+use super::facets;
 use super::index::{Index, failure};
 use super::row::{Brief, Link, MAX_TEXT_CHARS, Row, Rows};
-use super::spelling::is_spelled;
+use super::spelling::{ends, is_spelled};
 use super::tree::{Branch, Emit, Leaves, store_leaf, tree};
 use crate::addresses::Addresses;
-use crate::archive::Archive;
+use crate::archive::{Archive, Id};
+use crate::category::Category;
 use crate::diagnostic::Result;
 use crate::reference::ADVISORY;
 
 /// The one file of the index that keeps its name.
 pub const MANIFEST: &str = "search/index.json";
 
-const WORD_LEAF_BYTES: usize = 8_000;
-const TERM_LEAF_BYTES: usize = 12_000;
-/// About 56 changes.
-const ROW_LEAF_WEIGHT: usize = 280;
+const WORD_LEAF_BYTES: usize = 4_000;
+const TERM_LEAF_BYTES: usize = 8_000;
+/// About 40 changes.
+const ROW_LEAF_WEIGHT: usize = 200;
 /// Roughly the bytes of a row that one unit of weight stands for.
 const BYTES_PER_WEIGHT: usize = 50;
 
@@ -50,13 +52,17 @@ impl Index {
                 .map_err(failure)?
                 .total_num_tokens();
         }
+        let facets = facets::by_project(archive);
         let manifest = json!({
             "documents": self.documents.len(),
             "tokens": tokens,
             "advisory": ADVISORY.split_whitespace().collect::<String>(),
-        "trackers": self.trackers,
-            "projects": self.projects,
-            "facets": store_leaf(&facets(archive), emit)?,
+            "trackers": self.names.trackers,
+            "projects": self.names.projects,
+            "hasBugs": self.names.has_bugs,
+            "categories": Category::ALL,
+            "facets": store_leaf(&facets::of_all(&facets), emit)?,
+            "facetsByProject": store_leaf(&facets, emit)?,
             "words": words?,
             "terms": terms?,
             "rows": rows?,
@@ -86,8 +92,8 @@ impl Index {
         tree(leaves.collect::<Result<_>>()?, emit)
     }
 
-    /// Stems with their postings; `crashing=crash` for a word that is written otherwise; and under `=7`, for
-    /// corrections, the words of seven letters with their frequencies.
+    /// Stems with their postings; `crashing=crash` for a word that is written otherwise; and for corrections, words with
+    /// their frequencies: under `=<c7` those of seven letters that begin with c, and under `=>h7` those that end in h.
     fn word_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
         let mut entries = BTreeMap::new();
         let mut frequencies = HashMap::default();
@@ -101,10 +107,16 @@ impl Index {
                 entries.insert(format!("{word}={stem}"), String::new());
             }
             if is_spelled(word) {
-                let list = entries
-                    .entry(format!("={}", word.chars().count()))
-                    .or_default();
-                list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
+                let (length, [first, last]) = (word.chars().count(), ends(word));
+                // A `spelling.js` of format version 1 reads all words of a length.
+                for key in [
+                    format!("=<{first}{length}"),
+                    format!("=>{last}{length}"),
+                    format!("={length}"),
+                ] {
+                    let list = entries.entry(key).or_default();
+                    list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
+                }
             }
         }
         let mut leaves = Leaves::new(WORD_LEAF_BYTES, emit);
@@ -116,7 +128,15 @@ impl Index {
 
     fn term_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
         let mut leaves = Leaves::new(TERM_LEAF_BYTES, emit);
-        self.each_term(self.terms, |term, _, postings| leaves.add(term, postings))?;
+        let mut kind = String::new();
+        self.each_term(self.terms, |term, _, postings| {
+            // Any query of words looks among the few names of components, and should fetch nothing else with them.
+            if !term.starts_with(&kind) || kind.is_empty() {
+                kind = term.split_inclusive(':').take(1).collect();
+                leaves.cut()?;
+            }
+            leaves.add(term, postings)
+        })?;
         leaves.finish()
     }
 
@@ -154,27 +174,6 @@ impl Index {
         }
         Ok(())
     }
-}
-
-/// The values that the page's filters suggest.
-fn facets(archive: &Archive) -> Value {
-    let streams = archive.catalog.streams.rows().iter();
-    let newest_first: BTreeSet<_> = streams
-        .map(|stream| (archive[stream.releases[0]].version.series(), &stream.name))
-        .collect();
-    let streams: Vec<_> = newest_first
-        .into_iter()
-        .rev()
-        .map(|(_, name)| name)
-        .collect();
-    let components: BTreeSet<_> = archive
-        .components
-        .all
-        .rows()
-        .iter()
-        .map(|component| &component.name)
-        .collect();
-    json!({ "stream": streams, "component": components })
 }
 
 /// It hardly depends on a row's words, so that editing one moves no boundary between leaves.
@@ -237,6 +236,8 @@ struct PackedRow<'a> {
     fixed_versions: String,
     /// Its aliases and tags.
     tags: Vec<&'a str>,
+    /// The numbers of all its streams, encoded: the first and the last of each run.
+    stream_runs: String,
 }
 
 #[derive(Serialize_tuple)]
@@ -279,8 +280,23 @@ impl<'a> PackedRow<'a> {
                 .map(String::as_str)
                 .chain(row.tags.iter().copied())
                 .collect(),
+            stream_runs: stream_runs(row, rows.archive),
         }
     }
+}
+
+fn stream_runs(row: &Row, archive: &Archive) -> String {
+    let streams = row
+        .streams
+        .iter()
+        .filter_map(|it| archive[it.release].stream);
+    let numbers: Vec<_> = streams.map(|id| id.index() as u32).collect();
+    let mut encoded = String::new();
+    for run in numbers.chunk_by(|a, b| a + 1 == *b) {
+        push_number(&mut encoded, run[0]);
+        push_number(&mut encoded, run[run.len() - 1]);
+    }
+    encoded
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::index::Index;
 use super::query::Query;
 use super::tokens::Stems;
 use crate::diagnostic::Result;
+use crate::text::pattern;
 
 const MAX_CORRECTIONS: usize = 3;
 /// The lengths of words that are corrected, and from which length two edits are allowed.
@@ -35,6 +36,7 @@ impl Index {
         for (word, stem) in &self.vocabulary {
             let is_near = word.chars().count().abs_diff(length) <= edits
                 && is_spelled(word)
+                && std::iter::zip(ends(word), ends(typed)).any(|(ours, theirs)| ours == theirs)
                 && strsim::osa_distance(word, typed) <= edits;
             if !is_near {
                 continue;
@@ -71,7 +73,23 @@ impl Index {
     }
 }
 
-/// Whether a word is one that can be misspelled, unlike a number or a hash.
+/// Its first and last letter. A correction keeps one of them, as any one edit does, so the browser fetches few words.
+pub(super) fn ends(word: &str) -> [char; 2] {
+    [word.chars().next(), word.chars().next_back()].map(Option::unwrap_or_default)
+}
+
+/// Whether a word is one that can be misspelled, as `oauth2` can, unlike a number or a hash.
 pub(super) fn is_spelled(word: &str) -> bool {
-    SPELLED.contains(&word.chars().count()) && word.chars().all(char::is_alphabetic)
+    SPELLED.contains(&word.chars().count())
+        && pattern!(r"^\p{Alphabetic}+([0-9]{1,3}\p{Alphabetic}*)?$").is_match(word)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn spelled_words() {
+        let takes = ["crash", "oauth2", "s390x", "k8s", "ошибка"];
+        let leaves = ["of", "4.16", "2048", "a1b2c3d", "ab12345", "c++"];
+        crate::testing::check_rule(super::is_spelled, &takes, &leaves);
+    }
 }

@@ -10,6 +10,7 @@
 
 use compact_str::format_compact;
 
+use super::tokens::as_typed;
 use crate::archive::{Archive, ReleaseId};
 use crate::notes::Rich;
 use crate::reference::{ForgeItem, Reference, Repository};
@@ -37,7 +38,7 @@ impl Terms {
             self.0.push_str(value);
             self.0[start..].make_ascii_lowercase();
         } else {
-            self.0.push_str(&value.to_lowercase());
+            self.0.push_str(&as_typed(value).to_lowercase());
         }
         self.0
             .push_str(if role == Role::Names { " !\n" } else { " \n" });

@@ -3,6 +3,8 @@
 use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, TextAnalyzer, TokenStream};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::text::pattern;
+
 /// Longer runs, such as base64, are found by their start.
 const MAX_CHARS: usize = 64;
 
@@ -31,34 +33,74 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// Text as it would have been typed, from what a page or an input method made of it: full-width letters, curly quotes,
+/// invisible marks, and any dash inside a word. A dash before a word stays, since a hyphen would exclude the word.
+pub fn as_typed(text: &str) -> String {
+    let text: String = text.nfkc().collect();
+    let text = pattern!(r"[\u{ad}\u{200b}-\u{200f}\u{202a}-\u{202e}\u{2060}-\u{2069}\u{feff}]")
+        .replace_all(&text, "");
+    pattern!(r"([^ ])[\u{2010}-\u{2015}\u{2212}]")
+        .replace_all(&text, "$1-")
+        .replace(['“', '”', '„'], "\"")
+}
+
 /// The words of folded text. `kube-apiserver` is two, which a query matches side by side. A dotted number is
-/// one, without its `v`. Scripts that have no spaces give a word for each character.
-pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
+/// one, without its `v`. Scripts that have no spaces give a word for each character. `c++`, `c#` and `.net` are whole.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut done = 0;
     std::iter::from_fn(move || {
-        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let first = text.chars().next()?;
-        if first == 'v' && dotted_number(&text[1..]).is_some() {
-            text = &text[1..];
+        let mut start = done + text[done..].find(char::is_alphanumeric)?;
+        if text[start..].starts_with('v') && dotted_number(&text[start + 1..]).is_some() {
+            start += 1;
         }
-        let run = || {
-            text.find(|c: char| !c.is_alphanumeric() || stands_alone(c))
-                .unwrap_or(text.len())
-        };
-        let length = if stands_alone(first) {
-            first.len_utf8()
+        done = start + dotted_number(&text[start..]).unwrap_or_else(|| run(&text[start..]));
+        let (before, word, after) = (&text[..start], &text[start..done], &text[done..]);
+        if word == "net" && ends_in_dot_of_dotnet(before) {
+            start -= 1;
         } else {
-            dotted_number(text).unwrap_or_else(run)
-        };
-        let (word, rest) = text.split_at(length);
-        text = rest;
-        Some(if length > MAX_CHARS {
-            word.char_indices()
-                .nth(MAX_CHARS)
-                .map_or(word, |(end, _)| &word[..end])
-        } else {
-            word
-        })
+            done += language_sign(word, after).len();
+        }
+        let word = &text[start..done];
+        Some(&word[..cut_at(word)])
     })
+}
+
+/// The length of the run of letters and digits that `text` starts with.
+fn run(text: &str) -> usize {
+    match text.chars().next() {
+        Some(first) if stands_alone(first) => first.len_utf8(),
+        _ => text
+            .find(|c: char| !c.is_alphanumeric() || stands_alone(c))
+            .unwrap_or(text.len()),
+    }
+}
+
+fn cut_at(word: &str) -> usize {
+    if word.len() <= MAX_CHARS {
+        return word.len();
+    }
+    let past_limit = word.char_indices().nth(MAX_CHARS);
+    past_limit.map_or(word.len(), |(end, _)| end)
+}
+
+/// The `++` of `c++17` and `clang++`, or the `#` of `c#`. That of `c#12` begins a number.
+fn language_sign(word: &str, after: &str) -> &'static str {
+    if after.starts_with("++") && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return "++";
+    }
+    match (word, after.strip_prefix('#')) {
+        ("c" | "f", Some(rest)) if !rest.starts_with(|c: char| c.is_ascii_digit()) => "#",
+        _ => "",
+    }
+}
+
+/// The dot of `.net` and `asp.net`, and not that of `example.net`.
+fn ends_in_dot_of_dotnet(text: &str) -> bool {
+    let Some(text) = text.strip_suffix('.') else {
+        return false;
+    };
+    let name = text.rsplit(|c: char| !c.is_ascii_alphanumeric()).next();
+    matches!(name, Some("" | "asp" | "ado" | "vb"))
 }
 
 /// The length of the `4.1.10` that `text` starts with.
@@ -131,7 +173,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
-        fn a_word_is_found_as_itself(text in "[a-cV0-2. éЙ漢-]{0,24}") {
+        fn a_word_is_found_as_itself(text in "([a-cV0-2. éЙ漢+#-]|net){0,24}") {
             for word in words(&fold(&text)) {
                 let folded = fold(word);
                 prop_assert_eq!(words(&folded).collect::<Vec<_>>(), [word]);

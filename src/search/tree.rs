@@ -59,7 +59,7 @@ impl<'a> Leaves<'a> {
         Ok(())
     }
 
-    fn cut(&mut self) -> Result<()> {
+    pub fn cut(&mut self) -> Result<()> {
         let Some((first, _)) = self.entries.first() else {
             return Ok(());
         };

@@ -72,6 +72,6 @@ fn keep_informed(mut socket: WebSocket<TcpStream>, state: &SharedState) -> tungs
 }
 
 fn news(state: &State) -> String {
-    serde_json::json!({ "generation": state.generation, "errors": describe(&state.errors) })
+    serde_json::json!({ "generation": state.generation, "errors": describe(&state.errors), "warnings": state.warnings })
         .to_string()
 }

@@ -7,9 +7,10 @@ use std::time::Instant;
 use super::Event;
 use super::state::SharedState;
 use super::watch::Watcher;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::load::{Loaded, Loader};
 use crate::notes::Drafts;
+use crate::render::idle_theme_files;
 use crate::site::Site;
 use crate::source::{File, Survey};
 
@@ -68,6 +69,10 @@ impl Rebuilder {
             .filter(|diagnostic| diagnostic.is_error())
             .cloned()
             .collect();
+        let warnings = diagnostics
+            .iter()
+            .filter(|it| it.severity == Severity::Warning);
+        state.warnings = warnings.map(Diagnostic::to_string).collect();
         if site.is_some() {
             state.site.clone_from(&site);
             state.generation = jiff::Timestamp::now().as_nanosecond().to_string();
@@ -107,6 +112,7 @@ fn build(survey: &Survey, loaded: Loaded) -> (Option<Arc<Site>>, Vec<Diagnostic>
         mut diagnostics,
         ..
     } = loaded;
+    diagnostics.extend(idle_theme_files(survey));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
     }

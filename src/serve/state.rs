@@ -13,6 +13,8 @@ pub struct State {
     /// Differs for each site, also across restarts, so that an open page knows when it is old.
     pub generation: String,
     pub errors: Vec<Diagnostic>,
+    /// As they are printed.
+    pub warnings: Arc<[String]>,
 }
 
 #[derive(Default)]

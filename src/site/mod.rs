@@ -43,7 +43,10 @@ pub enum Resource<'a> {
 impl Site {
     pub fn new(survey: &Survey, archive: Archive, addresses: Addresses) -> Result<Self> {
         let theme_files = ThemeFiles::read(survey)?;
-        let (config, shared) = (survey.config.clone(), Shared::new(&archive, &theme_files));
+        let (config, shared) = (
+            survey.config.clone(),
+            Shared::new(&archive, theme_files.has_version_1_scripts),
+        );
         let view = View {
             archive: &archive,
             addresses: &addresses,
@@ -215,12 +218,14 @@ impl Site {
                 through_theme(Content::new(template, tera::Value::none()).titled(*title))?
             }
             Kind::Latest(id) => through_theme(view.latest(*id))?,
+            Kind::Forward(target) => through_theme(View::forward(target))?,
+            Kind::WhatsNew(id) => through_theme(view.whats_new(*id))?,
+            Kind::Badge(id) => view.badge(*id),
             Kind::Feed(feed) => through_theme(view.feed(*feed))?,
             Kind::Sitemap(number) => self.sitemap(*number),
-            Kind::SitemapIndex(count) => render::sitemap_index(
-                config.base_url.as_str(),
-                (0..*count).map(page::sitemap_path),
-            ),
+            Kind::SitemapIndex(count) => {
+                render::sitemap_index(&config.base_url, (0..*count).map(page::sitemap_path))
+            }
             Kind::ReleasesJson(id) => view.releases_json(*id),
             Kind::LatestJson(id) => view.latest_json(*id),
             Kind::ComparisonRules => view.comparison_rules(),
@@ -253,6 +258,6 @@ impl Site {
             .skip(number * SITEMAP_URLS)
             .take(SITEMAP_URLS)
             .map(|page| page.path.clone());
-        render::sitemap(self.config.base_url.as_str(), paths)
+        render::sitemap(&self.config.base_url, paths)
     }
 }

@@ -1,5 +1,7 @@
 //! Every file of the site but those of the search index, and its path.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use crate::addresses::{Addresses, IssueKey};
@@ -36,6 +38,10 @@ pub enum Kind {
         title: &'static str,
     },
     Latest(ReleaseId),
+    /// It leads on to this path.
+    Forward(Box<str>),
+    WhatsNew(ProjectId),
+    Badge(ProjectId),
     Feed(Feed),
     Sitemap(usize),
     SitemapIndex(usize),
@@ -60,6 +66,14 @@ impl Page {
             if is_folder { "index.html" } else { "" },
         ]
         .concat()
+    }
+
+    fn is_optional(&self) -> bool {
+        use Kind::*;
+        matches!(
+            self.kind,
+            Forward(_) | WhatsNew(_) | Badge(_) | Feed(render::Feed::Stable(_))
+        )
     }
 
     pub fn is_in_sitemap(&self) -> bool {
@@ -90,12 +104,7 @@ pub fn list(archive: &Archive, addresses: &Addresses, theme: &Theme) -> Vec<Page
         list.add_release(id);
     }
     for id in archive.components.all.ids() {
-        for (number, page) in render::history_pages(archive, id).iter().enumerate() {
-            list.add(
-                [addresses.component(id), &page.path].concat(),
-                Kind::Component(id, number),
-            );
-        }
+        list.add_component(id);
     }
     for path in theme.files.by_path.keys() {
         list.add(path, Kind::ThemeFile);
@@ -104,8 +113,12 @@ pub fn list(archive: &Archive, addresses: &Addresses, theme: &Theme) -> Vec<Page
         list.add(&attachment.path, Kind::Attachment(name.clone()));
     }
     list.add_former_addresses();
+    list.add_guessed_addresses();
     list.add_issues();
     list.add_sitemaps();
+    // A theme of format version 1 may have a static file of its own at one of these addresses.
+    list.pages
+        .retain(|page| !(page.is_optional() && theme.files.by_path.contains_key(&page.file())));
     list.pages
 }
 
@@ -164,6 +177,9 @@ impl PageList<'_> {
     fn add_project_at(&mut self, base: &str, id: ProjectId) {
         self.add(base, Kind::Project(id));
         self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Project(id)));
+        self.add(format!("{base}stable.xml"), Kind::Feed(Feed::Stable(id)));
+        self.add(format!("{base}badge.svg"), Kind::Badge(id));
+        self.add(format!("{base}whats-new.html"), Kind::WhatsNew(id));
         self.add(format!("{base}releases.json"), Kind::ReleasesJson(id));
         self.add(format!("{base}latest.json"), Kind::LatestJson(id));
         self.add_latest(base, &self.archive[id].releases);
@@ -198,6 +214,39 @@ impl PageList<'_> {
             format!("compare/{project}/{}.json", self.addresses.release_slug(id)),
             Kind::ComparisonData(id),
         );
+    }
+
+    fn add_component(&mut self, id: ComponentId) {
+        let base = self.addresses.component(id);
+        for (number, page) in render::history_pages(self.archive, id).iter().enumerate() {
+            self.add([base, &page.path].concat(), Kind::Component(id, number));
+            if let Some(alias) = &page.alias {
+                self.add([base, alias].concat(), Kind::Forward(base.into()));
+            }
+        }
+    }
+
+    /// `releases/`, and a version or a stream with a `v` before it.
+    fn add_guessed_addresses(&mut self) {
+        let (catalog, addresses) = (&self.archive.catalog, self.addresses);
+        let mut projects = catalog.projects.ids();
+        let all_releases = match (projects.next(), projects.next()) {
+            (Some(only), None) => addresses.project(only),
+            _ => "",
+        };
+        let releases = catalog.releases.ids().map(|id| addresses.release(id));
+        let streams = catalog.streams.ids().map(|id| addresses.stream(id));
+        let numbered = releases
+            .chain(streams)
+            .filter_map(|path| Some((with_v(path)?, path)));
+        let mut guessed: BTreeMap<_, _> = numbered.collect();
+        guessed.insert("releases/".into(), all_releases);
+        for page in &self.pages {
+            guessed.remove(&page.path);
+        }
+        for (path, target) in guessed {
+            self.add(path, Kind::Forward(target.into()));
+        }
     }
 
     fn add_former_addresses(&mut self) {
@@ -242,6 +291,14 @@ impl PageList<'_> {
         }
         self.add("sitemap.xml", Kind::SitemapIndex(count));
     }
+}
+
+fn with_v(path: &str) -> Option<String> {
+    let (parent, version) = path.trim_end_matches('/').rsplit_once('/')?;
+    if !version.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    Some(format!("{parent}/v{version}/"))
 }
 
 pub fn sitemap_path(number: usize) -> String {

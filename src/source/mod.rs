@@ -91,7 +91,8 @@ impl Survey {
     pub fn of(root: &Path) -> Self {
         let mut survey = Self::default();
         if let Some(file) = File::at(root, CONFIG) {
-            survey.config = survey.read_settings(file);
+            survey.config = survey.read_settings(file.clone());
+            survey.check_accent(&file);
         }
         survey.find_content(root);
         survey.find_notes_elsewhere(root);
@@ -133,6 +134,25 @@ impl Survey {
             });
         self.settings.push(file);
         settings
+    }
+
+    fn check_accent(&mut self, file: &File) {
+        let Some(accent) = self.config.accent.as_ref().filter(|it| !it.is_known()) else {
+            return;
+        };
+        let text = read_text(file).unwrap_or_default();
+        let line = text
+            .lines()
+            .position(|it| it.trim_start().starts_with("accent"));
+        let warning = Diagnostic::warning(
+            format!(
+                "the accent `{}` is no colour, so the pages keep their own",
+                accent.0
+            ),
+            "write one such as \"#0b7261\" or \"teal\"",
+        );
+        self.diagnostics
+            .push(warning.in_file(CONFIG).on_line(line.unwrap_or(0) + 1));
     }
 
     fn find_content(&mut self, root: &Path) {

@@ -15,6 +15,12 @@ import { repository, Site } from "../support/site.js";
 const browser = await launch();
 after(() => browser.close());
 
+const ODD =
+  `C++|(C#)|.NET,|...net|oauht2 s309x|s390x oauth2|ＦＥＲＲＹ－４１２|FERRY_412|FERRY – 412|"FERRY-412 x"|@ada zebra|#157 volume
+  |BZ#157|Bug: 157|1749581 – Title|TILL-7 volume|-volume|stream:2.3|component:none volume|\u200bFERRY-412|###|@`.split(
+    "|",
+  );
+
 test("it passes the token vectors that the indexer passes", () => {
   const vectors = JSON.parse(fs.readFileSync(`${repository}/tests/fixtures/tokens.json`));
   for (const [text, stems] of Object.entries(vectors)) assert.equal(words(fold(text)).map(stem).join(" "), stems);
@@ -27,9 +33,9 @@ test("it decodes the numbers that the exporter encodes", () => {
 
 test("hundreds of queries get the same matches and the same first ten", async (t) => {
   const site = new Site(inventArchive({ streams: 3, patches: 6, changes: 250, components: 6 }));
-  site.write("content/typos/1.0.0.md", "- contoller typed wrong");
+  site.write("content/typos/1.0.0.md", "- contoller typed wrong\n- C++ and C#\n- .NET on s390x with oauth2");
   await site.copy(`${repository}/content`, "content").build();
-  const queries = [...inventQueries(await site.releases(), 320), "contoller status", "contoller wrong"];
+  const queries = [...inventQueries(await site.releases(), 420), "contoller status", "contoller wrong", ...ODD];
   const page = await open(browser, t, (await host(site.output)).url);
   assert.ok((await compareEngines(site, page, queries)) > 200);
 });

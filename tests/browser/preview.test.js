@@ -40,3 +40,11 @@ test("an error lies over the page until it is mended, also from the start", asyn
   await page.getByText("mended 0").waitFor();
   assert.equal(await page.locator("#relsite-errors").count(), 0);
 });
+
+test("a warning shows on the page until it is mended", async (t) => {
+  const { site, page } = await preview(t, "- a [lost](lost.md) link", "releases/main/1.0.0/");
+  assert.match(await page.innerText("#relsite-warnings"), /1 warning.*content\/1.0.0.md:1/s);
+  site.write("content/1.0.0.md", note("mended"));
+  await page.getByText("mended 0").waitFor();
+  assert.equal(await page.locator("#relsite-warnings").count(), 0);
+});

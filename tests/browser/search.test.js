@@ -49,12 +49,12 @@ test("the address holds the query, the filters and how many are shown, and Back 
   await page.click("#more");
   await page.reload();
   assert.equal((await results(page)).length, 30);
-  await page.check("[name=is]");
+  await page.selectOption("[name=is]", "security");
   assert.equal((await results(page)).length, 4);
   assert.equal(new URL(page.url()).searchParams.get("q"), "is:security project:ferry");
   await page.goBack();
   assert.equal((await results(page)).length, 30);
-  assert.equal(await page.isChecked("[name=is]"), false);
+  assert.equal(await page.inputValue("[name=is]"), "");
 });
 
 test("a slow answer never overwrites a newer one", async (t) => {
@@ -108,4 +108,52 @@ test("grouped issues keep their results right", async (t) => {
   await page.locator(".hit").first().click();
   await page.waitForURL(/ferry-4xx.html#ferry-419$/);
   assert.deepEqual(await page.locator("h2:visible").allInnerTexts(), ["FERRY-419"]);
+});
+
+test("it names a word that it left out, a filter that leaves nothing, and the query in the tab", async (t) => {
+  const page = await open(browser, t, `${url}search/?q=volume+detach+zebra`);
+  assert.match((await results(page))[0], /volume detach/);
+  assert.match(await status(page), /Left out: zebra\./);
+  assert.match(await page.title(), /^volume detach zebra · /);
+  for (const [query, said] of [
+    ["detach project:tidewatch", /^The filters leave none of \d results\.$/],
+    ["component:none", /^Nothing passes the filters\.$/],
+    ["is:broken", /^is:broken is no filter/],
+    ["is FERRY-412 fixed?", /^Found by FERRY-412/],
+  ]) {
+    await page.fill("[name=q]", query);
+    await results(page);
+    assert.match(await status(page), said);
+  }
+});
+
+test("suggestions follow the project, and each finds something", async (t) => {
+  const page = await open(browser, t, `${url}search/`);
+  for (const [project, stream] of [
+    ["ferry", "2.4"],
+    ["tidewatch", "1.2"],
+  ]) {
+    await page.fill("[name=q]", "");
+    await page.selectOption("[name=project]", project);
+    await page.waitForSelector(`#streams option[value="${stream}"]:first-child`, { state: "attached" });
+    const offered = await page.evaluate(() =>
+      Object.entries({ stream: "#streams", component: "#components", is: "[name=is]" }).flatMap(([name, list]) =>
+        [...document.querySelectorAll(`${list} option:enabled:not([value=""])`)].map((it) => `${name}:"${it.value}"`),
+      ),
+    );
+    assert.ok(offered.length > 6);
+    for (const filter of offered) {
+      await page.fill("[name=q]", `project:${project} ${filter}`);
+      assert.notDeepEqual(await results(page), [], filter);
+    }
+  }
+});
+
+test("on a phone the first result is above the keyboard", async (t) => {
+  const page = await open(browser, t, `${url}search/?q=FERRY-412`, { viewport: { width: 360, height: 640 } });
+  await results(page);
+  const { y, height } = await page.locator(".hit").first().boundingBox();
+  assert.ok(y + height < 300, `it ends at ${y + height}`);
+  await page.getByRole("button", { name: "Filters" }).click();
+  await page.getByLabel("Stream").waitFor();
 });

@@ -16,6 +16,7 @@ const { url } = await host(site.output);
 const PAGES = `./ releases/ferry/ releases/undated/ streams/ferry/2.4/ releases/ferry/2.3.2/ releases/ferry/2.4.0-rc.0/
   releases/tidewatch/1.2.0/ releases/tidewatch/1.1.1/ releases/undated/1.8.1/ components/ferry/ components/ferry/router/
   issues/ issues/ferry-412.html issues/cve-2025-99101.html security/ search/ search/?q=fix no/such/page
+  releases/edge/5.0.1_e2/ releases/ferry/whats-new.html
   compare/?project=ferry&from=2.3.3&to=2.4.0`.split(/\s+/);
 
 for (const [colorScheme, width] of [

@@ -77,6 +77,7 @@ fn the_sitemap_is_split_at_50_000_addresses() {
     ));
     // What the pages hold does not matter here, and empty ones are quick to make.
     site.write("themes/default/templates/issue.html", "");
+    site.write("config.toml", "base_url = 'https://example.org/'");
     let site = site.built();
     has(
         &site.page("sitemap.xml"),

@@ -14,7 +14,7 @@ const TAGS: &str = "html head meta title link script body header nav main footer
     a abbr b blockquote br caption code dd del details div dl dt em figcaption figure hr i img ins kbd li mark ol p \
     pre s samp small span strike strong sub summary sup table tbody td tfoot th thead tr u ul";
 
-const ATTRIBUTES: &str = "lang charset name content property rel href type title src class id role action placeholder \
+const ATTRIBUTES: &str = "target lang charset name content property rel href type title src class id role action placeholder \
     hidden value list autocomplete required scope datetime tabindex http-equiv x y x1 x2 y1 y2 dx cx cy r \
     align alt width height loading open start colspan rowspan checked disabled aria-label aria-hidden aria-current \
     data-root data-filter data-project data-path data-presence data-verdicts data-name data-search-state data-compare-state \

@@ -1,11 +1,13 @@
 //! What users can count on, tested through the real binary.
 
 mod advisories;
+mod browsing;
 mod bundles;
 mod commands;
 mod diff;
 mod docs;
 mod driver;
+mod elsewhere;
 mod embargo;
 mod facts;
 mod feeds;
@@ -20,6 +22,7 @@ mod metadata;
 mod named_notes;
 mod other_formats;
 mod pages;
+mod pastes;
 mod publish;
 mod repository;
 mod search;

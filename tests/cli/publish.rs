@@ -281,6 +281,7 @@ fn a_new_release_rewrites_only_what_mentions_it() {
         "sitemap.xml",
         ".relsite/",
         "issues/index.html",
+        "components/ferry/cart/2.4/",
         "compare/ferry/2.4.2.json",
     ];
     for (_, name) in times(&site).difference(&before) {

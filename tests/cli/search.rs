@@ -141,7 +141,7 @@ fn words_match_in_any_form_with_phrases_exclusions_and_filters() {
         (&["nil is:security"], &["pointer"]),
         (&["afternoon"], &["Upgrading"]),
         (
-            &["nil crashing", "nil project:other", "格表", "-nil", "\"\""],
+            &["\"nil\" \"crashing\"", "nil project:other", "格表", "-nil", "\"\""],
             &[],
         ),
     ];
@@ -186,9 +186,10 @@ fn a_typo_that_the_notes_also_have_is_corrected_when_nothing_else_matches() {
     for (query, total) in [
         ("suport", 1),
         ("suport tapes", 1),
-        ("\"suport\" drive", 0),
-        ("rust tapes", 0),
-        ("suport off", 0),
+        // Nothing has both words of these, so each result has one.
+        ("\"suport\" drive", 1),
+        ("rust tapes", 3),
+        ("suport off", 2),
     ] {
         let answer = search(&site, query);
         assert_eq!(

@@ -96,3 +96,46 @@ fn a_template_error_names_its_file_and_line() {
             .fails(&["themes/default/templates/stream.html:3"]);
     }
 }
+
+#[test]
+fn a_bad_accent_and_a_file_that_replaces_nothing_are_reported() {
+    for (name, text, said) in [
+        ("config.toml", "\naccent = 'bleu'", "config.toml:2"),
+        ("config.toml", "accent = 'rgb(1)'", "is no colour"),
+        ("themes/default/templates/relase.html", "", "`release.html`"),
+        (
+            "themes/default/templates/own.html",
+            "{% component dat(release) %}{% endcomponent %}",
+            "`date`",
+        ),
+        ("themes/default/assets/style.css", "", "replaces nothing"),
+        ("themes/default/release.html", "", "move it into"),
+    ] {
+        let site = Site::of("## 1.0.0\n");
+        site.write(name, text);
+        site.run(&["build"]).succeeds();
+        site.run(&["check", "--strict"]).fails(&[said]);
+    }
+}
+
+#[test]
+fn a_date_in_extra_prints_as_one_and_the_head_block_reaches_every_page() {
+    let site = Site::example();
+    site.write("config.toml", "[extra]\nends = [{ on = 2026-10-28 }]");
+    site.write(
+        "themes/default/templates/base.html",
+        "{% extends \"builtin/base.html\" %}{% block head %}<meta name=\"{{ site.extra.ends[0].on }}\">{% endblock %}",
+    );
+    let output = site.built().output();
+    let pages: Vec<_> = output
+        .iter()
+        .filter(|(name, _)| name.ends_with(".html"))
+        .collect();
+    assert!(pages.len() > 100);
+    for (name, page) in pages {
+        assert!(
+            String::from_utf8_lossy(page).contains("<meta name=\"2026-10-28\">"),
+            "{name}"
+        );
+    }
+}

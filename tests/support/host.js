@@ -1,4 +1,5 @@
 // A static host on loopback: under a sub-path, with a strict content security policy, counting what it sends.
+// Its `intercept` may be set to a function that takes a request over by returning true.
 
 import { once } from "node:events";
 import fs from "node:fs";
@@ -11,6 +12,7 @@ const TYPES = {
   ".css": "text/css",
   ".js": "text/javascript",
   ".json": "application/json",
+  ".xml": "text/xml",
   ".svg": "image/svg+xml",
 };
 
@@ -19,6 +21,7 @@ export async function host(
   { compresses = false, prefix = "/some/where/", policy = "default-src 'self'" } = {},
 ) {
   const server = http.createServer((request, response) => {
+    if (result.intercept?.(request, response)) return;
     const { pathname } = new URL(request.url, "http://localhost");
     const asked = path.join(folder, pathname.slice(prefix.length).replace(/(^|\/)$/, "$1index.html"));
     const exists = pathname.startsWith(prefix) && fs.statSync(asked, { throwIfNoEntry: false })?.isFile();

@@ -30,6 +30,12 @@ export function inventQueries(releases, count, seed = 1) {
     },
     () =>
       pick([(key) => key, (key) => key.toLowerCase().replace("-", " "), (key) => key.replace(/\D+/, "")])(pick(keys)),
+    ({ words }) =>
+      `${pick(words)} ${pick(words)} ${pick(pick(lines).change.text.split(" "))} ${pick(["zebra", "ipv6"])}`,
+    ({ change }) => pick([`[${pick(keys)}] ${change.text}`, `is ${pick(keys).replace("-", "\u2011")} fixed?`]),
+    ({ change }) => pick([`x/${pick(keys).toLowerCase()}-y`, `${pick(keys)}'s`, `${pick(keys)}0 ${change.text}`]),
+    ({ release }) => `stream:${release.stream} ${pick(keys)} ${pick(["", `project:${release.project}`])}`,
+    ({ words }) => `is:${pick(["fixed", "added", "breaking", "nonsense"])} ${pick(["", pick(words)])}`,
     ({ words }) => `${pick(keys)}, ${cut(pick(keys))} ${pick([pick(keys), pick(words)])}`,
   ];
   return Array.from({ length: count }, (_, at) => {
@@ -48,12 +54,13 @@ export async function compareEngines(site, page, queries) {
     for (const query of queries) answers.push(await search(shards, query, 10));
     return answers;
   }, queries);
-  const gist = (query, { total, absent, corrections, results }) => ({
+  const said = ["total", "absent", "corrections", "found_by", "left_out", "filtered_out", "unknown_filters"];
+  const gist = (query, answer) => ({
     query,
-    total,
-    absent,
-    corrections,
-    urls: results.map((it) => it.url),
+    ...Object.fromEntries(
+      said.map((key) => [key, answer[key] ?? answer[key.replace(/_./, (it) => it[1].toUpperCase())]]),
+    ),
+    results: answer.results.map((it) => [it.url, it.lacks]),
   });
   const waiting = queries.entries();
   const work = async () => {

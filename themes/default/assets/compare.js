@@ -5,6 +5,7 @@ import { copy, element, failure, fill, find, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { findRelease, loadReleases } from "./lineage.js";
 import { categoryOf, narrowed } from "./narrowing.js";
+import { keepPlace } from "./place.js";
 import { asElements, asMarkdown } from "./report.js";
 import { counts, inWords, remarks } from "./summary.js";
 import { markPast } from "./support.js";
@@ -23,8 +24,17 @@ const category = form.category instanceof HTMLSelectElement ? form.category : el
 const status = find("#status", HTMLElement);
 const markdown = find("#markdown", HTMLButtonElement);
 
-const releasesOf = remembering((slug) => loadReleases(root, slug));
-const load = remembering((path) => fetchJson(new URL(path, root), "no-cache"));
+/** What was fetched is used for this long, and then checked against what is published. */
+const FRESH_MS = 30_000;
+
+/** @param {RequestCache} cache */
+const newFiles = (cache) => ({
+  since: Date.now(),
+  releasesOf: remembering((slug) => loadReleases(root, slug, cache)),
+  load: remembering((path) => fetchJson(new URL(path, root), cache)),
+});
+let files = newFiles("no-cache");
+const place = keepPlace("[data-change], [data-action]");
 
 /** @type {Report | undefined} */
 let shown;
@@ -57,6 +67,7 @@ async function work(state, isCurrent) {
   const name = state.get("project")?.toLowerCase();
   const option = [...project.options].find((it) => !name || [it.value, it.dataset.name?.toLowerCase()].includes(name));
   if (!option) return name ? `This archive has no project ${name}.` : "This archive has no releases.";
+  const { load, releasesOf } = files;
   const releases = await releasesOf(option.value);
   const [typedFrom, typedTo] = [state.get("from"), state.get("to")];
   const target = typedTo ? releaseOrOnlyBuild(releases, typedTo) : (findRelease(releases, "latest") ?? releases.at(-1));
@@ -87,7 +98,8 @@ async function work(state, isCurrent) {
   return { ...narrowed(whole, filter), title: option.text, from: start.version, to: target.version, direction };
 }
 
-async function show() {
+async function show(passesCache = false) {
+  if (passesCache || Date.now() - files.since > FRESH_MS) files = newFiles(passesCache ? "reload" : "no-cache");
   const ours = ++turn;
   shownQuery = location.search;
   const state = new URLSearchParams(shownQuery);
@@ -98,7 +110,7 @@ async function show() {
   /** @param {string} sentence */
   const notice = (sentence) => element("p", { class: "notice" }, sentence);
   if (outcome === undefined) {
-    draw("error", undefined, [failure("The releases could not be loaded.", show)]);
+    draw("error", undefined, [failure("The releases could not be loaded.", () => show(true))]);
   } else if (typeof outcome === "string") {
     draw("done", undefined, [notice(outcome)]);
   } else {
@@ -154,4 +166,4 @@ find("#swap", HTMLElement).addEventListener("click", () => {
 markdown.addEventListener("click", copyReport);
 // A link to a part of the report changes only the fragment.
 addEventListener("popstate", () => location.search !== shownQuery && show());
-show();
+show().then(place.isReturning ? place.restore : undefined);

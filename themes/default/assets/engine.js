@@ -1,17 +1,25 @@
-// Answers a query from the static index, with the answers that src/search/answer.rs gets from tantivy.
+// Answers a query from the static index, step for step as src/search/answer.rs does. Most queries are a key
+// alone, so the code for anything else is loaded when it is needed.
 
-import { matchWords } from "./phrase.js";
 import { exact, parse } from "./query.js";
+import { giveParts, isLiteral, isWordlike, NAMED, ofKeys, rank } from "./ranking.js";
 import { documents } from "./shards.js";
-import { rarestWord } from "./spelling.js";
+import { fold, words } from "./tokens.js";
 
-/** @import { Probe, Term } from "./query.js" */
+/** @import { Probe } from "./identifier.js" */
+/** @import { Correction } from "./phrase.js" */
+/** @import { Term } from "./query.js" */
+/** @import { Match } from "./ranking.js" */
 /** @import { Shards } from "./shards.js" */
 /** @typedef {Awaited<ReturnType<typeof search>>} Answer */
 
-const NAMED = 1000;
 const MENTIONED = 100;
+/** So few results of a key are all in view, and the words around the key need not order them. */
+const FEW = 10;
 const MAX_SUGGESTIONS = 5;
+
+/** @param {Term} term */
+const isCorrectable = (term) => !term.isExcluded && !isLiteral(term) && isWordlike(term);
 
 /**
  * @param {Shards} shards
@@ -21,66 +29,106 @@ const MAX_SUGGESTIONS = 5;
 export async function search(shards, text, limit) {
   const query = parse(text, shards.manifest);
   const answer = await run(shards, query, limit);
-  const doubted = answer.total === 0 && answer.corrections.length === 0 && (await rarestWord(shards, query.terms));
+  const correctable = query.terms.filter(isCorrectable);
+  if (answer.isWhole || answer.corrections.length + answer.absent.length > 0 || correctable.length === 0) return answer;
+  const doubted = await (await import("./spelling.js")).rarestWord(shards, correctable);
   const second = doubted ? await run(shards, query, limit, doubted) : answer;
-  return second.total > 0 ? second : answer;
+  return second.isWhole ? second : answer;
 }
 
 /**
  * @param {Shards} shards
  * @param {ReturnType<typeof parse>} query
  * @param {number} limit
- * @param {string} [doubted]
+ * @param {string} [doubted] A word to correct even though it matches something.
  */
 async function run(shards, { terms, filters }, limit, doubted) {
-  const wanted = terms.filter((term) => !term.isExcluded);
-  const isList = wanted.every((term) => term.probes.length > 0);
-  const name = exact("c", wanted.flatMap((term) => term.words).join("-"));
-  /** @type {(filter: [string, string[]]) => Probe[]} */
-  const probesOf = ([kind, values]) => values.map((value) => exact(kind, value));
-  const [matches, allowed, named] = await Promise.all([
-    Promise.all(terms.map((term) => match(shards, term, isList, doubted))),
-    Promise.all([...filters].map((filter) => identifiers(shards, probesOf(filter)))),
-    identifiers(shards, isList ? [] : [name]),
-  ]);
-
-  /** @param {string} role */
-  const scoresOf = (role) => matches.filter((it) => it.role === role).map((it) => it.scores);
-  const [required, keys, excluded] = ["required", "key", "excluded"].map(scoresOf);
-  // Of several pasted keys, any one will do.
-  if (keys.length > 0) required.push(keys.reduce((sum, scores) => sum.map((score, at) => score + scores[at])));
-  const found = rank(
-    required,
-    allowed.map((it) => it.scores),
-    excluded,
-    named.scores,
+  /** @type {Match[]} */
+  const matches = await Promise.all(
+    terms.map(async (term) => ({
+      term,
+      part: term.isExcluded ? "excluded" : "wanted",
+      ...(await identifiers(shards, term.probes)),
+    })),
   );
-  const best = Array.from(found.subarray(Math.max(0, found.length - limit)), (it) => it % 2 ** 28).reverse();
-  const absent = matches.filter((it) => it.isAbsent).map((it) => it.term);
+  giveParts(matches);
+  const keys = ofKeys(matches);
+  const needsOrder = keys.named.length > 1 || keys.count > FEW;
+  const name = terms.flatMap((term) => (term.isExcluded ? [] : term.words)).join("-");
+  const [worded, allowed, component] = await Promise.all([
+    Promise.all(matches.map((match) => byWords(shards, match, needsOrder, doubted))),
+    Promise.all([...filters.keys()].map((name) => filter(shards, filters, name, keys.named))),
+    identifiers(shards, matches.some((it) => it.part === "key") ? [] : [exact("c", name)]),
+  ]);
+  const { best, ...counts } = rank(matches, allowed, component.scores, limit);
+
+  /** @param {(match: Match) => boolean} isWanted */
+  const termsOf = (isWanted) => matches.filter(isWanted).map((it) => it.term);
+  /** @param {(match: Match) => boolean} isWanted */
+  const typed = (isWanted) => termsOf(isWanted).map((term) => term.typed);
+  const results = await Promise.all(
+    best.map(async (at) => ({
+      ...(await shards.row(at)),
+      lacks: typed((it) => it.part === "wanted" && !it.scores[at]),
+    })),
+  );
+  const isEmpty = counts.total === 0;
+  const absent = termsOf(
+    (it) => it.term.isKey && !it.isFound && (it.part === "key" || (it.part === "required" && isEmpty)),
+  );
+  const kinds = filters.get("is") ?? [];
   return {
-    total: found.length,
-    results: await Promise.all(best.map((document) => shards.row(document))),
+    ...counts,
+    results,
     absent: absent.map((term) => term.typed),
-    suggestions: found.length === 0 && absent.length === 1 ? await longerKeys(shards, absent[0]) : [],
-    corrections: matches.flatMap((it) => it.corrections),
-    /** The stems to mark in the results. */
-    stems: new Set(matches.filter((it) => it.role !== "excluded").flatMap((it) => it.stems)),
+    suggestions: isEmpty && absent.length === 1 ? await longerKeys(shards, absent[0]) : [],
+    corrections: worded.flatMap((it) => it.corrections),
+    foundBy: matches.some((it) => it.part === "ordering") ? typed((it) => it.part === "key" && it.isFound) : [],
+    leftOut: results[0]?.lacks ?? [],
+    hasFilters: filters.size > 0,
+    unknownFilters: kinds.filter((it) => !shards.manifest.categories.includes(it)).map((it) => `is:${it}`),
+    /** The stems to mark in the results, and the forms that they have there. */
+    stems: new Set(worded.flatMap(({ stems, stem }) => [...stems, ...(stem ? formsIn(results, stems, stem) : [])])),
   };
 }
 
+/** @type {(rows: {text: string}[], stems: string[], stem: (word: string) => string) => string[]} */
+function formsIn(rows, stems, stem) {
+  const wanted = new Set(stems);
+  return rows.flatMap((row) => words(fold(row.text))).filter((word) => wanted.has(stem(word)));
+}
+
 /**
- * A score for every document, which is 0 where the term does not match.
+ * Raises the scores of a term by its words.
  * @param {Shards} shards
- * @param {Term} term
- * @param {boolean} isList Whether the query is only identifiers.
+ * @param {Match} match
+ * @param {boolean} needsOrder
  * @param {string} [doubted]
+ * @returns {Promise<{corrections: Correction[], stems: string[], stem?: (word: string) => string}>}
  */
-async function match(shards, term, isList, doubted) {
-  const { scores, isFound } = await identifiers(shards, term.probes);
-  const isOnlyKey = term.isKey && (isList || isFound || term.isExcluded);
-  const words = isOnlyKey ? { corrections: [], stems: term.words } : await matchWords(shards, term, scores, doubted);
-  const role = term.isExcluded ? "excluded" : isOnlyKey || isList ? "key" : "required";
-  return { term, role, scores, isAbsent: role === "key" && isOnlyKey && !isFound, ...words };
+async function byWords(shards, { term, part, scores, isFound }, needsOrder, doubted) {
+  const isOnlyKey = term.isKey && (isFound || part !== "required");
+  if (isOnlyKey || (part === "ordering" && !needsOrder)) return { corrections: [], stems: [] };
+  const { matchWords } = await import("./phrase.js");
+  const isAsTyped = !isCorrectable(term) || isFound || part === "ordering";
+  const matched = await matchWords(shards, { ...term, isQuoted: isAsTyped }, scores, doubted);
+  return part === "excluded" ? { ...matched, stems: [] } : matched;
+}
+
+/**
+ * @param {Shards} shards
+ * @param {Map<string, string[]>} filters
+ * @param {string} name
+ * @param {number[]} named
+ */
+async function filter(shards, filters, name, named) {
+  const probes = (filters.get(name) ?? []).map((value) => exact(name, value));
+  const { scores } = await identifiers(shards, probes);
+  if (name === "stream" && named.length > 0) {
+    const { inStreams } = await import("./streams.js");
+    for (const document of await inStreams(shards, filters, named)) scores[document] = NAMED;
+  }
+  return scores;
 }
 
 /**
@@ -99,28 +147,6 @@ async function identifiers(shards, probes) {
   }
   return { scores, isFound: entries.length > 0 };
 }
-
-/**
- * The matches, worst first. Each is one number, its rounded score above its document, so they sort natively.
- * @param {Float32Array[]} required
- * @param {Float32Array[]} allowed
- * @param {Float32Array[]} excluded
- * @param {Float32Array} bonus
- */
-function rank(required, allowed, excluded, bonus) {
-  const [first, ...others] = [...required, ...allowed];
-  const found = [];
-  for (let at = 0; first && at < first.length; at++) {
-    if (first[at] === 0 || !isIn(others, excluded, at)) continue;
-    let score = 0;
-    for (const scores of required) score = Math.fround(score + scores[at]);
-    found.push(Math.round(Math.fround(Math.fround(score + bonus[at]) * 1000)) * 2 ** 28 + at);
-  }
-  return Float64Array.from(found).sort();
-}
-
-/** @type {(all: Float32Array[], none: Float32Array[], at: number) => boolean} */
-const isIn = (all, none, at) => all.every((scores) => scores[at] > 0) && none.every((scores) => scores[at] === 0);
 
 /**
  * The keys of the same tracker whose numbers start with that of an absent one.

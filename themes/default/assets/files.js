@@ -1,15 +1,40 @@
-// Reads the site's JSON files.
+// Reads the site's files.
+
+/** A host is given up on when it has finished no request for this long. */
+const PATIENCE_MS = 10_000;
+
+let waiting = new AbortController();
+let open = 0;
+let timer = 0;
+
+/** Requests queue behind each other, so only the time since the last one finished shows a host that hangs. */
+function watch() {
+  clearTimeout(timer);
+  if (open === 0) return;
+  timer = setTimeout(() => {
+    waiting.abort();
+    waiting = new AbortController();
+  }, PATIENCE_MS);
+}
 
 /**
  * @param {URL} url
  * @param {RequestCache} cache
- * @returns {Promise<any>}
  */
-export async function fetchJson(url, cache = "default") {
-  const response = await fetch(url, { cache });
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return response.json();
+export async function fetchText(url, cache = "default") {
+  if (++open === 1) watch();
+  try {
+    const response = await fetch(url, { cache, signal: waiting.signal });
+    if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+    return await response.text();
+  } finally {
+    open--;
+    watch();
+  }
 }
+
+/** @type {(url: URL, cache?: RequestCache) => Promise<any>} */
+export const fetchJson = async (url, cache) => JSON.parse(await fetchText(url, cache));
 
 /**
  * Makes each value once. A failure is forgotten, so that a retry really tries again.

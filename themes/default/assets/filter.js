@@ -35,12 +35,43 @@ function hideEmptySections(article, selector, isFiltering) {
   }
 }
 
+/**
+ * Hides each link of the outline whose heading is hidden, and has the others count what is left below theirs.
+ * @param {Element} article
+ * @param {string} selector
+ */
+function narrowOutline(article, selector) {
+  const links = [...document.querySelectorAll(".outline a")];
+  const byAnchor = new Map(links.map((link) => [link.getAttribute("href"), link]));
+  /** @type {Map<Element | undefined, number>} */
+  const counts = new Map();
+  let link;
+  for (const node of article.querySelectorAll(`h2, h3, ${selector}:not([hidden])`)) {
+    if (!(node instanceof HTMLHeadingElement)) {
+      counts.set(link, (counts.get(link) ?? 0) + 1);
+    } else if (byAnchor.has(`#${node.id}`)) {
+      link = byAnchor.get(`#${node.id}`);
+      link?.toggleAttribute("hidden", node.closest("[hidden]") !== null);
+    }
+  }
+  for (const it of links) it.querySelector("span")?.replaceChildren(String(counts.get(it) ?? ""));
+}
+
+/** A browser counts only the items that it shows. */
+function fixNumbers() {
+  for (const list of document.querySelectorAll("ol.changes")) {
+    const start = Number(list.getAttribute("start"));
+    for (const [at, item] of [...list.children].entries()) item.setAttribute("value", String(start + at));
+  }
+}
+
 /** @param {HTMLInputElement} input Its `data-filter` selects the items. */
 export function attach(input) {
   const selector = input.dataset.filter ?? "";
   /** @type {ReturnType<typeof itemsOf> | undefined} */
   let items;
   const apply = () => {
+    if (!items) fixNumbers();
     items ??= itemsOf(selector);
     const wanted = fold(input.value).split(/\s+/).filter(Boolean);
     let shown = 0;
@@ -51,8 +82,17 @@ export function attach(input) {
     }
     const article = input.closest("article");
     if (article) hideEmptySections(article, selector, wanted.length > 0);
+    if (article) narrowOutline(article, selector);
     input.nextElementSibling?.replaceChildren(wanted.length > 0 ? `${shown} of ${items.length}` : "");
   };
   input.addEventListener("input", apply);
+  // A link to something that the filter hides ends the filter.
+  addEventListener("hashchange", () => {
+    const target = document.querySelector(":target");
+    if (!target?.closest("[hidden]")) return;
+    input.value = "";
+    apply();
+    target.scrollIntoView();
+  });
   if (input.value) apply();
 }

@@ -22,10 +22,11 @@ import { fetchJson } from "./files.js";
  * Oldest first.
  * @param {URL} root
  * @param {string} project
+ * @param {RequestCache} cache
  */
-export async function loadReleases(root, project) {
+export async function loadReleases(root, project, cache = "no-cache") {
   /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string, buildOf: string][]} */
-  const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), "no-cache");
+  const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
   /** @type {Release[]} */
   const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags, buildOf]) => ({
     version,

@@ -2,7 +2,7 @@
 
 import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { find, root } from "./dom.js";
-import { remembering } from "./files.js";
+import * as files from "./files.js";
 import { loadReleases } from "./lineage.js";
 import { lookingUpAt } from "./timeline.js";
 
@@ -18,19 +18,35 @@ const OPENINGS = {
   no: "No, # does not have it.",
   unknown: "Unknown for #.",
 };
+const LOADING_MS = 500;
 const TONES = { yes: "added", likely: "warn", partly: "warn", no: "reverted", unknown: "warn" };
 
-const releasesOf = remembering((project) => loadReleases(root, project));
+/**
+ * The form's answers as they are published now, since a release may have come out after the page was opened.
+ * @param {HTMLFormElement} form
+ */
+async function currentVerdicts(form) {
+  // A `files.js` of format version 1 reads only JSON.
+  if (!files.fetchText) return JSON.parse(form.dataset.verdicts ?? "");
+  const page = new DOMParser().parseFromString(await files.fetchText(new URL(location.href), "no-cache"), "text/html");
+  const article = form.closest("article")?.id;
+  const selector = `${article ? `#${CSS.escape(article)} ` : ""}form[data-project="${form.dataset.project}"]`;
+  return JSON.parse(page.querySelector(selector)?.getAttribute("data-verdicts") ?? "");
+}
 
 /** @param {HTMLFormElement} form */
 export async function answer(form) {
   const typed = find("input", HTMLInputElement, form).value.trim();
   const output = find("output", HTMLOutputElement, form);
-  const releases = await releasesOf(form.dataset.project ?? "").catch(() => undefined);
+  output.value = "";
+  const timer = setTimeout(() => Object.assign(output, { className: "", value: "Checking…" }), LOADING_MS);
+  const loading = Promise.all([loadReleases(root, form.dataset.project ?? ""), currentVerdicts(form)]);
+  const [releases, verdicts] = await loading.catch(() => []);
+  clearTimeout(timer);
   const release = releases && releaseOrOnlyBuild(releases, typed);
   /** @type {Verdict} */
   const [strength, reason] = releases
-    ? lookUp(releases, typed, JSON.parse(form.dataset.verdicts ?? ""))
+    ? lookUp(releases, typed, verdicts)
     : ["unknown", "The list of releases could not be loaded. Try again."];
   const name = release?.status ? `${release.version} (${release.status})` : (release?.version ?? typed);
   output.dataset.answer = strength;

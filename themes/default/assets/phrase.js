@@ -1,8 +1,6 @@
 // Matches the words of one term: side by side, completed, corrected, and scored as tantivy scores them.
 
 import { byCodePoint } from "./files.js";
-import { isCorrectable, nearest } from "./spelling.js";
-import { stem } from "./stemmer.js";
 
 /** @import { Term } from "./query.js" */
 /** @import { Shards } from "./shards.js" */
@@ -19,13 +17,15 @@ const B = 0.75;
 /**
  * Raises the scores of the documents that have the term's words.
  * @param {Shards} shards
- * @param {Term} term
+ * @param {Term} term One that is quoted is not corrected.
  * @param {Float32Array} scores
  * @param {string} [doubted] A word to correct even though it matches something.
  */
 export async function matchWords(shards, term, scores, doubted) {
   const last = term.words.at(-1) ?? "";
   const isOpen = term.isOpen && [...last].length > 1 && !/^\d/.test(last);
+  // A version has nothing to stem.
+  const stem = /[a-z]/.test(term.words.join("")) || !term.isQuoted ? (await import("./stemmer.js")).stem : String;
   const known = Promise.all(term.words.map((word) => shards.postings(stem(word))));
   const [postings, completed] = await Promise.all([known, isOpen ? completions(shards, last) : []]);
 
@@ -35,8 +35,8 @@ export async function matchWords(shards, term, scores, doubted) {
   let spellings = [[]];
   for (const [at, word] of term.words.entries()) {
     const isUnknown = postings[at].size === 0 && !(at === term.words.length - 1 && completed.length > 0);
-    const isSuspect = isCorrectable(term) && spellings.length === 1 && (isUnknown || word === doubted);
-    const searched = isSuspect ? await nearest(shards, word) : [];
+    const isSuspect = !term.isQuoted && spellings.length === 1 && (isUnknown || word === doubted);
+    const searched = isSuspect ? await (await import("./spelling.js")).nearest(shards, word) : [];
     if (searched.length > 0) corrections.push({ typed: word, searched });
     const stems = (searched.length > 0 ? searched : [word]).map(stem);
     spellings = spellings.flatMap((start) => stems.map((next) => [...start, next]));
@@ -47,7 +47,7 @@ export async function matchWords(shards, term, scores, doubted) {
     ...spellings.map((stems) => sideBySide(shards, stems, scores)),
     ...endings.map((ending) => sideBySide(shards, [...start, ending], scores, COMPLETED)),
   ]);
-  return { corrections, stems: [...spellings.flat(), ...endings] };
+  return { corrections, stems: [...spellings.flat(), ...endings], stem };
 }
 
 /**

@@ -1,7 +1,6 @@
 // One search result on the page.
 
 import { element, link } from "./dom.js";
-import { stem } from "./stemmer.js";
 import { fold, WORD, words } from "./tokens.js";
 
 /** @import { Row } from "./shards.js" */
@@ -9,8 +8,8 @@ import { fold, WORD, words } from "./tokens.js";
 const EXCERPT_CHARS = 260;
 
 /**
- * @param {Row} row
- * @param {Set<string>} stems
+ * @param {Row & {lacks?: string[]}} row
+ * @param {Set<string>} stems With the forms that they have in the text.
  * @param {boolean} showsProject
  */
 export function result(row, stems, showsProject) {
@@ -18,6 +17,7 @@ export function result(row, stems, showsProject) {
   hit.append(row.name && row.text ? " " : "", ...marked(row.text, stems));
   const facts = [
     row.kind !== "change" && element("span", { class: "tag" }, row.kind),
+    Boolean(row.lacks?.length) && element("span", { class: "lacks" }, `without ${row.lacks?.join(", ")}`),
     showsProject && row.project && element("span", {}, row.project),
     // A `shards.js` of format version 1 gives no tags.
     ...(row.tags ?? []).map((tag) => element("span", { class: "tag" }, tag)),
@@ -41,7 +41,7 @@ export function result(row, stems, showsProject) {
  * @param {Set<string>} stems
  */
 function marked(text, stems) {
-  const matches = [...text.matchAll(WORD)].filter(([word]) => words(fold(word)).some((it) => stems.has(stem(it))));
+  const matches = [...text.matchAll(WORD)].filter(([word]) => words(fold(word)).some((it) => stems.has(it)));
   const first = matches[0]?.index ?? 0;
   let done = first > EXCERPT_CHARS - 60 ? Math.max(text.lastIndexOf(" ", first - 40) + 1, first - 80) : 0;
   const end = done + EXCERPT_CHARS;

@@ -1,16 +1,18 @@
 // The search page. Its address holds its whole state: `q`, the query with its filters, and `n`, how many results.
 
-import { count, element, failure, fill, find, link, root } from "./dom.js";
-import { search } from "./engine.js";
-import { PIECE } from "./query.js";
+import { count, element, failure, fill, find, link } from "./dom.js";
+import { ask } from "./fresh.js";
 import { result } from "./result.js";
-import { Shards } from "./shards.js";
 
 /** @import { Answer } from "./engine.js" */
 
 const PAGE = 10;
 /** Keystrokes closer than this share one entry in the history. */
 const PAUSE_MS = 1500;
+/** A quicker answer takes the place of the last one with no flash between them. */
+const LOADING_MS = 150;
+/** A request for a file gives up sooner. One for a script cannot. */
+const GIVE_UP_MS = 25_000;
 
 const input = find("input[name=q]", HTMLInputElement);
 const filters = find("#filters", HTMLFormElement);
@@ -18,38 +20,33 @@ const container = find("#answer", HTMLElement);
 const status = find("#status", HTMLElement);
 const results = find("#results", HTMLElement);
 const more = find("#more", HTMLElement);
-const controls = [...filters.elements].filter(
-  (it) => it instanceof HTMLInputElement || it instanceof HTMLSelectElement,
-);
 
-/** @type {Promise<Shards> | undefined} */
-let index;
+const siteTitle = document.title;
+
 let limit = PAGE;
 let turn = 0;
 let lastTyped = -Infinity;
+let shownQuery = "";
+/** @type {Promise<typeof import("./filter-controls.js")> | undefined} */
+let controls;
+/** @type {ReturnType<typeof import("./place.js").keepPlace> | undefined} */
+let place;
 
-/**
- * A failure may mean that the site was published again, so it is tried once more with a fresh manifest.
- * @template Value
- * @param {(shards: Shards) => Promise<Value>} ask
- */
-async function withIndex(ask) {
-  index ??= Shards.open(root);
-  try {
-    return await ask(await index);
-  } catch {
-    index = Shards.open(root);
-    return ask(await index);
-  }
+/** A reader who has not scrolled has no place to keep. */
+async function keepingPlace() {
+  const { keepPlace } = await import("./place.js");
+  place ??= keepPlace("[data-result]");
+  return place;
 }
 
-async function show() {
+async function show(passesCache = false) {
   const ours = ++turn;
   const query = input.value;
   const isEmpty = query.trim() === "";
+  document.title = isEmpty ? siteTitle : `${query.trim()} · ${siteTitle}`;
   find("#help", HTMLElement).hidden = !isEmpty;
   container.dataset.searchState = "loading";
-  syncControls();
+  const syncing = (controls || query.includes(":")) && filterControls().then((it) => it.sync(filters, input.value));
   /** @type {(state: string, lines: Node[], rows?: Node[], total?: number) => void} */
   const present = (state, lines, rows = [], total = 0) => {
     if (ours !== turn) return;
@@ -57,30 +54,47 @@ async function show() {
     fill(results, rows);
     more.hidden = rows.length >= total;
     container.dataset.searchState = state;
+    shownQuery = state === "done" ? query : "";
   };
   if (isEmpty) return present("idle", []);
+  const lacksScript = () => present("error", [failure("A script could not be loaded.", () => location.reload())]);
+  const timers = [
+    setTimeout(() => query !== shownQuery && present("loading", [element("p", {}, "Searching…")]), LOADING_MS),
+    setTimeout(lacksScript, GIVE_UP_MS),
+  ];
   try {
-    const answer = await withIndex((shards) => search(shards, query, limit));
+    const [answer] = await Promise.all([ask(query, limit, passesCache), syncing]);
     const rows = answer.results.map((row) => result(row, answer.stems, filters.project !== undefined));
     present("done", describe(answer, query), rows, answer.total);
-  } catch {
-    present("error", [failure("The search index could not be loaded.", show)]);
+  } catch (error) {
+    // A browser asks for a module once, so only a reload tries again.
+    if (/module/i.test(String(error))) lacksScript();
+    else present("error", [failure("The search index could not be loaded.", () => show(true))]);
+  } finally {
+    timers.forEach(clearTimeout);
   }
 }
 
 /**
+ * An `engine.js` of format version 1 gives only the first four of these.
  * @param {Answer} answer
  * @param {string} query
  */
-function describe({ total, absent, corrections, suggestions }, query) {
+function describe(answer, query) {
+  const { total, absent, corrections, suggestions, foundBy = [], leftOut = [], unknownFilters = [] } = answer;
   const lines = [
     ...corrections.map((it) => `Searched for ${it.searched.join(" or ")} instead of ${it.typed}.`),
     ...absent.map((key) => `${key} was not found in this archive.`),
+    ...unknownFilters.map((it) => `${it} is no filter. Try is:breaking, is:deprecated, is:security or is:fixed.`),
+    foundBy.length > 0 && `Found by ${foundBy.join(", ")}, whatever the other words.`,
+    leftOut.length > 0 && `No result has all the words. Left out: ${leftOut.join(", ")}.`,
   ];
   if (total > 0) lines.push(count(total, "result"));
+  else if (answer.filteredOut) lines.push(`The filters leave none of ${count(answer.filteredOut, "result")}.`);
+  else if (absent.length === 0 && answer.hasFilters) lines.push("Nothing passes the filters.");
   else if (absent.length === 0) lines.push(`No results: “${query.trim()}” was not found in this archive.`);
   const offers = suggestions.flatMap((row) => [" ", link(row.url, row.name, "tag version")]);
-  const paragraphs = lines.map((line) => element("p", {}, line));
+  const paragraphs = lines.filter(Boolean).map((line) => element("p", {}, line));
   return offers.length > 0 ? [...paragraphs, element("p", {}, "Longer keys:", ...offers)] : paragraphs;
 }
 
@@ -90,6 +104,7 @@ function describe({ total, absent, corrections, suggestions }, query) {
  */
 function go(isNewStep, shown = PAGE) {
   limit = shown;
+  place?.remember();
   const url = new URL(location.pathname, location.href);
   if (input.value) url.searchParams.set("q", input.value);
   if (limit > PAGE) url.searchParams.set("n", String(limit));
@@ -97,45 +112,37 @@ function go(isNewStep, shown = PAGE) {
   return show();
 }
 
-function restore() {
+async function restore(isReturning = true) {
   const state = new URLSearchParams(location.search);
   input.value = state.get("q") ?? "";
   limit = Math.max(PAGE, Number.parseInt(state.get("n") ?? "", 10) || 0);
   lastTyped = -Infinity;
-  show();
+  await show();
+  if (isReturning) (await keepingPlace()).restore();
 }
 
-function syncControls() {
-  const pieces = [...input.value.matchAll(PIECE)];
-  for (const control of controls) {
-    const piece = pieces.find(([, name]) => name?.toLowerCase() === control.name);
-    const value = (piece?.[2] ?? piece?.[3] ?? "").toLowerCase();
-    if (control instanceof HTMLInputElement && control.type === "checkbox") control.checked = value === control.value;
-    else control.value = value;
-  }
+/** Most readers never touch the filters, so their code is loaded when a query has one or a control is used. */
+function filterControls() {
+  controls ??= import("./filter-controls.js");
+  return controls;
 }
 
-filters.addEventListener("change", ({ target }) => {
-  const { name } = /** @type {HTMLInputElement} */ (target);
-  const value = String(new FormData(filters).get(name) ?? "")
-    .replaceAll('"', "")
-    .trim();
-  const rest = input.value.replace(PIECE, (piece, filter) => (filter?.toLowerCase() === name ? "" : piece));
-  input.value = `${value && `${name}:${/\s/.test(value) ? `"${value}"` : value}`} ${rest.trim()}`.trim();
+filters.addEventListener("focusin", async () => (await filterControls()).suggest(filters));
+filters.addEventListener("change", async ({ target }) => {
+  const { name, value, type, checked } = /** @type {HTMLInputElement} */ (target);
+  // A template of format version 1 has a checkbox.
+  const chosen = type === "checkbox" && !checked ? "" : value;
+  container.dataset.searchState = "loading";
+  const { withFilter, suggest } = await filterControls();
+  input.value = withFilter(input.value, name, chosen);
   go(true);
+  suggest(filters);
 });
 
-filters.addEventListener("focusin", async () => {
-  /** @type {Record<string, string[]>} */
-  const facets = await withIndex((shards) => shards.file(shards.manifest.facets));
-  for (const [name, values] of Object.entries(facets)) {
-    const list = find(`#${name}s`, HTMLElement);
-    if (!list.hasChildNodes())
-      fill(
-        list,
-        values.map((value) => new Option(value)),
-      );
-  }
+// On a phone the filters would push the first result under the keyboard.
+const unfolder = document.querySelector("#unfold");
+unfolder?.addEventListener("click", () => {
+  unfolder.setAttribute("aria-expanded", String(unfolder.getAttribute("aria-expanded") !== "true"));
 });
 
 input.addEventListener("input", (event) => {
@@ -165,7 +172,10 @@ addEventListener("keydown", (event) => {
   (stops()[at + step] ?? (step > 0 ? more : input)).focus();
 });
 
-addEventListener("popstate", restore);
+addEventListener("scroll", keepingPlace, { once: true });
+addEventListener("popstate", () => restore());
 input.autocomplete = "off";
 input.focus({ preventScroll: true });
-restore();
+restore(
+  /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0])?.type !== "navigate",
+);

@@ -10,7 +10,9 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @property {string} advisory A pattern for the ids of advisories.
  * @property {string[]} trackers
  * @property {string[]} projects
- * @property {string} facets
+ * @property {boolean} hasBugs
+ * @property {string[]} categories
+ * @property {string} facetsByProject A file of `Facets`.
  * @property {Tree} words
  * @property {Tree} terms
  * @property {[first: number, file: string][]} rows
@@ -30,27 +32,34 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @property {string} likely The streams that probably have it.
  * @property {string} fixed The versions that its advisory calls fixed.
  * @property {string[]} tags An issue's other ids, severity, state and labels.
+ * @property {string} [streamRuns] The numbers of all its streams, encoded: the first and the last of each run.
  */
+/** @typedef {{project: string, stream: string[], component: string[], is: string[]}} Facets */
 /** @typedef {Map<number, {length: number, positions: number[]}>} Postings By document. */
 
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const VALUES = Uint8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(String.fromCharCode(code)));
 
 export class Shards {
-  /** @param {URL} root */
-  static async open(root) {
-    return new Shards(root, await fetchJson(new URL("search/index.json", root), "no-cache"));
+  /**
+   * @param {URL} root
+   * @param {boolean} passesCache Whether a file that the browser has kept is fetched anew.
+   */
+  static async open(root, passesCache = false) {
+    const manifest = await fetchJson(new URL("search/index.json", root), passesCache ? "reload" : "no-cache");
+    return new Shards(root, manifest, passesCache ? "reload" : "default");
   }
 
   /**
    * @param {URL} root
    * @param {Manifest} manifest
+   * @param {RequestCache} [cache]
    */
-  constructor(root, manifest) {
+  constructor(root, manifest, cache) {
     this.manifest = manifest;
-    this.file = remembering((name) => fetchJson(new URL(`search/index/${name}.json`, root)));
+    this.file = remembering((name) => fetchJson(new URL(`search/index/${name}.json`, root), cache));
     this.postings = remembering(async (stem) => postings(await this.value(stem)));
-    this.wordsOfLength = remembering(async (length) => vocabulary(await this.value(`=${length}`)));
+    this.wordsOfLength = remembering(async (key) => vocabulary(await this.value(`=${key}`)));
   }
 
   /**
@@ -87,9 +96,24 @@ export class Shards {
     const [first, file] = tree[tree.findLastIndex(([start]) => start <= document)];
     const entries = await this.file(file);
     if (file.startsWith("n")) return this.row(document, entries);
-    const [kind, text, url, [project, name, pullRequest], components, issues, streams, heirs, likely, fixed, tags] =
-      entries[document - first];
-    return { kind, text, url, project, name, pullRequest, components, issues, streams, heirs, likely, fixed, tags };
+    const [kind, text, url, [project, name, pullRequest], components, issues, ...rest] = entries[document - first];
+    const [streams, heirs, likely, fixed, tags, streamRuns] = rest;
+    return {
+      kind,
+      text,
+      url,
+      project,
+      name,
+      pullRequest,
+      components,
+      issues,
+      streams,
+      heirs,
+      likely,
+      fixed,
+      tags,
+      streamRuns,
+    };
   }
 }
 

@@ -42,6 +42,13 @@ for (const input of document.querySelectorAll("input[data-filter]")) {
   import("./filter.js").then(({ attach }) => attach(/** @type {HTMLInputElement} */ (input)));
 }
 
+if (document.querySelector(".long")) {
+  import("./place.js").then(({ keepPlace }) => {
+    const place = keepPlace(".long [id]");
+    if (place.isReturning) place.restore();
+  });
+}
+
 if (document.querySelector("[data-ends]")) import("./support.js").then(({ markPast }) => markPast(document));
 
 // The 404 page offers a search for the last part of the address that was asked for.

@@ -7,18 +7,21 @@ import { stem } from "./stemmer.js";
 /** @import { Shards } from "./shards.js" */
 
 const MAX_CORRECTIONS = 3;
-const SPELLED = /^\p{Alphabetic}{3,40}$/u;
+const SPELLED = /^(?=.{3,40}$)\p{Alphabetic}+(\d{1,3}\p{Alphabetic}*)?$/u;
 const LONG_WORD = 8;
 const COMMONER = 20;
 
-/** @param {Term} term */
+/**
+ * Only a `phrase.js` of format version 1 asks this.
+ * @param {Term} term
+ */
 export const isCorrectable = (term) => !term.isExcluded && !term.isQuoted && term.probes.length === 0;
 
 /** @type {(shards: Shards, word: string) => Promise<number>} */
 const frequency = async (shards, word) => (await shards.postings(stem(word))).size;
 
 /**
- * The commonest words one edit away or, for a long word with none, two.
+ * The commonest words one edit away or, for a long word with none, two. Each has its first or its last letter.
  * @param {Shards} shards
  * @param {string} typed
  */
@@ -28,7 +31,9 @@ export async function nearest(shards, typed) {
   const least = COMMONER * (await frequency(shards, typed));
   for (const edits of letters.length >= LONG_WORD ? [1, 2] : [1]) {
     const lengths = Array.from({ length: 2 * edits + 1 }, (_, at) => letters.length - edits + at);
-    const known = (await Promise.all(lengths.map(String).map(shards.wordsOfLength))).flat();
+    const keys = lengths.flatMap((length) => [`<${letters[0]}${length}`, `>${letters.at(-1)}${length}`]);
+    const lists = await Promise.all(keys.map(shards.wordsOfLength));
+    const known = [...new Map(lists.flat().map((it) => [it.word, it])).values()];
     const near = known.filter((it) => it.frequency >= least && isWithin(letters, it.letters, edits));
     near.sort((a, b) => b.frequency - a.frequency || byCodePoint(a.word, b.word));
     if (near.length > 0) return near.slice(0, MAX_CORRECTIONS).map((it) => it.word);
@@ -39,11 +44,11 @@ export async function nearest(shards, typed) {
 /**
  * The word to doubt when every word matches something, and nothing matches them all.
  * @param {Shards} shards
- * @param {Term[]} terms
+ * @param {Term[]} terms Those that may be corrected.
  * @returns {Promise<string | undefined>}
  */
 export async function rarestWord(shards, terms) {
-  const words = terms.filter(isCorrectable).flatMap((term) => term.words.filter((word) => SPELLED.test(word)));
+  const words = terms.flatMap((term) => term.words.filter((word) => SPELLED.test(word)));
   const frequencies = await Promise.all(words.map((word) => frequency(shards, word)));
   return words[frequencies.indexOf(Math.min(...frequencies))];
 }

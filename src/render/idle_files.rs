@@ -1,0 +1,92 @@
+//! Finds the files of a site's theme that replace nothing and that nothing uses, which are mostly misnamed.
+
+use std::collections::BTreeSet;
+
+use super::theme_files::{STYLESHEET, built_in};
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::source::{self, Survey};
+use crate::text::pattern;
+
+pub fn idle_theme_files(survey: &Survey) -> Vec<Diagnostic> {
+    let is_code = |name: &str| pattern!(r"(?i)^templates/|\.(html|xml|css|m?js)$").is_match(name);
+    let code = survey.theme.iter().filter(|(name, _)| is_code(name));
+    // A file that cannot be read is reported when the theme is loaded.
+    let texts: Vec<_> = code
+        .filter_map(|(name, file)| Some((name, file, source::read_text(file).ok()?)))
+        .collect();
+    let mut diagnostics = Vec::new();
+    for (name, file, text) in &texts {
+        let (folder, inner) = name.split_once('/').unwrap_or(("", name));
+        let others = texts.iter().filter(|other| other.0 != *name);
+        let others: Vec<_> = others.map(|other| other.2.as_str()).collect();
+        let found = match folder {
+            "static" => None,
+            "templates" => idle_template(inner, text, &others),
+            "assets" => idle_asset(inner, &others),
+            // A copy of the whole built-in theme has these.
+            "styles" | "version-1" if built_in(folder).get(inner) == Some(&text.as_bytes()) => None,
+            "styles" | "version-1" => Some(Diagnostic::remark(
+                format!("this file replaces nothing, since {folder}/ of a theme is not read"),
+                "to change the styles, give the whole of assets/site.css, or add a stylesheet in base.html",
+            )),
+            _ => Some(Diagnostic::warning(
+                "this file replaces nothing",
+                "move it into the theme's templates/, assets/ or static/",
+            )),
+        };
+        diagnostics.extend(found.map(|it| it.in_file(&file.name)));
+    }
+    diagnostics
+}
+
+fn idle_template(name: &str, text: &str, others: &[&str]) -> Option<Diagnostic> {
+    let templates = built_in("templates");
+    if templates.contains_key(name) || others.iter().any(|other| other.contains(name)) {
+        return None;
+    }
+    let built_in_texts: Vec<_> = templates
+        .values()
+        .map(|it| String::from_utf8_lossy(it))
+        .collect();
+    let known: BTreeSet<_> = built_in_texts
+        .iter()
+        .flat_map(|it| components_of(it))
+        .collect();
+    let is_used = |component: &str| {
+        let call = format!("<{component}");
+        known.contains(component) || others.iter().any(|other| other.contains(&call))
+    };
+    let hint = match components_of(text).next() {
+        _ if components_of(text).any(is_used) => return None,
+        Some(component) => did_you_mean(component, known),
+        None => did_you_mean(name, templates.keys().map(String::as_str)),
+    };
+    Some(Diagnostic::warning(
+        "this template replaces nothing, and no other uses it",
+        format!("{hint}docs/themes.md lists the templates and their components"),
+    ))
+}
+
+fn components_of(template: &str) -> impl Iterator<Item = &str> {
+    let definitions = pattern!(r"\{%-?\s*component\s+([\w.]+)").captures_iter(template);
+    definitions.map(|it| it.extract::<1>().1[0])
+}
+
+fn idle_asset(name: &str, others: &[&str]) -> Option<Diagnostic> {
+    let assets = built_in("assets");
+    let known = || assets.keys().map(String::as_str).chain([STYLESHEET]);
+    // A template may put the name together from its stem.
+    let stem = name.rsplit('/').next()?.split('.').next()?;
+    let is_named =
+        |text: &&str| text.contains(&format!("{stem}.")) || text.contains(&format!("\"{stem}\""));
+    if known().any(|it| it == name) || others.iter().any(is_named) {
+        return None;
+    }
+    Some(Diagnostic::warning(
+        "this asset replaces nothing, and no template of the theme loads it",
+        format!(
+            "{}a file of your own is loaded in the block `head` of base.html",
+            did_you_mean(name, known())
+        ),
+    ))
+}

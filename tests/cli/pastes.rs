@@ -1,0 +1,151 @@
+//! Search finds what is asked for as people ask it.
+
+use serde_json::{Value, json};
+
+use crate::driver::{Site, has, strings};
+
+const NOTES: &str = "\
+## 2.1.0 - 2025-06-01
+- Build with a C++ compiler (#11879)
+- Add a C binding
+- Add a C# client for .NET
+- Open the net socket on s390x with oauth2
+- **till:** Round each total to whole cents
+### Deprecated
+- The fax form
+### Breaking changes
+- Prices are integers
+## 2.0.0 - 2025-03-01
+- [SHOP-35801](https://issues.example.org/browse/SHOP-35801): Keep the basket after a reload of the page (#20)
+- [Bug 1749581](https://bugzilla.example.org/show_bug.cgi?id=1749581): Print a receipt, as SHOP-35801 is fixed
+## 1.9.1 - 2025-03-05
+- SHOP-35900: [release-1.9] Keep the basket after a reload of the page (#21)
+## 1.9.0 - 2025-01-01
+## 1.8.0 - 2024-01-01
+";
+
+fn ask(site: &Site, query: &str) -> Value {
+    site.json(&["search", "--json", "--", query])
+}
+
+fn texts(site: &Site, query: &str) -> Vec<String> {
+    let answer = ask(site, query);
+    Vec::from_iter(
+        strings(&answer["results"], "text")
+            .into_iter()
+            .map(String::from),
+    )
+}
+
+#[test]
+fn a_known_key_leads_whatever_surrounds_it() {
+    let site = Site::in_repository(NOTES);
+    let tickets = [
+        "Jira SHOP-35801",
+        "is SHOP-35801 fixed?",
+        "[SHOP-35801] Basket is lost after Bug 1749581 and #20 - Issue Tracker",
+        "https://issues.example.org/browse/SHOP-35801?focusedId=1,2&page=x",
+        "https://issues.example.org/issues/?jql=key%3DSHOP-35801",
+        "SHOP_35801",
+        "SHOP\u{2013}35801",
+        "SHOP\u{2011}35801",
+        "ＳＨＯＰ－３５８０１",
+        "SHOP - 35801",
+        "fix/shop-35801-basket",
+        "SHOP-35801's backport to 1.9",
+    ];
+    let bugs = [
+        "Bug: 1749581",
+        "#1749581",
+        "1749581 – No receipt is printed",
+        "Bug ID 1749581",
+        "https://bugzilla.example.org/show_bug.cgi?format=multiple&id=1749581#c3",
+    ];
+    for (key, pastes) in [("SHOP-35801", &tickets[..]), ("Bug 1749581", &bugs)] {
+        for paste in pastes {
+            assert_eq!(ask(&site, paste)["results"][0]["name"], key, "{paste}");
+        }
+    }
+}
+
+#[test]
+fn an_absent_key_gives_nothing_and_each_is_named() {
+    let site = Site::in_repository(NOTES);
+    for (query, absent) in [
+        ("BZ#11879", json!(["BZ#11879"])),
+        ("Bug 11879", json!(["Bug#11879"])),
+        ("Jira SHOP-1 basket reload", json!(["SHOP-1"])),
+        (
+            "are SHOP-1 and CVE-2020-1000 fixed",
+            json!(["SHOP-1", "CVE-2020-1000"]),
+        ),
+        ("TILL-7 basket", json!([])),
+    ] {
+        let answer = ask(&site, query);
+        assert_eq!(
+            (&answer["total"], &answer["absent"]),
+            (&json!(0), &absent),
+            "{query}"
+        );
+    }
+}
+
+#[test]
+fn the_results_with_most_words_name_the_one_left_out() {
+    let site = Site::in_repository(NOTES);
+    let answer = ask(&site, "round total cents basket");
+    assert_eq!(
+        strings(&answer["results"], "text"),
+        ["till: Round each total to whole cents"]
+    );
+    assert_eq!(answer["left_out"], json!(["basket"]));
+    assert_eq!(ask(&site, "till cents")["left_out"], json!([]));
+    assert_eq!(ask(&site, "round \"no such phrase\"")["total"], 0);
+    has(
+        &site.run(&["search", "round cents zebra"]).succeeds().err,
+        &["the first lacks zebra"],
+    );
+}
+
+#[test]
+fn languages_are_words_and_words_with_digits_are_corrected() {
+    let site = Site::in_repository(NOTES);
+    for (query, start) in [
+        ("C++", "Build with"),
+        ("c#", "Add a C# client"),
+        (".NET", "Add a C# client"),
+        ("oauht2", "Open the net"),
+        ("s309x socket", "Open the net"),
+    ] {
+        let found = texts(&site, query);
+        assert!(
+            found.len() == 1 && found[0].starts_with(start),
+            "{query}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn categories_filter_and_an_unknown_one_says_so() {
+    let site = Site::in_repository(NOTES);
+    assert_eq!(texts(&site, "is:breaking"), ["Prices are integers"]);
+    assert_eq!(texts(&site, "is:deprecated form"), ["The fax form"]);
+    has(
+        &site.run(&["search", "is:broken"]).succeeds().err,
+        &["is:broken is no filter"],
+    );
+}
+
+#[test]
+fn a_key_is_found_in_each_stream_that_has_its_fix() {
+    let site = Site::in_repository(NOTES);
+    for stream in ["1.9", "2.0", "2.1"] {
+        let answer = ask(&site, &format!("stream:{stream} SHOP-35801"));
+        assert_eq!(answer["results"][0]["name"], "SHOP-35801", "{stream}");
+    }
+    let said = site
+        .run(&["search", "stream:1.8 SHOP-35801"])
+        .succeeds()
+        .err;
+    has(&said, &["The filters leave none of 3 results"]);
+}
