@@ -48,7 +48,7 @@ test("no link is broken, also with grouped issues and in every format", async ()
 
 test("without JavaScript the pages work, and show no dead control", async (t) => {
   const page = await open(browser, t, url, { javaScriptEnabled: false });
-  await page.click(".card a:text-is('2.4.1')");
+  await page.click(".projects a:text-is('2.4.1')");
   await page.click("article a:text-is('FERRY-431')");
   assert.match(await page.innerText(".answer"), /2\.2\.3/);
   assert.equal(await page.locator("button:visible").count(), 0);

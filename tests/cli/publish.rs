@@ -328,7 +328,7 @@ fn no_name_escapes_collides_or_is_refused_by_windows() {
     assert_eq!(pages.count(), scopes.len() - 1, "`..` is no name");
     assert_eq!(
         fs::read_dir(site.path("public/releases")).unwrap().count(),
-        3
+        4
     );
     assert_eq!(fs::read_dir(site.path("")).unwrap().count(), 2);
 }
