@@ -141,7 +141,13 @@ fn words_match_in_any_form_with_phrases_exclusions_and_filters() {
         (&["nil is:security"], &["pointer"]),
         (&["afternoon"], &["Upgrading"]),
         (
-            &["\"nil\" \"crashing\"", "nil project:other", "格表", "-nil", "\"\""],
+            &[
+                "\"nil\" \"crashing\"",
+                "nil project:other",
+                "格表",
+                "-nil",
+                "\"\"",
+            ],
             &[],
         ),
     ];

@@ -1,18 +1,14 @@
-// Chromium, from the PATH or from $CHROMIUM. With TEST_BROWSER=firefox it is Firefox, from the PATH or from $FIREFOX.
+// Chromium, from the PATH or from $CHROMIUM.
 
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
-const onPath = (names) => execSync(names.map((it) => `command -v ${it}`).join(" || "), { encoding: "utf8" }).trim();
+export const onPath = (names) =>
+  execSync(names.map((it) => `command -v ${it}`).join(" || "), { encoding: "utf8" }).trim();
 
 /** No name resolves, so nothing that a page or the browser asks for can leave the machine. */
 export function launch() {
-  if (process.env.TEST_BROWSER === "firefox") {
-    const executablePath = process.env.FIREFOX ?? onPath(["firefox-esr", "firefox"]);
-    // This channel drives an unpatched Firefox, through WebDriver BiDi.
-    return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs: { "network.dns.disabled": true } });
-  }
   const executablePath = process.env.CHROMIUM ?? onPath(["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
 }
