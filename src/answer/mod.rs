@@ -46,7 +46,7 @@ pub use self::release::{
 pub use self::route::{Via, part_name, through};
 pub use self::standing::Strength;
 pub use self::stream::{Basis, FirstRelease, first_releases_of_change, first_releases_of_issue};
-pub use self::timeline::{Timeline, holding_timeline, verdict_timeline};
+pub use self::timeline::{Timeline, holding_timeline, verdict_timeline, worded_timeline};
 pub use self::unlisted::unlisted_work;
 pub use self::upstreams::{Upstream, compared_parts};
 pub use self::verdict::Verdict;

@@ -12,13 +12,25 @@ const MAX_TITLE_CHARS: usize = 60;
 /// How many of a release's parts a reason speaks of.
 const MAX_PARTS: usize = 4;
 
+/// How a reason names a part that the release ships.
+#[derive(Clone, Copy)]
+enum Naming {
+    WithVersion,
+    ProjectOnly,
+}
+
 impl Fix<'_> {
     pub fn reason(&self, verdict: &Verdict) -> String {
-        self.reason_within(self, verdict)
+        self.reason_within(self, verdict, Naming::WithVersion)
+    }
+
+    /// One that holds for many releases, since it does not say which version of an upstream each ships.
+    pub fn common_reason(&self, verdict: &Verdict) -> String {
+        self.reason_within(self, verdict, Naming::ProjectOnly)
     }
 
     /// `asked` is the fix of the project that was asked about, which knows those of all its upstreams.
-    fn reason_within(&self, asked: &Self, verdict: &Verdict) -> String {
+    fn reason_within(&self, asked: &Self, verdict: &Verdict, naming: Naming) -> String {
         match verdict {
             Verdict::Declared(declared) => of_ranges(*declared),
             Verdict::Standing(standing) => self.of_standing(*standing),
@@ -32,7 +44,7 @@ impl Fix<'_> {
                 self.archive[*release].version
             ),
             Verdict::OnlyMentioned => self.of_silence().into(),
-            Verdict::Bundled(findings) => asked.of_findings(findings),
+            Verdict::Bundled(findings) => asked.of_findings(findings, naming),
             Verdict::NotBundled => {
                 let titles = asked
                     .upstreams
@@ -65,7 +77,7 @@ impl Fix<'_> {
     }
 
     /// Where some parts have the fix and some lack it, it speaks of the latter.
-    fn of_findings(&self, weakest_first: &[Finding]) -> String {
+    fn of_findings(&self, weakest_first: &[Finding], naming: Naming) -> String {
         let archive = self.archive;
         let weakest = self.strength(&weakest_first[0].verdict);
         let deciding = weakest_first
@@ -77,8 +89,14 @@ impl Fix<'_> {
         }
         for Finding { part, verdict } in deciding.take(MAX_PARTS) {
             let upstream = self.upstream(archive[*part].project).unwrap_or(self);
-            sentences.push(format!("It ships {}.", part_name(archive, *part)));
-            sentences.push(upstream.reason_within(self, verdict));
+            sentences.push(match naming {
+                Naming::WithVersion => format!("It ships {}.", part_name(archive, *part)),
+                Naming::ProjectOnly => {
+                    let title = &archive[archive[*part].project].title;
+                    format!("That follows from the version of {title} that it ships.")
+                }
+            });
+            sentences.push(upstream.reason_within(self, verdict, naming));
         }
         sentences.join(" ")
     }

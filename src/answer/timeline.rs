@@ -102,6 +102,43 @@ pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
     })
 }
 
+/// In a longer timeline, releases share their reasons.
+const MAX_TURNS: usize = 60;
+
+/// What `relsite has` says of each release. A long timeline gives the same strengths in fewer turns: it does not name the
+/// version of an upstream, and a release that inherits a yes keeps that reason even if it lists the fix itself.
+pub fn worded_timeline(fix: &Fix) -> Timeline<(Strength, String)> {
+    let whole = verdict_timeline(fix);
+    let is_long = whole.turns.len() > MAX_TURNS;
+    let in_words = |verdict: &Verdict| {
+        let reason = if is_long {
+            fix.common_reason(verdict)
+        } else {
+            fix.reason(verdict)
+        };
+        (fix.strength(verdict), reason)
+    };
+    let is_held = |verdict: &Verdict| {
+        matches!(verdict, Verdict::Standing(_)) && fix.strength(verdict) == Strength::Yes
+    };
+    let mut worded = Timeline {
+        outset: in_words(&whole.outset),
+        turns: Vec::new(),
+    };
+    for (release, verdict) in &whole.turns {
+        let answer = in_words(verdict);
+        let parent = fix.archive.lineage.parent(*release);
+        let is_repeat = |parent| {
+            *worded.at(fix.archive, parent) == answer
+                || (is_held(verdict) && is_held(whole.at(fix.archive, parent)))
+        };
+        if !(is_long && parent.is_some_and(is_repeat)) {
+            worded.turns.push((*release, answer));
+        }
+    }
+    worded
+}
+
 impl Bearing {
     fn everywhere(archive: &Archive, project: ProjectId) -> Self {
         Self {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use compact_str::{CompactString, ToCompactString};
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use rayon::prelude::*;
 
 use super::flaws::Flaws;
@@ -71,16 +71,16 @@ pub fn issues(sources: Sources) -> Issues {
         .collect();
     let mut sorted: Vec<_> = sightings.iter().collect();
     sorted.par_sort_by_cached_key(|sighting| SortKey::of(&sighting.reference));
-    let same_issues = sorted.chunk_by(|a, b| a.reference == b.reference);
+    let same_issues = sorted.par_chunk_by(|a, b| a.reference == b.reference);
     let named = same_issues.map(|same| sources.issue(&same[0].reference, same));
     let all: Table<IssueId, _> = sources.with_unnamed_flaws(named.collect()).into();
-    let mut ids = HashMap::default();
+    let mut ids = HashMap::with_capacity(all.len());
     for (id, issue) in all.iter() {
         ids.extend(issue.references().map(|reference| (reference.clone(), id)));
     }
 
     let mut of_changes = Table::filled(Few::new(), sources.changes.all.len());
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity(sightings.len());
     for sighting in &sightings {
         let Some(change) = sighting.change else {
             continue;

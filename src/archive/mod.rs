@@ -117,8 +117,10 @@ pub fn link(
         components: &components,
     };
     let reverts = reverts::reverts(code, &lineage, &evidence, &issues);
-    let backports = backports::backports(code, &lineage, &issues, &reverts, &reports, diagnostics);
-    let relandings = relandings::relandings(code, &lineage, &issues, &reverts);
+    let (backports, relandings) = rayon::join(
+        || backports::backports(code, &lineage, &issues, &reverts, &reports, diagnostics),
+        || relandings::relandings(code, &lineage, &issues, &reverts),
+    );
     let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
     let lineage = contradictions::resolve(
         lineage,

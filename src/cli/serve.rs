@@ -20,9 +20,13 @@ pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
             is_first,
         } => {
             let verb = if is_first { "Read" } else { "Rebuilt" };
-            let (contents, notes) = (contents(&site.archive), count(notes_read, "note"));
+            let contents = contents(&site.archive);
+            let work = match notes_read {
+                Some(notes) => format!("{} parsed", count(notes, "note")),
+                None => "0 notes parsed, nothing relinked".into(),
+            };
             terminal.status(&format!(
-                "{verb} {contents} in {} ms, {notes} parsed",
+                "{verb} {contents} in {} ms, {work}",
                 time.as_millis()
             ));
         }

@@ -20,7 +20,7 @@ pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
         archive,
         addresses: &loaded.addresses,
         config,
-        shared: &Shared::new(archive, false),
+        shared: &Shared::new(archive, Default::default()),
         root: "",
     };
     terminal::print(|out| match options.format {

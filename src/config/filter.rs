@@ -2,6 +2,7 @@
 //! control characters after they are parsed.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -46,6 +47,12 @@ impl<T: HasText> HasText for BTreeMap<String, T> {
         self.into_iter()
             .map(|(key, value)| (filter(&key), value.map_text(filter)))
             .collect()
+    }
+}
+
+impl<T: HasText + Clone> HasText for Arc<T> {
+    fn map_text(self, filter: Filter) -> Self {
+        Self::new(Self::unwrap_or_clone(self).map_text(filter))
     }
 }
 

@@ -147,6 +147,11 @@ impl Config {
     }
 }
 
+/// Differs whenever settings do, also where `==` would not, as with the letter case of a repository.
+pub fn fingerprint(settings: &impl std::fmt::Debug) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(format!("{settings:?}").as_bytes())
+}
+
 /// Reads TOML. An error has its line, and leaves naming the file to the caller.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {

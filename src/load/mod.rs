@@ -12,11 +12,11 @@ use self::attachments::LinkedFiles;
 use self::uses::Use;
 use crate::addresses::Addresses;
 use crate::archive::{self, Archive, FolderInput, NoteInput};
-use crate::config::ProjectConfig;
+use crate::config::{self, ProjectConfig};
 use crate::diagnostic::Diagnostic;
 use crate::history;
 use crate::notes::{Drafts, Note};
-use crate::reading::{self, Input, Metadata, Repeats};
+use crate::reading::{self, Input, Metadata, Repeats, Settings};
 use crate::source::{self, File, NoteSource, Stamp, Survey};
 
 /// How many notes a thread takes at a time. Notes differ a thousandfold in size, so large shares would be uneven.
@@ -24,7 +24,6 @@ const NOTES_PER_TASK: usize = 8;
 
 #[derive(Default)]
 pub struct Loader {
-    settings: Vec<File>,
     /// By project and file name.
     cache: HashMap<(String, String), Cached>,
 }
@@ -33,16 +32,47 @@ pub struct Loader {
 struct Cached {
     /// Of the file and of its sidecar.
     stamps: (Stamp, Option<Stamp>),
+    /// The fingerprint of those that it was read with.
+    settings: u64,
     note: Arc<Note>,
 }
 
+#[derive(Clone)]
 pub struct Loaded {
-    pub archive: Archive,
-    pub addresses: Addresses,
+    pub archive: Arc<Archive>,
+    pub addresses: Arc<Addresses>,
     /// Sorted by file and line.
     pub diagnostics: Vec<Diagnostic>,
     /// How many notes had to be read.
     pub notes_read: usize,
+}
+
+/// All that [`Loader::load`] looks at in a survey. While it stays the same, so does the archive.
+#[derive(PartialEq)]
+pub struct Inputs {
+    files: Vec<File>,
+    diagnostics: Vec<Diagnostic>,
+    settings: u64,
+}
+
+impl Inputs {
+    pub fn of(survey: &Survey) -> Self {
+        let of_projects: Vec<_> = survey
+            .projects
+            .iter()
+            .map(|(name, it)| (name, &it.config))
+            .collect();
+        let of_introduction = survey.config.project("", ProjectConfig::default());
+        Self {
+            files: survey.content().cloned().collect(),
+            diagnostics: survey.diagnostics.clone(),
+            settings: config::fingerprint(&(
+                of_projects,
+                of_introduction,
+                survey.config.group_issues,
+            )),
+        }
+    }
 }
 
 /// A note with what it says.
@@ -54,25 +84,20 @@ struct ReadNote<'a> {
 struct ReadFolder<'a> {
     name: &'a str,
     config: &'a ProjectConfig,
+    settings: u64,
     notes: Vec<ReadNote<'a>>,
     history: Option<ReadNote<'a>>,
 }
 
 impl Loader {
     pub fn load(&mut self, survey: &Survey, drafts: Drafts) -> Loaded {
-        if self.settings != survey.settings {
-            *self = Self {
-                settings: survey.settings.clone(),
-                cache: HashMap::default(),
-            };
-        }
         let mut folders = self.read_folders(survey);
         let notes_read = self.remember(&folders);
         let introduction = survey.introduction.as_ref().map(|source| {
             let config = survey.config.project("", ProjectConfig::default());
             ReadNote {
                 source,
-                content: Arc::new(read(source, &config, &Repeats::default())),
+                content: Arc::new(read(source, &Settings::of(&config), &Repeats::default())),
             }
         });
 
@@ -124,8 +149,8 @@ impl Loader {
         diagnostics.sort();
         diagnostics.dedup();
         Loaded {
-            archive,
-            addresses,
+            archive: Arc::new(archive),
+            addresses: Arc::new(addresses),
             diagnostics,
             notes_read,
         }
@@ -133,11 +158,16 @@ impl Loader {
 
     fn read_folders<'a>(&self, survey: &'a Survey) -> Vec<ReadFolder<'a>> {
         let folders = survey.projects.par_iter().map(|(name, project)| {
-            let repeats = Repeats::default();
+            let (repeats, settings) = (Repeats::default(), Settings::of(&project.config));
+            let fingerprint = config::fingerprint(&settings);
             let read_note = |source: &'a NoteSource| {
                 let content = match self.cache.get(&(name.clone(), source.file.name.clone())) {
-                    Some(cached) if cached.stamps == source.stamps() => Arc::clone(&cached.note),
-                    _ => Arc::new(read(source, &project.config, &repeats)),
+                    Some(cached)
+                        if cached.stamps == source.stamps() && cached.settings == fingerprint =>
+                    {
+                        Arc::clone(&cached.note)
+                    }
+                    _ => Arc::new(read(source, &settings, &repeats)),
                 };
                 ReadNote { source, content }
             };
@@ -151,6 +181,7 @@ impl Loader {
                     .map(read_note)
                     .collect(),
                 history: project.history.as_ref().map(read_note),
+                settings: fingerprint,
             }
         });
         folders.collect()
@@ -165,7 +196,7 @@ impl Loader {
                 let key = (folder.name.to_owned(), source.file.name.clone());
                 if before
                     .get(&key)
-                    .is_none_or(|cached| cached.stamps != source.stamps())
+                    .is_none_or(|cached| !Arc::ptr_eq(&cached.note, content))
                 {
                     new_count += 1;
                 }
@@ -173,6 +204,7 @@ impl Loader {
                     key,
                     Cached {
                         stamps: source.stamps(),
+                        settings: folder.settings,
                         note: Arc::clone(content),
                     },
                 );
@@ -222,9 +254,9 @@ impl ReadNote<'_> {
     }
 }
 
-fn read(source: &NoteSource, config: &ProjectConfig, repeats: &Repeats) -> Note {
+fn read(source: &NoteSource, settings: &Settings, repeats: &Repeats) -> Note {
     // What cannot be read may be a draft, and then it must not pass for a download.
-    let mut note = try_read(source, config, repeats).unwrap_or_else(|error| Note {
+    let mut note = try_read(source, settings, repeats).unwrap_or_else(|error| Note {
         is_draft: source.sidecar.is_some()
             || reading::has_draft_mark(&source::read_start(&source.file)),
         ..Note::failed(error)
@@ -246,7 +278,7 @@ fn read(source: &NoteSource, config: &ProjectConfig, repeats: &Repeats) -> Note 
 
 fn try_read(
     source: &NoteSource,
-    config: &ProjectConfig,
+    settings: &Settings,
     repeats: &Repeats,
 ) -> Result<Note, Diagnostic> {
     let text = source::read_text(&source.file)?;
@@ -259,7 +291,7 @@ fn try_read(
         name: &source.inner,
         text: &text,
         metadata: &metadata,
-        config,
+        settings,
         repeats,
     };
     Ok(if source.is_introduction() {

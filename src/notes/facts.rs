@@ -1,6 +1,7 @@
 //! What is known of a release apart from its text, and which rule found it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
@@ -46,10 +47,12 @@ pub struct Facts {
     pub created: Option<String>,
     pub digest: Option<String>,
     pub promoted_from: Option<String>,
-    pub backports: BTreeMap<String, String>,
+    /// Tables of metadata. That of a whole file is shared by all its releases.
+    pub backports: Vec<Arc<BTreeMap<String, String>>>,
     /// The bundled versions that metadata gives, by name.
     pub bundled: BTreeMap<String, String>,
-    pub extra: Extra,
+    /// Shared in the same way. A later table outranks an earlier one.
+    pub extra: Vec<Arc<Extra>>,
 }
 
 #[derive(Clone, Debug)]

@@ -61,6 +61,10 @@ pub fn refuse_unread_draft_mark(text: &str, metadata: &Metadata) -> Result<()> {
 
 /// Whether a line says that its file is a draft, in any syntax, right or not.
 pub fn has_draft_mark(text: &str) -> bool {
+    // Few notes have the word, and looking for it alone is many times faster.
+    if !pattern!("(?i-u)draft").is_match(text) {
+        return false;
+    }
     pattern!(
         r#"(?imx)
         ^ [\ \t]* ( [-+]{2,} | \{ )? [\ \t]* ["']? (is[-_]?)? drafts? ["']?

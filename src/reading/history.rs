@@ -15,13 +15,13 @@ pub fn read(input: &Input) -> Result<Note> {
         history: &history,
         markup: input.markup(),
         repository: input
-            .config
+            .settings
             .repository
             .as_ref()
             .or(history.repository.as_ref()),
         has_pull_requests: merges(&history).any(|merge| matches!(merge.work, Work::PullRequest(_))),
     };
-    let lists_changes = input.config.changes_from_git == Some(true);
+    let lists_changes = input.settings.changes_from_git == Some(true);
     let lines = (1..)
         .zip(input.text.lines())
         .filter(|(_, line)| line.trim_start().starts_with("tag "));

@@ -27,12 +27,31 @@ pub use self::metadata::Metadata;
 pub use self::repeats::Repeats;
 #[cfg(test)]
 pub use self::tests::{read_history, read_text};
-use crate::config::ProjectConfig;
+use crate::config::{ProjectConfig, Tracker};
 use crate::diagnostic::Result;
 use crate::format::{self, Node};
 use crate::markup::Markup;
 use crate::notes::Note;
+use crate::reference::Repository;
 use crate::text::one_line;
+
+/// The settings of a project that reading depends on. A change of any other has no note read again.
+#[derive(Debug, Default)]
+pub struct Settings {
+    trackers: Vec<Tracker>,
+    repository: Option<Repository>,
+    changes_from_git: Option<bool>,
+}
+
+impl Settings {
+    pub fn of(config: &ProjectConfig) -> Self {
+        Self {
+            trackers: config.trackers.clone(),
+            repository: config.repository.clone(),
+            changes_from_git: config.changes_from_git,
+        }
+    }
+}
 
 /// A file, and what its surroundings say about it.
 pub struct Input<'a> {
@@ -40,14 +59,14 @@ pub struct Input<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub metadata: &'a Metadata,
-    pub config: &'a ProjectConfig,
+    pub settings: &'a Settings,
     pub repeats: &'a Repeats,
 }
 
 impl<'a> Input<'a> {
     fn markup(&self) -> Markup<'a> {
         Markup {
-            trackers: &self.config.trackers,
+            trackers: &self.settings.trackers,
             forge: None,
             keeps_lines: false,
         }

@@ -20,7 +20,7 @@ fn read_with(read: fn(&Input) -> Note, name: &str, text: &str) -> Note {
         name,
         text,
         metadata: &Metadata::default(),
-        config: &ProjectConfig::default(),
+        settings: &Settings::default(),
         repeats: &Repeats::default(),
     })
 }

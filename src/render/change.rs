@@ -89,7 +89,7 @@ impl View<'_> {
             note: change.worded_in.note,
             release: Some(change.worded_in.release),
         };
-        self.html(&change.wording.body, origin)
+        self.html_elsewhere(&change.wording.body, origin)
     }
 
     /// A change's components, what it is a backport of, what it reverts, and what reverted it.

@@ -276,7 +276,7 @@ impl<'a> View<'a> {
                 .pull_request
                 .as_ref()
                 .map(|item| (item.label(), item.pull_request_url())),
-            family: if self.shared.has_version_1_scripts {
+            family: if self.shared.needs.families {
                 version_1::own_and_other_forms(archive, id)
             } else {
                 Vec::new()

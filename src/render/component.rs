@@ -1,10 +1,12 @@
 //! A component's history, and the index of a project's components.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use tera::Value;
 
 use super::change::ComponentTags;
+use super::listing::gap;
 use super::{Content, View, list, repository_link};
 use crate::archive::{Archive, ChangeId, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::notes::ImageStatus;
@@ -14,51 +16,71 @@ use crate::slug::slug;
 const CHANGES_PER_PAGE: usize = 300;
 /// More bars than this do not fit the page.
 const CHART_STREAMS: usize = 30;
+/// A page links to this many others on either side, and to the first and the last.
+const NEAR_LINKS: usize = 24;
 
 /// One page of a history.
+#[derive(Clone)]
 pub struct HistoryPage {
     /// From the component's own address.
     pub path: String,
-    /// The first page has this one too, which stays its own when a newer stream takes its place.
-    pub alias: Option<String>,
     stream: Option<StreamId>,
+    /// Among the pages of its stream, from 1 for the newest.
+    number: usize,
     changes: Range<usize>,
 }
 
-/// Newest first. Never empty.
-pub fn history_pages(archive: &Archive, id: ComponentId) -> Vec<HistoryPage> {
-    let changes = &archive[id].changes;
-    if changes.len() <= CHANGES_PER_PAGE {
-        let newest = changes.last().and_then(|&it| stream_of(archive, it));
-        return vec![HistoryPage {
+/// The pages of a history, newest first. The first is at the component's own address.
+#[derive(Clone)]
+pub struct History {
+    pub pages: Vec<HistoryPage>,
+    /// The addresses of streams that the first page shows. So each keeps its address as the history grows.
+    pub aliases: Vec<String>,
+}
+
+impl History {
+    pub(super) fn of(archive: &Archive, id: ComponentId) -> Self {
+        let changes = &archive[id].changes;
+        let mut pages = pages_by_stream(archive, changes);
+        if changes.len() > CHANGES_PER_PAGE {
+            let aliases = vec![std::mem::take(&mut pages[0].path)];
+            return Self { pages, aliases };
+        }
+        let whole = HistoryPage {
             path: String::new(),
-            alias: newest.map(|stream| format!("{}/", slug(&archive[stream].name))),
             stream: None,
+            number: 1,
             changes: 0..changes.len(),
-        }];
+        };
+        Self {
+            aliases: pages.into_iter().map(|page| page.path).collect(),
+            pages: vec![whole],
+        }
     }
+}
+
+/// Newest first. An address counts from a stream's oldest page, which a new release leaves as it is.
+fn pages_by_stream(archive: &Archive, changes: &[ChangeId]) -> Vec<HistoryPage> {
     let mut pages = Vec::new();
     let mut start = 0;
     for of_stream in by_stream(archive, changes) {
         let stream = stream_of(archive, of_stream[0]);
-        let name = stream_name(archive, stream);
-        for (number, part) in (1..).zip(of_stream.chunks(CHANGES_PER_PAGE)) {
-            let path = if number == 1 {
-                format!("{name}/")
-            } else {
-                format!("{name}/{number}/")
-            };
+        let name = slug(stream_name(archive, stream));
+        let count = of_stream.len().div_ceil(CHANGES_PER_PAGE);
+        for (at, part) in of_stream.chunks(CHANGES_PER_PAGE).enumerate() {
             pages.push(HistoryPage {
-                path,
-                alias: None,
+                path: match at {
+                    0 => format!("{name}/"),
+                    _ => format!("{name}/{}/", at + 1),
+                },
                 stream,
+                number: count - at,
                 changes: start..start + part.len(),
             });
             start += part.len();
         }
     }
     pages.reverse();
-    pages[0].alias = Some(std::mem::take(&mut pages[0].path));
     pages
 }
 
@@ -81,7 +103,7 @@ impl View<'_> {
     pub fn component(&self, id: ComponentId, page: usize) -> Content {
         let archive = self.archive;
         let component = &archive[id];
-        let pages = history_pages(archive, id);
+        let pages = &self.shared.history(archive, id).pages;
         let changes = &component.changes[pages[page].changes.clone()];
         let variables = map! {
             component: self.component_link(id),
@@ -89,7 +111,7 @@ impl View<'_> {
             repository: component.repository.as_ref().map(repository_link),
             overview: if page == 0 { Some(self.overview(id)) } else { None },
             history: list(by_stream(archive, changes).rev().map(|it| self.stream_history(it))),
-            pages: self.history_links(id, &pages, &pages[page]),
+            pages: self.history_links(id, pages, page),
         };
         let description = format!(
             "The history of {} in {}.",
@@ -113,27 +135,34 @@ impl View<'_> {
     }
 
     /// Another stream is one link, to its newest page. The current one shows all its pages.
-    fn history_links(
-        &self,
-        id: ComponentId,
-        pages: &[HistoryPage],
-        current: &HistoryPage,
-    ) -> Value {
+    fn history_links(&self, id: ComponentId, pages: &[HistoryPage], current: usize) -> Value {
+        let is_linked =
+            |&at: &usize| pages[at].number == 1 || pages[at].stream == pages[current].stream;
+        let last = (0..pages.len()).rfind(is_linked).unwrap_or(0);
+        let before = (0..current).rev().filter(is_linked).take(NEAR_LINKS);
+        let after = (current..pages.len())
+            .filter(is_linked)
+            .take(NEAR_LINKS + 1);
+        let shown: BTreeSet<_> = before.chain(after).chain([0, last]).collect();
         let mut links = Vec::new();
-        for of_stream in pages.chunk_by(|a, b| a.stream == b.stream) {
-            let name = stream_name(self.archive, of_stream[0].stream);
-            let shown = if of_stream[0].stream == current.stream {
-                of_stream
-            } else {
-                &of_stream[..1]
-            };
-            for (number, page) in (1..).zip(shown) {
-                links.push(map! {
-                    label: if number == 1 { name.to_owned() } else { format!("{name}, page {number}") },
-                    path: [self.addresses.component(id), &page.path].concat(),
-                    current: page.path == current.path,
-                });
+        let mut next = 0;
+        for at in shown {
+            if (next..at).any(|skipped| is_linked(&skipped)) {
+                links.push(gap());
             }
+            next = at + 1;
+            let HistoryPage {
+                path,
+                stream,
+                number,
+                ..
+            } = &pages[at];
+            let name = stream_name(self.archive, *stream);
+            links.push(map! {
+                label: if *number == 1 { name.to_owned() } else { format!("{name}, page {number}") },
+                path: [self.addresses.component(id), path].concat(),
+                current: at == current,
+            });
         }
         links.into()
     }

@@ -96,7 +96,7 @@ impl<'a> View<'a> {
         let in_words = |verdict: Verdict| (fix.strength(&verdict), fix.reason(&verdict));
         let steps = fix.declared_steps().into_iter();
         json_text(&Verdicts {
-            of_releases: self.packed_timeline(answer::verdict_timeline(fix), in_words),
+            of_releases: self.packed_timeline(answer::worded_timeline(fix), |it| it),
             of_ranges: steps
                 .map(|(start, declared)| {
                     (

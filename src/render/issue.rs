@@ -8,13 +8,17 @@ use super::version_1;
 use super::{Content, View, list};
 use crate::addresses::IssueKey;
 use crate::answer::{self, Basis, FirstRelease, Fix};
-use crate::archive::{ChangeId, EvidenceKind};
+use crate::archive::{ChangeId, EvidenceKind, Id, IssueId};
 use crate::notes::Severity;
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
 /// How many single versions are named beside the affected ranges.
 const MAX_LISTED: usize = 50;
+/// All changes that name the issue are shown, with their streams. Of other changes and streams, only this many.
+const MAX_OTHERS: usize = 40;
+/// From this many streams in a row that have it from their start, only the first and the last are named.
+const MIN_RUN: usize = 3;
 
 impl View<'_> {
     /// One issue, or those that share a page.
@@ -41,7 +45,7 @@ impl View<'_> {
         let of_projects = answer::projects_of_issue(archive, id)
             .into_iter()
             .filter_map(|project| {
-                self.answer_for_project(&Fix::of_issue(archive, id, project), &firsts, &fixes)
+                self.answer_for_project(id, &Fix::of_issue(archive, id, project), &firsts, &fixes)
             });
         let related = issue.flaw.iter().flat_map(|flaw| &flaw.related).map(|reference| {
             map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.addresses.issue(id)) }
@@ -50,6 +54,7 @@ impl View<'_> {
         let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
+        let more_change_count = limit_others(&mut changes, |&change| self.names(change, id));
         map! {
             label: &*issue.label,
             anchor: self.addresses.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
@@ -64,6 +69,7 @@ impl View<'_> {
             labels: list(report.iter().flat_map(|it| &it.labels).map(|it| it.as_str())),
             projects: list(of_projects),
             changes: list(changes.into_iter().map(|id| self.change(id, ComponentTags::Shown))),
+            more_change_count,
             mentions: self.release_links(issue.mentions.iter().copied()),
         }
     }
@@ -71,6 +77,7 @@ impl View<'_> {
     /// `None` where there is nothing to say of the project.
     fn answer_for_project(
         &self,
+        issue: IssueId,
         fix: &Fix,
         firsts: &[FirstRelease],
         fixes: &[ChangeId],
@@ -83,9 +90,14 @@ impl View<'_> {
         if certain.is_empty() && likely.is_empty() && !fix.is_beyond_the_notes() {
             return None;
         }
-        let (inheriting, own): (Vec<_>, Vec<_>) = certain
+        let (inheriting, mut own): (Vec<_>, Vec<_>) = certain
             .into_iter()
             .partition(|first| first.is_only_inherited(archive));
+        own.reverse();
+        let more_row_count = limit_others(
+            &mut own,
+            |first| matches!(first.basis, Basis::Listed(change, _) if self.names(change, issue)),
+        );
         let is_own_original = |&fix: &ChangeId| {
             archive[fix].project == project && archive.backports.original(fix).is_none()
         };
@@ -96,7 +108,8 @@ impl View<'_> {
             .flat_map(|it| it.affected.iter().chain(it.listed.iter().take(MAX_LISTED)));
         Some(map! {
             project: self.project_link(project),
-            rows: list(own.iter().rev().map(|first| self.stream_row(first))),
+            rows: list(own.iter().map(|first| self.stream_row(first))),
+            more_row_count,
             heirs: self.versions_in_a_row(&inheriting),
             fix_count: originals.len(),
             likely_heirs: self.versions_in_a_row(&likely),
@@ -104,22 +117,40 @@ impl View<'_> {
             more_affected_count: fix.ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
             fixed_versions: list(fix.ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
             verdicts: self.verdicts(fix),
-            presence: version_1::presence_of_fixes(archive, &originals),
+            presence: if self.shared.needs.presence { Some(version_1::presence_of_fixes(archive, &originals)) } else { None },
         })
     }
 
+    fn names(&self, change: ChangeId, issue: IssueId) -> bool {
+        self.archive.issues.of_change(change).contains(&issue)
+    }
+
+    /// "1.2.0, 1.4.1 and the start of each later stream up to 1.9".
     fn versions_in_a_row(&self, firsts: &[&FirstRelease]) -> Value {
+        let archive = self.archive;
+        let follows = |a: &&FirstRelease, b: &&FirstRelease| {
+            let mut releases = archive[b.stream].releases.iter();
+            a.stream.index() + 1 == b.stream.index()
+                && a.via.is_empty()
+                && b.via.is_empty()
+                && releases.find(|&&id| archive[id].is_shipped()) == Some(&b.release)
+        };
         let mut html = Html::new(self.root);
-        for (at, first) in firsts.iter().enumerate() {
-            if at > 0 {
-                html.markup(", ");
+        for run in firsts.chunk_by(follows) {
+            let named = if run.len() < MIN_RUN { run } else { &run[..1] };
+            for first in named {
+                if !html.as_str().is_empty() {
+                    html.markup(", ");
+                }
+                let version = archive[first.release].version.as_str();
+                html.link(self.addresses.release(first.release), version);
+                if let Some(through) = answer::through(archive, &first.via) {
+                    html.markup(" (").text(&through).markup(")");
+                }
             }
-            html.link(
-                self.addresses.release(first.release),
-                self.archive[first.release].version.as_str(),
-            );
-            if let Some(through) = answer::through(self.archive, &first.via) {
-                html.markup(" (").text(&through).markup(")");
+            if let Some(last) = run[named.len()..].last() {
+                html.markup(" and the start of each later stream up to ")
+                    .text(&archive[last.stream].name);
             }
         }
         html.value()
@@ -173,4 +204,20 @@ impl View<'_> {
         }
         html.value()
     }
+}
+
+/// Keeps each item that `is_own` and the first few others, and says how many it removed.
+fn limit_others<T>(items: &mut Vec<T>, is_own: impl Fn(&T) -> bool) -> usize {
+    if items.len() <= MAX_OTHERS {
+        return 0;
+    }
+    let mut others: usize = 0;
+    items.retain(|item| {
+        if is_own(item) {
+            return true;
+        }
+        others += 1;
+        others <= MAX_OTHERS
+    });
+    others.saturating_sub(MAX_OTHERS)
 }

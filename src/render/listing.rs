@@ -20,7 +20,7 @@ pub fn numbered(base: &str, page: usize) -> String {
     }
 }
 
-/// Links to the first and last pages and to those near the current one. A gap has no path.
+/// Links to the first and last pages and to those near the current one.
 pub(super) fn pager(base: &str, current: usize, count: usize) -> Value {
     let is_linked =
         |page: usize| page == 0 || page + 1 == count || page.abs_diff(current) <= NEAR_PAGES;
@@ -33,10 +33,15 @@ pub(super) fn pager(base: &str, current: usize, count: usize) -> Value {
                 current: page == current,
             });
         } else if is_linked(page - 1) {
-            links.push(map! { label: "…", path: Value::none(), current: false });
+            links.push(gap());
         }
     }
     links.into()
+}
+
+/// What stands in a pager for the pages that it leaves out.
+pub(super) fn gap() -> Value {
+    map! { label: "…", path: Value::none(), current: false }
 }
 
 impl View<'_> {

@@ -39,11 +39,12 @@ mod theme_files;
 mod timeline;
 mod version_1;
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use tera::Value;
 
-pub use self::component::history_pages;
+use self::component::History;
 pub use self::feed::{Feed, sitemap, sitemap_index};
 pub use self::idle_files::idle_theme_files;
 pub use self::listing::{ISSUES_PER_PAGE, numbered};
@@ -56,7 +57,7 @@ use crate::answer::Trail;
 use crate::archive::{
     Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
 };
-use crate::config::{Config, Extra};
+use crate::config::Config;
 use crate::notes::{Severity, SupportEnd};
 use crate::reference::Repository;
 
@@ -100,13 +101,15 @@ pub struct Shared {
     releases: Table<ReleaseId, OnceLock<Value>>,
     components: Table<ComponentId, OnceLock<Value>>,
     trails: Table<ProjectId, OnceLock<Vec<Trail>>>,
-    has_version_1_scripts: bool,
+    histories: Table<ComponentId, OnceLock<History>>,
+    needs: version_1::Needs,
 }
 
 impl Shared {
-    pub fn new(archive: &Archive, has_version_1_scripts: bool) -> Self {
+    pub fn new(archive: &Archive, needs: version_1::Needs) -> Self {
         Self {
-            has_version_1_scripts,
+            needs,
+            histories: Table::filled(OnceLock::new(), archive.components.all.len()),
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
             trails: archive
                 .catalog
@@ -117,6 +120,10 @@ impl Shared {
             releases: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
             components: Table::filled(OnceLock::new(), archive.components.all.len()),
         }
+    }
+
+    pub fn history(&self, archive: &Archive, id: ComponentId) -> &History {
+        self.histories[id].get_or_init(|| History::of(archive, id))
     }
 }
 
@@ -212,8 +219,8 @@ impl<'a> View<'a> {
 }
 
 /// Free values as a template sees them.
-fn extra(values: &Extra) -> Value {
-    let mut json = serde_json::json!(values);
+fn extra<'a>(values: impl IntoIterator<Item = (&'a String, &'a serde_json::Value)>) -> Value {
+    let mut json = serde_json::json!(BTreeMap::from_iter(values));
     write_out_dates(&mut json);
     Value::from_serializable(&json)
 }

@@ -70,7 +70,7 @@ impl View<'_> {
             new_contributors: list(release.new_contributors()),
             blocks: text.blocks,
             outline: text.outline,
-            extra: super::extra(&facts.extra),
+            extra: super::extra(facts.extra.iter().flat_map(|table| table.iter())),
         };
         let name = self.release_name(id);
         let description = facts

@@ -1,5 +1,6 @@
 //! Fills the holes in a note's HTML with links, now that the archive and the page's place are known.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use tera::Value;
@@ -20,100 +21,69 @@ pub struct Origin {
 }
 
 enum Target<'a> {
-    /// `written` is where the note itself linked it to.
+    /// `tracker` is where the note itself linked it to, or else its page in its tracker.
     Issue {
         issue: &'a Issue,
         path: &'a str,
-        written: Option<Box<str>>,
+        tracker: Option<&'a str>,
     },
-    Inside(String),
-    Outside(String),
+    Inside(Cow<'a, str>),
+    Outside(Cow<'a, str>),
 }
 
 impl<'a> View<'a> {
     pub(super) fn html(&self, rich: &Rich, origin: Origin) -> Value {
+        self.filled(rich, &|link| self.target(link, origin))
+    }
+
+    /// For a change away from its release. The link to an issue's tracker is left to the issue's own page, unless the
+    /// note gives another.
+    pub(super) fn html_elsewhere(&self, rich: &Rich, origin: Origin) -> Value {
+        self.filled(rich, &|link| {
+            let mut target = self.target(link, origin)?;
+            if let Target::Issue { issue, tracker, .. } = &mut target
+                && *tracker == issue.url.as_deref()
+            {
+                *tracker = None;
+            }
+            Some(target)
+        })
+    }
+
+    fn filled<'r>(
+        &self,
+        rich: &'r Rich,
+        target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>,
+    ) -> Value {
         if rich.holes.is_empty() {
             return Value::safe_string(&rich.html);
         }
         let mut out = Html::new(self.root);
-        self.fill(
+        fill(
             &mut out,
             &rich.html,
             0..rich.html.len(),
             &rich.holes,
-            &|link| self.target(link, origin),
+            target_of,
         );
         out.value()
     }
 
     /// For use outside the site: an issue leads to its tracker, and nothing leads into a site that has no host.
     pub(super) fn write_portable(&self, out: &mut Html, rich: &Rich, origin: Origin) {
-        let inside = |path: String| {
-            self.config
-                .base_url
-                .has_host()
-                .then_some(Target::Inside(path))
-        };
-        let portable = |link: &Link| match self.target(link, origin)? {
+        let has_host = self.config.base_url.has_host();
+        let portable = |link| match self.target(link, origin)? {
             Target::Issue {
-                issue,
-                path,
-                written,
-            } => match written.as_deref().or(issue.url.as_deref()) {
-                Some(url) => Some(Target::Outside(url.to_owned())),
-                None => inside(path.to_owned()),
-            },
-            Target::Inside(path) => inside(path),
-            outside => Some(outside),
+                tracker: Some(url), ..
+            } => Some(Target::Outside(url.into())),
+            Target::Issue { path, .. } if has_host => Some(Target::Inside(path.into())),
+            Target::Issue { .. } | Target::Inside(_) if !has_host => None,
+            other => Some(other),
         };
-        self.fill(out, &rich.html, 0..rich.html.len(), &rich.holes, &portable);
+        fill(out, &rich.html, 0..rich.html.len(), &rich.holes, &portable);
     }
 
-    /// Writes a range of `html`, with the holes that are in it.
-    fn fill(
-        &self,
-        out: &mut Html,
-        html: &str,
-        range: Range<usize>,
-        mut holes: &[Hole],
-        target_of: &dyn Fn(&Link) -> Option<Target<'a>>,
-    ) {
-        let mut done = range.start;
-        while let Some(hole) = holes.split_off_first() {
-            let start = hole.place.start();
-            out.markup(&html[done..start]);
-            let target = target_of(&hole.link);
-            match hole.place {
-                Place::ImageSource(_) => {
-                    if let Some(target) = &target {
-                        write_address(out.markup(" src="), target);
-                    }
-                    done = start;
-                }
-                Place::Label { end, .. } => {
-                    done = end as usize;
-                    let (inner, later) =
-                        holes.split_at(holes.partition_point(|it| it.place.start() < done));
-                    holes = later;
-                    if let Link::Anchor(name) = &hole.link {
-                        out.markup("<span id=\"")
-                            .text(&named_anchor(name))
-                            .markup("\"></span>");
-                    } else if start == done {
-                        write_unlabelled_link(out, target.as_ref());
-                    } else {
-                        write_link(out, target.as_ref(), |out| {
-                            self.fill(out, html, start..done, inner, target_of)
-                        });
-                    }
-                    write_tracker_link(out, target.as_ref());
-                }
-            }
-        }
-        out.markup(&html[done..range.end]);
-    }
-
-    fn target(&self, link: &Link, origin: Origin) -> Option<Target<'a>> {
+    fn target(&self, link: &'a Link, origin: Origin) -> Option<Target<'a>> {
         match link {
             Link::Mention(mention) => self.target_of_mention(mention, origin),
             Link::Anchor(_) => None,
@@ -123,8 +93,8 @@ impl<'a> View<'a> {
                     .addresses
                     .follow(self.archive, origin.note, origin.release, target)
                 {
-                    Destination::Inside(path) => Some(Target::Inside(path)),
-                    Destination::Outside(url) => Some(Target::Outside(url)),
+                    Destination::Inside(path) => Some(Target::Inside(path.into())),
+                    Destination::Outside(url) => Some(Target::Outside(url.into())),
                     Destination::Nowhere | Destination::Dead => None,
                 }
             }
@@ -140,11 +110,11 @@ impl<'a> View<'a> {
         if release == own {
             None
         } else {
-            Some(Target::Inside(self.addresses.release(release).to_owned()))
+            Some(Target::Inside(self.addresses.release(release).into()))
         }
     }
 
-    fn target_of_mention(&self, mention: &Mention, origin: Origin) -> Option<Target<'a>> {
+    fn target_of_mention(&self, mention: &'a Mention, origin: Origin) -> Option<Target<'a>> {
         let archive = self.archive;
         let repository = match (origin.release, archive[origin.note].project) {
             (Some(release), _) => archive[release].repository.as_ref(),
@@ -156,18 +126,61 @@ impl<'a> View<'a> {
             return Some(Target::Issue {
                 issue: &archive[id],
                 path: self.addresses.issue(id),
-                written: mention.url.clone(),
+                tracker: mention.url.as_deref().or(archive[id].url.as_deref()),
             });
         }
         let url = match (&mention.url, &*reference) {
-            (Some(written), _) => written.to_string(),
+            (Some(written), _) => Cow::from(&**written),
             (None, Reference::Forge(item)) if mention.role == Role::PullRequest => {
-                item.pull_request_url()?
+                item.pull_request_url()?.into()
             }
-            (None, reference) => reference.well_known_url()?,
+            (None, reference) => reference.well_known_url()?.into(),
         };
         Some(Target::Outside(url))
     }
+}
+
+/// Writes a range of `html`, with the holes that are in it.
+fn fill<'r>(
+    out: &mut Html,
+    html: &str,
+    range: Range<usize>,
+    mut holes: &'r [Hole],
+    target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>,
+) {
+    let mut done = range.start;
+    while let Some(hole) = holes.split_off_first() {
+        let start = hole.place.start();
+        out.markup(&html[done..start]);
+        let target = target_of(&hole.link);
+        match hole.place {
+            Place::ImageSource(_) => {
+                if let Some(target) = &target {
+                    write_address(out.markup(" src="), target);
+                }
+                done = start;
+            }
+            Place::Label { end, .. } => {
+                done = end as usize;
+                let (inner, later) =
+                    holes.split_at(holes.partition_point(|it| it.place.start() < done));
+                holes = later;
+                if let Link::Anchor(name) = &hole.link {
+                    out.markup("<span id=\"")
+                        .text(&named_anchor(name))
+                        .markup("\"></span>");
+                } else if start == done {
+                    write_unlabelled_link(out, target.as_ref());
+                } else {
+                    write_link(out, target.as_ref(), |out| {
+                        fill(out, html, start..done, inner, target_of)
+                    });
+                }
+                write_tracker_link(out, target.as_ref());
+            }
+        }
+    }
+    out.markup(&html[done..range.end]);
 }
 
 fn write_link(out: &mut Html, target: Option<&Target>, write_label: impl FnOnce(&mut Html)) {
@@ -187,8 +200,9 @@ fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
 }
 
 fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
-    if let Some(Target::Issue { issue, written, .. }) = target
-        && let Some(url) = written.as_deref().or(issue.url.as_deref())
+    if let Some(Target::Issue {
+        tracker: Some(url), ..
+    }) = target
     {
         out.markup("<a class=\"out\" href=")
             .url(url)

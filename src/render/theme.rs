@@ -30,6 +30,7 @@ impl Theme {
         let mut tera = Tera::new();
         tera.register_filter("thousands", thousands);
         tera.register_filter("count", count);
+        tera.register_filter("quoted", quoted);
         tera.global_context()
             .insert_value("site", view.site(&files));
         let loaded = tera
@@ -112,6 +113,12 @@ fn thousands(number: usize, _: Kwargs, _: &State) -> String {
 
 fn count(number: usize, arguments: Kwargs, _: &State) -> TeraResult<String> {
     Ok(text::count(number, arguments.must_get("of")?))
+}
+
+/// The value of an attribute, with its quotation marks. Inside single ones JSON needs few escapes.
+fn quoted(text: &str, _: Kwargs, _: &State) -> Value {
+    let escaped = html_escape::encode_single_quoted_attribute(text);
+    Value::safe_string(&["'", &escaped, "'"].concat())
 }
 
 fn menu(links: &[MenuLink]) -> Value {

@@ -50,7 +50,7 @@ pub struct ThemeFiles {
     /// The folder of the assets.
     pub assets: String,
     pub logo: Option<String>,
-    pub has_version_1_scripts: bool,
+    pub needs: version_1::Needs,
 }
 
 /// The name and the text of each.
@@ -99,11 +99,18 @@ impl ThemeFiles {
         for (name, file) in own(survey, "static/") {
             by_path.insert(name, source::read_bytes(file)?.into());
         }
+        let mut needs = version_1::Needs {
+            families: has_version_1_scripts,
+            presence: has_version_1_scripts,
+        };
+        for (_, file) in own(survey, "templates/") {
+            needs.presence |= source::read_text(file)?.contains("presence");
+        }
         Ok(Self {
             by_path,
             assets: folder,
             logo,
-            has_version_1_scripts,
+            needs,
         })
     }
 }

@@ -11,6 +11,15 @@ use crate::text::pattern;
 /// What `lineage.js` exported for such scripts.
 pub const ANCESTRY: &[u8] = include_bytes!("../../themes/default/version-1/ancestry.js");
 
+/// What a site's theme reads of the data that only version 1 has. The rest is never worked out.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// In the data of comparisons.
+    pub families: bool,
+    /// On the pages of issues.
+    pub presence: bool,
+}
+
 /// The versions that list a change, and the same for each revert of it.
 #[derive(Serialize_tuple)]
 pub struct Presence<'a> {

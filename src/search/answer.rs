@@ -61,7 +61,7 @@ impl Index {
         limit: usize,
     ) -> Result<Answer<'a>> {
         let mut answer = Answer::default();
-        let mut matches = self.match_keys(&query.terms)?;
+        let mut matches = self.match_keys(&query.terms);
         let (named, key_count) = ranking::of_keys(&matches);
         let needs_order = named.len() > 1 || key_count > FEW;
         for it in &mut matches {
@@ -78,8 +78,8 @@ impl Index {
             let corrections = self.match_words(it.term, spelling, &mut it.scores)?;
             answer.corrections.extend(corrections);
         }
-        let filters = self.match_filters(rows, query, &named)?;
-        let component = self.match_identifiers(&[query.as_component()])?;
+        let filters = self.match_filters(rows, query, &named);
+        let component = self.match_identifiers(&[query.as_component()]);
         let ranked = ranking::rank(&matches, &filters, &component);
 
         let typed = |wanted: &dyn Fn(&Match) -> bool| -> Vec<String> {
@@ -117,17 +117,17 @@ impl Index {
     }
 
     /// Each term with the identifiers that it matches, and the part that this gives it.
-    fn match_keys<'q>(&self, terms: &'q [Term]) -> Result<Vec<Match<'q>>> {
+    fn match_keys<'q>(&self, terms: &'q [Term]) -> Vec<Match<'q>> {
         let mut matches = Vec::new();
         for term in terms {
-            matches.push(Match::new(term, self.match_identifiers(&term.probes)?));
+            matches.push(Match::new(term, self.match_identifiers(&term.probes)));
         }
         ranking::give_parts(&mut matches);
-        Ok(matches)
+        matches
     }
 
     /// What a key names is in each stream that has it in any way, and anything else only where it is listed.
-    fn match_filters(&self, rows: Rows, query: &Query, named: &[usize]) -> Result<Vec<Scores>> {
+    fn match_filters(&self, rows: Rows, query: &Query, named: &[usize]) -> Vec<Scores> {
         let (streams, projects) = (query.values_of("stream"), query.values_of("project"));
         let is_asked = |project: &str, stream: &str| {
             streams.contains(&stream.to_lowercase())
@@ -135,7 +135,7 @@ impl Index {
         };
         let mut filters = Vec::new();
         for name in query.filters.keys() {
-            let mut scores = self.match_identifiers(&query.probes_of_filter(name))?;
+            let mut scores = self.match_identifiers(&query.probes_of_filter(name));
             for &at in named.iter().filter(|_| name == "stream") {
                 let row = rows.of(&self.documents[at]);
                 if row.streams.iter().any(|it| is_asked(it.project, it.stream)) {
@@ -144,6 +144,6 @@ impl Index {
             }
             filters.push(scores);
         }
-        Ok(filters)
+        filters
     }
 }

@@ -1,6 +1,6 @@
-//! Builds tantivy's index of an archive, in memory.
+//! Builds the index of an archive, in memory: tantivy's of its words, and a table of its terms.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -14,6 +14,7 @@ use super::documents::{self, Document};
 use super::identifier::Names;
 use super::keys::Needs;
 use super::query::Query;
+use super::term_table::TermTable;
 use super::tokens::{Stems, words};
 use crate::archive::Archive;
 use crate::diagnostic::{Diagnostic, Result};
@@ -21,7 +22,7 @@ use crate::diagnostic::{Diagnostic, Result};
 /// How many documents are made ready, in parallel, while the batch before is indexed.
 const BATCH: usize = 8192;
 /// What tantivy's writer starts with. With a single segment it grows as needed.
-const WRITER_BYTES: usize = 50_000_000;
+const WRITER_BYTES: usize = 5_000_000;
 
 pub struct Index {
     /// By the number that tantivy gives each. One segment keeps those numbers in this order.
@@ -30,7 +31,7 @@ pub struct Index {
     /// Stems, with their positions.
     pub(super) words: Field,
     /// Identifiers and filters, spelled as `terms` says.
-    pub(super) terms: Field,
+    pub(super) terms: TermTable,
     /// Each word as it is written, with its stem, in order. Prefixes and corrections are found here.
     pub(super) vocabulary: Vec<(CompactString, CompactString)>,
     pub(super) names: Names,
@@ -57,12 +58,10 @@ impl Index {
         } else {
             IndexRecordOption::WithFreqs
         };
-        let words = schema.add_text_field("words", field("words", record));
-        let terms = schema.add_text_field("terms", field("lines", IndexRecordOption::Basic));
+        let words = schema.add_text_field("words", field(record));
         let stemming = Stemming::default();
         let tokenizers = TokenizerManager::new();
         tokenizers.register("words", stemming.clone());
-        tokenizers.register("lines", Lines::default());
 
         let documents = documents::list(archive);
         let builder = tantivy::Index::builder()
@@ -72,26 +71,21 @@ impl Index {
             .single_segment_index_writer(RamDirectory::create(), WRITER_BYTES)
             .map_err(failure)?;
         let prepare = |document: &Document| {
-            let (text, keys) = needs.keys(archive, document);
-            let mut prepared = TantivyDocument::with_capacity(text.len() + keys.0.len() + 16);
-            for (field, value) in [(words, text), (terms, keys.0)]
-                .into_iter()
-                .filter(|(_, value)| !value.is_empty())
-            {
-                prepared.add_text(field, value);
+            let text = needs.text(archive, document);
+            let mut prepared = TantivyDocument::with_capacity(text.len() + 8);
+            if !text.is_empty() {
+                prepared.add_text(words, text);
             }
             prepared
         };
-        add_all(&mut writer, &documents, prepare).map_err(failure)?;
-        let reader = writer
-            .finalize()
-            .and_then(|index| {
-                index
-                    .reader_builder()
-                    .reload_policy(ReloadPolicy::Manual)
-                    .try_into()
-            })
-            .map_err(failure)?;
+        let (reader, terms) = rayon::join(
+            || {
+                add_all(&mut writer, &documents, prepare)?;
+                let reader = writer.finalize()?.reader_builder();
+                reader.reload_policy(ReloadPolicy::Manual).try_into()
+            },
+            || TermTable::of(&documents, |document| needs.terms(archive, document)),
+        );
 
         let mut vocabulary: Vec<_> = stemming
             .known
@@ -103,7 +97,7 @@ impl Index {
         vocabulary.sort_unstable();
         Ok(Self {
             documents,
-            searcher: reader.searcher(),
+            searcher: reader.map_err(failure)?.searcher(),
             words,
             terms,
             vocabulary,
@@ -112,11 +106,11 @@ impl Index {
     }
 }
 
-fn field(tokenizer: &str, record: IndexRecordOption) -> TextOptions {
+fn field(record: IndexRecordOption) -> TextOptions {
     let indexing = TextFieldIndexing::default()
-        .set_tokenizer(tokenizer)
+        .set_tokenizer("words")
         .set_index_option(record);
-    TextOptions::default().set_indexing_options(indexing.set_fieldnorms(record.has_freq()))
+    TextOptions::default().set_indexing_options(indexing)
 }
 
 /// Prepares each batch while the one before it is written.
@@ -162,52 +156,35 @@ struct Known {
 }
 
 impl Tokenizer for Stemming {
-    type TokenStream<'a> = Stream<'a, Box<dyn Iterator<Item = CompactString> + 'a>>;
+    type TokenStream<'a> = Stemmed<'a>;
 
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> Self::TokenStream<'a> {
-        let mut known = self.known.lock().expect("the indexer did not panic");
-        let stems = words(text).map(move |word| {
-            let Known { stemmer, stems } = &mut *known;
-            stems
-                .entry(word.into())
-                .or_insert_with(|| stemmer.of(word).into())
-                .clone()
-        });
-        Stream::new(&mut self.token, Box::new(stems))
+    fn token_stream<'a>(&'a mut self, text: &'a str) -> Stemmed<'a> {
+        self.token.reset();
+        Stemmed {
+            known: self.known.lock().expect("the indexer did not panic"),
+            token: &mut self.token,
+            words: Box::new(words(text)),
+        }
     }
 }
 
-/// A token for each line.
-#[derive(Clone, Default)]
-struct Lines(Token);
-
-impl Tokenizer for Lines {
-    type TokenStream<'a> = Stream<'a, std::str::SplitTerminator<'a, char>>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> Self::TokenStream<'a> {
-        Stream::new(&mut self.0, text.split_terminator('\n'))
-    }
-}
-
-struct Stream<'a, I> {
+struct Stemmed<'a> {
+    known: MutexGuard<'a, Known>,
     token: &'a mut Token,
-    texts: I,
+    words: Box<dyn Iterator<Item = &'a str> + 'a>,
 }
 
-impl<'a, I> Stream<'a, I> {
-    fn new(token: &'a mut Token, texts: I) -> Self {
-        token.reset();
-        Self { token, texts }
-    }
-}
-
-impl<I: Iterator<Item: AsRef<str>>> TokenStream for Stream<'_, I> {
+impl TokenStream for Stemmed<'_> {
     fn advance(&mut self) -> bool {
-        let Some(text) = self.texts.next() else {
+        let Some(word) = self.words.next() else {
             return false;
         };
+        let Known { stemmer, stems } = &mut *self.known;
+        let stem = stems
+            .entry(word.into())
+            .or_insert_with(|| stemmer.of(word).into());
         self.token.text.clear();
-        self.token.text.push_str(text.as_ref());
+        self.token.text.push_str(stem);
         self.token.position = self.token.position.wrapping_add(1);
         true
     }

@@ -12,6 +12,9 @@ use crate::category::Category;
 use crate::history::{History, Work};
 use crate::notes::{Entry, Facts};
 
+/// Those of most documents fit, so that their buffer never grows.
+const USUAL_TERM_BYTES: usize = 400;
+
 /// What a query can ask for. An index for that query alone leaves out the rest.
 pub struct Needs {
     words: bool,
@@ -45,13 +48,17 @@ impl Needs {
         }
     }
 
-    /// The folded text and the terms to index a document by.
-    pub fn keys(&self, archive: &Archive, document: &Document) -> (String, Terms) {
-        let mut text = String::new();
-        if self.words || self.hashes {
-            text = fold(&text_of(archive, document));
+    /// The folded text to index a document by.
+    pub fn text(&self, archive: &Archive, document: &Document) -> String {
+        if self.words {
+            fold(&text_of(archive, document))
+        } else {
+            String::new()
         }
-        let mut terms = Terms::default();
+    }
+
+    pub fn terms(&self, archive: &Archive, document: &Document) -> Terms {
+        let mut terms = Terms(String::with_capacity(USUAL_TERM_BYTES));
         if self.terms || matches!(document, Document::Component(_)) {
             Keys {
                 archive,
@@ -60,15 +67,12 @@ impl Needs {
             .add(document);
         }
         if self.hashes {
-            terms.hashes_in(&text);
+            terms.hashes_in(&text_of(archive, document));
         }
         if let Some(probes) = &self.probes {
             terms.retain(probes);
         }
-        if !self.words {
-            text.clear();
-        }
-        (text, terms)
+        terms
     }
 }
 

@@ -1,8 +1,8 @@
-//! Asks tantivy which documents match one term, and how well. `phrase.js` works the same scores out from the shards.
+//! Asks the index which documents match one term, and how well. `phrase.js` works the same scores out from the shards.
 
 use serde::Serialize;
 use tantivy::Score;
-use tantivy::query::{EnableScoring, PhraseQuery, Query, TermQuery, TermSetQuery};
+use tantivy::query::{EnableScoring, PhraseQuery, Query, TermQuery};
 use tantivy::schema::IndexRecordOption;
 
 use super::index::{Index, failure};
@@ -37,22 +37,22 @@ pub enum Spelling<'a> {
 }
 
 impl Index {
-    pub(super) fn match_identifiers(&self, probes: &[Probe]) -> Result<Scores> {
-        let (mut naming, mut mentioning) = (Vec::new(), Vec::new());
+    pub(super) fn match_identifiers(&self, probes: &[Probe]) -> Scores {
+        let mut scores: Scores = vec![0.0; self.documents.len()];
         for probe in probes {
-            for text in self.starting_with(self.terms, &probe.prefix)? {
-                let term = tantivy::Term::from_field_text(self.terms, &text);
-                match probe.accepts(&text) {
-                    Some(Role::Names) => naming.push(term),
-                    Some(Role::Mentions) => mentioning.push(term),
-                    None => {}
+            for (term, documents) in self.terms.starting_with(&probe.prefix) {
+                let score = match probe.accepts(term) {
+                    Some(Role::Names) => NAMED,
+                    Some(Role::Mentions) => MENTIONED,
+                    None => continue,
+                };
+                for &document in documents {
+                    let known = &mut scores[document as usize];
+                    *known = known.max(score);
                 }
             }
         }
-        let mut scores = vec![0.0; self.documents.len()];
-        self.raise(&mut scores, &TermSetQuery::new(naming), Some(NAMED))?;
-        self.raise(&mut scores, &TermSetQuery::new(mentioning), Some(MENTIONED))?;
-        Ok(scores)
+        scores
     }
 
     /// Raises the scores of the documents that have the term's words side by side.
@@ -165,7 +165,7 @@ impl Index {
             .vocabulary
             .partition_point(|(word, _)| word.as_str() < prefix)..]
             .iter();
-        let mut stems = self.starting_with(self.words, prefix)?;
+        let mut stems = self.stems_starting_with(prefix)?;
         stems.extend(
             written
                 .take_while(|(word, _)| word.starts_with(prefix))
@@ -184,10 +184,10 @@ impl Index {
         tantivy::Term::from_field_text(self.words, stem)
     }
 
-    fn starting_with(&self, field: tantivy::schema::Field, prefix: &str) -> Result<Vec<String>> {
+    fn stems_starting_with(&self, prefix: &str) -> Result<Vec<String>> {
         let mut found = Vec::new();
         for segment in self.searcher.segment_readers() {
-            let reader = segment.inverted_index(field).map_err(failure)?;
+            let reader = segment.inverted_index(self.words).map_err(failure)?;
             let mut terms = reader
                 .terms()
                 .range()

@@ -54,9 +54,9 @@ impl Terms {
         self.add("h", hex.get(..HASH_DIGITS).unwrap_or(hex), role);
     }
 
-    /// The hashes that stand in folded text.
+    /// The hashes that stand in a text.
     pub fn hashes_in(&mut self, text: &str) {
-        let runs = pattern!(r"(?-u)\b[0-9a-f]{7,64}\b")
+        let runs = pattern!(r"(?-u)\b[0-9a-fA-F]{7,64}\b")
             .find_iter(text)
             .map(|run| run.as_str());
         for hash in runs.filter(|run| run.contains(char::is_alphabetic)) {

@@ -1,6 +1,7 @@
 //! Stores sorted entries as a tree of small files that are named by their content. A look-up costs a few small fetches
 //! at any size, and a new release leaves most files as they were.
 
+use compact_str::CompactString;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,6 +13,7 @@ const FAN_OUT: usize = 64;
 const KEYS_PER_BOUNDARY: u64 = 32;
 /// The brackets, quotes and commas around an entry in JSON.
 const ENTRY_OVERHEAD: usize = 8;
+const USUAL_FILE_BYTES: usize = 1 << 15;
 
 /// Takes the path and the bytes of a file.
 pub type Emit<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
@@ -23,9 +25,9 @@ pub type Branch<K> = (K, String);
 pub struct Leaves<'a> {
     size: usize,
     emit: Emit<'a>,
-    entries: Vec<(String, String)>,
+    entries: Vec<(CompactString, CompactString)>,
     bytes: usize,
-    last_key: String,
+    last_key: CompactString,
     branches: Vec<Branch<String>>,
 }
 
@@ -36,7 +38,7 @@ impl<'a> Leaves<'a> {
             emit,
             entries: Vec::new(),
             bytes: 0,
-            last_key: String::new(),
+            last_key: CompactString::default(),
             branches: Vec::new(),
         }
     }
@@ -92,21 +94,29 @@ pub fn tree<K: Clone + Serialize>(
     while branches.len() > FAN_OUT {
         branches = branches
             .chunks(FAN_OUT)
-            .map(|node| Ok((node[0].0.clone(), store('n', &node, emit)?)))
+            .map(|node| Ok((node[0].0.clone(), store('n', &to_json(&node)?, emit)?)))
             .collect::<Result<_>>()?;
     }
     Ok(branches)
 }
 
 pub fn store_leaf(content: &impl Serialize, emit: Emit) -> Result<String> {
-    store('l', content, emit)
+    store('l', &to_json(content)?, emit)
+}
+
+pub fn to_json(content: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
+    serde_json::to_writer(&mut bytes, content).map_err(failure)?;
+    Ok(bytes)
 }
 
 /// Writes a leaf (`l`) or a node (`n`), and returns its name.
-fn store(kind: char, content: &impl Serialize, emit: Emit) -> Result<String> {
-    let mut bytes = Vec::with_capacity(1 << 15);
-    serde_json::to_writer(&mut bytes, content).map_err(failure)?;
-    let name = format!("{kind}{:012x}", xxh3_64(&bytes) >> 16);
-    emit(&format!("search/index/{name}.json"), &bytes)?;
+pub fn store(kind: char, bytes: &[u8], emit: Emit) -> Result<String> {
+    let name = format!("{kind}{:012x}", xxh3_64(bytes) >> 16);
+    emit(&path_of(&name), bytes)?;
     Ok(name)
+}
+
+pub fn path_of(name: &str) -> String {
+    format!("search/index/{name}.json")
 }

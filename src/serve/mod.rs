@@ -39,7 +39,8 @@ pub enum Event<'a> {
     },
     Built {
         site: &'a Site,
-        notes_read: usize,
+        /// `None` where the archive was kept as it is.
+        notes_read: Option<usize>,
         time: Duration,
         is_first: bool,
     },

@@ -1,16 +1,21 @@
-//! Builds the site again when its files have changed.
+//! Builds again as much of the site as an edit bears on.
+//!
+//! A note is read again when it or a setting for reading has changed. The archive and its index are made again when
+//! any note or setting of a project has. Any other edit only has the theme loaded again.
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 use std::time::Instant;
 
 use super::Event;
 use super::state::SharedState;
 use super::watch::Watcher;
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::load::{Loaded, Loader};
+use crate::load::{Inputs, Loaded, Loader};
 use crate::notes::Drafts;
 use crate::render::idle_theme_files;
+use crate::search::{self, OnDemand};
 use crate::site::Site;
 use crate::source::{File, Survey};
 
@@ -22,7 +27,17 @@ pub struct Rebuilder {
     elsewhere: Vec<PathBuf>,
     /// What the last build was made from.
     seen: Option<(Vec<File>, Vec<Diagnostic>)>,
+    linked: Option<Linked>,
+    /// Whether the reader has searched, and so probably will again.
+    is_searched: bool,
     state: Arc<SharedState>,
+}
+
+/// The part of a site that no theme bears on.
+struct Linked {
+    inputs: Inputs,
+    loaded: Loaded,
+    index: Arc<OnDemand>,
 }
 
 impl Rebuilder {
@@ -34,6 +49,8 @@ impl Rebuilder {
             loader: Loader::default(),
             elsewhere: Vec::new(),
             seen: None,
+            linked: None,
+            is_searched: false,
             state,
         })
     }
@@ -60,10 +77,24 @@ impl Rebuilder {
         let is_first = self.seen.is_none();
         self.seen = now;
 
-        let loaded = self.loader.load(&survey, Drafts::Shown);
-        let notes_read = loaded.notes_read;
-        let (site, diagnostics) = build(&survey, loaded);
+        let generation = jiff::Timestamp::now().as_nanosecond().to_string();
+        let inputs = Inputs::of(&survey);
+        let outdated = self.linked.take_if(|linked| linked.inputs != inputs);
+        let mut notes_read = None;
+        let linked = self.linked.get_or_insert_with(|| {
+            let loaded = self.loader.load(&survey, Drafts::Shown);
+            notes_read = Some(loaded.notes_read);
+            let (archive, addresses) = (Arc::clone(&loaded.archive), Arc::clone(&loaded.addresses));
+            let index = Arc::new(OnDemand::new(archive, addresses, generation.clone()));
+            Linked {
+                inputs,
+                loaded,
+                index,
+            }
+        });
+        let (site, diagnostics) = build(&survey, linked.loaded.clone());
         let mut state = self.state.get();
+        self.is_searched |= state.index.as_ref().is_some_and(|index| index.is_ready());
         state.errors = diagnostics
             .iter()
             .filter(|diagnostic| diagnostic.is_error())
@@ -75,7 +106,8 @@ impl Rebuilder {
         state.warnings = warnings.map(Diagnostic::to_string).collect();
         if site.is_some() {
             state.site.clone_from(&site);
-            state.generation = jiff::Timestamp::now().as_nanosecond().to_string();
+            state.index = Some(Arc::clone(&linked.index));
+            state.generation = generation;
         }
         // The old site is freed after the new one is up, so that nobody waits for it.
         let old = self.state.replace(state);
@@ -88,7 +120,11 @@ impl Rebuilder {
                 is_first,
             });
         }
-        drop(old);
+        if self.is_searched && site.is_some() {
+            let index = Arc::clone(&linked.index);
+            thread::spawn(move || index.file(search::MANIFEST));
+        }
+        drop((old, outdated));
     }
 
     /// Every file is watched before it is looked at, so that no edit falls between the two.

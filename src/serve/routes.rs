@@ -96,6 +96,11 @@ fn from_site(state: &State, site: &Site, uri: &Uri) -> Result<Response<Body>> {
         if let Some(resource) = site.file(&file)? {
             return send(state, StatusCode::OK, &file, resource);
         }
+        if let Some(index) = &state.index
+            && let Some(bytes) = index.file(&file)?
+        {
+            return send(state, StatusCode::OK, &file, Resource::Bytes(bytes));
+        }
     } else if uri.path() == "/" {
         return Ok(redirect(StatusCode::FOUND, base));
     } else if uri.path() == base.trim_end_matches('/') {

@@ -4,12 +4,15 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
+use crate::search::OnDemand;
 use crate::site::Site;
 
 #[derive(Clone, Default)]
 pub struct State {
     /// The last site that built.
     pub site: Option<Arc<Site>>,
+    /// That of `site`.
+    pub index: Option<Arc<OnDemand>>,
     /// Differs for each site, also across restarts, so that an open page knows when it is old.
     pub generation: String,
     pub errors: Vec<Diagnostic>,

@@ -5,7 +5,7 @@
 
 mod page;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -16,21 +16,20 @@ use crate::archive::Archive;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::render::{self, Content, Shared, Theme, ThemeFiles, View};
-use crate::search::{self, Emit, Index};
+use crate::search::{Emit, Index, Rows};
 use crate::source::{File, Survey};
 
 /// How many pages a thread takes at a time. Pages differ a thousandfold in cost, so large shares would be uneven.
 const PAGES_PER_TASK: usize = 64;
 
 pub struct Site {
-    pub archive: Archive,
-    addresses: Addresses,
+    pub archive: Arc<Archive>,
+    addresses: Arc<Addresses>,
     pub config: Config,
     theme: Theme,
     shared: Shared,
     pages: Vec<Page>,
     routes: OnceLock<HashMap<String, usize>>,
-    index_files: OnceLock<Result<HashMap<String, Vec<u8>>>>,
 }
 
 /// What a path of the site holds.
@@ -41,11 +40,11 @@ pub enum Resource<'a> {
 }
 
 impl Site {
-    pub fn new(survey: &Survey, archive: Archive, addresses: Addresses) -> Result<Self> {
+    pub fn new(survey: &Survey, archive: Arc<Archive>, addresses: Arc<Addresses>) -> Result<Self> {
         let theme_files = ThemeFiles::read(survey)?;
         let (config, shared) = (
             survey.config.clone(),
-            Shared::new(&archive, theme_files.has_version_1_scripts),
+            Shared::new(&archive, theme_files.needs),
         );
         let view = View {
             archive: &archive,
@@ -55,7 +54,7 @@ impl Site {
             root: "",
         };
         let theme = Theme::load(survey, theme_files, &view)?;
-        let pages = page::list(&archive, &addresses, &theme);
+        let pages = page::list(&archive, &addresses, &shared, &theme);
         let site = Self {
             archive,
             addresses,
@@ -64,7 +63,6 @@ impl Site {
             shared,
             pages,
             routes: OnceLock::new(),
-            index_files: OnceLock::new(),
         };
         site.refuse_static_clashes()?;
         Ok(site)
@@ -114,7 +112,11 @@ impl Site {
     }
 
     fn emit_index(&self, emit: Emit) -> Result<()> {
-        Index::build(&self.archive)?.export(&self.archive, &self.addresses, emit)
+        let rows = Rows {
+            archive: &self.archive,
+            addresses: &self.addresses,
+        };
+        Index::build(rows.archive)?.export(rows, emit)
     }
 
     /// The same as [`Self::emit`], without the search index.
@@ -151,30 +153,12 @@ impl Site {
         self.routes().contains_key(file)
     }
 
-    /// One file, by its path on disk.
+    /// One file, by its path on disk. Those of the search index are not among them.
     pub fn file(&self, file: &str) -> Result<Option<Resource<'_>>> {
-        if let Some(&at) = self.routes().get(file) {
-            return self.render(&self.pages[at]).map(Some);
+        match self.routes().get(file) {
+            Some(&at) => self.render(&self.pages[at]).map(Some),
+            None => Ok(None),
         }
-        if !file.starts_with(search::MANIFEST.trim_end_matches(".json")) {
-            return Ok(None);
-        }
-        match self.index_files.get_or_init(|| self.index_in_memory()) {
-            Ok(files) => Ok(files.get(file).cloned().map(Resource::Bytes)),
-            Err(error) => Err(error.clone()),
-        }
-    }
-
-    fn index_in_memory(&self) -> Result<HashMap<String, Vec<u8>>> {
-        let files = Mutex::new(HashMap::default());
-        self.emit_index(&|path, bytes| {
-            files
-                .lock()
-                .expect("no holder panics")
-                .insert(path.to_owned(), bytes.to_vec());
-            Ok(())
-        })?;
-        Ok(files.into_inner().expect("no holder panics"))
     }
 
     fn routes(&self) -> &HashMap<String, usize> {

@@ -9,7 +9,7 @@ use crate::answer;
 use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::notes::Few;
 use crate::render::{
-    self, ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Theme, numbered,
+    self, ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Shared, Theme, numbered,
 };
 
 /// The most that the sitemap protocol allows in one file.
@@ -87,7 +87,7 @@ impl Page {
     }
 }
 
-pub fn list(archive: &Archive, addresses: &Addresses, theme: &Theme) -> Vec<Page> {
+pub fn list(archive: &Archive, addresses: &Addresses, shared: &Shared, theme: &Theme) -> Vec<Page> {
     let mut list = PageList {
         archive,
         addresses,
@@ -104,7 +104,7 @@ pub fn list(archive: &Archive, addresses: &Addresses, theme: &Theme) -> Vec<Page
         list.add_release(id);
     }
     for id in archive.components.all.ids() {
-        list.add_component(id);
+        list.add_component(id, shared);
     }
     for path in theme.files.by_path.keys() {
         list.add(path, Kind::ThemeFile);
@@ -216,13 +216,14 @@ impl PageList<'_> {
         );
     }
 
-    fn add_component(&mut self, id: ComponentId) {
+    fn add_component(&mut self, id: ComponentId, shared: &Shared) {
+        let history = shared.history(self.archive, id);
         let base = self.addresses.component(id);
-        for (number, page) in render::history_pages(self.archive, id).iter().enumerate() {
+        for (number, page) in history.pages.iter().enumerate() {
             self.add([base, &page.path].concat(), Kind::Component(id, number));
-            if let Some(alias) = &page.alias {
-                self.add([base, alias].concat(), Kind::Forward(base.into()));
-            }
+        }
+        for alias in &history.aliases {
+            self.add([base, alias].concat(), Kind::Forward(base.into()));
         }
     }
 

@@ -110,18 +110,19 @@ impl Survey {
 
     /// Every file that the site is made from.
     pub fn files(&self) -> impl Iterator<Item = &File> {
+        let theme = self.theme.iter().map(|(_, file)| file);
+        self.settings.iter().chain(self.content()).chain(theme)
+    }
+
+    /// Those that are neither settings nor of the theme.
+    pub fn content(&self) -> impl Iterator<Item = &File> {
         let notes = self
             .projects
             .values()
             .flat_map(|project| project.notes.iter().chain(&project.history))
             .chain(&self.introduction);
         let notes = notes.flat_map(|note| [&note.file].into_iter().chain(&note.sidecar));
-        let theme = self.theme.iter().map(|(_, file)| file);
-        self.settings
-            .iter()
-            .chain(notes)
-            .chain(&self.attachments)
-            .chain(theme)
+        notes.chain(&self.attachments).chain(&self.passed_over)
     }
 
     /// Settings with a mistake count as empty, so that one run can report the other files' mistakes too.

@@ -25,6 +25,9 @@ test("an edit reloads the page where it was, and reaches the search", async (t) 
   assert.equal(await page.evaluate(() => scrollY), 1500);
   await page.goto(`${url}search/?q=walrus`);
   assert.deepEqual(await results(page), ["walrus 0"]);
+  site.write("content/1.0.0.md", note("one more walrus"));
+  await page.getByText("one more").waitFor();
+  assert.deepEqual(await results(page), ["one more walrus 0"]);
 });
 
 test("an error lies over the page until it is mended, also from the start", async (t) => {

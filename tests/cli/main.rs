@@ -13,6 +13,7 @@ mod facts;
 mod feeds;
 mod formats;
 mod git;
+mod growth;
 mod has;
 mod hostile;
 mod init;

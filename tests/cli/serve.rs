@@ -193,14 +193,24 @@ fn follows_edits(options: &[&str]) {
     fs::remove_file(site.path("content/b.md")).unwrap();
     rebuilds(&["4 releases", "0 notes parsed"]);
     save("config.toml", "title = \"Late\"");
-    rebuilds(&[]);
+    rebuilds(&["nothing relinked"]);
     has(&server.get("/"), &["<h1>Late</h1>"]);
     site.write("draft/default/templates/home.html", "first");
     fs::rename(site.path("draft"), site.path("themes")).unwrap();
     rebuilds(&[]);
     save("themes/default/templates/home.html", "second");
-    rebuilds(&[]);
+    rebuilds(&["nothing relinked"]);
     has(&server.get("/"), &["second"]);
+    save(
+        "themes/default/templates/home.html",
+        "{{ projects[0].project.title }}",
+    );
+    rebuilds(&["nothing relinked"]);
+    save("config.toml", "projects.main.title = \"Till\"");
+    lacks(&server.wait_for("0 notes parsed"), &["nothing relinked"]);
+    has(&server.get("/"), &["Till"]);
+    save("config.toml", "projects.new.repository = \"acme/till\"");
+    rebuilds(&["1 note parsed"]);
 }
 
 #[test]

@@ -7,8 +7,9 @@ mod reworded;
 mod rule;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use self::inferred::Inference;
 use super::reports::Reports;
@@ -96,10 +97,13 @@ fn declared(code: Code, issues: &Issues, diagnostics: &mut Vec<Diagnostic>) -> V
     // A pair in the site's settings holds for every project, so it is wrong only if it fits none.
     let mut by_pair: BTreeMap<(&String, &String), Vec<Join>> = BTreeMap::new();
     for (id, project) in code.catalog.projects.iter() {
+        let mut seen = HashSet::default();
         let in_notes = project
             .releases
             .iter()
-            .flat_map(|&release| &code.catalog.releases[release].facts.backports);
+            .flat_map(|&release| &code.catalog.releases[release].facts.backports)
+            .filter(|&table| seen.insert(Arc::as_ptr(table)))
+            .flat_map(|table| table.iter());
         for (backport, original) in project.config.backports.iter().chain(in_notes) {
             let joins = by_pair.entry((backport, original)).or_default();
             let Some(&original) = changes_named(original, id, code, issues).first() else {

@@ -16,25 +16,11 @@ impl Inference<'_> {
     /// Many projects cite the original's number in a patch's notes, and write the sentence anew.
     pub fn by_pull_request(&self) -> Vec<Join> {
         let mut joins = Vec::new();
-        for (backport, change) in self.code.changes.all.iter() {
-            let group = change
-                .pull_request
-                .as_ref()
-                .map_or(&[][..], |item| self.code.changes.of_pull_request(item));
-            if group.len() > MAX_GROUP {
-                continue;
-            }
-            if let Some(&original) = group
-                .iter()
-                .rfind(|&&original| self.is_same_fix(backport, original))
-            {
-                joins.push(Join {
-                    backport,
-                    original,
-                    reason: Reason::SamePullRequest,
-                });
-            }
+        let groups = self.code.changes.by_pull_request();
+        for group in groups.filter(|group| (2..=MAX_GROUP).contains(&group.len())) {
+            joins.extend(self.to_newest_same_fix(group, Reason::SamePullRequest));
         }
+        joins.sort_by_key(|join| join.backport);
         joins
     }
 
@@ -50,21 +36,21 @@ impl Inference<'_> {
         }
         let mut joins = Vec::new();
         for group in groups.values().filter(|group| group.len() <= MAX_FIXES) {
-            for &backport in group {
-                let mut newest_first = group.iter().copied().rev();
-                if let Some(original) =
-                    newest_first.find(|&original| self.is_same_fix(backport, original))
-                {
-                    joins.push(Join {
-                        backport,
-                        original,
-                        reason: Reason::SameAdvisory,
-                    });
-                }
-            }
+            joins.extend(self.to_newest_same_fix(group, Reason::SameAdvisory));
         }
         joins.sort_by_key(|join| join.backport);
         joins
+    }
+
+    fn to_newest_same_fix(&self, group: &[ChangeId], reason: Reason) -> impl Iterator<Item = Join> {
+        group.iter().filter_map(move |&backport| {
+            let &original = group.iter().rfind(|&&it| self.is_same_fix(backport, it))?;
+            Some(Join {
+                backport,
+                original,
+                reason,
+            })
+        })
     }
 
     /// A change in a release that has the first one already is a second fix, and no other wording of it.

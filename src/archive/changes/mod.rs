@@ -124,6 +124,11 @@ impl Changes {
         &self.with_dependencies[project]
     }
 
+    /// The changes of each pull request, in no order.
+    pub fn by_pull_request(&self) -> impl Iterator<Item = &[ChangeId]> {
+        self.by_pull_request.values().map(|changes| &changes[..])
+    }
+
     pub fn of_pull_request(&self, item: &ForgeItem) -> &[ChangeId] {
         self.by_pull_request
             .get(item)

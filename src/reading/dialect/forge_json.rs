@@ -1,8 +1,10 @@
 //! Releases as the APIs of GitHub and GitLab return them: one object, an array, or several of either in a row.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -16,7 +18,7 @@ use crate::reading::Input;
 use crate::reading::body::{self, Habits};
 use crate::reference::{Forge, Repository, is_web_address};
 use crate::release_name::{ReleaseName, Tag, former_version};
-use crate::text::{line_at, normalized, one_line, pattern};
+use crate::text::{normalized, one_line, pattern};
 use crate::version::Version;
 
 pub const DIALECT: Dialect = Dialect {
@@ -63,8 +65,19 @@ fn read(input: &Input) -> Result<Note> {
         .iter()
         .filter_map(|release| Tag::parse_known(&release.tag_name));
     let tagged = Tagged::among(tags.map(|tag| tag.version).collect());
+    let tag_lines = LazyCell::new(|| tag_lines(input.text));
     for release in &releases {
-        release.add_to(&mut note, input, &tagged);
+        let mut problems = Vec::new();
+        match release.section(input, &tagged, &mut problems) {
+            Ok(section) => note.sections.push(section),
+            Err(problem) => problems.push(problem),
+        }
+        for problem in problems {
+            let line = tag_lines.get(release.tag_name.as_str()).copied();
+            let message = format!("release `{}`: {}", release.tag_name, problem.message);
+            note.diagnostics
+                .push(Diagnostic { message, ..problem }.on_line(line.unwrap_or(1)));
+        }
     }
     if releases.len() < value_count {
         let what = if note.sections.is_empty() {
@@ -80,6 +93,19 @@ fn read(input: &Input) -> Result<Note> {
             .push(Diagnostic::warning(message, remedy).on_line(1));
     }
     Ok(note)
+}
+
+/// The line on which each tag first stands.
+fn tag_lines(json: &str) -> HashMap<&str, usize> {
+    let mut lines = HashMap::default();
+    let (mut line, mut counted) = (1, 0);
+    for found in pattern!(r#""(?:tag_name|tagName)"\s*:\s*"([^"]*)""#).captures_iter(json) {
+        let start = found.get_match().start();
+        line += json[counted..start].matches('\n').count();
+        counted = start;
+        lines.entry(found.extract::<1>().1[0]).or_insert(line);
+    }
+    lines
 }
 
 fn flatten(value: Value, values: &mut Vec<Value>) {
@@ -113,22 +139,6 @@ fn is_date(version: &Version) -> bool {
 }
 
 impl Release {
-    fn add_to(&self, note: &mut Note, input: &Input, tagged: &Tagged) {
-        let mut problems = Vec::new();
-        match self.section(input, tagged, &mut problems) {
-            Ok(section) => note.sections.push(section),
-            Err(problem) => problems.push(problem),
-        }
-        for problem in problems {
-            let tag = input.text.find(&format!("\"{}\"", self.tag_name));
-            let message = format!("release `{}`: {}", self.tag_name, problem.message);
-            note.diagnostics.push(
-                Diagnostic { message, ..problem }
-                    .on_line(tag.map_or(1, |at| line_at(input.text, at))),
-            );
-        }
-    }
-
     /// A name is free text, so it counts only where no tag has its version. "Nightly build of 1.1.0" is not 1.1.0.
     fn identify(&self, name: Option<&ReleaseName>, tagged: &Tagged) -> Result<(Tag, Rule)> {
         let is_rolling = pattern!(r"(?i)nightly|continuous|canary|snapshot|^(edge|tip|dev)$")
@@ -183,7 +193,7 @@ impl Release {
         let repository = facts
             .home
             .clone()
-            .or_else(|| input.config.repository.clone());
+            .or_else(|| input.settings.repository.clone());
         // GitLab renders a release's description as it does a file.
         let is_gitlab = repository.as_ref().and_then(Repository::forge) == Some(Forge::GitLab);
         let markup = Markup {

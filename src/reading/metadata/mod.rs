@@ -3,7 +3,8 @@
 mod shared_keys;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
@@ -16,6 +17,9 @@ use crate::notes::{Facts, Note, Rule, Section};
 use crate::reference::Repository;
 use crate::release_name::Tag;
 use crate::version::Version;
+
+/// Each hint is looked for among all releases of the file, so only this many tables get one.
+const MAX_HINTS: usize = 20;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -37,13 +41,16 @@ pub struct Metadata {
     repository: Option<Repository>,
     pub(super) dialect: Option<Dialect>,
     #[serde(deserialize_with = "filter::one_line")]
-    backports: BTreeMap<String, String>,
+    backports: Arc<BTreeMap<String, String>>,
     #[serde(alias = "bundles", deserialize_with = "filter::one_line")]
     bundled: BTreeMap<String, String>,
     /// For a file of many releases: the same keys, by version.
     releases: BTreeMap<String, Metadata>,
+    /// The keys of `releases`.
+    #[serde(skip)]
+    keys: OnceLock<BTreeMap<Version, String>>,
     #[serde(deserialize_with = "filter::printable")]
-    extra: Extra,
+    extra: Arc<Extra>,
     /// The address that a blog gave the note, which often holds its date.
     #[serde(skip)]
     pub(super) path: Option<String>,
@@ -78,10 +85,11 @@ impl Metadata {
             package: self.package.or(other.package),
             repository: self.repository.or(other.repository),
             dialect: self.dialect.or(other.dialect),
-            backports: other.backports.into_iter().chain(self.backports).collect(),
+            backports: laid_over(&other.backports, &self.backports),
             bundled: other.bundled.into_iter().chain(self.bundled).collect(),
             releases: other.releases.into_iter().chain(self.releases).collect(),
-            extra: other.extra.into_iter().chain(self.extra).collect(),
+            keys: OnceLock::new(),
+            extra: laid_over(&other.extra, &self.extra),
             path: self.path.or(other.path),
         }
     }
@@ -93,10 +101,13 @@ impl Metadata {
     }
 
     fn of(&self, version: &Version) -> Option<&Self> {
-        self.releases
-            .iter()
-            .find(|(key, _)| names(key, version))
-            .map(|(_, own)| own)
+        let keys = self.keys.get_or_init(|| {
+            let first_last = self.releases.keys().rev();
+            first_last
+                .filter_map(|key| Some((version_of(key)?, key.clone())))
+                .collect()
+        });
+        self.releases.get(keys.get(version)?)
     }
 
     pub(super) fn apply(&self, note: &mut Note) {
@@ -104,23 +115,18 @@ impl Metadata {
         for section in &mut note.sections {
             self.apply_to(section, is_only_release);
         }
-        for key in self.releases.keys() {
-            if !note
-                .sections
-                .iter()
-                .any(|section| names(key, &section.version))
-            {
-                let hint = did_you_mean(
-                    key,
-                    note.sections.iter().map(|section| section.version.as_str()),
-                );
-                let message =
-                    format!("metadata describes release {key}, which this file does not hold");
-                note.diagnostics.push(Diagnostic::warning(
-                    message,
-                    format!("{hint}correct or remove that table"),
-                ));
+        let held: BTreeSet<_> = note.sections.iter().map(|it| &it.version).collect();
+        let mut strays = Vec::from_iter(self.releases.keys());
+        strays.retain(|key| version_of(key).is_none_or(|version| !held.contains(&version)));
+        for (at, key) in strays.into_iter().enumerate() {
+            let mut hint = String::new();
+            if at < MAX_HINTS {
+                hint = did_you_mean(key, note.sections.iter().map(|it| it.version.as_str()));
             }
+            note.diagnostics.push(Diagnostic::warning(
+                format!("metadata describes release {key}, which this file does not hold"),
+                format!("{hint}correct or remove that table"),
+            ));
         }
     }
 
@@ -153,8 +159,12 @@ impl Metadata {
             (facts.draft, facts.status_rule) = (draft, Some(Rule::Metadata));
         }
         override_with(&mut facts.repository, &self.repository);
-        facts.backports.extend(self.backports.clone());
-        facts.extra.extend(self.extra.clone());
+        if !self.backports.is_empty() {
+            facts.backports.push(Arc::clone(&self.backports));
+        }
+        if !self.extra.is_empty() {
+            facts.extra.push(Arc::clone(&self.extra));
+        }
     }
 
     /// What can only be true of one release.
@@ -188,6 +198,13 @@ fn override_with<T: Clone>(value: &mut Option<T>, stated: &Option<T>) {
     }
 }
 
-fn names(key: &str, version: &Version) -> bool {
-    Tag::parse_known(key).is_some_and(|tag| tag.version == *version)
+fn laid_over<T: Clone>(
+    under: &BTreeMap<String, T>,
+    over: &BTreeMap<String, T>,
+) -> Arc<BTreeMap<String, T>> {
+    Arc::new(under.clone().into_iter().chain(over.clone()).collect())
+}
+
+fn version_of(key: &str) -> Option<Version> {
+    Some(Tag::parse_known(key)?.version)
 }

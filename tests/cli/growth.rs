@@ -1,0 +1,147 @@
+//! Output grows with the input, and no faster. These tests count bytes; `benches` times the same shapes.
+
+use crate::driver::{Site, has, lacks};
+
+/// Four times the notes may give this many times the bytes. Their square would give sixteen.
+const MOST: f64 = 5.0;
+
+fn notes(count: usize, release: impl Fn(usize) -> String) -> Site {
+    Site::in_repository(&(0..count).map(release).collect::<String>())
+}
+
+/// Gives the larger site.
+#[track_caller]
+fn grows_linearly(count: usize, site: impl Fn(usize) -> Site) -> Site {
+    let [small, large] = [count, 4 * count].map(|count| site(count).built());
+    let (before, after) = (small.output(), large.output());
+    for folder in ["issues/", "components/", "releases/", "compare/", "search/"] {
+        let [before, after] = [&before, &after].map(|output| {
+            let inside = output.iter().filter(|(name, _)| name.starts_with(folder));
+            inside.map(|(_, bytes)| bytes.len() as f64).sum::<f64>()
+        });
+        assert!(
+            after <= MOST * before,
+            "{folder} grew from {before} to {after} bytes"
+        );
+    }
+    large
+}
+
+#[test]
+fn an_issue_names_a_run_of_streams_by_its_ends() {
+    let site = grows_linearly(60, |count| {
+        notes(count, |at| {
+            format!("## 1.{at}.0\n- SHOP-{}: Mend door {at}\n", at + 1)
+        })
+    });
+    has(
+        &site.page("issues/shop-8.html"),
+        &[">1.8.0</a> and the start of each later stream up to 1.239."],
+    );
+}
+
+#[test]
+fn a_run_of_streams_ends_at_one_that_lacks_the_fix() {
+    let later: String = (3..9).map(|at| format!("## 1.{at}.0\n")).collect();
+    let site = Site::of(&format!(
+        "## 1.0.0\n## 1.1.0\n- SHOP-1: a\n- SHOP-2: b\n## 1.2.0\n{later}"
+    ));
+    site.write(
+        "content/shop/CHANGELOG.toml",
+        "releases.\"1.5.0\".previous = \"1.0.0\"\nreleases.\"1.6.0\".previous = \"1.4.0\"",
+    );
+    has(
+        &site.built().page("issues/shop-1.html"),
+        &[
+            "up to 1.4, <a",
+            ">1.6.0</a> and the start of each later stream up to 1.8.",
+        ],
+    );
+}
+
+#[test]
+fn a_page_of_a_component_links_to_those_near_it() {
+    let site = grows_linearly(80, |count| {
+        notes(count, |at| {
+            let lines = (0..4).map(|door| format!("- fix(core): Mend door {at} {door}\n"));
+            format!("## 1.{at}.0\n{}", lines.collect::<String>())
+        })
+    });
+    let page = site.page("components/shop/core/1.200/");
+    has(
+        &page,
+        &[">1.319</a>", "…", "core/1.224/", "core/1.176/", "core/1.0/"],
+    );
+    lacks(&page, &["core/1.225/", "core/1.175/"]);
+}
+
+#[test]
+fn a_stream_of_a_short_history_has_its_address_too() {
+    let site = notes(3, |at| {
+        format!("## 1.{at}.0\n- fix(core): Mend door {at}\n")
+    })
+    .built();
+    has(
+        &site.page("components/shop/core/1.0/"),
+        &["url=../../../../components/shop/core/\""],
+    );
+}
+
+#[test]
+fn a_chain_of_backports_shows_its_newest_links_and_its_own() {
+    let site = grows_linearly(64, |count| {
+        notes(count, |at| {
+            let (minor, own) = (count - at, at + 2);
+            format!(
+                "## 1.{minor}.1\n- SHOP-{own}: Mend {at} (backport of #{}) (#{own})\n",
+                own - 1
+            )
+        })
+    });
+    let page = site.page("issues/shop-200.html");
+    has(
+        &page,
+        &[
+            ">1.58.1</a>",
+            ">1.256.1</a>",
+            "leaves out 215 older streams",
+            "And 215 older backports",
+        ],
+    );
+    lacks(&page, &["not found in this archive"]);
+    site.answers("SHOP-200", &[("1.1.1", "yes")]);
+}
+
+#[test]
+fn a_change_that_every_release_lists() {
+    grows_linearly(100, |count| {
+        notes(count, |at| {
+            format!(
+                "## 1.{}.{}\n- SHOP-1: Update the tills (#1)\n",
+                at / 20,
+                at % 20
+            )
+        })
+    });
+}
+
+#[test]
+fn a_product_that_ships_each_release_of_its_upstream() {
+    let site = grows_linearly(64, |count| {
+        let version = |at: usize| format!("1.{}.{}", at / 8, at % 8);
+        let site = notes(count, |at| {
+            format!("## {}\n- SHOP-{}: Mend door {at}\n", version(at), at + 1)
+        });
+        for at in 0..count {
+            let note = format!("+++\nbundled.shop = \"{}\"\n+++\n- Move on", version(at));
+            site.write(&format!("content/mall/{}.md", version(at)), note);
+        }
+        site
+    });
+    has(
+        &site.page("issues/shop-9.html"),
+        &[
+            r#""1.1.0":["yes","That follows from the version of shop that it ships. 1.1.0 lists it."]"#,
+        ],
+    );
+}
