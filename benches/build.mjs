@@ -2,7 +2,7 @@
 
 import fs from "node:fs";
 import { binary, filesIn, repository, Site, temporaryFolder } from "../tests/support/site.js";
-import { inTurn, run, seconds, size, table } from "./measure.mjs";
+import { bytesIn, inTurn, median, run, seconds, size, table } from "./measure.mjs";
 
 /** Returns the folders of the built sites, which are on tmpfs. */
 export function measureBuilds(site, tenfold, releases) {
@@ -43,15 +43,19 @@ export function measureBuilds(site, tenfold, releases) {
       row("relsite, to a disk again after one new release", again),
     ],
   );
-  const contents = (name, folder) => {
-    const sizes = filesIn(folder).map((file) => fs.statSync(`${folder}/${file}`).size);
-    return [name, sizes.length.toLocaleString("en"), size(sizes.reduce((sum, bytes) => sum + bytes))];
-  };
+  const ratios = ours.times.map((time, round) => time / plain.times[round]);
+  const spread = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((it) => it.toFixed(2));
+  table(["relsite's time against plain Hugo's, by round", "lowest", "highest"], [spread]);
+
+  const contents = (name, folder) => [name, filesIn(folder).length.toLocaleString("en"), size(bytesIn(folder))];
+  const parts = ["issues", "releases", "search", "components", "compare"].filter((it) =>
+    fs.existsSync(`${outputs.relsite}/${it}`),
+  );
   table(
     ["output", "files", "size"],
     [
       contents("relsite's site", outputs.relsite),
-      contents("its search index", `${outputs.relsite}/search`),
+      ...parts.map((it) => contents(`its \`${it}/\``, `${outputs.relsite}/${it}`)),
       contents("Pagefind's index", `${outputs.peers}/pagefind`),
     ],
   );

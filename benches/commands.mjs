@@ -6,6 +6,8 @@ import { binary } from "../tests/support/site.js";
 import { inTurn, median, ROUNDS, run, seconds, size, table } from "./measure.mjs";
 
 const EDITS = 200;
+/** Of each other kind. */
+const FEW_EDITS = 11;
 
 export async function measureCommands(site, releases) {
   const middle = releases[releases.length >> 1];
@@ -33,22 +35,50 @@ async function firstPage(site, release) {
   return ["`serve`, start to first page", seconds(median(times))];
 }
 
-/** Each edit is to a second note of the release, so that the archive may be in any format. */
 async function edits(site, release) {
   const server = await site.serve();
-  const [times, held] = [[], []];
-  for (let edit = 1; edit <= EDITS; edit++) {
-    const [start, text] = [performance.now(), `Edit number ${edit} of the benchmark`];
-    site.write(`content/${release.project}/edited.md`, `# ${release.version}\n\n- ${text}\n`);
-    while (!(await (await fetch(server.url + release.url)).text()).includes(text)) await sleep(10);
-    times.push((performance.now() - start) / 1000);
+  let count = 0;
+  /** Saves a file with new words in it, and gives the seconds until the release's page has them. */
+  const save = async (name, around) => {
     await sleep(200);
+    const [start, text] = [performance.now(), `Edit number ${++count} of the benchmark`];
+    site.write(name, around(text));
+    while (!(await (await fetch(server.url + release.url)).text()).includes(text)) await sleep(10);
+    return (performance.now() - start) / 1000;
+  };
+  // It is a second note of the release, so that the archive may be in any format.
+  const saveNote = () => save(`content/${release.project}/edited.md`, (text) => `# ${release.version}\n\n- ${text}\n`);
+  const saveTemplate = () =>
+    save(
+      "themes/default/templates/base.html",
+      (text) => `{% extends "builtin/base.html" %}{% block footer %}${text}{% endblock %}`,
+    );
+  const searchAfterSave = async () => {
+    await saveNote();
+    const start = performance.now();
+    await (await fetch(`${server.url}search/index.json`)).json();
+    return (performance.now() - start) / 1000;
+  };
+
+  const [times, held] = [[], []];
+  while (times.length < EDITS) {
+    times.push(await saveNote());
     held.push(Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]) * 1024);
   }
-  server.close();
   const [early, late] = [held.slice(0, 20), held.slice(-20)].map(median);
-  return [
-    ["`serve`, save to visible", seconds(median(times))],
+  const rows = [
+    ["`serve`, a saved note is visible", seconds(median(times))],
     [`\`serve\`, memory over the first and last 20 of ${EDITS} edits`, `${size(early)}, ${size(late)}`],
+    ["`serve`, from then until the search has its index", await typical(searchAfterSave)],
+    ["`serve`, a saved template is visible", await typical(saveTemplate)],
   ];
+  server.close();
+  return rows;
+}
+
+/** @param {() => Promise<number>} measure */
+async function typical(measure) {
+  const times = [];
+  while (times.length < FEW_EDITS) times.push(await measure());
+  return seconds(median(times));
 }

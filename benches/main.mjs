@@ -7,6 +7,7 @@ import { inventArchive } from "../tests/support/archive.js";
 import { binary, Site } from "../tests/support/site.js";
 import { measureBuilds } from "./build.mjs";
 import { measureCommands } from "./commands.mjs";
+import { measureGrowth } from "./growth.mjs";
 import { measureImports } from "./history.mjs";
 import { measureComparison, measureLongPage, measureSearch } from "./reader.mjs";
 
@@ -39,6 +40,7 @@ console.log(`${versions.join(", ")}; ${os.availableParallelism()} cores of ${os.
 
 const outputs = measureBuilds(site, tenfold, releases);
 await measureCommands(site, releases);
+measureGrowth();
 if (process.env.CLONES) measureImports(process.env.CLONES.split(" "));
 await measureSearch(outputs, tenfold, releases);
 await measureComparison(outputs.relsite, releases);

@@ -1,6 +1,8 @@
 // Times commands, and prints what was measured.
 
 import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { filesIn } from "../tests/support/site.js";
 
 export const ROUNDS = 5;
 
@@ -12,6 +14,10 @@ export const seconds = (value) => `${value.toFixed(2)} s`;
 
 /** @param {number} bytes */
 export const size = (bytes) => (bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${Math.round(bytes / 1e6)} MB`);
+
+/** @param {string} folder */
+export const bytesIn = (folder) =>
+  filesIn(folder).reduce((sum, file) => sum + fs.statSync(`${folder}/${file}`).size, 0);
 
 /**
  * The seconds that a command takes, and the most bytes of memory that it holds.
@@ -33,6 +39,7 @@ export function run(command, environment = {}) {
 export function inTurn(contenders, rounds = ROUNDS) {
   const runs = Array.from({ length: rounds }, () => contenders.map((contender) => contender()));
   return contenders.map((_, at) => ({
+    times: runs.map((round) => round[at].time),
     time: median(runs.map((round) => round[at].time)),
     memory: median(runs.map((round) => round[at].memory)),
   }));

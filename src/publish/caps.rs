@@ -17,7 +17,7 @@ pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
     let mut notes = Vec::new();
     if files.len() > CLOUDFLARE_FILES {
         notes.push(format!(
-            "Cloudflare Pages takes at most {} files; {remedy}",
+            "Cloudflare Pages takes at most {} files on its free plan; {remedy}",
             thousands(CLOUDFLARE_FILES)
         ));
     }

@@ -19,6 +19,8 @@ const MAX_LISTED: usize = 50;
 const MAX_OTHERS: usize = 40;
 /// From this many streams in a row that have it from their start, only the first and the last are named.
 const MIN_RUN: usize = 3;
+/// Up to this many streams that have it through an upstream are each named, with the version that they ship.
+const MAX_ROUTES: usize = 10;
 
 impl View<'_> {
     /// One issue, or those that share a page.
@@ -131,8 +133,7 @@ impl View<'_> {
         let follows = |a: &&FirstRelease, b: &&FirstRelease| {
             let mut releases = archive[b.stream].releases.iter();
             a.stream.index() + 1 == b.stream.index()
-                && a.via.is_empty()
-                && b.via.is_empty()
+                && (firsts.len() > MAX_ROUTES || (a.via.is_empty() && b.via.is_empty()))
                 && releases.find(|&&id| archive[id].is_shipped()) == Some(&b.release)
         };
         let mut html = Html::new(self.root);
