@@ -5,7 +5,10 @@ use std::path::Path;
 use crate::driver::{REPOSITORY, Site, files_in, has};
 
 /// Their examples build on each other.
-const GUIDES: [&str; 1] = ["products.md"];
+const GUIDES: [&str; 3] = ["library.md", "branches.md", "products.md"];
+
+const GIT_SETTINGS: &str =
+    "export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=a GIT_COMMITTER_NAME=a EMAIL=a@example.org";
 
 /// An example is a fenced block whose first line is a comment with its path.
 #[test]
@@ -43,19 +46,54 @@ fn every_example_of_settings_or_templates_builds() {
     assert!(tried >= 5);
 }
 
-/// Follows a guide from an empty folder. A block that begins with a path in a comment is a file to save, and a `console`
-/// block has commands, each with lines that its output contains.
-fn follow(guide: &str) -> Site {
-    let text = std::fs::read_to_string(Path::new(REPOSITORY).join("docs").join(guide)).unwrap();
+fn page(name: &str) -> String {
+    std::fs::read_to_string(Path::new(REPOSITORY).join("docs").join(name)).unwrap()
+}
+
+/// The text of a page from this heading to the next.
+fn section(name: &str, heading: &str) -> String {
+    let text = page(name);
+    let mut is_in_fence = false;
+    let lines = text.lines().skip_while(|&line| line != heading).skip(1);
+    let own = lines.take_while(|line| {
+        is_in_fence ^= line.starts_with("```");
+        is_in_fence || !line.starts_with('#')
+    });
+    own.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Follows a text from an empty folder. An `sh` block is run, and a `console` block has commands, each with lines that
+/// its output contains. Any other block begins with a path in a comment: it is a file to save or, under `public/`, lines
+/// that the build writes there.
+fn follow(text: &str) -> Site {
     let fence = regex::Regex::new(r"(?s)```(\w+)\n(.*?)```").unwrap();
-    let file = regex::Regex::new(r"(?s)^(?:#|//|<!--) (\S+)(?: -->)?\n(.*)").unwrap();
+    let file = regex::Regex::new(r"(?s)^(?:#|//|<!--|\{#) (\S+)(?: -->| #\})?\n(.*)").unwrap();
     let word = regex::Regex::new(r"'([^']*)'|(\S+)").unwrap();
     let site = Site::new(&[]);
-    let mut commands = 0;
-    for (_, [language, block]) in fence.captures_iter(&text).map(|it| it.extract()) {
+    let mut checks = 0;
+    for (_, [language, block]) in fence.captures_iter(text).map(|it| it.extract()) {
+        if language == "sh" {
+            site.shell(&format!("set -e\n{GIT_SETTINGS}\n{block}"))
+                .succeeds();
+            continue;
+        }
         if language != "console" {
             let (_, [path, content]) = file.captures(block).expect(block).extract();
-            site.write(path, content);
+            if let Some(inside) = path.strip_prefix("public/") {
+                site.run(&["build"]).succeeds();
+                let files = site
+                    .output()
+                    .into_iter()
+                    .filter(|(name, _)| name.starts_with(inside));
+                let written: Vec<_> = files.flat_map(|(_, bytes)| bytes).collect();
+                has(
+                    &String::from_utf8(written).unwrap(),
+                    &Vec::from_iter(content.lines()),
+                );
+                checks += 1;
+            } else {
+                site.write(path, content);
+            }
             continue;
         }
         for step in block.split("$ relsite ").skip(1) {
@@ -63,19 +101,48 @@ fn follow(guide: &str) -> Site {
             let words = word.captures_iter(command).map(|it| it.extract::<1>().1[0]);
             let run = site.run(&words.collect::<Vec<_>>());
             has(&(run.out + &run.err), &printed.lines().collect::<Vec<_>>());
-            commands += 1;
+            checks += 1;
         }
     }
-    assert!(commands > 0);
+    assert!(checks > 0);
     site.run(&["build", "--strict"]).succeeds();
     site
 }
 
 #[test]
-fn the_guide_to_a_product_works() {
-    let page = follow("products.md").page("releases/distro/1.28.3_r1/index.html");
+fn the_guide_to_a_library_works() {
     has(
-        &page,
+        &follow(&page("library.md")).page("issues/cve-2025-1000.html"),
+        &["1.1.0</a>"],
+    );
+}
+
+#[test]
+fn the_guide_to_release_branches_works() {
+    let found = follow(&page("branches.md")).page("issues/cve-2025-1000.html");
+    has(&found, &["1.0.1</a>", "Git shows it there"]);
+}
+
+#[test]
+fn the_guide_to_a_product_works() {
+    let found = follow(&page("products.md")).page("releases/distro/1.28.3_r1/index.html");
+    has(
+        &found,
         &["1 known advisory affects", "1.28.4+r1", "2026-10-28"],
     );
+}
+
+#[test]
+fn the_example_of_each_strength_works() {
+    follow(&section("fixes.md", "## Is it in my version?"));
+}
+
+#[test]
+fn the_example_of_variables_works() {
+    follow(&section("themes.md", "## Variables"));
+}
+
+#[test]
+fn the_example_of_the_index_works() {
+    follow(&section("architecture.md", "## The search index"));
 }

@@ -189,7 +189,7 @@ pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
             .unwrap()
             .to_str()
             .unwrap()
-            .to_owned()
+            .replace(std::path::MAIN_SEPARATOR, "/")
     };
     files
         .map(|entry| (name(entry.path()), fs::read(entry.path()).unwrap()))

@@ -24,7 +24,10 @@ mod named_notes;
 mod other_formats;
 mod pages;
 mod pastes;
+#[cfg(unix)]
 mod publish;
+#[cfg(target_os = "linux")]
+mod recipes;
 mod repository;
 mod search;
 mod serve;

@@ -154,6 +154,7 @@ fn it_moves_on_from_a_busy_port_unless_one_was_asked_for() {
 }
 
 #[test]
+#[cfg(unix)]
 fn ctrl_c_ends_it_cleanly() {
     let site = Site::of("## 1.0.0\n");
     let mut server = Server::start(&site, &["--port", "0"]);
@@ -249,6 +250,7 @@ fn it_follows_content_that_was_moved_away_and_back() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_follows_a_linked_note_and_a_folder_that_comes_later() {
     let site = Site::new(&[("notes/c.md", "## 1.0.0\n"), ("content/0.9.0.md", "- a")]);
     std::os::unix::fs::symlink("../notes/c.md", site.path("content/c.md")).unwrap();

@@ -22,7 +22,7 @@ pub struct Dialect {
 }
 
 /// The first to claim a file reads it.
-const DIALECTS: [Dialect; 6] = [
+const DIALECTS: &[Dialect] = &[
     openshift::JSON,
     forge_json::DIALECT,
     openshift::MARKDOWN,
@@ -32,7 +32,12 @@ const DIALECTS: [Dialect; 6] = [
 ];
 
 pub fn choose(input: &Input) -> Dialect {
-    let claimant = || DIALECTS.into_iter().find(|dialect| (dialect.claims)(input));
+    let claimant = || {
+        DIALECTS
+            .iter()
+            .copied()
+            .find(|dialect| (dialect.claims)(input))
+    };
     input
         .metadata
         .dialect
@@ -43,14 +48,14 @@ pub fn choose(input: &Input) -> Dialect {
 impl<'de> Deserialize<'de> for Dialect {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        if let Some(dialect) = DIALECTS
-            .into_iter()
+        if let Some(&dialect) = DIALECTS
+            .iter()
             .find(|dialect| name.eq_ignore_ascii_case(dialect.name))
         {
             return Ok(dialect);
         }
-        let names = DIALECTS.map(|dialect| dialect.name);
-        let (hint, names) = (did_you_mean(&name, names), names.join(", "));
+        let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.name).collect();
+        let (hint, names) = (did_you_mean(&name, names.clone()), names.join(", "));
         Err(D::Error::custom(format!(
             "`{name}` is no dialect; {hint}the dialects are {names}"
         )))
