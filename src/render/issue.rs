@@ -56,7 +56,7 @@ impl View<'_> {
         let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
-        let more_change_count = limit_others(&mut changes, |&change| self.names(change, id));
+        let more_change_count = self.limit_others(&mut changes, |&change| self.names(change, id));
         map! {
             label: &*issue.label,
             anchor: self.addresses.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
@@ -96,7 +96,7 @@ impl View<'_> {
             .into_iter()
             .partition(|first| first.is_only_inherited(archive));
         own.reverse();
-        let more_row_count = limit_others(
+        let more_row_count = self.limit_others(
             &mut own,
             |first| matches!(first.basis, Basis::Listed(change, _) if self.names(change, issue)),
         );
@@ -121,6 +121,23 @@ impl View<'_> {
             verdicts: self.verdicts(fix),
             presence: if self.shared.needs.presence { Some(version_1::presence_of_fixes(archive, &originals)) } else { None },
         })
+    }
+
+    /// Keeps each item that `is_own` and the first few others, and says how many it removed. A template of format
+    /// version 1 would not say that some are left out, so it gets all.
+    fn limit_others<T>(&self, items: &mut Vec<T>, is_own: impl Fn(&T) -> bool) -> usize {
+        if items.len() <= MAX_OTHERS || self.shared.needs.presence {
+            return 0;
+        }
+        let mut others: usize = 0;
+        items.retain(|item| {
+            if is_own(item) {
+                return true;
+            }
+            others += 1;
+            others <= MAX_OTHERS
+        });
+        others.saturating_sub(MAX_OTHERS)
     }
 
     fn names(&self, change: ChangeId, issue: IssueId) -> bool {
@@ -205,20 +222,4 @@ impl View<'_> {
         }
         html.value()
     }
-}
-
-/// Keeps each item that `is_own` and the first few others, and says how many it removed.
-fn limit_others<T>(items: &mut Vec<T>, is_own: impl Fn(&T) -> bool) -> usize {
-    if items.len() <= MAX_OTHERS {
-        return 0;
-    }
-    let mut others: usize = 0;
-    items.retain(|item| {
-        if is_own(item) {
-            return true;
-        }
-        others += 1;
-        others <= MAX_OTHERS
-    });
-    others.saturating_sub(MAX_OTHERS)
 }
