@@ -146,3 +146,12 @@ fn the_example_of_variables_works() {
 fn the_example_of_the_index_works() {
     follow(&section("architecture.md", "## The search index"));
 }
+
+#[test]
+fn the_readme_shows_what_has_prints() {
+    let readme = section("../README.md", "# relsite");
+    let (_, example) = readme.split_once("```console\n$ relsite ").unwrap();
+    let (command, rest) = example.split_once('\n').unwrap();
+    let printed = Site::example().run(&Vec::from_iter(command.split(' '))).out;
+    assert_eq!(printed, rest.split("```").next().unwrap());
+}
