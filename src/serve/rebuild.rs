@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::Event;
-use super::state::SharedState;
+use super::state::{SharedState, State};
 use super::watch::Watcher;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::load::{Inputs, Loaded, Loader};
@@ -38,6 +38,17 @@ struct Linked {
     inputs: Inputs,
     loaded: Loaded,
     index: Arc<OnDemand>,
+}
+
+impl Linked {
+    fn new(inputs: Inputs, loaded: Loaded, generation: &str) -> Self {
+        let (archive, addresses) = (Arc::clone(&loaded.archive), Arc::clone(&loaded.addresses));
+        Self {
+            index: Arc::new(OnDemand::new(archive, addresses, generation.to_owned())),
+            inputs,
+            loaded,
+        }
+    }
 }
 
 impl Rebuilder {
@@ -77,24 +88,25 @@ impl Rebuilder {
         let is_first = self.seen.is_none();
         self.seen = now;
 
+        let mut state = self.state.get();
+        self.is_searched |= state.index.as_ref().is_some_and(|index| index.is_ready());
+        self.state.replace(State {
+            is_outdated: true,
+            ..state.clone()
+        });
+
         let generation = jiff::Timestamp::now().as_nanosecond().to_string();
         let inputs = Inputs::of(&survey);
         let outdated = self.linked.take_if(|linked| linked.inputs != inputs);
-        let mut notes_read = None;
+        let is_relinked = self.linked.is_none();
         let linked = self.linked.get_or_insert_with(|| {
-            let loaded = self.loader.load(&survey, Drafts::Shown);
-            notes_read = Some(loaded.notes_read);
-            let (archive, addresses) = (Arc::clone(&loaded.archive), Arc::clone(&loaded.addresses));
-            let index = Arc::new(OnDemand::new(archive, addresses, generation.clone()));
-            Linked {
+            Linked::new(
                 inputs,
-                loaded,
-                index,
-            }
+                self.loader.load(&survey, Drafts::Shown),
+                &generation,
+            )
         });
         let (site, diagnostics) = build(&survey, linked.loaded.clone());
-        let mut state = self.state.get();
-        self.is_searched |= state.index.as_ref().is_some_and(|index| index.is_ready());
         state.errors = diagnostics
             .iter()
             .filter(|diagnostic| diagnostic.is_error())
@@ -115,7 +127,7 @@ impl Rebuilder {
         if let Some(site) = &site {
             report(Event::Built {
                 site,
-                notes_read,
+                notes_read: is_relinked.then_some(linked.loaded.notes_read),
                 time: start.elapsed(),
                 is_first,
             });

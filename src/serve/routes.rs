@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, TcpStream};
+use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use tungstenite::http::uri::Authority;
@@ -11,11 +12,14 @@ use super::http::{self, Body};
 use super::live;
 use super::state::{SharedState, State};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::search;
 use crate::site::{Resource, Site};
 use crate::text::escape_html;
 
 const SCRIPT: &str = "/.relsite/live.js";
 const SOCKET: &str = "/.relsite/live";
+/// A search waits for a build that is under way, since the index before it may give a wrong answer.
+const LONGEST_BUILD: Duration = Duration::from_secs(120);
 
 /// An error means that the client went away.
 pub fn answer(mut stream: TcpStream, state: &SharedState, is_loopback: bool) -> io::Result<()> {
@@ -45,6 +49,9 @@ pub fn answer(mut stream: TcpStream, state: &SharedState, is_loopback: bool) -> 
             Body::Bytes(include_bytes!("live.js").into()),
         )
     } else {
+        if request.uri().path().ends_with(search::MANIFEST) {
+            state.wait_while(LONGEST_BUILD, |state| state.is_outdated);
+        }
         from_state(&state.get(), request.uri())
     };
     http::write_response(&mut stream, response, request.method() != Method::HEAD)

@@ -15,6 +15,8 @@ pub struct State {
     pub index: Option<Arc<OnDemand>>,
     /// Differs for each site, also across restarts, so that an open page knows when it is old.
     pub generation: String,
+    /// Whether files have changed, and their build is under way.
+    pub is_outdated: bool,
     pub errors: Vec<Diagnostic>,
     /// As they are printed.
     pub warnings: Arc<[String]>,
