@@ -13,8 +13,8 @@ use crate::archive::{Archive, Id};
 use crate::diagnostic::Result;
 use crate::text::count;
 
-/// About 40 changes.
-const LEAF_WEIGHT: usize = 200;
+/// About 50 changes.
+const LEAF_WEIGHT: usize = 248;
 /// Roughly the bytes of a row that one unit of weight stands for.
 const BYTES_PER_WEIGHT: usize = 50;
 /// A row links to this many of the newest streams that have something of their own to say.

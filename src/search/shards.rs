@@ -28,9 +28,6 @@ use crate::reference::ADVISORY;
 /// The one file of the index that keeps its name.
 pub const MANIFEST: &str = "search/index.json";
 
-const WORD_LEAF_BYTES: usize = 4_000;
-const TERM_LEAF_BYTES: usize = 8_000;
-
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
 impl Index {
@@ -107,7 +104,7 @@ impl Index {
                 }
             }
         }
-        let mut leaves = Leaves::new(WORD_LEAF_BYTES, emit);
+        let mut leaves = Leaves::new(word_leaf_bytes, emit);
         for (key, value) in &entries {
             leaves.add(key, value)?;
         }
@@ -115,7 +112,7 @@ impl Index {
     }
 
     fn term_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
-        let mut leaves = Leaves::new(TERM_LEAF_BYTES, emit);
+        let mut leaves = Leaves::new(term_leaf_bytes, emit);
         let mut kind = None;
         let mut postings = String::new();
         for (term, documents) in &self.terms.0 {
@@ -154,6 +151,26 @@ impl Index {
             take(&stem, stems.value().doc_freq, encode(postings, &lengths));
         }
         Ok(())
+    }
+}
+
+// Smaller leaves cost a search less, but hosts cap files: the index of 60,000 changes is to stay under 3,000.
+
+/// Every search for a version looks among the words that begin with a digit, and those compress badly.
+fn word_leaf_bytes(word: &str) -> usize {
+    if word.starts_with(|c: char| c.is_ascii_digit()) {
+        3_000
+    } else {
+        8_000
+    }
+}
+
+/// Hashes are many, and seldom asked for.
+fn term_leaf_bytes(term: &str) -> usize {
+    if term.starts_with("h:") {
+        40_000
+    } else {
+        8_000
     }
 }
 

@@ -42,6 +42,7 @@ impl TermTable {
             }
             is_same
         });
+        drop_mentions_of_itself(&mut rows);
         Self(rows)
     }
 
@@ -51,4 +52,17 @@ impl TermTable {
             .iter()
             .take_while(move |(term, _)| term.starts_with(prefix))
     }
+}
+
+/// A change mentions its own pull request, and that adds nothing to naming it. The term that names comes right after the
+/// one that mentions.
+fn drop_mentions_of_itself(rows: &mut Vec<(CompactString, Numbers)>) {
+    for at in 1..rows.len() {
+        let (before, after) = rows.split_at_mut(at);
+        let ((mention, mentioning), (name, named)) = (&mut before[at - 1], &after[0]);
+        if name.strip_suffix('!') == Some(mention) {
+            mentioning.retain(|document| named.binary_search(document).is_err());
+        }
+    }
+    rows.retain(|(_, documents)| !documents.is_empty());
 }

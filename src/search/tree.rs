@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::index::failure;
 use crate::diagnostic::Result;
 
-const FAN_OUT: usize = 64;
+const FAN_OUT: usize = 48;
 /// One key in this many may end a leaf.
 const KEYS_PER_BOUNDARY: u64 = 32;
 /// The brackets, quotes and commas around an entry in JSON.
@@ -23,7 +23,8 @@ pub type Branch<K> = (K, String);
 
 /// Cuts sorted entries into files of about one size.
 pub struct Leaves<'a> {
-    size: usize,
+    /// In bytes, for a file that has this key.
+    size_for: fn(&str) -> usize,
     emit: Emit<'a>,
     entries: Vec<(CompactString, CompactString)>,
     bytes: usize,
@@ -32,9 +33,9 @@ pub struct Leaves<'a> {
 }
 
 impl<'a> Leaves<'a> {
-    pub fn new(size: usize, emit: Emit<'a>) -> Self {
+    pub fn new(size_for: fn(&str) -> usize, emit: Emit<'a>) -> Self {
         Self {
-            size,
+            size_for,
             emit,
             entries: Vec::new(),
             bytes: 0,
@@ -46,10 +47,11 @@ impl<'a> Leaves<'a> {
     /// A frequent term gets a file of its own. Other cuts fall on keys that their hash picks, so that a new
     /// term moves one boundary and not all that follow.
     pub fn add(&mut self, key: &str, value: &str) -> Result<()> {
-        let is_frequent = value.len() >= self.size / 2;
+        let size = (self.size_for)(key);
+        let is_frequent = value.len() >= size / 2;
         let is_at_boundary =
-            self.bytes >= self.size && xxh3_64(key.as_bytes()).is_multiple_of(KEYS_PER_BOUNDARY);
-        let is_overfull = self.bytes >= self.size * 3 / 2;
+            self.bytes >= size && xxh3_64(key.as_bytes()).is_multiple_of(KEYS_PER_BOUNDARY);
+        let is_overfull = self.bytes >= size * 3 / 2;
         if is_frequent || is_at_boundary || is_overfull {
             self.cut()?;
         }
