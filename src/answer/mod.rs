@@ -11,6 +11,7 @@ mod gaps;
 mod groups;
 mod holding;
 mod issue;
+mod parts;
 mod presumption;
 mod reason;
 mod recency;

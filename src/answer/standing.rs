@@ -164,6 +164,13 @@ fn is_held_in_git(archive: &Archive, release: ReleaseId, change: ChangeId) -> bo
 }
 
 impl Standing {
+    pub(super) fn held_since(self) -> Option<ReleaseId> {
+        match self {
+            Self::Held { evidence, .. } => Some(evidence.release),
+            _ => None,
+        }
+    }
+
     pub fn strength(self, archive: &Archive) -> Strength {
         let is_on_branch = |release: ReleaseId| {
             archive[release].version.is_patch()

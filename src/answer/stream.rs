@@ -1,6 +1,7 @@
 //! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
 
 use super::holding::tries;
+use super::parts::{OtherParts, weigh_other_parts};
 use super::reconcile::reconciled;
 use super::trace::first_releases;
 use super::{Fix, fixes, projects_of_issue};
@@ -21,6 +22,8 @@ pub struct FirstRelease {
     pub basis: Basis,
     /// The releases in which it was reverted, restored, reverted again, and so on.
     pub turns: Vec<ReleaseId>,
+    /// Where the fix has several parts, and the stream does not simply have them all from this release on.
+    pub other_parts: Option<OtherParts>,
     /// The parts through which it came, from the release's own inwards.
     pub via: Vec<PartId>,
     /// For a stream that is affected: the later version that an advisory calls fixed, which the archive lacks.
@@ -73,6 +76,7 @@ impl FirstRelease {
             first_final: None,
             basis,
             turns: Vec::new(),
+            other_parts: None,
             via: Vec::new(),
             fixed_later: None,
             is_heir: matches!(basis, Basis::Inherited | Basis::Likely),
@@ -86,25 +90,25 @@ impl FirstRelease {
         }
         match self.basis {
             Basis::Mentioned => return Some("only mentioned".into()),
-            Basis::Affected | Basis::Likely | Basis::Partly => {
-                return Some(self.basis.name().into());
-            }
-            Basis::Listed(..) | Basis::Declared | Basis::Bundled | Basis::Inherited => {}
+            Basis::Affected | Basis::Partly => return Some(self.basis.name().into()),
+            Basis::Likely if self.other_parts.is_none() => return Some("likely".into()),
+            _ => {}
         }
         if let Some(status) = archive[self.release].status() {
             return Some(status.into());
         }
-        if self.turns.is_empty() {
-            return None;
-        }
-        let turns = self
+        let mut remarks = Vec::from_iter(self.other_parts.map(|it| it.in_words(archive)));
+        for (&release, turn) in self
             .turns
             .iter()
-            .zip(["reverted", "restored"].iter().cycle());
-        let turns: Vec<_> = turns
-            .map(|(&release, turn)| format!("{turn} in {}", archive[release].version))
-            .collect();
-        Some(turns.join(", "))
+            .zip(["reverted", "restored"].iter().cycle())
+        {
+            remarks.push(format!("{turn} in {}", archive[release].version));
+        }
+        if remarks.is_empty() {
+            return None;
+        }
+        Some(remarks.join(", "))
     }
 
     /// Whether there is no more to say than that the stream inherits it.
@@ -120,22 +124,31 @@ impl FirstRelease {
 
 /// Oldest stream first, project by project, with those that only ship it last.
 pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRelease> {
-    let mut firsts = by_the_notes(archive, issue);
+    let fixes = fixes(archive, issue);
+    let mut firsts = by_the_notes(archive, issue, &fixes);
     let has_vendors = archive[issue]
         .projects
         .iter()
         .any(|&id| !archive.bundles.vendors(id).is_empty());
-    if has_vendors || archive[issue].flaw.is_some() {
+    let is_original = |&&fix: &&ChangeId| archive.backports.original(fix).is_none();
+    let may_have_parts = fixes.iter().filter(is_original).count() > 1;
+    if has_vendors || may_have_parts || archive[issue].flaw.is_some() {
         for project in projects_of_issue(archive, issue) {
-            firsts = reconciled(firsts, &Fix::of_issue(archive, issue, project));
+            let fix = Fix::of_issue(archive, issue, project);
+            firsts = reconciled(firsts, &fix);
+            let own = firsts
+                .iter_mut()
+                .filter(|it| archive[it.stream].project == project);
+            for first in own {
+                weigh_other_parts(first, &fix);
+            }
         }
     }
     firsts
 }
 
-fn by_the_notes(archive: &Archive, issue: IssueId) -> Vec<FirstRelease> {
-    let fixes = fixes(archive, issue);
-    let mut firsts = first_releases(archive, &fixes);
+fn by_the_notes(archive: &Archive, issue: IssueId, fixes: &[ChangeId]) -> Vec<FirstRelease> {
+    let mut firsts = first_releases(archive, fixes);
     let other_changes = archive[issue]
         .changes
         .iter()

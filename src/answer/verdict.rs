@@ -1,5 +1,7 @@
 //! "Is it in my version?": the answer for a whole fix, from its pieces, its ranges and what the notes warn of.
 
+use std::cmp::Reverse;
+
 use super::Fix;
 use super::bundled::Finding;
 use super::presumption::Presumption;
@@ -13,7 +15,7 @@ const MAX_NAMED: usize = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict<'a> {
     Declared(Declared<'a>),
-    /// That of the weakest piece.
+    /// That of the weakest piece and, among those that are held, of the last to come.
     Standing(Standing),
     /// The release has some pieces, and lacks this many, the first of which have these places.
     Lacks {
@@ -120,7 +122,9 @@ impl<'a> Fix<'a> {
                 first,
             };
         }
-        let weakest = standings.into_iter().min_by_key(|it| it.strength(archive));
+        let weakest = standings
+            .into_iter()
+            .min_by_key(|it| (it.strength(archive), Reverse(it.held_since())));
         weakest.map_or(Verdict::OnlyMentioned, Verdict::Standing)
     }
 

@@ -153,6 +153,62 @@ fn a_fix_in_several_repositories_or_components_may_be_there_in_part() {
     assert_eq!(first(&site, "CVE-2024-1000", "1.0.1"), "1.0.2");
 }
 
+/// "VERSION CAVEAT" for each stream that search gives for an issue.
+fn caveats(site: &Site, key: &str) -> Vec<String> {
+    let found = site.json(&["search", key, "--json"]);
+    let streams = found["results"][0]["streams"].as_array().unwrap();
+    let describe = |stream: &Value| {
+        let version = stream["version"].as_str().unwrap();
+        format!("{version} {}", stream["caveat"].as_str().unwrap_or("-"))
+    };
+    streams.iter().map(describe).collect()
+}
+
+#[test]
+fn a_first_release_with_only_a_part_says_where_the_fix_is_whole() {
+    let site = Site::in_repository(
+        "## 1.1.0 - 2024-03-01\n### Changes since 1.0.1\n\
+         ## 1.0.3 - 2024-05-01\n## 1.0.2 - 2024-04-01\n- Close CVE-2024-1000 (acme/till#7)\n\
+         ## 1.0.1 - 2024-02-01\n- Close CVE-2024-1000 (#5)\n## 1.0.0 - 2024-01-01",
+    );
+    assert_eq!(
+        caveats(&site, "CVE-2024-1000"),
+        ["1.0.1 partly, whole in 1.0.2", "1.1.0 partly"]
+    );
+    site.answers("CVE-2024-1000", &[("1.0.3", "yes: 1.0.2 lists it")]);
+    let built = site.built();
+    for page in ["issues/cve-2024-1000.html", "security/index.html"] {
+        has(&built.page(page), &["partly, whole in 1.0.2"]);
+    }
+    lacks(&built.page("issues/cve-2024-1000.html"), &["inherit it"]);
+}
+
+#[test]
+fn a_stream_that_only_probably_has_some_parts_says_so() {
+    let site = Site::in_repository(
+        "## 1.2.0 - 2024-06-01\n### Changes since 1.1.0\n\
+         ## 1.1.0 - 2024-05-01\n### Changes since 1.0.0\n- Close CVE-2024-1000 (acme/till#7)\n\
+         ## 1.0.1 - 2024-02-01\n- Close CVE-2024-1000 (#5)\n## 1.0.0 - 2024-01-01",
+    );
+    site.answers("CVE-2024-1000", &[("1.1.0", "likely"), ("1.2.0", "likely")]);
+    assert_eq!(
+        caveats(&site, "CVE-2024-1000"),
+        ["1.0.1 partly", "1.1.0 other parts likely", "1.2.0 likely"]
+    );
+}
+
+#[test]
+fn a_first_release_says_when_a_part_was_reverted() {
+    let site = Site::in_repository(
+        "## 1.0.2\n- Revert #5: it leaks (#8)\n\
+         ## 1.0.1\n- Close CVE-2024-1000 (#5)\n- Close CVE-2024-1000 (acme/till#7)\n## 1.0.0",
+    );
+    assert_eq!(
+        caveats(&site, "CVE-2024-1000"),
+        ["1.0.1 partly reverted in 1.0.2"]
+    );
+}
+
 #[test]
 fn a_fix_that_landed_again_is_in_force() {
     let site = Site::of_case("reverted-and-landed-again");
