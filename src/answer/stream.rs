@@ -22,6 +22,8 @@ pub struct FirstRelease {
     pub basis: Basis,
     /// The releases in which it was reverted, restored, reverted again, and so on.
     pub turns: Vec<ReleaseId>,
+    /// A release of another stream that reverts it, where this one may have the revert without listing it.
+    pub doubted_in: Option<ReleaseId>,
     /// Where the fix has several parts, and the stream does not simply have them all from this release on.
     pub other_parts: Option<OtherParts>,
     /// The parts through which it came, from the release's own inwards.
@@ -76,6 +78,7 @@ impl FirstRelease {
             first_final: None,
             basis,
             turns: Vec::new(),
+            doubted_in: None,
             other_parts: None,
             via: Vec::new(),
             fixed_later: None,
@@ -98,6 +101,12 @@ impl FirstRelease {
             return Some(status.into());
         }
         let mut remarks = Vec::from_iter(self.other_parts.map(|it| it.in_words(archive)));
+        if let Some(reverting) = self.doubted_in {
+            remarks.push(format!(
+                "may be reverted, as in {}",
+                archive[reverting].version
+            ));
+        }
         for (&release, turn) in self
             .turns
             .iter()

@@ -240,6 +240,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::answer::first_releases_of_issue;
     use crate::archive::Id;
     use crate::archive::testing::archive_with_history;
     use crate::testing::seeded;
@@ -335,6 +336,26 @@ mod tests {
                 let timeline = verdict_timeline(&fix);
                 for release in archive.catalog.releases.ids() {
                     prop_assert_eq!(look_up(&archive, &timeline, release), &fix.verdict(release));
+                }
+            }
+        }
+
+        #[test]
+        fn a_first_release_with_no_caveat_has_the_whole_fix(
+            releases in vec((0..50_u8, 0..40_usize, vec((0..6_u8, 1..33_usize), 0..3)), 16),
+            tags in option::of(vec((0..24_usize, vec((0..7_u8, 1..33_usize), 0..5)), 1..16)),
+        ) {
+            let (note, history) = (note(&releases), history(&tags.unwrap_or_default()));
+            let archive = archive_with_history(&note, &history);
+            for issue in archive.issues.all.ids() {
+                let fix = Fix::of_issue(&archive, issue, ProjectId::new(0));
+                for first in first_releases_of_issue(&archive, issue) {
+                    let verdict = fix.verdict(first.release);
+                    prop_assert!(
+                        first.caveat(&archive).is_some() || fix.strength(&verdict) == Strength::Yes,
+                        "{} in {} ({}): {}\n{note}\n{history}",
+                        archive[issue].label, archive[first.release].version, first.basis.name(), fix.reason(&verdict)
+                    );
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::holding::{contains, is_ever_reverted, is_in_force};
 use super::presumption::is_declared_open;
-use super::standing::{Strength, standing};
+use super::standing::{Standing, Strength, standing};
 use super::{Basis, FirstRelease};
 use crate::archive::{Archive, ChangeId, Evidence, EvidenceKind, Id, ReleaseId, StreamId};
 
@@ -93,6 +93,17 @@ impl Trace<'_> {
         let release = in_force
             .or_else(|| shipped().next())
             .unwrap_or(evidence.release);
+        let mut doubted_in = None;
+        if self.is_ever_reverted {
+            match standing(self.archive, release, self.changes) {
+                Standing::ProbablyReverted(reverting) => doubted_in = Some(reverting),
+                // With the stream's own form reverted, a guess may be all that is left.
+                other if other.strength(self.archive) == Strength::Likely => {
+                    return Some(FirstRelease::new(stream, release, Basis::Likely));
+                }
+                _ => {}
+            }
+        }
         let Arrival { change, evidence } = self
             .arrival_in_force(stream, release)
             .unwrap_or(Arrival { change, evidence });
@@ -104,6 +115,7 @@ impl Trace<'_> {
         }
         Some(FirstRelease {
             first_final,
+            doubted_in,
             turns: self.turns(shipped().skip_while(|&id| id < release)),
             ..FirstRelease::new(stream, release, Basis::Listed(change, evidence))
         })

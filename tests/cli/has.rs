@@ -210,6 +210,23 @@ fn a_first_release_says_when_a_part_was_reverted() {
 }
 
 #[test]
+fn a_first_release_says_when_an_older_branch_reverted_the_fix() {
+    let site = Site::in_repository(
+        "## 1.1.0 - 2024-05-01\n### Changes since 1.0.0\n- SHOP-1: Cache prices (#5)\n\
+         ## 1.0.2 - 2024-03-01\n- Revert #5: it leaks (#8)\n\
+         ## 1.0.1 - 2024-02-01\n- SHOP-1: Cache prices (#5)\n## 1.0.0 - 2024-01-01",
+    );
+    site.answers("SHOP-1", &[("1.1.0", "unknown: It was reverted in 1.0.2")]);
+    assert_eq!(
+        caveats(&site, "SHOP-1"),
+        [
+            "1.0.1 reverted in 1.0.2",
+            "1.1.0 may be reverted, as in 1.0.2"
+        ]
+    );
+}
+
+#[test]
 fn a_fix_that_landed_again_is_in_force() {
     let site = Site::of_case("reverted-and-landed-again");
     site.answers(
