@@ -254,7 +254,7 @@ pub fn unlisted_candidates(archive: &Archive, release: ReleaseId) -> Vec<ChangeI
             .flat_map(|&id| archive.changes.listed(id))
             .map(|linked| linked.change);
         candidates.extend(changes.filter(|&change| {
-            archive.backports.original(change).is_none()
+            archive.backports.is_original(change)
                 && (archive.lineage.is_guessed(release) || is_security(archive, change))
         }));
     }

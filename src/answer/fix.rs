@@ -26,7 +26,7 @@ pub struct Fix<'a> {
 impl<'a> Fix<'a> {
     pub fn of_issue(archive: &'a Archive, issue: IssueId, project: ProjectId) -> Self {
         let mut originals = fixes(archive, issue);
-        originals.retain(|&fix| archive.backports.original(fix).is_none());
+        originals.retain(|&fix| archive.backports.is_original(fix));
         Self::with_upstreams(archive, project, |project| {
             let own = in_project(archive, &originals, project);
             Self {

@@ -11,7 +11,7 @@ mod gaps;
 mod groups;
 mod holding;
 mod issue;
-mod parts;
+mod pieces;
 mod presumption;
 mod reason;
 mod recency;

@@ -1,7 +1,7 @@
 //! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
 
 use super::holding::tries;
-use super::parts::{OtherParts, weigh_other_parts};
+use super::pieces::{OtherPieces, weigh_other_pieces};
 use super::reconcile::reconciled;
 use super::trace::first_releases;
 use super::{Fix, fixes, projects_of_issue};
@@ -24,8 +24,8 @@ pub struct FirstRelease {
     pub turns: Vec<ReleaseId>,
     /// A release of another stream that reverts it, where this one may have the revert without listing it.
     pub doubted_in: Option<ReleaseId>,
-    /// Where the fix has several parts, and the stream does not simply have them all from this release on.
-    pub other_parts: Option<OtherParts>,
+    /// Where the fix has several pieces, and the stream does not simply have them all from this release on.
+    pub other_pieces: Option<OtherPieces>,
     /// The parts through which it came, from the release's own inwards.
     pub via: Vec<PartId>,
     /// For a stream that is affected: the later version that an advisory calls fixed, which the archive lacks.
@@ -79,7 +79,7 @@ impl FirstRelease {
             basis,
             turns: Vec::new(),
             doubted_in: None,
-            other_parts: None,
+            other_pieces: None,
             via: Vec::new(),
             fixed_later: None,
             is_heir: matches!(basis, Basis::Inherited | Basis::Likely),
@@ -94,13 +94,17 @@ impl FirstRelease {
         match self.basis {
             Basis::Mentioned => return Some("only mentioned".into()),
             Basis::Affected | Basis::Partly => return Some(self.basis.name().into()),
-            Basis::Likely if self.other_parts.is_none() => return Some("likely".into()),
-            _ => {}
+            Basis::Likely if self.other_pieces.is_none() => return Some("likely".into()),
+            Basis::Listed(..)
+            | Basis::Declared
+            | Basis::Bundled
+            | Basis::Inherited
+            | Basis::Likely => {}
         }
         if let Some(status) = archive[self.release].status() {
             return Some(status.into());
         }
-        let mut remarks = Vec::from_iter(self.other_parts.map(|it| it.in_words(archive)));
+        let mut remarks = Vec::from_iter(self.other_pieces.map(|it| it.in_words(archive)));
         if let Some(reverting) = self.doubted_in {
             remarks.push(format!(
                 "may be reverted, as in {}",
@@ -139,9 +143,11 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
         .projects
         .iter()
         .any(|&id| !archive.bundles.vendors(id).is_empty());
-    let is_original = |&&fix: &&ChangeId| archive.backports.original(fix).is_none();
-    let may_have_parts = fixes.iter().filter(is_original).count() > 1;
-    if has_vendors || may_have_parts || archive[issue].flaw.is_some() {
+    let originals = fixes
+        .iter()
+        .filter(|&&fix| archive.backports.is_original(fix));
+    let may_have_pieces = originals.count() > 1;
+    if has_vendors || may_have_pieces || archive[issue].flaw.is_some() {
         for project in projects_of_issue(archive, issue) {
             let fix = Fix::of_issue(archive, issue, project);
             firsts = reconciled(firsts, &fix);
@@ -149,7 +155,7 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
                 .iter_mut()
                 .filter(|it| archive[it.stream].project == project);
             for first in own {
-                weigh_other_parts(first, &fix);
+                weigh_other_pieces(first, &fix);
             }
         }
     }

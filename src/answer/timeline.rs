@@ -248,6 +248,13 @@ mod tests {
     /// A release's date, the predecessor that it names, and its two changes.
     type Drawn = (u8, usize, Vec<(u8, usize)>);
 
+    fn any_releases() -> impl Strategy<Value = Vec<Drawn>> {
+        vec(
+            (0..50_u8, 0..40_usize, vec((0..6_u8, 1..33_usize), 0..3)),
+            16,
+        )
+    }
+
     fn version(at: usize) -> String {
         format!("1.{}.{}", at / 4, ["0-rc.1", "0", "1", "2"][at % 4])
     }
@@ -290,6 +297,10 @@ mod tests {
     /// The place of a release's parent, and what its tag does with some pull requests.
     type DrawnTag = (usize, Vec<(u8, usize)>);
 
+    fn any_tags() -> impl Strategy<Value = Option<Vec<DrawnTag>>> {
+        option::of(vec((0..24_usize, vec((0..7_u8, 1..33_usize), 0..5)), 1..16))
+    }
+
     fn history(tags: &[DrawnTag]) -> String {
         let mut text = String::from("format 1\n");
         for (at, (follows, turns)) in tags.iter().enumerate() {
@@ -321,8 +332,8 @@ mod tests {
 
         #[test]
         fn looking_up_a_timeline_gives_what_the_rule_gives(
-            releases in vec((0..50_u8, 0..40_usize, vec((0..6_u8, 1..33_usize), 0..3)), 16),
-            tags in option::of(vec((0..24_usize, vec((0..7_u8, 1..33_usize), 0..5)), 1..16)),
+            releases in any_releases(),
+            tags in any_tags(),
         ) {
             let archive = archive_with_history(&note(&releases), &history(&tags.unwrap_or_default()));
             for change in archive.changes.all.ids() {
@@ -342,8 +353,8 @@ mod tests {
 
         #[test]
         fn a_first_release_with_no_caveat_has_the_whole_fix(
-            releases in vec((0..50_u8, 0..40_usize, vec((0..6_u8, 1..33_usize), 0..3)), 16),
-            tags in option::of(vec((0..24_usize, vec((0..7_u8, 1..33_usize), 0..5)), 1..16)),
+            releases in any_releases(),
+            tags in any_tags(),
         ) {
             let (note, history) = (note(&releases), history(&tags.unwrap_or_default()));
             let archive = archive_with_history(&note, &history);

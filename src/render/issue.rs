@@ -100,9 +100,8 @@ impl View<'_> {
             &mut own,
             |first| matches!(first.basis, Basis::Listed(change, _) if self.names(change, issue)),
         );
-        let is_own_original = |&fix: &ChangeId| {
-            archive[fix].project == project && archive.backports.original(fix).is_none()
-        };
+        let is_own_original =
+            |&fix: &ChangeId| archive[fix].project == project && archive.backports.is_original(fix);
         let originals: Vec<_> = fixes.iter().copied().filter(is_own_original).collect();
         let affected = fix
             .ranges

@@ -9,16 +9,24 @@ fn first(site: &Site, key: &str, version: &str) -> Value {
     serde_json::from_str::<Value>(&run.out).unwrap()["first"].take()
 }
 
-/// "VERSION BASIS" for each stream that search gives for an issue.
-fn streams(site: &Site, key: &str) -> Vec<String> {
+/// The version and one other field of each stream that search gives for an issue.
+fn versions_with(field: &str, site: &Site, key: &str) -> Vec<String> {
     let found = site.json(&["search", key, "--json"]);
     let streams = &found["results"][0]["streams"];
     let pairs = strings(streams, "version")
         .into_iter()
-        .zip(strings(streams, "basis"));
+        .zip(strings(streams, field));
     pairs
-        .map(|(version, basis)| format!("{version} {basis}"))
+        .map(|(version, value)| format!("{version} {value}"))
         .collect()
+}
+
+fn streams(site: &Site, key: &str) -> Vec<String> {
+    versions_with("basis", site, key)
+}
+
+fn caveats(site: &Site, key: &str) -> Vec<String> {
+    versions_with("caveat", site, key)
 }
 
 #[test]
@@ -153,17 +161,6 @@ fn a_fix_in_several_repositories_or_components_may_be_there_in_part() {
     assert_eq!(first(&site, "CVE-2024-1000", "1.0.1"), "1.0.2");
 }
 
-/// "VERSION CAVEAT" for each stream that search gives for an issue.
-fn caveats(site: &Site, key: &str) -> Vec<String> {
-    let found = site.json(&["search", key, "--json"]);
-    let streams = found["results"][0]["streams"].as_array().unwrap();
-    let describe = |stream: &Value| {
-        let version = stream["version"].as_str().unwrap();
-        format!("{version} {}", stream["caveat"].as_str().unwrap_or("-"))
-    };
-    streams.iter().map(describe).collect()
-}
-
 #[test]
 fn a_first_release_with_only_a_part_says_where_the_fix_is_whole() {
     let site = Site::in_repository(
@@ -223,6 +220,20 @@ fn a_first_release_says_when_an_older_branch_reverted_the_fix() {
             "1.0.1 reverted in 1.0.2",
             "1.1.0 may be reverted, as in 1.0.2"
         ]
+    );
+}
+
+#[test]
+fn a_stream_that_reverts_its_own_form_has_only_what_a_guess_gives_it() {
+    let site = Site::in_repository(
+        "## 1.1.1\n- Close CVE-2024-1002 and CVE-2024-1001 (#13)\n- Revert #13: it leaks (#14)\n\
+         ## 1.1.0 - 2024-01-01\n## 1.0.2 - 2024-02-01\n\
+         ## 1.0.1 - 2024-01-01\n- Close CVE-2024-1000 and CVE-2024-1001 (#5)\n## 1.0.0",
+    );
+    site.answers("CVE-2024-1001", &[("1.1.1", "likely")]);
+    assert_eq!(
+        streams(&site, "CVE-2024-1001"),
+        ["1.0.1 listed", "1.1.1 likely"]
     );
 }
 

@@ -256,6 +256,10 @@ impl Backports {
         self.originals.get(&change).copied()
     }
 
+    pub fn is_original(&self, change: ChangeId) -> bool {
+        self.original(change).is_none()
+    }
+
     /// The original of a change and all its backports.
     pub fn family(&self, change: ChangeId) -> impl Iterator<Item = ChangeId> {
         let original = self

@@ -1,11 +1,11 @@
-//! A stream's first release with a fix may have only some of its parts. This says what became of the others.
+//! A stream's first release with a fix may have only some of its pieces. This says what became of the others.
 
 use super::standing::Strength;
 use super::{Basis, FirstRelease, Fix};
 use crate::archive::{Archive, ReleaseId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OtherParts {
+pub enum OtherPieces {
     /// The stream's latest release still lacks some.
     Lacking,
     CameIn(ReleaseId),
@@ -16,7 +16,7 @@ pub enum OtherParts {
     LostIn(ReleaseId),
 }
 
-impl OtherParts {
+impl OtherPieces {
     pub(super) fn in_words(self, archive: &Archive) -> String {
         match self {
             Self::Lacking => "partly".into(),
@@ -28,8 +28,8 @@ impl OtherParts {
     }
 }
 
-/// `first` is the first release with any part, in a stream of the fix's project.
-pub(super) fn weigh_other_parts(first: &mut FirstRelease, fix: &Fix) {
+/// `first` is the first release with any piece, in a stream of the fix's project.
+pub(super) fn weigh_other_pieces(first: &mut FirstRelease, fix: &Fix) {
     let is_by_the_notes = matches!(
         first.basis,
         Basis::Listed(..) | Basis::Inherited | Basis::Likely
@@ -37,19 +37,19 @@ pub(super) fn weigh_other_parts(first: &mut FirstRelease, fix: &Fix) {
     if fix.pieces.len() < 2 || !is_by_the_notes || !first.via.is_empty() {
         return;
     }
-    match other_parts(first, fix) {
+    match other_pieces(first, fix) {
         None => {}
-        Some(OtherParts::Likely) if !matches!(first.basis, Basis::Listed(..)) => {
+        Some(OtherPieces::Likely) if !matches!(first.basis, Basis::Listed(..)) => {
             first.basis = Basis::Likely;
         }
-        other_parts => {
-            first.other_parts = other_parts;
+        other_pieces => {
+            first.other_pieces = other_pieces;
             first.is_heir = false;
         }
     }
 }
 
-fn other_parts(first: &FirstRelease, fix: &Fix) -> Option<OtherParts> {
+fn other_pieces(first: &FirstRelease, fix: &Fix) -> Option<OtherPieces> {
     let archive = fix.archive;
     let strength = |release| fix.strength(&fix.verdict(release));
     let releases = archive[first.stream].releases.iter().copied();
@@ -58,11 +58,11 @@ fn other_parts(first: &FirstRelease, fix: &Fix) -> Option<OtherParts> {
     let at_last = later.clone().next_back().map_or(at_first, strength);
     let mut turn = || later.find(|&id| strength(id) == at_last);
     match (at_first, at_last) {
-        (Strength::Partly, Strength::Yes) => turn().map(OtherParts::CameIn),
-        (Strength::Partly, Strength::Likely) => turn().map(OtherParts::LikelyIn),
-        (Strength::Partly, _) => Some(OtherParts::Lacking),
-        (Strength::Yes | Strength::Likely, Strength::Partly) => turn().map(OtherParts::LostIn),
-        (Strength::Likely, _) => Some(OtherParts::Likely),
+        (Strength::Partly, Strength::Yes) => turn().map(OtherPieces::CameIn),
+        (Strength::Partly, Strength::Likely) => turn().map(OtherPieces::LikelyIn),
+        (Strength::Partly, _) => Some(OtherPieces::Lacking),
+        (Strength::Yes | Strength::Likely, Strength::Partly) => turn().map(OtherPieces::LostIn),
+        (Strength::Likely, _) => Some(OtherPieces::Likely),
         _ => None,
     }
 }
