@@ -45,9 +45,8 @@ for (const [path, selector] of [
     const isBack = await settleOn(page, selector);
     await page.reload();
     await isBack();
-    await page.evaluate((url) => location.assign(url), url);
-    await page.waitForURL(url);
-    await page.evaluate(() => history.back());
+    await page.goto(url);
+    await page.goBack({ waitUntil: "commit" });
     await page.waitForTimeout(500);
     await isBack();
   });
