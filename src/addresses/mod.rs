@@ -1,7 +1,6 @@
 //! Where everything of the archive is on the site. Addresses start from the site's root, and are made of slugs alone.
 
 mod anchors;
-mod former;
 mod fragments;
 mod issues;
 mod links;

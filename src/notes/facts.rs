@@ -42,8 +42,6 @@ pub struct Facts {
     /// Its page on the forge.
     pub forge_page: Option<Box<str>>,
     pub downloads: Vec<Download>,
-    /// The version whose address format version 1 gave it, where that was another.
-    pub former_version: Option<Box<str>>,
     pub created: Option<String>,
     pub digest: Option<String>,
     pub promoted_from: Option<String>,
@@ -181,7 +179,6 @@ impl Facts {
             } else {
                 self.downloads
             },
-            former_version: self.former_version.or(other.former_version),
             created: self.created.or(other.created),
             digest: self.digest.or(other.digest),
             promoted_from: self.promoted_from.or(other.promoted_from),

@@ -8,7 +8,7 @@ mod words;
 use std::ops::Range;
 
 pub use self::status::{is_pending_line, is_yanked_line};
-pub use self::tag::{Tag, former_version, has_package_tag};
+pub use self::tag::{Tag, has_package_tag};
 use self::words::Words;
 use crate::date::{self, Reading};
 use crate::text::pattern;

@@ -113,20 +113,6 @@ fn with_dots(word: &str) -> Cow<'_, str> {
     })
 }
 
-/// The version under which format version 1 published a tag or a file's name that is now read otherwise: the tail of
-/// `go1.21.0` and `1!0.1`, or the whole of `v3_3_6` and `1.2.0-2024-06-03`.
-pub fn former_version(name: &str) -> Option<&str> {
-    let found = pattern!(
-        r"(?x) [A-UW-Za-uw-z] [0-9]+ \. ( [0-9]+ \. [0-9] [-0-9A-Za-z.]* )
-             | ^ v? [0-9]+ [!:] ( [0-9]+ \. [-0-9A-Za-z.+~]+ ) $
-             | ^ v? ( [0-9]+ (?:_[0-9]+)+ ) $
-             | ( [0-9]+ (?:\.[0-9]+)+ - [0-9]{4}-[0-9]{2}-[0-9]{2} )"
-    )
-    .captures(name)?;
-    let (_, [version]) = found.extract();
-    Some(version)
-}
-
 /// "Shop-1.2" only names a product, where "cart-v1.2" and "cart@1.2" are tags of packages.
 pub fn has_package_tag(text: &str) -> bool {
     pattern!(r"@|[-/]v[0-9]").is_match(text)

@@ -12,7 +12,6 @@ use super::View;
 use super::data::{PackedTimeline, to_json};
 use super::html::Html;
 use super::rich::Origin;
-use super::version_1::{self, Presence};
 use crate::answer::{self, Action, Exposure, Fate, Holding, Mark, Shift, Source};
 use crate::archive::{ChangeId, PartId, ReleaseId};
 use crate::category::Category;
@@ -97,8 +96,6 @@ struct PackedChange<'a> {
     issues: Vec<(&'a str, &'a str)>,
     /// Its label and address.
     pull_request: Option<(CompactString, Option<String>)>,
-    /// Empty unless the site's theme has scripts of version 1.
-    family: Vec<Presence<'a>>,
     reverts: Option<Box<PackedChange<'a>>>,
     /// Whether a reader loses `reverts` by this change.
     undoes: u8,
@@ -276,11 +273,6 @@ impl<'a> View<'a> {
                 .pull_request
                 .as_ref()
                 .map(|item| (item.label(), item.pull_request_url())),
-            family: if self.shared.needs.families {
-                version_1::own_and_other_forms(archive, id)
-            } else {
-                Vec::new()
-            },
             reverts: archive
                 .reverts
                 .target(id)

@@ -172,9 +172,8 @@ impl Item<'_> {
     }
 }
 
-/// The built-in template leaves out a time that is not known. One of format version 1 prints this, whatever it is.
-fn timestamp(date: Option<Date>) -> String {
-    format!("{}T00:00:00Z", date.unwrap_or(Date::constant(1970, 1, 1)))
+fn timestamp(date: Option<Date>) -> Option<String> {
+    Some(format!("{}T00:00:00Z", date?))
 }
 
 /// The protocol allows only whole addresses, so a site with no host lists none.

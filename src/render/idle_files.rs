@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::theme_files::{STYLESHEET, built_in};
+use super::theme_files::{STYLESHEET, built_in, is_built_in_script};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::source::{self, Survey};
 use crate::text::pattern;
@@ -22,11 +22,15 @@ pub fn idle_theme_files(survey: &Survey) -> Vec<Diagnostic> {
         let found = match folder {
             "static" => None,
             "templates" => idle_template(inner, text, &others),
+            "assets" if is_built_in_script(inner) => Some(Diagnostic::warning(
+                "this file is ignored, since a theme cannot replace a built-in script",
+                "delete it; a script of your own needs another name, and is loaded in the block `head` of base.html",
+            )),
             "assets" => idle_asset(inner, &others),
             // A copy of the whole built-in theme has these.
-            "styles" | "version-1" if built_in(folder).get(inner) == Some(&text.as_bytes()) => None,
-            "styles" | "version-1" => Some(Diagnostic::remark(
-                format!("this file replaces nothing, since {folder}/ of a theme is not read"),
+            "styles" if built_in(folder).get(inner) == Some(&text.as_bytes()) => None,
+            "styles" => Some(Diagnostic::remark(
+                "this file replaces nothing, since styles/ of a theme is not read",
                 "to change the styles, give the whole of assets/site.css, or add a stylesheet in base.html",
             )),
             _ => Some(Diagnostic::warning(
@@ -74,7 +78,10 @@ fn components_of(template: &str) -> impl Iterator<Item = &str> {
 
 fn idle_asset(name: &str, others: &[&str]) -> Option<Diagnostic> {
     let assets = built_in("assets");
-    let known = || assets.keys().map(String::as_str).chain([STYLESHEET]);
+    let known = || {
+        let names = assets.keys().map(String::as_str).chain([STYLESHEET]);
+        names.filter(|name| !is_built_in_script(name))
+    };
     // A template may put the name together from its stem.
     let stem = name.rsplit('/').next()?.split('.').next()?;
     let is_named =

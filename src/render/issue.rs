@@ -4,7 +4,6 @@ use tera::Value;
 
 use super::change::ComponentTags;
 use super::html::Html;
-use super::version_1;
 use super::{Content, View, list};
 use crate::addresses::IssueKey;
 use crate::answer::{self, Basis, FirstRelease, Fix};
@@ -102,7 +101,6 @@ impl View<'_> {
         );
         let is_own_original =
             |&fix: &ChangeId| archive[fix].project == project && archive.backports.is_original(fix);
-        let originals: Vec<_> = fixes.iter().copied().filter(is_own_original).collect();
         let affected = fix
             .ranges
             .iter()
@@ -112,20 +110,18 @@ impl View<'_> {
             rows: list(own.iter().map(|first| self.stream_row(first))),
             more_row_count,
             heirs: self.versions_in_a_row(&inheriting),
-            fix_count: originals.len(),
+            fix_count: fixes.iter().copied().filter(is_own_original).count(),
             likely_heirs: self.versions_in_a_row(&likely),
             affected_versions: list(affected.map(ToString::to_string)),
             more_affected_count: fix.ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
             fixed_versions: list(fix.ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
             verdicts: self.verdicts(fix),
-            presence: if self.shared.needs.presence { Some(version_1::presence_of_fixes(archive, &originals)) } else { None },
         })
     }
 
-    /// Keeps each item that `is_own` and the first few others, and says how many it removed. A template of format
-    /// version 1 would not say that some are left out, so it gets all.
+    /// Keeps each item that `is_own` and the first few others, and says how many it removed.
     fn limit_others<T>(&self, items: &mut Vec<T>, is_own: impl Fn(&T) -> bool) -> usize {
-        if items.len() <= MAX_OTHERS || self.shared.needs.presence {
+        if items.len() <= MAX_OTHERS {
             return 0;
         }
         let mut others: usize = 0;

@@ -37,7 +37,6 @@ mod security;
 mod theme;
 mod theme_files;
 mod timeline;
-mod version_1;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -102,13 +101,11 @@ pub struct Shared {
     components: Table<ComponentId, OnceLock<Value>>,
     trails: Table<ProjectId, OnceLock<Vec<Trail>>>,
     histories: Table<ComponentId, OnceLock<History>>,
-    needs: version_1::Needs,
 }
 
 impl Shared {
-    pub fn new(archive: &Archive, needs: version_1::Needs) -> Self {
+    pub fn new(archive: &Archive) -> Self {
         Self {
-            needs,
             histories: Table::filled(OnceLock::new(), archive.components.all.len()),
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
             trails: archive

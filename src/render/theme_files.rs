@@ -8,7 +8,6 @@ use include_dir::{Dir, include_dir};
 use minifier::{css, js};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::version_1;
 use crate::diagnostic::Result;
 use crate::source::{self, File, Survey};
 
@@ -18,7 +17,6 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 pub const BUILT_IN_PREFIX: &str = "builtin/";
 
 pub const STYLESHEET: &str = "site.css";
-const LINEAGE: &str = "lineage.js";
 
 type Files = BTreeMap<String, Cow<'static, [u8]>>;
 
@@ -50,7 +48,6 @@ pub struct ThemeFiles {
     /// The folder of the assets.
     pub assets: String,
     pub logo: Option<String>,
-    pub needs: version_1::Needs,
 }
 
 /// The name and the text of each.
@@ -63,24 +60,14 @@ pub fn templates(survey: &Survey) -> Result<Vec<(String, String)>> {
         ));
     }
     for (name, file) in own(survey, "templates/") {
-        let text = source::read_text(file)?;
-        templates.push((name, version_1::migrate_template(&text).into_owned()));
+        templates.push((name, source::read_text(file)?));
     }
     Ok(templates)
 }
 
 impl ThemeFiles {
     pub fn read(survey: &Survey) -> Result<Self> {
-        let mut assets = assets(survey)?;
-        let has_version_1_scripts = assets
-            .iter()
-            .any(|(name, bytes)| version_1::is_script_of_version_1(name, bytes));
-        if has_version_1_scripts && let Some(Cow::Borrowed(built_in)) = assets.get(LINEAGE) {
-            assets.insert(
-                LINEAGE.into(),
-                [built_in, version_1::ANCESTRY].concat().into(),
-            );
-        }
+        let assets = assets(survey)?;
         // One fingerprint names the folder, so modules and stylesheets can refer to each other by plain names.
         let mut fingerprint = Xxh3::new();
         for (name, bytes) in &assets {
@@ -99,18 +86,10 @@ impl ThemeFiles {
         for (name, file) in own(survey, "static/") {
             by_path.insert(name, source::read_bytes(file)?.into());
         }
-        let mut needs = version_1::Needs {
-            families: has_version_1_scripts,
-            presence: has_version_1_scripts,
-        };
-        for (_, file) in own(survey, "templates/") {
-            needs.presence |= source::read_text(file)?.contains("presence");
-        }
         Ok(Self {
             by_path,
             assets: folder,
             logo,
-            needs,
         })
     }
 }
@@ -121,10 +100,8 @@ fn assets(survey: &Survey) -> Result<Files> {
         .map(|(name, bytes)| (name.clone(), bytes.as_slice().into()))
         .collect();
     for (name, file) in own(survey, "assets/") {
-        let bytes = source::read_bytes(file)?;
-        let original = BUILT_IN.get_file(format!("assets/{name}"));
-        if original.is_none_or(|it| it.contents() != bytes) {
-            assets.insert(name, bytes.into());
+        if !is_built_in_script(&name) {
+            assets.insert(name, source::read_bytes(file)?.into());
         }
     }
     if let Some((accent, stylesheet)) = survey
@@ -142,6 +119,13 @@ fn assets(survey: &Survey) -> Result<Files> {
         );
     }
     Ok(assets)
+}
+
+/// The built-in scripts are private: they read data whose format changes with them, so a theme cannot replace one.
+/// Letter case is ignored, as some file systems ignore it.
+pub fn is_built_in_script(asset: &str) -> bool {
+    let name = asset.to_ascii_lowercase();
+    name.ends_with(".js") && BUILT_IN.contains(format!("assets/{name}"))
 }
 
 /// By name.

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::keys::categories;
 use crate::archive::{Archive, Table};
@@ -51,11 +50,4 @@ pub fn by_project(archive: &Archive) -> Vec<OfProject<'_>> {
         });
     }
     facets
-}
-
-/// What a `search.js` of format version 1 reads.
-pub fn of_all(facets: &[OfProject]) -> Value {
-    let streams = facets.iter().flat_map(|it| it.stream.iter().rev());
-    let components: BTreeSet<_> = facets.iter().flat_map(|it| &it.component).collect();
-    json!({ "stream": Vec::from_iter(streams), "component": components })
 }

@@ -60,7 +60,6 @@ impl Index {
                 .map_err(failure)?
                 .total_num_tokens();
         }
-        let facets = facets::by_project(archive);
         let manifest = json!({
             "documents": self.documents.len(),
             "tokens": tokens,
@@ -69,8 +68,7 @@ impl Index {
             "projects": self.names.projects,
             "hasBugs": self.names.has_bugs,
             "categories": Category::ALL,
-            "facets": store_leaf(&facets::of_all(&facets), emit)?,
-            "facetsByProject": store_leaf(&facets, emit)?,
+            "facets": store_leaf(&facets::by_project(archive), emit)?,
             "words": words?,
             "terms": terms?,
             "rows": rows?,
@@ -93,12 +91,7 @@ impl Index {
             }
             if is_spelled(word) {
                 let (length, [first, last]) = (word.chars().count(), ends(word));
-                // A `spelling.js` of format version 1 reads all words of a length.
-                for key in [
-                    format!("=<{first}{length}"),
-                    format!("=>{last}{length}"),
-                    format!("={length}"),
-                ] {
+                for key in [format!("=<{first}{length}"), format!("=>{last}{length}")] {
                     let list = entries.entry(key).or_default();
                     list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
                 }

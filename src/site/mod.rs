@@ -42,10 +42,7 @@ pub enum Resource<'a> {
 impl Site {
     pub fn new(survey: &Survey, archive: Arc<Archive>, addresses: Arc<Addresses>) -> Result<Self> {
         let theme_files = ThemeFiles::read(survey)?;
-        let (config, shared) = (
-            survey.config.clone(),
-            Shared::new(&archive, theme_files.needs),
-        );
+        let (config, shared) = (survey.config.clone(), Shared::new(&archive));
         let view = View {
             archive: &archive,
             addresses: &addresses,

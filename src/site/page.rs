@@ -9,7 +9,7 @@ use crate::answer;
 use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::notes::Few;
 use crate::render::{
-    self, ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Shared, Theme, numbered,
+    ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Shared, Theme, numbered,
 };
 
 /// The most that the sitemap protocol allows in one file.
@@ -68,14 +68,6 @@ impl Page {
         .concat()
     }
 
-    fn is_optional(&self) -> bool {
-        use Kind::*;
-        matches!(
-            self.kind,
-            Forward(_) | WhatsNew(_) | Badge(_) | Feed(render::Feed::Stable(_))
-        )
-    }
-
     pub fn is_in_sitemap(&self) -> bool {
         use Kind::*;
         match &self.kind {
@@ -112,13 +104,9 @@ pub fn list(archive: &Archive, addresses: &Addresses, shared: &Shared, theme: &T
     for (name, attachment) in &addresses.attachments {
         list.add(&attachment.path, Kind::Attachment(name.clone()));
     }
-    list.add_former_addresses();
     list.add_guessed_addresses();
     list.add_issues();
     list.add_sitemaps();
-    // A theme of format version 1 may have a static file of its own at one of these addresses.
-    list.pages
-        .retain(|page| !(page.is_optional() && theme.files.by_path.contains_key(&page.file())));
     list.pages
 }
 
@@ -174,7 +162,8 @@ impl PageList<'_> {
         );
     }
 
-    fn add_project_at(&mut self, base: &str, id: ProjectId) {
+    fn add_project(&mut self, id: ProjectId) {
+        let (base, slug) = (self.addresses.project(id), self.addresses.project_slug(id));
         self.add(base, Kind::Project(id));
         self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Project(id)));
         self.add(format!("{base}stable.xml"), Kind::Feed(Feed::Stable(id)));
@@ -183,11 +172,6 @@ impl PageList<'_> {
         self.add(format!("{base}releases.json"), Kind::ReleasesJson(id));
         self.add(format!("{base}latest.json"), Kind::LatestJson(id));
         self.add_latest(base, &self.archive[id].releases);
-    }
-
-    fn add_project(&mut self, id: ProjectId) {
-        let slug = self.addresses.project_slug(id);
-        self.add_project_at(self.addresses.project(id), id);
         self.add(format!("compare/{slug}/index.json"), Kind::LineageData(id));
         self.add(
             format!("compare/{slug}/_advisories.json"),
@@ -247,15 +231,6 @@ impl PageList<'_> {
         }
         for (path, target) in guessed {
             self.add(path, Kind::Forward(target.into()));
-        }
-    }
-
-    fn add_former_addresses(&mut self) {
-        for (address, id) in self.addresses.former_releases(self.archive) {
-            self.add(address, Kind::Latest(id));
-        }
-        for (slug, id) in self.addresses.former_projects(self.archive) {
-            self.add_project_at(&format!("releases/{slug}/"), id);
         }
     }
 

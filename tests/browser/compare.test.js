@@ -192,32 +192,6 @@ test("an issue's page gives the answer of the command, for any version", async (
   assert.deepEqual([...strengths].sort(), ["likely", "no", "unknown", "yes"]);
 });
 
-const scripts = ["compare", "comparison", "lineage", "my-version", "report"].map((name) => `assets/${name}.js`);
-const version1 = [...scripts, "templates/compare.html", "templates/issue.html"];
-for (const kept of [...version1.map((file) => [file]), version1]) {
-  test(`a theme of version 1 still answers with its own ${kept.join(", ")}`, async (t) => {
-    const themed = Site.example();
-    for (const file of kept) {
-      themed.write(`themes/default/${file}`, readFileSync(`${repository}/tests/fixtures/theme-1/${file}`, "utf8"));
-    }
-    const { url } = await host((await themed.build()).output);
-    const page = await open(browser, t, `${url}issues/ferry-338.html`);
-    await page.getByLabel("Is it in my version?").first().fill("2.3.3");
-    await page.keyboard.press("Enter");
-    assert.match(await page.innerText("output:not(:empty)"), /It was reverted/);
-    // The old template has a form only for a project with changes of its own.
-    if (!kept.includes("templates/issue.html")) {
-      await page.getByLabel("Is it in my version?").last().fill("5.0.0+e1");
-      await page.keyboard.press("Enter");
-      assert.doesNotMatch(await page.innerText("[data-project=edge] output:not(:empty)"), /^Yes/);
-    }
-    await page.goto(`${url}releases/ferry/2.4.0-rc.0/`);
-    await page.click(".title a:text('Compare')");
-    await done(page);
-    assert.equal(await page.locator("[data-change]").count(), 9);
-  });
-}
-
 test("latest is the release that the command calls so", async (t) => {
   const patched = Site.example();
   patched.write(

@@ -171,42 +171,8 @@ fn a_later_release_moves_no_package() {
 }
 
 #[test]
-fn an_address_of_version_1_still_leads_to_its_release() {
-    for (name, former, now) in [
-        (
-            "one-side-package",
-            "releases/shop/3.12.1/",
-            "releases/shop-shop-helm-chart/3.12.1/",
-        ),
-        ("pep440-dev", "releases/shop/0.1/", "releases/shop/1-0.1/"),
-        ("go-tags", "releases/shop/21.0/", "releases/shop/1.21.0/"),
-        (
-            "refused-versions",
-            "releases/shop/3_3_6/",
-            "releases/shop/3.3.6/",
-        ),
-        (
-            "version-cut-from-file-name",
-            "releases/shop/7.1/",
-            "releases/shop/2.7.1/",
-        ),
-    ] {
-        has(&case(name).built().page(former), &["refresh", now]);
-    }
-    let only_package = Site::of("## cart@1.0.0\n- Keep it\n").built();
-    for path in [
-        "",
-        "1.0.0/",
-        "latest/",
-        "latest.json",
-        "releases.json",
-        "atom.xml",
-    ] {
-        has(
-            &only_package.page(&format!("releases/shop/{path}")),
-            &["releases/shop-cart/1.0.0/"],
-        );
-    }
+fn the_only_package_of_a_folder_is_found_by_the_folders_name() {
+    let only_package = Site::of("## cart@1.0.0\n- Keep it\n");
     only_package
         .run(&["diff", "1.0.0", "1.0.0", "--project", "shop"])
         .succeeds();

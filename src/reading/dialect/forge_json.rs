@@ -17,7 +17,7 @@ use crate::notes::{Download, Facts, Note, Rule, Section};
 use crate::reading::Input;
 use crate::reading::body::{self, Habits};
 use crate::reference::{Forge, Repository, is_web_address};
-use crate::release_name::{ReleaseName, Tag, former_version};
+use crate::release_name::{ReleaseName, Tag};
 use crate::text::{normalized, one_line, pattern};
 use crate::version::Version;
 
@@ -267,7 +267,6 @@ impl Release {
             tag: Some(one_line(&self.tag_name).into()),
             forge_page: self.page().map(|url| one_line(url).into()),
             downloads: self.downloads(),
-            former_version: former_version(&self.tag_name).map(Box::from),
             ..Facts::default()
         };
         facts.set_date(

@@ -14,7 +14,7 @@ use super::{Input, body, bundled};
 use crate::diagnostic::Diagnostic;
 use crate::format::{Document, Node, stem};
 use crate::notes::{Body, Facts, Note, Rule, Section};
-use crate::release_name::{ReleaseName, Tag, former_version, is_pending_line, is_yanked_line};
+use crate::release_name::{ReleaseName, Tag, is_pending_line, is_yanked_line};
 use crate::slug::forge_anchor;
 use crate::text::pattern;
 
@@ -68,10 +68,6 @@ pub fn read(
         }
     }
     mark_open_development(&mut cuts);
-    let former_version = match cuts[..] {
-        [_] => former_version(stem(input.name)),
-        _ => None,
-    };
 
     let dates = FileDates::new(
         input,
@@ -80,7 +76,6 @@ pub fn read(
     );
     for cut in cuts {
         let mut facts = cut.facts_in_heading();
-        facts.former_version = facts.former_version.or(former_version.map(Box::from));
         let body = Arc::new(read_body(&cut.blocks, &mut facts));
         if !facts.unreleased {
             note.diagnostics.extend(dates.settle(
@@ -245,7 +240,6 @@ impl<'a> Cut<'a> {
         if self.name.says_more {
             facts.title = Some(text.trim().to_owned());
         }
-        facts.former_version = former_version(&text).map(Box::from);
         facts.is_written_with_v = text.contains(&format!("v{}", self.name.version()));
         facts
     }

@@ -4,9 +4,10 @@ import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { copy, element, failure, fill, find, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { findRelease, loadReleases } from "./lineage.js";
-import { categoryOf, narrowed } from "./narrowing.js";
+import { asMarkdown } from "./markdown.js";
+import { narrowed } from "./narrowing.js";
 import { keepPlace } from "./place.js";
-import { asElements, asMarkdown } from "./report.js";
+import { asElements } from "./report.js";
 import { counts, inWords, remarks } from "./summary.js";
 import { markPast } from "./support.js";
 import { compareWithUpstreams } from "./upstreams.js";
@@ -16,11 +17,9 @@ import { compareWithUpstreams } from "./upstreams.js";
 const form = find("#choice", HTMLFormElement);
 const container = find("#answer", HTMLElement);
 const text = find("[name=text]", HTMLInputElement, form);
-const [project, from, to, component] = ["project", "from", "to", "component"].map((name) => {
+const [project, from, to, component, category] = ["project", "from", "to", "component", "category"].map((name) => {
   return find(`[name=${name}]`, HTMLSelectElement, form);
 });
-// A template of format version 1 has no such field.
-const category = form.category instanceof HTMLSelectElement ? form.category : element("select", { name: "category" });
 const status = find("#status", HTMLElement);
 const markdown = find("#markdown", HTMLButtonElement);
 
@@ -93,7 +92,7 @@ async function work(state, isCurrent) {
   /** @param {string[]} names */
   const choices = (names) => [...new Set(["", ...names])].sort(byCodePoint);
   offer(component, choices([filter.component, ...changes.flatMap((it) => it.components)]), filter.component);
-  offer(category, choices([filter.category, ...changes.map(categoryOf)]), filter.category);
+  offer(category, choices([filter.category, ...changes.map((it) => it.filedUnder.name)]), filter.category);
   const direction = releases.indexOf(target) - releases.indexOf(start);
   return { ...narrowed(whole, filter), title: option.text, from: start.version, to: target.version, direction };
 }

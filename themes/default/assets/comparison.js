@@ -4,8 +4,6 @@
 import { imageChanges, movedVersions } from "./contents.js";
 import { lineOf, lookingUpAt } from "./timeline.js";
 
-export { groups } from "./outline.js";
-
 /** @import { Release } from "./lineage.js" */
 /** @import { Timeline } from "./timeline.js" */
 /**
@@ -20,7 +18,7 @@ export { groups } from "./outline.js";
  * @property {[label: string, url: string | null] | null} pullRequest
  * @property {Change | null} undoes What a reader loses by it.
  * @property {Timeline<number>} holdings
- * @property {{rank: number, name: string, title: string}} [filedUnder]
+ * @property {{rank: number, name: string, title: string}} filedUnder
  * @property {string} identity The same for each release that lists the change.
  * @property {PackedAction | null} action
  * @property {[label: string, url: string, title: string][]} advisories Those that it fixes.
@@ -70,7 +68,7 @@ export { groups } from "./outline.js";
  * @param {(path: string) => Promise<any>} load
  * @param {Release[]} releases All of the project, oldest first.
  */
-export async function compare(project, from, to, load, releases = lineOf(to).reverse()) {
+export async function compare(project, from, to, load, releases) {
   /** @type {(release: Release) => Promise<Step>} */
   const readStep = async (release) => ({ release, ...(await load(`compare/${project}/${release.slug}.json`)) });
   /** @param {Release[]} releases */
@@ -194,7 +192,7 @@ function gapsOnOneWay(left, gained) {
 
 /** @type {(packed: any[], release: Release, page: string, rules: Rules) => Change} */
 function unpack(packed, release, page, rules) {
-  const [place, text, category, security, components, issues, pullRequest, , ...decisions] = packed;
+  const [place, text, category, security, components, issues, pullRequest, ...decisions] = packed;
   const [reverts, undoes, holdings, rank, identity, action, advisories] = decisions;
   const [name, title] = rules.categories[rank];
   return {

@@ -1,7 +1,8 @@
 // Answers a query from the static index, step for step as src/search/answer.rs does. Most queries are a key
 // alone, so the code for anything else is loaded when it is needed.
 
-import { exact, parse } from "./query.js";
+import { exact } from "./identifier.js";
+import { parse } from "./query.js";
 import { giveParts, isLiteral, isWordlike, NAMED, ofKeys, rank } from "./ranking.js";
 import { documents } from "./shards.js";
 import { fold, words } from "./tokens.js";

@@ -38,7 +38,7 @@ export function withFilter(query, name, typed) {
 export async function suggest(form) {
   /** @type {Facets[] | undefined} */
   const all = await currentIndex()
-    .then((shards) => shards.file(shards.manifest.facetsByProject))
+    .then((shards) => shards.file(shards.manifest.facets))
     .catch(() => undefined);
   if (!all) return;
   const chosen = all.filter((it) => ["", it.project].includes(form.project?.value ?? ""));

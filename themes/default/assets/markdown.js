@@ -2,15 +2,14 @@
 
 import { count } from "./dom.js";
 import { outline } from "./outline.js";
-import { byRelease, contents, counts, inWords, LATER_PARTS, remarks, titles, whyProbable } from "./summary.js";
+import { byRelease, contents, counts, inWords, remarks, titles, whyProbable } from "./summary.js";
 
 /** @import { Action, Advisory, Change } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
 /** @import { Report } from "./summary.js" */
 
-/** @param {Report} given */
-export function asMarkdown(given) {
-  const report = { ...LATER_PARTS, ...given };
+/** @param {Report} report */
+export function asMarkdown(report) {
   const { longGroup, baseUrl } = report;
   const title = titles(report);
   const prose = report.inProse.map(({ version, url }) => `[${inert(version)}](${baseUrl}${url})`);

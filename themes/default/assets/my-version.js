@@ -2,7 +2,7 @@
 
 import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { find, root } from "./dom.js";
-import * as files from "./files.js";
+import { fetchText } from "./files.js";
 import { loadReleases } from "./lineage.js";
 import { lookingUpAt } from "./timeline.js";
 
@@ -26,9 +26,7 @@ const TONES = { yes: "added", likely: "warn", partly: "warn", no: "reverted", un
  * @param {HTMLFormElement} form
  */
 async function currentVerdicts(form) {
-  // A `files.js` of format version 1 reads only JSON.
-  if (!files.fetchText) return JSON.parse(form.dataset.verdicts ?? "");
-  const page = new DOMParser().parseFromString(await files.fetchText(new URL(location.href), "no-cache"), "text/html");
+  const page = new DOMParser().parseFromString(await fetchText(new URL(location.href), "no-cache"), "text/html");
   const article = form.closest("article")?.id;
   const selector = `${article ? `#${CSS.escape(article)} ` : ""}form[data-project="${form.dataset.project}"]`;
   return JSON.parse(page.querySelector(selector)?.getAttribute("data-verdicts") ?? "");

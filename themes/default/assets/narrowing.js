@@ -6,11 +6,6 @@ import { fold } from "./tokens.js";
 /** @import { Change, Comparison } from "./comparison.js" */
 /** @import { Counts, Hidden } from "./summary.js" */
 
-/** @param {Change} change */
-export function categoryOf(change) {
-  return change.filedUnder?.name ?? change.category ?? "other";
-}
-
 /**
  * What no change shows is never hidden.
  * @param {Comparison} whole
@@ -32,7 +27,7 @@ export function narrowed(whole, { component, category, text }) {
   /** @param {Change} it */
   const isWanted = (it) =>
     (!component || it.components.includes(component)) &&
-    (!category || categoryOf(it) === category) &&
+    (!category || it.filedUnder.name === category) &&
     words.every((word) => searched(it).includes(word));
   const kept = {
     ...whole,

@@ -11,18 +11,16 @@ import { byCodePoint } from "./files.js";
  * @property {Group[]} inner
  */
 
-const OTHER = { rank: 0, name: "other", title: "Other" };
-
 /**
  * @param {Change[]} changes
  * @param {number} long A group with more changes than this may be folded.
  * @returns {Group[]}
  */
 export function outline(changes, long = Number.POSITIVE_INFINITY) {
-  const byCategory = [...Map.groupBy(changes, ({ filedUnder = OTHER }) => filedUnder.rank)].sort(([a], [b]) => a - b);
+  const byCategory = [...Map.groupBy(changes, ({ filedUnder }) => filedUnder.rank)].sort(([a], [b]) => a - b);
   const hasSeveral = byCategory.length > 1;
   return byCategory.map(([, members]) => {
-    const { name, title } = members[0].filedUnder ?? OTHER;
+    const { name, title } = members[0].filedUnder;
     return {
       title: hasSeveral || name !== "other" ? title : "",
       isFolded: hasSeveral && members.length > long,
@@ -43,17 +41,4 @@ function byComponent(changes, long) {
     changes: members,
     inner: [],
   }));
-}
-
-/**
- * The same headings in one level, for a `report.js` of format version 1.
- * @param {Change[]} changes
- */
-export function groups(changes) {
-  return outline(changes).flatMap((outer) =>
-    outer.inner.map(({ title, changes }) => ({
-      name: [outer.title, title].filter(Boolean).join(": ") || "General",
-      changes,
-    })),
-  );
 }

@@ -3,8 +3,6 @@
 import { certain, isUpperCase, possible, ticketsInside } from "./identifier.js";
 import { fold, words } from "./tokens.js";
 
-export { exact } from "./identifier.js";
-
 /** @import { Names, Probe } from "./identifier.js" */
 /**
  * @typedef {object} Term

@@ -2,10 +2,7 @@
 
 import { count, element, link } from "./dom.js";
 import { outline } from "./outline.js";
-import { byRelease, contents, LATER_PARTS, titles, whyProbable } from "./summary.js";
-
-export { asMarkdown } from "./markdown.js";
-export { remarks } from "./summary.js";
+import { byRelease, contents, titles, whyProbable } from "./summary.js";
 
 /** @import { Action, Advisory, Change } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
@@ -16,9 +13,8 @@ const BATCH = 400;
 /** Past this many changes, a folded group is drawn only when it is opened. */
 const MAX_DRAWN_AHEAD = 2000;
 
-/** @param {Report} given */
-export function asElements(given) {
-  const report = { ...LATER_PARTS, ...given };
+/** @param {Report} report */
+export function asElements(report) {
   const { from, to, added, missing, reverted, unconfirmed, longGroup } = report;
   const title = titles(report);
   const isLazy = added.length + unconfirmed.length > MAX_DRAWN_AHEAD;

@@ -19,8 +19,7 @@ export function result(row, stems, showsProject) {
     row.kind !== "change" && element("span", { class: "tag" }, row.kind),
     Boolean(row.lacks?.length) && element("span", { class: "lacks" }, `without ${row.lacks?.join(", ")}`),
     showsProject && row.project && element("span", {}, row.project),
-    // A `shards.js` of format version 1 gives no tags.
-    ...(row.tags ?? []).map((tag) => element("span", { class: "tag" }, tag)),
+    ...row.tags.map((tag) => element("span", { class: "tag" }, tag)),
     ...row.streams.toReversed().map(([label, url, caveat]) => {
       return caveat ? link(url, `${label} (${caveat})`, "tag warn") : link(url, label, "tag version");
     }),

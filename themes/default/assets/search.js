@@ -76,12 +76,11 @@ async function show(passesCache = false) {
 }
 
 /**
- * An `engine.js` of format version 1 gives only the first four of these.
  * @param {Answer} answer
  * @param {string} query
  */
 function describe(answer, query) {
-  const { total, absent, corrections, suggestions, foundBy = [], leftOut = [], unknownFilters = [] } = answer;
+  const { total, absent, corrections, suggestions, foundBy, leftOut, unknownFilters } = answer;
   const lines = [
     ...corrections.map((it) => `Searched for ${it.searched.join(" or ")} instead of ${it.typed}.`),
     ...absent.map((key) => `${key} was not found in this archive.`),
@@ -129,12 +128,10 @@ function filterControls() {
 
 filters.addEventListener("focusin", async () => (await filterControls()).suggest(filters));
 filters.addEventListener("change", async ({ target }) => {
-  const { name, value, type, checked } = /** @type {HTMLInputElement} */ (target);
-  // A template of format version 1 has a checkbox.
-  const chosen = type === "checkbox" && !checked ? "" : value;
+  const { name, value } = /** @type {HTMLInputElement} */ (target);
   container.dataset.searchState = "loading";
   const { withFilter, suggest } = await filterControls();
-  input.value = withFilter(input.value, name, chosen);
+  input.value = withFilter(input.value, name, value);
   go(true);
   suggest(filters);
 });

@@ -12,7 +12,7 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @property {string[]} projects
  * @property {boolean} hasBugs
  * @property {string[]} categories
- * @property {string} facetsByProject A file of `Facets`.
+ * @property {string} facets A file of `Facets`.
  * @property {Tree} words
  * @property {Tree} terms
  * @property {[first: number, file: string][]} rows

@@ -11,12 +11,6 @@ const SPELLED = /^(?=.{3,40}$)\p{Alphabetic}+(\d{1,3}\p{Alphabetic}*)?$/u;
 const LONG_WORD = 8;
 const COMMONER = 20;
 
-/**
- * Only a `phrase.js` of format version 1 asks this.
- * @param {Term} term
- */
-export const isCorrectable = (term) => !term.isExcluded && !term.isQuoted && term.probes.length === 0;
-
 /** @type {(shards: Shards, word: string) => Promise<number>} */
 const frequency = async (shards, word) => (await shards.postings(stem(word))).size;
 

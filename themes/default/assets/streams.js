@@ -12,7 +12,7 @@ import { numbers } from "./shards.js";
  */
 export async function inStreams(shards, filters, documents) {
   /** @type {Promise<Facets[]>} */
-  const loading = shards.file(shards.manifest.facetsByProject);
+  const loading = shards.file(shards.manifest.facets);
   const [facets, rows] = await Promise.all([loading, Promise.all(documents.map((it) => shards.row(it)))]);
   const isAsked = facets.flatMap(({ project, stream }) => {
     const isInProject = filters.get("project")?.includes(project) ?? true;

@@ -7,18 +7,6 @@ import { count } from "./dom.js";
 /** @typedef {{by: string[], counts: Counts}} Hidden What a filter is, and what it hides. */
 /** @typedef {Comparison & {title: string, from: string, to: string, direction: number, hidden?: Hidden}} Report */
 
-/** What a `comparison.js` of format version 1 does not give. */
-export const LATER_PARTS = {
-  unconfirmed: [],
-  actions: [],
-  advisories: [],
-  untold: [],
-  guesses: [],
-  inProse: [],
-  opened: [],
-  upstreams: [],
-};
-
 /** @param {Comparison} comparison */
 export function counts({ added, missing, reverted, unconfirmed, actions, advisories }) {
   return {
@@ -53,10 +41,7 @@ export function inWords({ added, actions, securityLosses, ...others }) {
  * @param {Report} report
  */
 export function remarks(report) {
-  const { from, to, direction, isYanked, gaps, untold, guesses, hidden, support, opened } = {
-    ...LATER_PARTS,
-    ...report,
-  };
+  const { from, to, direction, isYanked, gaps, untold, guesses, hidden, support, opened } = report;
   const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
   return [
     hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,

@@ -3,7 +3,6 @@
 import { shiftedAdvisories } from "./advisories.js";
 import { compare } from "./comparison.js";
 import { count } from "./dom.js";
-import { LATER_PARTS } from "./summary.js";
 
 /** @import { Action, PackedPart, Step } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
@@ -23,13 +22,12 @@ import { LATER_PARTS } from "./summary.js";
 export async function compareWithUpstreams(project, from, to, sources) {
   const { load, releasesOf } = sources;
   const releases = await releasesOf(project);
-  const [compared, rules, trails, ...steps] = await Promise.all([
+  const [own, rules, trails, ...steps] = await Promise.all([
     compare(project, from, to, load, releases),
     load("compare/_rules.json"),
     load(`compare/${project}/_advisories.json`),
     ...[from, to].map((release) => load(`compare/${project}/${release.slug}.json`)),
   ]);
-  const own = { ...LATER_PARTS, ...compared };
   /** @type {Step[]} */
   const [start, target] = steps;
   const moves = (target.parts ?? []).flatMap((after) => {
@@ -55,7 +53,7 @@ async function upstream(before, after, { load, releasesOf }) {
   const releases = await releasesOf(project);
   const [from, to] = [before, after].map(([, , , nearest]) => releases.find((it) => it.version === nearest));
   if (!from || !to) return { name, text: `not compared.${gap}`, actions: [] };
-  const { added, missing, actions } = { ...LATER_PARTS, ...(await compare(project, from, to, load, releases)) };
+  const { added, missing, actions } = await compare(project, from, to, load, releases);
   return {
     name,
     url: `compare/?${new URLSearchParams({ project, from: from.version, to: to.version })}`,
