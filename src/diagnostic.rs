@@ -63,6 +63,13 @@ impl Diagnostic {
         Self::error(format!("cannot {action}: {error}"), remedy).in_file(path.display().to_string())
     }
 
+    pub fn into_warning(self) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..self
+        }
+    }
+
     pub fn in_file(self, file: impl Into<String>) -> Self {
         Self {
             file: Some(file.into()),

@@ -29,6 +29,19 @@ pub fn slug(name: &str) -> CompactString {
     slug
 }
 
+/// The same for a file, keeping the extension, by which a host knows its type.
+pub fn file_slug(name: &str) -> CompactString {
+    let (stem, ending) = stem_and_ending(name);
+    slug(stem) + &ending
+}
+
+fn stem_and_ending(name: &str) -> (&str, String) {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) => (stem, format!(".{}", slug(extension))),
+        None => (name, String::new()),
+    }
+}
+
 fn is_device(slug: &str) -> bool {
     matches!(
         slug.split('.').next().unwrap_or_default().as_bytes(),
@@ -77,14 +90,10 @@ impl Slugs {
         self.claim_with_ending(name, name, "")
     }
 
-    /// The same, keeping the extension, by which a host knows the type of a file.
+    /// The same with a [`file_slug`].
     pub fn claim_file(&mut self, name: &str) -> CompactString {
-        match name.rsplit_once('.') {
-            Some((stem, extension)) => {
-                self.claim_with_ending(name, stem, &format!(".{}", slug(extension)))
-            }
-            None => self.claim(name),
-        }
+        let (stem, ending) = stem_and_ending(name);
+        self.claim_with_ending(name, stem, &ending)
     }
 
     fn claim_with_ending(&mut self, name: &str, stem: &str, ending: &str) -> CompactString {

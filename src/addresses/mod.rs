@@ -1,6 +1,7 @@
 //! Where everything of the archive is on the site. Addresses start from the site's root, and are made of slugs alone.
 
 mod anchors;
+mod files;
 mod fragments;
 mod issues;
 mod links;
@@ -8,10 +9,10 @@ mod links;
 use std::collections::BTreeMap;
 
 use compact_str::CompactString;
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::anchors::{Placed, image_anchor, named_anchor, outline, outline_of_introductions};
+pub use self::files::{Attachment, Form, PublishedFile};
 pub use self::issues::IssueKey;
 use self::issues::IssuePaths;
 pub use self::links::Destination;
@@ -21,8 +22,6 @@ use crate::archive::{
     Archive, ChangeId, ComponentId, Evidence, IssueId, ProjectId, ReleaseId, StreamId, Table,
 };
 use crate::slug::{Slugs, slug};
-use crate::source::File;
-use crate::text::composed;
 
 pub struct Addresses {
     project_slugs: Table<ProjectId, CompactString>,
@@ -34,17 +33,12 @@ pub struct Addresses {
     pub issues: IssuePaths,
     entry_anchors: Table<ReleaseId, Vec<CompactString>>,
     links: Links,
-    /// Files that are published as they are, by their name in the site's folder.
+    /// The files that are published beside the pages, by their name in the site's folder.
     pub attachments: BTreeMap<String, Attachment>,
 }
 
-pub struct Attachment {
-    pub file: File,
-    pub path: String,
-}
-
 impl Addresses {
-    pub fn new(archive: &Archive, attachments: Vec<File>, groups_issues: bool) -> Self {
+    pub fn new(archive: &Archive, attachments: Vec<PublishedFile>, groups_issues: bool) -> Self {
         let catalog = &archive.catalog;
         let mut taken = Slugs::reserving(&["index.html"]);
         let project_slugs: Table<ProjectId, _> = catalog
@@ -106,7 +100,7 @@ impl Addresses {
             issues,
             entry_anchors,
             links: Links::new(archive),
-            attachments: attachment_paths(attachments),
+            attachments: files::attachments(attachments),
         }
     }
 
@@ -214,44 +208,4 @@ fn entry_anchors(archive: &Archive) -> Table<ReleaseId, Vec<CompactString>> {
         .map(|&id| anchors::of_entries(archive.changes.entries(id)))
         .collect();
     anchors.into()
-}
-
-fn attachment_paths(mut files: Vec<File>) -> BTreeMap<String, Attachment> {
-    files.sort_by(|a, b| a.name.cmp(&b.name));
-    let mut paths = FilePaths::default();
-    files
-        .into_iter()
-        .map(|file| {
-            (
-                composed(&file.name),
-                Attachment {
-                    path: paths.claim(&file.name),
-                    file,
-                },
-            )
-        })
-        .collect()
-}
-
-/// Gives the files under `content/` addresses under `files/`, with the same folders and safe names.
-#[derive(Default)]
-struct FilePaths {
-    taken_in_folders: HashMap<String, Slugs>,
-    known: HashMap<String, String>,
-}
-
-impl FilePaths {
-    fn claim(&mut self, name: &str) -> String {
-        let Some((parent, own)) = name.rsplit_once('/') else {
-            return "files".into();
-        };
-        if let Some(known) = self.known.get(name) {
-            return known.clone();
-        }
-        let folder = self.claim(parent);
-        let taken = self.taken_in_folders.entry(folder.clone()).or_default();
-        let path = format!("{folder}/{}", taken.claim_file(own));
-        self.known.insert(name.into(), path.clone());
-        path
-    }
 }

@@ -8,7 +8,7 @@ use super::doubts::{disagreeing_dates, guessed_versions};
 use super::packages::{self, Package};
 use super::{
     Catalog, DataFile, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream,
-    StreamId, git, numbering, repository,
+    StreamId, drafts, git, numbering, repository,
 };
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
@@ -82,7 +82,9 @@ fn add_folder(
         .zip(folder.notes.iter().chain(&folder.history))
         .collect();
     let (notes, history) = files.split_at(folder.notes.len());
-    let sections = packages::sections_of(notes, drafts);
+    let (mut sections, hidden): (Vec<_>, Vec<_>) = packages::sections_of(notes)
+        .into_iter()
+        .partition(|(_, section)| drafts == Drafts::Shown || !section.facts.draft);
     let repository = folder
         .config
         .repository
@@ -106,12 +108,18 @@ fn add_folder(
         repository.as_ref().map(Repository::name),
         folder.config.title.as_deref(),
     ];
+    // A draft is given its package like any other release, so that it hides only what is its own.
+    sections.extend(hidden);
     let mut packages = packages::split(
         &own_names.into_iter().flatten().collect::<Vec<_>>(),
         sections,
     );
+    let draft_releases = drafts::take(&folder.name, &mut packages, drafts);
     if let &[history] = history {
-        git::add_tags(&mut packages, history, notes, diagnostics);
+        git::add_tags(&mut packages, history, notes, &draft_releases, diagnostics);
+    }
+    if drafts == Drafts::LeftOut {
+        catalog.drafts.extend(draft_releases);
     }
     if packages.is_empty() && !introductions.is_empty() {
         packages.push(Package {

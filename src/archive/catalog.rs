@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{NoteId, ProjectId, ReleaseId, StreamId, Table};
+use super::{DraftRelease, NoteId, ProjectId, ReleaseId, StreamId, Table};
 use crate::config::ProjectConfig;
 use crate::diagnostic::Diagnostic;
 use crate::history::History;
@@ -23,6 +23,8 @@ pub struct Catalog {
     pub introduction: Option<NoteId>,
     /// The files of data that are shown.
     pub data: Vec<DataFile>,
+    /// The releases that are left out as drafts. The preview has none, since it shows them.
+    pub drafts: Vec<DraftRelease>,
 }
 
 pub struct DataFile {

@@ -12,6 +12,7 @@ mod chronology;
 mod components;
 mod contradictions;
 mod doubts;
+mod drafts;
 mod evidence;
 mod flaws;
 mod git;
@@ -33,7 +34,7 @@ mod trackers;
 
 use std::ops::Index;
 
-pub use self::assemble::{FolderInput, NoteInput};
+pub use self::assemble::{FolderInput, NoteInput, catalog};
 pub use self::backports::{Backports, Reason as BackportReason};
 pub use self::bundles::{Bundle, Bundles, Part};
 pub use self::catalog::{Catalog, DataFile, NoteFile, Project, Release, Stream};
@@ -41,6 +42,7 @@ pub use self::changes::{Change, Changes, LinkedEntry};
 pub use self::chronology::{Chronology, own_number};
 pub use self::components::{Component, Components};
 use self::contradictions::Holdings;
+pub use self::drafts::DraftRelease;
 pub use self::evidence::{BreakKind, Evidence, EvidenceKind, EvidenceTable};
 pub use self::flaws::Flaw;
 pub use self::git::Works;
@@ -75,6 +77,8 @@ pub struct Archive {
     pub chronology: Chronology,
     pub support: Support,
     pub bundles: Bundles,
+    /// The files of data with an advisory that only a draft fixes.
+    pub embargoed_files: Vec<NoteId>,
 }
 
 pub fn link(
@@ -166,6 +170,7 @@ pub fn link(
         chronology,
         support,
         bundles,
+        embargoed_files: flaws.embargoed_files,
     }
 }
 

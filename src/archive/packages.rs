@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{NoteId, NoteInput};
 use crate::format;
-use crate::notes::{Drafts, Facts, Section};
+use crate::notes::{Facts, Section};
 use crate::text::pattern;
 use crate::version::Version;
 
@@ -16,8 +16,8 @@ pub struct Package {
     pub sections: Vec<(NoteId, Section)>,
 }
 
-/// The sections that are shown, each with the package that its tag or else its folder names.
-pub fn sections_of(notes: &[(NoteId, &NoteInput)], drafts: Drafts) -> Vec<(NoteId, Section)> {
+/// The sections of some notes, each with the package that its tag or else its folder names.
+pub fn sections_of(notes: &[(NoteId, &NoteInput)]) -> Vec<(NoteId, Section)> {
     let mut sections = Vec::new();
     let note_count = notes
         .iter()
@@ -31,7 +31,7 @@ pub fn sections_of(notes: &[(NoteId, &NoteInput)], drafts: Drafts) -> Vec<(NoteI
         } else {
             package_folder(&note.inner)
         };
-        for section in note.content.shown_sections(drafts) {
+        for section in &note.content.sections {
             let package = section.package.as_deref().or(folder).map(String::from);
             sections.push((
                 id,

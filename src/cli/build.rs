@@ -55,7 +55,7 @@ pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
     let survey = Survey::of(root);
     let loaded = load_with_progress(&survey, terminal);
     if options.verbose {
-        terminal::print(|out| explain::write(&loaded.archive, out))?;
+        terminal::print(|out| explain::write(&loaded, out))?;
     }
     let site = site(&survey, loaded, options.strict, terminal)?;
     site.emit_pages(&|_, _| Ok(()))?;

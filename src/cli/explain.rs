@@ -1,12 +1,14 @@
-//! `relsite check --verbose`: how each file was read, and which rule gave each release its facts.
+//! `relsite check --verbose`: how each file was read, which rule gave each release its facts, and what stays behind.
 
 use std::io::{self, Write};
 
 use crate::archive::{Archive, NoteFile, Predecessor, ReleaseId};
+use crate::load::{LeftBehind, Loaded};
 use crate::notes::{Facts, Rule, Section};
 use crate::text::{count, one_line};
 
-pub fn write(archive: &Archive, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(loaded: &Loaded, out: &mut dyn Write) -> io::Result<()> {
+    let archive = &loaded.archive;
     for note in archive.catalog.notes.rows() {
         let sections = &note.content.sections;
         writeln!(
@@ -33,6 +35,9 @@ pub fn write(archive: &Archive, out: &mut dyn Write) -> io::Result<()> {
                 writeln!(out, "    predecessor: {}", predecessor(archive, release))?;
             }
         }
+    }
+    for LeftBehind { name, reason } in &loaded.left_behind {
+        writeln!(out, "{}: not published, since {reason}", one_line(name))?;
     }
     Ok(())
 }

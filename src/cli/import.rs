@@ -60,8 +60,10 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
         let remedy = "name the project's own repository, or choose another project with --project";
         return Err(Diagnostic::error(message, remedy).into());
     }
+    let drafts: Vec<_> = tags.extract_if(.., |tag| folder.is_draft(tag)).collect();
     import::fill(
         &mut tags,
+        &drafts,
         &git,
         config
             .changes_from_git
@@ -78,6 +80,12 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
         "Wrote {file}, with {}",
         count(record.tags.len(), "tag")
     ));
+    if !drafts.is_empty() {
+        terminal.status(&format!(
+            "Left out {} of drafts. Import again when they are published",
+            count(drafts.len(), "tag")
+        ));
+    }
     if folder.projects.is_empty() && config.changes_from_git.is_none() {
         terminal.status("To list each tag's pull requests, set `changes_from_git = true` in the project's settings");
     }

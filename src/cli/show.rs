@@ -20,7 +20,7 @@ pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
         archive,
         addresses: &loaded.addresses,
         config,
-        shared: &Shared::new(archive, Default::default()),
+        shared: &Shared::new(archive),
         root: "",
     };
     terminal::print(|out| match options.format {

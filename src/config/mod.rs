@@ -34,6 +34,9 @@ pub struct Config {
     pub navigation: Vec<MenuLink>,
     pub footer: Vec<MenuLink>,
     pub group_issues: bool,
+    /// Files that are published although no note links to them, relative to `content/`.
+    pub attachments: Vec<String>,
+    pub public_tracker: Option<bool>,
     pub repository: Option<Repository>,
     pub forge: Option<Forge>,
     pub versions: Option<Scheme>,
@@ -70,6 +73,10 @@ pub struct ProjectConfig {
     pub stream_numbers: Option<StreamNumbers>,
     /// Files and folders outside `content/` that hold notes, relative to the site's root.
     pub notes: Vec<String>,
+    /// Files that are published although no note links to them, relative to the project's folder.
+    pub attachments: Vec<String>,
+    /// Whether an export that cannot show security levels holds no issue that has one.
+    pub public_tracker: Option<bool>,
     /// Whether a tag with no notes lists its merged pull requests.
     pub changes_from_git: Option<bool>,
     pub trackers: Vec<Tracker>,
@@ -129,6 +136,11 @@ impl Config {
                 .or(table.stream_numbers)
                 .or(self.stream_numbers),
             notes: [own.notes, table.notes].concat(),
+            attachments: [own.attachments, table.attachments].concat(),
+            public_tracker: own
+                .public_tracker
+                .or(table.public_tracker)
+                .or(self.public_tracker),
             changes_from_git: own.changes_from_git.or(table.changes_from_git),
             trackers: [own.trackers, table.trackers, self.trackers.clone()].concat(),
             aliases: self

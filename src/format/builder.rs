@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::document::{Document, Kind, Stored};
+use super::draft_marks::{DraftMark, marks_a_draft};
 use super::lines::{self, Line};
 use super::raw_html::{Nesting, UsedTags};
 use crate::diagnostic::{Diagnostic, Result};
@@ -12,7 +13,7 @@ use crate::text::{line_at, pattern};
 
 /// For each of: lists and quotes, emphasis and links, and tags of HTML.
 const MAX_NESTING: usize = 100;
-const MAX_WARNINGS: usize = 20;
+const MAX_SLIPS: usize = 20;
 
 #[derive(Default)]
 pub struct Builder<'a> {
@@ -26,7 +27,9 @@ pub struct Builder<'a> {
     open_html: Nesting,
     /// The tags among the words of the current block. Only its end shows which of them are more than text.
     tags_among_words: Vec<String>,
-    warnings: Vec<Diagnostic>,
+    slips: Vec<Diagnostic>,
+    /// The offset of each mark of a draft, and whether it is a comment.
+    draft_marks: Vec<(usize, bool)>,
 }
 
 impl<'a> Builder<'a> {
@@ -72,6 +75,17 @@ impl<'a> Builder<'a> {
 
     /// Adds a node that has no others in it.
     pub fn leaf(&mut self, kind: Kind<'a>, source: Range<usize>) -> Result<()> {
+        if let Kind::Html(html) | Kind::HtmlBlock(html) = &kind {
+            for comment in pattern!(r"(?s)<!--(.*?)-->").captures_iter(html) {
+                let offset = source.start + comment.get_match().start();
+                // MDX hands its exports over as comments.
+                if comment[1].starts_with(" export ") {
+                    self.hidden_setting(&comment[1], offset);
+                } else {
+                    self.hidden_comment(&comment[1], offset);
+                }
+            }
+        }
         match &kind {
             Kind::Html(tag) => self.tags_among_words.push(tag.to_string()),
             Kind::HtmlBlock(html) => {
@@ -146,21 +160,40 @@ impl<'a> Builder<'a> {
     }
 
     /// Notes a slip at this place in the text. Past the first few, more would only bury them.
-    pub fn warn(&mut self, warning: Diagnostic, offset: usize) {
-        if self.warnings.len() < MAX_WARNINGS {
-            self.warnings
-                .push(warning.on_line(line_at(self.text, offset)));
+    pub fn report(&mut self, slip: Diagnostic, offset: usize) {
+        if self.slips.len() < MAX_SLIPS {
+            self.slips.push(slip.on_line(line_at(self.text, offset)));
+        }
+    }
+
+    /// Takes a comment at this place in the text. It gives no node, but may mark a draft.
+    pub fn hidden_comment(&mut self, comment: &str, offset: usize) {
+        if marks_a_draft(comment) {
+            self.draft_marks.push((offset, true));
+        }
+    }
+
+    /// The same for an attribute, a field or the like.
+    pub fn hidden_setting(&mut self, setting: &str, offset: usize) {
+        if marks_a_draft(setting) {
+            self.draft_marks.push((offset, false));
         }
     }
 
     pub fn finish(self) -> Document<'a> {
         assert!(self.open.is_empty(), "every node is closed");
-        Document {
+        let mut document = Document {
             text: self.text,
             nodes: self.nodes,
             line_ends: OnceLock::new(),
-            warnings: self.warnings,
+            slips: self.slips,
+            draft_marks: Vec::new(),
+        };
+        for (offset, is_comment) in self.draft_marks {
+            let line = document.line_at(offset);
+            document.draft_marks.push(DraftMark { line, is_comment });
         }
+        document
     }
 
     /// The count that a node adds to while it is open. A list and its items are one level.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::DraftMark;
 use crate::diagnostic::Diagnostic;
 use crate::text::pattern;
 
@@ -13,7 +14,8 @@ pub struct Document<'a> {
     pub(super) nodes: Vec<Stored<'a>>,
     pub(super) line_ends: OnceLock<Vec<usize>>,
     /// The slips that its parser met.
-    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) slips: Vec<Diagnostic>,
+    pub(super) draft_marks: Vec<DraftMark>,
 }
 
 pub(super) struct Stored<'a> {
@@ -97,6 +99,39 @@ impl<'a> Document<'a> {
         self.siblings(&self.nodes).collect()
     }
 
+    /// Every node, at any depth, in reading order.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.nodes.iter().enumerate().map(|(at, stored)| Node {
+            document: self,
+            stored: &self.nodes[at..at + stored.size],
+        })
+    }
+
+    pub fn draft_marks(&self) -> &[DraftMark] {
+        &self.draft_marks
+    }
+
+    /// The document without some nodes, and without all that is in them.
+    pub fn without(mut self, is_removed: impl Fn(Node) -> bool) -> Self {
+        let mut is_kept = vec![true; self.nodes.len()];
+        for (at, node) in self.nodes().enumerate() {
+            if is_kept[at] && is_removed(node) {
+                is_kept[at..at + node.stored.len()].fill(false);
+            }
+        }
+        let mut kept_before = vec![0];
+        for (at, &is_kept) in is_kept.iter().enumerate() {
+            kept_before.push(kept_before[at] + usize::from(is_kept));
+        }
+        for (at, mut node) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
+            if is_kept[at] {
+                node.size = kept_before[at + node.size] - kept_before[at];
+                self.nodes.push(node);
+            }
+        }
+        self
+    }
+
     fn siblings(&'a self, mut rest: &'a [Stored<'a>]) -> impl Iterator<Item = Node<'a>> {
         std::iter::from_fn(move || {
             let stored = rest.split_off(..rest.first()?.size)?;
@@ -107,7 +142,7 @@ impl<'a> Document<'a> {
         })
     }
 
-    fn line_at(&self, offset: usize) -> usize {
+    pub(super) fn line_at(&self, offset: usize) -> usize {
         let ends = self
             .line_ends
             .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());

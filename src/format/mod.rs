@@ -5,6 +5,7 @@
 mod asciidoc;
 mod builder;
 mod document;
+mod draft_marks;
 pub mod export;
 pub mod lines;
 pub mod markdown;
@@ -18,9 +19,10 @@ use std::borrow::Cow;
 
 pub use self::builder::Builder;
 pub use self::document::{Alert, Alignment, Document, Kind, Node};
+pub use self::draft_marks::{DraftMark, has_draft_mark, marks_a_draft};
 use self::names::{Format, format_of};
 pub use self::names::{
-    is_changelog, is_json, is_named_as_notes, is_note, is_note_by_name, stem, was_attachment,
+    is_changelog, is_json, is_markup, is_named_as_notes, is_note, is_note_by_name, stem,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::notes::Section;
@@ -35,7 +37,9 @@ pub struct Syntax {
     /// Ways to find the headings in a text that has none for its releases, likeliest first.
     pub guess_headings: &'static [fn(&str) -> String],
     pub parse: fn(&str) -> Result<Document<'_>>,
-    /// Warnings of slips that hide text or a release, given the sections that were found.
+    /// Whether it has fields or attributes, such as `:draft: true`, in which its parser finds the marks of drafts.
+    pub reads_draft_marks: bool,
+    /// The diagnostics of slips that hide text or a release, given the sections that were found.
     pub slips: fn(&Document, &[Section]) -> Vec<Diagnostic>,
 }
 
@@ -47,7 +51,8 @@ impl Syntax {
             mend: |text| text.into(),
             guess_headings: &[],
             parse,
-            slips: |document, _| document.warnings.clone(),
+            reads_draft_marks: false,
+            slips: |document, _| document.slips.clone(),
         }
     }
 }

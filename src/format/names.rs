@@ -76,9 +76,9 @@ pub fn is_note_by_name(name: &str) -> bool {
     is_note(name) && is_named_as_notes(base_name(split(name).0))
 }
 
-/// Whether format version 1 took a file of this name for an attachment.
-pub fn was_attachment(name: &str) -> bool {
-    !pattern!(r"(?i)\.(md|markdown|txt|json)$").is_match(name)
+/// Whether a file's extension is that of a syntax for people's text, such as Markdown, unlike `.txt` and `.json`.
+pub fn is_markup(name: &str) -> bool {
+    matches!(format_of(name), Some(Format::Marked(_)))
 }
 
 /// Whether a name without its extension is that of a changelog, or is only a version.

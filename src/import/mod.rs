@@ -11,6 +11,8 @@ mod tags;
 
 use std::collections::BTreeMap;
 
+use fixedbitset::FixedBitSet;
+
 use self::contents::Contents;
 use self::copies::Copies;
 use self::graph::Graph;
@@ -19,10 +21,16 @@ use crate::diagnostic::Result;
 use crate::history::{Merge, State, Tag, TitleMark, Work};
 use crate::source::Git;
 
-/// Gives the tags their lineage and their contents.
-pub fn fill(tags: &mut [Tag], git: &Git, keeps_titles: bool) -> Result<()> {
-    let tips: Vec<_> = tags.iter().map(|tag| tag.commit.as_str()).collect();
+/// Gives the tags their lineage and their contents. Nothing is recorded of the tags of `drafts`.
+pub fn fill(tags: &mut [Tag], drafts: &[Tag], git: &Git, keeps_titles: bool) -> Result<()> {
+    let tips: Vec<_> = tags
+        .iter()
+        .chain(drafts)
+        .map(|tag| tag.commit.as_str())
+        .collect();
     let mut graph = Graph::read(git, &tips)?;
+    let of_drafts = graph.reaches.split_off(tags.len());
+    let private = commits_of_drafts(&of_drafts, &graph.reaches);
     numbers::settle(&mut graph);
     patches::link(&mut graph, git)?;
     succession::link(tags, &graph.reaches);
@@ -33,6 +41,7 @@ pub fn fill(tags: &mut [Tag], git: &Git, keeps_titles: bool) -> Result<()> {
         copies: &copies,
         contents: &contents,
         keeps_titles,
+        private,
     };
     for (at, tag) in tags.iter_mut().enumerate() {
         recorder.record(at, tag);
@@ -40,11 +49,30 @@ pub fn fill(tags: &mut [Tag], git: &Git, keeps_titles: bool) -> Result<()> {
     Ok(())
 }
 
+/// The commits that came with a draft: only its tag has them, and the tags that were made on top of it. A tag of the
+/// same commit is not on top of it, since that release has those commits in its own right.
+fn commits_of_drafts(of_drafts: &[FixedBitSet], of_others: &[FixedBitSet]) -> FixedBitSet {
+    let mut private = FixedBitSet::new();
+    for draft in of_drafts {
+        let mut own = draft.clone();
+        for other in of_others {
+            let is_on_top = other != draft && draft.is_subset(other);
+            if !is_on_top {
+                own.difference_with(other);
+            }
+        }
+        private.union_with(&own);
+    }
+    private
+}
+
 struct Recorder<'a> {
     graph: &'a Graph,
     copies: &'a Copies<'a>,
     contents: &'a Contents,
     keeps_titles: bool,
+    /// The commits whose titles are not kept in any case.
+    private: FixedBitSet,
 }
 
 impl Recorder<'_> {
@@ -106,7 +134,10 @@ impl Recorder<'_> {
                 .filter(|&it| self.contents.state_of(tag, it) != State::Absent),
             reverts: undone
                 .find(|&it| it != work && self.contents.state_of(tag, it) == State::Reverted),
-            title: if self.keeps_titles && !message.title.is_empty() {
+            title: if self.keeps_titles
+                && !self.private.contains(commit)
+                && !message.title.is_empty()
+            {
                 Some(message.title.clone())
             } else {
                 None

@@ -103,6 +103,16 @@ fn is_alias(tag: &Tag, all: &[(Tag, bool)]) -> bool {
 }
 
 impl Folder<'_> {
+    /// Whether a tag belongs to a release that is a draft.
+    pub fn is_draft(&self, tag: &Tag) -> bool {
+        let (catalog, package) = (&self.archive.catalog, tag.package.as_deref());
+        let mut projects = self.projects.iter().copied();
+        let project = projects.find(|&id| self.archive[id].package.as_deref() == package);
+        let has_notes = project.is_some_and(|id| catalog.find_release(id, &tag.version).is_some());
+        let mut drafts = catalog.drafts.iter().filter(|it| it.folder == self.name);
+        !has_notes && drafts.any(|draft| draft.owns_tag(package, &tag.version, project.is_some()))
+    }
+
     fn is_own(&self, package: Option<&str>) -> bool {
         let repositories = self
             .projects

@@ -1,186 +1,95 @@
-//! Decides which files are published as they are, and says so wherever that could surprise.
+//! Decides which files go out beside the pages. Only one that was asked for does: a published note links to it, or the
+//! setting `attachments` names it.
 
-use foldhash::HashSet;
+use std::collections::BTreeSet;
 
-use super::ReadNote;
+use rayon::prelude::*;
+
+use super::LeftBehind;
+use super::inert;
+use super::links::LinkedFiles;
+use crate::addresses::{Form, PublishedFile};
 use crate::diagnostic::Diagnostic;
-use crate::format::is_named_as_notes;
-use crate::notes::Drafts;
+use crate::format::export;
 use crate::reading;
 use crate::source::{self, File};
-use crate::text::{composed, count, pattern};
 
-/// The files that notes link to, by their names in the site's folder.
-pub struct LinkedFiles {
-    /// From text that is published.
-    public: HashSet<String>,
-    /// From any text. In lower case, so that a slip of case in a draft does not publish its file.
-    all: HashSet<String>,
+/// The files that were asked for.
+pub struct Requests<'a> {
+    pub links: LinkedFiles,
+    /// Those that a setting `attachments` names.
+    pub named: &'a BTreeSet<String>,
 }
 
-impl LinkedFiles {
-    pub fn of<'a>(notes: impl Iterator<Item = &'a ReadNote<'a>>, drafts: Drafts) -> Self {
-        let mut links = Self {
-            public: HashSet::default(),
-            all: HashSet::default(),
-        };
-        for note in notes {
-            let files = |drafts| {
-                let targets = note.content.local_links(drafts);
-                targets
-                    .map(|(target, _)| source::locate(&note.source.file.name, target).0)
-                    .filter(|it| *it != note.source.file.name)
-            };
-            links.public.extend(files(drafts));
-            if drafts == Drafts::LeftOut && note.content.has_drafts() {
-                links
-                    .all
-                    .extend(files(Drafts::Shown).map(|name| name.to_lowercase()));
-            }
+impl Requests<'_> {
+    /// Whether the file is meant as an attachment, now or when a draft is published.
+    pub fn include(&self, file: &File) -> bool {
+        self.refusal(file).is_none() || self.links.is_linked_by_draft(file)
+    }
+
+    /// Why the file is not to go out now.
+    fn refusal(&self, file: &File) -> Option<&'static str> {
+        if self.links.is_linked_in_public(file) {
+            None
+        } else if self.links.is_linked_by_draft(file) {
+            Some("only a draft links to it")
+        } else if self.named.contains(&file.name) {
+            None
+        } else {
+            Some("no note links to it, and `attachments` does not name it")
         }
-        links
-            .all
-            .extend(links.public.iter().map(|name| name.to_lowercase()));
-        links
-    }
-
-    fn are_public_to(&self, file: &File) -> bool {
-        self.public.contains(&composed(&file.name))
-    }
-
-    pub fn lead_to(&self, file: &File) -> bool {
-        self.all.contains(&composed(&file.name).to_lowercase())
     }
 }
 
-/// Those of `files` that go out.
-pub fn published(
+/// Those of `files` that go out. The others are added to `left_behind`.
+pub fn choose(
     files: Vec<File>,
-    links: &LinkedFiles,
+    requests: &Requests,
+    left_behind: &mut Vec<LeftBehind>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<File> {
+) -> Vec<PublishedFile> {
+    let decide = |file: &File| match requests.refusal(file) {
+        Some(reason) => (Err(reason), None),
+        None => publish(file),
+    };
+    let decisions: Vec<_> = files.par_iter().map(decide).collect();
     let mut published = Vec::new();
-    let mut harmless = Vec::new();
-    for file in files {
-        if links.are_public_to(&file) {
-            published.push(file);
-            continue;
+    for (file, (decision, warning)) in files.into_iter().zip(decisions) {
+        diagnostics.extend(warning.map(|warning| warning.in_file(&file.name)));
+        match decision {
+            Ok(form) => published.push(PublishedFile { file, form }),
+            Err(reason) => left_behind.push(LeftBehind {
+                name: file.name,
+                reason,
+            }),
         }
-        if links.lead_to(&file) || is_leftover(&file.name) {
-            continue;
-        }
-        let start = source::read_start(&file);
-        let warning = unread_changelog(&file).or_else(|| risk(&file, &start));
-        if reading::has_draft_mark(&start) {
-            diagnostics.extend(unread_changelog(&file));
-            continue;
-        }
-        match warning {
-            Some(warning) => diagnostics.push(warning),
-            None => harmless.push(file.name.clone()),
-        }
-        published.push(file);
-    }
-    if !harmless.is_empty() {
-        let message = format!(
-            "published though no note links there, {}:",
-            count(harmless.len(), "file")
-        );
-        let remedy = "move what should stay private out of content/";
-        diagnostics.push(Diagnostic::remark(
-            [message, harmless.join("\n")].join("\n"),
-            remedy,
-        ));
     }
     published
 }
 
-/// A copy that an editor, `patch` or `sed` kept. A note may still link to one on purpose.
-fn is_leftover(name: &str) -> bool {
-    pattern!(
-        r"(?ix)
-          \. (old | save | backup | bak | bkp? | rej | orig | prev | temp | autosave | sw[a-p]) (\.?[0-9]+)? $
-        | \. (md | markdown | txt | json | toml) ( -e | -r | \.[0-9]+ | \.new | \.?copy | -- | '' ) $"
-    )
-    .is_match(name)
+/// The form in which a file that was asked for goes out, or why it does not. What a file holds never fails the build.
+fn publish(file: &File) -> (Result<Form, &'static str>, Option<Diagnostic>) {
+    let start = source::read_start(file);
+    if export::is_export(&start) {
+        return (
+            Err("it is a tracker's export or a list of releases"),
+            Some(export_is_not_published(file)),
+        );
+    }
+    if let Some(pointer) = reading::lfs_pointer(&start) {
+        return (
+            Err("it is a pointer of Git LFS"),
+            Some(pointer.into_warning()),
+        );
+    }
+    let (form, warning) = inert::form_of(file, &start);
+    (Ok(form), warning)
 }
 
-/// The warning for a file that is named like notes, in a format that no reader takes.
-pub fn unread_changelog(file: &File) -> Option<Diagnostic> {
-    let remedy = match file.extension().as_str() {
-        _ if !is_named_as_notes(file.base_stem()) => return None,
-        "xml" | "yaml" | "yml" => {
-            "convert it to the JSON that relsite reads, a list such as \
-            [{\"tag_name\": \"1.2.0\", \"published_at\": \"2025-03-04\", \"body\": \"- A change\"}]; \
-            if it is meant as a download, link to it from a note"
-        }
-        "org" | "textile" | "rdoc" | "pod" | "wiki" | "rd" => {
-            "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note"
-        }
-        _ => return None,
-    };
+pub fn export_is_not_published(file: &File) -> Diagnostic {
     let warning = Diagnostic::warning(
-        "this file is named like release notes, but its format is not read",
-        remedy,
+        "this file is a tracker's export or a list of releases, which may hold what is not public, so it is not published",
+        "remove what asks for it; to publish it whole all the same, put it in the theme's static/",
     );
-    Some(warning.in_file(&file.name))
-}
-
-fn risk(file: &File, start: &str) -> Option<Diagnostic> {
-    let what = if looks_secret(file.base_name()) || start.contains("PRIVATE KEY") {
-        "looks like a key or an environment file"
-    } else if can_run_script(&file.extension()) {
-        "can run script on your site"
-    } else {
-        return None;
-    };
-    let message = format!("this file {what}, and is published though no note links to it");
-    let remedy = "move it out of content/; if it is meant to be public, link to it from a note";
-    Some(Diagnostic::warning(message, remedy).in_file(&file.name))
-}
-
-fn looks_secret(name: &str) -> bool {
-    pattern!(
-        r"(?ix)
-          ^ id_ (rsa | dsa | ecdsa | ed25519) (_\w+)? $
-        | \. (pem | key | p8 | p12 | pfx | jks | keystore | ppk | kdbx | tfvars | tfstate | ovpn) $
-        | (^|\.) (env | envrc | netrc | npmrc | pgpass | htpasswd | kubeconfig) (\.|$)
-        | (^|[-_.]) (credentials? | secrets?) (\.(ya?ml | toml | ini | cfg | conf | csv))? $"
-    )
-    .is_match(name)
-}
-
-fn can_run_script(extension: &str) -> bool {
-    pattern!(r"^([sx]?html?|xht|mht(ml)?|svgz?|xml|xslt?|m?js|php[0-9]?|phtml|cgi|aspx?|jsp)$")
-        .is_match(extension)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn check(rule: fn(&str) -> bool, takes: &str, leaves: &str) {
-        let [takes, leaves] = [takes, leaves].map(|names| names.split(' ').collect::<Vec<_>>());
-        crate::testing::check_rule(rule, &takes, &leaves);
-    }
-
-    #[test]
-    fn leftovers() {
-        check(
-            is_leftover,
-            "a.md.old a.md.SAVE a.md.save.1 a.png.Backup a.md.rej a.md-e a.md.1",
-            "a.md.asc old.png fix.patch",
-        );
-    }
-
-    #[test]
-    fn secrets() {
-        let takes = "id_rsa ID_ED25519 prod.env env.local site.PEM aws-credentials secrets.yaml";
-        check(
-            looks_secret,
-            takes,
-            "id_rsa.pub KEYS environment.pdf secrets.png monkey",
-        );
-    }
+    warning.in_file(&file.name)
 }

@@ -1,61 +1,59 @@
 //! Tells notes from the downloads and the stray files that lie among them.
 
 use super::ReadNote;
-use super::attachments::LinkedFiles;
 use crate::diagnostic::Diagnostic;
-use crate::format::{self, is_named_as_notes};
-use crate::notes::{Note, Section};
-use crate::text::count;
+use crate::format::{self, export, is_named_as_notes};
+use crate::notes::Section;
+use crate::source;
+use crate::text::{count, pattern};
 
-/// What a file of `content/` that could hold notes turns out to be.
-#[derive(PartialEq)]
-pub enum Use {
-    Notes,
-    Download,
-    /// Notes or data that a note links to, in a format that version 1 did not read. The file keeps the address that it had.
-    Both,
-}
-
-/// It is a download if it does not show itself to be notes, and a note links to it or version 1 took it for one.
-/// `shop-1.1.0-checksums.txt`, `settings.json` and `guide.rst` are downloads; `1.0.0.txt` and `releases.json` are not.
-pub fn use_of(note: &ReadNote, links: &LinkedFiles) -> Use {
+/// Whether a file shows itself to be notes or data, so that asking for it does not make it a download.
+/// `1.0.0.txt`, `spring.rst` with a release and `releases.json` do. `shop-1.1.0-checksums.txt`, `settings.json` and a
+/// `guide.rst` with no release do not.
+pub fn shows_itself_as_notes(note: &ReadNote) -> bool {
     let (file, content) = (&note.source.file, &note.content);
-    let is_linked = links.lead_to(file);
-    let was_attachment = format::was_attachment(&file.name);
-    if content.has_drafts() || !(is_linked || was_attachment) {
-        return Use::Notes;
+    let has_metadata =
+        note.source.sidecar.is_some() || content.states_version || content.has_drafts();
+    if has_metadata
+        || content.is_index
+        || content.records.is_some()
+        || format::is_note_by_name(&file.name)
+    {
+        return true;
     }
-    if let Some(records) = &content.records {
-        return if is_linked && !records.has_restricted_report() {
-            Use::Both
-        } else {
-            Use::Notes
-        };
+    if content.is_unreadable {
+        // What cannot be read may be a note, a draft or a list of releases.
+        let start = source::read_start(file);
+        return format::is_markup(&file.name)
+            || format::has_draft_mark(&start)
+            || export::is_export(&start);
     }
-    let is_broken = content.diagnostics.iter().any(Diagnostic::is_error);
-    let is_empty = content.sections.is_empty() && content.introduction.is_none();
-    let is_named = format::is_note_by_name(&file.name);
-    let is_download = match file.extension().as_str() {
-        _ if content.states_version => false,
-        _ if !is_linked => is_empty && !is_broken && !is_named && content.dialect != "rpm",
-        _ if is_empty && (was_attachment || !is_broken) => true,
-        "json" => is_empty && !is_named,
-        "md" | "markdown" => false,
-        "spec" | "in" => true,
-        _ => !is_named && !lists_changes_under_a_version(content),
-    };
-    if is_download {
-        Use::Download
-    } else if is_linked && was_attachment {
-        Use::Both
+    let lists_changes_under_a_heading =
+        |section: &Section| section.anchor.is_some() && lists_changes(section);
+    if is_named_as_guide(file.base_stem()) {
+        content.sections.iter().any(lists_changes_under_a_heading)
+    } else if format::is_markup(&file.name) || format::is_json(&file.name) {
+        !content.sections.is_empty()
     } else {
-        Use::Notes
+        content.sections.iter().any(lists_changes_of_a_release)
     }
 }
 
-fn lists_changes_under_a_version(note: &Note) -> bool {
-    let mut sections = note.sections.iter();
-    sections.any(|section| section.anchor.is_some() && section.body.entries().next().is_some())
+/// `upgrading-to-2.0` has a version in its name, and is no release.
+fn is_named_as_guide(stem: &str) -> bool {
+    pattern!(r"(?i)(\b|_)(upgrad|migrat|install|guide|manual|how-?to)").is_match(stem)
+}
+
+fn lists_changes(section: &Section) -> bool {
+    section.body.entries().next().is_some()
+}
+
+/// In plain text, a version in the file's name counts only if no other word follows it, as one does in `1.1.0-files`.
+fn lists_changes_of_a_release(section: &Section) -> bool {
+    let version = &section.version;
+    let is_release =
+        section.anchor.is_some() || !version.is_prerelease() || version.spells_prerelease();
+    is_release && lists_changes(section)
 }
 
 /// Whether a file that was only found among a repository's others is no note. Its name or its text must show it to be one.
@@ -97,23 +95,4 @@ pub fn remark_on_strays(names: &[String]) -> Option<Diagnostic> {
         message,
         "if one is, give it a heading with its version, or name the file itself in `notes`",
     ))
-}
-
-/// A link asks for the whole of an export to be published, which is more than the site would show of it.
-pub fn remark_on_linked_export(note: &ReadNote, links: &LinkedFiles) -> Option<Diagnostic> {
-    let (file, records) = (&note.source.file, note.content.records.as_ref()?);
-    if records.reports.is_empty() || !links.lead_to(file) {
-        return None;
-    }
-    let remedy = "remove the link, and only titles, states and labels are published";
-    let diagnostic = if records.has_restricted_report() {
-        let message = "a note links to this export, but it has an issue with a security level, so it is not published";
-        Diagnostic::warning(message, "remove the link")
-    } else {
-        Diagnostic::remark(
-            "this export is published whole, since a note links to it",
-            remedy,
-        )
-    };
-    Some(diagnostic.in_file(&file.name))
 }

@@ -73,6 +73,7 @@ pub enum Rule {
     HeadingLikeItsNeighbours,
     DateAsHeading,
     StruckThrough,
+    DraftMark,
     LineBelowHeading,
     FirstItem,
     SummaryTable,
@@ -99,6 +100,7 @@ impl Rule {
             }
             Self::DateAsHeading => "from a heading that is only a date, in a file with no versions",
             Self::StruckThrough => "the heading is struck through",
+            Self::DraftMark => "from a comment, an attribute or a field that marks a draft",
             Self::LineBelowHeading => "from a line below the heading",
             Self::FirstItem => "from a first item that only dates the release",
             Self::SummaryTable => "from the table above the releases",

@@ -41,13 +41,15 @@ pub struct Note {
     pub introduction: Option<Body>,
     /// The rows of its tables that give bundled versions for each release.
     pub bundled_by_release: Vec<(Tag, Vec<Bundled>)>,
+    /// Whether an error kept all of the file from being read.
+    pub is_unreadable: bool,
     /// Whether it is an `_index.md`.
     pub is_index: bool,
     /// The title that an `_index.md` gives its site or project.
     pub title: Option<String>,
     /// Whether metadata stated the version.
     pub states_version: bool,
-    /// Whether the whole file is a draft or, if it cannot be read, seems to be one.
+    /// Whether the whole file is a draft.
     pub is_draft: bool,
     /// Set for the file that `import git` wrote, which has a section for each tag.
     pub history: Option<Arc<History>>,
@@ -106,6 +108,7 @@ impl Note {
     pub fn failed(diagnostic: Diagnostic) -> Self {
         Self {
             dialect: "unread",
+            is_unreadable: true,
             diagnostics: vec![diagnostic],
             ..Self::default()
         }

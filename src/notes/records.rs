@@ -10,6 +10,8 @@ pub struct Records {
     pub advisories: Vec<Advisory>,
     pub cycles: Vec<Cycle>,
     pub reports: Vec<Report>,
+    /// For an export without the column or the field that marks restricted issues: what the user must add.
+    pub missing_security_field: Option<&'static str>,
 }
 
 /// One record in the OSV schema.
@@ -96,12 +98,6 @@ pub struct PublicReport {
     pub labels: Vec<CompactString>,
     /// The issues that it clones, or that clone it.
     pub clones: Vec<Reference>,
-}
-
-impl Records {
-    pub fn has_restricted_report(&self) -> bool {
-        self.reports.iter().any(|report| report.public.is_none())
-    }
 }
 
 impl Severity {

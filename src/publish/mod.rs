@@ -49,6 +49,7 @@ pub fn publish(
 ) -> Result<Report> {
     let folder = Folder::claim(root, output, on_wait)?;
     let before = Record::read(&folder)?;
+    refuse_loss_of_every_release(site, &before, output)?;
     let files = stage_all(site, &Stage::new(&folder, &before), on_file)?;
 
     let now: BTreeSet<_> = files.iter().map(|file| file.path.as_str()).collect();
@@ -71,6 +72,18 @@ pub fn publish(
         removed: stale.len(),
         notes: caps::passed(&files, site.config.group_issues),
     })
+}
+
+/// A changelog that was emptied by accident must not empty the site. Drafts are taken down on purpose.
+fn refuse_loss_of_every_release(site: &Site, before: &Record, output: &Path) -> Result<()> {
+    let catalog = &site.archive.catalog;
+    let had_releases = before.files().any(|path| path.starts_with("streams/"));
+    if !had_releases || !catalog.releases.is_empty() || !catalog.drafts.is_empty() {
+        return Ok(());
+    }
+    let message = "no release was found, so the site in this folder, which has some, is kept";
+    let remedy = "restore the notes; to publish an empty site, build it into an empty folder";
+    Err(Diagnostic::error(message, remedy).in_file(output.display().to_string()))
 }
 
 /// Every file of the site, in the order of their paths.

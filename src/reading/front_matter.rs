@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::metadata::{FrontMatter, Metadata};
 use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::format::markdown::lines_outside_code;
 use crate::text::{line_at, pattern};
 
 /// The front matter, and the text with blank lines in its place, so that line numbers still hold.
@@ -33,44 +32,14 @@ pub fn split(text: &str) -> Result<(Metadata, Cow<'_, str>)> {
     ))
 }
 
-/// Refuses a note that calls itself a draft where `metadata` does not show it.
-pub fn refuse_unread_draft_mark(text: &str, metadata: &Metadata) -> Result<()> {
-    if metadata.speaks_of_drafts() || !has_draft_mark(text) {
-        return Ok(());
-    }
-    let head_lines = match find(text)? {
+/// The number of the last line that is front matter, or 0. A text that opens with a brace may be front matter in JSON
+/// down to any line.
+pub fn last_line(text: &str) -> Result<usize> {
+    Ok(match find(text)? {
         Some(block) => line_at(text, block.whole.end),
         None if text.trim_start().starts_with('{') => usize::MAX,
         None => 0,
-    };
-    let is_indented_code =
-        |number: usize, line: &str| number > head_lines && pattern!(r"^( {4}|\t)").is_match(line);
-    let mut lines = lines_outside_code(text);
-    let Some((number, _)) =
-        lines.find(|&(number, line)| has_draft_mark(line) && !is_indented_code(number, line))
-    else {
-        return Ok(());
-    };
-    let remedy = "begin the file with the three lines `---`, `draft: true` and `---`; to publish it, write `draft: false` there";
-    Err(Diagnostic::error(
-        "this line seems to mark a draft, but it is not read as that setting",
-        remedy,
-    )
-    .on_line(number))
-}
-
-/// Whether a line says that its file is a draft, in any syntax, right or not.
-pub fn has_draft_mark(text: &str) -> bool {
-    // Few notes have the word, and looking for it alone is many times faster.
-    if !pattern!("(?i-u)draft").is_match(text) {
-        return false;
-    }
-    pattern!(
-        r#"(?imx)
-        ^ [\ \t]* ( [-+]{2,} | \{ )? [\ \t]* ["']? (is[-_]?)? drafts? ["']?
-          [\ \t]* [:=：] [\ \t]* ["']? (true|yes|on|1) ["']? [\ \t]* ( [-+]{2,} | [,;}] | \#.* )? [\ \t]* $"#
-    )
-    .is_match(text)
+    })
 }
 
 struct Block {
@@ -148,7 +117,8 @@ fn holds_only_settings(content: &str) -> bool {
 }
 
 fn sets_a_key_of_ours(content: &str) -> bool {
-    pattern!(r"(?m)^(version|date|title|previous|yanked|(?i:draft))[ \t]*[:=]").is_match(content)
+    pattern!(r"(?m)^(version|date|title|previous|yanked|(?i:draft|published|status))[ \t]*[:=]")
+        .is_match(content)
 }
 
 fn from_yaml(source: &str) -> Result<FrontMatter> {
@@ -173,27 +143,6 @@ mod tests {
             "---\nhttps://example.org/\n---\n",
         ] {
             assert!(find(text).unwrap().is_none(), "{text}");
-        }
-    }
-
-    #[test]
-    fn only_a_setting_marks_a_draft() {
-        for line in [
-            "draft:true",
-            "Draft = yes",
-            "  \"draft\": true,",
-            "--- draft: true ---",
-            "is_draft: on # soon",
-        ] {
-            assert!(has_draft_mark(line), "{line}");
-        }
-        for line in [
-            "- draft: true",
-            "draft: false",
-            "Draft: true stories",
-            "Posts with draft: true",
-        ] {
-            assert!(!has_draft_mark(line), "{line}");
         }
     }
 }

@@ -7,7 +7,9 @@ mod advisory;
 mod aside;
 mod body;
 mod bundled;
+mod damage;
 mod dialect;
+mod drafts;
 mod entry;
 mod front_matter;
 mod history;
@@ -21,18 +23,21 @@ mod repeats;
 mod tests;
 mod topic;
 
+pub use self::damage::lfs_pointer;
 pub use self::entry::{comparable, title_words};
-pub use self::front_matter::has_draft_mark;
 pub use self::metadata::Metadata;
 pub use self::repeats::Repeats;
 #[cfg(test)]
 pub use self::tests::{read_history, read_text};
+use serde::{Deserialize, Deserializer};
+
 use crate::config::{ProjectConfig, Tracker};
 use crate::diagnostic::Result;
 use crate::format::{self, Node};
 use crate::markup::Markup;
 use crate::notes::Note;
 use crate::reference::Repository;
+use crate::release_name::Tag;
 use crate::text::one_line;
 
 /// The settings of a project that reading depends on. A change of any other has no note read again.
@@ -41,6 +46,7 @@ pub struct Settings {
     trackers: Vec<Tracker>,
     repository: Option<Repository>,
     changes_from_git: Option<bool>,
+    is_tracker_public: bool,
 }
 
 impl Settings {
@@ -49,6 +55,7 @@ impl Settings {
             trackers: config.trackers.clone(),
             repository: config.repository.clone(),
             changes_from_git: config.changes_from_git,
+            is_tracker_public: config.public_tracker == Some(true),
         }
     }
 }
@@ -61,6 +68,8 @@ pub struct Input<'a> {
     pub metadata: &'a Metadata,
     pub settings: &'a Settings,
     pub repeats: &'a Repeats,
+    /// The releases that are drafts, whose rows in the file's tables are left out.
+    pub drafts: &'a [Tag],
 }
 
 impl<'a> Input<'a> {
@@ -89,30 +98,31 @@ pub fn introduction(input: &Input) -> Note {
 }
 
 fn read_or_fail(input: &Input, read: fn(&Input) -> Result<Note>) -> Note {
-    with_front_matter(input, read).unwrap_or_else(|error| Note {
-        is_draft: input.metadata.is_draft() || has_draft_mark(input.text),
-        ..Note::failed(error)
-    })
+    with_front_matter(input, read).unwrap_or_else(Note::failed)
 }
 
 /// Gives `read` the text without its front matter, and the front matter under the sidecar.
 fn with_front_matter(input: &Input, read: fn(&Input) -> Result<Note>) -> Result<Note> {
+    if let Some(error) = lfs_pointer(input.text) {
+        return Err(error);
+    }
     limits::refuse_too_many_elements(input.text)?;
     let (front_matter, text) = front_matter::split(input.text)?;
     let metadata = input.metadata.clone().or(front_matter);
     if !format::is_json(input.name) {
         format::lines::refuse_long_lines(input.text)?;
-        front_matter::refuse_unread_draft_mark(input.text, &metadata)?;
     }
-    let note = read(&Input {
+    let mut note = read(&Input {
         text: &text,
         metadata: &metadata,
         ..*input
     })?;
-    Ok(Note {
-        is_draft: metadata.is_draft(),
-        ..note
-    })
+    note.is_draft = metadata.draft.unwrap_or(note.is_draft);
+    if !format::is_json(input.name) {
+        drafts::refuse_unread_marks(input, &metadata, &note)?;
+    }
+    note.diagnostics.extend(damage::conflict_marker(input.text));
+    Ok(note)
 }
 
 fn read_note(input: &Input) -> Result<Note> {
@@ -130,7 +140,7 @@ fn read_note(input: &Input) -> Result<Note> {
 fn read_introduction(input: &Input) -> Result<Note> {
     let syntax = format::syntax_of(input.name, input.text);
     let text = (syntax.mend)(input.text);
-    let document = (syntax.parse)(&text)?;
+    let document = drafts::without_their_rows((syntax.parse)(&text)?, input.drafts)?;
     let mut blocks = document.blocks();
     let stated = input.metadata.title.clone();
     let heading = blocks
@@ -145,8 +155,16 @@ fn read_introduction(input: &Input) -> Result<Note> {
         introduction: Some(body::prose_only(&blocks, input.markup())),
         bundled_by_release: bundled::by_release(&blocks),
         is_index: true,
+        is_draft: !document.draft_marks().is_empty(),
         title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
         diagnostics: (syntax.slips)(&document, &[]),
         ..Note::default()
     })
+}
+
+/// Tells a field of JSON that is `null` from one that is absent. It goes with `#[serde(default)]`.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    field: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
 }

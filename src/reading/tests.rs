@@ -22,6 +22,7 @@ fn read_with(read: fn(&Input) -> Note, name: &str, text: &str) -> Note {
         metadata: &Metadata::default(),
         settings: &Settings::default(),
         repeats: &Repeats::default(),
+        drafts: &[],
     })
 }
 
@@ -107,7 +108,7 @@ const OTHER_FORMATS: &[(&str, &str, &[&str])] = &[
     ]),
     ("a.mdx", "# 1.2.0\n\n", &[
         "", "", "W W.", "## W W", "- W <Badge text=\"W\" />", "  - <Term>W</Term>", "<Tab title=\"W\">", "</Tab>", "    W", "<Note>",
-        "</Note>", "\nimport W from 'W'\n", "{W}", "```\n<Tab>W\n```", "<Odd\n  name=\"W\"\n/>",
+        "</Note>", "\nimport a from 'b'\n", "{W}", "```\n<Tab>W\n```", "<Odd\n  name=\"W\"\n/>",
     ]),
     ("NEWS", "1.2.0\n\n", &[
         "", "", "W W.", "W W:", "W\n-----", "[ W ]", "1.1.0 (2024-01-02) W", "- W", "\t* W", "    - W", "** W", "  W W", "      W",

@@ -7,7 +7,7 @@ mod words;
 
 use std::ops::Range;
 
-pub use self::status::{is_pending_line, is_yanked_line};
+pub use self::status::{is_draft_line, is_pending_line, is_yanked_line};
 pub use self::tag::{Tag, has_package_tag};
 use self::words::Words;
 use crate::date::{self, Reading};
@@ -29,6 +29,7 @@ pub struct ReleaseName {
     /// The words after it that are more than decoration, such as a code name.
     pub trail: Vec<String>,
     pub date: Option<Reading>,
+    pub draft: bool,
     pub unreleased: bool,
     pub yanked: bool,
     /// Whether `v` or a word such as "Version" shows that the number is a version.
@@ -50,6 +51,7 @@ impl ReleaseName {
             lead: Vec::new(),
             trail: Vec::new(),
             date: None,
+            draft: false,
             yanked: false,
             is_marked: true,
             is_announced: false,
@@ -128,24 +130,32 @@ impl ReleaseName {
         };
         let rest = words.text_without(&named.words);
         let phrases: Vec<_> = status::phrases(&rest).collect();
-        let is_status = |phrase: &str| status::is_yanked(phrase) || status::is_pending(phrase);
+        // "Draft 7" is the name of a standard.
+        let is_draft =
+            |phrase: &str| status::is_draft(phrase) && named.tags[0].version.numbers().len() != 1;
+        let draft = phrases.iter().any(|phrase| is_draft(phrase));
+        let is_status = |phrase: &str| {
+            status::is_yanked(phrase) || status::is_pending(phrase) || is_draft(phrase)
+        };
         let is_decoration =
             |phrase: &&str| (is_status(phrase) && !phrase.contains(' ')) || is_decoration(phrase);
         let mut lead = meaningful(&words.all[..named.words.start]);
         if is_status(&lead.join(" ")) {
             lead.clear();
         }
+        let says_more = named.is_range || !phrases.iter().all(is_decoration);
         Some(Self {
             tags: named.tags,
             lead,
             trail: meaningful(&words.all[named.words.end..]),
             date,
+            draft,
             unreleased: phrases.iter().any(|phrase| status::is_pending(phrase)),
             yanked: phrases.iter().any(|phrase| status::is_yanked(phrase)),
             is_marked: words.is_marked_as_version(named.words.start),
             is_announced: false,
             previous: None,
-            says_more: named.is_range || !phrases.iter().all(is_decoration),
+            says_more,
         })
     }
 
@@ -155,6 +165,7 @@ impl ReleaseName {
             return None;
         }
         Some(Self {
+            draft: status::phrases(text).any(status::is_draft),
             says_more: words.len() > 1 && !status::is_pending_line(text),
             ..Self::of(Version::unreleased())
         })

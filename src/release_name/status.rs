@@ -20,6 +20,11 @@ pub fn is_yanked(phrase: &str) -> bool {
     .is_match(phrase)
 }
 
+pub fn is_draft(phrase: &str) -> bool {
+    pattern!(r"(?i)^(draft( (release|version|notes|release notes))?|do not publish)$")
+        .is_match(phrase)
+}
+
 /// Whether a version is said to be still to come, by a word or by a date that is not filled in.
 pub fn is_pending(phrase: &str) -> bool {
     pattern!(
@@ -48,10 +53,20 @@ pub fn is_yanked_line(line: &str) -> bool {
 
 /// Whether a line below a heading says no more than that the release is still to come.
 pub fn is_pending_line(line: &str) -> bool {
+    says_only(line, is_pending)
+}
+
+/// Whether a line below a heading says no more than that the release is a draft.
+pub fn is_draft_line(line: &str) -> bool {
+    // "Draft:" is the label of what follows it.
+    !line.ends_with(':') && says_only(line, is_draft)
+}
+
+fn says_only(line: &str, is_status: fn(&str) -> bool) -> bool {
     let is_label =
         |phrase: &&str| pattern!(r"(?i)^(released?( on| date)?|date|status)$").is_match(phrase);
-    let mut phrases = phrases(line).filter(|phrase| !is_label(phrase));
-    phrases.next().is_some_and(is_pending) && phrases.next().is_none()
+    let mut phrases = phrases(line).filter(|phrase| !is_label(phrase)).peekable();
+    phrases.peek().is_some() && phrases.all(is_status)
 }
 
 #[cfg(test)]
@@ -69,6 +84,13 @@ mod tests {
             &takes,
             &["Yanked crates are skipped.", "1.0.0 was yanked."],
         );
+    }
+
+    #[test]
+    fn lines_that_say_a_release_is_a_draft() {
+        let takes = ["DRAFT", "Status: draft", "Draft - do not publish"];
+        let leaves = ["Draft:", "Draft orders are kept.", "Drafts"];
+        crate::testing::check_rule(is_draft_line, &takes, &leaves);
     }
 
     #[test]

@@ -10,11 +10,13 @@ use crate::text::pattern;
 pub fn idle_theme_files(survey: &Survey) -> Vec<Diagnostic> {
     let is_code = |name: &str| pattern!(r"(?i)^templates/|\.(html|xml|css|m?js)$").is_match(name);
     let code = survey.theme.iter().filter(|(name, _)| is_code(name));
+    let mut diagnostics = Vec::new();
     // A file that cannot be read is reported when the theme is loaded.
     let texts: Vec<_> = code
-        .filter_map(|(name, file)| Some((name, file, source::read_text(file).ok()?)))
+        .filter_map(|(name, file)| {
+            Some((name, file, source::read_text(file, &mut diagnostics).ok()?))
+        })
         .collect();
-    let mut diagnostics = Vec::new();
     for (name, file, text) in &texts {
         let (folder, inner) = name.split_once('/').unwrap_or(("", name));
         let others = texts.iter().filter(|other| other.0 != *name);

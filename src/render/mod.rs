@@ -1,7 +1,7 @@
 //! Turns the archive into the values that templates see, and templates into pages.
 //!
-//! Each kind of page has a file here that builds its variables. `docs/themes.md` lists them, and since users'
-//! templates read them, they are only ever added to.
+//! Each kind of page has a file here that builds its variables. `docs/themes.md` lists them, and users'
+//! templates read them, so to remove one is a breaking change.
 
 /// A map of template values. tera copies any map that it is given, and a small tree is the cheapest to make.
 macro_rules! map {

@@ -60,7 +60,8 @@ pub fn templates(survey: &Survey) -> Result<Vec<(String, String)>> {
         ));
     }
     for (name, file) in own(survey, "templates/") {
-        templates.push((name, source::read_text(file)?));
+        // `idle_theme_files` reports the warnings.
+        templates.push((name, source::read_text(file, &mut Vec::new())?));
     }
     Ok(templates)
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
+use percent_encoding::{CONTROLS, utf8_percent_encode};
 use tungstenite::http::{Request, Response, StatusCode, header};
 
 /// Browsers send a few kilobytes, most of it the cookies of other programs on localhost.
@@ -64,13 +65,15 @@ pub fn refusal(status: StatusCode, reason: &str) -> Response<Body> {
     )
 }
 
+/// A client may send letters outside ASCII as they are, and a header cannot have them.
 pub fn redirect(status: StatusCode, location: &str) -> Response<Body> {
-    let response = Response::builder()
-        .status(status)
-        .header(header::LOCATION, location);
+    let response = Response::builder().status(status).header(
+        header::LOCATION,
+        utf8_percent_encode(location, CONTROLS).to_string(),
+    );
     response
         .body(Body::Bytes(Vec::new()))
-        .expect("a part of a parsed address is a valid header")
+        .expect("an encoded address is a valid header")
 }
 
 pub fn write_response(

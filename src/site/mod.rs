@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::page::{Kind, Page, SITEMAP_URLS};
-use crate::addresses::Addresses;
+use crate::addresses::{Addresses, Attachment, Form};
 use crate::archive::Archive;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
@@ -94,15 +94,15 @@ impl Site {
         self.pages.len()
     }
 
-    /// The files that are published as they are, each with its path in the site.
+    /// The attachments whose bytes are published as they are, each with its path in the site.
     pub fn attachments(&self) -> impl Iterator<Item = (&str, &File)> {
-        self.addresses
-            .attachments
-            .values()
+        let attachments = self.addresses.attachments.values();
+        attachments
+            .filter(|attachment| !matches!(attachment.form, Form::Cleaned(_)))
             .map(|attachment| (attachment.path.as_str(), &attachment.file))
     }
 
-    /// Hands every file but the attachments to `emit`, from several threads and in no order.
+    /// Hands every file but those attachments to `emit`, from several threads and in no order.
     pub fn emit(&self, emit: Emit) -> Result<()> {
         let (index, pages) = rayon::join(|| self.emit_index(emit), || self.emit_pages(emit));
         pages.and(index)
@@ -215,9 +215,13 @@ impl Site {
             Kind::ComparisonData(id) => view.comparison_data(*id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),
-            Kind::Attachment(name) => {
-                return Ok(Resource::Attachment(&addresses.attachments[name].file));
-            }
+            Kind::Attachment(name) => match &addresses.attachments[name] {
+                Attachment {
+                    form: Form::Cleaned(bytes),
+                    ..
+                } => bytes.clone(),
+                Attachment { file, .. } => return Ok(Resource::Attachment(file)),
+            },
         };
         Ok(Resource::Bytes(bytes))
     }

@@ -9,8 +9,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 
 const MAX_TEXT_BYTES: u64 = 64 << 20;
-/// Enough for front matter, for the first line of a key, or for the titles of an export's columns.
-const START_BYTES: u64 = 16 << 10;
+/// Enough for front matter, or for the titles of an export with thousands of columns.
+const START_BYTES: u64 = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -100,8 +100,8 @@ pub fn read_bytes(file: &File) -> Result<Vec<u8>> {
     fs::read(&file.path).map_err(|error| file.unreadable(&error))
 }
 
-/// The text of a file, [normalized](text::normalized).
-pub fn read_text(file: &File) -> Result<String> {
+/// The text of a file, [normalized](text::normalized). A byte that is not UTF-8 becomes U+FFFD, and adds a warning.
+pub fn read_text(file: &File, warnings: &mut Vec<Diagnostic>) -> Result<String> {
     if file.stamp.length > MAX_TEXT_BYTES {
         let error = Diagnostic::error(
             "this file is larger than the limit of 64 MiB",
@@ -110,27 +110,34 @@ pub fn read_text(file: &File) -> Result<String> {
         return Err(error.in_file(&file.name));
     }
     let bytes = read_bytes(file)?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let first_bad = if is_malformed {
-        text.find(['\0', '\u{FFFD}'])
-    } else {
-        text.find('\0')
+    let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let place = |diagnostic: Diagnostic, at: usize| {
+        let before = text::normalized(&decoded[..at]);
+        let line = text::line_at(&before, before.len());
+        diagnostic.in_file(&file.name).on_line(line)
     };
-    if let Some(at) = first_bad {
+    if let Some(at) = decoded.find('\0') {
         let remedy = "save it as UTF-8, or move it out of the site";
         let error = Diagnostic::error("this file is not UTF-8 or UTF-16 text", remedy);
-        return Err(error.in_file(&file.name).on_line(text::line_at(&text, at)));
+        return Err(place(error, at));
     }
-    Ok(text::normalized(&text))
+    if is_malformed && let Some(at) = decoded.find(char::REPLACEMENT_CHARACTER) {
+        let message = "this line is the first with a byte that is not UTF-8; each such byte is shown as \u{FFFD}";
+        let remedy = "save the file as UTF-8";
+        warnings.push(place(Diagnostic::warning(message, remedy), at));
+    }
+    Ok(text::normalized(&decoded))
 }
 
-/// The first few lines of a file of any kind and size. One that cannot be read is reported when it is published.
+/// The first part of a file of any size. A file that cannot be read gives none, and is reported if it is published.
 pub fn read_start(file: &File) -> String {
     let mut bytes = Vec::new();
-    match fs::File::open(&file.path)
-        .and_then(|opened| opened.take(START_BYTES).read_to_end(&mut bytes))
-    {
-        Ok(_) => text::normalized(&encoding_rs::UTF_8.decode(&bytes).0),
+    let read = fs::File::open(&file.path)
+        .and_then(|opened| opened.take(START_BYTES).read_to_end(&mut bytes));
+    let (decoded, ..) = encoding_rs::UTF_8.decode(&bytes);
+    match read {
+        // What follows a NUL is no text.
+        Ok(_) => text::normalized(decoded.split('\0').next().unwrap_or_default()),
         Err(_) => String::new(),
     }
 }

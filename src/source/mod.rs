@@ -1,5 +1,6 @@
 //! Finds and reads a site's files. Nothing else reads the disk on the way in.
 
+mod attachments;
 mod exclusions;
 mod file;
 mod git;
@@ -15,11 +16,11 @@ use serde::de::DeserializeOwned;
 pub use self::file::{File, Stamp, read_bytes, read_start, read_text};
 pub use self::git::{Git, GitCommit, GitTag};
 pub use self::link::locate;
-pub use self::named::is_package;
+pub use self::named::{PassedOver, Skip, is_package};
 use self::walk::{Listing, Reach};
 pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::config::{self, Config, ProjectConfig};
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::Diagnostic;
 use crate::format::{self, export};
 use crate::history;
 
@@ -35,9 +36,14 @@ pub struct Survey {
     pub settings: Vec<File>,
     pub projects: BTreeMap<String, ProjectFiles>,
     pub introduction: Option<NoteSource>,
-    pub attachments: Vec<File>,
-    /// The files in folders of `notes` that are no notes. They are not published.
-    pub passed_over: Vec<File>,
+    /// The files of `content/` that are not read. Each is published only if it is asked for.
+    pub unread: Vec<File>,
+    /// The names of the files that a setting `attachments` asks for.
+    pub attachments: BTreeSet<String>,
+    /// The files in folders of `notes` that are not read. None is published.
+    pub passed_over: Vec<PassedOver>,
+    /// The folders there that git ignores.
+    pub ignored_folders: BTreeSet<String>,
     /// The files of the site's own theme, by their path inside it.
     pub theme: Vec<(String, File)>,
     /// Files and folders outside `content/` that the settings name, and symbolic links.
@@ -66,7 +72,7 @@ pub struct NoteSource {
 }
 
 impl NoteSource {
-    fn new(inner: &str, file: File) -> Self {
+    pub fn new(inner: &str, file: File) -> Self {
         Self {
             inner: inner.into(),
             file,
@@ -95,6 +101,7 @@ impl Survey {
             survey.check_accent(&file);
         }
         survey.find_content(root);
+        survey.find_attachments();
         survey.find_notes_elsewhere(root);
         survey.find_theme(root);
         survey.find_logo(root);
@@ -122,12 +129,13 @@ impl Survey {
             .flat_map(|project| project.notes.iter().chain(&project.history))
             .chain(&self.introduction);
         let notes = notes.flat_map(|note| [&note.file].into_iter().chain(&note.sidecar));
-        notes.chain(&self.attachments).chain(&self.passed_over)
+        let passed_over = self.passed_over.iter().map(|it| &it.file);
+        notes.chain(&self.unread).chain(passed_over)
     }
 
     /// Settings with a mistake count as empty, so that one run can report the other files' mistakes too.
     fn read_settings<T: Default + DeserializeOwned>(&mut self, file: File) -> T {
-        let settings = read_text(&file)
+        let settings = read_text(&file, &mut self.diagnostics)
             .and_then(|text| config::from_toml(&text))
             .unwrap_or_else(|error| {
                 self.diagnostics.push(error.in_file(&file.name));
@@ -141,7 +149,7 @@ impl Survey {
         let Some(accent) = self.config.accent.as_ref().filter(|it| !it.is_known()) else {
             return;
         };
-        let text = read_text(file).unwrap_or_default();
+        let text = read_text(file, &mut Vec::new()).unwrap_or_default();
         let line = text
             .lines()
             .position(|it| it.trim_start().starts_with("accent"));
@@ -170,7 +178,7 @@ impl Survey {
             } else if file.extension() == "toml" {
                 sidecars.push(file);
             } else if !is_read(&file) {
-                self.attachments.push(file);
+                self.unread.push(file);
             } else if inner == inside && is_introduction(&file) {
                 self.introduction = Some(NoteSource::new("", file));
             } else {
@@ -210,11 +218,8 @@ impl Survey {
             .map(|file| (file.stem().to_lowercase(), file))
             .collect();
         let mut used = BTreeSet::new();
-        for note in self
-            .projects
-            .values_mut()
-            .flat_map(|project| &mut project.notes)
-        {
+        let of_projects = self.projects.values_mut().flat_map(|it| &mut it.notes);
+        for note in of_projects.chain(&mut self.introduction) {
             let names = [note.file.stem(), &note.file.name];
             if let Some(&sidecar) = names
                 .iter()
@@ -224,14 +229,8 @@ impl Survey {
                 note.sidecar = Some(sidecar.clone());
             }
         }
-        for orphan in sidecars.iter().filter(|file| !used.contains(&file.name)) {
-            let hint = did_you_mean(orphan.base_name(), ["project.toml"]);
-            let remedy =
-                format!("{hint}a sidecar has the name of its note, as 1.2.0.toml has of 1.2.0.md");
-            let warning = Diagnostic::warning("no note has the name of this metadata file", remedy);
-            self.diagnostics.push(warning.in_file(&orphan.name));
-            self.attachments.push(orphan.clone());
-        }
+        let orphans = sidecars.iter().filter(|file| !used.contains(&file.name));
+        self.unread.extend(orphans.cloned());
     }
 
     fn find_notes_elsewhere(&mut self, root: &Path) {
@@ -245,6 +244,12 @@ impl Survey {
                 self.add_named_notes(root, &project, &path);
             }
         }
+        // What one path of a setting passes over, another may name.
+        let notes = self.projects.values().flat_map(|project| &project.notes);
+        let read = notes.flat_map(|note| note.sidecar.iter().chain([&note.file]));
+        let mut seen: BTreeSet<_> = read.map(|file| file.name.clone()).collect();
+        self.passed_over
+            .retain(|it| seen.insert(it.file.name.clone()));
     }
 
     fn find_theme(&mut self, root: &Path) {
@@ -318,10 +323,10 @@ pub fn files_of_repository(root: &Path, depth: usize) -> Vec<File> {
     .files
 }
 
-/// Whether a file is notes or data. An export of a tracker must not pass for a download.
+/// Whether a file may be notes or data.
 fn is_read(file: &File) -> bool {
     format::is_note(&file.name)
-        || (export::is_csv(&file.name) && export::is_tracker_export(&read_start(file)))
+        || (export::is_csv(&file.name) && export::is_jira_csv(&read_start(file)))
 }
 
 fn is_introduction(file: &File) -> bool {

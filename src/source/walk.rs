@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::File;
 use super::exclusions::Exclusions;
 use crate::diagnostic::Diagnostic;
+use crate::format;
 use crate::text::{one_line, pattern};
 
 /// The folder in which a build keeps its record. It shows that the folder around it is output.
@@ -26,6 +27,10 @@ pub enum Reach {
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<File>,
+    /// The files that a `.gitignore` excludes.
+    pub ignored_files: Vec<File>,
+    /// The names of the folders that are among the [`Exclusions`]. They are not entered.
+    pub ignored_folders: Vec<String>,
     /// The symbolic links that it met, whether or not they lead anywhere.
     pub links: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
@@ -74,6 +79,9 @@ pub fn list(root: &Path, folder: &str, output: &str, reach: Reach) -> Listing {
                 let is_admitted = exclusions
                     .as_mut()
                     .is_none_or(|it| it.admit(inner, is_folder));
+                if !is_admitted {
+                    walk.note_ignored(&entry, &mut listing);
+                }
                 let is_wanted = is_admitted && walk.visit(&entry, &mut listing);
                 if !is_wanted && is_folder {
                     entries.skip_current_dir();
@@ -123,6 +131,20 @@ impl Walk<'_> {
         true
     }
 
+    fn note_ignored(&self, entry: &DirEntry, listing: &mut Listing) {
+        let (path, name) = (entry.path(), self.name_of(entry.path()));
+        if self.is_ignored(path) || entry.path_is_symlink() {
+            return;
+        }
+        if entry.file_type().is_dir() {
+            listing.ignored_folders.push(name);
+        } else {
+            listing
+                .ignored_files
+                .extend(File::new(path.to_owned(), name));
+        }
+    }
+
     fn report(&self, error: &walkdir::Error, listing: &mut Listing) {
         let path = error.path().unwrap_or(self.start);
         if self.is_ignored(path) {
@@ -135,10 +157,16 @@ impl Walk<'_> {
             ),
             Some(_) if path.is_symlink() => {
                 listing.links.push(path.to_owned());
-                Diagnostic::warning(
+                let (message, remedy) = (
                     "this link loops or leads nowhere",
                     "mend or remove the link",
-                )
+                );
+                // The site would lose the releases that the link stood for.
+                if format::is_note_by_name(&self.name_of(path)) {
+                    Diagnostic::error(message, remedy)
+                } else {
+                    Diagnostic::warning(message, remedy)
+                }
             }
             Some(error) => Diagnostic::io("list this folder", path, error),
         };

@@ -155,3 +155,18 @@ fn the_readme_shows_what_has_prints() {
     let printed = Site::example().run(&Vec::from_iter(command.split(' '))).out;
     assert_eq!(printed, rest.split("```").next().unwrap());
 }
+
+#[test]
+fn the_changelog_of_relsite_makes_a_site() {
+    let site = Site::new(&[
+        ("config.toml", "projects.main.notes = [\"CHANGELOG.md\"]"),
+        ("CHANGELOG.md", include_str!("../../CHANGELOG.md")),
+    ]);
+    let site = site.built();
+    has(&site.versions(), &[env!("CARGO_PKG_VERSION")]);
+    let all = site.json(&["diff", "0.1.0", "unreleased", "--format", "json"]);
+    has(
+        &all["actions"].to_string(),
+        &["breaking", "attachments", "public_tracker"],
+    );
+}

@@ -113,6 +113,23 @@ impl Site {
         files_in(&self.path("public"))
     }
 
+    /// Holds every file of the built site, and its name, to lack these words in any letter case.
+    #[track_caller]
+    pub fn publishes_none_of(&self, words: &[&str]) {
+        let output = self.output();
+        assert!(output.contains_key("index.html"), "the site is not built");
+        for (name, bytes) in output {
+            let text = format!("{name} {}", String::from_utf8_lossy(&bytes));
+            lacks(&text.to_lowercase(), words);
+        }
+    }
+
+    /// Those of every release, oldest first.
+    #[track_caller]
+    pub fn versions(&self) -> String {
+        strings(&self.export().into(), "version").join(" ")
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(self.0.path());

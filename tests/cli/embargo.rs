@@ -1,17 +1,13 @@
-//! Text that is not to be published yet stays private, and what goes out unasked is named.
+//! Text that is not to be published yet stays private.
 
-use crate::driver::{Site, has, lacks};
+use crate::driver::{Site, has, lacks, strings};
+use crate::repository::Repository;
 
 const DRAFT: &str = "---\ndraft: true\n---\n";
 
 #[track_caller]
 fn assert_is_private(site: &Site) {
-    for (name, bytes) in site.output() {
-        lacks(
-            &format!("{name} {}", String::from_utf8_lossy(&bytes)),
-            &["embargoed"],
-        );
-    }
+    site.publishes_none_of(&["embargoed"]);
 }
 
 fn site_with_draft(front_matter: &str) -> Site {
@@ -32,6 +28,8 @@ fn front_matter_that_is_plainly_meant_is_read() {
         "---\nDRAFT: true\n---",
         "+++\nDraft = true\n+++",
         "----\ndraft: true\n----",
+        "---\npublished: false\n---",
+        "---\nStatus: Draft\n---",
         "---toml\ndraft = true\n---",
         "---\n{ \"draft\": true }\n---",
         "<!-- A licence. -->\n\n---\ndraft: true\n---",
@@ -51,6 +49,7 @@ fn other_marks_of_a_draft_are_refused_with_their_line() {
         ("---\ndrafts: true\n---", 2),
         ("---\ndraft: true", 1),
         ("draft: true\n---", 1),
+        (":draft: true", 1),
         ("+++\n[extra]\ndraft = true\n+++", 3),
         ("{\n    \"draft\": true\n}", 2),
         ("Some words.\n\n---\ndraft: true\n---", 4),
@@ -115,63 +114,273 @@ fn a_link_does_not_make_a_draft_a_download() {
 }
 
 #[test]
-fn leftovers_stay_private_in_any_letter_case() {
-    let site = Site::of("## 1.0.0\n- compare with the [old settings](nginx.conf.old)");
-    for ending in [
-        "md.old",
-        "md.save",
-        "md.backup",
-        "md.BAK",
-        "md.REJ",
-        "md.Orig",
-        "md-e",
-        "md.SWP",
-        "md.~1~",
+fn a_mark_in_the_syntax_of_its_format_hides_the_note() {
+    for (extension, text) in [
+        ("adoc", "= 2.0.0\n:draft: true\n\n* embargoed"),
+        ("adoc", "= 2.0.0\n:page-draft:\n\n* embargoed"),
+        ("adoc", "// draft: true\n\n* embargoed"),
+        ("rst", ":draft: true\n\n2.0.0\n=====\n\n- embargoed"),
+        ("rst", "2.0.0\n=====\n\n:status: draft\n\n- embargoed"),
+        ("rst", ".. meta::\n   :draft: true\n\n- embargoed"),
+        ("rst", ".. draft: true\n\n- embargoed"),
+        ("mdx", "export const meta = { draft: true }\n\n- embargoed"),
+        (
+            "mdx",
+            "export const meta = {\n  title: 'a',\n\n  draft: true,\n}\n\n- embargoed",
+        ),
+        ("mdx", "{/* draft: true */}\n\n- embargoed"),
+        ("md", "<!-- draft: true -->\n- embargoed"),
+        ("md", "<!--\ndraft: true\n-->\n- embargoed"),
+        ("md", "[//]: # (draft: true)\n\n- embargoed"),
+        ("md", "## 2.0.0 (DRAFT)\n- embargoed"),
+        ("md", "## [Draft] Shop 2.0.0 - 2025-01-01\n- embargoed"),
+        ("md", "## 2.0.0\n\n**Status:** draft\n\n- embargoed"),
+        ("txt", "2.0.0 (draft)\n\n  * embargoed"),
+        (
+            "json",
+            r#"{"tagName": "v2.0.0", "publishedAt": null, "body": "- embargoed"}"#,
+        ),
     ] {
-        site.write(&format!("content/shop/2.0.0.{ending}"), "- embargoed");
-    }
-    site.write(
-        "content/shop/CHANGELOG_REMOTE_4821.md",
-        "## 2.0.0\n- embargoed",
-    );
-    site.write("content/shop/2.0.0.md.kept", format!("{DRAFT}- embargoed"));
-    site.write("content/shop/nginx.conf.old", "on purpose");
-    let site = site.built();
-    assert_is_private(&site);
-    assert_eq!(site.page("files/shop/nginx.conf.old"), "on purpose");
-}
-
-#[test]
-fn an_unlinked_attachment_goes_out_with_a_remark() {
-    let site = Site::of("## 1.0.0\n- ![x](linked.png)");
-    site.write("content/shop/linked.png", "pixels");
-    site.write("content/shop/manual.pdf", "pages");
-    let said = site.run(&["build", "--strict"]).succeeds().err;
-    has(&said, &["note: ", "content/shop/manual.pdf"]);
-    lacks(&said, &["linked.png"]);
-    assert_eq!(site.page("files/shop/manual.pdf"), "pages");
-    assert_eq!(
-        site.run(&["build", "--strict", "--quiet"]).succeeds().err,
-        ""
-    );
-}
-
-#[test]
-fn an_unlinked_key_or_script_is_a_warning() {
-    for (name, text, why) in [
-        ("prod.ENV", "A=b", "an environment file"),
-        ("id_rsa", "", "a key"),
-        ("deploy", "-----BEGIN OPENSSH PRIVATE KEY-----", "a key"),
-        ("x.html", "<p>", "can run script"),
-        ("x.SVG", "<svg/>", "can run script"),
-    ] {
-        let site = Site::of("## 1.0.0\n");
-        site.write(&format!("content/shop/{name}"), text);
-        site.run(&["build", "--strict"]).fails(&[
-            "warning: ",
-            why,
-            name,
-            "move it out of content/",
+        let site = Site::new(&[
+            ("content/1.0.0.md", "- public"),
+            (&format!("content/2.0.0.{extension}"), text),
         ]);
+        let site = site.built();
+        assert_eq!(site.versions(), "1.0.0", "{text}");
+        assert_is_private(&site);
     }
+}
+
+#[test]
+fn what_only_speaks_of_drafts_hides_nothing() {
+    for (extension, text) in [
+        ("adoc", "// :draft: true\n\n* a\n\n----\n:draft: true\n----"),
+        (
+            "rst",
+            ":draft: false\n\n- a\n\n.. code:: rst\n\n   :draft: true",
+        ),
+        (
+            "md",
+            "---\n# draft: true\npublished: 2025-01-01\nstatus: [final]\n---\n- a",
+        ),
+        (
+            "md",
+            "<!-- Set draft: true to hide a note -->\n- a\n\n```html\n<!-- draft: true -->\n```",
+        ),
+        ("md", "## 2.0.0 - Draft orders\n### Draft 7\n- a"),
+        (
+            "json",
+            r#"{"tag_name": "v2.0.0", "draft": false, "published_at": null, "body": "- a"}"#,
+        ),
+    ] {
+        let site = Site::new(&[(&format!("content/2.0.0.{extension}"), text)]).built();
+        assert_eq!(site.versions(), "2.0.0", "{text}");
+    }
+}
+
+#[test]
+fn among_several_releases_a_mark_hides_only_its_own() {
+    for marked in [
+        "## 2.0.0 (draft)",
+        "## 2.0.0 <!-- draft -->",
+        "## 2.0.0\n<!-- draft: true -->",
+    ] {
+        let site = Site::of(&format!(
+            "---\ndraft: false\n---\n## 3.0.0\n- c\n{marked}\n- embargoed\n## 1.0.0\n- a"
+        ))
+        .built();
+        assert_eq!(site.versions(), "1.0.0 3.0.0");
+        assert_is_private(&site);
+    }
+    Site::of("## 3.0.0\n- c\n\n<!-- draft: true -->\n\n## 2.0.0\n- b")
+        .run(&["build"])
+        .fails(&["CHANGELOG.md:4\n", "not clear what it is about"]);
+    Site::of("## 3.0.0 (draft)\n- c\n## 2.0.0\ndraft: true\n- b")
+        .run(&["build"])
+        .fails(&["CHANGELOG.md:4\n", "seems to mark a draft"]);
+}
+
+#[test]
+fn a_mark_that_matches_no_note_is_an_error() {
+    for (name, text, said) in [
+        ("content/v2.0.0.toml", "draft = true", "v2.0.0.toml:1"),
+        (
+            "content/2.0.0.yaml",
+            "title: a\ndraft: true",
+            "2.0.0.yaml:2",
+        ),
+        (
+            "content/2.0.0.json",
+            r#"{"title": "a", "draft": true}"#,
+            "2.0.0.json:1",
+        ),
+        (
+            "content/2.0.0.toml",
+            "[releases.'2.0.1']\ndraft = true",
+            "marks release 2.0.1",
+        ),
+        ("notes/v0.9.0.toml", "draft = true", "v0.9.0.toml:1"),
+    ] {
+        let site = site_with_draft("");
+        site.write("config.toml", "projects.main.notes = ['notes']");
+        site.write("notes/0.9.0.md", "- a");
+        site.write(name, text);
+        site.run(&["build"]).fails(&["error: ", said]);
+    }
+}
+
+#[test]
+fn a_draft_has_no_row_in_a_table_and_no_item_among_contents() {
+    let table =
+        "| Version | store |\n|-|-|\n| [v2.0.0](shot.png) | 9.9-embargoed |\n| 1.0.0 | 4.4 |\n\n";
+    let contents = "- [2.0.0](#200)\n  - [embargoed](#a)\n- [1.0.0](#100)\n\n";
+    let releases = "## 2.0.0 (draft)\n- b\n## 1.0.0\n- a\n";
+    let site = Site::of(&[table, contents, releases].concat());
+    site.write("content/shop/shot.png", "embargoed");
+    site.write(
+        "content/_index.md",
+        "| Date | Release | About |\n|-|-|-|\n| 2025-01-01 | 2.0.0 | embargoed |",
+    );
+    site.write(
+        "content/shop/_index.adoc",
+        "|===\n|Release |About\n\n|2.0.0\n|embargoed\n|===",
+    );
+    let site = site.built();
+    site.publishes_none_of(&["embargoed", "2.0.0"]);
+    has(&site.page("releases/shop/"), &["<td>4.4"]);
+
+    for (name, table) in [
+        (
+            "_index.rst",
+            "===== =========\nName  About\n===== =========\n2.0.0  embargoed\n===== =========",
+        ),
+        ("_index.rst", "+-------+---+\n| 2.0.0 | a |\n+-------+---+"),
+        (
+            "_index.md",
+            "<table><tr><td><b>2.0.0</b></td><td>embargoed</td></tr></table>",
+        ),
+    ] {
+        let site = Site::of(releases);
+        site.write(&format!("content/shop/{name}"), table);
+        site.run(&["build"])
+            .fails(&[name, "a row for a release that is a draft"]);
+    }
+}
+
+fn advisory(id: &str, summary: &str, events: &str) -> String {
+    let affected = format!(
+        r#"[{{"ranges": [{{"type": "SEMVER", "events": [{{"introduced": "0"}}{events}]}}]}}]"#
+    );
+    format!(
+        r#"{{"id": "{id}", "modified": "2025-01-01T00:00:00Z", "summary": "{summary}", "affected": {affected}}}"#
+    )
+}
+
+#[test]
+fn an_advisory_that_only_a_draft_fixes_waits_for_it() {
+    let site = Site::of(
+        "## 1.1.1 (draft)\n- Fix CVE-2025-1002\n## 1.1.0\n## 1.0.2\n## 1.0.1 (draft)\n## 1.0.0",
+    );
+    site.write("content/shop/project.toml", "attachments = ['*.json']");
+    for (number, summary, events) in [
+        (1001, "embargoed", r#", {"fixed": "1.1.1"}"#),
+        (1002, "embargoed", ""),
+        (
+            1003,
+            "Fixed in public too",
+            r#", {"fixed": "1.0.2"}, {"introduced": "1.1.0"}, {"fixed": "1.1.1"}"#,
+        ),
+        (1004, "A later patch has it", r#", {"fixed": "1.0.1"}"#),
+        (1005, "Nothing fixes it", ""),
+    ] {
+        site.write(
+            &format!("content/shop/{number}.json"),
+            advisory(&format!("CVE-2025-{number}"), summary, events),
+        );
+    }
+    has(
+        &site.run(&["build", "--strict"]).succeeds().err,
+        &["only a draft fixes it", "1001.json", "1002.json"],
+    );
+    site.publishes_none_of(&["embargoed", "cve-2025-1001", "cve-2025-1002"]);
+    has(
+        &site.page("security/"),
+        &[
+            "Fixed in public too",
+            "A later patch has it",
+            "Nothing fixes it",
+        ],
+    );
+    has(&site.page("files/shop/1005.json"), &["Nothing fixes it"]);
+}
+
+#[test]
+fn nothing_of_a_draft_is_imported_or_shown_through_a_tag() {
+    let site = Site::of("## 1.0.0\n- Open (#1)");
+    site.write(
+        "config.toml",
+        "repository = 'acme/shop'\nprojects.shop.changes_from_git = true",
+    );
+    let git = Repository::beside(&site);
+    for (title, tags) in [
+        ("Open (#1)", &["v1.0.0"][..]),
+        ("Close the embargoed flaw (#2)", &["v1.0.1-rc.1", "v1.0.1"]),
+        ("Paint the door (#3)", &["v1.1.0"]),
+    ] {
+        git.commit(title);
+        tags.iter().for_each(|tag| git.tag(tag));
+    }
+    // A history that was imported before the draft was marked has its tags.
+    site.run(&["import", "git", "clone"]).succeeds();
+    site.write("content/shop/1.0.1.md", DRAFT);
+    let site = site.built();
+    site.publishes_none_of(&["embargoed", "1.0.1"]);
+
+    has(
+        &site.run(&["import", "git", "clone"]).succeeds().err,
+        &["Left out 2 tags of drafts"],
+    );
+    lacks(
+        &site.read("content/shop/git.history"),
+        &["embargoed", "1.0.1"],
+    );
+    let site = site.built();
+    site.publishes_none_of(&["embargoed", "1.0.1"]);
+    has(&site.page("releases/shop/1.1.0/"), &["Paint the door"]);
+}
+
+#[test]
+fn a_draft_hides_no_release_of_another_package() {
+    let site = Site::new(&[
+        ("content/shop/cart/CHANGELOG.md", "## 1.0.0\n- a"),
+        (
+            "content/shop/till/CHANGELOG.md",
+            "## 2.0.0 (draft)\n- embargoed\n## 1.0.0\n- a",
+        ),
+        (
+            "content/shop/more.md",
+            "## door@3.0.0\n- embargoed\n## sign@3.0.0\n- a",
+        ),
+        (
+            "content/shop/more.toml",
+            "[releases.'door@3.0.0']\ndraft = true",
+        ),
+    ]);
+    let git = Repository::beside(&site);
+    git.commit("Open");
+    ["cart@1.0.0", "till@1.0.0"]
+        .iter()
+        .for_each(|tag| git.tag(tag));
+    git.commit("Grow");
+    ["cart@2.0.0", "till@2.0.0"]
+        .iter()
+        .for_each(|tag| git.tag(tag));
+    site.run(&["import", "git", "clone"]).succeeds();
+    let site = site.built();
+    assert_eq!(
+        strings(&site.export().into(), "package"),
+        ["cart", "cart", "sign", "till"]
+    );
+    assert_eq!(site.versions(), "1.0.0 2.0.0 3.0.0 1.0.0");
+    assert_is_private(&site);
 }

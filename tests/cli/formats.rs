@@ -191,17 +191,56 @@ fn oc_json_and_its_markdown_twin_give_the_same_release() {
 }
 
 #[test]
-fn bytes_that_are_not_text_are_an_error_that_names_the_file() {
-    for name in [
-        "content/shop/1.0.0.md",
-        "content/shop/CHANGELOG.toml",
-        "config.toml",
-    ] {
-        let site = Site::of("# 2.0.0\n");
-        site.write(name, b"# caf\xe9\n");
-        site.run(&["check"])
-            .fails(&[&format!("{name}:1"), "save it as UTF-8"]);
+fn a_byte_that_is_not_utf_8_costs_one_letter_and_gets_a_warning() {
+    let files: [(&str, &[u8], &str, &str); 5] = [
+        (
+            "content/shop/1.0.0.md",
+            b"- a\r- Caf\xe9 opens\r",
+            "releases/shop/1.0.0/",
+            "Caf\u{fffd} opens",
+        ),
+        (
+            "content/shop/CHANGELOG.toml",
+            b"\ntitle = 'Caf\xe9'",
+            "releases/shop/2.0.0/",
+            "Caf\u{fffd}",
+        ),
+        ("config.toml", b"\ntitle = 'Caf\xe9'", "", "Caf\u{fffd}"),
+        (
+            "content/shop/a.csv",
+            b"Summary;Issue key;Security Level\r\nCaf\xe9;SHOP-7;\r\n",
+            "issues/shop-7.html",
+            "Caf\u{fffd}",
+        ),
+        (
+            "themes/default/templates/home.html",
+            b"\nCaf\xe9",
+            "",
+            "Caf\u{fffd}",
+        ),
+    ];
+    for (name, bytes, page, shown) in files {
+        let site = Site::of("# 2.0.0\n- SHOP-7: Open\n");
+        site.write(name, bytes);
+        let said = site.run(&["build"]).succeeds().err;
+        has(
+            &said,
+            &[
+                "warning: ",
+                &format!("{name}:2\n"),
+                "save the file as UTF-8",
+            ],
+        );
+        has(&site.page(page), &[shown]);
     }
+}
+
+#[test]
+fn a_note_that_is_no_text_is_an_error_that_names_it() {
+    let site = Site::of("# 2.0.0\n");
+    site.write("content/shop/1.0.0.md", b"#\0 \x001\0");
+    site.run(&["check"])
+        .fails(&["1.0.0.md:1", "save it as UTF-8"]);
 }
 
 #[test]

@@ -9,9 +9,9 @@ fn notes(count: usize, release: impl Fn(usize) -> String) -> Site {
     Site::in_repository(&(0..count).map(release).collect::<String>())
 }
 
-/// Gives the larger site.
+/// Gives the larger site. `growing` is the folder that the test is about, which must at least double.
 #[track_caller]
-fn grows_linearly(count: usize, site: impl Fn(usize) -> Site) -> Site {
+fn grows_linearly(count: usize, growing: &str, site: impl Fn(usize) -> Site) -> Site {
     let [small, large] = [count, 4 * count].map(|count| site(count).built());
     let (before, after) = (small.output(), large.output());
     for folder in ["issues/", "components/", "releases/", "compare/", "search/"] {
@@ -23,13 +23,17 @@ fn grows_linearly(count: usize, site: impl Fn(usize) -> Site) -> Site {
             after <= MOST * before,
             "{folder} grew from {before} to {after} bytes"
         );
+        assert!(
+            folder != growing || (before > 0.0 && after >= 2.0 * before),
+            "{folder} went from {before} to {after} bytes, so its growth is not tested"
+        );
     }
     large
 }
 
 #[test]
 fn an_issue_names_a_run_of_streams_by_its_ends() {
-    let site = grows_linearly(60, |count| {
+    let site = grows_linearly(60, "issues/", |count| {
         notes(count, |at| {
             format!("## 1.{at}.0\n- SHOP-{}: Mend door {at}\n", at + 1)
         })
@@ -61,7 +65,7 @@ fn a_run_of_streams_ends_at_one_that_lacks_the_fix() {
 
 #[test]
 fn a_page_of_a_component_links_to_those_near_it() {
-    let site = grows_linearly(80, |count| {
+    let site = grows_linearly(80, "components/", |count| {
         notes(count, |at| {
             let lines = (0..4).map(|door| format!("- fix(core): Mend door {at} {door}\n"));
             format!("## 1.{at}.0\n{}", lines.collect::<String>())
@@ -89,7 +93,7 @@ fn a_stream_of_a_short_history_has_its_address_too() {
 
 #[test]
 fn a_chain_of_backports_shows_its_newest_links_and_its_own() {
-    let site = grows_linearly(64, |count| {
+    let site = grows_linearly(64, "issues/", |count| {
         notes(count, |at| {
             let (minor, own) = (count - at, at + 2);
             format!(
@@ -114,7 +118,7 @@ fn a_chain_of_backports_shows_its_newest_links_and_its_own() {
 
 #[test]
 fn a_change_that_every_release_lists() {
-    grows_linearly(100, |count| {
+    grows_linearly(100, "releases/", |count| {
         notes(count, |at| {
             format!(
                 "## 1.{}.{}\n- SHOP-1: Update the tills (#1)\n",
@@ -127,7 +131,7 @@ fn a_change_that_every_release_lists() {
 
 #[test]
 fn a_product_that_ships_each_release_of_its_upstream() {
-    let site = grows_linearly(64, |count| {
+    let site = grows_linearly(64, "issues/", |count| {
         let version = |at: usize| format!("1.{}.{}", at / 8, at % 8);
         let site = notes(count, |at| {
             format!("## {}\n- SHOP-{}: Mend door {at}\n", version(at), at + 1)

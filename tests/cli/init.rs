@@ -193,3 +193,13 @@ fn a_key_at_the_end_of_the_settings_works_or_is_told_its_place() {
         run.fails(&[remedy, "config.toml:"]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_no_file_in_the_way() {
+    let site = Site::new(&[("CHANGELOG.md", "## 1.0.0\n- a\n")]);
+    site.shell("trap '' XFSZ; ulimit -f 0; exec \"$0\" init")
+        .fails(&["cannot create this file"]);
+    site.run(&["init"]).succeeds();
+    assert_eq!(site.versions(), "1.0.0");
+}

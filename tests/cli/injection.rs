@@ -55,8 +55,10 @@ fn site_with(texts: &[String]) -> Site {
     for (at, text) in texts.iter().enumerate() {
         let line = text.replace('\n', " ");
         let quoted = json!(text);
+        // A note with a comment that is left open is refused. The other places take one.
         let note =
-            format!("# 2.{at}.0\n\n{text}\n\n### {line}\n\n- SHOP-1: {text}\n\n<div>{text}\n");
+            format!("# 2.{at}.0\n\n{text}\n\n### {line}\n\n- SHOP-1: {text}\n\n<div>{text}\n")
+                .replace("<!--", "<!-- -->");
         site.write(
             &format!("content/shop/2.{at}.0.md"),
             format!("---\ntitle: {quoted}\nsummary: {quoted}\n---\n{note}"),
@@ -83,7 +85,7 @@ fn site_with(texts: &[String]) -> Site {
                 10 + at
             ),
         );
-        tickets.push(json!({ "key": format!("SHOP-{}", 10 + at), "fields": { "summary": text, "status": { "name": text }, "labels": [text] } }));
+        tickets.push(json!({ "key": format!("SHOP-{}", 10 + at), "fields": { "summary": text, "status": { "name": text }, "labels": [text], "security": null } }));
         let body = format!("* {text} by @ada in https://github.com/a/b/pull/{}", at + 1);
         forge_releases
             .push(json!({ "tag_name": format!("v5.{at}.0"), "name": text, "body": body }));

@@ -78,10 +78,13 @@ fn a_repeated_heading_is_counted_through_the_file() {
 #[test]
 fn an_attachment_is_found_however_its_accents_are_stored() {
     let site = Site::of("## 1.0.0\n![Menu](caf\u{e9}.svg)\n");
-    site.write("content/shop/cafe\u{301}.svg", "<svg/>");
+    site.write(
+        "content/shop/cafe\u{301}.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' id='menu'/>",
+    );
     site.run(&["build", "--strict"]).succeeds();
     let addresses = links(&site.page("releases/shop/1.0.0/"));
-    assert_eq!(site.page(&addresses[0]), "<svg/>");
+    has(&site.page(&addresses[0]), &["menu"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What users can count on, tested through the real binary.
 
 mod advisories;
+mod attachments;
 mod browsing;
 mod bundles;
 mod commands;
@@ -15,6 +16,7 @@ mod formats;
 mod git;
 mod growth;
 mod has;
+mod hidden;
 mod hostile;
 mod init;
 mod injection;
@@ -33,6 +35,7 @@ mod search;
 mod serve;
 mod slips;
 mod snapshot;
+mod stored;
 mod support;
 mod theme;
 mod trackers;

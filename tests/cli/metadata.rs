@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::driver::{Site, has, lacks, strings};
+use crate::driver::{Site, has, strings};
 
 #[test]
 fn a_sidecar_outranks_front_matter_then_the_text_then_the_name() {
@@ -64,13 +64,9 @@ fn a_draft_is_not_published() {
         ("content/1.0.0.md", "- public"),
         ("content/1.1.0.md", "+++\ndraft = true\n+++\n- secret"),
     ]);
-    let everything = site
-        .built()
-        .output()
-        .into_values()
-        .flatten()
-        .collect::<Vec<_>>();
-    lacks(&String::from_utf8_lossy(&everything), &["secret", "1.1.0"]);
+    let site = site.built();
+    has(&site.page("releases/main/1.0.0/"), &["public"]);
+    site.publishes_none_of(&["secret", "1.1.0"]);
 }
 
 #[test]

@@ -97,3 +97,38 @@ fn a_package_is_found_by_its_own_name_where_no_other_has_it() {
     site.run(&arguments)
         .fails(&["several projects", "main/cli, tools/cli"]);
 }
+
+#[test]
+fn a_note_that_is_passed_over_for_where_it_lies_gets_a_warning() {
+    let site = Site::new(&[
+        ("config.toml", "projects.main.notes = [\"docs\"]"),
+        (".gitignore", "1.1.0.md\nscratch.md\nbuild/\n"),
+        ("docs/package.json", "{}"),
+        ("docs/1.0.0.md", NOTE),
+        ("docs/1.1.0.md", "- Made in CI"),
+        ("docs/scratch.md", "No version here"),
+        ("docs/build/1.2.0.md", "- Built"),
+        ("docs/blog/shop-two.md", "# 2.0.0\n- Grow"),
+    ]);
+    let run = site.run(&["check", "--verbose"]).succeeds();
+    has(
+        &run.err,
+        &[
+            "notes of 1.1.0, but is not read, since git ignores it",
+            "docs/blog/shop-two.md:1",
+        ],
+    );
+    lacks(&run.err, &["scratch"]);
+    has(
+        &run.out,
+        &[
+            "docs/build/: not published",
+            "docs/scratch.md: not published",
+        ],
+    );
+    site.write(
+        "config.toml",
+        "projects.main.notes = ['docs', 'docs/1.1.0.md', 'docs/blog']",
+    );
+    assert_eq!(site.built().versions(), "1.0.0 1.1.0 2.0.0");
+}

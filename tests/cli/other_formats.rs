@@ -103,7 +103,7 @@ fn no_file_is_included() {
         ("1.0.0.adoc", "include::../secret.inc[]\n"),
         (
             "1.0.0.mdx",
-            "import Secret from '../secret.inc'\n\n<Secret />\n",
+            "import Secret from '../secret.inc'\n\n<Secret file=\"secret.inc\" />\n",
         ),
     ] {
         let site = Site::new(&[
@@ -114,37 +114,6 @@ fn no_file_is_included() {
         let page = site.page("releases/main/1.0.0/");
         has(&page, &["secret.inc"]);
         lacks(&page, &["swordfish"]);
-    }
-}
-
-#[test]
-fn a_linked_file_that_was_an_attachment_keeps_its_address() {
-    let old = "0.9.0\n=====\n\n- Paint the sign\n";
-    let site = Site::new(&[
-        (
-            "content/1.0.0.md",
-            "- See [a](CHANGES.rst), [b](upgrade-2.0.adoc), [c](shop.spec) and [d](NEWS)",
-        ),
-        ("content/CHANGES.rst", old),
-        (
-            "content/upgrade-2.0.adoc",
-            "= How to upgrade\n\nWait for it.\n",
-        ),
-        (
-            "content/shop.spec",
-            "%changelog\n* Mon Jun 03 2024 Ann - 1.0.0-1\n- Package it\n",
-        ),
-        ("content/guide.rst", "A guide\n=======\n"),
-    ]);
-    site.write("content/NEWS", b"Caf\xe9");
-    let site = site.built();
-    assert_eq!(versions(&site), ["0.9.0", "1.0.0"]);
-    assert_eq!(site.page("files/changes.rst"), old);
-    for name in ["upgrade-2.0.adoc", "shop.spec", "news", "guide.rst"] {
-        assert!(
-            site.path(&format!("public/files/{name}")).is_file(),
-            "{name}"
-        );
     }
 }
 

@@ -371,3 +371,11 @@ fn a_cap_that_is_passed_is_a_note_and_grouping_mends_it() {
         &["issues/cve-2024-123xx.html#cve-2024-12345"],
     );
 }
+
+#[test]
+fn a_note_that_is_a_link_to_nothing_is_an_error() {
+    let site = Site::of("## 1.0.0\n");
+    symlink("../../vendor/NEWS", site.path("content/shop/NEWS")).unwrap();
+    site.run(&["build"])
+        .fails(&["leads nowhere", "content/shop/NEWS"]);
+}

@@ -262,3 +262,13 @@ fn it_follows_a_linked_note_and_a_folder_that_comes_later() {
     site.write("notes/a/b/c/2.0.0.md", "- b");
     server.wait_for("Rebuilt 4 releases");
 }
+
+#[test]
+fn a_redirect_encodes_the_letters_of_its_query() {
+    let site = Site::of("## 1.0.0\n");
+    let server = Server::start(&site, &["--port", "0"]);
+    has(
+        &server.get("/search?q=café%20"),
+        &["301", "/search/?q=caf%C3%A9%20\r\n"],
+    );
+}

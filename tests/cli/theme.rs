@@ -139,3 +139,22 @@ fn a_date_in_extra_prints_as_one_and_the_head_block_reaches_every_page() {
         );
     }
 }
+
+#[test]
+fn a_theme_adds_scripts_and_replaces_none() {
+    let site = Site::of("## 1.0.0\n").built();
+    let untouched = site.output();
+    site.write("themes/default/assets/compare.js", "outdated()");
+    has(
+        &site.run(&["build"]).succeeds().err,
+        &["warning: ", "assets/compare.js", "delete it"],
+    );
+    assert_eq!(site.output(), untouched);
+
+    site.write("themes/default/assets/own.js", "own()");
+    site.run(&["build"]).succeeds();
+    assert_eq!(
+        site.page(&stylesheet(&site).replace("site.css", "own.js")),
+        "own()"
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::driver::{Site, has, lacks, strings};
+use crate::driver::{Site, has, strings};
 
 const CHANGELOG: &str = "## 1.1.0\n### Changes since 1.0.0\n- SHOP-1: Guard the pointer (#10)\n- SHOP-3: Tighten a check (#12)\n\
     ## 1.0.1\n- SHOP-2: Skip empty carts (#11)\n## 1.0.0\n- Start, fixes #5\n";
@@ -19,10 +19,7 @@ fn with_export(name: &str, text: &str) -> Site {
 }
 
 fn publishes_nothing_private(site: &Site) {
-    for (name, bytes) in site.output() {
-        let text = String::from_utf8_lossy(&bytes).to_lowercase();
-        lacks(&format!("{name} {text}"), &["private", "shop-4"]);
-    }
+    site.publishes_none_of(&["private", "shop-4"]);
 }
 
 fn jira_json() -> String {
@@ -87,14 +84,45 @@ fn gh_issue_list_is_read() {
 }
 
 #[test]
-fn an_export_with_a_security_level_is_withheld_even_when_a_note_links_to_it() {
+fn an_export_that_cannot_show_security_levels_is_refused_unless_the_tracker_is_public() {
+    for (name, text, missing, page) in [
+        (
+            "a.csv",
+            "Issue key,Summary\nSHOP-1,Checkout freezes",
+            "the column \"Security Level\"",
+            "shop-1",
+        ),
+        (
+            "a.json",
+            r#"{"issues":[{"key":"SHOP-1","fields":{"summary":"Checkout freezes"}}]}"#,
+            "the field `security`",
+            "shop-1",
+        ),
+        (
+            "a.json",
+            r#"[{"iid":5,"title":"Checkout freezes"}]"#,
+            "the field `confidential`",
+            "acme-shop-5",
+        ),
+    ] {
+        for settings in ["content/shop/project.toml", "config.toml"] {
+            let site = with_export(name, text);
+            site.run(&["build"])
+                .fails(&[name, missing, "public_tracker = true"]);
+            site.write(settings, "repository = 'acme/shop'\npublic_tracker = true");
+            has(
+                &site.built().page(&format!("issues/{page}.html")),
+                &["Checkout freezes"],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_security_level_holds_in_a_public_tracker_too() {
     let site = with_export("jira.csv", CSV);
-    site.write("content/shop/1.1.0.md", "See [the list](jira.csv).");
-    has(
-        &site.run(&["build"]).succeeds().err,
-        &["has an issue with a security level"],
-    );
-    publishes_nothing_private(&site);
+    site.write("content/shop/project.toml", "public_tracker = true");
+    publishes_nothing_private(&site.built());
 }
 
 #[test]

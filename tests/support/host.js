@@ -12,6 +12,7 @@ const TYPES = {
   ".css": "text/css",
   ".js": "text/javascript",
   ".json": "application/json",
+  ".txt": "text/plain",
   ".xml": "text/xml",
   ".svg": "image/svg+xml",
 };

@@ -1,5 +1,6 @@
 //! Joins the advisories of OSV files into flaws, each with all its ids and with its ranges in each project.
 
+mod embargo;
 mod events;
 mod packages;
 
@@ -8,9 +9,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use self::embargo::Embargo;
 use self::events::Scale;
 use self::packages::{Identity, Likeness};
-use super::{Catalog, ProjectId, Ranges};
+use super::{Catalog, NoteId, ProjectId, Ranges};
 use crate::date::Date;
 use crate::diagnostic::Diagnostic;
 use crate::forest;
@@ -22,6 +24,8 @@ use crate::text::count;
 pub struct Flaws {
     pub all: Vec<Arc<Flaw>>,
     by_id: HashMap<Reference, usize>,
+    /// The files with an advisory that is left out, since only a draft fixes it.
+    pub embargoed_files: Vec<NoteId>,
 }
 
 pub struct Flaw {
@@ -43,6 +47,7 @@ pub struct Flaw {
 /// An advisory, and what it says of the projects around its file.
 struct Applied<'a> {
     advisory: &'a Advisory,
+    file: NoteId,
     home: Option<ProjectId>,
     ranges: Vec<(ProjectId, Ranges)>,
 }
@@ -60,19 +65,35 @@ pub fn flaws(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Flaws {
         );
     }
     let groups = forest::joined(&links);
-    let mut flaws = Flaws::default();
+    let mut group_of = HashMap::default();
     for (at, ids) in groups.iter().enumerate() {
-        flaws.by_id.extend(ids.iter().map(|&id| (id.clone(), at)));
+        group_of.extend(ids.iter().map(|&id| (id, at)));
     }
     let mut records: Vec<Vec<_>> = groups.iter().map(|_| Vec::new()).collect();
     for one in applied {
-        records[flaws.by_id[&one.advisory.id]].push(one);
+        records[group_of[&one.advisory.id]].push(one);
     }
-    flaws.all = groups
-        .into_iter()
-        .zip(records)
-        .map(|(ids, records)| Arc::new(flaw(ids, records)))
-        .collect();
+    let embargo = Embargo::of(catalog);
+    let mut flaws = Flaws::default();
+    for (ids, records) in groups.into_iter().zip(records) {
+        if embargo
+            .as_ref()
+            .is_some_and(|it| it.holds_back(&ids, &records))
+        {
+            flaws
+                .embargoed_files
+                .extend(records.iter().map(|it| it.file));
+            let remark = Diagnostic::remark(
+                "an advisory in this file is not published, since only a draft fixes it",
+                "it goes out with that release",
+            );
+            diagnostics.push(remark.in_file(&catalog.notes[records[0].file].name));
+            continue;
+        }
+        let at = flaws.all.len();
+        flaws.by_id.extend(ids.iter().map(|&id| (id.clone(), at)));
+        flaws.all.push(Arc::new(flaw(ids, records)));
+    }
     flaws
 }
 
@@ -105,6 +126,7 @@ fn apply<'a>(catalog: &'a Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vec<App
             }
             applied.push(Applied {
                 advisory,
+                file: file.note,
                 home: catalog.notes[file.note].project,
                 ranges,
             });

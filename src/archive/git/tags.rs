@@ -3,24 +3,39 @@
 use std::sync::Arc;
 
 use crate::archive::packages::Package;
-use crate::archive::{Catalog, NoteId, NoteInput, Project, ReleaseId};
+use crate::archive::{Catalog, DraftRelease, NoteId, NoteInput, Project, ReleaseId};
 use crate::diagnostic::Diagnostic;
 use crate::history::FILE_NAME;
 use crate::notes::{Rule, Section};
 
-/// A tag's section comes last, so the notes' own facts outrank it. A draft keeps its tag out of the site.
+/// A tag's section comes last, so the notes' own facts outrank it. A draft keeps its tags out of the site.
 pub fn add_tags(
     packages: &mut Vec<Package>,
     (history_id, history): (NoteId, &NoteInput),
     notes: &[(NoteId, &NoteInput)],
+    drafts: &[DraftRelease],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let all = notes.iter().flat_map(|(_, note)| &note.content.sections);
-    let drafts: Vec<_> = all.filter(|section| section.facts.draft).collect();
     for tag in &history.content.sections {
         let version = &tag.version;
         let is_level = |section: &Section| section.version.precedence(version).is_eq();
-        if drafts.iter().any(|draft| is_level(draft)) {
+        let published_notes = || {
+            let own = packages
+                .iter()
+                .filter(|package| package.name == tag.package);
+            let sections = own.flat_map(|package| &package.sections);
+            sections.filter(|(note, section)| *note != history_id && !section.facts.draft)
+        };
+        let is_of_draft = |draft: &DraftRelease| {
+            draft.owns_tag(
+                tag.package.as_deref(),
+                version,
+                published_notes().next().is_some(),
+            )
+        };
+        if drafts.iter().any(is_of_draft)
+            && !published_notes().any(|(_, section)| is_level(section))
+        {
             continue;
         }
         let package = package_named(packages, &tag.package);

@@ -175,5 +175,10 @@ fn write_new(path: &Path, text: &str) -> io::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    fs::File::create_new(path)?.write_all(text.as_bytes())
+    let written = fs::File::create_new(path)?.write_all(text.as_bytes());
+    if written.is_err() {
+        // The next run would keep a file that is cut short.
+        fs::remove_file(path).ok();
+    }
+    written
 }

@@ -23,6 +23,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn block<'b>(&mut self, block: &'b Block<'b>) -> Result<()> {
+        if block.declared_style() == Some("comment") || &*block.raw_context() == "comment" {
+            return Ok(());
+        }
         let source = self.source(block.span());
         if let Some(title) = block.title() {
             self.builder.open(Kind::Paragraph, source.clone())?;
@@ -42,14 +45,12 @@ impl<'a> Reader<'a, '_> {
             }
             Block::Simple(simple) => self.code(block, simple.content(), source),
             Block::RawDelimited(raw) => match &*raw.raw_context() {
-                "comment" => Ok(()),
                 "pass" => self.builder.leaf(
                     Kind::HtmlBlock(raw.content().original().data().to_owned().into()),
                     source,
                 ),
                 _ => self.code(block, raw.content(), source),
             },
-            Block::CompoundDelimited(_) if block.declared_style() == Some("comment") => Ok(()),
             Block::CompoundDelimited(open)
                 if open.context_kind() != CompoundDelimitedContext::Sidebar =>
             {

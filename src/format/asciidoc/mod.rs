@@ -17,7 +17,10 @@ use super::{Builder, Document, Syntax};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::line_at;
 
-pub const SYNTAX: Syntax = Syntax::new("asciidoc", parse);
+pub const SYNTAX: Syntax = Syntax {
+    reads_draft_marks: true,
+    ..Syntax::new("asciidoc", parse)
+};
 
 /// Each would be read from the clock. It stays as it is written, so that a build can be repeated.
 const ATTRIBUTES_OF_TIME: [&str; 8] = [
@@ -70,29 +73,41 @@ fn parse(text: &str) -> Result<Document<'_>> {
                     let place = reader.source(warning.source);
                     reader
                         .builder
-                        .warn(Diagnostic::warning(message, remedy), place.start);
+                        .report(Diagnostic::error(message, remedy), place.start);
                 }
             }
+        }
+    }
+    for line in &prepared.attributes {
+        reader
+            .builder
+            .hidden_setting(&text[line.clone()], line.start);
+    }
+    for line in &prepared.comments {
+        let comment = text[line.clone()].trim_start_matches(['/', ' ']);
+        // An attribute is switched off by making a comment of it.
+        if !comment.starts_with(':') {
+            reader.builder.hidden_comment(comment, line.start);
         }
     }
     reader.blocks(parsed.child_blocks())?;
     Ok(reader.builder.finish())
 }
 
-/// The message and the remedy for a slip that hides text.
+/// The message and the remedy for a slip that would lose text.
 fn text_at_risk(slip: &WarningType) -> Option<(&'static str, &'static str)> {
     match slip {
         WarningType::UnterminatedDelimitedBlock => Some((
-            "this block is not closed, so it takes in the text after it, with any release in it",
+            "this block is not closed, so it would take in the text after it, with any release in it",
             "close it with a line like this one",
         )),
         WarningType::UnterminatedConditionalDirective(_) => Some((
-            "this condition is not closed, so it may hide the text after it",
+            "this condition is not closed, so it could hide the text after it",
             "close it with endif::[]",
         )),
         WarningType::TableIncompleteRowAtEndOfTable | WarningType::TableCellExceedsColumnCount => {
             Some((
-                "the cells of this table do not fill its rows, so some are not shown",
+                "the cells of this table do not fill its rows, so some would be lost",
                 "give each row as many cells as the first",
             ))
         }

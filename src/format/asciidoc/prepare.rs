@@ -16,6 +16,9 @@ pub struct Prepared {
     pub text: String,
     /// For each of its lines, where that is in the file.
     sources: Vec<Range<usize>>,
+    /// The lines that set an attribute, and those that are a comment.
+    pub attributes: Vec<Range<usize>>,
+    pub comments: Vec<Range<usize>>,
 }
 
 impl Prepared {
@@ -51,6 +54,13 @@ impl Prepared {
                 prepared.push("", line);
             }
             match open_block {
+                // The parser would take a comment in a table for text of a cell.
+                Some(delimiter) if delimiter.starts_with('|') && is_comment(line) => {
+                    at += 1;
+                    continue;
+                }
+                None if sets_attribute(line) => prepared.attributes.push(line.source()),
+                None if is_comment(line) => prepared.comments.push(line.source()),
                 Some(delimiter) if delimiter == line.text => open_block = None,
                 None => open_block = verbatim_delimiter(line),
                 Some(_) => {}
@@ -117,6 +127,10 @@ fn title<'a>(lines: &[Line<'a>], at: usize) -> Option<Title<'a>> {
 /// `:product: Shop` or `:!toc:`.
 fn sets_attribute(line: &Line) -> bool {
     pattern!(r"^:!?\w[\w -]*!?:(\s|$)").is_match(line.text)
+}
+
+fn is_comment(line: &Line) -> bool {
+    line.indent == 0 && line.text.starts_with("//") && !line.text.starts_with("///")
 }
 
 /// `[[anchor]]` or `[discrete]`.

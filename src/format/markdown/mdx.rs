@@ -1,12 +1,12 @@
-//! MDX is Markdown with JavaScript in it. None of that runs: a component gives way to its words, and an import is shown
-//! folded. Every line keeps its number.
+//! MDX is Markdown with JavaScript in it. None of that runs: a component gives way to its words, and comments, imports and
+//! exports are hidden. Every line keeps its number.
 
 use std::borrow::Cow;
 
 use regex::Captures;
 
 use super::mend::{self, lines_outside_code};
-use crate::text::{escape_html, pattern};
+use crate::text::pattern;
 
 /// A tag is looked for in this many lines.
 const MAX_TAG_LINES: usize = 20;
@@ -44,7 +44,7 @@ pub fn mend(text: &str) -> Cow<'_, str> {
             continue;
         }
         if is_import_or_export(&lines[at]) && (at == 0 || lines[at - 1].trim().is_empty()) {
-            fold_script(&mut lines[at..]);
+            hide_script(&mut lines[at..]);
             continue;
         }
         join_tag(&mut lines[at..]);
@@ -68,14 +68,40 @@ fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
-/// Leaves what is in code, where `{/* … */}` may be an example.
+/// Leaves what is in code, where `{/* … */}` may be an example. A comment that is never closed stays open.
 fn with_comments_as_html(text: &str) -> Cow<'_, str> {
-    pattern!(r"(?s)```.*?(?:```|\z)|`[^`\n]+`|\{/\*(?:(.*?)\*/\}|.*)").replace_all(
-        text,
-        |found: &Captures| match found.get(1) {
-            Some(comment) => format!("<!--{}-->", comment.as_str().replace("--", "")),
-            None => found[0].to_owned(),
-        },
+    let code_or_comments = pattern!(
+        r"(?msx)
+          ^ [\ \t]* ``` [^`\n]* \n .*? (?: ^ [\ \t]* ``` | \z )
+        | ^ [\ \t]* ~~~ [^\n]* \n .*? (?: ^ [\ \t]* ~~~ | \z )
+        | `+ [^`\n]+ `+
+        | \{ (?<comments> (?: \s* (?: /\* (?: [^*] | \*+ [^*/] )* \*+ / | // [^\n]* \n ) )+ \s* ) \}
+        | (?<unclosed> \{ \s* /\* )"
+    );
+    code_or_comments.replace_all(text, |found: &Captures| {
+        if let Some(comments) = found.name("comments") {
+            as_html_comment(&pattern!(r"/\*+|\*+/|//").replace_all(comments.as_str(), ""))
+        } else if let Some(opening) = found.name("unclosed") {
+            // On a line of its own, Markdown takes it for a comment even if it is never closed.
+            format!(
+                "\r<!--{}",
+                "\n".repeat(opening.as_str().matches('\n').count())
+            )
+        } else {
+            found[0].to_owned()
+        }
+    })
+}
+
+/// It is one line, so that no blank line or bullet in it can end it, and blank lines follow it in place of the rest.
+fn as_html_comment(hidden: &str) -> String {
+    let words = hidden
+        .replace("--", "")
+        .replace(['<', '>'], "")
+        .replace('\n', "; ");
+    format!(
+        "<!-- {words} -->{}",
+        "\n".repeat(hidden.matches('\n').count())
     )
 }
 
@@ -83,14 +109,22 @@ fn is_import_or_export(line: &str) -> bool {
     pattern!(r#"^(import\s+([{*'"]|\w+\s*(,|from\s))|export\s+([{*]|(const|let|var|default|function|class|async)\s))"#).is_match(line)
 }
 
-/// Makes one line of HTML of the script that `lines` begin with, which ends at a blank line.
-fn fold_script(lines: &mut [String]) {
-    let mut html = String::from("<details><summary>Script, not run</summary><pre>");
-    for line in lines.iter_mut().take_while(|line| !line.trim().is_empty()) {
-        escape_html(&mut html, &std::mem::take(line));
-        html.push_str("<br>");
+/// Makes a comment of the script that `lines` begin with. It ends at a blank line outside its brackets, and at the
+/// latest above a heading.
+fn hide_script(lines: &mut [String]) {
+    let mut script = Vec::new();
+    let mut open_brackets = 0;
+    for line in lines.iter_mut() {
+        let is_heading = pattern!(r"^#{1,6} ").is_match(line);
+        if is_heading || (line.trim().is_empty() && open_brackets == 0) {
+            break;
+        }
+        let code = pattern!(r#""[^"]*"|'[^']*'|//.*"#).replace_all(line, "");
+        open_brackets += code.matches(['{', '[', '(']).count();
+        open_brackets = open_brackets.saturating_sub(code.matches(['}', ']', ')']).count());
+        script.push(std::mem::take(line));
     }
-    lines[0] = html + "</pre></details>";
+    lines[0] = as_html_comment(&script.join("; "));
 }
 
 /// A component's name is capitalised.

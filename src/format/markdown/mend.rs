@@ -17,10 +17,30 @@ pub fn mend(text: &str) -> Cow<'_, str> {
     if text.contains(":::") {
         text = with_containers_as_alerts(&text).into();
     }
+    if pattern!(r">[ \t]*\n#").is_match(&text) {
+        text = with_headings_out_of_html(&text).into();
+    }
     if !pattern!(r"(?m)^ {0,3}(#+[^# \t\n]|＃|\p{Cf})").is_match(&text) {
         return text;
     }
     map_lines(&text, |line| spaced_heading(line.text)).into()
+}
+
+/// A block of HTML runs on to a blank line, so it would take in a release's heading just below its last tag.
+fn with_headings_out_of_html(text: &str) -> String {
+    let mut follows_tag = false;
+    map_lines(text, |line| {
+        let is_taken_in = follows_tag && heads_a_release(line.text);
+        follows_tag = line.text.trim_end().ends_with('>');
+        is_taken_in.then(|| format!("{UNCOUNTED_BLANK_LINE}{}", line.text))
+    })
+}
+
+fn heads_a_release(line: &str) -> bool {
+    let title = pattern!(r"^#{1,6} +(.+)").captures(line);
+    title
+        .and_then(|it| ReleaseName::parse(&it[1]))
+        .is_some_and(|name| name.is_certain())
 }
 
 /// Gives `•` bullets and the bare headings of GitHub's notes their Markdown form.
@@ -53,7 +73,8 @@ pub fn with_markdown_lists(text: &str) -> Cow<'_, str> {
     }))
 }
 
-/// Turns the `:::warning Title` blocks of Docusaurus and VitePress into GitHub's alerts. One that is never closed stays.
+/// Turns the `:::warning Title` blocks of Docusaurus and VitePress into GitHub's alerts. One that is not closed
+/// within its release stays.
 fn with_containers_as_alerts(text: &str) -> String {
     let opening = pattern!(
         r"(?i)^(?<indent> *):{3,} ?(?<kind>note|info|tip|important|warning|caution|danger)\b[ \[]*(?<title>[^\]]*)"
@@ -63,6 +84,8 @@ fn with_containers_as_alerts(text: &str) -> String {
     for (number, line) in lines_outside_code(text) {
         if let Some(found) = opening.captures(line) {
             open = Some((number, found));
+        } else if open.is_some() && heads_a_release(line) {
+            open = None;
         } else if pattern!(r"^\s*:{3,}\s*$").is_match(line)
             && let Some((first, found)) = open.take()
         {
@@ -206,7 +229,10 @@ pub fn lines_outside_code(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn is_fence(line: &str) -> bool {
-    line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~")
+    let line = line.trim_start();
+    // Backticks that are closed on the same line are code among words.
+    line.starts_with("~~~")
+        || (line.starts_with("```") && !line.trim_start_matches('`').contains('`'))
 }
 
 #[cfg(test)]

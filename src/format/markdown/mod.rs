@@ -25,6 +25,7 @@ pub const SYNTAX: Syntax = Syntax {
         mend::with_release_items_as_headings,
     ],
     parse,
+    reads_draft_marks: false,
     slips: slips::all,
 };
 
@@ -47,6 +48,16 @@ pub fn parse(text: &str) -> Result<Document<'_>> {
     refuse_long_lines(text)?;
     let mut builder = Builder::new(text);
     let mut events = Parser::new_ext(text, EXTENSIONS).into_offset_iter();
+    // `[//]: # (words)` is a comment by custom.
+    for (_, definition) in events.reference_definitions().iter() {
+        if let Some(title) = definition
+            .title
+            .as_ref()
+            .filter(|_| matches!(&*definition.dest, "#" | ""))
+        {
+            builder.hidden_comment(title, definition.span.start);
+        }
+    }
     let mut follows_text = false;
     while let Some((event, source)) = events.next() {
         let is_in_url = follows_text

@@ -1,4 +1,4 @@
-//! Warns of slips in Markdown that would hide a release, or give its changes to the one above.
+//! Finds slips in Markdown that would hide a release, or give its changes to the one above.
 
 use std::collections::BTreeSet;
 
@@ -10,50 +10,94 @@ use crate::text::{line_at, pattern};
 
 /// A longer line is a sentence.
 const MAX_HEADING_BYTES: usize = 200;
+/// More errors for comments would only bury the first.
+const MAX_COMMENTS: usize = 20;
 
 pub fn all(document: &Document, sections: &[Section]) -> Vec<Diagnostic> {
-    [
-        unclosed_blocks(document),
-        buried_headings(document, sections),
-    ]
-    .concat()
+    let blocks = document.blocks();
+    // A comment inside an item ends with the item, and what it was meant to hide after that would be shown.
+    let comments = document.nodes().filter_map(|it| unclosed_comment(&it));
+    let mut slips: Vec<_> = comments.take(MAX_COMMENTS).collect();
+    slips.extend(unclosed_fence(&blocks));
+    slips.extend(blocks.iter().find_map(unclosed_html));
+    if !slips.iter().any(Diagnostic::is_error) {
+        slips.extend(buried_headings(document, sections));
+    }
+    slips
+}
+
+/// A block of HTML with a release's heading in it. It ends only at a blank line or, as `<pre>` does, at its closing tag.
+fn unclosed_html(block: &Node) -> Option<Diagnostic> {
+    let Kind::HtmlBlock(source) = block.kind() else {
+        return None;
+    };
+    let open_part = without_code_and_comments(source);
+    let mut headings = open_part.lines().filter(|line| line.starts_with('#'));
+    let (_, name) = headings.find_map(marked_heading)?;
+    let message = format!(
+        "this HTML is not closed, so it would take in the release {}",
+        name.version()
+    );
+    let remedy = "close its tag, and leave a blank line above the release's heading";
+    Some(Diagnostic::error(message, remedy).on_line(block.line()))
 }
 
 /// Fences and comments that are never closed. Closing them by a guess could publish what a comment was meant to hide.
 pub fn unclosed_blocks(document: &Document) -> Vec<Diagnostic> {
-    document
-        .blocks()
-        .iter()
-        .filter_map(|block| unclosed_fence(block).or_else(|| unclosed_comment(block)))
-        .collect()
+    let blocks = document.blocks();
+    let comments = blocks.iter().filter_map(unclosed_comment);
+    comments.chain(unclosed_fence(&blocks)).collect()
 }
 
-fn unclosed_fence(block: &Node) -> Option<Diagnostic> {
-    if !is_fenced_code(block) {
-        return None;
-    }
-    let source = block.source().trim();
-    let fence = pattern!(r"^(`+|~+)").find(source)?.as_str();
-    let inside: Vec<_> = source.lines().skip(1).collect();
-    let is_closed = inside.last().is_some_and(|last| {
-        last.trim()
-            .strip_prefix(fence)
-            .is_some_and(is_only_fence_marks)
-    });
+/// It is an error if a release is shown as code. A stray fence pairs with the next one, so the fence that is left over
+/// may be far below the slip, and the error names the first block with a release in it.
+fn unclosed_fence(blocks: &[Node]) -> Option<Diagnostic> {
+    let fenced = || blocks.iter().filter(|block| is_fenced_code(block));
+    let left_open = fenced().find(|block| is_left_open(block))?;
+    let remedy = |block: &Node| format!("close it with a line of {}", fence_of(block));
+    let diagnostic = match fenced().find(|block| holds_a_release(block.source())) {
+        Some(block) => {
+            let message =
+                "this code fence is not closed, so the releases after it would be shown as code";
+            Diagnostic::error(message, remedy(block)).on_line(block.line())
+        }
+        None => {
+            let message = "this code fence is not closed, so the text after it is shown as code";
+            Diagnostic::warning(message, remedy(left_open)).on_line(left_open.line())
+        }
+    };
+    Some(diagnostic)
+}
+
+fn fence_of<'a>(block: &Node<'a>) -> &'a str {
+    let fence = pattern!(r"^(`+|~+)").find(block.source().trim_start());
+    fence.map_or("```", |fence| fence.as_str())
+}
+
+fn is_left_open(block: &Node) -> bool {
+    let inside = || block.source().trim().lines().skip(1);
+    let after_fence = |line: &str| {
+        line.trim()
+            .strip_prefix(fence_of(block))
+            .map(is_only_fence_marks)
+    };
+    let is_closed = inside().last().and_then(after_fence) == Some(true);
     // A fence that names a language closes nothing, so the block runs on to the end of the next one.
-    let has_other_opening = inside.iter().any(|line| {
-        line.strip_prefix(fence)
-            .is_some_and(|it| !is_only_fence_marks(it))
-    });
-    if is_closed && !(has_other_opening && inside.iter().any(|line| marked_heading(line).is_some()))
-    {
-        return None;
-    }
-    let message = "this code fence is not closed, so the text after it is shown as code, with any release in it";
-    Some(
-        Diagnostic::warning(message, format!("close it with a line of {fence}"))
-            .on_line(block.line()),
-    )
+    let has_other_opening = inside().any(|line| after_fence(line) == Some(false));
+    !is_closed || (has_other_opening && holds_a_release(block.source()))
+}
+
+/// Whether a line would head a release, were it not in code or in a comment. One `#` may begin a comment in the code,
+/// so there the line must be a release's heading for certain.
+fn holds_a_release(source: &str) -> bool {
+    let heading = pattern!(r"(?m)^ {0,3}(?:#{2,6}\s*(.+)|(\S.*)\n {0,3}[-=]{3,} *$)");
+    let mut titles = heading
+        .captures_iter(source)
+        .map(|it| it.extract::<1>().1[0]);
+    titles.any(|title| ReleaseName::parse(title).is_some_and(|name| !name.refers_back()))
+        || source
+            .lines()
+            .any(|line| marked_heading(line).is_some() || bare_heading(line).is_some())
 }
 
 fn is_fenced_code(block: &Node) -> bool {
@@ -70,16 +114,15 @@ fn unclosed_comment(block: &Node) -> Option<Diagnostic> {
     };
     // A comment that has another's opening in it has borrowed that one's end.
     let is_unclosed = |comment: &str| {
-        let has_releases = || comment.lines().any(|line| marked_heading(line).is_some());
-        !comment.ends_with("-->") || (comment["<!--".len()..].contains("<!--") && has_releases())
+        !comment.ends_with("-->")
+            || (comment["<!--".len()..].contains("<!--") && holds_a_release(comment))
     };
     let comment = pattern!(r"(?s)<!--.*?(-->|\z)")
         .find_iter(source)
         .find(|comment| is_unclosed(comment.as_str()))?;
-    let message =
-        "this comment is not closed, so the text after it is hidden, with any release in it";
+    let message = "this comment is not closed, so the text after it would be lost";
     Some(
-        Diagnostic::warning(message, "close it with -->")
+        Diagnostic::error(message, "close it with -->, or in MDX with */}")
             .on_line(block.line() + line_at(source, comment.start()) - 1),
     )
 }
@@ -149,7 +192,7 @@ fn headings_inside(
 
 /// With every line in its place.
 fn without_code_and_comments(source: &str) -> std::borrow::Cow<'_, str> {
-    pattern!(r"(?s)<!--.*?(-->|\z)|```.*?(```|\z)|~~~.*?(~~~|\z)")
+    pattern!(r"(?s)<!--.*?(-->|\z)|```.*?(```|\z)|~~~.*?(~~~|\z)|<pre\b.*?</pre>")
         .replace_all(source, |found: &regex::Captures| {
             "\n".repeat(found[0].matches('\n').count())
         })

@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
                 let message = "this line has a version and a date but is not read as a heading, so no release begins here";
                 let remedy = "if one does, write the line like the other releases' headings";
                 self.builder
-                    .warn(Diagnostic::warning(message, remedy), line.start);
+                    .report(Diagnostic::warning(message, remedy), line.start);
             }
             if line.is_blank() || line.is_rule() {
                 at += 1;

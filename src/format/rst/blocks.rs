@@ -171,7 +171,9 @@ impl<'a> Reader<'a> {
     /// A few are Sphinx's settings of the file, and show nothing.
     fn field(&mut self, lines: &mut [Line<'a>], field: &Field<'a>) -> Result<usize> {
         let length = 1 + count_deeper(&lines[1..], lines[0].indent);
-        if pattern!(r"^(orphan|tocdepth|nosearch|no-search|nocomments)$").is_match(field.name) {
+        self.builder.hidden_setting(lines[0].text, lines[0].start);
+        if pattern!(r"^(draft|orphan|tocdepth|nosearch|no-search|nocomments)$").is_match(field.name)
+        {
             return Ok(length);
         }
         lines[0] = lines[0].after(":".len());

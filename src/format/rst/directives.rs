@@ -2,7 +2,8 @@
 
 use super::Reader;
 use super::blocks::{field, item_length, item_mark};
-use crate::diagnostic::Result;
+use super::conditions::holds_for_html;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::format::lines::{self, Line, count_while};
 use crate::format::{Alert, Alignment, Kind};
 use crate::text::pattern;
@@ -59,6 +60,9 @@ impl<'a> Reader<'a> {
         }
         let Some(found) = pattern!(r"^\.\.\s+([A-Za-z][\w:+-]*?) ?::(?:\s|$)").captures(first.text)
         else {
+            let comment = &self.text[lines::source(lines)];
+            self.builder
+                .hidden_comment(comment.trim_start_matches('.'), first.start);
             return Ok(());
         };
         let (mark, [name]) = found.extract();
@@ -72,12 +76,50 @@ impl<'a> Reader<'a> {
 
     fn directive(&mut self, name: &str, directive: Directive<'_, 'a>) -> Result<()> {
         let argument = directive.argument;
+        let is_test = name.starts_with("test") || name == "doctest";
+        if is_test
+            && directive
+                .options
+                .iter()
+                .any(|(option, _)| *option == "hide")
+        {
+            return Ok(());
+        }
         match name {
             "changelog" => self.changelog(directive),
             "change" => self.change(directive),
-            "code" | "code-block" | "sourcecode" | "ipython" | "parsed-literal" | "raw"
-            | "doctest" | "testcode" | "testoutput" | "csv-table" | "math" => {
+            "code" | "code-block" | "sourcecode" | "ipython" | "parsed-literal" | "doctest"
+            | "testcode" | "testoutput" | "csv-table" | "math" => {
                 self.builder.preformatted(argument.text, directive.content)
+            }
+            "raw" if !directive.option("file").is_empty() => self.unknown(name, directive),
+            "raw" if argument.text.eq_ignore_ascii_case("html") => {
+                let html = lines::preformatted(directive.content);
+                self.builder
+                    .leaf(Kind::HtmlBlock(html.into()), argument.source())
+            }
+            "meta" => {
+                for (option, value) in &directive.options {
+                    self.builder
+                        .hidden_setting(&format!("{option}: {value}"), argument.start);
+                }
+                Ok(())
+            }
+            "draft" => {
+                self.builder.hidden_setting(name, argument.start);
+                self.blocks(directive.content)
+            }
+            "only" if holds_for_html(argument.text) => self.blocks(directive.content),
+            "ifconfig" => {
+                let message = "this text depends on Sphinx's conf.py, which is not run, so it is not published";
+                let remedy = "if it is public, take it out of the directive";
+                self.builder
+                    .report(Diagnostic::warning(message, remedy), argument.start);
+                Ok(())
+            }
+            // A page that Sphinx builds does not show these either.
+            "only" | "raw" | "todo" | "todolist" | "comment" | "testsetup" | "testcleanup" => {
+                Ok(())
             }
             "image" | "figure" => {
                 let image = Kind::Image(argument.text.into());
@@ -102,7 +144,7 @@ impl<'a> Reader<'a> {
                 self.blocks(directive.content)
             }
             // Their argument is for Sphinx.
-            "only" | "container" | "class" | "rst-class" | "ifconfig" | "changelog_imports" => {
+            "container" | "class" | "rst-class" | "changelog_imports" => {
                 self.blocks(directive.content)
             }
             "contents"
@@ -113,7 +155,6 @@ impl<'a> Reader<'a> {
             | "py:module"
             | "highlight"
             | "index"
-            | "meta"
             | "role"
             | "default-role"
             | "tabularcolumns"

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod changelog;
+mod conditions;
 mod definitions;
 mod directives;
 mod roles;
@@ -15,7 +16,10 @@ use super::lines::lines_of;
 use super::{Builder, Document, Syntax};
 use crate::diagnostic::Result;
 
-pub const SYNTAX: Syntax = Syntax::new("restructuredtext", parse);
+pub const SYNTAX: Syntax = Syntax {
+    reads_draft_marks: true,
+    ..Syntax::new("restructuredtext", parse)
+};
 
 struct Reader<'a> {
     text: &'a str,

@@ -14,11 +14,11 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::format::{self, Node, markdown};
 use crate::markup::Markup;
 use crate::notes::{Download, Facts, Note, Rule, Section};
-use crate::reading::Input;
 use crate::reading::body::{self, Habits};
+use crate::reading::{Input, present};
 use crate::reference::{Forge, Repository, is_web_address};
 use crate::release_name::{ReleaseName, Tag};
-use crate::text::{normalized, one_line, pattern};
+use crate::text::{normalized, one_line, pattern, truncate};
 use crate::version::Version;
 
 pub const DIALECT: Dialect = Dialect {
@@ -27,6 +27,9 @@ pub const DIALECT: Dialect = Dialect {
     read,
 };
 
+/// How much of a value an error quotes.
+const MAX_QUOTED_CHARS: usize = 100;
+
 #[derive(Deserialize)]
 struct Release {
     #[serde(alias = "tagName")]
@@ -34,10 +37,16 @@ struct Release {
     name: Option<String>,
     #[serde(alias = "description")]
     body: Option<String>,
-    #[serde(alias = "publishedAt", alias = "released_at")]
-    published_at: Option<String>,
-    #[serde(default, alias = "isDraft")]
-    draft: bool,
+    /// `Some(None)` for `null`.
+    #[serde(
+        default,
+        deserialize_with = "present",
+        alias = "publishedAt",
+        alias = "released_at"
+    )]
+    published_at: Option<Option<String>>,
+    #[serde(alias = "isDraft")]
+    draft: Option<bool>,
     #[serde(default, alias = "isPrerelease")]
     prerelease: Option<bool>,
     #[serde(default)]
@@ -56,11 +65,13 @@ fn read(input: &Input) -> Result<Note> {
         flatten(value.map_err(|error| json_error(&error))?, &mut values);
     }
     let mut note = Note::default();
-    let value_count = values.len();
-    let releases: Vec<_> = values
-        .into_iter()
-        .filter_map(|value| Release::deserialize(value).ok())
-        .collect();
+    let (mut releases, mut others) = (Vec::new(), Vec::new());
+    for value in values {
+        match Release::deserialize(&value) {
+            Ok(release) => releases.push(release),
+            Err(_) => others.push(value),
+        }
+    }
     let tags = releases
         .iter()
         .filter_map(|release| Tag::parse_known(&release.tag_name));
@@ -79,20 +90,36 @@ fn read(input: &Input) -> Result<Note> {
                 .push(Diagnostic { message, ..problem }.on_line(line.unwrap_or(1)));
         }
     }
-    if releases.len() < value_count {
-        let what = if note.sections.is_empty() {
-            "this JSON is"
-        } else {
-            "part of this JSON is"
-        };
-        let message = format!("{what} not release notes in a known format, so it is not read");
+    note.diagnostics
+        .extend(unread_values(&others, !releases.is_empty()));
+    Ok(note)
+}
+
+/// A value among releases, one with a tag, and an API's refusal each stand where releases should, so they are errors.
+fn unread_values(values: &[Value], is_among_releases: bool) -> Option<Diagnostic> {
+    let has_tag = |value: &Value| value.get("tag_name").or(value.get("tagName")).is_some();
+    let is_refusal =
+        |value: &Value| value["message"].is_string() && value["documentation_url"].is_string();
+    let first = values.first()?;
+    let diagnostic = if is_among_releases || values.iter().any(|it| has_tag(it) || is_refusal(it)) {
+        let message = format!(
+            "part of this JSON is no release that can be read, so releases may be missing: {}",
+            truncate(&first.to_string(), MAX_QUOTED_CHARS)
+        );
+        Diagnostic::error(
+            message,
+            "fetch the file again, or correct or remove that part",
+        )
+    } else {
         let remedy = "relsite reads the releases API of GitHub and GitLab, `oc adm release info --changelog -o json`, \
             OSV, endoflife.date, and the issues of Jira and of `gh issue list --json number,title`; \
-            move other JSON out of content/";
-        note.diagnostics
-            .push(Diagnostic::warning(message, remedy).on_line(1));
-    }
-    Ok(note)
+            to publish other JSON as a download, link to it from a note";
+        Diagnostic::warning(
+            "this JSON is not release notes in a known format, so it is not read",
+            remedy,
+        )
+    };
+    Some(diagnostic.on_line(1))
 }
 
 /// The line on which each tag first stands.
@@ -182,7 +209,15 @@ impl Release {
         let text = normalized(self.body.as_deref().unwrap_or_default());
         let text = markdown::with_markdown_lists(&text);
         let document = markdown::parse(&text)?;
-        warnings.extend(markdown::unclosed_blocks(&document));
+        // A body is one release, so a block that is left open swallows no other, and shows as it does on the forge.
+        let unclosed = markdown::unclosed_blocks(&document).into_iter();
+        warnings.extend(unclosed.map(Diagnostic::into_warning));
+        if self.draft.is_none() && facts.draft {
+            warnings.push(Diagnostic::remark(
+                "it was never published on the forge, so it is taken for a draft",
+                "to publish it, give it a date, or `\"draft\": false`",
+            ));
+        }
         let mut blocks = document.blocks();
         if blocks
             .first()
@@ -212,6 +247,21 @@ impl Release {
             facts,
             body,
         })
+    }
+
+    /// Where the flag was not saved, a draft still shows: it has no time of publication, and its page has no tag.
+    fn is_draft(&self) -> bool {
+        let is_unpublished = match &self.published_at {
+            // `gh` prints the first day of year 1 for none.
+            Some(Some(time)) => time.starts_with("0001-"),
+            Some(None) => true,
+            None => false,
+        };
+        let is_untagged = self
+            .page()
+            .is_some_and(|url| url.contains("/tag/untagged-"));
+        self.draft
+            .unwrap_or(is_unpublished || (self.published_at.is_none() && is_untagged))
     }
 
     fn page(&self) -> Option<&str> {
@@ -256,7 +306,7 @@ impl Release {
 
     fn facts(&self, title: &str, name: Option<&ReleaseName>, version: &Version) -> Facts {
         let mut facts = Facts {
-            draft: self.draft,
+            draft: self.is_draft(),
             // The flag is off unless someone sets it, so it cannot make a final release of `2.0.0-rc.1`.
             prerelease: self
                 .prerelease
@@ -269,14 +319,9 @@ impl Release {
             downloads: self.downloads(),
             ..Facts::default()
         };
-        facts.set_date(
-            self.published_at.as_deref().and_then(date::exact),
-            Rule::JsonField,
-        );
-        facts.time = self
-            .published_at
-            .as_deref()
-            .and_then(|time| time.parse().ok());
+        let published = self.published_at.as_ref().and_then(Option::as_deref);
+        facts.set_date(published.and_then(date::exact), Rule::JsonField);
+        facts.time = published.and_then(|time| time.parse().ok());
         if facts.yanked {
             facts.status_rule = Some(Rule::ForgeName);
         } else if facts.draft

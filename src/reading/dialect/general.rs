@@ -1,11 +1,11 @@
 //! Any note in a text syntax, with one release or many: GitHub's notes, Keep a Changelog and their kin.
 
 use super::Dialect;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::format::{self, DEEPEST_HEADING, Syntax};
 use crate::notes::Note;
 use crate::reading::body::{self, Habits};
-use crate::reading::{Input, releases};
+use crate::reading::{Input, drafts, releases};
 
 pub const DIALECT: Dialect = Dialect {
     name: "markdown",
@@ -15,38 +15,42 @@ pub const DIALECT: Dialect = Dialect {
 
 fn read(input: &Input) -> Result<Note> {
     let syntax = format::syntax_of(input.name, input.text);
-    let note = read_in(input, syntax)?.unwrap_or_else(releases::no_version);
+    let note = read_in(input, syntax)?;
     Ok(Note {
         dialect: syntax.name,
         ..note
     })
 }
 
-fn read_in(input: &Input, syntax: &Syntax) -> Result<Option<Note>> {
+fn read_in(input: &Input, syntax: &Syntax) -> Result<Note> {
     let text = (syntax.mend)(input.text);
     let as_written = read_text(input, syntax, &text)?;
-    let mut sections = as_written.iter().flat_map(|note| &note.sections);
-    if sections.any(|section| section.anchor.is_some()) {
+    if as_written.sections.iter().any(|it| it.anchor.is_some()) {
         return Ok(as_written);
     }
     // No heading names a release, but text that was pasted has no headings.
     for guess in syntax.guess_headings {
-        if let Some(note) = read_text(input, syntax, &guess(&text))? {
-            return Ok(Some(note));
+        let note = read_text(input, syntax, &guess(&text))?;
+        if !note.sections.is_empty() {
+            return Ok(note);
         }
     }
     Ok(as_written)
 }
 
-fn read_text(input: &Input, syntax: &Syntax, text: &str) -> Result<Option<Note>> {
-    let document = (syntax.parse)(text)?;
+fn read_text(input: &Input, syntax: &Syntax, text: &str) -> Result<Note> {
+    let document = drafts::without_their_rows((syntax.parse)(text)?, input.drafts)?;
     let habits = Habits::of(text);
     let mut note = releases::read(input, &document, DEEPEST_HEADING, |blocks, facts| {
         body::read(blocks, input.markup(), habits, facts)
     });
-    if let Some(note) = &mut note {
+    drafts::apply_marks(&document, text, &mut note);
+    let slips = (syntax.slips)(&document, &note.sections);
+    // Both may tell of one block.
+    if !slips.iter().any(Diagnostic::is_error) {
         note.diagnostics
-            .extend((syntax.slips)(&document, &note.sections));
+            .extend(releases::swallowed_by_code(&document, &note.sections));
     }
+    note.diagnostics.extend(slips);
     Ok(note)
 }

@@ -21,6 +21,8 @@ use crate::version::Version;
 /// Each hint is looked for among all releases of the file, so only this many tables get one.
 const MAX_HINTS: usize = 20;
 
+type PackageAndKey = (Option<String>, String);
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Metadata {
@@ -31,7 +33,7 @@ pub struct Metadata {
     pub(super) title: Option<String>,
     #[serde(deserialize_with = "filter::printable")]
     summary: Option<String>,
-    draft: Option<bool>,
+    pub(super) draft: Option<bool>,
     yanked: Option<bool>,
     unreleased: Option<bool>,
     prerelease: Option<bool>,
@@ -46,9 +48,9 @@ pub struct Metadata {
     bundled: BTreeMap<String, String>,
     /// For a file of many releases: the same keys, by version.
     releases: BTreeMap<String, Metadata>,
-    /// The keys of `releases`.
+    /// The keys of `releases`, by version, each with the package that it names.
     #[serde(skip)]
-    keys: OnceLock<BTreeMap<Version, String>>,
+    keys: OnceLock<BTreeMap<Version, Vec<PackageAndKey>>>,
     #[serde(deserialize_with = "filter::printable")]
     extra: Arc<Extra>,
     /// The address that a blog gave the note, which often holds its date.
@@ -97,17 +99,40 @@ impl Metadata {
     /// Whether a date is given for this version, so that the text need not have a usable one.
     pub(super) fn dates(&self, version: &Version, is_only_release: bool) -> bool {
         (is_only_release && self.date.is_some())
-            || self.of(version).is_some_and(|own| own.date.is_some())
+            || self.of(version, None).is_some_and(|own| own.date.is_some())
     }
 
-    fn of(&self, version: &Version) -> Option<&Self> {
+    /// Whether a table says if this release is a draft.
+    pub(super) fn settles_draft(&self, section: &Section) -> bool {
+        let own = self.of(&section.version, section.package.as_deref());
+        own.is_some_and(|own| own.draft.is_some())
+    }
+
+    fn of(&self, version: &Version, package: Option<&str>) -> Option<&Self> {
+        self.releases.get(self.key_of(version, package)?)
+    }
+
+    /// A key that names a package, as `cart@2.0.0` does, is not about the same version of another package.
+    fn key_of(&self, version: &Version, package: Option<&str>) -> Option<&String> {
         let keys = self.keys.get_or_init(|| {
-            let first_last = self.releases.keys().rev();
-            first_last
-                .filter_map(|key| Some((version_of(key)?, key.clone())))
-                .collect()
+            let mut keys: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for key in self.releases.keys() {
+                if let Some(Tag { package, version }) = Tag::parse_known(key) {
+                    keys.entry(version)
+                        .or_default()
+                        .push((package, key.clone()));
+                }
+            }
+            keys
         });
-        self.releases.get(keys.get(version)?)
+        let keys = keys.get(version)?;
+        let naming =
+            |wanted: Option<&str>| keys.iter().find(|(named, _)| named.as_deref() == wanted);
+        let found = match package {
+            Some(_) => naming(package).or_else(|| naming(None)),
+            None => naming(None).or(keys.first()),
+        };
+        found.map(|(_, key)| key)
     }
 
     pub(super) fn apply(&self, note: &mut Note) {
@@ -115,18 +140,29 @@ impl Metadata {
         for section in &mut note.sections {
             self.apply_to(section, is_only_release);
         }
-        let held: BTreeSet<_> = note.sections.iter().map(|it| &it.version).collect();
-        let mut strays = Vec::from_iter(self.releases.keys());
-        strays.retain(|key| version_of(key).is_none_or(|version| !held.contains(&version)));
-        for (at, key) in strays.into_iter().enumerate() {
+        let used: BTreeSet<_> = note
+            .sections
+            .iter()
+            .filter_map(|it| self.key_of(&it.version, it.package.as_deref()))
+            .collect();
+        let strays = self.releases.iter().filter(|(key, _)| !used.contains(key));
+        for (at, (key, table)) in strays.enumerate() {
             let mut hint = String::new();
             if at < MAX_HINTS {
                 hint = did_you_mean(key, note.sections.iter().map(|it| it.version.as_str()));
             }
-            note.diagnostics.push(Diagnostic::warning(
-                format!("metadata describes release {key}, which this file does not hold"),
-                format!("{hint}correct or remove that table"),
-            ));
+            let remedy = format!("{hint}correct or remove that table");
+            // The release that a draft's table was meant for would be published.
+            note.diagnostics.push(if table.is_draft() {
+                let message = format!(
+                    "metadata marks release {key} as a draft, but this file does not hold it"
+                );
+                Diagnostic::error(message, remedy)
+            } else {
+                let message =
+                    format!("metadata describes release {key}, which this file does not hold");
+                Diagnostic::warning(message, remedy)
+            });
         }
     }
 
@@ -137,7 +173,11 @@ impl Metadata {
             override_with(&mut section.package, &tag.package);
         }
         override_with(&mut section.package, &self.package);
+        // Other tools write `draft: false` into every file, which must not publish one draft among its releases.
+        let is_one_draft_of_many =
+            section.facts.draft && !is_only_release && section.anchor.is_some();
         self.override_shared(&mut section.facts);
+        section.facts.draft |= is_one_draft_of_many;
         // A section with no heading has its version from the title or the name of the whole file.
         let is_of_whole_file =
             matches!(section.version_rule, Rule::TitleInMetadata | Rule::FileName);
@@ -147,7 +187,7 @@ impl Metadata {
         {
             self.override_own(&mut section.facts);
         }
-        if let Some(own) = self.of(&section.version) {
+        if let Some(own) = self.of(&section.version, section.package.as_deref()) {
             own.override_shared(&mut section.facts);
             own.override_own(&mut section.facts);
         }
@@ -203,8 +243,4 @@ fn laid_over<T: Clone>(
     over: &BTreeMap<String, T>,
 ) -> Arc<BTreeMap<String, T>> {
     Arc::new(under.clone().into_iter().chain(over.clone()).collect())
-}
-
-fn version_of(key: &str) -> Option<Version> {
-    Some(Tag::parse_known(key)?.version)
 }

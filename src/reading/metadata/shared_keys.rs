@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::Metadata;
 use super::values::TableOrOther;
@@ -34,6 +35,7 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
             releases: BTreeMap::new(),
             bundled: TableOrOther::default(),
             path: None,
+            is_unpublished: false,
         };
         let metadata = Metadata::deserialize(&mut keys)?;
         let releases = keys
@@ -45,6 +47,7 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
             releases,
             bundled: keys.bundled.0,
             path: keys.path,
+            draft: metadata.draft.or(keys.is_unpublished.then_some(true)),
             ..metadata
         }))
     }
@@ -57,6 +60,8 @@ struct OwnKeys<A> {
     releases: BTreeMap<String, FrontMatter>,
     bundled: TableOrOther,
     path: Option<String>,
+    /// Jekyll marks a draft with `published: false`, and Pelican with `status: draft`.
+    is_unpublished: bool,
 }
 
 impl<'de, A: de::MapAccess<'de>> Deserializer<'de> for &mut OwnKeys<A> {
@@ -99,6 +104,15 @@ impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
                 Some(&("bundled" | "bundles")) => self.bundled = self.map.next_value()?,
                 Some(field) => return seed.deserialize(field.into_deserializer()).map(Some),
                 None if key == "path" => self.path = self.map.next_value()?,
+                None if key.eq_ignore_ascii_case("published") => {
+                    self.is_unpublished |= self.map.next_value::<Value>()? == false;
+                }
+                None if key.eq_ignore_ascii_case("status") => {
+                    let status = self.map.next_value::<Value>()?;
+                    self.is_unpublished |= status
+                        .as_str()
+                        .is_some_and(|it| it.eq_ignore_ascii_case("draft"));
+                }
                 None => {
                     self.map.next_value::<de::IgnoredAny>()?;
                 }

@@ -1,5 +1,7 @@
 //! Issues as `gh issue list --json` prints them, or as the APIs of GitHub and GitLab return them.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -12,26 +14,39 @@ use crate::text::pattern;
 
 pub const READER: Reader = Reader {
     name: "forge-issues",
-    claims: |text| {
-        pattern!(r#""(number|iid)"\s*:|"url"\s*:\s*"[^"]*/issues/[0-9]+""#).is_match(text)
-            && pattern!(r#""(title|state|labels)"\s*:"#).is_match(text)
-    },
+    claims,
     read,
 };
 
+/// A schema or a bill of materials may have the words of an issue somewhere inside it. It is whole, and has none of
+/// them at its top.
+fn claims(text: &str) -> bool {
+    let has_number = pattern!(r#""(number|iid)"\s*:|"url"\s*:\s*"[^"]*/issues/[0-9]+""#);
+    let has_facts = pattern!(r#""(title|state|labels)"\s*:"#);
+    if !has_number.is_match(text) || !has_facts.is_match(text) {
+        return false;
+    }
+    let Ok(outermost) = objects::<BTreeMap<String, IgnoredAny>>(text, "") else {
+        return true;
+    };
+    let of_issues = pattern!(r"^(number|iid|(html_|web_)?url|state|labels|items|issues|data)$");
+    let mut keys = outermost.iter().flat_map(BTreeMap::keys);
+    keys.any(|key| of_issues.is_match(key))
+}
+
 #[derive(Deserialize)]
 struct Issue {
-    #[serde(alias = "iid")]
     number: Option<u64>,
+    /// GitLab's number.
+    iid: Option<u64>,
     url: Option<String>,
     #[serde(alias = "web_url")]
     html_url: Option<String>,
     title: Option<String>,
     state: Option<String>,
     labels: Option<Vec<Label>>,
-    /// GitLab's security level.
-    #[serde(default)]
-    confidential: bool,
+    /// GitLab's security level. GitHub has none.
+    confidential: Option<bool>,
     #[serde(alias = "headRefName")]
     pull_request: Option<IgnoredAny>,
 }
@@ -57,6 +72,9 @@ fn read(text: &str) -> Result<Records> {
             let remedy = "save it with `gh issue list --json number,title,state,labels,url`";
             return Err(Diagnostic::error(message, remedy).on_line(1));
         };
+        if issue.is_of_gitlab() && issue.confidential.is_none() {
+            records.missing_security_field = Some("the field `confidential`");
+        }
         records.reports.push(Report {
             reference,
             public: issue.public(),
@@ -73,6 +91,10 @@ impl Issue {
             .map_or("", String::as_str)
     }
 
+    fn is_of_gitlab(&self) -> bool {
+        self.iid.is_some() || self.page().contains("/-/")
+    }
+
     fn is_pull_request(&self) -> bool {
         self.pull_request.is_some()
             || self
@@ -85,12 +107,12 @@ impl Issue {
     fn reference(&self) -> Option<Reference> {
         match reference_in(self.page()) {
             Some(by_address @ Reference::Forge(_)) => Some(by_address),
-            _ => Some(Reference::Forge(ForgeItem::bare(self.number?))),
+            _ => Some(Reference::Forge(ForgeItem::bare(self.number.or(self.iid)?))),
         }
     }
 
     fn public(&self) -> Option<PublicReport> {
-        if self.confidential {
+        if self.confidential == Some(true) {
             return None;
         }
         let names = self.labels.iter().flatten().map(|label| match label {

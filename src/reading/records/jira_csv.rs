@@ -12,7 +12,7 @@ use crate::text::{line_at, pattern};
 
 pub const READER: Reader = Reader {
     name: "jira-csv",
-    claims: export::is_tracker_export,
+    claims: export::is_jira_csv,
     read,
 };
 
@@ -42,6 +42,9 @@ fn read(text: &str) -> Result<Records> {
     };
     let columns = Columns::of(reader.headers().map_err(unreadable)?);
     let mut records = Records::default();
+    if columns.security.is_empty() {
+        records.missing_security_field = Some("the column \"Security Level\"");
+    }
     for row in reader.records() {
         let row = row.map_err(unreadable)?;
         if row.iter().all(str::is_empty) {

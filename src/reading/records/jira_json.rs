@@ -5,16 +5,15 @@ use serde::de::IgnoredAny;
 
 use super::{Reader, labels, objects, wording};
 use crate::diagnostic::Result;
+use crate::format::export;
 use crate::notes::{PublicReport, Records, Report};
+use crate::reading::present;
 use crate::reference::Reference;
 use crate::text::pattern;
 
 pub const READER: Reader = Reader {
     name: "jira-json",
-    claims: |text| {
-        pattern!(r#""key"\s*:\s*"[A-Za-z]\w*-[0-9]+""#).is_match(text)
-            && pattern!(r#""(fields|issues)"\s*:"#).is_match(text)
-    },
+    claims: export::is_jira_json,
     read,
 };
 
@@ -36,7 +35,9 @@ struct Fields {
     summary: Option<String>,
     status: Option<Named>,
     labels: Option<Vec<String>>,
-    security: Option<IgnoredAny>,
+    /// `Some(None)` for `null`, which Jira gives for an issue with no level when it was asked for the field.
+    #[serde(default, deserialize_with = "present")]
+    security: Option<Option<IgnoredAny>>,
     issuelinks: Option<Vec<Link>>,
 }
 
@@ -77,13 +78,22 @@ pub fn is_clone_link(kind: &str) -> bool {
 
 fn read(text: &str) -> Result<Records> {
     let mut records = Records::default();
-    for part in objects::<Part>(text, "export of Jira")? {
+    let parts = objects::<Part>(text, "export of Jira")?;
+    if !parts.iter().any(Part::shows_security) {
+        records.missing_security_field = Some("the field `security`");
+    }
+    for part in parts {
         part.add_to(&mut records.reports);
     }
     Ok(records)
 }
 
 impl Part {
+    fn shows_security(&self) -> bool {
+        self.fields.as_ref().is_some_and(|it| it.security.is_some())
+            || self.issues.iter().any(Self::shows_security)
+    }
+
     fn add_to(self, reports: &mut Vec<Report>) {
         for issue in self.issues {
             issue.add_to(reports);
@@ -99,7 +109,7 @@ impl Part {
 
 impl Fields {
     fn public(self) -> Option<PublicReport> {
-        if self.security.is_some() {
+        if self.security.flatten().is_some() {
             return None;
         }
         let links = self.issuelinks.into_iter().flatten();

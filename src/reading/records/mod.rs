@@ -38,18 +38,35 @@ const JSON_READERS: [Reader; 4] = [
 /// `None` for a file that holds no such data.
 pub fn read(input: &Input) -> Option<Note> {
     let reader = reader_of(input)?;
-    let note = match (reader.read)(input.text) {
-        Ok(records) => Note {
-            dialect: reader.name,
-            records: Some(records),
-            ..Note::default()
-        },
-        Err(error) => Note::failed(error),
+    let read = (reader.read)(input.text).and_then(|records| {
+        refuse_unseen_security_levels(&records, input)?;
+        Ok(records)
+    });
+    let (records, diagnostics) = match read {
+        Ok(records) => (records, Vec::new()),
+        Err(error) => (Records::default(), vec![error]),
     };
     Some(Note {
+        dialect: reader.name,
+        records: Some(records),
         is_draft: input.metadata.is_draft(),
-        ..note
+        diagnostics,
+        ..Note::default()
     })
+}
+
+/// An export that does not say which issues are restricted would publish their titles with the others.
+fn refuse_unseen_security_levels(records: &Records, input: &Input) -> Result<()> {
+    match records.missing_security_field {
+        Some(field) if !records.reports.is_empty() && !input.settings.is_tracker_public => {
+            let message = "this export cannot show which issues are restricted, so their titles could be published";
+            let remedy = format!(
+                "export it again with {field}; if every issue in it is public, set `public_tracker = true` in the project's settings"
+            );
+            Err(Diagnostic::error(message, remedy).on_line(1))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn reader_of(input: &Input) -> Option<Reader> {

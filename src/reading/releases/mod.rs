@@ -3,6 +3,7 @@
 mod dates;
 mod headings;
 mod predecessor;
+mod swallowed;
 
 use std::sync::Arc;
 
@@ -10,11 +11,12 @@ use self::dates::{FileDates, WrittenDate};
 pub use self::dates::{date_of_block, date_of_item};
 use self::headings::ReleaseHeading;
 pub use self::predecessor::{code_links, read_full_changelog};
+pub use self::swallowed::swallowed_by_code;
 use super::{Input, body, bundled};
 use crate::diagnostic::Diagnostic;
 use crate::format::{Document, Node, stem};
 use crate::notes::{Body, Facts, Note, Rule, Section};
-use crate::release_name::{ReleaseName, Tag, is_pending_line, is_yanked_line};
+use crate::release_name::{ReleaseName, Tag, is_draft_line, is_pending_line, is_yanked_line};
 use crate::slug::forge_anchor;
 use crate::text::pattern;
 
@@ -28,13 +30,13 @@ struct Cut<'a> {
 }
 
 /// Reads the releases of `document`, looking for their headings down to level `deepest`.
-/// `read_body` reads the blocks of one. `None` when nothing names a version.
+/// `read_body` reads the blocks of one.
 pub fn read(
     input: &Input,
     document: &Document,
     deepest: u8,
     read_body: impl Fn(&[Node], &mut Facts) -> Body,
-) -> Option<Note> {
+) -> Note {
     let blocks = document.blocks();
     let outside = name_outside_text(input);
     let mut note = Note {
@@ -56,7 +58,7 @@ pub fn read(
         .filter(|block| !is_title_of_file(block))
         .collect();
     match (outside, &mut cuts[..]) {
-        (None, []) => return None,
+        (None, []) => return no_version(),
         (Some((name, rule)), []) => cuts.push(Cut::new(None, name, rule, blocks.clone())),
         (Some((name, rule)), headed) if opens_with_own_release(&name, &introduction, headed) => {
             cuts.insert(0, Cut::new(None, name, rule, introduction));
@@ -89,7 +91,7 @@ pub fn read(
         }
         note.sections.extend(cut.into_sections(&facts, &body));
     }
-    Some(note)
+    note
 }
 
 /// The note of a file in which nothing names a version.
@@ -210,11 +212,12 @@ impl<'a> Cut<'a> {
     /// What the heading says through its words, its markup and its links.
     fn facts_in_heading(&self) -> Facts {
         let mut facts = Facts {
+            draft: self.name.draft,
             unreleased: self.name.unreleased,
             yanked: self.name.yanked,
             ..Facts::default()
         };
-        if facts.unreleased || facts.yanked {
+        if facts.statuses().next().is_some() {
             facts.status_rule = Some(self.rule);
         }
         let opening = self
@@ -224,6 +227,9 @@ impl<'a> Cut<'a> {
         if self.date.is_none() && opening.is_some_and(|block| is_pending_line(block.plain().trim()))
         {
             (facts.unreleased, facts.status_rule) = (true, Some(Rule::LineBelowHeading));
+        }
+        if opening.is_some_and(|block| is_draft_line(block.plain().trim())) {
+            (facts.draft, facts.status_rule) = (true, Some(Rule::LineBelowHeading));
         }
         if opening.is_some_and(|block| is_yanked_line(&block.plain())) {
             (facts.yanked, facts.status_rule) = (true, Some(Rule::LineBelowHeading));

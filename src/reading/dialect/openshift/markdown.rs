@@ -14,7 +14,7 @@ use crate::markup::Writer;
 use crate::notes::{Block, Body, Bundled, Entry, Facts, Heading, Image, ImageStatus, Note, Rule};
 use crate::reading::body::BodyReader;
 use crate::reading::dialect::Dialect;
-use crate::reading::{Input, releases};
+use crate::reading::{Input, drafts, releases};
 use crate::reference::Repository;
 use crate::release_name::ReleaseName;
 use crate::text::{one_line, pattern, strip_prefix_ignore_case};
@@ -44,13 +44,13 @@ fn read(input: &Input) -> Result<Note> {
         markdown::with_markdown_lists(input.text)
     };
     let document = markdown::parse(&text)?;
-    let note = releases::read(
+    let mut note = releases::read(
         input,
         &document,
         DEEPEST_RELEASE_HEADING,
         |blocks, facts| read_body(input, blocks, facts),
     );
-    let mut note = note.unwrap_or_else(releases::no_version);
+    drafts::apply_marks(&document, &text, &mut note);
     note.diagnostics
         .extend(markdown::unclosed_blocks(&document));
     Ok(note)

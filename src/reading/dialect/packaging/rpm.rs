@@ -40,8 +40,8 @@ fn section_start(text: &str) -> Option<usize> {
 
 fn read(input: &Input) -> Result<Note> {
     let (recipe, entries) = input.text.split_at(section_start(input.text).unwrap_or(0));
-    let entries = pattern!(r"(?m)^#.*|%\{\?dist\}")
-        .replace_all(entries, "")
+    let entries = only_entries(entries)
+        .replace("%{?dist}", "")
         .replace("%%", "%");
     let mut note = super::read(
         input,
@@ -55,6 +55,40 @@ fn read(input: &Input) -> Result<Note> {
         );
     }
     Ok(note)
+}
+
+/// The text with blank lines in place of comments, conditions, what `%if 0` switches off, and any other section of the
+/// spec that follows.
+fn only_entries(text: &str) -> String {
+    let other_section = pattern!(
+        r"(?ix) ^ % ( package | description | prep | conf | generate_buildrequires | build | install | check | clean | files
+                    | (pre|post) (un)? (trans)? | verifyscript | \w*trigger\w* | sepolicy | (patch|source)list | end ) (\s|$)"
+    );
+    let for_rpm_alone = pattern!(
+        r"^(\s*#( |$)|#|%(dnl|if\w*|elif\w*|else|endif|define|global|include|changelog)\b)"
+    );
+    let mut entries = String::new();
+    let mut is_in_other_section = false;
+    // For each condition that is open, whether it is switched off.
+    let mut conditions = Vec::new();
+    for line in text.split('\n') {
+        if line.starts_with("%if") {
+            conditions
+                .push(pattern!(r"^%if\s+0\s*$").is_match(line) || conditions.last() == Some(&true));
+        } else if line.starts_with("%else") && conditions.pop().is_some() {
+            conditions.push(conditions.last() == Some(&true));
+        } else if line.starts_with("%endif") {
+            conditions.pop();
+        }
+        is_in_other_section = other_section.is_match(line)
+            || (is_in_other_section && !header_pattern().is_match(line));
+        if !is_in_other_section && conditions.last() != Some(&true) && !for_rpm_alone.is_match(line)
+        {
+            entries.push_str(line);
+        }
+        entries.push('\n');
+    }
+    entries
 }
 
 /// `* Mon Jun 03 2024 Ann Example - 1.2-1`, with the date and what follows it.
