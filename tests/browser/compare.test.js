@@ -205,5 +205,8 @@ test("latest is the release that the command calls so", async (t) => {
   const printed = await patched.run("diff", "1.1.1", "latest", "--project", "lock", "--format", "markdown");
   assert.doesNotMatch(printed, /Paint/);
   assert.doesNotMatch(await page.innerText("main"), /Paint/);
-  assert.equal(await page.locator("[data-change]").count(), printed.match(/^- /gm)?.length ?? 0);
+  const changes = ["Close the gate", "Oil the hinge"];
+  assert.deepEqual(printed.match(/(?<=^- )[\w ]+\w/gm).sort(), changes);
+  const shown = await page.locator("[data-change]").allTextContents();
+  assert.deepEqual(shown.map((text) => changes.find((it) => text.includes(it))).sort(), changes);
 });

@@ -22,17 +22,31 @@ const notes = ["Added", "Fixed", "Removed"]
 const site = await new Site({ "content/1.0.0-rc.10.md": notes }).build();
 const { url } = await host(site.output);
 
+/** More frames than a page takes to find its place again. */
+const STILL_FRAMES = 20;
+
+/** Waits until an item has stopped moving, and gives its distance from the top of the screen. */
+function restingPlace(page, selector) {
+  return page.locator(selector).evaluate(async (item, frames) => {
+    let top;
+    for (let still = 0; still < frames; still++) {
+      await new Promise(requestAnimationFrame);
+      if (item.getBoundingClientRect().top !== top) [top, still] = [item.getBoundingClientRect().top, 0];
+    }
+    return top;
+  }, STILL_FRAMES);
+}
+
 /** Scrolls an item into view as a reader would come to it, and gives a way to wait until it is there again. */
 async function settleOn(page, selector) {
-  await page.waitForTimeout(200);
+  await restingPlace(page, selector);
   await page.locator(selector).evaluate((it) => it.scrollIntoView({ block: "center" }));
-  await page.waitForTimeout(400);
-  const { y } = await page.locator(selector).boundingBox();
+  await page.waitForSelector("html[data-keeps-place]", { state: "attached" });
+  const y = await restingPlace(page, selector);
   const isThere = ([selector, y]) => Math.abs(document.querySelector(selector)?.getBoundingClientRect().top - y) < 30;
   return async () => {
     await page.waitForFunction(isThere, [selector, y], { timeout: 10_000 });
-    await page.waitForTimeout(400);
-    assert.ok(await page.evaluate(isThere, [selector, y]));
+    assert.ok(Math.abs((await restingPlace(page, selector)) - y) < 30);
   };
 }
 
@@ -47,7 +61,7 @@ for (const [path, selector] of [
     await isBack();
     await page.goto(url);
     await page.goBack({ waitUntil: "commit" });
-    await page.waitForTimeout(500);
+    await page.waitForSelector(selector, { state: "attached" });
     await isBack();
   });
 }

@@ -65,8 +65,15 @@ test("a slow answer never overwrites a newer one", async (t) => {
   const route = await held;
   await page.fill("[name=q]", "FERRY-412");
   const newer = await results(page);
-  await Promise.all([page.waitForEvent("requestfinished"), route.continue()]);
-  await page.waitForTimeout(300);
+  await route.continue();
+  // This question waits for the same files as the slow one, so that one has its answer first.
+  const slowTotal = await page.evaluate(async () => {
+    const { ask } = await import(new URL("fresh.js", document.querySelector("script[src$='search.js']").src));
+    const { total } = await ask("volume", 10, false);
+    await new Promise(requestAnimationFrame);
+    return total;
+  });
+  assert.ok(slowTotal > 0);
   assert.deepEqual(await results(page), newer);
 });
 
