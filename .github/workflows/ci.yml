@@ -44,21 +44,23 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A binary needs the glibc that it was built with, so Linux is an old one.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v7
       - run: rustup update stable
-      - run: cargo build --locked --release
-      - name: Try the binary, and pack it
+      - name: Build the binary, try it, and pack it
         run: |
-          binary=target/release/relsite
+          target=$(rustc --print host-tuple)
+          binary=target/$target/dist/relsite
           if [ "$RUNNER_OS" = Windows ]; then binary=$binary.exe; fi
+          # A static binary runs whatever the C library of the user's system, and of this runner.
+          if [ "$RUNNER_OS" = Linux ]; then export RUSTFLAGS="-C target-feature=+crt-static"; fi
+          cargo build --locked --profile dist --target "$target"
           "$binary" check --strict
-          .ci/package "$binary" "$(rustc --print host-tuple)" target/dist
-      - run: gh release upload "$GITHUB_REF_NAME" target/dist/*.tgz --clobber
+          .ci/package "$binary" "$target" target/packages
+      - run: gh release upload "$GITHUB_REF_NAME" target/packages/*.tgz --clobber
         env:
           GH_TOKEN: ${{ github.token }}
