@@ -81,7 +81,14 @@ impl Catalog {
                 package: package.cloned(),
                 version: draft.version.clone(),
             };
-            tags.push(named(draft.package.as_ref().or(Some(&draft.folder))));
+            if draft.package.is_some() {
+                tags.push(named(draft.package.as_ref()));
+            } else {
+                let projects = self.projects.rows().iter();
+                let own = projects.filter(|it| it.folder == draft.folder && it.package.is_none());
+                let names = own.map(|it| &it.title).chain([&draft.folder]);
+                tags.extend(names.map(|name| named(Some(name))));
+            }
             if note
                 .project
                 .is_none_or(|id| self.find_release(id, &draft.version).is_none())

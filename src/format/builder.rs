@@ -28,8 +28,8 @@ pub struct Builder<'a> {
     /// The tags among the words of the current block. Only its end shows which of them are more than text.
     tags_among_words: Vec<String>,
     slips: Vec<Diagnostic>,
-    /// The offset of each mark of a draft, and whether it is a comment.
-    draft_marks: Vec<(usize, bool)>,
+    /// The offset of each mark of a draft, whether it is a comment, and whether it is in a list.
+    draft_marks: Vec<(usize, bool, bool)>,
 }
 
 impl<'a> Builder<'a> {
@@ -168,15 +168,19 @@ impl<'a> Builder<'a> {
 
     /// Takes a comment at this place in the text. It gives no node, but may mark a draft.
     pub fn hidden_comment(&mut self, comment: &str, offset: usize) {
-        if marks_a_draft(comment) {
-            self.draft_marks.push((offset, true));
-        }
+        self.hidden(comment, offset, true);
     }
 
     /// The same for an attribute, a field or the like.
     pub fn hidden_setting(&mut self, setting: &str, offset: usize) {
-        if marks_a_draft(setting) {
-            self.draft_marks.push((offset, false));
+        self.hidden(setting, offset, false);
+    }
+
+    fn hidden(&mut self, text: &str, offset: usize, is_comment: bool) {
+        if marks_a_draft(text) {
+            let mut open = self.open.iter().map(|&at| &self.nodes[at].kind);
+            let is_in_list = open.any(|kind| *kind == Kind::Item);
+            self.draft_marks.push((offset, is_comment, is_in_list));
         }
     }
 
@@ -189,9 +193,13 @@ impl<'a> Builder<'a> {
             slips: self.slips,
             draft_marks: Vec::new(),
         };
-        for (offset, is_comment) in self.draft_marks {
+        for (offset, is_comment, is_in_list) in self.draft_marks {
             let line = document.line_at(offset);
-            document.draft_marks.push(DraftMark { line, is_comment });
+            document.draft_marks.push(DraftMark {
+                line,
+                is_comment,
+                is_in_list,
+            });
         }
         document
     }

@@ -8,6 +8,7 @@ pub struct DraftMark {
     pub line: usize,
     /// A comment may speak of what follows it, where an attribute or a field is about what it stands in.
     pub is_comment: bool,
+    pub is_in_list: bool,
 }
 
 /// Whether a line says that its file is a draft, in any syntax, right or not.
@@ -22,12 +23,12 @@ pub fn has_draft_mark(text: &str) -> bool {
 }
 
 /// Whether hidden text marks a draft: a comment without its delimiters, an attribute, a field or a script. It is the
-/// one word, or it has the setting by itself on a line or among others. A sentence about drafts is no mark.
+/// one word, perhaps with a "do not publish", or it has the setting by itself on a line or among others. A sentence about drafts is no mark.
 pub fn marks_a_draft(hidden: &str) -> bool {
     has_the_word(hidden)
         && pattern!(
             r#"(?imx)
-              \A \W* (page-)? draft \W* \z
+              \A \W* (page-)? draft ( \W+ (do\ not|don.t|not\ for|not\ yet) \b .* )? \W* \z
             | ( ^ | [{,;] | \b (const|let|var) \b ) [\ \t]* ["':]? (page-)?
               ( (is[-_]?)? draft ["']? [\ \t]* (::?|=) [\ \t]* ["']? (true|yes|on|1)
               | status ["']? [\ \t]* [:=] [\ \t]* ["']? draft )
@@ -74,6 +75,7 @@ mod tests {
             marks_a_draft,
             &[
                 " DRAFT ",
+                "Draft: do not publish",
                 ":draft:",
                 ":page-draft: true",
                 ":Status: draft",

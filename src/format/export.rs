@@ -6,6 +6,8 @@ use crate::text::pattern;
 /// The title of the column of keys, for a pattern that ignores case.
 pub const KEY_COLUMN: &str = "(issue[ -]?|work item )?key";
 
+const KEY: &str = r"\b[A-Z][A-Z0-9_]+-[0-9]+\b";
+
 /// The titles of a table's columns are looked for in this many lines, since a title may stand above them.
 const MAX_LINES_TO_TITLES: usize = 10;
 
@@ -19,7 +21,7 @@ pub fn is_jira_csv(text: &str) -> bool {
     let short = pattern!(
         r#"(?im)(^|[,;|^\t])[" ]*key[" ]*[,;|^\t].*\bsummary\b|\bsummary\b.*[,;|^\t][" ]*key\b"#
     );
-    let key = pattern!(r"\b[A-Z][A-Z0-9_]+-[0-9]+\b");
+    let key = pattern!(KEY);
     named.is_match(text) || (short.is_match(text) && key.is_match(text))
 }
 
@@ -57,8 +59,8 @@ fn is_export_in_xml(text: &str) -> bool {
     .is_match(text)
 }
 
-/// A column is named for an issue's id or for who may see the issue. In any language, Jira's has a column "ID", and
-/// keys that a number follows.
+/// A column is named for an issue's id or for who may see the issue. Or one is named "ID", in any language, and the
+/// table has keys such as SHOP-7, with a number after each or with a column for their status.
 fn is_export_in_table(text: &str) -> bool {
     let own_column = pattern!(
         r#"(?ix) ( ^ | [,;|^\t] ) ["\ ]*
@@ -66,10 +68,11 @@ fn is_export_in_table(text: &str) -> bool {
           ["\ ]* ( [,;|^\t] | $ )"#
     );
     let summary_column = pattern!(r"(?i)\bsummary\b");
+    let status_column = pattern!(r"(?i)\b(status|state)\b");
+    let key = pattern!(KEY);
     let id_column = pattern!(r"(?-u:\b)ID(?-u:\b)|Идентификатор");
-    let key_and_number = pattern!(
-        r#"(?m)(^|[,;|^\t])"?[A-Z][A-Z0-9_]+-[0-9]+"?[,;|^\t]"?[1-9][0-9]{4,7}"?([,;|^\t]|$)"#
-    );
+    let key_and_number =
+        pattern!(r#"(?m)(^|[,;|^\t])"?[A-Z][A-Z0-9_]+-[0-9]+"?[,;|^\t]"?[0-9]+"?([,;|^\t]|$)"#);
     // The tables of a page begin with a bar, and those of an export do not.
     let mut rows = text
         .lines()
@@ -79,6 +82,7 @@ fn is_export_in_table(text: &str) -> bool {
         own_column.is_match(titles)
             || (summary_column.is_match(titles) && is_jira_csv(text))
             || (id_column.is_match(titles) && key_and_number.is_match(text))
+            || (id_column.is_match(titles) && status_column.is_match(titles) && key.is_match(text))
     })
 }
 
@@ -111,6 +115,7 @@ mod tests {
             &[
                 "Issue key\tSummary\n",
                 "Key\tSummary\nSHOP-7\tBasket is lost",
+                "ID,Team,Title,Status\nSHOP-7,Till,Basket,Done",
                 "Title,Issue ID,Confidential\n",
                 "bug_id,\"product\",\"short_desc\"\n",
                 "Zusammenfassung,Vorgangsschlüssel,Vorgangs-ID,Status\nKorb,SHOP-7,10023,Offen",

@@ -37,8 +37,8 @@ pub struct Syntax {
     /// Ways to find the headings in a text that has none for its releases, likeliest first.
     pub guess_headings: &'static [fn(&str) -> String],
     pub parse: fn(&str) -> Result<Document<'_>>,
-    /// Whether it has fields or attributes, such as `:draft: true`, in which its parser finds the marks of drafts.
-    pub reads_draft_marks: bool,
+    /// The lines that are not in a sample of code, with their numbers.
+    pub lines_outside_code: fn(&str) -> Vec<(usize, &str)>,
     /// The diagnostics of slips that hide text or a release, given the sections that were found.
     pub slips: fn(&Document, &[Section]) -> Vec<Diagnostic>,
 }
@@ -51,7 +51,7 @@ impl Syntax {
             mend: |text| text.into(),
             guess_headings: &[],
             parse,
-            reads_draft_marks: false,
+            lines_outside_code: |text| markdown::lines_outside_code(text).collect(),
             slips: |document, _| document.slips.clone(),
         }
     }

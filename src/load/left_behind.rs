@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::attachments::Requests;
+use crate::archive::Archive;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::format::{self, export, is_named_as_notes};
 use crate::reading::{Repeats, Settings};
@@ -33,17 +34,22 @@ pub fn outside_content(survey: &Survey) -> Vec<LeftBehind> {
     files.chain(folders).collect()
 }
 
-pub fn remark(left_behind: &[LeftBehind]) -> Option<Diagnostic> {
-    if left_behind.is_empty() {
-        return None;
+/// They give only counts, since the log of a build may be public.
+pub fn remarks(left_behind: &[LeftBehind], archive: &Archive) -> Vec<Diagnostic> {
+    let mut remarks = Vec::new();
+    if !left_behind.is_empty() {
+        remarks.push(Diagnostic::remark(
+            format!("neither read nor published: {}", count(left_behind.len(), "path")),
+            "`relsite check --verbose` lists them; to publish a file of content/, link to it or name it in `attachments`",
+        ));
     }
-    Some(Diagnostic::remark(
-        format!(
-            "neither read nor published: {}",
-            count(left_behind.len(), "path")
-        ),
-        "`relsite check --verbose` lists them; to publish a file of content/, link to it or name it in `attachments`",
-    ))
+    if !archive.catalog.drafts.is_empty() {
+        remarks.push(Diagnostic::remark(
+            format!("left out: {}", count(archive.catalog.drafts.len(), "draft")),
+            "`relsite check --verbose` says what marks each, and `relsite serve` shows them",
+        ));
+    }
+    remarks
 }
 
 pub fn diagnostics(survey: &Survey, requests: &Requests) -> Vec<Diagnostic> {
@@ -110,7 +116,7 @@ fn unread_changelog(file: &File) -> Option<Diagnostic> {
             [{\"tag_name\": \"1.2.0\", \"published_at\": \"2025-03-04\", \"body\": \"- A change\"}]; \
             if it is meant as a download, link to it from a note"
         }
-        "org" | "textile" | "rdoc" | "pod" | "wiki" | "rd" | "html" | "htm" => {
+        "org" | "textile" | "rdoc" | "pod" | "wiki" | "rd" => {
             "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note"
         }
         _ => return None,

@@ -130,7 +130,7 @@ impl Loader {
         let files = attachments::choose(files, &requests, &mut left_behind, &mut diagnostics);
         let addresses = Addresses::new(&archive, files, survey.config.group_issues);
         diagnostics.extend(addresses.dead_links(&archive, drafts));
-        diagnostics.extend(left_behind::remark(&left_behind));
+        diagnostics.extend(left_behind::remarks(&left_behind, &archive));
         diagnostics.sort();
         diagnostics.dedup();
         left_behind.sort();

@@ -1,7 +1,7 @@
 //! What git leaves in a file in place of its text.
 
 use crate::diagnostic::Diagnostic;
-use crate::format::markdown::lines_outside_code;
+use crate::format;
 use crate::text::pattern;
 
 /// The error for the stand-in that a clone has where Git LFS did not fetch the file.
@@ -16,14 +16,15 @@ pub fn lfs_pointer(text: &str) -> Option<Diagnostic> {
     Some(error.on_line(1))
 }
 
-/// The error for the first marker of a merge conflict. A sample in a code fence, or an indented one, is none.
-pub fn conflict_marker(text: &str) -> Option<Diagnostic> {
+/// The error for the first marker of a merge conflict. A sample in a block of code is none.
+pub fn conflict_marker(name: &str, text: &str) -> Option<Diagnostic> {
     // Each has a label. Seven such signs alone may underline a title.
     let marker = pattern!(r"(?m)^(<{7}|>{7}|\|{7}) +[^\s<>|]");
     if !marker.is_match(text) {
         return None;
     }
-    let (number, _) = lines_outside_code(text).find(|(_, line)| marker.is_match(line))?;
+    let lines = (format::syntax_of(name, text).lines_outside_code)(text);
+    let (number, _) = lines.into_iter().find(|(_, line)| marker.is_match(line))?;
     let error = Diagnostic::error(
         "this line is a marker of a merge conflict",
         "resolve the conflict, and delete its markers; if the line is a sample, indent it",
@@ -36,7 +37,7 @@ mod tests {
     #[test]
     fn conflicts() {
         crate::testing::check_rule(
-            |text| super::conflict_marker(text).is_some(),
+            |text| super::conflict_marker("a.md", text).is_some(),
             &[
                 "<<<<<<< HEAD\n- a",
                 "- a\n>>>>>>> 1a2b3c4 (Keep it)",

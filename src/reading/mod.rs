@@ -9,6 +9,7 @@ mod body;
 mod bundled;
 mod damage;
 mod dialect;
+mod draft_rows;
 mod drafts;
 mod entry;
 mod front_matter;
@@ -121,7 +122,8 @@ fn with_front_matter(input: &Input, read: fn(&Input) -> Result<Note>) -> Result<
     if !format::is_json(input.name) {
         drafts::refuse_unread_marks(input, &metadata, &note)?;
     }
-    note.diagnostics.extend(damage::conflict_marker(input.text));
+    note.diagnostics
+        .extend(damage::conflict_marker(input.name, input.text));
     Ok(note)
 }
 
@@ -140,7 +142,7 @@ fn read_note(input: &Input) -> Result<Note> {
 fn read_introduction(input: &Input) -> Result<Note> {
     let syntax = format::syntax_of(input.name, input.text);
     let text = (syntax.mend)(input.text);
-    let document = drafts::without_their_rows((syntax.parse)(&text)?, input.drafts)?;
+    let document = draft_rows::leave_out((syntax.parse)(&text)?, input.drafts)?;
     let mut blocks = document.blocks();
     let stated = input.metadata.title.clone();
     let heading = blocks
@@ -150,16 +152,17 @@ fn read_introduction(input: &Input) -> Result<Note> {
     if heading.is_some() && (stated.is_none() || stated == heading) {
         blocks.remove(0);
     }
-    Ok(Note {
+    let mut note = Note {
         dialect: "introduction",
         introduction: Some(body::prose_only(&blocks, input.markup())),
         bundled_by_release: bundled::by_release(&blocks),
         is_index: true,
-        is_draft: !document.draft_marks().is_empty(),
         title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
         diagnostics: (syntax.slips)(&document, &[]),
         ..Note::default()
-    })
+    };
+    drafts::apply_marks(&document, &text, &mut note);
+    Ok(note)
 }
 
 /// Tells a field of JSON that is `null` from one that is absent. It goes with `#[serde(default)]`.

@@ -7,7 +7,7 @@ mod words;
 
 use std::ops::Range;
 
-pub use self::status::{is_draft_line, is_pending_line, is_yanked_line};
+pub use self::status::{is_pending_line, is_yanked_line, says_draft};
 pub use self::tag::{Tag, has_package_tag};
 use self::words::Words;
 use crate::date::{self, Reading};
@@ -133,7 +133,6 @@ impl ReleaseName {
         // "Draft 7" is the name of a standard.
         let is_draft =
             |phrase: &str| status::is_draft(phrase) && named.tags[0].version.numbers().len() != 1;
-        let draft = phrases.iter().any(|phrase| is_draft(phrase));
         let is_status = |phrase: &str| {
             status::is_yanked(phrase) || status::is_pending(phrase) || is_draft(phrase)
         };
@@ -144,6 +143,13 @@ impl ReleaseName {
             lead.clear();
         }
         let says_more = named.is_range || !phrases.iter().all(is_decoration);
+        // In a title such as "Save, draft, publish" the word is no status.
+        let stands_out = || pattern!(r"(?i:[(\[] *draft *[)\]])|\bDRAFT\b").is_match(text);
+        let mut others = phrases
+            .iter()
+            .filter(|phrase| !is_status(phrase) && !is_decoration(phrase));
+        let draft = phrases.iter().any(|phrase| is_draft(phrase))
+            && (others.next().is_none() || stands_out());
         Some(Self {
             tags: named.tags,
             lead,

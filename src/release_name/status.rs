@@ -56,10 +56,11 @@ pub fn is_pending_line(line: &str) -> bool {
     says_only(line, is_pending)
 }
 
-/// Whether a line below a heading says no more than that the release is a draft.
-pub fn is_draft_line(line: &str) -> bool {
+/// Whether a block below a heading says no more than that the release is a draft, or has a line that gives that status.
+pub fn says_draft(block: &str) -> bool {
     // "Draft:" is the label of what follows it.
-    !line.ends_with(':') && says_only(line, is_draft)
+    let is_banner = !block.ends_with(':') && says_only(block, is_draft);
+    is_banner || pattern!(r"(?im)^status: *draft\W*$").is_match(block)
 }
 
 fn says_only(line: &str, is_status: fn(&str) -> bool) -> bool {
@@ -88,9 +89,13 @@ mod tests {
 
     #[test]
     fn lines_that_say_a_release_is_a_draft() {
-        let takes = ["DRAFT", "Status: draft", "Draft - do not publish"];
+        let takes = [
+            "DRAFT",
+            "Date: soon\nStatus: draft",
+            "Draft - do not publish",
+        ];
         let leaves = ["Draft:", "Draft orders are kept.", "Drafts"];
-        crate::testing::check_rule(is_draft_line, &takes, &leaves);
+        crate::testing::check_rule(says_draft, &takes, &leaves);
     }
 
     #[test]

@@ -135,6 +135,9 @@ fn a_mark_in_the_syntax_of_its_format_hides_the_note() {
         ("md", "## 2.0.0 (DRAFT)\n- embargoed"),
         ("md", "## [Draft] Shop 2.0.0 - 2025-01-01\n- embargoed"),
         ("md", "## 2.0.0\n\n**Status:** draft\n\n- embargoed"),
+        ("md", "## 2.0.0\n\nOwner: Ops\nStatus: Draft\n\n- embargoed"),
+        ("md", "# Release notes (DRAFT)\n\n- embargoed"),
+        ("md", "<!-- DRAFT: do not publish -->\n- embargoed"),
         ("txt", "2.0.0 (draft)\n\n  * embargoed"),
         (
             "json",
@@ -145,7 +148,10 @@ fn a_mark_in_the_syntax_of_its_format_hides_the_note() {
             ("content/1.0.0.md", "- public"),
             (&format!("content/2.0.0.{extension}"), text),
         ]);
-        let site = site.built();
+        has(
+            &site.run(&["build", "--strict"]).succeeds().err,
+            &["left out: 1 draft"],
+        );
         assert_eq!(site.versions(), "1.0.0", "{text}");
         assert_is_private(&site);
     }
@@ -166,6 +172,15 @@ fn what_only_speaks_of_drafts_hides_nothing() {
         (
             "md",
             "<!-- Set draft: true to hide a note -->\n- a\n\n```html\n<!-- draft: true -->\n```",
+        ),
+        (
+            "adoc",
+            "2.0.0\n-----\n\n----\ndraft: true\n<<<<<<< HEAD\n----",
+        ),
+        ("rst", "Write this::\n\n  draft: true"),
+        (
+            "md",
+            "## 2.0.0 - Save, draft, publish\n### HTTP/3 (draft)\n- a",
         ),
         ("md", "## 2.0.0 - Draft orders\n### Draft 7\n- a"),
         (
@@ -192,9 +207,15 @@ fn among_several_releases_a_mark_hides_only_its_own() {
         assert_eq!(site.versions(), "1.0.0 3.0.0");
         assert_is_private(&site);
     }
-    Site::of("## 3.0.0\n- c\n\n<!-- draft: true -->\n\n## 2.0.0\n- b")
-        .run(&["build"])
-        .fails(&["CHANGELOG.md:4\n", "not clear what it is about"]);
+    for unclear in [
+        "## 3.0.0\n- c\n\n<!-- draft: true -->\n\n## 2.0.0\n- b",
+        "## 3.0.0\n- c\n\n- d <!-- draft -->\n- e",
+        "# Changelog\n\n\n## Next release (draft)\n- b\n## 1.0.0\n- a",
+        "## 3.0.0\n- c\n\n## Draft\n- b",
+    ] {
+        let run = Site::of(unclear).run(&["build"]);
+        run.fails(&["CHANGELOG.md:4\n", "not clear what it is about"]);
+    }
     Site::of("## 3.0.0 (draft)\n- c\n## 2.0.0\ndraft: true\n- b")
         .run(&["build"])
         .fails(&["CHANGELOG.md:4\n", "seems to mark a draft"]);
@@ -239,7 +260,7 @@ fn a_draft_has_no_row_in_a_table_and_no_item_among_contents() {
     site.write("content/shop/shot.png", "embargoed");
     site.write(
         "content/_index.md",
-        "| Date | Release | About |\n|-|-|-|\n| 2025-01-01 | 2.0.0 | embargoed |",
+        "| Date | Release | About |\n|-|-|-|\n| 2025-01-01 | Shop 2.0.0 | embargoed |",
     );
     site.write(
         "content/shop/_index.adoc",

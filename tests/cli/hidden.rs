@@ -31,6 +31,10 @@ fn comments_and_text_for_other_eyes_are_not_published() {
         mdx("- Type ``` to open a block\n\n{/* embargoed */}"),
         mdx("- an item {/* embargoed\n\n- embargoed --> embargoed */}"),
         mdx("import a from './embargoed'\nexport const b = {\n\n  c: 'embargoed',\n}"),
+        mdx("- {total /* embargoed */} <Film src={/* embargoed */ url} />"),
+        rst(
+            ".. list-table::\n\n   * - a\n\n       .. todo:: embargoed\n\n       b\n     - .. embargoed\n   .. * - embargoed\n        - embargoed",
+        ),
         rst(".. todo:: embargoed"),
         rst(".. only:: internal\n\n   - embargoed"),
         rst(".. only:: not html\n\n   embargoed"),

@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text::line_at;
 
 pub const SYNTAX: Syntax = Syntax {
-    reads_draft_marks: true,
+    lines_outside_code: prepare::lines_outside_listings,
     ..Syntax::new("asciidoc", parse)
 };
 

@@ -83,6 +83,25 @@ impl Prepared {
     }
 }
 
+/// With their numbers. The line under a title opens no listing.
+pub fn lines_outside_listings(text: &str) -> Vec<(usize, &str)> {
+    let lines = lines_of(text);
+    let mut outside = Vec::new();
+    let mut open_block = None;
+    for (at, (line, written)) in lines.iter().zip(text.split('\n')).enumerate() {
+        let is_underline = || at > 0 && title(&lines, at - 1).is_some_and(|it| it.length == 2);
+        match open_block {
+            Some(delimiter) if delimiter == line.text => open_block = None,
+            None if !is_underline() => open_block = verbatim_delimiter(line),
+            _ => {}
+        }
+        if open_block.is_none_or(|delimiter: &str| !delimiter.starts_with(['-', '.', '`'])) {
+            outside.push((at + 1, written));
+        }
+    }
+    outside
+}
+
 struct Title<'a> {
     /// From 1.
     level: usize,

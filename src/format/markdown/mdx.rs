@@ -76,11 +76,16 @@ fn with_comments_as_html(text: &str) -> Cow<'_, str> {
         | ^ [\ \t]* ~~~ [^\n]* \n .*? (?: ^ [\ \t]* ~~~ | \z )
         | `+ [^`\n]+ `+
         | \{ (?<comments> (?: \s* (?: /\* (?: [^*] | \*+ [^*/] )* \*+ / | // [^\n]* \n ) )+ \s* ) \}
+        | (?<expression> \{ [^{}\n]*? /\* [^\n]*? \*/ [^{}\n]* \} )
         | (?<unclosed> \{ \s* /\* )"
     );
     code_or_comments.replace_all(text, |found: &Captures| {
         if let Some(comments) = found.name("comments") {
             as_html_comment(&pattern!(r"/\*+|\*+/|//").replace_all(comments.as_str(), ""))
+        } else if let Some(expression) = found.name("expression") {
+            pattern!(r"/\*.*?\*/")
+                .replace_all(expression.as_str(), "")
+                .into_owned()
         } else if let Some(opening) = found.name("unclosed") {
             // On a line of its own, Markdown takes it for a comment even if it is never closed.
             format!(

@@ -25,7 +25,7 @@ pub const SYNTAX: Syntax = Syntax {
         mend::with_release_items_as_headings,
     ],
     parse,
-    reads_draft_marks: false,
+    lines_outside_code: |text| lines_outside_code(text).collect(),
     slips: slips::all,
 };
 

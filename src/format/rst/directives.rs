@@ -201,6 +201,7 @@ impl<'a> Reader<'a> {
         if !directive.argument.is_blank() {
             self.label(directive.argument.source())?;
         }
+        blank_out_comments(directive.content);
         let Some(rows) = rows_of_cells(directive.content) else {
             return self.builder.preformatted("", directive.content);
         };
@@ -216,11 +217,40 @@ impl<'a> Reader<'a> {
             };
             self.builder.open(kind, lines::source(&row[0]))?;
             for cell in row {
-                self.spans_in(Kind::Cell, lines::source(cell))?;
+                self.builder.open(Kind::Cell, lines::source(cell))?;
+                for paragraph in cell.split(Line::is_blank).filter(|it| !it.is_empty()) {
+                    if paragraph[0].start != cell[0].start {
+                        self.builder.leaf(Kind::SoftBreak, paragraph[0].source())?;
+                    }
+                    self.spans(lines::source(paragraph))?;
+                }
+                self.builder.close()?;
             }
             self.builder.close()?;
         }
         self.builder.close()
+    }
+}
+
+/// For the content of a table, whose cells are read as words and not as blocks. It treats a `todo` as a comment.
+fn blank_out_comments(lines: &mut [Line]) {
+    let opening = pattern!(r"^(?<bullets>([-*+] +)*)\.\.( +(?<directive>[\w:+-]+::)?|$)");
+    for at in 0..lines.len() {
+        let Some(found) = opening.captures(lines[at].text) else {
+            continue;
+        };
+        if found
+            .name("directive")
+            .is_some_and(|name| name.as_str() != "todo::")
+        {
+            continue;
+        }
+        let bullets = found.name("bullets").map_or("", |it| it.as_str());
+        let further = lines::count_deeper(&lines[at + 1..], lines[at].indent + bullets.len());
+        lines[at].text = bullets.trim_end();
+        for line in &mut lines[at + 1..=at + further] {
+            line.text = "";
+        }
     }
 }
 

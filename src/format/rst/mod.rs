@@ -17,7 +17,7 @@ use super::{Builder, Document, Syntax};
 use crate::diagnostic::Result;
 
 pub const SYNTAX: Syntax = Syntax {
-    reads_draft_marks: true,
+    lines_outside_code: unindented_lines,
     ..Syntax::new("restructuredtext", parse)
 };
 
@@ -33,6 +33,14 @@ struct Reader<'a> {
     has_seen_release: bool,
     /// How many runs of blocks are open.
     depth: usize,
+}
+
+/// A sample of code is always indented.
+fn unindented_lines(text: &str) -> Vec<(usize, &str)> {
+    let lines = (1..).zip(text.split('\n'));
+    lines
+        .filter(|(_, line)| !line.starts_with([' ', '\t']))
+        .collect()
 }
 
 fn parse(text: &str) -> Result<Document<'_>> {

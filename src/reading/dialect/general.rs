@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::format::{self, DEEPEST_HEADING, Syntax};
 use crate::notes::Note;
 use crate::reading::body::{self, Habits};
-use crate::reading::{Input, drafts, releases};
+use crate::reading::{Input, draft_rows, drafts, releases};
 
 pub const DIALECT: Dialect = Dialect {
     name: "markdown",
@@ -39,7 +39,7 @@ fn read_in(input: &Input, syntax: &Syntax) -> Result<Note> {
 }
 
 fn read_text(input: &Input, syntax: &Syntax, text: &str) -> Result<Note> {
-    let document = drafts::without_their_rows((syntax.parse)(text)?, input.drafts)?;
+    let document = draft_rows::leave_out((syntax.parse)(text)?, input.drafts)?;
     let habits = Habits::of(text);
     let mut note = releases::read(input, &document, DEEPEST_HEADING, |blocks, facts| {
         body::read(blocks, input.markup(), habits, facts)

@@ -47,7 +47,7 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
             releases,
             bundled: keys.bundled.0,
             path: keys.path,
-            draft: metadata.draft.or(keys.is_unpublished.then_some(true)),
+            draft: keys.is_unpublished.then_some(true).or(metadata.draft),
             ..metadata
         }))
     }
@@ -104,7 +104,10 @@ impl<'de, A: de::MapAccess<'de>> de::MapAccess<'de> for OwnKeys<A> {
                 Some(&("bundled" | "bundles")) => self.bundled = self.map.next_value()?,
                 Some(field) => return seed.deserialize(field.into_deserializer()).map(Some),
                 None if key == "path" => self.path = self.map.next_value()?,
-                None if key.eq_ignore_ascii_case("published") => {
+                None if ["published", "publish"]
+                    .iter()
+                    .any(|it| key.eq_ignore_ascii_case(it)) =>
+                {
                     self.is_unpublished |= self.map.next_value::<Value>()? == false;
                 }
                 None if key.eq_ignore_ascii_case("status") => {

@@ -16,9 +16,12 @@ use super::{Input, body, bundled};
 use crate::diagnostic::Diagnostic;
 use crate::format::{Document, Node, stem};
 use crate::notes::{Body, Facts, Note, Rule, Section};
-use crate::release_name::{ReleaseName, Tag, is_draft_line, is_pending_line, is_yanked_line};
+use crate::release_name::{ReleaseName, Tag, is_pending_line, is_yanked_line, says_draft};
 use crate::slug::forge_anchor;
 use crate::text::pattern;
+
+/// A line with the status may follow those with the date and the like.
+const MAX_OPENING_BLOCKS: usize = 3;
 
 /// The blocks of one release, before they are read.
 struct Cut<'a> {
@@ -228,7 +231,12 @@ impl<'a> Cut<'a> {
         {
             (facts.unreleased, facts.status_rule) = (true, Some(Rule::LineBelowHeading));
         }
-        if opening.is_some_and(|block| is_draft_line(block.plain().trim())) {
+        let mut paragraphs = self
+            .blocks
+            .iter()
+            .take(MAX_OPENING_BLOCKS)
+            .take_while(|it| it.is_paragraph() || it.is_quote());
+        if paragraphs.any(|block| says_draft(block.plain().trim())) {
             (facts.draft, facts.status_rule) = (true, Some(Rule::LineBelowHeading));
         }
         if opening.is_some_and(|block| is_yanked_line(&block.plain())) {
