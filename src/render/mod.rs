@@ -3,12 +3,12 @@
 //! Each kind of page has a file here that builds its variables. `docs/themes.md` lists them, and users'
 //! templates read them, so to remove one is a breaking change.
 
-/// A map of template values. tera copies any map that it is given, and a small tree is the cheapest to make.
+/// A map of template values.
 macro_rules! map {
     ($($key:ident $(: $value:expr)?),* $(,)?) => {
-        tera::Value::from(std::collections::BTreeMap::from([
+        $crate::render::map_of(vec![
             $((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*
-        ]))
+        ])
     };
     (@value $key:ident) => { $key };
     (@value $key:ident $value:expr) => { $value };
@@ -213,6 +213,12 @@ impl<'a> View<'a> {
         let issue = &self.archive[id];
         map! { label: &*issue.label, path: self.addresses.issue(id), severity: issue.severity().map(Severity::name) }
     }
+}
+
+/// tera copies any map that it is given, and a small tree is the cheapest to make. One function makes them all, since
+/// an array of each length would have a sort of its own compiled.
+fn map_of(entries: Vec<(&'static str, Value)>) -> Value {
+    BTreeMap::from_iter(entries).into()
 }
 
 /// Free values as a template sees them.
