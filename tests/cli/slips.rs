@@ -75,6 +75,11 @@ fn what_swallows_a_release_is_an_error_and_the_last_site_stays() {
 #[test]
 fn the_other_formats_lose_no_release_to_an_open_block_or_a_conflict() {
     let conflict = "<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> topic\n";
+    let debian_entry = |header| {
+        format!(
+            "{header} unstable; urgency=low\n\n  * a\n\n -- Ann  Mon, 03 Jun 2024 10:00:00 +0000\n\n"
+        )
+    };
     for (name, text, line) in [
         ("C.md", "```\n## 1.1.0\n## 1.0.0", 1),
         ("C.mdx", "## 1.1.0\n- a {/* todo\n## 1.0.0", 2),
@@ -88,6 +93,13 @@ fn the_other_formats_lose_no_release_to_an_open_block_or_a_conflict() {
         ("C.rst", &format!("1.0.0\n-----\n\n{conflict}"), 4),
         ("NEWS", &format!("1.0.0  2024-01-01\n\n{conflict}"), 3),
         ("_index.md", conflict, 1),
+        (
+            "changelog",
+            &["shop (1.2-1)", "shop 1.1-1", "shop (1.0-1)"]
+                .map(debian_entry)
+                .concat(),
+            7,
+        ),
     ] {
         let site = Site::new(&[(&format!("content/{name}"), text)]);
         site.run(&["build"])
@@ -128,6 +140,15 @@ fn a_list_of_releases_with_a_part_that_is_none_is_an_error() {
         site.run(&["build"])
             .fails(&["releases may be missing", "releases.json:1"]);
     }
+}
+
+#[test]
+fn an_empty_list_of_releases_is_told_from_an_empty_file() {
+    let site = Site::of("## 1.0.0\n");
+    site.write("content/shop/releases.json", "[]");
+    site.run(&["build", "--strict"]).succeeds();
+    site.write("content/shop/releases.json", "");
+    site.run(&["build"]).fails(&["is empty", "releases.json:1"]);
 }
 
 #[test]

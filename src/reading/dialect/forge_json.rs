@@ -60,6 +60,10 @@ struct Release {
 }
 
 fn read(input: &Input) -> Result<Note> {
+    if input.text.trim().is_empty() {
+        let message = "this file is empty, as a download that failed leaves it";
+        return Err(Diagnostic::error(message, "fetch the file again, or delete it").on_line(1));
+    }
     let mut values = Vec::new();
     for value in serde_json::Deserializer::from_str(input.text).into_iter() {
         flatten(value.map_err(|error| json_error(&error))?, &mut values);

@@ -100,13 +100,18 @@ fn unread_text(lines: &[Line], between: Range<usize>) -> Option<Diagnostic> {
     let at = between
         .into_iter()
         .find(|&at| !harmless.is_match(lines[at].text))?;
-    let message = "the text from here on is in no entry, so it is not published";
     let remedy = "begin an entry with a line such as `shop (1.2-1) unstable; urgency=medium`";
     // Old packages end in entries from before the format was fixed, which Debian's own tools pass over too.
-    let diagnostic = if is_last {
-        Diagnostic::remark(message, remedy)
+    let diagnostic = if is_last || lines[at].text.eq_ignore_ascii_case("Old Changelog:") {
+        Diagnostic::remark(
+            "the text from here on is in no entry, so it is not published",
+            remedy,
+        )
     } else {
-        Diagnostic::warning(message, remedy)
+        Diagnostic::error(
+            "the text from here on is in no entry, so it would be lost",
+            remedy,
+        )
     };
     Some(diagnostic.on_line(at + 1))
 }
