@@ -17,20 +17,29 @@ pub fn idle_theme_files(survey: &Survey) -> Vec<Diagnostic> {
             Some((name, file, source::read_text(file, &mut diagnostics).ok()?))
         })
         .collect();
+    // The example site has the built-in theme itself in its themes/, where nothing is to be deleted.
+    let scripts = texts.iter().filter_map(|it| it.0.strip_prefix("assets/"));
+    let built_in_scripts = built_in("assets")
+        .into_keys()
+        .filter(|name| is_built_in_script(name));
+    let has_every_script =
+        scripts.filter(|name| is_built_in_script(name)).count() == built_in_scripts.count();
     for (name, file, text) in &texts {
         let (folder, inner) = name.split_once('/').unwrap_or(("", name));
         let others = texts.iter().filter(|other| other.0 != *name);
         let others: Vec<_> = others.map(|other| other.2.as_str()).collect();
+        let is_unchanged = || built_in(folder).get(inner) == Some(&text.as_bytes());
         let found = match folder {
             "static" => None,
             "templates" => idle_template(inner, text, &others),
+            "assets" if has_every_script && is_unchanged() => None,
             "assets" if is_built_in_script(inner) => Some(Diagnostic::warning(
                 "this file is ignored, since a theme cannot replace a built-in script",
                 "delete it; a script of your own needs another name, and is loaded in the block `head` of base.html",
             )),
             "assets" => idle_asset(inner, &others),
             // A copy of the whole built-in theme has these.
-            "styles" if built_in(folder).get(inner) == Some(&text.as_bytes()) => None,
+            "styles" if is_unchanged() => None,
             "styles" => Some(Diagnostic::remark(
                 "this file replaces nothing, since styles/ of a theme is not read",
                 "to change the styles, give the whole of assets/site.css, or add a stylesheet in base.html",

@@ -1,6 +1,6 @@
 //! Making the theme one's own.
 
-use crate::driver::{Site, has, lacks};
+use crate::driver::{REPOSITORY, Site, has, lacks};
 
 fn stylesheet(site: &Site) -> String {
     site.output()
@@ -157,4 +157,10 @@ fn a_theme_adds_scripts_and_replaces_none() {
         site.page(&stylesheet(&site).replace("site.css", "own.js")),
         "own()"
     );
+}
+
+#[test]
+fn the_built_in_theme_is_no_copy_to_delete() {
+    let run = Site::new(&[]).run(&["check", "--strict", "--root", REPOSITORY]);
+    lacks(&run.succeeds().err, &["help:"]);
 }
