@@ -1,50 +1,20 @@
 //! relsite turns a folder of release notes into a cross-linked, searchable static site.
 //!
-//! The command line is the interface, so the library offers only [`run`]. Modules are listed in the order in
-//! which data moves, and each imports only from those before it; `docs/architecture.md` has the map.
+//! The command line is the interface, so the library offers only [`run`]. Each module is a stage. The stages are listed
+//! in the order in which data moves, and each imports only from those before it. `docs/architecture.md` has the map.
 
-mod forest;
-mod text;
+mod model;
 
-mod category;
-mod date;
-mod diagnostic;
-mod reference;
-mod slug;
-mod version;
+mod read;
 
-mod config;
-mod history;
-mod release_name;
+mod link;
 
-mod notes;
-
-mod format;
-
-mod markup;
-mod source;
-
-mod reading;
-
-mod archive;
-mod import;
-
-mod addresses;
 mod answer;
-
-mod load;
-
-mod render;
-mod search;
 
 mod site;
 
-mod publish;
-mod serve;
+mod git;
 
 mod cli;
-
-#[cfg(test)]
-mod testing;
 
 pub use cli::run;

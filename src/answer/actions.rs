@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::contents::Way;
-use crate::archive::{Archive, ChangeId, NoteId, ReleaseId};
-use crate::category::Category;
-use crate::notes::{ActionKind, Block, Entry, Prose};
+use crate::link::{Archive, ChangeId, NoteId, ReleaseId};
+use crate::model::category::Category;
+use crate::model::notes::{ActionKind, Block, Entry, Prose};
 
 const REQUIRED_STOP: &str = "Upgrade to this release before you go on to a later one.";
 

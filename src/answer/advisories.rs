@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::exposure::{Exposure, Shift, Trail, doubt, shift, trails_beyond_the_notes};
 use super::issue::only_undoes;
-use crate::archive::{Archive, ChangeId, IssueId, PartId, ReleaseId};
+use crate::link::{Archive, ChangeId, IssueId, PartId, ReleaseId};
 
 pub struct ShiftedAdvisory {
     pub issue: IssueId,

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::presumption::Presumption;
 use super::standing::{Standing, Strength};
 use super::{Fix, Verdict};
-use crate::archive::{Archive, Declared, PartId, ProjectId, ReleaseId};
+use crate::link::{Archive, Declared, PartId, ProjectId, ReleaseId};
 
 /// How one part of a release stands with a fix.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,9 +10,9 @@ use super::advisories::{self, ShiftedAdvisory};
 use super::contents::{self, Moved, Way};
 use super::upstreams::{self, Upstream};
 use super::{Holding, holding, is_security};
-use crate::archive::{Archive, ChangeId, ReleaseId};
-use crate::notes::Block;
-use crate::version::Version;
+use crate::link::{Archive, ChangeId, ReleaseId};
+use crate::model::notes::Block;
+use crate::model::version::Version;
 
 pub struct Comparison<'a> {
     pub from: ReleaseId,
@@ -304,7 +304,7 @@ pub fn is_only_prose(archive: &Archive, release: ReleaseId) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::archive::testing::{archive, release};
+    use crate::link::testing::{archive, release};
 
     #[test]
     fn an_upgrade_adds_misses_and_reverts() {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::archive::{Archive, ReleaseId};
-use crate::notes::{Dependency, ImageStatus};
+use crate::link::{Archive, ReleaseId};
+use crate::model::notes::{Dependency, ImageStatus};
 
 /// `None` where it is not listed.
 #[derive(Default)]
@@ -134,7 +134,7 @@ pub fn image_count(status: ImageStatus) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::archive::testing::{archive, release};
+    use crate::link::testing::{archive, release};
 
     #[test]
     fn a_release_has_the_version_that_its_line_last_gave() {

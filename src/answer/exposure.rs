@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::standing::Strength;
 use super::{Fix, Timeline, Verdict, verdict_timeline};
-use crate::archive::{Archive, IssueId, PartId, ProjectId, ReleaseId};
-use crate::version::Version;
+use crate::link::{Archive, IssueId, PartId, ProjectId, ReleaseId};
+use crate::model::version::Version;
 
 /// How a release stands with an advisory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::fixes;
 use super::holding::{are_in_one_line, is_ever_reverted, tries};
-use crate::archive::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId};
+use crate::link::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId};
 
 /// An issue with more fixes than this is an epic, and each of them counts as a piece of its own.
 const MAX_COMPARED: usize = 200;

@@ -1,7 +1,7 @@
 //! Whether notes that the archive lacks could change an answer.
 
 use super::presumption::order;
-use crate::archive::{Archive, ChangeId, ReleaseId};
+use crate::link::{Archive, ChangeId, ReleaseId};
 
 /// The oldest release on the way whose lacking notes, or whose predecessor's, could have listed one of the forms.
 pub fn gap_that_may_hold(

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::is_security;
-use crate::archive::{Archive, ChangeId};
-use crate::category::Category;
-use crate::text::truncate;
+use crate::link::{Archive, ChangeId};
+use crate::model::category::Category;
+use crate::model::text::truncate;
 
 /// A group with more changes than this is folded.
 pub const LONG_GROUP: usize = 10;

@@ -1,7 +1,7 @@
 //! "Does this release have that change?"
 
 use super::presumption::{is_declared_open, presumption};
-use crate::archive::{Archive, BreakKind, ChangeId, IssueId, ReleaseId};
+use crate::link::{Archive, BreakKind, ChangeId, IssueId, ReleaseId};
 
 /// An advisory with more fixes than this is not searched for one that stands in for another.
 const MAX_STAND_INS: usize = 500;
@@ -167,7 +167,7 @@ pub(super) fn are_in_one_line(archive: &Archive, a: ChangeId, b: ChangeId) -> bo
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::archive::testing::{archive, change, release};
+    use crate::link::testing::{archive, change, release};
 
     #[test]
     fn a_release_holds_a_change_in_one_of_several_ways() {

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::archive::{Archive, Backports, ChangeId, IssueId, ReleaseId};
-use crate::category::Category;
-use crate::history::Work;
-use crate::notes::{Body, Rich};
-use crate::reference::ForgeItem;
-use crate::text::{first_line, truncate};
+use crate::link::{Archive, Backports, ChangeId, IssueId, ReleaseId};
+use crate::model::category::Category;
+use crate::model::history::Work;
+use crate::model::notes::{Body, Rich};
+use crate::model::reference::ForgeItem;
+use crate::model::text::{first_line, truncate};
 
 const MAX_TITLE_CHARS: usize = 200;
 /// One entry may name thousands of issues, so only its start is searched for the end of the title.

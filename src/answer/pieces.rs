@@ -2,7 +2,7 @@
 
 use super::standing::Strength;
 use super::{Basis, FirstRelease, Fix};
-use crate::archive::{Archive, ReleaseId};
+use crate::link::{Archive, ReleaseId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OtherPieces {

@@ -4,7 +4,7 @@
 //! shipped probably has it, even where its notes do not repeat it. One that was cut before does not, unless it says so.
 
 use super::holding::compared_advisories;
-use crate::archive::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId, own_number};
+use crate::link::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId, own_number};
 
 /// In order of hope. Each names the release that lists the change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -148,7 +148,7 @@ pub(super) fn is_declared_open(archive: &Archive, release: ReleaseId, change: Ch
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::archive::testing::{archive, change, release};
+    use crate::link::testing::{archive, change, release};
 
     #[test]
     fn dates_decide_and_then_numbers() {

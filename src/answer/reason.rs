@@ -5,8 +5,8 @@ use super::presumption::{Clock, Presumption};
 use super::route::part_name;
 use super::standing::{Standing, Strength};
 use super::{Fix, Verdict};
-use crate::archive::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId};
-use crate::text::{and_list, truncate};
+use crate::link::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId};
+use crate::model::text::{and_list, truncate};
 
 const MAX_TITLE_CHARS: usize = 60;
 /// How many of a release's parts a reason speaks of.

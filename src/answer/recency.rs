@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use jiff::Timestamp;
 
-use crate::archive::{Archive, ReleaseId};
-use crate::date::Date;
+use crate::link::{Archive, ReleaseId};
+use crate::model::date::Date;
 
 type Moment = (Date, Option<Timestamp>);
 

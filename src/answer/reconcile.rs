@@ -2,7 +2,7 @@
 
 use super::standing::Strength;
 use super::{Basis, FirstRelease, Fix, Verdict};
-use crate::archive::{Declared, PartId, ReleaseId, StreamId};
+use crate::link::{Declared, PartId, ReleaseId, StreamId};
 
 /// A release that shipped, with its verdict.
 struct Judged<'a> {

@@ -1,8 +1,8 @@
 //! Which release is the latest, which came before, and how long it is supported.
 
-use crate::archive::{Archive, ProjectId, ReleaseId};
-use crate::notes::SupportEnd;
-use crate::version::Version;
+use crate::link::{Archive, ProjectId, ReleaseId};
+use crate::model::notes::SupportEnd;
+use crate::model::version::Version;
 
 const MANY_STREAMS: usize = 5;
 

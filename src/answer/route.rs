@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::archive::{Archive, PartId};
+use crate::link::{Archive, PartId};
 
 /// A route as JSON has it: the part that the release ships, and then what is inside that.
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use super::gaps::gap_that_may_hold;
 use super::holding::{contains, is_in_force, is_probable};
 use super::presumption::{Presumption, presumption};
-use crate::archive::{Archive, BreakKind, ChangeId, Evidence, ReleaseId};
+use crate::link::{Archive, BreakKind, ChangeId, Evidence, ReleaseId};
 
 /// The strength of an answer, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

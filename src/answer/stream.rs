@@ -5,8 +5,8 @@ use super::pieces::{OtherPieces, weigh_other_pieces};
 use super::reconcile::reconciled;
 use super::trace::first_releases;
 use super::{Fix, fixes, projects_of_issue};
-use crate::archive::{Archive, ChangeId, Evidence, IssueId, PartId, ReleaseId, StreamId};
-use crate::version::Version;
+use crate::link::{Archive, ChangeId, Evidence, IssueId, PartId, ReleaseId, StreamId};
+use crate::model::version::Version;
 
 /// A search shows a change with the first releases of this many of the projects that ship it.
 const MAX_VENDORS_OF_CHANGE: usize = 3;
@@ -215,7 +215,7 @@ pub fn first_releases_of_change(archive: &Archive, change: ChangeId) -> Vec<Firs
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::archive::testing::{archive, change};
+    use crate::link::testing::{archive, change};
 
     /// Those of pull request 10.
     fn firsts(changelog: &str) -> Vec<String> {

@@ -6,7 +6,7 @@ use super::holding::{Holding, compared_advisories, holding, is_ever_reverted, st
 use super::presumption::{is_lasting, presumption};
 use super::standing::{Standing, Strength};
 use super::{Fix, Verdict};
-use crate::archive::{Archive, ChangeId, ProjectId, ReleaseId};
+use crate::link::{Archive, ChangeId, ProjectId, ReleaseId};
 
 /// A release has the answer of the nearest turn among itself and its ancestors, or else the one at the outset.
 pub struct Timeline<T> {
@@ -241,9 +241,9 @@ mod tests {
 
     use super::*;
     use crate::answer::first_releases_of_issue;
-    use crate::archive::Id;
-    use crate::archive::testing::archive_with_history;
-    use crate::testing::seeded;
+    use crate::link::Id;
+    use crate::link::testing::archive_with_history;
+    use crate::model::testing::seeded;
 
     /// A release's date, the predecessor that it names, and its two changes.
     type Drawn = (u8, usize, Vec<(u8, usize)>);

@@ -4,7 +4,7 @@ use super::holding::{contains, is_ever_reverted, is_in_force};
 use super::presumption::is_declared_open;
 use super::standing::{Standing, Strength, standing};
 use super::{Basis, FirstRelease};
-use crate::archive::{Archive, ChangeId, Evidence, EvidenceKind, Id, ReleaseId, StreamId};
+use crate::link::{Archive, ChangeId, Evidence, EvidenceKind, Id, ReleaseId, StreamId};
 
 /// Any one of `changes` counts as the fix.
 pub fn first_releases(archive: &Archive, changes: &[ChangeId]) -> Vec<FirstRelease> {

@@ -1,8 +1,8 @@
 //! "Is it in my version?" for a pull request or a commit that git knows and no note lists.
 
 use super::Strength;
-use crate::archive::{Archive, ReleaseId};
-use crate::history::{State, Work};
+use crate::link::{Archive, ReleaseId};
+use crate::model::history::{State, Work};
 
 pub struct Unlisted {
     pub strength: Strength,

@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use super::compare::compare_alone;
-use crate::archive::{Archive, PartId, ReleaseId};
+use crate::link::{Archive, PartId, ReleaseId};
 
 /// Each is a comparison of its own, which the browser has to fetch.
 const MAX_UPSTREAMS: usize = 30;

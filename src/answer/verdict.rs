@@ -6,8 +6,8 @@ use super::Fix;
 use super::bundled::Finding;
 use super::presumption::Presumption;
 use super::standing::{Standing, Strength, standing};
-use crate::archive::{Declared, ReleaseId};
-use crate::version::{Scheme, Version};
+use crate::link::{Declared, ReleaseId};
+use crate::model::version::{Scheme, Version};
 
 /// How many of the pieces that a release lacks are named.
 const MAX_NAMED: usize = 8;

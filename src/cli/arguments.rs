@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::category::Category;
-use crate::config::BaseUrl;
+use crate::model::category::Category;
+use crate::model::config::BaseUrl;
 
 /// Turns release notes into a cross-linked, searchable static site.
 #[derive(Parser)]

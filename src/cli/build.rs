@@ -8,12 +8,12 @@ use indicatif::DecimalBytes;
 use super::arguments::{Build, Check};
 use super::terminal::{self, Terminal, contents};
 use super::{Outcome, explain, load};
-use crate::load::Loaded;
-use crate::publish::publish;
-use crate::render::idle_theme_files;
+use crate::cli::load::Loaded;
+use crate::cli::publish::publish;
+use crate::model::text::{count, thousands};
+use crate::read::source::Survey;
 use crate::site::Site;
-use crate::source::Survey;
-use crate::text::{count, thousands};
+use crate::site::render::idle_theme_files;
 
 pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
     let start = Instant::now();

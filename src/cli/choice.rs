@@ -1,11 +1,11 @@
 //! Finds the projects, releases and components that arguments name.
 
 use crate::answer;
-use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId};
-use crate::diagnostic::{Diagnostic, Result, did_you_mean};
-use crate::slug::slug;
-use crate::text::and_list;
-use crate::version::Version;
+use crate::link::{Archive, ComponentId, ProjectId, ReleaseId};
+use crate::model::diagnostic::{Diagnostic, Result, did_you_mean};
+use crate::model::slug::slug;
+use crate::model::text::and_list;
+use crate::model::version::Version;
 
 /// The releases of the one project that has both versions.
 pub fn pair(

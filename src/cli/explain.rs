@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::archive::{Archive, NoteFile, Predecessor, ReleaseId};
-use crate::load::{LeftBehind, Loaded};
-use crate::notes::{Facts, Rule, Section};
-use crate::text::{count, one_line};
+use crate::cli::load::{LeftBehind, Loaded};
+use crate::link::{Archive, NoteFile, Predecessor, ReleaseId};
+use crate::model::notes::{Facts, Rule, Section};
+use crate::model::text::{count, one_line};
 
 pub fn write(loaded: &Loaded, out: &mut dyn Write) -> io::Result<()> {
     let archive = &loaded.archive;

@@ -9,13 +9,13 @@ use serde_json::json;
 
 use super::{Outcome, terminal};
 use crate::answer;
-use crate::archive::{Archive, ChangeId, Release, ReleaseId};
-use crate::category::Category;
-use crate::date::Date;
-use crate::load::Loaded;
-use crate::notes::{Entry, SupportEnd};
-use crate::reference::{ForgeItem, Reference};
-use crate::version::Version;
+use crate::cli::load::Loaded;
+use crate::link::{Archive, ChangeId, Release, ReleaseId};
+use crate::model::category::Category;
+use crate::model::date::Date;
+use crate::model::notes::{Entry, SupportEnd};
+use crate::model::reference::{ForgeItem, Reference};
+use crate::model::version::Version;
 
 /// How many releases are made ready, in parallel, before they are printed.
 const BATCH: usize = 256;

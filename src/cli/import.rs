@@ -6,14 +6,15 @@ use std::path::Path;
 use super::arguments::ImportGit;
 use super::terminal::Terminal;
 use super::{Outcome, choice};
-use crate::archive::{Archive, ProjectId};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::history::{self, Record};
-use crate::import::{self, Folder};
-use crate::reference::Repository;
-use crate::source::{self, File, Git, MAIN, Survey};
-use crate::text::{count, pattern};
-use crate::version::Numbering;
+use crate::git::Git;
+use crate::git::{self, Folder};
+use crate::link::{Archive, ProjectId};
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::model::history::{self, Record};
+use crate::model::reference::Repository;
+use crate::model::text::{count, pattern};
+use crate::model::version::Numbering;
+use crate::read::source::{self, File, MAIN, Survey};
 
 pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
     let clone = options.repository.as_deref().unwrap_or(root);
@@ -50,7 +51,7 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
             streams: config.stream_numbers.unwrap_or_default(),
         },
     };
-    let mut tags = import::releases(&git_tags, &folder);
+    let mut tags = git::releases(&git_tags, &folder);
     if tags.is_empty() {
         let message = format!(
             "none of the tags of {}, such as {}, is a version of {name}",
@@ -61,7 +62,7 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
         return Err(Diagnostic::error(message, remedy).into());
     }
     let drafts: Vec<_> = tags.extract_if(.., |tag| folder.is_draft(tag)).collect();
-    import::fill(
+    git::fill(
         &mut tags,
         &drafts,
         &git,

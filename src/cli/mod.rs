@@ -1,4 +1,8 @@
-//! The command line: arguments in, results to standard output, everything else to standard error.
+//! The command line, and everything else that touches the outside: loading a site, publishing it and the preview.
+//!
+//! - **In:** arguments and files.
+//! - **Out:** results on standard output, all else on standard error, and the output folder.
+//! - **Invariant:** no answer is decided here. Commands only put answers into words and JSON.
 
 mod arguments;
 mod build;
@@ -9,6 +13,8 @@ mod export;
 mod has;
 mod import;
 mod init;
+mod load;
+mod publish;
 mod search;
 mod serve;
 mod show;
@@ -22,10 +28,10 @@ use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command, Import};
 use self::terminal::Terminal;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::load::{Loaded, Loader};
-use crate::notes::Drafts;
-use crate::source::Survey;
+use crate::cli::load::{Loaded, Loader};
+use crate::model::diagnostic::{Diagnostic, Severity};
+use crate::model::notes::Drafts;
+use crate::read::source::Survey;
 
 /// Why a command did not finish.
 enum Failure {
@@ -68,7 +74,7 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
         Command::Init { dir } => init::run(&root.join(dir.unwrap_or_default()), terminal),
         Command::Build(options) => build::build(&root, options, terminal),
         Command::Check(options) => build::check(&root, &options, terminal),
-        Command::Serve(options) => serve::run(root, &options, terminal),
+        Command::Serve(options) => serve::command::run(root, &options, terminal),
         Command::Search(options) => {
             search::run(load_for_question(&root, terminal)?, &options, terminal)
         }

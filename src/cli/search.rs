@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use super::Outcome;
 use super::arguments::Search;
 use super::terminal::{self, FAINT, STRONG, Terminal};
-use crate::archive::Archive;
-use crate::category::Category;
-use crate::load::Loaded;
-use crate::search::{Answer, Brief, Index, Row, Rows};
-use crate::text::{and_list, count, printable, truncate};
+use crate::cli::load::Loaded;
+use crate::link::Archive;
+use crate::model::category::Category;
+use crate::model::text::{and_list, count, printable, truncate};
+use crate::site::search::{Answer, Brief, Index, Row, Rows};
 
 const MAX_TITLE_CHARS: usize = 200;
 

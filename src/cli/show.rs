@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use super::arguments::{Format, Show};
 use super::terminal::{self, STRONG};
 use super::{Outcome, choice, export};
-use crate::addresses::outline;
-use crate::archive::{Archive, LinkedEntry, ReleaseId};
-use crate::config::Config;
-use crate::load::Loaded;
-use crate::notes::Block;
-use crate::render::{Shared, View};
-use crate::text::{has_whole_key, one_line, printable};
+use crate::cli::load::Loaded;
+use crate::link::{Archive, LinkedEntry, ReleaseId};
+use crate::model::config::Config;
+use crate::model::notes::Block;
+use crate::model::text::{has_whole_key, one_line, printable};
+use crate::site::render::{Shared, View};
+use crate::site::urls::outline;
 
 pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
     let archive = &loaded.archive;

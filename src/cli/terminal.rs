@@ -7,9 +7,9 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, Outcome};
-use crate::archive::Archive;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::text::{count, printable};
+use crate::link::Archive;
+use crate::model::diagnostic::{Diagnostic, Severity};
+use crate::model::text::{count, printable};
 
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();

@@ -1,9 +1,14 @@
 //! Every path of the site, and how to make its bytes.
 //!
-//! Nothing is rendered until it is asked for. `build` asks for everything and `serve` for one file at a time,
-//! through the same code, so the preview is what gets published.
+//! - **In:** the archive, its answers, the settings and the theme's files.
+//! - **Out:** pages, feeds, the browser's data and the search index, each on request.
+//! - **Invariants:** nothing is written to disk here, and nothing is rendered until it is asked for. `build` asks for
+//!   everything and `serve` for one file at a time, through the same code, so the preview is what gets published.
 
 mod page;
+pub mod render;
+pub mod search;
+pub mod urls;
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,13 +16,13 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::page::{Kind, Page, SITEMAP_URLS};
-use crate::addresses::{Addresses, Attachment, Form};
-use crate::archive::Archive;
-use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::render::{self, Content, Shared, Theme, ThemeFiles, View};
-use crate::search::{Emit, Index, Rows};
-use crate::source::{File, Survey};
+use crate::link::Archive;
+use crate::model::config::Config;
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::read::source::{File, Survey};
+use crate::site::render::{Content, Shared, Theme, ThemeFiles, View};
+use crate::site::search::{Emit, Index, Rows};
+use crate::site::urls::{Addresses, Attachment, Form};
 
 /// How many pages a thread takes at a time. Pages differ a thousandfold in cost, so large shares would be uneven.
 const PAGES_PER_TASK: usize = 64;

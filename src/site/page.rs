@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use crate::addresses::{Addresses, IssueKey};
 use crate::answer;
-use crate::archive::{Archive, ComponentId, ProjectId, ReleaseId, StreamId};
-use crate::notes::Few;
-use crate::render::{
+use crate::link::{Archive, ComponentId, ProjectId, ReleaseId, StreamId};
+use crate::model::notes::Few;
+use crate::site::render::{
     ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Shared, Theme, numbered,
 };
+use crate::site::urls::{Addresses, IssueKey};
 
 /// The most that the sitemap protocol allows in one file.
 pub const SITEMAP_URLS: usize = 50_000;

@@ -35,6 +35,7 @@ mod search;
 mod serve;
 mod slips;
 mod snapshot;
+mod stages;
 mod stored;
 mod support;
 mod theme;

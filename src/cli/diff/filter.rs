@@ -2,11 +2,11 @@
 
 use super::summary::Counts;
 use crate::answer::{self, Comparison};
-use crate::archive::{Archive, ChangeId, ComponentId, ProjectId};
-use crate::category::Category;
 use crate::cli::arguments::Diff;
 use crate::cli::choice;
-use crate::diagnostic::Result;
+use crate::link::{Archive, ChangeId, ComponentId, ProjectId};
+use crate::model::category::Category;
+use crate::model::diagnostic::Result;
 
 pub struct Filter {
     component: Option<ComponentId>,

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::Report;
 use crate::answer::{self, Action, Mark, ShiftedAdvisory, Upstream, Via};
-use crate::archive::ChangeId;
 use crate::cli::export::ChangeRecord;
-use crate::notes::{Severity, SupportEnd};
+use crate::link::ChangeId;
+use crate::model::notes::{Severity, SupportEnd};
 
 #[derive(Serialize)]
 struct MarkedChange<'a> {

@@ -12,11 +12,11 @@ use self::filter::{Filter, Hidden};
 use self::pen::Pen;
 use super::arguments::{Diff, Fold, Format};
 use super::{Outcome, choice, terminal};
-use crate::addresses::Addresses;
 use crate::answer::{self, Comparison};
-use crate::archive::Archive;
-use crate::config::BaseUrl;
-use crate::load::Loaded;
+use crate::cli::load::Loaded;
+use crate::link::Archive;
+use crate::model::config::BaseUrl;
+use crate::site::urls::Addresses;
 
 /// All that is printed, in whichever format.
 struct Report<'a> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::cli::terminal::STRONG;
-use crate::text::{one_line, pattern, printable};
+use crate::model::text::{one_line, pattern, printable};
 
 pub struct Pen<'a> {
     pub out: &'a mut dyn Write,

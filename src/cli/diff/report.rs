@@ -5,8 +5,8 @@ use std::io;
 use super::Report;
 use super::pen::Pen;
 use crate::answer::{self, Group, LONG_GROUP, ShiftedAdvisory, Upstream};
-use crate::archive::{ChangeId, ReleaseId};
-use crate::text::{and_list, count, thousands};
+use crate::link::{ChangeId, ReleaseId};
+use crate::model::text::{and_list, count, thousands};
 
 impl Report<'_> {
     pub fn write(&self, pen: &mut Pen) -> io::Result<()> {

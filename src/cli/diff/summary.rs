@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::Report;
 use crate::answer::{self, Comparison};
-use crate::archive::Archive;
-use crate::text::{and_list, count, thousands};
+use crate::link::Archive;
+use crate::model::text::{and_list, count, thousands};
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Counts {

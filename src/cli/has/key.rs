@@ -3,10 +3,10 @@
 use compact_str::ToCompactString;
 
 use crate::answer::Fix;
-use crate::archive::{Archive, ChangeId, IssueId, ProjectId};
-use crate::history::{Hash, Work};
-use crate::markup::reference_in;
-use crate::reference::Reference;
+use crate::link::{Archive, ChangeId, IssueId, ProjectId};
+use crate::model::history::{Hash, Work};
+use crate::model::mentions::reference_in;
+use crate::model::reference::Reference;
 
 /// `None` where neither the project nor any inside it knows the key.
 pub fn fix<'a>(archive: &'a Archive, project: ProjectId, key: &str) -> Option<Fix<'a>> {

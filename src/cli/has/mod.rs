@@ -8,10 +8,10 @@ use super::arguments::Has;
 use super::terminal::{self, STRONG};
 use super::{Failure, Outcome, choice};
 use crate::answer::{self, Fix, Strength, Verdict, Via};
-use crate::archive::{Archive, ProjectId};
-use crate::diagnostic::Result;
-use crate::text::{one_line, pattern};
-use crate::version::Version;
+use crate::link::{Archive, ProjectId};
+use crate::model::diagnostic::Result;
+use crate::model::text::{one_line, pattern};
+use crate::model::version::Version;
 
 #[derive(Serialize)]
 struct Answer<'a> {

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::format;
-use crate::load::Loader;
-use crate::notes::Drafts;
-use crate::source::{self, File, Survey};
-use crate::text::pattern;
-use crate::version::Version;
+use crate::cli::load::Loader;
+use crate::model::notes::Drafts;
+use crate::model::text::pattern;
+use crate::model::version::Version;
+use crate::read::format;
+use crate::read::source::{self, File, Survey};
 
 /// `docs/source/releases/1.2.0.rst` is this deep.
 const MAX_DEPTH: usize = 5;

@@ -8,10 +8,10 @@ use std::path::Path;
 
 use super::Outcome;
 use super::terminal::Terminal;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::reference::Repository;
-use crate::source::Git;
-use crate::text::{and_list, one_line};
+use crate::git::Git;
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::model::reference::Repository;
+use crate::model::text::{and_list, one_line};
 
 const OPENING: &str = "# Settings of this relsite site. Every key is optional.\n";
 

@@ -1,5 +1,5 @@
 // Gathers the difference between two releases. What a move does to a change is looked up, in the data that
-// src/render/comparison.rs writes.
+// src/site/render/comparison.rs writes.
 
 import { imageChanges, movedVersions } from "./contents.js";
 import { lineOf, lookingUpAt } from "./timeline.js";

@@ -1,4 +1,4 @@
-// Answers a query from the static index, step for step as src/search/answer.rs does. Most queries are a key
+// Answers a query from the static index, step for step as src/site/search/answer.rs does. Most queries are a key
 // alone, so the code for anything else is loaded when it is needed.
 
 import { exact } from "./identifier.js";

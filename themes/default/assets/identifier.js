@@ -1,4 +1,4 @@
-// Which identifiers a piece of a query is, or may be, as src/search/identifier.rs has them.
+// Which identifiers a piece of a query is, or may be, as src/site/search/identifier.rs has them.
 
 /** @typedef {{prefix: string, suffix: string}} Probe A range of identifiers. */
 /**

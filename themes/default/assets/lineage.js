@@ -1,4 +1,4 @@
-// A project's releases and what each follows from, as src/render/data.rs writes them.
+// A project's releases and what each follows from, as src/site/render/data.rs writes them.
 
 import { fetchJson } from "./files.js";
 

@@ -1,4 +1,4 @@
-// Reads a query, step for step as src/search/query.rs does.
+// Reads a query, step for step as src/site/search/query.rs does.
 
 import { certain, isUpperCase, possible, ticketsInside } from "./identifier.js";
 import { fold, words } from "./tokens.js";

@@ -1,4 +1,4 @@
-// Chooses and orders the results from what each term matches, as src/search/ranking.rs does.
+// Chooses and orders the results from what each term matches, as src/site/search/ranking.rs does.
 
 /** @import { Term } from "./query.js" */
 /**

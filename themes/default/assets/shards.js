@@ -1,4 +1,4 @@
-// Reads the index that src/search/shards.rs writes: sorted trees of small files, fetched as they are needed.
+// Reads the index that src/site/search/shards.rs writes: sorted trees of small files, fetched as they are needed.
 
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 

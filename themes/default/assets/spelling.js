@@ -1,4 +1,4 @@
-// Finds the words that a mistyped one may have meant, as src/search/spelling.rs does.
+// Finds the words that a mistyped one may have meant, as src/site/search/spelling.rs does.
 
 import { byCodePoint } from "./files.js";
 import { stem } from "./stemmer.js";

@@ -1,4 +1,4 @@
-// Cuts text into words, as src/search/tokens.rs does.
+// Cuts text into words, as src/site/search/tokens.rs does.
 
 const MAX_CHARS = 64;
 const LETTER = "[\\p{Alphabetic}\\p{N}]";

@@ -1,0 +1,172 @@
+//! The files that are neither read nor published, and the diagnostics for those that were probably meant to count.
+
+use rayon::prelude::*;
+
+use super::attachments::Requests;
+use crate::link::Archive;
+use crate::model::diagnostic::{Diagnostic, did_you_mean};
+use crate::model::release_name::ReleaseName;
+use crate::model::text::{count, pattern};
+use crate::read::format::{self, export, is_named_as_notes};
+use crate::read::source::{self, File, NoteSource, PassedOver, Skip, Survey};
+use crate::read::{Repeats, Settings};
+
+/// `check --verbose` lists these.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LeftBehind {
+    pub name: String,
+    pub reason: &'static str,
+}
+
+/// Those of the folders that the setting `notes` names.
+pub fn outside_content(survey: &Survey) -> Vec<LeftBehind> {
+    let files = survey.passed_over.iter().map(|it| LeftBehind {
+        name: it.file.name.clone(),
+        reason: match it.reason {
+            Skip::NoNote | Skip::InPackage => "it is not named like notes",
+            Skip::IgnoredByGit => "git ignores it",
+        },
+    });
+    let folders = survey.ignored_folders.iter().map(|name| LeftBehind {
+        name: format!("{name}/"),
+        reason: "git ignores it, or it holds dependencies",
+    });
+    files.chain(folders).collect()
+}
+
+/// They give only counts, since the log of a build may be public.
+pub fn remarks(left_behind: &[LeftBehind], archive: &Archive) -> Vec<Diagnostic> {
+    let mut remarks = Vec::new();
+    if !left_behind.is_empty() {
+        remarks.push(Diagnostic::remark(
+            format!("neither read nor published: {}", count(left_behind.len(), "path")),
+            "`relsite check --verbose` lists them; to publish a file of content/, link to it or name it in `attachments`",
+        ));
+    }
+    if !archive.catalog.drafts.is_empty() {
+        remarks.push(Diagnostic::remark(
+            format!("left out: {}", count(archive.catalog.drafts.len(), "draft")),
+            "`relsite check --verbose` says what marks each, and `relsite serve` shows them",
+        ));
+    }
+    remarks
+}
+
+pub fn diagnostics(survey: &Survey, requests: &Requests) -> Vec<Diagnostic> {
+    let in_content = survey
+        .unread
+        .par_iter()
+        .filter(|file| !requests.include(file));
+    let in_content = in_content.filter_map(|file| {
+        let found = stray_draft_mark(file)
+            .or_else(|| orphan_sidecar(file))
+            .or_else(|| unread_changelog(file))
+            .or_else(|| unread_export(file));
+        Some(found?.in_file(&file.name))
+    });
+    let elsewhere = survey.passed_over.par_iter().filter_map(|passed| {
+        let file = &passed.file;
+        // Other tools keep their settings there too.
+        let is_named_for_a_note = is_named_as_notes(file.base_stem())
+            || ReleaseName::from_file_name(file.base_stem()).is_some();
+        let found = is_named_for_a_note
+            .then(|| stray_draft_mark(file))
+            .flatten()
+            .or_else(|| unread_changelog(file))
+            .or_else(|| passed_over_note(passed));
+        Some(found?.in_file(&file.name))
+    });
+    in_content.chain(elsewhere).collect()
+}
+
+/// The error for metadata that marks a draft and belongs to no note, since the note that it means would be published.
+pub fn stray_draft_mark(file: &File) -> Option<Diagnostic> {
+    if !pattern!(r"^(toml|ya?ml|json|meta)$").is_match(&file.extension()) {
+        return None;
+    }
+    let start = source::read_start(file);
+    let (line, _) = (1..)
+        .zip(start.lines())
+        .find(|(_, line)| format::marks_a_draft(line) && !line.trim_start().starts_with('#'))?;
+    let error = Diagnostic::error(
+        "this line marks a draft, but the file is the metadata of no note",
+        "metadata is TOML, and has the name of its note, as 1.2.0.toml has of 1.2.0.md; if this is none, move it away",
+    );
+    Some(error.in_file(&file.name).on_line(line))
+}
+
+fn orphan_sidecar(file: &File) -> Option<Diagnostic> {
+    if file.extension() != "toml" {
+        return None;
+    }
+    let hint = did_you_mean(file.base_name(), ["project.toml"]);
+    let remedy = format!("{hint}a sidecar has the name of its note, as 1.2.0.toml has of 1.2.0.md");
+    Some(Diagnostic::warning(
+        "no note has the name of this metadata file",
+        remedy,
+    ))
+}
+
+/// The warning for a file that is named like notes, in a format that no reader takes.
+fn unread_changelog(file: &File) -> Option<Diagnostic> {
+    let remedy = match file.extension().as_str() {
+        _ if !is_named_as_notes(file.base_stem()) => return None,
+        "xml" | "yaml" | "yml" | "jsonl" | "ndjson" => {
+            "convert it to the JSON that relsite reads, a list such as \
+            [{\"tag_name\": \"1.2.0\", \"published_at\": \"2025-03-04\", \"body\": \"- A change\"}]; \
+            if it is meant as a download, link to it from a note"
+        }
+        "org" | "textile" | "rdoc" | "pod" | "wiki" | "rd" => {
+            "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note"
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::warning(
+        "this file is named like release notes, but its format is not read",
+        remedy,
+    ))
+}
+
+fn unread_export(file: &File) -> Option<Diagnostic> {
+    let may_be_export = pattern!(r"^(csv|tsv|jsonl|ndjson|xml|xls)$").is_match(&file.extension());
+    if !may_be_export || !export::is_export(&source::read_start(file)) {
+        return None;
+    }
+    Some(Diagnostic::remark(
+        "this file looks like a tracker's export in a form that is not read",
+        "relsite reads the JSON of GitHub, GitLab and Jira, and the CSV of Jira with its language set to English",
+    ))
+}
+
+/// The warning for a file that was passed over for where it lies, and that holds a release.
+fn passed_over_note(PassedOver { file, reason }: &PassedOver) -> Option<Diagnostic> {
+    let cause = match reason {
+        Skip::NoNote => return None,
+        Skip::IgnoredByGit => "git ignores it",
+        Skip::InPackage => "it lies in a package and is not named like notes",
+    };
+    let may_be_note = format::is_note(&file.name)
+        && (!format::is_json(&file.name) || format::is_note_by_name(&file.name));
+    if !may_be_note {
+        return None;
+    }
+    let source = NoteSource {
+        is_only_found: true,
+        ..NoteSource::new(&file.name, file.clone())
+    };
+    let content = super::read(&source, &Settings::default(), &Repeats::default(), &[]).into();
+    let note = super::ReadNote {
+        source: &source,
+        content,
+    };
+    let section = note.content.sections.iter().find(|it| !it.facts.draft)?;
+    if super::uses::is_stray(&note) {
+        return None;
+    }
+    let message = format!(
+        "this file has notes of {}, but is not read, since {cause}",
+        section.version
+    );
+    let remedy = "to publish it, name the file itself in `notes`; to keep it out, mark it as a draft, or narrow `notes`";
+    Some(Diagnostic::warning(message, remedy).on_line(section.line))
+}

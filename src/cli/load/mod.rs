@@ -1,0 +1,202 @@
+//! From a survey of the files to a linked archive, reading only what changed since the last time.
+
+mod attachments;
+mod inert;
+mod left_behind;
+mod links;
+mod notes;
+mod read;
+mod uses;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use self::attachments::Requests;
+pub use self::left_behind::LeftBehind;
+use self::links::LinkedFiles;
+use self::notes::{Notes, ReadFolder, ReadNote};
+use self::read::{read, read_introduction};
+use crate::link::{self, Archive};
+use crate::model::config::{self, ProjectConfig};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::notes::{Drafts, Note};
+use crate::read::source::{File, NoteSource, Stamp, Survey};
+use crate::read::{Repeats, Settings};
+use crate::site::urls::Addresses;
+
+/// How many notes a thread takes at a time. Notes differ a thousandfold in size, so large shares would be uneven.
+const NOTES_PER_TASK: usize = 8;
+
+#[derive(Default)]
+pub struct Loader {
+    /// By project and file name.
+    cache: HashMap<(String, String), Cached>,
+}
+
+#[derive(Clone)]
+struct Cached {
+    /// Of the file and of its sidecar.
+    stamps: (Stamp, Option<Stamp>),
+    /// The fingerprint of those that it was read with.
+    settings: u64,
+    note: Arc<Note>,
+}
+
+#[derive(Clone)]
+pub struct Loaded {
+    pub archive: Arc<Archive>,
+    pub addresses: Arc<Addresses>,
+    /// Sorted by file and line.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Sorted by name.
+    pub left_behind: Vec<LeftBehind>,
+    /// How many notes had to be read.
+    pub notes_read: usize,
+}
+
+/// All that [`Loader::load`] looks at in a survey. While it stays the same, so does the archive.
+#[derive(PartialEq)]
+pub struct Inputs {
+    files: Vec<File>,
+    attachments: BTreeSet<String>,
+    diagnostics: Vec<Diagnostic>,
+    settings: u64,
+}
+
+impl Inputs {
+    pub fn of(survey: &Survey) -> Self {
+        let of_projects: Vec<_> = survey
+            .projects
+            .iter()
+            .map(|(name, it)| (name, &it.config))
+            .collect();
+        let of_introduction = survey.config.project("", ProjectConfig::default());
+        Self {
+            files: survey.content().cloned().collect(),
+            attachments: survey.attachments.clone(),
+            diagnostics: survey.diagnostics.clone(),
+            settings: config::fingerprint(&(
+                of_projects,
+                of_introduction,
+                survey.config.group_issues,
+            )),
+        }
+    }
+}
+
+impl Loader {
+    pub fn load(&mut self, survey: &Survey, drafts: Drafts) -> Loaded {
+        let folders = self.read_folders(survey);
+        let notes_read = self.remember(&folders);
+        let mut notes = Notes {
+            folders,
+            introduction: read_introduction(survey, &[]),
+        };
+        if drafts == Drafts::LeftOut {
+            notes.leave_out_rows_of_drafts(survey);
+        }
+
+        let mut diagnostics = survey.diagnostics.clone();
+        let mut left_behind = left_behind::outside_content(survey);
+        notes.remove_strays(&mut diagnostics);
+        let mut requests = Requests {
+            links: LinkedFiles::of(notes.all(), drafts),
+            named: &survey.attachments,
+        };
+        let downloads = notes.take_downloads(&requests);
+        if !downloads.is_empty() {
+            // A download is no published note, so its own links ask for nothing.
+            requests.links = LinkedFiles::of(notes.all(), drafts);
+        }
+        diagnostics.extend(notes.diagnostics());
+        diagnostics.extend(left_behind::diagnostics(survey, &requests));
+        if notes.all().all(|note| note.content.sections.is_empty())
+            && !diagnostics.iter().any(Diagnostic::is_error)
+        {
+            let remedy = "put notes in content/, name them in a project's `notes`, or run `relsite import git`";
+            diagnostics.push(Diagnostic::warning(
+                "no release was found, so the site is empty",
+                remedy,
+            ));
+        }
+
+        let (folders, introduction) = notes.inputs();
+        let archive = link::link(folders, introduction, drafts, &mut diagnostics);
+        let data = notes.public_data(&requests, &archive, &mut diagnostics);
+        let files = [survey.unread.clone(), downloads, data].concat();
+        let files = attachments::choose(files, &requests, &mut left_behind, &mut diagnostics);
+        let addresses = Addresses::new(&archive, files, survey.config.group_issues);
+        diagnostics.extend(addresses.dead_links(&archive, drafts));
+        diagnostics.extend(left_behind::remarks(&left_behind, &archive));
+        diagnostics.sort();
+        diagnostics.dedup();
+        left_behind.sort();
+        Loaded {
+            archive: Arc::new(archive),
+            addresses: Arc::new(addresses),
+            diagnostics,
+            left_behind,
+            notes_read,
+        }
+    }
+
+    fn read_folders<'a>(&self, survey: &'a Survey) -> Vec<ReadFolder<'a>> {
+        let folders = survey.projects.par_iter().map(|(name, project)| {
+            let (repeats, settings) = (Repeats::default(), Settings::of(&project.config));
+            let fingerprint = config::fingerprint(&settings);
+            let read_note = |source: &'a NoteSource| {
+                let content = match self.cache.get(&(name.clone(), source.file.name.clone())) {
+                    Some(cached)
+                        if cached.stamps == source.stamps() && cached.settings == fingerprint =>
+                    {
+                        Arc::clone(&cached.note)
+                    }
+                    _ => Arc::new(read(source, &settings, &repeats, &[])),
+                };
+                ReadNote { source, content }
+            };
+            ReadFolder {
+                name,
+                config: &project.config,
+                notes: project
+                    .notes
+                    .par_iter()
+                    .with_max_len(NOTES_PER_TASK)
+                    .map(read_note)
+                    .collect(),
+                history: project.history.as_ref().map(read_note),
+                settings: fingerprint,
+            }
+        });
+        folders.collect()
+    }
+
+    /// Keeps these notes for the next time, and says how many of them are new.
+    fn remember(&mut self, folders: &[ReadFolder]) -> usize {
+        let before = std::mem::take(&mut self.cache);
+        let mut new_count = 0;
+        for folder in folders {
+            for ReadNote { source, content } in folder.notes.iter().chain(&folder.history) {
+                let key = (folder.name.to_owned(), source.file.name.clone());
+                if before
+                    .get(&key)
+                    .is_none_or(|cached| !Arc::ptr_eq(&cached.note, content))
+                {
+                    new_count += 1;
+                }
+                self.cache.insert(
+                    key,
+                    Cached {
+                        stamps: source.stamps(),
+                        settings: folder.settings,
+                        note: Arc::clone(content),
+                    },
+                );
+            }
+        }
+        new_count
+    }
+}

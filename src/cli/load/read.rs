@@ -1,0 +1,70 @@
+//! Reads one note from the disk.
+
+use std::sync::Arc;
+
+use super::ReadNote;
+use crate::model::config::ProjectConfig;
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::model::history;
+use crate::model::notes::Note;
+use crate::model::release_name::Tag;
+use crate::read::source::{self, NoteSource, Survey};
+use crate::read::{self, Input, Metadata, Repeats, Settings};
+
+/// The site's own `_index.md`.
+pub fn read_introduction<'a>(survey: &'a Survey, drafts: &[Tag]) -> Option<ReadNote<'a>> {
+    let source = survey.introduction.as_ref()?;
+    let settings = Settings::of(&survey.config.project("", ProjectConfig::default()));
+    let content = Arc::new(read(source, &settings, &Repeats::default(), drafts));
+    Some(ReadNote { source, content })
+}
+
+/// The rows about `drafts` are left out of its tables.
+pub fn read(source: &NoteSource, settings: &Settings, repeats: &Repeats, drafts: &[Tag]) -> Note {
+    let mut warnings = Vec::new();
+    let mut note = match read_files(source, &mut warnings) {
+        Ok((text, metadata)) => {
+            let input = Input {
+                name: &source.inner,
+                text: &text,
+                metadata: &metadata,
+                settings,
+                repeats,
+                drafts,
+            };
+            if source.is_introduction() {
+                read::introduction(&input)
+            } else if source.inner == history::FILE_NAME {
+                read::history(&input)
+            } else {
+                read::note(&input)
+            }
+        }
+        Err(error) => Note::failed(error),
+    };
+    note.diagnostics.extend(warnings);
+    if source.file.stamp.length == 0 && source.sidecar.is_none() && !note.sections.is_empty() {
+        let remedy = "write the release's notes into it, or delete it";
+        note.diagnostics.push(Diagnostic::warning(
+            "this file is empty, so its release has no notes",
+            remedy,
+        ));
+    }
+    for diagnostic in &mut note.diagnostics {
+        diagnostic
+            .file
+            .get_or_insert_with(|| source.file.name.clone());
+    }
+    note
+}
+
+/// The note's text, and its sidecar.
+fn read_files(source: &NoteSource, warnings: &mut Vec<Diagnostic>) -> Result<(String, Metadata)> {
+    let text = source::read_text(&source.file, warnings)?;
+    let metadata = match &source.sidecar {
+        Some(file) => Metadata::from_sidecar(&source::read_text(file, warnings)?)
+            .map_err(|error| error.in_file(&file.name))?,
+        None => Metadata::default(),
+    };
+    Ok((text, metadata))
+}

@@ -1,0 +1,218 @@
+//! Reads a local clone through the `git` command. Nothing else runs git.
+//!
+//! Only plumbing is used, so a clone's settings cannot change the output or have a program run, and nothing is fetched.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::model::date::Date;
+use crate::model::diagnostic::{Diagnostic, Result};
+
+pub struct Git {
+    folder: PathBuf,
+}
+
+pub struct GitTag {
+    pub name: String,
+    pub commit: String,
+    /// That of the tag itself or, for a light one, of its commit, as its maker's clock had it.
+    pub date: Option<Date>,
+}
+
+pub struct GitCommit<'a> {
+    pub hash: &'a str,
+    pub parents: Vec<&'a str>,
+    /// The author and the time of writing, which a copy keeps.
+    pub authorship: &'a str,
+    pub committed: i64,
+    pub message: &'a str,
+}
+
+impl Git {
+    /// The repository that the folder is, or is in. It must have its whole history.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let git = Self {
+            folder: folder.to_owned(),
+        };
+        let is_shallow = git
+            .output(&["rev-parse", "--is-shallow-repository"])?
+            .map_err(|complaint| {
+                Diagnostic::error(
+                    format!(
+                        "{} is not a git repository that can be read ({complaint})",
+                        folder.display()
+                    ),
+                    "name a local clone: `relsite import git PATH`",
+                )
+            })?;
+        if is_shallow.trim() == "true" {
+            return Err(Diagnostic::error(
+                format!(
+                    "{} is a shallow clone, so it cannot show what each tag holds",
+                    folder.display()
+                ),
+                "run `git fetch --unshallow --tags` there; in CI, check out with `fetch-depth: 0` or `GIT_DEPTH: 0`",
+            ));
+        }
+        Ok(git)
+    }
+
+    /// The address that the repository around a folder was cloned from, however little of its history it has.
+    pub fn origin_of(folder: &Path) -> Option<String> {
+        let folder = folder.to_owned();
+        Self { folder }.origin()
+    }
+
+    /// Those that lead to a commit, by name.
+    pub fn tags(&self) -> Result<Vec<GitTag>> {
+        let format = "--format=%(refname:strip=2) %(creatordate:short) %(objecttype) %(objectname) %(*objecttype) %(*objectname)";
+        let listing = self
+            .output(&["for-each-ref", format, "refs/tags"])?
+            .map_err(|complaint| self.failure(&complaint))?;
+        let mut tags = Vec::new();
+        for line in listing.lines() {
+            if let [name, date, "commit", commit, ..] | [name, date, _, _, "commit", commit] =
+                line.split(' ').collect::<Vec<_>>()[..]
+            {
+                tags.push(GitTag {
+                    name: name.into(),
+                    commit: commit.into(),
+                    date: date.parse().ok(),
+                });
+            }
+        }
+        Ok(tags)
+    }
+
+    /// The address that it was cloned from.
+    pub fn origin(&self) -> Option<String> {
+        self.output(&["config", "--get", "remote.origin.url"])
+            .ok()?
+            .ok()
+    }
+
+    /// Gives `take` these commits and all their ancestors, in no particular order.
+    pub fn commits<'t>(
+        &self,
+        tips: impl Iterator<Item = &'t str>,
+        mut take: impl FnMut(GitCommit),
+    ) -> Result<()> {
+        let format = "--format=%P%x00%an %ae %at%x00%ct%x00%B%x00";
+        let mut command = self.command(&["rev-list", "--stdin", "--encoding=UTF-8", format]);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(cannot_run)?;
+        // git reads all of its input before it writes.
+        let tips: String = tips.flat_map(|tip| [tip, "\n"]).collect();
+        child
+            .stdin
+            .take()
+            .expect("it is piped")
+            .write_all(tips.as_bytes())
+            .map_err(cannot_run)?;
+        let mut fields = Vec::new();
+        for field in BufReader::new(child.stdout.take().expect("it is piped")).split(0) {
+            fields.push(String::from_utf8_lossy(&field.map_err(cannot_run)?).into_owned());
+            if let [head, authorship, committed, message] = &fields[..] {
+                let mut hashes = head.split_whitespace().skip(1);
+                take(GitCommit {
+                    hash: hashes.next().unwrap_or_default(),
+                    parents: hashes.collect(),
+                    authorship,
+                    committed: committed.parse().unwrap_or_default(),
+                    message,
+                });
+                fields.clear();
+            }
+        }
+        if child.wait().map_err(cannot_run)?.success() {
+            Ok(())
+        } else {
+            Err(self.failure("see its message above"))
+        }
+    }
+
+    /// The files that each commit changes. A merge and a first commit are left out.
+    pub fn changed_files(&self, commits: &[String]) -> Result<Vec<(String, Vec<String>)>> {
+        let listing = printed_for(
+            self.command(&["diff-tree", "--stdin", "-r", "--raw", "--no-renames"]),
+            commits.join("\n"),
+        )?;
+        let mut changes: Vec<(String, Vec<String>)> = Vec::new();
+        for line in listing.lines() {
+            match (line.split_once('\t'), changes.last_mut()) {
+                (Some((_, file)), Some((_, files))) => files.push(file.into()),
+                _ => changes.push((line.into(), Vec::new())),
+            }
+        }
+        Ok(changes)
+    }
+
+    /// Each commit with an id of its patch. A clone that lacks some files gives fewer.
+    pub fn patch_ids(&self, commits: &[String]) -> Result<Vec<(String, String)>> {
+        let patches = printed_for(
+            self.command(&["diff-tree", "--stdin", "-p", "--no-renames"]),
+            commits.join("\n"),
+        )?;
+        let ids = printed_for(self.command(&["patch-id", "--stable"]), patches)?;
+        let pairs = ids.lines().filter_map(|line| line.split_once(' '));
+        Ok(pairs
+            .map(|(id, commit)| (commit.into(), id.into()))
+            .collect())
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        command
+            .arg("-C")
+            .arg(&self.folder)
+            .arg("--no-replace-objects")
+            .args(arguments);
+        // A hook that runs relsite has these set to its own repository.
+        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+        command.env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
+        command
+    }
+
+    /// What git prints, or else the first line of its complaint.
+    fn output(&self, arguments: &[&str]) -> Result<std::result::Result<String, String>> {
+        let output = self.command(arguments).output().map_err(cannot_run)?;
+        let [printed, complaint] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ok(if output.status.success() {
+            Ok(printed)
+        } else {
+            Err(crate::model::text::first_line(&complaint).to_owned())
+        })
+    }
+
+    fn failure(&self, complaint: &str) -> Diagnostic {
+        let message = format!("git could not read {} ({complaint})", self.folder.display());
+        Diagnostic::error(message, "run `git fsck` there, or clone it again")
+    }
+}
+
+/// What a command prints for some lines of input, as far as it gets.
+fn printed_for(mut command: Command, input: String) -> Result<String> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .map_err(cannot_run)?;
+    let mut pipe = child.stdin.take().expect("it is piped");
+    // The command writes while it reads, and may stop early.
+    std::thread::spawn(move || writeln!(pipe, "{input}").ok());
+    let output = child.wait_with_output().map_err(cannot_run)?;
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn cannot_run(error: io::Error) -> Diagnostic {
+    Diagnostic::error(
+        format!("git could not be run: {error}"),
+        "install git, and put it on the PATH",
+    )
+}

@@ -1,0 +1,229 @@
+//! Links what each release bundles to the projects of the site, in both directions.
+
+mod names;
+mod stated;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use self::names::Names;
+use super::{Catalog, Lineage, PartId, ProjectId, ReleaseId, Table};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::notes::Bundled;
+use crate::model::version::Version;
+
+pub struct Bundles {
+    pub parts: Table<PartId, Part>,
+    of_releases: Table<ReleaseId, Vec<Bundle>>,
+    /// The releases that bundle each release themselves.
+    carriers: HashMap<ReleaseId, Vec<ReleaseId>>,
+    /// Through any chain, nearest first. A project is never its own.
+    upstreams: Table<ProjectId, Vec<ProjectId>>,
+    vendors: Table<ProjectId, Vec<ProjectId>>,
+}
+
+pub struct Bundle {
+    pub stated: Arc<Bundled>,
+    /// `None` unless its name is that of another project.
+    pub part: Option<PartId>,
+}
+
+/// A version of one project, as another ships it.
+pub struct Part {
+    pub project: ProjectId,
+    /// Without the vendor's build.
+    pub version: Version,
+    /// `None` where the archive lacks it.
+    pub release: Option<ReleaseId>,
+    /// That release, or else the last one of its stream before it.
+    pub nearest: Option<ReleaseId>,
+    /// Whether the version names only a stream, as 1.28 does where releases are called 1.28.0.
+    pub is_only_a_stream: bool,
+}
+
+pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagnostic>) -> Bundles {
+    let names = Names::of(catalog);
+    diagnostics.extend(
+        catalog
+            .projects
+            .rows()
+            .iter()
+            .flat_map(|it| names.unknown_projects(it)),
+    );
+    let mut parts = Parts::default();
+    let mut of_releases = Table::default();
+    let mut carriers: HashMap<_, Vec<_>> = HashMap::default();
+    let mut links = Vec::new();
+    for (id, stated) in stated::stated(catalog, lineage).iter() {
+        let vendor = catalog.releases[id].project;
+        let mut bundles = Vec::new();
+        for one in stated {
+            let upstream = names
+                .project_of(one, &catalog.projects[vendor])
+                .filter(|&it| it != vendor);
+            let part =
+                upstream.and_then(|project| parts.intern(project, &one.bundled.version, catalog));
+            if let Some(part) = part.map(|id| &parts.all[id]) {
+                links.push((vendor, part.project));
+                if let Some(shipped) = part.release {
+                    carriers.entry(shipped).or_default().push(id);
+                }
+            }
+            bundles.push(Bundle {
+                stated: Arc::clone(&one.bundled),
+                part,
+            });
+        }
+        of_releases.push(bundles);
+    }
+    links.sort_unstable();
+    links.dedup();
+    let reversed: Vec<_> = links
+        .iter()
+        .map(|&(vendor, upstream)| (upstream, vendor))
+        .collect();
+    Bundles {
+        parts: parts.all,
+        of_releases,
+        carriers,
+        upstreams: closure(&links, catalog),
+        vendors: closure(&reversed, catalog),
+    }
+}
+
+/// Each version of a project is one part, whatever the builds of it are called.
+#[derive(Default)]
+struct Parts {
+    all: Table<PartId, Part>,
+    by_text: HashMap<(ProjectId, String), Option<PartId>>,
+    by_version: BTreeMap<(ProjectId, Version), PartId>,
+}
+
+impl Parts {
+    fn intern(&mut self, project: ProjectId, written: &str, catalog: &Catalog) -> Option<PartId> {
+        let known = self.by_text.entry((project, written.to_owned()));
+        *known.or_insert_with(|| {
+            let part = Part::of(project, written, catalog)?;
+            let same = self.by_version.entry((project, part.version.clone()));
+            Some(*same.or_insert_with(|| self.all.push(part)))
+        })
+    }
+}
+
+impl Part {
+    fn of(project: ProjectId, written: &str, catalog: &Catalog) -> Option<Self> {
+        let numbering = catalog.projects[project].numbering;
+        let mut version =
+            Version::parse_in(written, numbering).filter(|it| !it.is_pseudo_version())?;
+        let find = |version: &Version| catalog.release_or_only_build(project, version);
+        if find(&version).is_none()
+            && let Some(upstream) = version.upstream_of_build()
+        {
+            version = upstream;
+        }
+        let releases = &catalog.projects[project].releases;
+        let is_in_stream =
+            |id: &ReleaseId| catalog.releases[*id].version.series() == version.series();
+        let is_only_a_stream = version.as_str() == version.stream()
+            && releases
+                .iter()
+                .filter(|id| is_in_stream(id))
+                .all(|&id| catalog.releases[id].version != version)
+            && releases
+                .iter()
+                .any(|&id| catalog.releases[id].version.numbers().len() > version.numbers().len());
+        let earlier =
+            &releases[..releases.partition_point(|&id| catalog.releases[id].version < version)];
+        let found = find(&version);
+        Some(Self {
+            project,
+            release: found.filter(|_| !is_only_a_stream),
+            nearest: found.or(earlier.last().copied().filter(is_in_stream)),
+            is_only_a_stream,
+            version,
+        })
+    }
+}
+
+/// For each project, those that the links lead to from it.
+fn closure(
+    links: &[(ProjectId, ProjectId)],
+    catalog: &Catalog,
+) -> Table<ProjectId, Vec<ProjectId>> {
+    let mut direct = Table::filled(Vec::new(), catalog.projects.len());
+    for &(from, to) in links {
+        direct[from].push(to);
+    }
+    catalog
+        .projects
+        .ids()
+        .map(|id| nearest_first(id, |project| direct[project].clone()))
+        .collect()
+}
+
+/// All that `next` leads to from `start`, each once and without `start`, so that a loop ends.
+fn nearest_first<T: Copy + Eq + std::hash::Hash>(start: T, next: impl Fn(T) -> Vec<T>) -> Vec<T> {
+    let mut found = vec![start];
+    let mut seen = HashSet::from_iter([start]);
+    let mut at = 0;
+    while let Some(&current) = found.get(at) {
+        found.extend(next(current).into_iter().filter(|&it| seen.insert(it)));
+        at += 1;
+    }
+    found.split_off(1)
+}
+
+impl Bundles {
+    pub fn of(&self, release: ReleaseId) -> &[Bundle] {
+        &self.of_releases[release]
+    }
+
+    pub fn stated(&self, release: ReleaseId) -> impl DoubleEndedIterator<Item = &Bundled> {
+        self.of(release).iter().map(|bundle| &*bundle.stated)
+    }
+
+    /// Those that the release bundles itself.
+    pub fn parts_of(&self, release: ReleaseId) -> impl Iterator<Item = PartId> {
+        self.of(release).iter().filter_map(|bundle| bundle.part)
+    }
+
+    /// One part for each project inside the release, through any chain: the nearest.
+    pub fn inside(&self, release: ReleaseId, catalog: &Catalog) -> Vec<PartId> {
+        let mut seen = HashSet::from_iter([catalog.releases[release].project]);
+        let mut is_new = |part: &PartId| seen.insert(self.parts[*part].project);
+        let mut found: Vec<_> = self.parts_of(release).filter(&mut is_new).collect();
+        let mut at = 0;
+        while let Some(&part) = found.get(at) {
+            if let Some(inner) = self.parts[part].release {
+                found.extend(self.parts_of(inner).filter(&mut is_new));
+            }
+            at += 1;
+        }
+        found
+    }
+
+    /// The releases of other projects that have this one inside, through any chain. In order.
+    pub fn shipped_in(&self, release: ReleaseId, catalog: &Catalog) -> Vec<ReleaseId> {
+        let mut found = nearest_first(release, |id| {
+            self.carriers.get(&id).cloned().unwrap_or_default()
+        });
+        found.retain(|&id| catalog.releases[id].project != catalog.releases[release].project);
+        found.sort_unstable();
+        found
+    }
+
+    /// Whether two releases bundle the same versions of the site's projects.
+    pub fn are_alike(&self, a: ReleaseId, b: ReleaseId) -> bool {
+        self.parts_of(a).eq(self.parts_of(b))
+    }
+
+    pub fn upstreams(&self, project: ProjectId) -> &[ProjectId] {
+        &self.upstreams[project]
+    }
+
+    pub fn vendors(&self, project: ProjectId) -> &[ProjectId] {
+        &self.vendors[project]
+    }
+}

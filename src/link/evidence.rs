@@ -1,0 +1,235 @@
+//! Records why a release holds a change. Every answer about a release is worked out from these records and the lineage.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::replays::Judge;
+use super::{Catalog, ChangeId, Changes, Lineage, LinkedEntry, Ranges, ReleaseId, Table};
+use crate::model::notes::Few;
+
+/// One reason to say that a release, and all that follow from it, hold a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Evidence {
+    pub release: ReleaseId,
+    pub kind: EvidenceKind,
+    /// The index of the release's entry that shows it. Evidence from outside the notes has none.
+    pub entry: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EvidenceKind {
+    /// The release's notes list it.
+    Listed,
+    /// They list it among history that had shipped before, so an earlier release deserves the credit.
+    Replayed,
+    /// Its advisory calls the release fixed, and the release's own notes are silent.
+    Declared,
+    /// Git shows its commits in the release's tag.
+    Merged,
+    /// Git shows a copy of them there.
+    Copied,
+}
+
+/// A release from which on git shows that the evidence before it does not hold as it did.
+#[derive(Clone, Copy)]
+pub struct Break {
+    pub release: ReleaseId,
+    pub kind: BreakKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BreakKind {
+    /// Its tag has the change in no form that git can see. That is no proof of a loss.
+    Lacks,
+    Reverted,
+    Restored,
+}
+
+pub struct EvidenceTable {
+    /// In version order, at most one for each release. Never empty.
+    of_changes: Table<ChangeId, Few<Evidence>>,
+    /// The ranges of each release's entries that are a replay.
+    replays: Table<ReleaseId, Vec<Range<usize>>>,
+    /// The changes that a release holds by evidence from outside its notes.
+    unlisted: HashMap<ReleaseId, Vec<ChangeId>>,
+    /// Ancestors first.
+    breaks: HashMap<ChangeId, Few<Break>>,
+    /// The changes that have a break at each release.
+    broken: HashMap<ReleaseId, Vec<ChangeId>>,
+}
+
+pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> EvidenceTable {
+    // A replay is told by what earlier releases list, so every entry first counts as a plain listing.
+    let no_replays = Table::filled(Vec::new(), catalog.releases.len());
+    let listings = from_entries(changes, no_replays);
+    let judge = Judge {
+        catalog,
+        lineage,
+        changes,
+        listings: &listings,
+    };
+    let replays = catalog.releases.ids().map(|id| judge.replays(id));
+    let mut table = from_entries(changes, replays.collect());
+    for (id, change) in changes.all.iter() {
+        let ranges = Ranges::of_entry(
+            &change.entry,
+            &catalog.releases[change.first_release],
+            catalog,
+        );
+        for release in ranges.fixed_releases(change.project, catalog) {
+            table.add_unlisted(id, release, EvidenceKind::Declared);
+        }
+    }
+    table
+}
+
+fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>) -> EvidenceTable {
+    let mut table = EvidenceTable {
+        of_changes: Table::filled(Few::new(), changes.all.len()),
+        replays,
+        unlisted: HashMap::default(),
+        breaks: HashMap::default(),
+        broken: HashMap::default(),
+    };
+    for release in table.replays.ids() {
+        for (at, entry) in (0..)
+            .zip(changes.entries(release))
+            .filter(|(_, entry)| !entry.is_repeat)
+        {
+            let kind = if table.is_replay(release, at as usize) {
+                EvidenceKind::Replayed
+            } else {
+                EvidenceKind::Listed
+            };
+            table.of_changes[entry.change].push(Evidence {
+                release,
+                kind,
+                entry: Some(at),
+            });
+        }
+    }
+    table
+}
+
+impl EvidenceTable {
+    pub fn of(&self, change: ChangeId) -> &[Evidence] {
+        &self.of_changes[change]
+    }
+
+    /// That of the lowest version that lists it.
+    pub fn first(&self, change: ChangeId) -> Evidence {
+        let mut listings = self.of(change).iter().filter(|it| it.entry.is_some());
+        *listings.next().expect("every change comes from an entry")
+    }
+
+    pub fn in_release(&self, change: ChangeId, release: ReleaseId) -> Option<Evidence> {
+        self.of(change)
+            .iter()
+            .copied()
+            .find(|it| it.release == release)
+    }
+
+    /// The changes that a release holds, and that its notes do not list.
+    pub fn unlisted(&self, release: ReleaseId) -> &[ChangeId] {
+        self.unlisted.get(&release).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn breaks(&self, change: ChangeId) -> &[Break] {
+        self.breaks.get(&change).map_or(&[], |breaks| breaks)
+    }
+
+    pub fn broken_at(&self, release: ReleaseId) -> &[ChangeId] {
+        self.broken.get(&release).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn add_break(&mut self, change: ChangeId, release: ReleaseId, kind: BreakKind) {
+        self.breaks
+            .entry(change)
+            .or_default()
+            .push(Break { release, kind });
+        self.broken.entry(release).or_default().push(change);
+    }
+
+    pub(super) fn add_unlisted(
+        &mut self,
+        change: ChangeId,
+        release: ReleaseId,
+        kind: EvidenceKind,
+    ) {
+        let known = &mut self.of_changes[change];
+        if let Err(at) = known.binary_search_by_key(&release, |it| it.release) {
+            known.insert(
+                at,
+                Evidence {
+                    release,
+                    kind,
+                    entry: None,
+                },
+            );
+            self.unlisted.entry(release).or_default().push(change);
+        }
+    }
+
+    /// Whether there is evidence for the change in the release or in one of its ancestors.
+    pub fn shows(&self, release: ReleaseId, change: ChangeId, lineage: &Lineage) -> bool {
+        self.of(change)
+            .iter()
+            .any(|&evidence| self.reaches(evidence, change, release, lineage))
+    }
+
+    /// Whether one piece of a change's evidence holds for a release.
+    pub fn reaches(
+        &self,
+        evidence: Evidence,
+        change: ChangeId,
+        release: ReleaseId,
+        lineage: &Lineage,
+    ) -> bool {
+        let is_between = |it: &Break| {
+            lineage.descends(release, it.release) && lineage.descends(it.release, evidence.release)
+        };
+        lineage.descends(release, evidence.release)
+            && !self
+                .breaks(change)
+                .iter()
+                .any(|it| it.kind == BreakKind::Lacks && is_between(it))
+    }
+
+    /// The release or ancestor in which git shows the change reverted, unless it shows it restored since.
+    pub fn undone_in(
+        &self,
+        release: ReleaseId,
+        change: ChangeId,
+        lineage: &Lineage,
+    ) -> Option<ReleaseId> {
+        let mut breaks = self.breaks(change).iter();
+        let last = breaks
+            .rfind(|it| it.kind != BreakKind::Lacks && lineage.descends(release, it.release))?;
+        if last.kind == BreakKind::Reverted {
+            Some(last.release)
+        } else {
+            None
+        }
+    }
+
+    /// Whether the release's entry with this index is part of a replay.
+    pub fn is_replay(&self, release: ReleaseId, entry: usize) -> bool {
+        let replays = &self.replays[release];
+        replays
+            .get(replays.partition_point(|range| range.end <= entry))
+            .is_some_and(|range| range.contains(&entry))
+    }
+}
+
+impl EvidenceKind {
+    pub fn is_from_git(self) -> bool {
+        matches!(self, Self::Merged | Self::Copied)
+    }
+}
+
+impl Evidence {
+    pub fn entry_in<'a>(&self, changes: &'a Changes) -> Option<&'a LinkedEntry> {
+        Some(&changes.entries(self.release)[self.entry? as usize])
+    }
+}

@@ -1,0 +1,154 @@
+//! Adds what git shows each tag to hold, wherever that differs from what the notes and the lineage say.
+
+use super::Works;
+use crate::link::evidence::BreakKind;
+use crate::link::{
+    Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, ReleaseId,
+};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::history::{Shift, State};
+use crate::model::notes::Rule;
+
+pub struct Tables<'a> {
+    pub catalog: &'a Catalog,
+    pub lineage: &'a Lineage,
+    pub changes: &'a Changes,
+    pub works: &'a Works,
+    pub backports: &'a Backports,
+}
+
+pub fn add_evidence(
+    mut evidence: EvidenceTable,
+    tables: &Tables,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> EvidenceTable {
+    let mut parents_first: Vec<_> = tables
+        .catalog
+        .releases
+        .ids()
+        .filter(|&id| tables.catalog.git_tag(id).is_some())
+        .collect();
+    tables.lineage.sort_parents_first(&mut parents_first);
+    for release in parents_first {
+        tables.refute_early_listings(release, &mut evidence, diagnostics);
+        let mut shifts = tables.shifts(release);
+        // What it lacks comes first. Then the forms that it has itself, which make evidence for their copies needless.
+        shifts.sort_by_key(|shift| (shift.after != State::Absent, shift.after != State::Merged));
+        for shift in shifts {
+            for &change in tables
+                .works
+                .changes(tables.catalog.releases[release].project, shift.work)
+            {
+                tables.record(change, &shift, release, &mut evidence);
+            }
+        }
+    }
+    evidence
+}
+
+impl Tables<'_> {
+    /// From the nearest ancestor that has a tag.
+    fn shifts(&self, release: ReleaseId) -> Vec<Shift> {
+        let before = self
+            .lineage
+            .ancestry(release)
+            .skip(1)
+            .find_map(|id| self.catalog.git_tag(id));
+        let own = self.catalog.git_tag(release);
+        own.map_or(Vec::new(), |(history, tag)| {
+            history.shifts(before.map(|(_, tag)| tag), tag)
+        })
+    }
+
+    fn record(
+        &self,
+        change: ChangeId,
+        shift: &Shift,
+        release: ReleaseId,
+        evidence: &mut EvidenceTable,
+    ) {
+        let is_shown = |form| evidence.shows(release, form, self.lineage);
+        let is_undone = evidence.undone_in(release, change, self.lineage).is_some();
+        match shift.after {
+            // A release that lists it may have it redone by hand, and metadata may insist on the predecessor.
+            State::Absent
+                if evidence.in_release(change, release).is_some()
+                    || self.has_declared_parent(release) => {}
+            State::Absent if is_shown(change) => {
+                evidence.add_break(change, release, BreakKind::Lacks)
+            }
+            State::Absent => {}
+            State::Reverted => {
+                if !self.backports.family(change).any(is_shown) {
+                    evidence.add_unlisted(change, release, EvidenceKind::Merged);
+                }
+                evidence.add_break(change, release, BreakKind::Reverted);
+            }
+            State::Merged | State::Copied => {
+                if shift.after == State::Merged
+                    && !is_shown(change)
+                    && !self.lists_a_form(release, change, evidence)
+                {
+                    evidence.add_unlisted(change, release, EvidenceKind::Merged);
+                } else if !self.backports.family(change).any(is_shown) {
+                    evidence.add_unlisted(change, release, EvidenceKind::Copied);
+                }
+                if is_undone {
+                    evidence.add_break(change, release, BreakKind::Restored);
+                }
+            }
+        }
+    }
+
+    fn lists_a_form(&self, release: ReleaseId, change: ChangeId, evidence: &EvidenceTable) -> bool {
+        self.backports
+            .family(change)
+            .any(|form| evidence.in_release(form, release).is_some())
+    }
+
+    fn has_declared_parent(&self, release: ReleaseId) -> bool {
+        self.catalog.releases[release].facts.previous_rule == Some(Rule::Metadata)
+    }
+
+    /// A release cannot have had what git shows its stream to get only later.
+    fn refute_early_listings(
+        &self,
+        release: ReleaseId,
+        evidence: &mut EvidenceTable,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let catalog = self.catalog;
+        let later = catalog.releases[release]
+            .stream
+            .map_or(&[][..], |stream| &catalog.streams[stream].releases);
+        let later = &later[later.partition_point(|&id| id <= release)..];
+        for change in self.changes.listed(release).map(|linked| linked.change) {
+            let Some(work) = self.works.of(change) else {
+                continue;
+            };
+            let state = |id| {
+                catalog
+                    .git_tag(id)
+                    .map(|(history, tag)| history.state(tag, work))
+            };
+            if state(release) != Some(State::Absent) {
+                continue;
+            }
+            if let Some(&first) = later
+                .iter()
+                .find(|&&id| state(id).is_some_and(State::is_held))
+            {
+                evidence.add_break(change, release, BreakKind::Lacks);
+                let [own, first] = [release, first].map(|id| &catalog.releases[id].version);
+                let message = format!(
+                    "{own} lists {work}, but git shows it only from {first}, which is believed"
+                );
+                diagnostics.push(catalog.warning(
+                    release,
+                    message,
+                    "move the line to that release, or correct its number",
+                ));
+            }
+        }
+    }
+}

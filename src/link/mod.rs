@@ -1,0 +1,211 @@
+//! Links the notes of every file into one immutable [`Archive`].
+//!
+//! - **In:** the notes and settings of each folder.
+//! - **Out:** the archive: projects, releases, their lineage, changes, issues, and the evidence for each change.
+//! - **Invariants:** each pass is a function from the tables before it to a table of its own, and nothing is filled in
+//!   later. The archive knows no file format and no URL of the site.
+
+mod assemble;
+mod backports;
+mod bundles;
+mod catalog;
+mod changes;
+mod chronology;
+mod components;
+mod contradictions;
+mod doubts;
+mod drafts;
+mod evidence;
+mod flaws;
+mod git;
+mod issues;
+mod lineage;
+mod numbering;
+mod packages;
+mod ranges;
+mod relandings;
+mod replays;
+mod reports;
+mod repository;
+mod reverts;
+mod support;
+mod table;
+#[cfg(test)]
+pub mod testing;
+mod trackers;
+
+use std::ops::Index;
+
+pub use self::assemble::{FolderInput, NoteInput, catalog};
+pub use self::backports::{Backports, Reason as BackportReason};
+pub use self::bundles::{Bundle, Bundles, Part};
+pub use self::catalog::{Catalog, DataFile, NoteFile, Project, Release, Stream};
+pub use self::changes::{Change, Changes, LinkedEntry};
+pub use self::chronology::{Chronology, own_number};
+pub use self::components::{Component, Components};
+use self::contradictions::Holdings;
+pub use self::drafts::DraftRelease;
+pub use self::evidence::{BreakKind, Evidence, EvidenceKind, EvidenceTable};
+pub use self::flaws::Flaw;
+pub use self::git::Works;
+pub use self::issues::{Issue, Issues};
+pub use self::lineage::{Lineage, Predecessor};
+pub use self::ranges::{Coverage, Declared, RangeTable, Ranges};
+pub use self::relandings::Relandings;
+use self::repository::Code;
+pub use self::reverts::Reverts;
+use self::support::Support;
+pub use self::table::{
+    ChangeId, ComponentId, Id, IssueId, NoteId, PartId, ProjectId, ReleaseId, StreamId, Table,
+};
+pub use self::trackers::Trackers;
+use crate::model::diagnostic::Diagnostic;
+use crate::model::notes::Drafts;
+
+/// `archive[id]` gives the row of any id.
+pub struct Archive {
+    pub catalog: Catalog,
+    pub lineage: Lineage,
+    pub changes: Changes,
+    pub evidence: EvidenceTable,
+    pub trackers: Trackers,
+    pub issues: Issues,
+    pub components: Components,
+    pub works: Works,
+    pub reverts: Reverts,
+    pub relandings: Relandings,
+    pub backports: Backports,
+    pub ranges: RangeTable,
+    pub chronology: Chronology,
+    pub support: Support,
+    pub bundles: Bundles,
+    /// The files of data with an advisory that only a draft fixes.
+    pub embargoed_files: Vec<NoteId>,
+}
+
+pub fn link(
+    folders: Vec<FolderInput>,
+    introduction: Option<NoteInput>,
+    drafts: Drafts,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Archive {
+    let catalog = assemble::catalog(folders, introduction, drafts, diagnostics);
+    let lineage = lineage::lineage(&catalog, diagnostics);
+    let support = support::support(&catalog, diagnostics);
+    let reports = reports::reports(&catalog);
+    let flaws = flaws::flaws(&catalog, diagnostics);
+    let (changes, trackers) = rayon::join(
+        || changes::changes(&catalog),
+        || trackers::trackers(&catalog, &reports),
+    );
+    let (issues, (evidence, components)) = rayon::join(
+        || {
+            issues::issues(issues::Sources {
+                catalog: &catalog,
+                changes: &changes,
+                trackers: &trackers,
+                reports: &reports,
+                flaws: &flaws,
+            })
+        },
+        || {
+            (
+                evidence::evidence(&catalog, &lineage, &changes),
+                components::components(&catalog, &changes),
+            )
+        },
+    );
+    let works = git::works(&catalog, &changes);
+    let code = Code {
+        works: &works,
+        catalog: &catalog,
+        changes: &changes,
+        components: &components,
+    };
+    let reverts = reverts::reverts(code, &lineage, &evidence, &issues);
+    let (backports, relandings) = rayon::join(
+        || backports::backports(code, &lineage, &issues, &reverts, &reports, diagnostics),
+        || relandings::relandings(code, &lineage, &issues, &reverts),
+    );
+    let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
+    let lineage = contradictions::resolve(
+        lineage,
+        &Holdings {
+            code,
+            evidence: &evidence,
+            backports: &backports,
+        },
+    );
+    let tables = git::Tables {
+        catalog: &catalog,
+        lineage: &lineage,
+        changes: &changes,
+        works: &works,
+        backports: &backports,
+    };
+    let evidence = git::add_evidence(evidence, &tables, diagnostics);
+    let chronology = chronology::chronology(
+        &Holdings {
+            code,
+            evidence: &evidence,
+            backports: &backports,
+        },
+        &lineage,
+    );
+    let bundles = bundles::bundles(&catalog, &lineage, diagnostics);
+    let projects = catalog.projects.rows().iter();
+    diagnostics
+        .extend(projects.filter_map(|project| git::releases_past_the_file(project, &catalog)));
+    Archive {
+        catalog,
+        lineage,
+        changes,
+        evidence,
+        trackers,
+        issues,
+        components,
+        works,
+        reverts,
+        relandings,
+        backports,
+        ranges,
+        chronology,
+        support,
+        bundles,
+        embargoed_files: flaws.embargoed_files,
+    }
+}
+
+impl Archive {
+    pub fn code(&self) -> Code<'_> {
+        Code {
+            works: &self.works,
+            catalog: &self.catalog,
+            changes: &self.changes,
+            components: &self.components,
+        }
+    }
+}
+
+macro_rules! rows {
+    ($($id:ty => $row:ty, in $part:ident.$table:ident;)*) => {$(
+        impl Index<$id> for Archive {
+            type Output = $row;
+
+            fn index(&self, id: $id) -> &$row {
+                &self.$part.$table[id]
+            }
+        }
+    )*};
+}
+
+rows! {
+    NoteId => NoteFile, in catalog.notes;
+    ProjectId => Project, in catalog.projects;
+    StreamId => Stream, in catalog.streams;
+    ReleaseId => Release, in catalog.releases;
+    ChangeId => Change, in changes.all;
+    IssueId => Issue, in issues.all;
+    ComponentId => Component, in components.all;
+    PartId => Part, in bundles.parts;
+}

@@ -1,0 +1,207 @@
+//! Answers questions about a record: what a tag holds, and what differs between two.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::{Hash, Merge, Record, State, Tag, Work, text};
+use crate::model::diagnostic::Result;
+use crate::model::forest;
+use crate::model::reference::Repository;
+
+/// A tag is named by its place in `tags`.
+#[derive(Debug)]
+pub struct History {
+    pub repository: Option<Repository>,
+    pub tags: Vec<Tag>,
+    /// In the forest of bases.
+    descents: Vec<Range<u32>>,
+    /// The tags at which a state changes. A later one for the same tag outranks an earlier one.
+    turns: HashMap<Work, SmallVec<[(usize, State); 2]>>,
+    /// The tag and the place in it of each merge of a piece of work.
+    merges: HashMap<Work, SmallVec<[(usize, usize); 1]>>,
+    copies: HashMap<Work, Vec<Work>>,
+    /// In the order of the hashes.
+    commits: Vec<(Hash, Work)>,
+}
+
+/// How the state of a piece of work differs between two tags.
+pub struct Shift {
+    pub work: Work,
+    pub before: State,
+    pub after: State,
+}
+
+impl History {
+    pub fn parse(text: &str) -> Result<Self> {
+        let Record { repository, tags } = text::parse(text)?;
+        let forest_of = |parent: fn(&Tag) -> Option<usize>| {
+            forest::descents(&tags.iter().map(parent).collect::<Vec<_>>())
+        };
+        let descents = forest_of(|tag| tag.base);
+        if descents
+            .iter()
+            .chain(&forest_of(|tag| tag.follows))
+            .any(Range::is_empty)
+        {
+            return Err(text::damaged("its tags follow each other in a loop").on_line(1));
+        }
+        let mut history = Self {
+            repository,
+            tags: Vec::new(),
+            descents,
+            turns: HashMap::default(),
+            merges: HashMap::default(),
+            copies: HashMap::default(),
+            commits: Vec::new(),
+        };
+        for (at, tag) in tags.iter().enumerate() {
+            history.add(at, tag);
+        }
+        history.commits.sort_unstable();
+        Ok(Self { tags, ..history })
+    }
+
+    fn add(&mut self, at: usize, tag: &Tag) {
+        for (work, state) in turns_of(tag) {
+            self.turns.entry(work).or_default().push((at, state));
+        }
+        for (place, merge) in tag.merges.iter().enumerate() {
+            self.merges.entry(merge.work).or_default().push((at, place));
+            self.commits
+                .extend(hashes_of(merge).map(|hash| (hash, merge.work)));
+            if let Some(original) = merge.original {
+                self.copies.entry(original).or_default().push(merge.work);
+            }
+        }
+    }
+
+    pub fn knows(&self, work: Work) -> bool {
+        self.turns.contains_key(&work)
+    }
+
+    pub fn state(&self, tag: usize, work: Work) -> State {
+        let turns = self.turns.get(&work).into_iter().flatten();
+        let inherited = turns.filter(|(turn, _)| self.builds_on(tag, *turn));
+        let nearest = inherited.max_by_key(|(turn, _)| self.descents[*turn].start);
+        nearest.map_or(State::Absent, |&(_, state)| state)
+    }
+
+    /// In the order of the pieces of work. With no `from`, all that `to` has.
+    pub fn shifts(&self, from: Option<usize>, to: usize) -> Vec<Shift> {
+        let bases = |tag: Option<usize>| std::iter::successors(tag, |&at| self.tags[at].base);
+        let left = bases(from).take_while(|&at| !self.builds_on(to, at));
+        let gained =
+            bases(Some(to)).take_while(|&at| from.is_none_or(|from| !self.builds_on(from, at)));
+        let works: BTreeSet<_> = left
+            .chain(gained)
+            .flat_map(|at| turns_of(&self.tags[at]))
+            .map(|(work, _)| work)
+            .collect();
+        let shifts = works.into_iter().map(|work| Shift {
+            work,
+            before: from.map_or(State::Absent, |from| self.state(from, work)),
+            after: self.state(to, work),
+        });
+        shifts.filter(|shift| shift.before != shift.after).collect()
+    }
+
+    /// The tag, the one that it follows, and so on.
+    pub fn ancestry(&self, tag: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(tag), |&at| self.tags[at].follows)
+    }
+
+    /// The merges that a tag has and the one that it follows does not.
+    pub fn new_merges(&self, tag: usize) -> Vec<&Merge> {
+        let shifts = self.shifts(self.tags[tag].follows, tag).into_iter();
+        let arrivals = shifts.filter(|it| {
+            it.after == State::Merged || (it.before, it.after) == (State::Absent, State::Reverted)
+        });
+        let own_merge = |shift: Shift| {
+            let &(at, place) = self
+                .merges
+                .get(&shift.work)?
+                .iter()
+                .rfind(|(at, _)| self.builds_on(tag, *at))?;
+            Some(&self.tags[at].merges[place])
+        };
+        arrivals.filter_map(own_merge).collect()
+    }
+
+    /// A pull request has one for each branch that has a commit with its number.
+    pub fn merges_of(&self, work: Work) -> impl Iterator<Item = &Merge> {
+        let places = self.merges.get(&work).into_iter().flatten();
+        places.map(|&(tag, place)| &self.tags[tag].merges[place])
+    }
+
+    pub fn original(&self, work: Work) -> Option<Work> {
+        self.merges_of(work).find_map(|merge| merge.original)
+    }
+
+    /// The first original of a piece of work, and then every copy of that.
+    pub fn family(&self, work: Work) -> Vec<Work> {
+        let mut line = vec![work];
+        while let Some(original) = self.original(line[line.len() - 1])
+            && !line.contains(&original)
+        {
+            line.push(original);
+        }
+        let mut family = line.split_off(line.len() - 1);
+        let mut seen = BTreeSet::from([family[0]]);
+        let mut done = 0;
+        while let Some(member) = family.get(done) {
+            let copies = self.copies.get(member).into_iter().flatten();
+            family.extend(copies.filter(|&&copy| seen.insert(copy)));
+            done += 1;
+        }
+        family
+    }
+
+    /// Every commit of a piece of work.
+    pub fn hashes(&self, work: Work) -> impl Iterator<Item = Hash> {
+        self.merges_of(work).flat_map(hashes_of)
+    }
+
+    /// The one piece of work with a commit whose hash begins so.
+    pub fn work_of_commit(&self, hex: &str) -> Option<Work> {
+        let (lowest, highest) = Hash::span(hex)?;
+        let from = self.commits.partition_point(|(hash, _)| *hash < lowest);
+        let mut found = self.commits[from..]
+            .iter()
+            .take_while(|(hash, _)| *hash <= highest);
+        let &(_, work) = found.next()?;
+        if found.all(|&(_, other)| other == work) {
+            Some(work)
+        } else {
+            None
+        }
+    }
+
+    fn builds_on(&self, tag: usize, base: usize) -> bool {
+        self.descents[base].contains(&self.descents[tag].start)
+    }
+}
+
+fn turns_of(tag: &Tag) -> impl Iterator<Item = (Work, State)> {
+    let merged = tag.merges.iter().map(|merge| (merge.work, State::Merged));
+    let lists = [
+        (&tag.copied, State::Copied),
+        (&tag.reverted, State::Reverted),
+        (&tag.lacks, State::Absent),
+    ];
+    merged.chain(
+        lists
+            .into_iter()
+            .flat_map(|(works, state)| works.iter().map(move |&work| (work, state))),
+    )
+}
+
+fn hashes_of(merge: &Merge) -> impl Iterator<Item = Hash> {
+    let own = match merge.work {
+        Work::Commit(hash) => Some(hash),
+        Work::PullRequest(_) => None,
+    };
+    own.into_iter().chain(merge.commits.iter().copied())
+}

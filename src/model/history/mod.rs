@@ -1,0 +1,157 @@
+//! What a repository's tags hold, as `relsite import git` records it.
+//!
+//! Each tag gives only its difference from another, its *base*, so the whole grows with the number of commits.
+
+mod index;
+mod text;
+
+use std::fmt;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use self::index::{History, Shift};
+pub use self::text::{is_of_newer_format, print};
+use crate::model::date::Date;
+use crate::model::reference::Repository;
+use crate::model::text::pattern;
+use crate::model::version::Version;
+
+/// Its name in a project's folder.
+pub const FILE_NAME: &str = "git.history";
+
+/// The contents of the file.
+#[derive(Debug, Default, PartialEq)]
+pub struct Record {
+    pub repository: Option<Repository>,
+    /// By package, then in version order.
+    pub tags: Vec<Tag>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Tag {
+    pub name: String,
+    pub version: Version,
+    pub commit: String,
+    pub date: Option<Date>,
+    /// `None` for the project of the folder itself.
+    pub package: Option<String>,
+    /// The place of the tag that it is the successor of. That one may have a few commits that this one lacks.
+    pub follows: Option<usize>,
+    /// The place of the tag that the lists below are a difference from. It is mostly the one that it follows.
+    pub base: Option<usize>,
+    pub merges: Vec<Merge>,
+    /// What it holds only as a copy.
+    pub copied: Vec<Work>,
+    pub reverted: Vec<Work>,
+    pub lacks: Vec<Work>,
+}
+
+/// A pull request, or a commit that is in none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Work {
+    PullRequest(u64),
+    Commit(Hash),
+}
+
+/// A piece of work in the tag that first has its commits.
+#[derive(Debug, PartialEq)]
+pub struct Merge {
+    pub work: Work,
+    /// Those of a pull request, its merge first.
+    pub commits: Vec<Hash>,
+    pub title_mark: TitleMark,
+    /// What it is a whole copy of.
+    pub original: Option<Work>,
+    pub reverts: Option<Work>,
+    /// Only where the project makes changes of them, since titles would be most of the file.
+    pub title: Option<String>,
+}
+
+/// How a tag stands with a piece of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Absent,
+    Merged,
+    Copied,
+    Reverted,
+}
+
+/// The first digits of a commit's hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Hash(u64);
+
+/// A short hash of a title's letters. It ties a note that cites no number or commit to the work of that title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TitleMark(u32);
+
+impl Tag {
+    /// It follows none, and holds nothing.
+    pub fn new(name: &str, version: Version, commit: &str, date: Option<Date>) -> Self {
+        Self {
+            name: name.into(),
+            version,
+            commit: commit.into(),
+            date,
+            package: None,
+            follows: None,
+            base: None,
+            merges: Vec::new(),
+            copied: Vec::new(),
+            reverted: Vec::new(),
+            lacks: Vec::new(),
+        }
+    }
+}
+
+impl State {
+    pub fn is_held(self) -> bool {
+        matches!(self, Self::Merged | Self::Copied)
+    }
+}
+
+impl Hash {
+    const DIGITS: usize = 12;
+
+    /// The lowest and the highest hash that begin with these digits. They are equal for a whole hash.
+    pub fn span(hex: &str) -> Option<(Self, Self)> {
+        let digits = pattern!(r"^[0-9a-fA-F]{7,64}$").find(hex)?.as_str();
+        let digits = &digits[..digits.len().min(Self::DIGITS)];
+        let open_bits = 4 * (Self::DIGITS - digits.len());
+        let lowest = u64::from_str_radix(digits, 16).ok()? << open_bits;
+        Some((Self(lowest), Self(lowest + (1 << open_bits) - 1)))
+    }
+
+    pub fn parse(hex: &str) -> Option<Self> {
+        let (lowest, highest) = Self::span(hex)?;
+        if lowest == highest {
+            Some(lowest)
+        } else {
+            None
+        }
+    }
+}
+
+impl TitleMark {
+    /// Generators of changelogs drop a commit's type and scope. Marks are stored, so this rule is part of the format.
+    pub fn of(title: &str) -> Self {
+        let frame = pattern!(r"^([\w./-]+(\([^)]*\))?!?: )+|\([#!][0-9]+\)");
+        let mut letters = frame.replace_all(title, "").to_lowercase();
+        letters.retain(char::is_alphanumeric);
+        Self(xxh3_64(letters.as_bytes()) as u32 & 0xff_ffff)
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:0width$x}", self.0, width = Self::DIGITS)
+    }
+}
+
+impl fmt::Display for Work {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PullRequest(number) => write!(f, "#{number}"),
+            Self::Commit(hash) => hash.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,413 @@
+//! Versions as projects write them, and their true order.
+
+mod build;
+mod decimal;
+mod packaged;
+mod range;
+mod suffix;
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use compact_str::CompactString;
+use serde::Deserialize;
+use smallvec::{SmallVec, smallvec};
+
+pub use self::range::VersionRange;
+use self::suffix::{Stage, Suffix};
+use crate::model::text::{pattern, strip_prefix_ignore_case};
+
+const MAX_LENGTH: usize = 100;
+/// The epoch of [`Version::unreleased`], and of no written version.
+const UNRELEASED: u64 = u64::MAX;
+
+#[derive(Clone, Debug)]
+pub struct Version {
+    text: CompactString,
+    /// The 1 of `1!0.1` and `1:0.1`.
+    epoch: u64,
+    numbers: SmallVec<[u64; 4]>,
+    suffix: Suffix,
+    numbering: Numbering,
+}
+
+/// How a project numbers its releases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Numbering {
+    /// `None` reads each spelling as most projects mean it.
+    pub scheme: Option<Scheme>,
+    pub streams: StreamNumbers,
+}
+
+/// What the spellings mean that projects disagree on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scheme {
+    /// Whatever follows a dash comes before the release.
+    Semver,
+    /// `1.0-1` comes after 1.0, and `1.0.0a` before it.
+    Pep440,
+    /// `3.5a` is a patch of 3.5.
+    Letters,
+    Debian,
+    Rpm,
+    /// Perl's, in which 1.1 is 1.10 and comes after 1.09.
+    Decimal,
+}
+
+/// How many numbers name a stream.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "u8")]
+pub enum StreamNumbers {
+    One = 1,
+    #[default]
+    Two = 2,
+}
+
+impl TryFrom<u8> for StreamNumbers {
+    type Error = &'static str;
+
+    fn try_from(count: u8) -> Result<Self, Self::Error> {
+        match count {
+            1 => Ok(Self::One),
+            2 => Ok(Self::Two),
+            _ => Err("a stream is named by 1 number or by 2"),
+        }
+    }
+}
+
+/// What the releases of one stream share. A newer stream's is greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Series {
+    epoch: u64,
+    major: u64,
+    minor: u64,
+}
+
+impl Version {
+    /// Reads the whole of `text` as a version. A leading `v` is dropped.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_in(text, Numbering::default())
+    }
+
+    pub fn parse_in(text: &str, numbering: Numbering) -> Option<Self> {
+        let text = text.trim();
+        let text =
+            strip_prefix_ignore_case(text, "v").map_or(text, |rest| rest.trim_start_matches('.'));
+        let shape = match numbering.scheme {
+            Some(Scheme::Debian | Scheme::Rpm) => {
+                pattern!(r"^([0-9]{1,4}[!:])?[0-9]([-+_^~]|\.?[0-9A-Za-z+~-])*$")
+            }
+            _ => pattern!(r"^([0-9]{1,4}[!:])?[0-9]([0-9A-Za-z]|([-.+_^]|~+)[0-9A-Za-z])*~*$"),
+        };
+        if text.len() > MAX_LENGTH || !shape.is_match(text) {
+            return None;
+        }
+        let (epoch, rest) = text.split_once(['!', ':']).unwrap_or(("0", text));
+        let core = pattern!(r"^([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]+(\.[0-9]+)*)").find(rest)?;
+        let numbers = core
+            .as_str()
+            .split(['.', '-'])
+            .map(|number| number.parse().ok());
+        let mut numbers: SmallVec<_> = numbers.collect::<Option<_>>()?;
+        let suffix = Suffix::parse(&rest[core.end()..], &numbers, numbering.scheme)?;
+        if numbering.scheme == Some(Scheme::Decimal) && numbers.len() > 1 {
+            numbers = smallvec![numbers[0], decimal::fraction(rest)?];
+        }
+        Some(Self {
+            text: text.into(),
+            epoch: epoch.parse().ok()?,
+            suffix,
+            numbers,
+            numbering,
+        })
+    }
+
+    /// The same text, as a project with this numbering means it. Only versions of one numbering can be compared.
+    pub fn read_in(&self, numbering: Numbering) -> Self {
+        if numbering == self.numbering {
+            return self.clone();
+        }
+        Self::parse_in(&self.text, numbering).unwrap_or_else(|| Self {
+            numbering: if self.is_numbered() {
+                numbering
+            } else {
+                self.numbering
+            },
+            ..self.clone()
+        })
+    }
+
+    /// The version that is only these numbers.
+    pub fn of_numbers(numbers: &[u64]) -> Option<Self> {
+        let numbers: Vec<_> = numbers.iter().map(u64::to_string).collect();
+        Self::parse(&numbers.join("."))
+    }
+
+    /// The versions of numbers alone at which an answer may turn that turns at this one: its own numbers, the next
+    /// patch, and the starts of its stream and of the next.
+    pub fn plain_neighbours(&self) -> Vec<Self> {
+        let stream = self.numbering.streams as usize;
+        let whole = self.numbers.len().max(stream + 1);
+        let mut neighbours = Vec::new();
+        for length in [stream, whole] {
+            let mut numbers: Vec<_> = (0..length).map(|at| self.number(at)).collect();
+            neighbours.extend(Self::of_numbers(&numbers));
+            numbers[length - 1] = numbers[length - 1].saturating_add(1);
+            neighbours.extend(Self::of_numbers(&numbers));
+        }
+        neighbours
+    }
+
+    /// The stand-in for notes that have no version yet. It sorts after every real version.
+    pub fn unreleased() -> Self {
+        Self {
+            text: "unreleased".into(),
+            epoch: UNRELEASED,
+            numbers: SmallVec::from_slice(&[UNRELEASED]),
+            suffix: Suffix::default(),
+            numbering: Numbering::default(),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn scheme(&self) -> Option<Scheme> {
+        self.numbering.scheme
+    }
+
+    pub fn numbers(&self) -> &[u64] {
+        &self.numbers
+    }
+
+    pub fn is_numbered(&self) -> bool {
+        self.epoch != UNRELEASED
+    }
+
+    pub fn is_prerelease(&self) -> bool {
+        self.suffix.is_prerelease()
+    }
+
+    /// Whether it calls itself a pre-release in words that leave no doubt, unlike `7.1.1-39`, `2.0-jre` and `3.5a`.
+    pub fn spells_prerelease(&self) -> bool {
+        let words = pattern!(
+            r"(?i)[^a-z](dev|snapshot|nightly|alpha|beta|pre|preview|rc|(a|b|c|cr|ec|m)\.?[0-9])([^a-z]|$)"
+        );
+        self.is_prerelease() && words.is_match(&self.text)
+    }
+
+    /// Whether the two have the same numbers, as a release and its pre-releases do. Trailing zeros do not count.
+    pub fn has_numbers_of(&self, other: &Self) -> bool {
+        self.compare_numbers(other).is_eq()
+    }
+
+    pub fn series(&self) -> Series {
+        let minor = match self.numbering.streams {
+            StreamNumbers::One => 0,
+            StreamNumbers::Two => self.number(1),
+        };
+        Series {
+            epoch: self.epoch,
+            major: self.number(0),
+            minor,
+        }
+    }
+
+    /// The name of the stream, as written: "4.17" for 4.17.0-rc.4.
+    pub fn stream(&self) -> &str {
+        let has_epoch = self.text.contains(['!', ':']);
+        let count =
+            self.numbers.len().min(self.numbering.streams as usize) + usize::from(has_epoch);
+        let mut ends = self.text.match_indices(|c: char| !c.is_ascii_digit());
+        &self.text[..ends.nth(count - 1).map_or(self.text.len(), |(at, _)| at)]
+    }
+
+    /// Whether this is a later release of its stream, such as 4.17.3, and so was cut from a branch.
+    pub fn is_patch(&self) -> bool {
+        let mut later_numbers = self.numbers.iter().skip(self.numbering.streams as usize);
+        self.suffix.stage == Stage::Post || later_numbers.any(|&number| number > 0)
+    }
+
+    /// The order of precedence, in which 1.2 and 1.2.0 are level, except to packagers.
+    pub fn precedence(&self, other: &Self) -> Ordering {
+        match (self.numbering.scheme, other.numbering.scheme) {
+            (Some(Scheme::Debian), Some(Scheme::Debian)) => self
+                .epoch
+                .cmp(&other.epoch)
+                .then_with(|| packaged::debian(&self.text, &other.text)),
+            (Some(Scheme::Rpm), Some(Scheme::Rpm)) => self
+                .epoch
+                .cmp(&other.epoch)
+                .then_with(|| packaged::rpm(&self.text, &other.text)),
+            _ => self
+                .compare_numbers(other)
+                .then_with(|| self.suffix.cmp(&other.suffix)),
+        }
+    }
+
+    fn compare_numbers(&self, other: &Self) -> Ordering {
+        let length = self.numbers.len().max(other.numbers.len());
+        let [ours, theirs] = [self, other].map(|version| (0..length).map(|at| version.number(at)));
+        self.epoch.cmp(&other.epoch).then_with(|| ours.cmp(theirs))
+    }
+
+    fn number(&self, at: usize) -> u64 {
+        self.numbers.get(at).copied().unwrap_or(0)
+    }
+}
+
+impl Ord for Version {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.precedence(other)
+            .then(self.numbers.len().cmp(&other.numbers.len()))
+    }
+}
+
+impl PartialOrd for Version {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Version {}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn version(text: &str) -> Version {
+        Version::parse(text).unwrap_or_else(|| panic!("{text} is a version"))
+    }
+
+    #[test]
+    fn orders_every_scheme() {
+        let ascending = "0.1 1.1.1 1.1.1a 1.1.1b 1.2.3+r1 1.2.3+r2 1.2.3+r10 1.17.0-rc5 1.17.0-rc10 2.3.0 2.3.0.1 \
+            4.0.0.pre.alpha1 4.0.0 4.1.2 4.1.10 4.17.0-0.nightly-2024 4.17.0-ec.3 4.17.0-rc.4 4.17.0-rc.10 4.17.0 \
+            21.4.dev1 21.4a1 21.4b0 21.4rc1 21.4 21.4.post1 2021.01.07 2021.01.07-1 2021-02-01";
+        let versions: Vec<_> = ascending
+            .split_whitespace()
+            .map(version)
+            .chain([Version::unreleased()])
+            .collect();
+        for pair in versions.windows(2) {
+            assert!(pair[0] < pair[1], "{} < {}", pair[0], pair[1]);
+        }
+        assert_eq!(version("V1.0.0-RC1"), version("1.0.0-rc.1"));
+    }
+
+    #[track_caller]
+    fn assert_ascending(texts: &str, scheme: Option<Scheme>) {
+        let numbering = Numbering {
+            scheme,
+            ..Numbering::default()
+        };
+        let versions: Vec<_> = texts
+            .split_whitespace()
+            .map(|text| version(text).read_in(numbering))
+            .collect();
+        for (at, earlier) in versions.iter().enumerate() {
+            for later in &versions[at + 1..] {
+                assert!(earlier < later, "{earlier} < {later}");
+            }
+        }
+    }
+
+    #[test]
+    fn orders_the_vectors_of_packaging() {
+        let vectors = include_str!("../../../tests/fixtures/versions/pep440.txt");
+        let (_credit, ascending) = vectors.split_once("\n\n").unwrap();
+        assert_ascending(ascending, None);
+        assert_ascending(ascending, Some(Scheme::Pep440));
+    }
+
+    #[test]
+    fn orders_as_dpkg_does() {
+        let vectors = include_str!("../../../tests/fixtures/versions/debian.txt");
+        let (_method, ascending) = vectors.split_once("\n\n").unwrap();
+        assert_ascending(ascending, Some(Scheme::Debian));
+    }
+
+    #[test]
+    fn a_scheme_settles_what_projects_disagree_on() {
+        assert_ascending(
+            "1.0~rc1-1 1.0-1.el8 1.0-1.el8_4 1.0-2 1.0-10 1.0^git1-1 1.0.1-1 1:0.1-1",
+            Some(Scheme::Rpm),
+        );
+        assert_ascending("3.5-rc 3.5 3.5a 3.5b 3.6", Some(Scheme::Letters));
+        assert_ascending("1.0.0-1 1.0.0-hotfix 1.0.0", Some(Scheme::Semver));
+        assert_ascending("1.0.0a 1.0.0 1.0.0-1 1.0.0-10", Some(Scheme::Pep440));
+        assert_ascending(
+            "1.0.2 1.0.2w 1.0.2x 1.0.2z 1.0.2za 2.47.0 2.47.0.windows.1 2.47.0.windows.2 \
+            5.0.3.BUILD-SNAPSHOT 5.0.3.RC1 5.0.3.RELEASE 7.0.1.next 7.0.1 9.4.53.v20231009 9.4.54.v20240208",
+            None,
+        );
+    }
+
+    #[test]
+    fn names_the_stream() {
+        for (text, stream) in [
+            ("4.17.0-rc.4", "4.17"),
+            ("21.4b0", "21.4"),
+            ("v7-rc1", "7"),
+            ("2021.01.07", "2021.01"),
+        ] {
+            assert_eq!(version(text).stream(), stream);
+        }
+    }
+
+    #[test]
+    fn refuses_look_alikes() {
+        for text in [
+            "",
+            "v",
+            "3.x",
+            "1.36.X",
+            "1.5x",
+            "2.0GB",
+            "1.2.md",
+            "1..2",
+            "1.2/3",
+            "18446744073709551616.1",
+            "1.2.3.tar.gz",
+            "1.2.3.sha256",
+            "1.2.3.x",
+        ] {
+            assert_eq!(Version::parse(text), None, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::model::testing::seeded())]
+
+        #[test]
+        fn order_is_total(texts in prop::array::uniform3(r"[0-2](\.[0-2]){0,3}(-(rc|ec|post|x)\.?[0-2]?[0-9])?(\+r[12])?")) {
+            let [a, b, c] = texts.map(|text| version(&text));
+            prop_assert_eq!(a.cmp(&b), b.cmp(&a).reverse());
+            prop_assert!(!(a <= b && b <= c) || a <= c);
+            prop_assert!(a > b || a.series() <= b.series());
+        }
+
+        #[test]
+        fn any_text_is_read_or_refused(text in "[0-9vV.+~a-cé-]{0,12}") {
+            if let Some(read) = Version::parse(&text) {
+                prop_assert!(text.ends_with(read.as_str()) && read.as_str().starts_with(read.stream()));
+            }
+        }
+    }
+}

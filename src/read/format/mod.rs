@@ -1,0 +1,70 @@
+//! The syntaxes that notes are written in. Each builds a [`Document`], and knows nothing of changes or categories.
+//!
+//! A new syntax is one module here and a line in `names`.
+
+mod asciidoc;
+mod builder;
+mod document;
+mod draft_marks;
+pub mod export;
+pub mod lines;
+pub mod markdown;
+mod names;
+pub mod plain;
+pub mod raw_html;
+mod recognise;
+mod rst;
+
+use std::borrow::Cow;
+
+pub use self::builder::Builder;
+pub use self::document::{Alert, Alignment, Document, Kind, Node};
+pub use self::draft_marks::{DraftMark, has_draft_mark, marks_a_draft};
+use self::names::{Format, format_of};
+pub use self::names::{
+    is_changelog, is_json, is_markup, is_named_as_notes, is_note, is_note_by_name, stem,
+};
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::model::notes::Section;
+
+pub const DEEPEST_HEADING: u8 = 6;
+
+pub struct Syntax {
+    /// What `check --verbose` prints.
+    pub name: &'static str,
+    /// Mends what was plainly meant as this syntax. It keeps every line's number, as do the next.
+    pub mend: fn(&str) -> Cow<'_, str>,
+    /// Ways to find the headings in a text that has none for its releases, likeliest first.
+    pub guess_headings: &'static [fn(&str) -> String],
+    pub parse: fn(&str) -> Result<Document<'_>>,
+    /// The lines that are not in a sample of code, with their numbers.
+    pub lines_outside_code: fn(&str) -> Vec<(usize, &str)>,
+    /// The diagnostics of slips that hide text or a release, given the sections that were found.
+    pub slips: fn(&Document, &[Section]) -> Vec<Diagnostic>,
+}
+
+impl Syntax {
+    /// One whose parser does all that is needed.
+    const fn new(name: &'static str, parse: fn(&str) -> Result<Document<'_>>) -> Self {
+        Self {
+            name,
+            mend: |text| text.into(),
+            guess_headings: &[],
+            parse,
+            lines_outside_code: |text| markdown::lines_outside_code(text).collect(),
+            slips: |document, _| document.slips.clone(),
+        }
+    }
+}
+
+/// Whether a file's name leaves its syntax open. One that settings name as notes may have any name.
+pub fn is_unmarked_text(name: &str) -> bool {
+    matches!(format_of(name), Some(Format::Text) | None)
+}
+
+pub fn syntax_of(name: &str, text: &str) -> &'static Syntax {
+    match format_of(name) {
+        Some(Format::Marked(syntax)) => syntax,
+        Some(Format::Text | Format::Json) | None => recognise::syntax_in(text),
+    }
+}

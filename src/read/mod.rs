@@ -1,0 +1,178 @@
+//! Reads files into notes, by their formats and by the conventions that changelogs share.
+//!
+//! - **In:** the text of one file, and the few settings that reading depends on.
+//! - **Out:** one [`Note`].
+//! - **Invariant:** a note depends on no other file, so the preview reads only the files that changed. Only `source`
+//!   touches the disk.
+
+mod action;
+mod advisory;
+mod aside;
+mod body;
+mod bundled;
+mod damage;
+mod dialect;
+mod draft_rows;
+mod drafts;
+mod entry;
+pub mod format;
+mod front_matter;
+mod history;
+mod limits;
+pub mod markup;
+mod metadata;
+mod passages;
+mod records;
+mod releases;
+mod repeats;
+pub mod source;
+#[cfg(test)]
+mod tests;
+mod topic;
+
+pub use self::damage::lfs_pointer;
+pub use self::metadata::Metadata;
+pub use self::repeats::Repeats;
+#[cfg(test)]
+pub use self::tests::{read_history, read_text};
+use serde::{Deserialize, Deserializer};
+
+use self::format::Node;
+use self::markup::Markup;
+use crate::model::config::{ProjectConfig, Tracker};
+use crate::model::diagnostic::Result;
+use crate::model::notes::Note;
+use crate::model::reference::Repository;
+use crate::model::release_name::Tag;
+use crate::model::text::one_line;
+
+/// The settings of a project that reading depends on. A change of any other has no note read again.
+#[derive(Debug, Default)]
+pub struct Settings {
+    trackers: Vec<Tracker>,
+    repository: Option<Repository>,
+    changes_from_git: Option<bool>,
+    is_tracker_public: bool,
+}
+
+impl Settings {
+    pub fn of(config: &ProjectConfig) -> Self {
+        Self {
+            trackers: config.trackers.clone(),
+            repository: config.repository.clone(),
+            changes_from_git: config.changes_from_git,
+            is_tracker_public: config.public_tracker == Some(true),
+        }
+    }
+}
+
+/// A file, and what its surroundings say about it.
+pub struct Input<'a> {
+    /// Its path inside its project's folder.
+    pub name: &'a str,
+    pub text: &'a str,
+    pub metadata: &'a Metadata,
+    pub settings: &'a Settings,
+    pub repeats: &'a Repeats,
+    /// The releases that are drafts, whose rows in the file's tables are left out.
+    pub drafts: &'a [Tag],
+}
+
+impl<'a> Input<'a> {
+    fn markup(&self) -> Markup<'a> {
+        Markup {
+            trackers: &self.settings.trackers,
+            forge: None,
+            keeps_lines: false,
+        }
+    }
+}
+
+/// Reads a file of release notes, or of data about them.
+pub fn note(input: &Input) -> Note {
+    records::read(input).unwrap_or_else(|| read_or_fail(input, read_note))
+}
+
+/// Reads the file that `import git` wrote.
+pub fn history(input: &Input) -> Note {
+    history::read(input).unwrap_or_else(Note::failed)
+}
+
+/// Reads an `_index.md`.
+pub fn introduction(input: &Input) -> Note {
+    read_or_fail(input, read_introduction)
+}
+
+fn read_or_fail(input: &Input, read: fn(&Input) -> Result<Note>) -> Note {
+    with_front_matter(input, read).unwrap_or_else(Note::failed)
+}
+
+/// Gives `read` the text without its front matter, and the front matter under the sidecar.
+fn with_front_matter(input: &Input, read: fn(&Input) -> Result<Note>) -> Result<Note> {
+    if let Some(error) = lfs_pointer(input.text) {
+        return Err(error);
+    }
+    limits::refuse_too_many_elements(input.text)?;
+    let (front_matter, text) = front_matter::split(input.text)?;
+    let metadata = input.metadata.clone().or(front_matter);
+    if !format::is_json(input.name) {
+        format::lines::refuse_long_lines(input.text)?;
+    }
+    let mut note = read(&Input {
+        text: &text,
+        metadata: &metadata,
+        ..*input
+    })?;
+    note.is_draft = metadata.draft.unwrap_or(note.is_draft);
+    if !format::is_json(input.name) {
+        drafts::refuse_unread_marks(input, &metadata, &note)?;
+    }
+    note.diagnostics
+        .extend(damage::conflict_marker(input.name, input.text));
+    Ok(note)
+}
+
+fn read_note(input: &Input) -> Result<Note> {
+    let dialect = dialect::choose(input);
+    let mut note = (dialect.read)(input)?;
+    limits::refuse_too_many_changes(&note)?;
+    if note.dialect.is_empty() {
+        note.dialect = dialect.name;
+    }
+    note.states_version = input.metadata.version.is_some();
+    input.metadata.apply(&mut note);
+    Ok(note)
+}
+
+fn read_introduction(input: &Input) -> Result<Note> {
+    let syntax = format::syntax_of(input.name, input.text);
+    let text = (syntax.mend)(input.text);
+    let document = draft_rows::leave_out((syntax.parse)(&text)?, input.drafts)?;
+    let mut blocks = document.blocks();
+    let stated = input.metadata.title.clone();
+    let heading = blocks
+        .first()
+        .filter(|block| block.heading_level() == Some(1))
+        .map(Node::plain);
+    if heading.is_some() && (stated.is_none() || stated == heading) {
+        blocks.remove(0);
+    }
+    let mut note = Note {
+        dialect: "introduction",
+        introduction: Some(body::prose_only(&blocks, input.markup())),
+        bundled_by_release: bundled::by_release(&blocks),
+        is_index: true,
+        title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
+        diagnostics: (syntax.slips)(&document, &[]),
+        ..Note::default()
+    };
+    drafts::apply_marks(&document, &text, &mut note);
+    Ok(note)
+}
+
+/// Tells a field of JSON that is `null` from one that is absent. It goes with `#[serde(default)]`.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    field: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}

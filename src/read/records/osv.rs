@@ -1,0 +1,288 @@
+//! Advisories in the OSV schema: one record, a list, or the answer to a query of osv.dev.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Reader, objects, wording};
+use crate::model::date;
+use crate::model::diagnostic::Result;
+use crate::model::mentions::reference_in;
+use crate::model::notes::{Advisory, AffectedPackage, Event, EventKind, Records, Severity};
+use crate::model::reference::{Reference, Repository, is_web_address};
+use crate::model::text::{one_line, pattern};
+
+pub const READER: Reader = Reader {
+    name: "osv",
+    claims: |text| {
+        let has_id = pattern!(r#""id"\s*:\s*"[A-Za-z]\w*-[^"]*[0-9a-z]""#).is_match(text);
+        let has_own_field = pattern!(r#""(modified|schema_version|aliases|withdrawn)"\s*:"#);
+        let has_events = pattern!(r#""events"\s*:"#).is_match(text);
+        let has_affected = pattern!(r#""affected"\s*:"#).is_match(text);
+        let is_export = pattern!(r#""(fields|title)"\s*:"#).is_match(text);
+        (has_affected && has_events)
+            || (has_id && !is_export && (has_affected || has_own_field.is_match(text)))
+    },
+    read,
+};
+
+/// Each release is held against every event.
+const MAX_EVENTS: usize = 1000;
+
+#[derive(Deserialize)]
+struct Answer {
+    vulns: Vec<Record>,
+}
+
+#[derive(Deserialize)]
+struct Record {
+    id: Id,
+    aliases: Option<Vec<Id>>,
+    related: Option<Vec<Id>>,
+    upstream: Option<Vec<Id>>,
+    summary: Option<String>,
+    details: Option<String>,
+    published: Option<String>,
+    withdrawn: Option<String>,
+    severity: Option<Vec<Score>>,
+    affected: Option<Vec<Affected>>,
+    references: Option<Vec<Page>>,
+    #[serde(default)]
+    database_specific: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct Id(Reference);
+
+#[derive(Deserialize)]
+struct Score {
+    score: String,
+}
+
+#[derive(Deserialize)]
+struct Page {
+    r#type: Option<String>,
+    url: String,
+}
+
+#[derive(Deserialize)]
+struct Affected {
+    package: Option<Package>,
+    severity: Option<Vec<Score>>,
+    ranges: Option<Vec<Range>>,
+    versions: Option<Vec<String>>,
+    #[serde(default)]
+    ecosystem_specific: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Package {
+    name: String,
+    ecosystem: String,
+}
+
+#[derive(Deserialize)]
+struct Range {
+    r#type: RangeKind,
+    repo: Option<String>,
+    events: Events,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "UPPERCASE")]
+enum RangeKind {
+    Semver,
+    Ecosystem,
+    Git,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<WrittenEvent>")]
+struct Events(Vec<Event>);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenEvent {
+    introduced: Option<String>,
+    fixed: Option<String>,
+    last_affected: Option<String>,
+    limit: Option<String>,
+}
+
+fn read(text: &str) -> Result<Records> {
+    let what = "advisory in the OSV schema";
+    let records: Vec<Record> = if pattern!(r#""vulns"\s*:"#).is_match(text) {
+        let answers = objects::<Answer>(text, what)?.into_iter();
+        answers.flat_map(|answer| answer.vulns).collect()
+    } else {
+        objects(text, what)?
+    };
+    Ok(Records {
+        advisories: records.into_iter().map(Record::advisory).collect(),
+        ..Records::default()
+    })
+}
+
+impl TryFrom<String> for Id {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> std::result::Result<Self, Self::Error> {
+        match reference_in(&text) {
+            Some(known) if known.is_advisory() => Ok(Self(known)),
+            _ if pattern!(r"^[A-Za-z0-9][A-Za-z0-9_:.+/~ -]{0,199}$").is_match(&text) => {
+                Ok(Self(Reference::Advisory(text.into())))
+            }
+            _ => Err("expected an id such as CVE-2025-1234"),
+        }
+    }
+}
+
+impl TryFrom<Vec<WrittenEvent>> for Events {
+    type Error = String;
+
+    fn try_from(written: Vec<WrittenEvent>) -> std::result::Result<Self, String> {
+        if written.len() > MAX_EVENTS {
+            return Err(format!("a range passes the limit of {MAX_EVENTS} events"));
+        }
+        let mut events = Vec::new();
+        for event in written {
+            let fields = [
+                (EventKind::Introduced, event.introduced),
+                (EventKind::Fixed, event.fixed),
+                (EventKind::LastAffected, event.last_affected),
+                (EventKind::Limit, event.limit),
+            ];
+            let mut set = fields.into_iter().filter_map(|(kind, version)| {
+                Some(Event {
+                    kind,
+                    version: version?,
+                })
+            });
+            match (set.next(), set.next()) {
+                (Some(only), None) => events.push(only),
+                _ => {
+                    return Err(
+                        "each event must have one of introduced, fixed, last_affected and limit"
+                            .into(),
+                    );
+                }
+            }
+        }
+        if events
+            .iter()
+            .any(|event| event.kind == EventKind::Introduced)
+        {
+            Ok(Self(events))
+        } else {
+            Err("a range must have an event `introduced`".into())
+        }
+    }
+}
+
+impl Record {
+    fn advisory(self) -> Advisory {
+        let ids = |ids: Option<Vec<Id>>| ids.into_iter().flatten().map(|id| id.0);
+        let mut lines = self.details.as_deref().unwrap_or_default().lines();
+        Advisory {
+            severity: self.severity(),
+            url: self.page(),
+            opening: lines
+                .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+                .and_then(wording),
+            id: self.id.0,
+            aliases: ids(self.aliases).collect(),
+            related: ids(self.related).chain(ids(self.upstream)).collect(),
+            summary: self.summary.as_deref().and_then(wording),
+            // Go's database writes the year 1 where it has no date.
+            published: self.published.as_deref().and_then(date::exact),
+            is_withdrawn: self.withdrawn.is_some(),
+            affected: self
+                .affected
+                .into_iter()
+                .flatten()
+                .map(Affected::package)
+                .collect(),
+        }
+    }
+
+    /// The gravest that its scores give, or else the word that its database gives.
+    fn severity(&self) -> Option<Severity> {
+        let of_packages = self.affected.iter().flatten().flat_map(|it| &it.severity);
+        let scores = self.severity.iter().chain(of_packages).flatten();
+        let by_scores = scores.filter_map(|it| severity(&it.score)).max();
+        by_scores.or_else(|| severity(self.database_specific["severity"].as_str()?))
+    }
+
+    fn page(&self) -> Option<String> {
+        let mut pages = self.references.iter().flatten();
+        let page =
+            pages.find(|it| it.r#type.as_deref() == Some("ADVISORY") && is_web_address(&it.url))?;
+        Some(one_line(&page.url).into_owned())
+    }
+}
+
+/// That of a CVSS vector, or of a word.
+fn severity(score: &str) -> Option<Severity> {
+    let word = match score.parse::<cvss::Cvss>() {
+        Ok(vector) => vector.severity().as_str(),
+        Err(_) => score,
+    };
+    match word.to_ascii_lowercase().as_str() {
+        "low" | "negligible" => Some(Severity::Low),
+        "medium" | "moderate" => Some(Severity::Medium),
+        "high" | "important" => Some(Severity::High),
+        "critical" => Some(Severity::Critical),
+        _ => None,
+    }
+}
+
+impl Affected {
+    fn package(self) -> AffectedPackage {
+        let in_versions = |ranges: Vec<Range>| {
+            let ranges = ranges
+                .into_iter()
+                .filter(|range| range.r#type != RangeKind::Git);
+            ranges.map(|range| range.events.0).collect()
+        };
+        let (package, ranges) = (
+            self.package.unwrap_or_default(),
+            self.ranges.unwrap_or_default(),
+        );
+        let custom_ranges = Vec::deserialize(&self.ecosystem_specific["custom_ranges"]);
+        AffectedPackage {
+            name: one_line(&package.name).into_owned(),
+            ecosystem: package.ecosystem,
+            repository: ranges
+                .iter()
+                .find_map(|range| Repository::parse(range.repo.as_deref()?)),
+            ranges: in_versions(ranges),
+            custom_ranges: in_versions(custom_ranges.unwrap_or_default()),
+            versions: self.versions.unwrap_or_default(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn severities() {
+        for (score, expected) in [
+            (
+                "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H",
+                Some(Severity::Critical),
+            ),
+            (
+                "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:N/VA:N/SC:N/SI:N/SA:N",
+                Some(Severity::High),
+            ),
+            ("AV:L/AC:M/Au:N/C:N/I:P/A:N", Some(Severity::Low)),
+            ("MODERATE", Some(Severity::Medium)),
+            ("CVSS:9", None),
+        ] {
+            assert_eq!(severity(score), expected, "{score}");
+        }
+    }
+}

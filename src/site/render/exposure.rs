@@ -1,0 +1,110 @@
+//! The advisories that a release is open to, for its page and for the compare page.
+
+use std::borrow::Cow;
+
+use serde_tuple::Serialize_tuple;
+use tera::Value;
+
+use super::data::{PackedTimeline, to_json};
+use super::{View, list};
+use crate::answer::{self, Exposure, Timeline, Trail};
+use crate::link::{ProjectId, ReleaseId};
+
+/// A release's page lists this many of those that affect it, and counts the rest.
+const MAX_AFFECTING: usize = 200;
+/// An old release lacks every later fix, so far fewer of those are listed.
+const MAX_LACKING: usize = 10;
+
+/// An advisory as `advisories.js` unpacks it.
+#[derive(Serialize_tuple)]
+struct PackedTrail<'a> {
+    label: &'a str,
+    url: &'a str,
+    title: Cow<'a, str>,
+    /// The number of each exposure, with the way that it came.
+    exposures: PackedTimeline<'a, (u8, Option<String>)>,
+}
+
+impl<'a> View<'a> {
+    fn trails(&self, project: ProjectId) -> &'a [Trail] {
+        self.shared.trails[project].get_or_init(|| answer::trails(self.archive, project))
+    }
+
+    /// `None` where no advisory bears on the project.
+    pub(super) fn exposure(&self, release: ReleaseId) -> Option<Value> {
+        let trails = self.trails(self.archive[release].project);
+        if trails.is_empty() {
+            return None;
+        }
+        let (mut affecting, mut lacking, mut unknown_count) = (Vec::new(), Vec::new(), 0_usize);
+        for trail in trails {
+            match trail.at(self.archive, release) {
+                Exposure::Affected => affecting.push(trail),
+                Exposure::Lacking => lacking.push(trail),
+                Exposure::Unknown | Exposure::Untraced => unknown_count += 1,
+                Exposure::BeforeFlaw | Exposure::Likely | Exposure::Fixed => {}
+            }
+        }
+        let rows = |trails: &[&Trail], limit| {
+            list(
+                trails
+                    .iter()
+                    .take(limit)
+                    .map(|trail| self.open_advisory(trail, release)),
+            )
+        };
+        Some(map! {
+            affecting: rows(&affecting, MAX_AFFECTING),
+            affecting_count: affecting.len(),
+            lacking: rows(&lacking, MAX_LACKING),
+            lacking_count: lacking.len(),
+            unknown_count,
+        })
+    }
+
+    fn open_advisory(&self, trail: &Trail, release: ReleaseId) -> Value {
+        let archive = self.archive;
+        let (_, route) = trail.timeline.at(archive, release);
+        let remedy = trail.remedy(archive, release).map(|remedy| {
+            map! {
+                version: remedy.version.as_str(),
+                path: remedy.release.map(|id| self.addresses.release(id)),
+                likely: remedy.is_only_likely,
+            }
+        });
+        map! {
+            issue: self.issue_link(trail.issue),
+            title: answer::issue_title(archive, trail.issue),
+            upstream: route.last().map(|&part| self.project_link(archive[part].project)),
+            fixed_in: remedy,
+        }
+    }
+
+    pub fn advisory_data(&self, project: ProjectId) -> Vec<u8> {
+        let archive = self.archive;
+        let trails = self
+            .trails(project)
+            .iter()
+            .filter(|it| it.is_beyond_the_notes);
+        let packed = trails.map(|trail| {
+            let timeline = Timeline {
+                outset: &trail.timeline.outset,
+                turns: trail
+                    .timeline
+                    .turns
+                    .iter()
+                    .map(|(release, answer)| (*release, answer))
+                    .collect(),
+            };
+            PackedTrail {
+                label: &archive[trail.issue].label,
+                url: self.addresses.issue(trail.issue),
+                title: answer::issue_title(archive, trail.issue).unwrap_or_default(),
+                exposures: self.packed_timeline(timeline, |(exposure, route)| {
+                    (*exposure as u8, answer::through(archive, route))
+                }),
+            }
+        });
+        to_json(&packed.collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,74 @@
+//! The home page.
+
+use tera::Value;
+
+use super::project::RECENT_RELEASES;
+use super::{Content, View, list};
+use crate::answer;
+use crate::link::ProjectId;
+
+/// On a home page that several projects share.
+const RELEASES_PER_CARD: usize = 6;
+
+impl View<'_> {
+    pub fn home(&self) -> Content {
+        let catalog = &self.archive.catalog;
+        let cards: Vec<_> = catalog
+            .projects
+            .ids()
+            .map(|id| (id, self.project_card(id)))
+            .collect();
+        let folders =
+            cards.chunk_by(|a, b| catalog.projects[a.0].folder == catalog.projects[b.0].folder);
+        let variables = map! {
+            introduction: self.introduction(catalog.introduction.as_slice()),
+            groups: list(folders.map(|cards| self.group(cards))),
+            projects: list(cards.iter().map(|(_, card)| card.clone())),
+            recent: self.recent(catalog.releases.ids()),
+            release_count: catalog.releases.len(),
+            change_count: self.archive.changes.all.len(),
+            issue_count: self.archive.issues.all.len(),
+        };
+        Content::new("home.html", variables)
+    }
+
+    /// The projects of one folder: its own, if it has one, and its packages.
+    fn group(&self, cards: &[(ProjectId, Value)]) -> Value {
+        let first = &self.archive[cards[0].0];
+        let (own, packages) = cards.split_at(first.package.is_none().into());
+        let unnamed = if first.folder == crate::read::source::MAIN {
+            "Packages"
+        } else {
+            &first.folder
+        };
+        map! {
+            title: first.config.title.as_deref().unwrap_or(unnamed),
+            own: own.first().map(|(_, card)| card.clone()),
+            packages: list(packages.iter().map(|(_, card)| card.clone())),
+        }
+    }
+
+    fn project_card(&self, id: ProjectId) -> Value {
+        let archive = self.archive;
+        let project = &archive[id];
+        let shown = if archive.catalog.projects.len() == 1 {
+            RECENT_RELEASES
+        } else {
+            RELEASES_PER_CARD
+        };
+        let streams = project.streams.iter().rev();
+        let latest = streams.filter_map(|&stream| self.latest_link(&archive[stream].releases));
+        let newest = project.releases.iter().rev().copied();
+        map! {
+            project: self.project_link(id),
+            package: project.package.as_deref(),
+            summary: project.config.summary.as_deref(),
+            release_count: project.releases.len(),
+            stream_count: project.streams.len(),
+            is_one_line: answer::is_one_line(archive, id),
+            latest_release: self.latest_link(&project.releases),
+            latest: list(latest.take(shown)),
+            newest: self.release_links(newest.filter(|&it| archive[it].is_shipped()).take(shown)),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A piece of HTML in the making, which reaches a template as a value that needs no escaping.
+
+use tera::Value;
+
+use crate::model::text::escape_html;
+
+/// Most pieces fit, so that their buffer never grows.
+const USUAL_BYTES: usize = 1000;
+
+pub struct Html<'a> {
+    root: &'a str,
+    out: String,
+}
+
+impl<'a> Html<'a> {
+    /// For a page from which `root` leads to the site's root.
+    pub fn new(root: &'a str) -> Self {
+        Self {
+            root,
+            out: String::with_capacity(USUAL_BYTES),
+        }
+    }
+
+    pub fn markup(&mut self, markup: &str) -> &mut Self {
+        self.out.push_str(markup);
+        self
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        escape_html(&mut self.out, text);
+        self
+    }
+
+    /// A quoted address of the site. Paths are made of slugs, which have nothing to escape.
+    pub fn path(&mut self, path: &str) -> &mut Self {
+        self.out.extend(["\"", self.root, path, "\""]);
+        self
+    }
+
+    /// A quoted address elsewhere.
+    pub fn url(&mut self, url: &str) -> &mut Self {
+        self.markup("\"").text(url).markup("\"")
+    }
+
+    /// Begins a link into the site, and leaves its opening tag for the caller to close.
+    pub fn open_link(&mut self, path: &str) -> &mut Self {
+        self.markup("<a href=").path(path)
+    }
+
+    pub fn link(&mut self, path: &str, label: &str) -> &mut Self {
+        self.open_link(path).markup(">").text(label).markup("</a>")
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.out
+    }
+
+    pub fn value(&self) -> Value {
+        Value::safe_string(&self.out)
+    }
+}

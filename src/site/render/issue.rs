@@ -1,0 +1,220 @@
+//! The page of an issue, which opens with where it is fixed.
+
+use tera::Value;
+
+use super::change::ComponentTags;
+use super::html::Html;
+use super::{Content, View, list};
+use crate::answer::{self, Basis, FirstRelease, Fix};
+use crate::link::{ChangeId, EvidenceKind, Id, IssueId};
+use crate::model::notes::Severity;
+use crate::site::urls::IssueKey;
+
+/// The keys that a row shows of the change that a stream has.
+const MAX_KEYS: usize = 3;
+/// How many single versions are named beside the affected ranges.
+const MAX_LISTED: usize = 50;
+/// All changes that name the issue are shown, with their streams. Of other changes and streams, only this many.
+const MAX_OTHERS: usize = 40;
+/// From this many streams in a row that have it from their start, only the first and the last are named.
+const MIN_RUN: usize = 3;
+/// Up to this many streams that have it through an upstream are each named, with the version that they ship.
+const MAX_ROUTES: usize = 10;
+
+impl View<'_> {
+    /// One issue, or those that share a page.
+    pub fn issues(&self, keys: &[IssueKey]) -> Content {
+        let variables = map! {
+            issues: list(keys.iter().map(|&key| self.issue(key))),
+            grouped: self.config.group_issues,
+        };
+        let content = Content::new("issue.html", variables);
+        let &[IssueKey { issue: id, .. }] = keys else {
+            return content.titled("Issues");
+        };
+        let label = &self.archive[id].label;
+        let description = answer::issue_title(self.archive, id)
+            .unwrap_or_else(|| format!("The releases that name {label}.").into());
+        content.titled(label.as_str()).described(description)
+    }
+
+    fn issue(&self, key: IssueKey) -> Value {
+        let (archive, id) = (self.archive, key.issue);
+        let issue = &archive[id];
+        let fixes = answer::fixes(archive, id);
+        let firsts = answer::first_releases_of_issue(archive, id);
+        let of_projects = answer::projects_of_issue(archive, id)
+            .into_iter()
+            .filter_map(|project| {
+                self.answer_for_project(id, &Fix::of_issue(archive, id, project), &firsts, &fixes)
+            });
+        let related = issue.flaw.iter().flat_map(|flaw| &flaw.related).map(|reference| {
+            map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.addresses.issue(id)) }
+        });
+        let report = issue.report.as_ref();
+        let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
+        changes.sort_unstable_by(|a, b| b.cmp(a));
+        changes.dedup();
+        let more_change_count = self.limit_others(&mut changes, |&change| self.names(change, id));
+        map! {
+            label: &*issue.label,
+            anchor: self.addresses.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
+            url: issue.url.as_deref(),
+            title: answer::issue_title(archive, id),
+            advisory: issue.reference.is_advisory(),
+            aliases: list(issue.aliases().iter().map(ToString::to_string)),
+            related: list(related),
+            severity: issue.severity().map(Severity::name),
+            withdrawn: issue.is_withdrawn(),
+            state: report.and_then(|it| it.state.as_deref()),
+            labels: list(report.iter().flat_map(|it| &it.labels).map(|it| it.as_str())),
+            projects: list(of_projects),
+            changes: list(changes.into_iter().map(|id| self.change(id, ComponentTags::Shown))),
+            more_change_count,
+            mentions: self.release_links(issue.mentions.iter().copied()),
+        }
+    }
+
+    /// `None` where there is nothing to say of the project.
+    fn answer_for_project(
+        &self,
+        issue: IssueId,
+        fix: &Fix,
+        firsts: &[FirstRelease],
+        fixes: &[ChangeId],
+    ) -> Option<Value> {
+        let (archive, project) = (self.archive, fix.project);
+        let firsts = firsts
+            .iter()
+            .filter(|first| archive[first.stream].project == project);
+        let (likely, certain): (Vec<_>, Vec<_>) = firsts.partition(|first| first.is_only_likely());
+        if certain.is_empty() && likely.is_empty() && !fix.is_beyond_the_notes() {
+            return None;
+        }
+        let (inheriting, mut own): (Vec<_>, Vec<_>) = certain
+            .into_iter()
+            .partition(|first| first.is_only_inherited(archive));
+        own.reverse();
+        let more_row_count = self.limit_others(
+            &mut own,
+            |first| matches!(first.basis, Basis::Listed(change, _) if self.names(change, issue)),
+        );
+        let is_own_original =
+            |&fix: &ChangeId| archive[fix].project == project && archive.backports.is_original(fix);
+        let affected = fix
+            .ranges
+            .iter()
+            .flat_map(|it| it.affected.iter().chain(it.listed.iter().take(MAX_LISTED)));
+        Some(map! {
+            project: self.project_link(project),
+            rows: list(own.iter().map(|first| self.stream_row(first))),
+            more_row_count,
+            heirs: self.versions_in_a_row(&inheriting),
+            fix_count: fixes.iter().copied().filter(is_own_original).count(),
+            likely_heirs: self.versions_in_a_row(&likely),
+            affected_versions: list(affected.map(ToString::to_string)),
+            more_affected_count: fix.ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
+            fixed_versions: list(fix.ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
+            verdicts: self.verdicts(fix),
+        })
+    }
+
+    /// Keeps each item that `is_own` and the first few others, and says how many it removed.
+    fn limit_others<T>(&self, items: &mut Vec<T>, is_own: impl Fn(&T) -> bool) -> usize {
+        if items.len() <= MAX_OTHERS {
+            return 0;
+        }
+        let mut others: usize = 0;
+        items.retain(|item| {
+            if is_own(item) {
+                return true;
+            }
+            others += 1;
+            others <= MAX_OTHERS
+        });
+        others.saturating_sub(MAX_OTHERS)
+    }
+
+    fn names(&self, change: ChangeId, issue: IssueId) -> bool {
+        self.archive.issues.of_change(change).contains(&issue)
+    }
+
+    /// "1.2.0, 1.4.1 and the start of each later stream up to 1.9".
+    fn versions_in_a_row(&self, firsts: &[&FirstRelease]) -> Value {
+        let archive = self.archive;
+        let follows = |a: &&FirstRelease, b: &&FirstRelease| {
+            let mut releases = archive[b.stream].releases.iter();
+            a.stream.index() + 1 == b.stream.index()
+                && (firsts.len() > MAX_ROUTES || (a.via.is_empty() && b.via.is_empty()))
+                && releases.find(|&&id| archive[id].is_shipped()) == Some(&b.release)
+        };
+        let mut html = Html::new(self.root);
+        for run in firsts.chunk_by(follows) {
+            let named = if run.len() < MIN_RUN { run } else { &run[..1] };
+            for first in named {
+                if !html.as_str().is_empty() {
+                    html.markup(", ");
+                }
+                let version = archive[first.release].version.as_str();
+                html.link(self.addresses.release(first.release), version);
+                if let Some(through) = answer::through(archive, &first.via) {
+                    html.markup(" (").text(&through).markup(")");
+                }
+            }
+            if let Some(last) = run[named.len()..].last() {
+                html.markup(" and the start of each later stream up to ")
+                    .text(&archive[last.stream].name);
+            }
+        }
+        html.value()
+    }
+
+    fn stream_row(&self, first: &FirstRelease) -> Value {
+        let (change, evidence) = match first.basis {
+            Basis::Listed(change, evidence) => (Some(change), Some(evidence)),
+            _ => (None, None),
+        };
+        let original = change.and_then(|change| self.archive.backports.original(change));
+        // A yanked release may have the entry, while the row names the next one that shipped.
+        let anchor = match evidence {
+            Some(evidence) if evidence.release == first.release => {
+                self.addresses.anchor_of(evidence)
+            }
+            _ => None,
+        };
+        map! {
+            release: self.release_link(first.release),
+            anchor,
+            first_final: first.first_final.map(|release| self.release_link(release)),
+            basis: first.basis.name(),
+            caveat: first.caveat(self.archive),
+            via: list(first.via.iter().map(|&part| self.part_link(part))),
+            replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
+            declared: first.basis == Basis::Declared || evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
+            keys: change.map(|change| self.keys(change)),
+            backport: original.map(|original| original.reason.explanation()),
+            inferred: original.is_some_and(|original| original.reason.is_inferred()),
+        }
+    }
+
+    /// Links to the issues and the pull request of a change.
+    fn keys(&self, change: ChangeId) -> Value {
+        let mut html = Html::new(self.root);
+        for &issue in self.archive.issues.of_change(change).iter().take(MAX_KEYS) {
+            html.link(self.addresses.issue(issue), &self.archive[issue].label)
+                .markup(" ");
+        }
+        if let Some(item) = &self.archive[change].pull_request {
+            match item.pull_request_url() {
+                Some(url) => html
+                    .markup("<a href=")
+                    .url(&url)
+                    .markup(">")
+                    .text(&item.label())
+                    .markup("</a>"),
+                None => html.text(&item.label()),
+            };
+        }
+        html.value()
+    }
+}

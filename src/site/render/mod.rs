@@ -1,0 +1,252 @@
+//! Turns the archive into the values that templates see, and templates into pages.
+//!
+//! Each kind of page has a file here that builds its variables. `docs/themes.md` lists them, and users'
+//! templates read them, so to remove one is a breaking change.
+
+/// A map of template values.
+macro_rules! map {
+    ($($key:ident $(: $value:expr)?),* $(,)?) => {
+        $crate::site::render::map_of(vec![
+            $((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*
+        ])
+    };
+    (@value $key:ident) => { $key };
+    (@value $key:ident $value:expr) => { $value };
+}
+
+mod blocks;
+mod bundled;
+mod change;
+mod comparison;
+mod component;
+mod data;
+mod embed;
+mod exposure;
+mod feed;
+mod home;
+mod html;
+mod idle_files;
+mod issue;
+mod listing;
+mod portable;
+mod project;
+mod release;
+mod release_list;
+mod rich;
+mod security;
+mod theme;
+mod theme_files;
+mod timeline;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use tera::Value;
+
+use self::component::History;
+pub use self::feed::{Feed, sitemap, sitemap_index};
+pub use self::idle_files::idle_theme_files;
+pub use self::listing::{ISSUES_PER_PAGE, numbered};
+pub use self::project::RELEASES_PER_PAGE;
+pub use self::security::ADVISORIES_PER_PAGE;
+pub use self::theme::Theme;
+pub use self::theme_files::ThemeFiles;
+use crate::answer::Trail;
+use crate::link::{
+    Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
+};
+use crate::model::config::Config;
+use crate::model::notes::{Severity, SupportEnd};
+use crate::model::reference::Repository;
+use crate::site::urls::Addresses;
+
+/// A template, and the variables that it is rendered with.
+pub struct Content {
+    pub template: &'static str,
+    pub variables: Value,
+    /// `None` for the site's own.
+    pub title: Option<String>,
+    pub description: Option<String>,
+}
+
+impl Content {
+    pub fn new(template: &'static str, variables: Value) -> Self {
+        Self {
+            template,
+            variables,
+            title: None,
+            description: None,
+        }
+    }
+
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self {
+            title: Some(title.into()),
+            ..self
+        }
+    }
+
+    fn described(self, description: impl Into<String>) -> Self {
+        Self {
+            description: Some(description.into()),
+            ..self
+        }
+    }
+}
+
+/// Values that many pages show. Each is made once and then shared, which costs a reference count.
+pub struct Shared {
+    projects: Table<ProjectId, OnceLock<Value>>,
+    releases: Table<ReleaseId, OnceLock<Value>>,
+    components: Table<ComponentId, OnceLock<Value>>,
+    trails: Table<ProjectId, OnceLock<Vec<Trail>>>,
+    histories: Table<ComponentId, OnceLock<History>>,
+}
+
+impl Shared {
+    pub fn new(archive: &Archive) -> Self {
+        Self {
+            histories: Table::filled(OnceLock::new(), archive.components.all.len()),
+            projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
+            trails: archive
+                .catalog
+                .projects
+                .ids()
+                .map(|_| OnceLock::new())
+                .collect(),
+            releases: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
+            components: Table::filled(OnceLock::new(), archive.components.all.len()),
+        }
+    }
+
+    pub fn history(&self, archive: &Archive, id: ComponentId) -> &History {
+        self.histories[id].get_or_init(|| History::of(archive, id))
+    }
+}
+
+/// The archive as one page sees it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub archive: &'a Archive,
+    pub addresses: &'a Addresses,
+    pub config: &'a Config,
+    pub shared: &'a Shared,
+    /// The way from the page to the site's root, such as `../../`.
+    pub root: &'a str,
+}
+
+impl<'a> View<'a> {
+    /// The first entry of each change that a release lists, with its anchor on the release's page.
+    fn listed_with_anchors(
+        &self,
+        id: ReleaseId,
+    ) -> impl Iterator<Item = (&'a LinkedEntry, &'a str)> + use<'a> {
+        let anchors = self
+            .addresses
+            .entry_anchors(id)
+            .iter()
+            .map(|anchor| anchor.as_str());
+        let entries = self.archive.changes.entries(id).iter().zip(anchors);
+        entries.filter(|(linked, _)| !linked.is_repeat)
+    }
+
+    fn project_link(&self, id: ProjectId) -> Value {
+        let make = || {
+            map! {
+                name: &*self.archive[id].name,
+                slug: self.addresses.project_slug(id),
+                title: &*self.archive[id].title,
+                path: self.addresses.project(id),
+            }
+        };
+        self.shared.projects[id].get_or_init(make).clone()
+    }
+
+    fn stream_link(&self, id: StreamId) -> Value {
+        let support = self.archive.support[id];
+        map! {
+            name: &*self.archive[id].name,
+            path: self.addresses.stream(id),
+            support_ends: support.and_then(SupportEnd::date).map(|date| date.to_string()),
+            support_has_ended: support == Some(SupportEnd::Past),
+        }
+    }
+
+    fn release_name(&self, id: ReleaseId) -> String {
+        let release = &self.archive[id];
+        format!(
+            "{} {}",
+            self.archive[release.project].title, release.version
+        )
+    }
+
+    fn release_link(&self, id: ReleaseId) -> Value {
+        let make = || {
+            let release = &self.archive[id];
+            map! {
+                version: release.version.as_str(),
+                path: self.addresses.release(id),
+                date: release.facts.date.map(|date| date.to_string()),
+                status: release.status(),
+                prerelease: release.is_prerelease(),
+                project: self.project_link(release.project),
+                stream: release.stream.map(|stream| self.stream_link(stream)),
+            }
+        };
+        self.shared.releases[id].get_or_init(make).clone()
+    }
+
+    fn release_links(&self, ids: impl IntoIterator<Item = ReleaseId>) -> Value {
+        list(ids.into_iter().map(|id| self.release_link(id)))
+    }
+
+    fn latest_link(&self, releases: &[ReleaseId]) -> Option<Value> {
+        crate::answer::latest(self.archive, releases).map(|id| self.release_link(id))
+    }
+
+    fn component_link(&self, id: ComponentId) -> Value {
+        let make = || map! { name: &*self.archive[id].name, path: self.addresses.component(id) };
+        self.shared.components[id].get_or_init(make).clone()
+    }
+
+    fn issue_link(&self, id: IssueId) -> Value {
+        let issue = &self.archive[id];
+        map! { label: &*issue.label, path: self.addresses.issue(id), severity: issue.severity().map(Severity::name) }
+    }
+}
+
+/// tera copies any map that it is given, and a small tree is the cheapest to make. One function makes them all, since
+/// an array of each length would have a sort of its own compiled.
+fn map_of(entries: Vec<(&'static str, Value)>) -> Value {
+    BTreeMap::from_iter(entries).into()
+}
+
+/// Free values as a template sees them.
+fn extra<'a>(values: impl IntoIterator<Item = (&'a String, &'a serde_json::Value)>) -> Value {
+    let mut json = serde_json::json!(BTreeMap::from_iter(values));
+    write_out_dates(&mut json);
+    Value::from_serializable(&json)
+}
+
+/// The toml crate hands a date over as a table with one private key.
+fn write_out_dates(value: &mut serde_json::Value) {
+    if let Some(date) = value.get_mut("$__toml_private_datetime") {
+        *value = date.take();
+    } else if let Some(table) = value.as_object_mut() {
+        table.values_mut().for_each(write_out_dates);
+    } else if let Some(list) = value.as_array_mut() {
+        list.iter_mut().for_each(write_out_dates);
+    }
+}
+
+fn repository_link(repository: &Repository) -> Value {
+    map! { name: repository.path(), url: repository.url() }
+}
+
+fn list<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {
+    values
+        .into_iter()
+        .map(Into::into)
+        .collect::<Vec<Value>>()
+        .into()
+}

@@ -1,0 +1,62 @@
+//! A release's notes as Markdown that stands on its own, whatever format they were written in.
+
+use std::io;
+
+use htmd::HtmlToMarkdown;
+use htmd::options::{BulletListMarker, Options};
+
+use super::View;
+use super::blocks::Levels;
+use super::html::Html;
+use super::rich::Origin;
+use crate::link::ReleaseId;
+use crate::model::notes::Block;
+use crate::site::urls::outline;
+
+impl View<'_> {
+    pub fn markdown(&self, id: ReleaseId) -> io::Result<String> {
+        let options = Options {
+            bullet_list_marker: BulletListMarker::Dash,
+            ul_bullet_spacing: 1,
+            ol_number_spacing: 1,
+            ..Options::default()
+        };
+        let converter = HtmlToMarkdown::builder().options(options).build();
+        converter.convert(self.portable_html(id).as_str())
+    }
+
+    fn portable_html(&self, id: ReleaseId) -> Html<'_> {
+        let mut out = Html::new(self.config.base_url.as_str());
+        let mut levels = Levels::default();
+        for placed in outline(self.archive, id) {
+            let origin = Origin {
+                note: placed.note,
+                release: Some(id),
+            };
+            let write = |out: &mut Html, tag: &str, rich| {
+                self.write_portable(out.markup(&format!("<{tag}>")), rich, origin);
+                out.markup(&format!("</{tag}>"));
+            };
+            match placed.block {
+                Block::Heading(heading) => {
+                    write(
+                        &mut out,
+                        &format!("h{}", levels.open(heading.level)),
+                        &heading.title.rich,
+                    );
+                }
+                Block::Prose(prose) => write(&mut out, "div", &prose.rich),
+                Block::FoldStart(summary) => write(&mut out, "p", summary),
+                Block::FoldEnd => {}
+                Block::Changes { entries, start } => {
+                    out.markup(&start.map_or("<ul>".into(), |it| format!("<ol start=\"{it}\">")));
+                    for entry in entries {
+                        write(&mut out, "li", &entry.body);
+                    }
+                    out.markup(if start.is_some() { "</ol>" } else { "</ul>" });
+                }
+            }
+        }
+        out
+    }
+}

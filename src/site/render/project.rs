@@ -1,0 +1,149 @@
+//! The pages of a project and of a stream.
+
+use tera::Value;
+
+use super::listing::pager;
+use super::timeline::Timeline;
+use super::{Content, View, extra, list, repository_link};
+use crate::answer;
+use crate::link::{NoteId, ProjectId, ReleaseId, StreamId};
+use crate::site::urls::outline_of_introductions;
+
+pub const RELEASES_PER_PAGE: usize = 200;
+pub const RECENT_RELEASES: usize = 10;
+
+impl View<'_> {
+    pub fn project(&self, id: ProjectId) -> Content {
+        let archive = self.archive;
+        let project = &archive[id];
+        let timeline = Timeline::of(archive, id);
+        let (written, preambles): (Vec<_>, Vec<_>) = project
+            .introductions
+            .iter()
+            .partition(|&&note| archive[note].releases.is_empty());
+        let upcoming = project
+            .releases
+            .iter()
+            .copied()
+            .filter(|&id| archive[id].facts.unreleased);
+        let streams = project
+            .streams
+            .iter()
+            .rev()
+            .map(|&stream| self.timeline_row(stream, timeline.as_ref()));
+        let variables = map! {
+            project: self.project_link(id),
+            summary: project.config.summary.as_deref(),
+            repository: project.repository.as_ref().map(repository_link),
+            introduction: self.introduction(&written),
+            preamble: self.introduction(&preambles),
+            latest: self.latest_link(&project.releases),
+            upcoming: self.release_links(upcoming),
+            release_count: project.releases.len(),
+            component_count: archive.components.of_project(id).len(),
+            ticks: timeline.as_ref().map(Timeline::ticks),
+            streams: list(streams),
+            line: self.line(id),
+            has_prereleases: project.releases.iter().any(|&it| archive[it].is_prerelease()),
+            has_support: project.streams.iter().any(|&stream| archive.support[stream].is_some()),
+            upstreams: list(archive.bundles.upstreams(id).iter().map(|&it| self.project_link(it))),
+            vendors: list(archive.bundles.vendors(id).iter().map(|&it| self.project_link(it))),
+            bundled: self.bundled_by_stream(id),
+            recent: self.recent(project.releases.iter().copied()),
+            extra: extra(&project.config.extra),
+        };
+        let description = project
+            .config
+            .summary
+            .clone()
+            .unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
+        Content::new("project.html", variables)
+            .titled(&project.title)
+            .described(description)
+    }
+
+    /// Every release, where its streams would say nothing.
+    fn line(&self, id: ProjectId) -> Option<Value> {
+        if !answer::is_one_line(self.archive, id) {
+            return None;
+        }
+        let newest_first = || self.archive[id].releases.iter().rev().copied();
+        let newest = newest_first().take(RELEASES_PER_PAGE);
+        Some(map! {
+            newest: list(newest.map(|release| self.release_summary(release))),
+            older: self.release_links(newest_first().skip(RELEASES_PER_PAGE)),
+        })
+    }
+
+    fn timeline_row(&self, stream: StreamId, timeline: Option<&Timeline>) -> Value {
+        let releases = &self.archive[stream].releases;
+        let (dated, undated): (Vec<_>, Vec<_>) = releases
+            .iter()
+            .partition(|&&id| timeline.is_some() && self.archive[id].facts.date.is_some());
+        map! {
+            stream: self.stream_link(stream),
+            latest: self.latest_link(releases),
+            release_count: releases.len(),
+            lane: timeline.and_then(|timeline| timeline.lane(self, stream, &dated)),
+            undated: self.release_links(undated.into_iter().rev()),
+        }
+    }
+
+    pub fn stream(&self, id: StreamId, page: usize) -> Content {
+        let archive = self.archive;
+        let stream = &archive[id];
+        let releases = stream
+            .releases
+            .iter()
+            .rev()
+            .skip(page * RELEASES_PER_PAGE)
+            .take(RELEASES_PER_PAGE);
+        let rows = releases.map(|&release| {
+            let moved = archive
+                .bundles
+                .stated(release)
+                .filter(|bundled| bundled.from.is_some());
+            map! {
+                summary: self.release_summary(release),
+                moved: list(moved.map(|it| map! { name: &*it.name, version: &*it.version })),
+            }
+        });
+        let page_count = stream.releases.len().div_ceil(RELEASES_PER_PAGE);
+        let variables = map! {
+            stream: self.stream_link(id),
+            project: self.project_link(stream.project),
+            latest: self.latest_link(&stream.releases),
+            release_count: stream.releases.len(),
+            releases: list(rows),
+            pages: pager(self.addresses.stream(id), page, page_count),
+        };
+        let title = format!("{} {}", archive[stream.project].title, stream.name);
+        Content::new("stream.html", variables)
+            .described(format!("Every release of {title}."))
+            .titled(title)
+    }
+
+    /// A page at a stable address that leads on to a release.
+    pub fn latest(&self, release: ReleaseId) -> Content {
+        let variables =
+            map! { release: self.release_link(release), target: self.addresses.release(release) };
+        Content::new("latest.html", variables).titled(self.release_name(release))
+    }
+
+    /// A page at an address that readers guess, which leads on to the true one.
+    pub fn forward(target: &str) -> Content {
+        Content::new("forward.html", map! { target }).titled("Go on to the page")
+    }
+
+    pub(super) fn introduction(&self, notes: &[NoteId]) -> Value {
+        self.text(&outline_of_introductions(self.archive, notes), None)
+            .blocks
+    }
+
+    pub(super) fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
+        let newest = answer::newest_first(self.archive, releases)
+            .into_iter()
+            .take(RECENT_RELEASES);
+        list(newest.map(|it| self.release_summary(it.release)))
+    }
+}

@@ -1,0 +1,162 @@
+//! The page of a release.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tera::Value;
+
+use super::{Content, View, list};
+use crate::answer;
+use crate::link::{IssueId, Predecessor, ReleaseId};
+use crate::model::category::Category;
+use crate::model::notes::ImageStatus;
+use crate::model::text::{short_hash, truncate};
+use crate::model::version::Version;
+use crate::site::urls::{image_anchor, outline};
+
+/// The top of the page names this many breaking changes. The rest are counted.
+const MAX_BREAKING: usize = 8;
+const MAX_BREAKING_CHARS: usize = 160;
+const MAX_SUMMARY_CHARS: usize = 200;
+
+impl View<'_> {
+    pub fn release(&self, id: ReleaseId) -> Content {
+        let archive = self.archive;
+        let (release, facts) = (&archive[id], &archive[id].facts);
+        let text = self.text(&outline(archive, id), Some(id));
+        let categories = self.category_counts(id);
+        let of_project = &archive[release.project].releases;
+        let place = of_project.partition_point(|&other| other < id);
+        let variables = map! {
+            release: self.release_link(id),
+            title: facts.title.as_deref(),
+            summary: facts.summary.as_deref(),
+            created: facts.created.as_deref(),
+            digest: facts.digest.as_deref(),
+            promoted_from: facts.promoted_from.as_deref(),
+            forge_page: facts.forge_page.as_deref(),
+            downloads: list(facts.downloads.iter().map(|it| map! { name: &*it.name, url: &*it.url })),
+            predecessor: answer::previous_version(archive, id).map(Version::as_str),
+            parent: archive.lineage.parent(id).map(|parent| self.release_link(parent)),
+            has_gap: archive.lineage.gap(id).is_some(),
+            is_guess: archive.lineage.is_guessed(id),
+            follows_by_git: matches!(archive.lineage.predecessor(id), Predecessor::History(_)),
+            has_notes: release.has_notes(),
+            git_tag: archive.catalog.git_tag(id).map(|(history, tag)| {
+                let tag = &history.tags[tag];
+                map! {
+                    name: &*tag.name,
+                    commit: short_hash(&tag.commit),
+                    commit_url: release.repository.as_ref().map(|it| it.commit_url(&tag.commit)),
+                }
+            }),
+            required_stop: facts.is_required_stop,
+            dependencies: list(answer::dependencies(archive, id).into_iter().map(|(name, version)| map! { name, version })),
+            successors: self.release_links(archive.lineage.successors(id).iter().copied()),
+            older: of_project[..place].last().map(|&older| self.release_link(older)),
+            newer: of_project.get(place + 1).map(|&newer| self.release_link(newer)),
+            change_count: archive.changes.listed(id).count(),
+            categories: list(categories.iter().map(|(it, &count)| map! { name: it.name(), count })),
+            breaking: self.breaking(id),
+            breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),
+            advisories: list(self.advisories_of(id).into_iter().map(|it| self.issue_link(it))),
+            bundled: list(archive.bundles.of(id).iter().map(|it| self.bundled(it))),
+            ships: self.ships(id),
+            shipped_in: self.shipped_in(id),
+            exposure: self.exposure(id),
+            superseded_by: answer::superseding(archive, id).map(|it| self.release_link(it)),
+            new_images: self.images(id, ImageStatus::New),
+            removed_images: self.images(id, ImageStatus::Removed),
+            rebuilt_images: self.images(id, ImageStatus::Rebuilt),
+            new_contributors: list(release.new_contributors()),
+            blocks: text.blocks,
+            outline: text.outline,
+            extra: super::extra(facts.extra.iter().flat_map(|table| table.iter())),
+        };
+        let name = self.release_name(id);
+        let description = facts
+            .summary
+            .clone()
+            .unwrap_or_else(|| format!("What changed in {name}."));
+        Content::new("release.html", variables)
+            .titled(name)
+            .described(description)
+    }
+
+    /// A release in a list of releases.
+    pub(super) fn release_summary(&self, id: ReleaseId) -> Value {
+        let facts = &self.archive[id].facts;
+        let text = facts.summary.as_deref().or(facts.title.as_deref());
+        map! {
+            release: self.release_link(id),
+            has_notes: self.archive[id].has_notes(),
+            text: text.map(|text| truncate(text, MAX_SUMMARY_CHARS)),
+            change_count: self.archive.changes.listed(id).count(),
+            breaking_count: self.category_counts(id).remove(&Category::Breaking).unwrap_or(0),
+            advisory_count: self.advisories_of(id).len(),
+        }
+    }
+
+    fn category_counts(&self, id: ReleaseId) -> BTreeMap<Category, usize> {
+        let mut counts: BTreeMap<Category, usize> = BTreeMap::new();
+        let mut uncategorised = 0;
+        for linked in self.archive.changes.listed(id) {
+            match linked.entry.category {
+                Some(category) => *counts.entry(category).or_default() += 1,
+                None => uncategorised += 1,
+            }
+        }
+        // Where few changes have a category, "1 fixed" would read as if only one were a fix.
+        if counts.values().sum::<usize>() < uncategorised {
+            counts
+                .retain(|category, _| matches!(category, Category::Breaking | Category::Security));
+        }
+        counts
+    }
+
+    fn breaking(&self, id: ReleaseId) -> Value {
+        let listed = self.listed_with_anchors(id);
+        let breaking =
+            listed.filter(|(linked, _)| linked.entry.category == Some(Category::Breaking));
+        list(breaking.take(MAX_BREAKING).map(|(linked, anchor)| {
+            map! {
+                text: truncate(linked.entry.first_line(), MAX_BREAKING_CHARS),
+                anchor,
+            }
+        }))
+    }
+
+    fn advisories_of(&self, id: ReleaseId) -> BTreeSet<IssueId> {
+        let archive = self.archive;
+        let of_changes = archive
+            .changes
+            .listed(id)
+            .flat_map(|linked| archive.issues.of_change(linked.change));
+        let issues = of_changes
+            .copied()
+            .chain(answer::issues_in_prose(archive, id));
+        issues
+            .filter(|&issue| archive[issue].reference.is_advisory())
+            .collect()
+    }
+
+    fn images(&self, id: ReleaseId, status: ImageStatus) -> Value {
+        let release = &self.archive[id];
+        list(
+            release
+                .images()
+                .iter()
+                .filter(|image| image.status == status)
+                .map(|image| {
+                    let component = self.archive.components.find(release.project, &image.name);
+                    let source = image.repository.as_ref().zip(image.commit.as_deref());
+                    map! {
+                        anchor: image_anchor(image),
+                        component: component.map(|id| self.component_link(id)),
+                        commit: image.commit.as_deref().map(short_hash),
+                        commit_url: source.map(|(repository, hash)| repository.commit_url(hash)),
+                        digest: image.digest.as_deref(),
+                    }
+                }),
+        )
+    }
+}

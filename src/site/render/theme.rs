@@ -1,0 +1,175 @@
+//! Renders pages through the theme's templates, and explains their errors.
+
+use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
+
+use super::theme_files::{self, BUILT_IN_PREFIX, ThemeFiles};
+use super::{Content, View, extra, list};
+use crate::model::category::Category;
+use crate::model::config::MenuLink;
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::model::text::{self, pattern};
+use crate::read::source::Survey;
+
+const DESCRIPTION: &str = "Find the release that has a fix, and see what an upgrade changes.";
+/// Most pages fit, so that their buffer never grows.
+const PAGE_BYTES: usize = 1 << 16;
+
+pub struct Theme {
+    tera: Tera,
+    /// That of the site's own templates.
+    folder: String,
+    /// Of the site, for pages that have none.
+    description: String,
+    pub files: ThemeFiles,
+}
+
+impl Theme {
+    pub fn load(survey: &Survey, files: ThemeFiles, view: &View) -> Result<Self> {
+        let templates = theme_files::templates(survey)?;
+
+        let mut tera = Tera::new();
+        tera.register_filter("thousands", thousands);
+        tera.register_filter("count", count);
+        tera.register_filter("quoted", quoted);
+        tera.global_context()
+            .insert_value("site", view.site(&files));
+        let loaded = tera
+            .set_fallback_prefixes([BUILT_IN_PREFIX])
+            .and_then(|()| tera.add_raw_templates(templates));
+        let theme = Self {
+            tera,
+            folder: format!("themes/{}/templates", survey.config.theme()),
+            description: survey
+                .config
+                .description
+                .as_deref()
+                .unwrap_or(DESCRIPTION)
+                .to_owned(),
+            files,
+        };
+        loaded.map_err(|error| theme.explain(&error))?;
+        Ok(theme)
+    }
+
+    /// Renders the page whose address from the site's root is `path`.
+    pub fn render(&self, content: Content, path: &str, root: &str) -> Result<Vec<u8>> {
+        let mut context = Context::new();
+        for (key, value) in content.variables.into_map().into_iter().flatten() {
+            if let tera::value::Key::Str(key) = key {
+                context.insert_value(key, value);
+            }
+        }
+        let description = content.description.as_deref().unwrap_or(&self.description);
+        context.insert_value("page", map! { title: content.title, description });
+        context.insert_value("path", path.into());
+        context.insert_value("root", root.into());
+        let mut page = Vec::with_capacity(PAGE_BYTES);
+        self.tera
+            .render_to(content.template, &context, &mut page)
+            .map_err(|error| self.explain(&error))?;
+        Ok(page)
+    }
+
+    fn explain(&self, error: &tera::Error) -> Diagnostic {
+        let remedy = "correct the template; docs/themes.md lists each template's variables";
+        let file = |name: &str| {
+            if name.starts_with(BUILT_IN_PREFIX) {
+                name.to_owned()
+            } else {
+                format!("{}/{name}", self.folder)
+            }
+        };
+        match error.kind() {
+            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+                Diagnostic::error(report.message(), remedy)
+                    .in_file(file(report.filename()))
+                    .on_line(report.span().start_line)
+            }
+            ErrorKind::MissingParent { current: name, .. }
+            | ErrorKind::CircularExtend { tpl: name, .. } => {
+                let remedy = format!(
+                    "to build on a built-in template, write {{% extends \"{BUILT_IN_PREFIX}{name}\" %}}"
+                );
+                Diagnostic::error(error.to_string(), remedy)
+                    .in_file(file(name))
+                    .on_line(1)
+            }
+            // Unknown filters and components come as a finished report, with the place inside its text.
+            _ => match pattern!(r"(?s)error: (.*?)\n\s*--> (\S+?):([0-9]+)")
+                .captures(&error.to_string())
+            {
+                Some(report) => Diagnostic::error(&report[1], remedy)
+                    .in_file(file(&report[2]))
+                    .on_line(report[3].parse().unwrap_or(1)),
+                None => Diagnostic::error(error.to_string(), remedy).in_file(&self.folder),
+            },
+        }
+    }
+}
+
+fn thousands(number: usize, _: Kwargs, _: &State) -> String {
+    text::thousands(number)
+}
+
+fn count(number: usize, arguments: Kwargs, _: &State) -> TeraResult<String> {
+    Ok(text::count(number, arguments.must_get("of")?))
+}
+
+/// The value of an attribute, with its quotation marks. Inside single ones JSON needs few escapes.
+fn quoted(text: &str, _: Kwargs, _: &State) -> Value {
+    let escaped = html_escape::encode_single_quoted_attribute(text);
+    Value::safe_string(&["'", &escaped, "'"].concat())
+}
+
+fn menu(links: &[MenuLink]) -> Value {
+    list(links.iter().map(|link| {
+        let is_absolute = pattern!(r"^([a-z]+:|/)").is_match(&link.url);
+        map! { title: &*link.title, url: &*link.url, absolute: is_absolute }
+    }))
+}
+
+impl View<'_> {
+    /// The variable that every template has.
+    fn site(&self, files: &ThemeFiles) -> Value {
+        let View {
+            archive, config, ..
+        } = *self;
+        map! {
+            title: self.site_title(),
+            description: config.description.as_deref(),
+            language: config.language.as_deref().unwrap_or("en"),
+            base_url: config.base_url.as_str(),
+            has_host: config.base_url.has_host(),
+            assets: &*files.assets,
+            logo: files.logo.as_deref(),
+            navigation: menu(&config.navigation),
+            footer: menu(&config.footer),
+            projects: list(archive.catalog.projects.ids().map(|id| self.project_link(id))),
+            has_issues: !archive.issues.all.is_empty(),
+            has_advisories: archive.issues.advisories().next().is_some(),
+            has_components: !archive.components.all.is_empty(),
+            categories: list(Category::ALL.map(Category::name)),
+            extra: extra(&config.extra),
+        }
+    }
+
+    pub(super) fn site_title(&self) -> String {
+        let catalog = &self.archive.catalog;
+        let in_index = catalog
+            .introduction
+            .and_then(|note| catalog.notes[note].content.title.as_ref());
+        if let Some(written) = self.config.title.as_ref().or(in_index) {
+            return written.clone();
+        }
+        match catalog.projects.rows() {
+            [only] if only.title != "main" => format!("{} releases", only.title),
+            [first, rest @ ..]
+                if let Some(title) = &first.config.title
+                    && rest.iter().all(|it| it.folder == first.folder) =>
+            {
+                format!("{title} releases")
+            }
+            _ => "Releases".into(),
+        }
+    }
+}
