@@ -85,7 +85,7 @@ pub fn own_actions(archive: &Archive, release: ReleaseId) -> Vec<Action<'_>> {
     actions
 }
 
-/// Oldest release first, and the gravest first within one. `changes` are those that the target gains, with the
+/// Oldest release first, and the most severe first within one. `changes` are those that the target gains, with the
 /// releases that bring them. Prose that several releases repeat is there once.
 pub(super) fn on_the_way<'a>(
     archive: &'a Archive,

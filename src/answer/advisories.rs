@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::exposure::{Exposure, Shift, Trail, doubt, shift, trails_beyond_the_notes};
 use super::issue::only_undoes;
-use crate::link::{Archive, ChangeId, IssueId, PartId, ReleaseId};
+use crate::link::{Archive, BundledVersionId, ChangeId, IssueId, ReleaseId};
 
 pub struct ShiftedAdvisory {
     pub issue: IssueId,
@@ -13,14 +13,14 @@ pub struct ShiftedAdvisory {
     /// `None` where only ranges or bundled versions show it.
     pub change: Option<ChangeId>,
     /// The parts through which it comes.
-    pub via: Vec<PartId>,
+    pub via: Vec<BundledVersionId>,
     pub doubt: Option<&'static str>,
 }
 
 pub(super) struct Advisories {
     /// Oldest fix first.
     pub fixed: Vec<ShiftedAdvisory>,
-    /// Gravest first.
+    /// Most severe first.
     pub opened: Vec<ShiftedAdvisory>,
 }
 
@@ -32,7 +32,7 @@ pub fn advisories_fixed_by(archive: &Archive, change: ChangeId) -> impl Iterator
 
 /// Whether ranges or bundled versions deny that a move fixes what one of its changes claims to.
 pub fn denies_a_fix(start: Exposure, target: Exposure) -> bool {
-    matches!(start, Exposure::Fixed | Exposure::BeforeFlaw) || target == Exposure::Affected
+    matches!(start, Exposure::Fixed | Exposure::BeforeIntroduced) || target == Exposure::Affected
 }
 
 /// `news` are the changes that take effect with the move, each with the release that brings it.

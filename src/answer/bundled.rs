@@ -5,12 +5,12 @@ use foldhash::HashSet;
 use super::presumption::Presumption;
 use super::standing::{Standing, Strength};
 use super::{Fix, Verdict};
-use crate::link::{Archive, Declared, PartId, ProjectId, ReleaseId};
+use crate::link::{Archive, BundledVersionId, Declared, ProjectId, ReleaseId};
 
 /// How one part of a release stands with a fix.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding<'a> {
-    pub part: PartId,
+    pub part: BundledVersionId,
     pub verdict: Verdict<'a>,
 }
 
@@ -18,7 +18,7 @@ pub struct Finding<'a> {
 struct Walk<'f, 'a> {
     fix: &'f Fix<'a>,
     /// Each part is looked into once, so that a loop ends.
-    parts: HashSet<PartId>,
+    parts: HashSet<BundledVersionId>,
     /// The project that was asked about, and the packages of its monorepo that were met. A release has one version of
     /// each of those, and the nearest statement gives it.
     settled: HashSet<ProjectId>,
@@ -51,7 +51,7 @@ impl<'a> Fix<'a> {
     }
 
     /// Where the archive lacks the part's notes, only ranges and earlier releases can speak for it.
-    fn of_part(&self, part: PartId) -> Verdict<'a> {
+    fn of_part(&self, part: BundledVersionId) -> Verdict<'a> {
         let part = &self.archive[part];
         if let Some(release) = part.release {
             return self.own_verdict(release);
@@ -99,9 +99,14 @@ impl<'a> Walk<'_, 'a> {
             .into_iter()
             .filter_map(|part| self.finding(part))
             .collect();
-        findings.sort_by_key(|it| (it.verdict.is_before_flaw(), self.fix.strength(&it.verdict)));
-        // A part that is older than the flaw needs no fix.
-        let telling = findings.partition_point(|it| !it.verdict.is_before_flaw());
+        findings.sort_by_key(|it| {
+            (
+                it.verdict.is_before_introduced(),
+                self.fix.strength(&it.verdict),
+            )
+        });
+        // A part that is older than the vulnerability needs no fix.
+        let telling = findings.partition_point(|it| !it.verdict.is_before_introduced());
         findings.truncate(telling.max(1));
         if findings.is_empty() {
             None
@@ -110,7 +115,7 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn finding(&mut self, part: PartId) -> Option<Finding<'a>> {
+    fn finding(&mut self, part: BundledVersionId) -> Option<Finding<'a>> {
         let archive = self.fix.archive;
         let project = archive[part].project;
         let own = self.fix.upstream(project).map(|fix| fix.of_part(part));
@@ -136,7 +141,7 @@ impl<'a> Walk<'_, 'a> {
 /// Whether it rests on what an advisory, git or the notes say of the release's own line.
 fn is_stated(archive: &Archive, verdict: &Verdict, release: ReleaseId) -> bool {
     match verdict {
-        Verdict::Declared(declared) => !declared.is_inferred() && !verdict.is_before_flaw(),
+        Verdict::Declared(declared) => !declared.is_inferred() && !verdict.is_before_introduced(),
         Verdict::Standing(held @ Standing::Held { .. }) => held.strength(archive) == Strength::Yes,
         Verdict::Standing(Standing::Presumed(Presumption::CameLater(listing))) => {
             archive[*listing].stream == archive[release].stream
@@ -151,7 +156,7 @@ fn is_stated(archive: &Archive, verdict: &Verdict, release: ReleaseId) -> bool {
 
 impl<'a> Verdict<'a> {
     /// The parts through which it came, from the release's own inwards. Empty where it is the release's own.
-    pub fn route(&self) -> Vec<PartId> {
+    pub fn route(&self) -> Vec<BundledVersionId> {
         match self {
             Self::Bundled(findings) => findings[0].route(),
             _ => Vec::new(),
@@ -166,11 +171,15 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    pub(super) fn is_before_flaw(&self) -> bool {
-        matches!(self.innermost(), Self::Declared(Declared::BeforeFlaw(_)))
+    pub(super) fn is_before_introduced(&self) -> bool {
+        matches!(
+            self.innermost(),
+            Self::Declared(Declared::BeforeIntroduced(_))
+        )
     }
 
-    /// Whether an advisory or the notes say that it is open to the flaw, and not merely that the fix came later.
+    /// Whether an advisory or the notes say that it is open to the vulnerability, and not merely that the fix came
+    /// later.
     pub(super) fn is_affected(&self) -> bool {
         matches!(
             self.innermost(),
@@ -180,7 +189,7 @@ impl<'a> Verdict<'a> {
 }
 
 impl Finding<'_> {
-    pub(super) fn route(&self) -> Vec<PartId> {
+    pub(super) fn route(&self) -> Vec<BundledVersionId> {
         [vec![self.part], self.verdict.route()].concat()
     }
 }

@@ -33,7 +33,7 @@ pub struct Comparison<'a> {
     /// Releases on the way that enter their stream by a guessed predecessor, oldest first.
     pub guesses: Vec<ReleaseId>,
     /// Releases on the way that have only a tag, oldest first.
-    pub untold: Vec<ReleaseId>,
+    pub tag_only: Vec<ReleaseId>,
     /// Releases on the way whose notes list no change, and have to be read. Oldest first.
     pub in_prose: Vec<ReleaseId>,
     /// The bundled versions and the dependencies that differ, by name.
@@ -199,8 +199,8 @@ pub(super) fn compare_alone(archive: &Archive, from: ReleaseId, to: ReleaseId) -
         guesses: oldest_first(way.left.iter().chain(&way.gained), |id| {
             enters_by_a_guess(archive, id)
         }),
-        untold: oldest_first(way.left.iter().chain(&way.gained), |id| {
-            archive[id].is_untold()
+        tag_only: oldest_first(way.left.iter().chain(&way.gained), |id| {
+            archive[id].is_tag_only()
         }),
         in_prose: oldest_first(way.gained.iter(), |id| is_only_prose(archive, id)),
         bundled: contents::moved(archive, &way),
@@ -229,7 +229,7 @@ fn broken_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, Releas
     let of_release = |&release| {
         archive
             .evidence
-            .broken_at(release)
+            .with_git_event_in(release)
             .iter()
             .map(move |&change| (change, release))
     };
@@ -287,7 +287,7 @@ fn oldest_first<'a>(
     wanted
 }
 
-/// Within a stream the previous version is a safe guess, and is not remarked on.
+/// Within a stream the previous version is a safe guess, and is not pointed out.
 pub fn enters_by_a_guess(archive: &Archive, release: ReleaseId) -> bool {
     archive.lineage.is_guessed(release)
         && archive[release]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::standing::Strength;
 use super::{Fix, Timeline, Verdict, verdict_timeline};
-use crate::link::{Archive, IssueId, PartId, ProjectId, ReleaseId};
+use crate::link::{Archive, BundledVersionId, IssueId, ProjectId, ReleaseId};
 use crate::model::version::Version;
 
 /// How a release stands with an advisory.
@@ -16,10 +16,10 @@ pub enum Exposure {
     Untraced,
     /// An advisory or the notes say so.
     Affected,
-    /// It lacks the fix, and nothing says whether it has the flaw.
+    /// It lacks the fix, and nothing says whether it has the vulnerability.
     Lacking,
     Unknown,
-    BeforeFlaw,
+    BeforeIntroduced,
     Likely,
     Fixed,
 }
@@ -36,7 +36,7 @@ pub enum Shift {
 pub struct Trail {
     pub issue: IssueId,
     /// With the route of the parts that decide it, as they were where it turned.
-    pub timeline: Timeline<(Exposure, Vec<PartId>)>,
+    pub timeline: Timeline<(Exposure, Vec<BundledVersionId>)>,
     pub is_beyond_the_notes: bool,
 }
 
@@ -55,7 +55,7 @@ impl Exposure {
         Self::Affected,
         Self::Lacking,
         Self::Unknown,
-        Self::BeforeFlaw,
+        Self::BeforeIntroduced,
         Self::Likely,
         Self::Fixed,
     ];
@@ -66,7 +66,7 @@ impl Exposure {
             (Strength::Likely, _) => Self::Likely,
             _ if verdict.is_affected() => Self::Affected,
             (Strength::No | Strength::Partly, _) => Self::Lacking,
-            _ if verdict.is_before_flaw() => Self::BeforeFlaw,
+            _ if verdict.is_before_introduced() => Self::BeforeIntroduced,
             (_, Verdict::NotBundled | Verdict::OnlyMentioned) => Self::Untraced,
             _ => Self::Unknown,
         }
@@ -81,7 +81,9 @@ pub fn shift(start: Exposure, target: Exposure) -> Option<Shift> {
     use Exposure::*;
     match (start, target) {
         (Affected | Lacking, Likely | Fixed) | (Unknown, Fixed) => Some(Shift::Fixed),
-        (BeforeFlaw | Likely | Fixed, Affected) | (Likely | Fixed, Lacking) => Some(Shift::Opened),
+        (BeforeIntroduced | Likely | Fixed, Affected) | (Likely | Fixed, Lacking) => {
+            Some(Shift::Opened)
+        }
         _ => None,
     }
 }
@@ -95,7 +97,7 @@ pub fn doubt(start: Exposure, target: Exposure) -> Option<&'static str> {
     }
 }
 
-/// Every advisory that bears on a project and stands, the gravest first and then the newest.
+/// Every advisory that bears on a project and stands, the most severe first and then the newest.
 pub fn trails(archive: &Archive, project: ProjectId) -> Vec<Trail> {
     advisory_fixes(archive, project)
         .filter(|(_, fix)| fix.has_evidence())
@@ -138,7 +140,7 @@ impl Trail {
         for (release, verdict) in verdicts.turns {
             let (exposure, route) = (Exposure::of(fix, &verdict), verdict.route());
             let project_of =
-                |route: &[PartId]| route.first().map(|&part| fix.archive[part].project);
+                |route: &[BundledVersionId]| route.first().map(|&part| fix.archive[part].project);
             let (inherited, inherited_route) = timeline.at(fix.archive, release);
             // Which part keeps a release open matters all along, and which one brought the fix only once.
             if exposure != *inherited

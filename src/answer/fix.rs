@@ -1,7 +1,7 @@
 //! A fix as one project has it: its pieces, its ranges, and the same in the projects that it bundles.
 
 use super::fixes;
-use super::holding::{are_in_one_line, is_ever_reverted, tries};
+use super::holding::{are_in_one_line, equivalent_changes, is_ever_reverted};
 use crate::link::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId};
 
 /// An issue with more fixes than this is an epic, and each of them counts as a piece of its own.
@@ -47,7 +47,7 @@ impl<'a> Fix<'a> {
             let asked = in_project(archive, changes, project);
             let forms: Vec<_> = asked
                 .iter()
-                .flat_map(|&change| tries(archive, change))
+                .flat_map(|&change| equivalent_changes(archive, change))
                 .collect();
             Self {
                 archive,
@@ -90,10 +90,11 @@ impl<'a> Fix<'a> {
 
     /// Whether OSV records or bundled versions bear on it, which the changes alone would not show.
     pub fn is_beyond_the_notes(&self) -> bool {
-        let flaw = self
+        let vulnerability = self
             .issue
-            .and_then(|issue| self.archive[issue].flaw.as_ref());
-        !self.upstreams.is_empty() || flaw.is_some_and(|it| it.ranges.contains_key(&self.project))
+            .and_then(|issue| self.archive[issue].vulnerability.as_ref());
+        !self.upstreams.is_empty()
+            || vulnerability.is_some_and(|it| it.ranges.contains_key(&self.project))
     }
 
     pub(super) fn upstream(&self, project: ProjectId) -> Option<&Self> {
@@ -139,7 +140,7 @@ fn in_project(archive: &Archive, changes: &[ChangeId], project: ProjectId) -> Ve
 fn pieces(archive: &Archive, originals: &[ChangeId], is_advisory: bool) -> Vec<Vec<ChangeId>> {
     let mut pieces: Vec<Vec<ChangeId>> = Vec::new();
     for &original in originals {
-        let forms: Vec<_> = tries(archive, original).collect();
+        let forms: Vec<_> = equivalent_changes(archive, original).collect();
         let same = if originals.len() <= MAX_COMPARED {
             pieces
                 .iter_mut()

@@ -19,7 +19,9 @@ pub fn gap_that_may_hold(
         })
     };
     let last_gap = |id| archive.chronology.moment(id).last_gap;
-    let is_known_to_git = forms.iter().any(|&form| archive.works.of(form).is_some());
+    let is_known_to_git = forms
+        .iter()
+        .any(|&form| archive.git_changes.of(form).is_some());
     let could_hold_it = |&gap: &ReleaseId| {
         let is_listed_later = listings()
             .any(|(_, listing)| listing > gap && archive[listing].stream == archive[gap].stream);

@@ -1,7 +1,7 @@
 //! "Does this release have that change?"
 
 use super::presumption::{is_declared_open, presumption};
-use crate::link::{Archive, BreakKind, ChangeId, IssueId, ReleaseId};
+use crate::link::{Archive, ChangeId, GitEventKind, IssueId, ReleaseId};
 
 /// An advisory with more fixes than this is not searched for one that stands in for another.
 const MAX_STAND_INS: usize = 500;
@@ -93,7 +93,7 @@ pub(super) fn is_in_force(archive: &Archive, release: ReleaseId, change: ChangeI
 }
 
 fn has_in_any_form(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
-    tries(archive, change).any(|form| is_in_force(archive, release, form))
+    equivalent_changes(archive, change).any(|form| is_in_force(archive, release, form))
         || fixes_its_advisories(archive, release, change)
 }
 
@@ -102,13 +102,16 @@ pub(super) fn is_ever_reverted(archive: &Archive, change: ChangeId) -> bool {
     !archive.reverts.of(change).is_empty()
         || archive
             .evidence
-            .breaks(change)
+            .git_events(change)
             .iter()
-            .any(|it| it.kind == BreakKind::Reverted)
+            .any(|it| it.kind == GitEventKind::Reverted)
 }
 
 /// A change's original and backports, and those of each change that lands one of them again.
-pub(super) fn tries(archive: &Archive, change: ChangeId) -> impl Iterator<Item = ChangeId> {
+pub(super) fn equivalent_changes(
+    archive: &Archive,
+    change: ChangeId,
+) -> impl Iterator<Item = ChangeId> {
     let again = archive
         .backports
         .family(change)
@@ -159,7 +162,7 @@ pub(super) fn stand_ins(
     })
 }
 
-/// Whether the first release of one change has the other too, so that they are two pieces of work.
+/// Whether the first release of one change has the other too, so that they are two git changes.
 pub(super) fn are_in_one_line(archive: &Archive, a: ChangeId, b: ChangeId) -> bool {
     contains(archive, archive[a].first_release, b) || contains(archive, archive[b].first_release, a)
 }

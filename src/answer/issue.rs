@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::link::{Archive, Backports, ChangeId, IssueId, ReleaseId};
 use crate::model::category::Category;
-use crate::model::history::Work;
+use crate::model::history::GitChange;
 use crate::model::notes::{Body, Rich};
 use crate::model::reference::ForgeItem;
 use crate::model::text::{first_line, truncate};
@@ -43,12 +43,15 @@ pub(super) fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -
 
 /// An issue has the title that an OSV file or its tracker gives it, or else one from the notes.
 pub fn issue_title(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
-    let (flaw, report) = (archive[issue].flaw.as_ref(), archive[issue].report.as_ref());
-    let summary = flaw.and_then(|it| it.summary.as_deref());
+    let (vulnerability, report) = (
+        archive[issue].vulnerability.as_ref(),
+        archive[issue].report.as_ref(),
+    );
+    let summary = vulnerability.and_then(|it| it.summary.as_deref());
     if let Some(stated) = summary.or_else(|| report?.title.as_deref()) {
         return Some(stated.into());
     }
-    title_in_notes(archive, issue).or_else(|| Some(flaw?.opening.as_deref()?.into()))
+    title_in_notes(archive, issue).or_else(|| Some(vulnerability?.opening.as_deref()?.into()))
 }
 
 /// That of its advisory's section, or else that of its first fix. A reverted try is passed over, and so is a backport,
@@ -123,8 +126,8 @@ pub fn references(archive: &Archive, release: ReleaseId) -> Vec<String> {
 
 /// The pull request of a backport's original, which its title may name even if the archive lacks it.
 pub fn original_pull_request(archive: &Archive, change: ChangeId) -> Option<ForgeItem> {
-    if let Some((history, work)) = archive.code().in_history(change)
-        && let Some(Work::PullRequest(number)) = history.original(work)
+    if let Some((history, git_change)) = archive.code().in_history(change)
+        && let Some(GitChange::PullRequest(number)) = history.original(git_change)
     {
         let item = ForgeItem {
             is_called_pull_request: true,

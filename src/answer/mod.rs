@@ -48,6 +48,6 @@ pub use self::route::{Via, part_name, through};
 pub use self::standing::Strength;
 pub use self::stream::{Basis, FirstRelease, first_releases_of_change, first_releases_of_issue};
 pub use self::timeline::{Timeline, holding_timeline, verdict_timeline, worded_timeline};
-pub use self::unlisted::unlisted_work;
+pub use self::unlisted::unlisted_git_change;
 pub use self::upstreams::{Upstream, compared_parts};
 pub use self::verdict::Verdict;

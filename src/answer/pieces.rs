@@ -44,7 +44,7 @@ pub(super) fn weigh_other_pieces(first: &mut FirstRelease, fix: &Fix) {
         }
         other_pieces => {
             first.other_pieces = other_pieces;
-            first.is_heir = false;
+            first.inherits_it = false;
         }
     }
 }

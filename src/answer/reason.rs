@@ -69,7 +69,7 @@ impl Fix<'_> {
             Some(issue) if issue.is_withdrawn() => {
                 "The advisory was withdrawn, and the notes list no fix."
             }
-            Some(issue) if issue.flaw.is_some() => {
+            Some(issue) if issue.vulnerability.is_some() => {
                 "No range of the advisory speaks for it, and the notes list no fix."
             }
             _ => "The notes mention it, and list no fix.",
@@ -237,7 +237,7 @@ fn of_ranges(declared: Declared) -> String {
         Declared::AfterLastAffected(version) => format!(
             "The advisory names no fix, but its last affected version is the earlier {version}."
         ),
-        Declared::BeforeFlaw(version) => {
+        Declared::BeforeIntroduced(version) => {
             format!("The advisory does not call it affected: the flaw came only in {version}.")
         }
         Declared::AfterAll(version) => {

@@ -2,7 +2,7 @@
 
 use super::standing::Strength;
 use super::{Basis, FirstRelease, Fix, Verdict};
-use crate::link::{Declared, PartId, ReleaseId, StreamId};
+use crate::link::{BundledVersionId, Declared, ReleaseId, StreamId};
 
 /// A release that shipped, with its verdict.
 struct Judged<'a> {
@@ -31,7 +31,7 @@ pub(super) fn reconciled(mut firsts: Vec<FirstRelease>, fix: &Fix) -> Vec<FirstR
             .as_mut()
             .filter(|it| !it.via.is_empty() && it.release == judged[0].release)
         {
-            first.is_heir = begins_with_it
+            first.inherits_it = begins_with_it
                 && (older_stream_began_with_it || is_from_an_older_stream(&judged[0].verdict));
         }
         older_stream_began_with_it = begins_with_it;
@@ -113,7 +113,7 @@ fn of_stream(
         via: route_that_brought_it(fix, &judged[..=at]),
         ..FirstRelease::new(stream, *release, basis)
     };
-    first.is_heir &=
+    first.inherits_it &=
         first.via.is_empty() && (at == 0 || fix.archive[judged[at - 1].release].is_prerelease());
     Some(first)
 }
@@ -140,11 +140,11 @@ fn without_the_fix(
         });
     }
     let is_overruled = matches!(last.verdict, Verdict::Declared(_) | Verdict::Bundled(_));
-    listed.filter(|it| !(it.is_heir && is_overruled))
+    listed.filter(|it| !(it.inherits_it && is_overruled))
 }
 
 /// Of several parts that have it, the one that the release before was waiting for.
-fn route_that_brought_it(fix: &Fix, up_to_it: &[Judged]) -> Vec<PartId> {
+fn route_that_brought_it(fix: &Fix, up_to_it: &[Judged]) -> Vec<BundledVersionId> {
     let first = &up_to_it[up_to_it.len() - 1];
     if let ([.., before, _], Verdict::Bundled(findings), Strength::Yes) =
         (up_to_it, &first.verdict, first.strength)

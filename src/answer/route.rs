@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::link::{Archive, PartId};
+use crate::link::{Archive, BundledVersionId};
 
 /// A route as JSON has it: the part that the release ships, and then what is inside that.
 #[derive(Serialize)]
@@ -14,7 +14,7 @@ pub struct Via<'a> {
 }
 
 impl<'a> Via<'a> {
-    pub fn of(archive: &'a Archive, route: &[PartId]) -> Option<Self> {
+    pub fn of(archive: &'a Archive, route: &[BundledVersionId]) -> Option<Self> {
         let (&part, inner) = route.split_first()?;
         Some(Self {
             project: &archive[archive[part].project].name,
@@ -25,7 +25,7 @@ impl<'a> Via<'a> {
 }
 
 /// "Store 3.5.2".
-pub fn part_name(archive: &Archive, part: PartId) -> String {
+pub fn part_name(archive: &Archive, part: BundledVersionId) -> String {
     format!(
         "{} {}",
         archive[archive[part].project].title, archive[part].version
@@ -33,7 +33,7 @@ pub fn part_name(archive: &Archive, part: PartId) -> String {
 }
 
 /// "through Store 3.5.2", or "through Base 2.0, which ships Store 3.5.2".
-pub fn through(archive: &Archive, route: &[PartId]) -> Option<String> {
+pub fn through(archive: &Archive, route: &[BundledVersionId]) -> Option<String> {
     let names: Vec<_> = route.iter().map(|&part| part_name(archive, part)).collect();
     if names.is_empty() {
         None

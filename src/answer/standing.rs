@@ -3,7 +3,7 @@
 use super::gaps::gap_that_may_hold;
 use super::holding::{contains, is_in_force, is_probable};
 use super::presumption::{Presumption, presumption};
-use crate::link::{Archive, BreakKind, ChangeId, Evidence, ReleaseId};
+use crate::link::{Archive, ChangeId, Evidence, GitEventKind, ReleaseId};
 
 /// The strength of an answer, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -115,7 +115,7 @@ fn best_held(archive: &Archive, release: ReleaseId, forms: &[ChangeId]) -> Optio
 
 /// A revert on an older branch that the release probably has too, unless git shows otherwise.
 fn probable_revert(archive: &Archive, release: ReleaseId, change: ChangeId) -> Option<ChangeId> {
-    let revert = last_word_against(archive, change)?;
+    let revert = effective_revert(archive, change)?;
     let is_probably_there =
         !contains(archive, release, revert) && is_probable(archive, release, revert);
     if is_probably_there && !is_held_in_git(archive, release, change) {
@@ -127,15 +127,15 @@ fn probable_revert(archive: &Archive, release: ReleaseId, change: ChangeId) -> O
 
 /// The release that reverts the change, by the notes or by git, if none restores it.
 fn reverted_for_good(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
-    if let Some(revert) = last_word_against(archive, change) {
+    if let Some(revert) = effective_revert(archive, change) {
         return Some(archive[revert].first_release);
     }
     let last = archive
         .evidence
-        .breaks(change)
+        .git_events(change)
         .iter()
-        .rfind(|it| it.kind != BreakKind::Lacks)?;
-    if last.kind == BreakKind::Reverted {
+        .rfind(|it| it.kind != GitEventKind::Dropped)?;
+    if last.kind == GitEventKind::Reverted {
         Some(last.release)
     } else {
         None
@@ -143,24 +143,24 @@ fn reverted_for_good(archive: &Archive, change: ChangeId) -> Option<ReleaseId> {
 }
 
 /// A revert of the change that nothing undoes.
-fn last_word_against(archive: &Archive, change: ChangeId) -> Option<ChangeId> {
+fn effective_revert(archive: &Archive, change: ChangeId) -> Option<ChangeId> {
     let mut reverts = archive.reverts.of(change).iter().copied();
     reverts.find(|&revert| archive.reverts.chain_from(revert).count() % 2 == 1)
 }
 
 /// Whether git shows the change in force where the release's line was last cut.
 fn is_held_in_git(archive: &Archive, release: ReleaseId, change: ChangeId) -> bool {
-    let Some(work) = archive.works.of(change) else {
+    let Some(git_change) = archive.git_changes.of(change) else {
         return false;
     };
     let cut = archive
         .chronology
-        .last_cut(archive[release].project, release);
+        .last_branch_point(archive[release].project, release);
     let tag = archive
         .lineage
         .ancestry(cut)
         .find_map(|id| archive.catalog.git_tag(id));
-    tag.is_some_and(|(history, tag)| history.state(tag, work).is_held())
+    tag.is_some_and(|(history, tag)| history.state(tag, git_change).is_held())
 }
 
 impl Standing {

@@ -1,11 +1,11 @@
 //! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
 
-use super::holding::tries;
+use super::holding::equivalent_changes;
 use super::pieces::{OtherPieces, weigh_other_pieces};
 use super::reconcile::reconciled;
 use super::trace::first_releases;
 use super::{Fix, fixes, projects_of_issue};
-use crate::link::{Archive, ChangeId, Evidence, IssueId, PartId, ReleaseId, StreamId};
+use crate::link::{Archive, BundledVersionId, ChangeId, Evidence, IssueId, ReleaseId, StreamId};
 use crate::model::version::Version;
 
 /// A search shows a change with the first releases of this many of the projects that ship it.
@@ -27,11 +27,11 @@ pub struct FirstRelease {
     /// Where the fix has several pieces, and the stream does not simply have them all from this release on.
     pub other_pieces: Option<OtherPieces>,
     /// The parts through which it came, from the release's own inwards.
-    pub via: Vec<PartId>,
+    pub via: Vec<BundledVersionId>,
     /// For a stream that is affected: the later version that an advisory calls fixed, which the archive lacks.
     pub fixed_later: Option<Version>,
     /// Whether the stream has it from its start because older ones had it, so that one word is enough.
-    pub is_heir: bool,
+    pub inherits_it: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl FirstRelease {
             other_pieces: None,
             via: Vec::new(),
             fixed_later: None,
-            is_heir: matches!(basis, Basis::Inherited | Basis::Likely),
+            inherits_it: matches!(basis, Basis::Inherited | Basis::Likely),
         }
     }
 
@@ -104,9 +104,9 @@ impl FirstRelease {
         if let Some(status) = archive[self.release].status() {
             return Some(status.into());
         }
-        let mut remarks = Vec::from_iter(self.other_pieces.map(|it| it.in_words(archive)));
+        let mut notes = Vec::from_iter(self.other_pieces.map(|it| it.in_words(archive)));
         if let Some(reverting) = self.doubted_in {
-            remarks.push(format!(
+            notes.push(format!(
                 "may be reverted, as in {}",
                 archive[reverting].version
             ));
@@ -116,22 +116,22 @@ impl FirstRelease {
             .iter()
             .zip(["reverted", "restored"].iter().cycle())
         {
-            remarks.push(format!("{turn} in {}", archive[release].version));
+            notes.push(format!("{turn} in {}", archive[release].version));
         }
-        if remarks.is_empty() {
+        if notes.is_empty() {
             return None;
         }
-        Some(remarks.join(", "))
+        Some(notes.join(", "))
     }
 
     /// Whether there is no more to say than that the stream inherits it.
     pub fn is_only_inherited(&self, archive: &Archive) -> bool {
-        self.is_heir && self.caveat(archive).is_none()
+        self.inherits_it && self.caveat(archive).is_none()
     }
 
     /// Whether there is no more to say than that it probably does.
     pub fn is_only_likely(&self) -> bool {
-        self.is_heir && self.basis == Basis::Likely
+        self.inherits_it && self.basis == Basis::Likely
     }
 }
 
@@ -147,7 +147,7 @@ pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRe
         .iter()
         .filter(|&&fix| archive.backports.is_original(fix));
     let may_have_pieces = originals.count() > 1;
-    if has_vendors || may_have_pieces || archive[issue].flaw.is_some() {
+    if has_vendors || may_have_pieces || archive[issue].vulnerability.is_some() {
         for project in projects_of_issue(archive, issue) {
             let fix = Fix::of_issue(archive, issue, project);
             firsts = reconciled(firsts, &fix);
@@ -199,7 +199,7 @@ fn by_the_notes(archive: &Archive, issue: IssueId, fixes: &[ChangeId]) -> Vec<Fi
 }
 
 pub fn first_releases_of_change(archive: &Archive, change: ChangeId) -> Vec<FirstRelease> {
-    let forms: Vec<_> = tries(archive, change).collect();
+    let forms: Vec<_> = equivalent_changes(archive, change).collect();
     let mut firsts = first_releases(archive, &forms);
     for &vendor in archive
         .bundles

@@ -93,7 +93,7 @@ pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
     // A reason names the first gap of a line, and the guess by which a fix leaves its stream.
     let passes_on = |inherited: &Verdict, release| match inherited {
         Verdict::Standing(Standing::BehindGap(_)) => {
-            archive.chronology.last_cut(fix.project, release) != release
+            archive.chronology.last_branch_point(fix.project, release) != release
         }
         _ => is_firm(inherited) && !archive.lineage.is_guessed(release),
     };
@@ -105,8 +105,8 @@ pub fn verdict_timeline<'a>(fix: &Fix<'a>) -> Timeline<Verdict<'a>> {
 /// In a longer timeline, releases share their reasons.
 const MAX_TURNS: usize = 60;
 
-/// What `relsite has` says of each release. A long timeline gives the same strengths in fewer turns: it does not name the
-/// version of an upstream, and a release that inherits a yes keeps that reason even if it lists the fix itself.
+/// What `relsite has` says of each release. A long timeline gives the same strengths in fewer turns: it does not name
+/// the version of an upstream, and a release that inherits a yes keeps that reason even if it lists the fix itself.
 pub fn worded_timeline(fix: &Fix) -> Timeline<(Strength, String)> {
     let whole = verdict_timeline(fix);
     let is_long = whole.turns.len() > MAX_TURNS;
@@ -158,18 +158,18 @@ impl Bearing {
         let evidence = related
             .iter()
             .flat_map(|&change| archive.evidence.of(change));
-        let breaks = related
+        let git_events = related
             .iter()
-            .flat_map(|&change| archive.evidence.breaks(change));
+            .flat_map(|&change| archive.evidence.git_events(change));
         let with_evidence: BTreeSet<_> = evidence
             .map(|it| it.release)
-            .chain(breaks.map(|it| it.release))
+            .chain(git_events.map(|it| it.release))
             .collect();
         let (Some(&first), Some(&last)) = (with_evidence.first(), with_evidence.last()) else {
             return Self::default();
         };
         let mut cuts = Vec::new();
-        for cut in archive.chronology.cuts_from(project, first) {
+        for cut in archive.chronology.branch_points_from(project, first) {
             cuts.push(cut.release);
             let is_past_all =
                 cut.release > last && archive[cut.release].stream != archive[last].stream;

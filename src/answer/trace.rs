@@ -148,7 +148,7 @@ impl Trace<'_> {
         let archive = self.archive;
         let cuts = archive
             .chronology
-            .cuts_from(archive[stream].project, archive[stream].releases[0]);
+            .branch_points_from(archive[stream].project, archive[stream].releases[0]);
         let mut own = cuts
             .iter()
             .map(|cut| cut.release)

@@ -2,7 +2,7 @@
 
 use super::Strength;
 use crate::link::{Archive, ReleaseId};
-use crate::model::history::{State, Work};
+use crate::model::history::{GitChange, State};
 
 pub struct Unlisted {
     pub strength: Strength,
@@ -11,12 +11,16 @@ pub struct Unlisted {
     pub first: Option<ReleaseId>,
 }
 
-pub fn unlisted_work(archive: &Archive, release: ReleaseId, work: Work) -> Unlisted {
+pub fn unlisted_git_change(
+    archive: &Archive,
+    release: ReleaseId,
+    git_change: GitChange,
+) -> Unlisted {
     let state = |id| {
         archive
             .catalog
             .git_tag(id)
-            .map(|(history, tag)| history.state(tag, work))
+            .map(|(history, tag)| history.state(tag, git_change))
     };
     let holders = archive[archive[release].project].releases.iter().copied();
     let mut holders = holders.filter(|&id| state(id).is_some_and(State::is_held));

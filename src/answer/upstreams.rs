@@ -2,21 +2,21 @@
 
 use super::Comparison;
 use super::compare::compare_alone;
-use crate::link::{Archive, PartId, ReleaseId};
+use crate::link::{Archive, BundledVersionId, ReleaseId};
 
 /// Each is a comparison of its own, which the browser has to fetch.
 const MAX_UPSTREAMS: usize = 30;
 
 /// A project that both releases ship, in different versions.
 pub struct Upstream<'a> {
-    pub from: PartId,
-    pub to: PartId,
+    pub from: BundledVersionId,
+    pub to: BundledVersionId,
     /// Between the nearest releases that the archive has. `None` where it has none for one end.
     pub comparison: Option<Comparison<'a>>,
 }
 
 /// The parts of a release that a comparison looks into, nearest first.
-pub fn compared_parts(archive: &Archive, release: ReleaseId) -> Vec<PartId> {
+pub fn compared_parts(archive: &Archive, release: ReleaseId) -> Vec<BundledVersionId> {
     let mut parts = archive.bundles.inside(release, &archive.catalog);
     parts.truncate(MAX_UPSTREAMS);
     parts

@@ -54,7 +54,7 @@ impl<'a> Fix<'a> {
             return self.by_notes(release);
         };
         let is_outranked = |by_notes: &Verdict| match declared {
-            Declared::BeforeFlaw(_) => self.strength(by_notes) == Strength::Yes,
+            Declared::BeforeIntroduced(_) => self.strength(by_notes) == Strength::Yes,
             _ => declared.is_inferred() && self.strength(by_notes) != Strength::Unknown,
         };
         let by_notes = self.by_notes(release);
@@ -138,7 +138,7 @@ impl<'a> Fix<'a> {
             Verdict::Standing(standing) => standing.strength(self.archive),
             Verdict::Lacks { .. } => Strength::Partly,
             Verdict::Bundled(findings) => self.strength_of_all(findings),
-            Verdict::Declared(Declared::Contradictory(_) | Declared::BeforeFlaw(_))
+            Verdict::Declared(Declared::Contradictory(_) | Declared::BeforeIntroduced(_))
             | Verdict::NotBundled
             | Verdict::NotInArchive
             | Verdict::AffectedAndFixed

@@ -11,20 +11,20 @@ use super::{Outcome, explain, load};
 use crate::cli::load::Loaded;
 use crate::cli::publish::publish;
 use crate::model::text::{count, thousands};
-use crate::read::source::Survey;
+use crate::read::source::SourceFiles;
 use crate::site::Site;
 use crate::site::render::idle_theme_files;
 
 pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
     let start = Instant::now();
-    let mut survey = Survey::of(root);
-    survey.config.base_url = options.base_url.unwrap_or(survey.config.base_url);
+    let mut source_files = SourceFiles::of(root);
+    source_files.config.base_url = options.base_url.unwrap_or(source_files.config.base_url);
     let output = options
         .output
-        .unwrap_or_else(|| root.join(survey.config.output()));
+        .unwrap_or_else(|| root.join(source_files.config.output()));
     let site = site(
-        &survey,
-        load_with_progress(&survey, terminal),
+        &source_files,
+        load_with_progress(&source_files, terminal),
         options.strict,
         terminal,
     )?;
@@ -52,12 +52,12 @@ pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
 }
 
 pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
-    let survey = Survey::of(root);
-    let loaded = load_with_progress(&survey, terminal);
+    let source_files = SourceFiles::of(root);
+    let loaded = load_with_progress(&source_files, terminal);
     if options.verbose {
         terminal::print(|out| explain::write(&loaded, out))?;
     }
-    let site = site(&survey, loaded, options.strict, terminal)?;
+    let site = site(&source_files, loaded, options.strict, terminal)?;
     site.emit_pages(&|_, _| Ok(()))?;
     for (_, file) in site.attachments() {
         file.open()?;
@@ -67,27 +67,27 @@ pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
     Ok(())
 }
 
-fn load_with_progress(survey: &Survey, terminal: Terminal) -> Loaded {
+fn load_with_progress(source_files: &SourceFiles, terminal: Terminal) -> Loaded {
     let _progress = terminal.progress("Reading");
-    load(survey)
+    load(source_files)
 }
 
 /// Reports every problem of the notes and the theme in one go. The site is never freed, since the process ends sooner
 /// without that.
 fn site(
-    survey: &Survey,
+    source_files: &SourceFiles,
     loaded: Loaded,
     is_strict: bool,
     terminal: Terminal,
 ) -> Outcome<&'static Site> {
     let Loaded {
         archive,
-        addresses,
+        urls,
         mut diagnostics,
         ..
     } = loaded;
-    diagnostics.extend(idle_theme_files(survey));
-    let site = Site::new(survey, archive, addresses);
+    diagnostics.extend(idle_theme_files(source_files));
+    let site = Site::new(source_files, archive, urls);
     if let Err(error) = &site {
         diagnostics.push(error.clone());
     }

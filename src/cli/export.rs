@@ -102,7 +102,7 @@ pub fn record(loaded: &Loaded, id: ReleaseId) -> ReleaseRecord<'_> {
         date: facts.date,
         unreleased: facts.unreleased,
         yanked: facts.yanked,
-        url: loaded.addresses.release(id),
+        url: loaded.urls.release(id),
         package: project.package.as_deref(),
         stream: release.stream.map(|stream| archive[stream].name.as_str()),
         support_ends: answer::support_end(archive, id).and_then(SupportEnd::date),

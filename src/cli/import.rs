@@ -14,7 +14,7 @@ use crate::model::history::{self, Record};
 use crate::model::reference::Repository;
 use crate::model::text::{count, pattern};
 use crate::model::version::Numbering;
-use crate::read::source::{self, File, MAIN, Survey};
+use crate::read::source::{self, File, MAIN, SourceFiles};
 
 pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
     let clone = options.repository.as_deref().unwrap_or(root);
@@ -24,15 +24,18 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
         let remedy = "run `git fetch --tags` there, or tag each release, as in `git tag v1.0.0`";
         return Err(Diagnostic::error(format!("{} has no tags", clone.display()), remedy).into());
     }
-    let mut survey = survey_without_histories(root)?;
-    let mut loaded = super::load(&survey);
+    let mut source_files = source_files_without_histories(root)?;
+    let mut loaded = super::load(&source_files);
     loaded.diagnostics.retain(Diagnostic::is_error);
     terminal.verdict(&loaded.diagnostics, false)?;
     let archive = &loaded.archive;
 
-    let name = folder_name(root, &survey, archive, options.project.as_deref())?;
-    let config = survey.projects.remove(&name).map(|project| project.config);
-    let config = config.unwrap_or_else(|| survey.config.project(&name, Default::default()));
+    let name = folder_name(root, &source_files, archive, options.project.as_deref())?;
+    let config = source_files
+        .projects
+        .remove(&name)
+        .map(|project| project.config);
+    let config = config.unwrap_or_else(|| source_files.config.project(&name, Default::default()));
     let file = file_name(root, &name);
     refuse_newer_format(root, &file)?;
     let has_releases =
@@ -72,7 +75,7 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
     )?;
 
     let repository = match (&config.repository, git.origin()) {
-        (None, Some(address)) => Repository::of_remote(&address),
+        (None, Some(url)) => Repository::of_remote(&url),
         _ => None,
     };
     let record = Record { repository, tags };
@@ -94,27 +97,27 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
 }
 
 /// The old files play no part, so a damaged one is simply replaced.
-fn survey_without_histories(root: &Path) -> Result<Survey> {
+fn source_files_without_histories(root: &Path) -> Result<SourceFiles> {
     let content = root.join("content");
     if root.is_dir() {
         fs::create_dir_all(&content)
             .map_err(|error| Diagnostic::io("create this folder", &content, &error))?;
     }
-    let mut survey = Survey::of(root);
-    for project in survey.projects.values_mut() {
+    let mut source_files = SourceFiles::of(root);
+    for project in source_files.projects.values_mut() {
         project.history = None;
     }
-    Ok(survey)
+    Ok(source_files)
 }
 
 /// A name that no project has yet is taken only for a site with none, or for a folder that is there.
 fn folder_name(
     root: &Path,
-    survey: &Survey,
+    source_files: &SourceFiles,
     archive: &Archive,
     typed: Option<&str>,
 ) -> Result<String> {
-    let folders: Vec<_> = survey.projects.keys().map(String::as_str).collect();
+    let folders: Vec<_> = source_files.projects.keys().map(String::as_str).collect();
     match (typed, &folders[..]) {
         (None, []) => Ok(MAIN.into()),
         (None, [only]) => Ok((*only).into()),

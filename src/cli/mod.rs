@@ -31,7 +31,7 @@ use self::terminal::Terminal;
 use crate::cli::load::{Loaded, Loader};
 use crate::model::diagnostic::{Diagnostic, Severity};
 use crate::model::notes::Drafts;
-use crate::read::source::Survey;
+use crate::read::source::SourceFiles;
 
 /// Why a command did not finish.
 enum Failure {
@@ -79,18 +79,18 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
             search::run(load_for_question(&root, terminal)?, &options, terminal)
         }
         Command::Diff(options) => {
-            let survey = Survey::of(&root);
+            let source_files = SourceFiles::of(&root);
             diff::run(
-                load_without_errors(&survey, terminal)?,
-                &survey.config.base_url,
+                load_without_errors(&source_files, terminal)?,
+                &source_files.config.base_url,
                 &options,
             )
         }
         Command::Show(options) => {
-            let survey = Survey::of(&root);
+            let source_files = SourceFiles::of(&root);
             show::run(
-                load_without_errors(&survey, terminal)?,
-                &survey.config,
+                load_without_errors(&source_files, terminal)?,
+                &source_files.config,
                 &options,
             )
         }
@@ -106,24 +106,24 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
 }
 
 /// Reads a site for a command that ends the process.
-fn load(survey: &Survey) -> Loaded {
+fn load(source_files: &SourceFiles) -> Loaded {
     let mut loader = Loader::default();
-    let loaded = loader.load(survey, Drafts::LeftOut);
+    let loaded = loader.load(source_files, Drafts::LeftOut);
     std::mem::forget(loader);
     loaded
 }
 
 fn load_for_question(root: &Path, terminal: Terminal) -> Outcome<&'static Loaded> {
-    load_without_errors(&Survey::of(root), terminal)
+    load_without_errors(&SourceFiles::of(root), terminal)
 }
 
 /// It is never freed, since the process ends sooner without that.
-fn load_without_errors(survey: &Survey, terminal: Terminal) -> Outcome<&'static Loaded> {
-    let mut loaded = load(survey);
-    // Remarks are about publishing.
+fn load_without_errors(source_files: &SourceFiles, terminal: Terminal) -> Outcome<&'static Loaded> {
+    let mut loaded = load(source_files);
+    // Notes are about publishing.
     loaded
         .diagnostics
-        .retain(|it| it.severity != Severity::Remark);
+        .retain(|it| it.severity != Severity::Note);
     terminal.verdict(&loaded.diagnostics, false)?;
     Ok(Box::leak(Box::new(loaded)))
 }

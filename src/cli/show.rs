@@ -18,7 +18,7 @@ pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
     let id = choice::release(archive, options.project.as_deref(), &options.version)?;
     let view = View {
         archive,
-        addresses: &loaded.addresses,
+        urls: &loaded.urls,
         config,
         shared: &Shared::new(archive),
         root: "",

@@ -30,8 +30,8 @@ impl Terminal {
         let mut text = String::new();
         for diagnostic in diagnostics {
             let colour = match diagnostic.severity {
-                Severity::Remark if self.is_quiet => continue,
-                Severity::Remark => AnsiColor::Cyan,
+                Severity::Note if self.is_quiet => continue,
+                Severity::Note => AnsiColor::Cyan,
                 Severity::Warning => AnsiColor::Yellow,
                 Severity::Error => AnsiColor::Red,
             };

@@ -58,7 +58,7 @@ impl Git {
         Ok(git)
     }
 
-    /// The address that the repository around a folder was cloned from, however little of its history it has.
+    /// The URL that the repository around a folder was cloned from, however little of its history it has.
     pub fn origin_of(folder: &Path) -> Option<String> {
         let folder = folder.to_owned();
         Self { folder }.origin()
@@ -85,7 +85,7 @@ impl Git {
         Ok(tags)
     }
 
-    /// The address that it was cloned from.
+    /// The URL that it was cloned from.
     pub fn origin(&self) -> Option<String> {
         self.output(&["config", "--get", "remote.origin.url"])
             .ok()?

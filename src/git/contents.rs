@@ -1,16 +1,16 @@
-//! How each tag stands with each piece of work, once copies and reverts are counted.
+//! How each tag stands with each git change, once copies and reverts are counted.
 
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
 use super::copies::Copies;
 use super::graph::Graph;
-use crate::model::history::{State, Work};
+use crate::model::history::{GitChange, State};
 
 pub struct Contents {
     /// In order.
-    pub works: Vec<Work>,
-    /// For each tag, by the places of `works`.
+    pub git_changes: Vec<GitChange>,
+    /// For each tag, by the places of `git_changes`.
     of_tags: Vec<OfTag>,
     /// Each revert with the commits that it may undo, newest first.
     reverts: Vec<(usize, Vec<usize>)>,
@@ -25,47 +25,47 @@ struct OfTag {
 
 impl Contents {
     pub fn new(graph: &Graph, copies: &Copies) -> Self {
-        let (works, things): (Vec<_>, Vec<_>) = copies.works().into_iter().unzip();
+        let (git_changes, things): (Vec<_>, Vec<_>) = copies.git_changes().into_iter().unzip();
         let reverts = (0..graph.commits.len())
             .rev()
             .map(|at| (at, copies.targets_of(at)));
         let reverts: Vec<_> = reverts.filter(|(_, targets)| !targets.is_empty()).collect();
-        let work_of: Vec<_> = (0..graph.commits.len())
-            .map(|at| works.binary_search(&graph.own_work(at)?).ok())
+        let git_change_of: Vec<_> = (0..graph.commits.len())
+            .map(|at| git_changes.binary_search(&graph.own_git_change(at)?).ok())
             .collect();
-        let works_held_by = |commits: &FixedBitSet| {
+        let git_changes_held_by = |commits: &FixedBitSet| {
             let held = copies.held_by(commits);
             (0..things.len()).filter(|&at| held[things[at]]).collect()
         };
         let of_tag = |reach: &FixedBitSet| {
             let standing = without_reverted(graph, reach, &reverts);
             OfTag {
-                merged: standing.ones().filter_map(|at| work_of[at]).collect(),
-                held: works_held_by(&standing),
-                ever_held: works_held_by(reach),
+                merged: standing.ones().filter_map(|at| git_change_of[at]).collect(),
+                held: git_changes_held_by(&standing),
+                ever_held: git_changes_held_by(reach),
             }
         };
         let of_tags = graph.reaches.par_iter().map(of_tag).collect();
         Self {
-            works,
+            git_changes,
             of_tags,
             reverts,
         }
     }
 
-    /// `work` is a place in `works`.
-    pub fn state(&self, tag: Option<usize>, work: usize) -> State {
+    /// `git_change` is a place in `git_changes`.
+    pub fn state(&self, tag: Option<usize>, git_change: usize) -> State {
         match tag.map(|tag| &self.of_tags[tag]) {
-            Some(tag) if tag.merged.contains(work) => State::Merged,
-            Some(tag) if tag.held.contains(work) => State::Copied,
-            Some(tag) if tag.ever_held.contains(work) => State::Reverted,
+            Some(tag) if tag.merged.contains(git_change) => State::Merged,
+            Some(tag) if tag.held.contains(git_change) => State::Copied,
+            Some(tag) if tag.ever_held.contains(git_change) => State::Reverted,
             _ => State::Absent,
         }
     }
 
-    pub fn state_of(&self, tag: usize, work: Work) -> State {
-        self.works
-            .binary_search(&work)
+    pub fn state_of(&self, tag: usize, git_change: GitChange) -> State {
+        self.git_changes
+            .binary_search(&git_change)
             .map_or(State::Absent, |at| self.state(Some(tag), at))
     }
 

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 
 use super::graph::Graph;
-use crate::model::history::{Hash, Work};
+use crate::model::history::{GitChange, Hash};
 
 /// What may be held. Commits with one fingerprint are one thing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -158,23 +158,23 @@ impl<'a> Copies<'a> {
         held
     }
 
-    /// Every piece of work with its thing, in order.
-    pub fn works(&self) -> Vec<(Work, usize)> {
+    /// Every git change with its thing, in order.
+    pub fn git_changes(&self) -> Vec<(GitChange, usize)> {
         let lone =
-            (0..self.graph.commits.len()).filter_map(|at| match self.graph.own_work(at)? {
-                work @ Work::Commit(_) => Some((work, self.things_of[at][0])),
-                Work::PullRequest(_) => None,
+            (0..self.graph.commits.len()).filter_map(|at| match self.graph.own_git_change(at)? {
+                git_change @ GitChange::Commit(_) => Some((git_change, self.things_of[at][0])),
+                GitChange::PullRequest(_) => None,
             });
         let pull_requests = self
             .places
             .iter()
             .filter_map(|(thing, &place)| match thing {
-                Thing::PullRequest(number) => Some((Work::PullRequest(*number), place)),
+                Thing::PullRequest(number) => Some((GitChange::PullRequest(*number), place)),
                 _ => None,
             });
-        let mut works: Vec<_> = lone.chain(pull_requests).collect();
-        works.sort_unstable();
-        works
+        let mut git_changes: Vec<_> = lone.chain(pull_requests).collect();
+        git_changes.sort_unstable();
+        git_changes
     }
 
     /// The commits that a revert may undo on any branch: those that it names, and their copies.
@@ -206,14 +206,14 @@ impl<'a> Copies<'a> {
         commits.copied().filter(|&at| at < revert).collect()
     }
 
-    /// The one piece of work that a commit and its members are a copy of.
-    pub fn original_of(&self, at: usize) -> Option<Work> {
-        let own = self.graph.work(at);
+    /// The one git change that a commit and its members are a copy of.
+    pub fn original_of(&self, at: usize) -> Option<GitChange> {
+        let own = self.graph.git_change(at);
         let mut originals: Vec<_> = self.graph.commits[at]
             .message
             .originals
             .iter()
-            .map(|&it| Work::PullRequest(it))
+            .map(|&it| GitChange::PullRequest(it))
             .collect();
         if originals.is_empty() {
             let oldest = self
@@ -222,8 +222,8 @@ impl<'a> Copies<'a> {
                 .filter_map(|member| self.oldest_kin(member));
             originals.extend(
                 oldest
-                    .filter_map(|kin| self.graph.work(kin))
-                    .filter(|&work| Some(work) != own),
+                    .filter_map(|kin| self.graph.git_change(kin))
+                    .filter(|&git_change| Some(git_change) != own),
             );
         }
         let &first = originals.first()?;

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::message::{self, Message};
 use crate::git::{Git, GitCommit};
 use crate::model::diagnostic::Result;
-use crate::model::history::{Hash, Work};
+use crate::model::history::{GitChange, Hash};
 
 /// A commit is named by its place in `commits`, where each comes after its ancestors.
 pub struct Graph {
@@ -112,22 +112,23 @@ impl Graph {
         self.places.get(&hash).copied()
     }
 
-    /// The work that a commit stands for. A part of a pull request, and a merge that is none, stand for no work.
-    pub fn own_work(&self, at: usize) -> Option<Work> {
+    /// The git change that a commit stands for. A part of a pull request, and a merge that is none, stand for no git
+    /// change.
+    pub fn own_git_change(&self, at: usize) -> Option<GitChange> {
         let commit = &self.commits[at];
         match commit.message.number {
-            Some(number) => Some(Work::PullRequest(number)),
+            Some(number) => Some(GitChange::PullRequest(number)),
             None if commit.merged_by.is_none() && !commit.is_merge() => {
-                Some(Work::Commit(commit.hash))
+                Some(GitChange::Commit(commit.hash))
             }
             None => None,
         }
     }
 
-    /// The work that it stands for, or is a part of.
-    pub fn work(&self, at: usize) -> Option<Work> {
-        self.own_work(at)
-            .or_else(|| self.own_work(self.commits[at].merged_by?))
+    /// The git change that it stands for, or is a part of.
+    pub fn git_change(&self, at: usize) -> Option<GitChange> {
+        self.own_git_change(at)
+            .or_else(|| self.own_git_change(self.commits[at].merged_by?))
     }
 
     /// The commits of the lowest version to have this one.

@@ -164,7 +164,8 @@ fn originals_in_title(title: &str) -> Vec<u64> {
     }
 }
 
-/// The first line of a body counts only if it says no more than that. Further down, an original may be one part of many.
+/// The first line of a body counts only if it says no more than that. Further down, an original may be one part of
+/// many.
 fn originals_in_opening(line: &str) -> Vec<u64> {
     if pattern!(r"(?i)^(this is an? )?(automat\w+ |manual )?(back-?port|cherry)").is_match(line) {
         originals_in_title(line)

@@ -24,7 +24,7 @@ use self::copies::Copies;
 use self::graph::Graph;
 pub use self::tags::{Folder, releases};
 use crate::model::diagnostic::Result;
-use crate::model::history::{Merge, State, Tag, TitleMark, Work};
+use crate::model::history::{GitChange, Merge, State, Tag, TitleMark};
 
 /// Gives the tags their lineage and their contents. Nothing is recorded of the tags of `drafts`.
 pub fn fill(tags: &mut [Tag], drafts: &[Tag], git: &Git, keeps_titles: bool) -> Result<()> {
@@ -87,50 +87,54 @@ impl Recorder<'_> {
             tag.base
                 .is_none_or(|base| !self.graph.reaches[base][commit])
         };
-        let own_work = |commit| Some((self.graph.own_work(commit)?, commit));
-        let new: BTreeMap<_, _> = reach.ones().filter(is_new).filter_map(own_work).collect();
-        for (place, &work) in self.contents.works.iter().enumerate() {
+        let own_git_change = |commit| Some((self.graph.own_git_change(commit)?, commit));
+        let new: BTreeMap<_, _> = reach
+            .ones()
+            .filter(is_new)
+            .filter_map(own_git_change)
+            .collect();
+        for (place, &git_change) in self.contents.git_changes.iter().enumerate() {
             let mut told = self.contents.state(tag.base, place);
             let state = self.contents.state(Some(at), place);
             // What a revert of a revert brings back is merged again, by the commit that it had before.
             let restored = || {
                 reach
                     .ones()
-                    .rfind(|&commit| self.graph.own_work(commit) == Some(work))
+                    .rfind(|&commit| self.graph.own_git_change(commit) == Some(git_change))
             };
-            let commit = match new.get(&work) {
+            let commit = match new.get(&git_change) {
                 None if state == State::Merged && told != state => restored(),
                 commit => commit.copied(),
             };
             if let Some(commit) = commit {
-                tag.merges.push(self.merge(work, commit, at));
+                tag.merges.push(self.merge(git_change, commit, at));
                 told = State::Merged;
             }
             match state {
                 _ if state == told => {}
-                State::Copied => tag.copied.push(work),
-                State::Reverted => tag.reverted.push(work),
-                State::Absent | State::Merged => tag.lacks.push(work),
+                State::Copied => tag.copied.push(git_change),
+                State::Reverted => tag.reverted.push(git_change),
+                State::Absent | State::Merged => tag.lacks.push(git_change),
             }
         }
     }
 
-    fn merge(&self, work: Work, commit: usize, tag: usize) -> Merge {
+    fn merge(&self, git_change: GitChange, commit: usize, tag: usize) -> Merge {
         let (graph, message) = (self.graph, &self.graph.commits[commit].message);
         let parts = graph
             .with_members(commit)
-            .filter(|&at| at == commit || graph.own_work(at).is_none());
+            .filter(|&at| at == commit || graph.own_git_change(at).is_none());
         let hashes = parts
             .map(|at| graph.commits[at].hash)
-            .filter(|&hash| work != Work::Commit(hash));
+            .filter(|&hash| git_change != GitChange::Commit(hash));
         let targets = graph
             .with_members(commit)
             .flat_map(|at| self.contents.targets_of(at));
         let mut undone = targets
             .filter(|&&at| graph.reaches[tag][at])
-            .filter_map(|&at| graph.work(at));
+            .filter_map(|&at| graph.git_change(at));
         Merge {
-            work,
+            git_change,
             commits: hashes.collect(),
             title_mark: TitleMark::of(&message.title),
             original: self
@@ -138,7 +142,7 @@ impl Recorder<'_> {
                 .original_of(commit)
                 .filter(|&it| self.contents.state_of(tag, it) != State::Absent),
             reverts: undone
-                .find(|&it| it != work && self.contents.state_of(tag, it) == State::Reverted),
+                .find(|&it| it != git_change && self.contents.state_of(tag, it) == State::Reverted),
             title: if self.keeps_titles
                 && !self.private.contains(commit)
                 && !message.title.is_empty()

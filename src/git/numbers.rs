@@ -44,13 +44,13 @@ pub fn settle(graph: &mut Graph) {
 /// Some projects close a subject with an issue's number. Only the last commit for it then completes the work.
 fn is_continued(graph: &Graph, at: usize, carriers: &[usize]) -> bool {
     let commit = &graph.commits[at];
-    let is_other_work = |&other: &usize| {
+    let is_other_git_change = |&other: &usize| {
         let theirs = &graph.commits[other];
         other > at
             && theirs.message.bare_title() != commit.message.bare_title()
             && commit.merged_by != Some(other)
     };
-    let mut later = carriers.iter().copied().filter(is_other_work);
+    let mut later = carriers.iter().copied().filter(is_other_git_change);
     commit.members.is_empty() && later.any(|other| graph.first_reach(other)[at])
 }
 

@@ -122,7 +122,8 @@ impl Folder<'_> {
         package.is_none_or(|package| names.any(|name| name.eq_ignore_ascii_case(package)))
     }
 
-    /// The package that the file gives a tag, and its project if the notes have one. `None` for a tag of something else.
+    /// The package that the file gives a tag, and its project if the notes have one. `None` for a tag of something
+    /// else.
     fn home(
         &self,
         wanted: Option<&str>,

@@ -212,7 +212,7 @@ impl Release {
     }
 
     /// Whether nothing tells what it changed. The notes of a final release speak for its pre-releases.
-    pub fn is_untold(&self) -> bool {
+    pub fn is_tag_only(&self) -> bool {
         !self.has_notes()
             && !self.is_prerelease()
             && self.bodies().all(|body| body.blocks.is_empty())

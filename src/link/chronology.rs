@@ -1,6 +1,6 @@
 //! When each release was cut, as far as dates and the numbers of pull requests show, and which streams are branches.
 
-use super::contradictions::Holdings;
+use super::contradictions::Contents;
 use super::{
     Catalog, Change, Id, Lineage, Predecessor, ProjectId, Release, ReleaseId, StreamId, Table,
 };
@@ -8,7 +8,7 @@ use crate::model::date::Date;
 
 pub struct Chronology {
     moments: Table<ReleaseId, Moment>,
-    cuts: Table<ProjectId, Vec<Cut>>,
+    branch_points: Table<ProjectId, Vec<BranchPoint>>,
     after_gaps: Table<ProjectId, Vec<ReleaseId>>,
     is_branch: Table<StreamId, bool>,
 }
@@ -20,25 +20,26 @@ pub struct Moment {
     pub not_before: Option<Date>,
     /// The highest number that it and its ancestors list.
     pub highest_number: Option<u64>,
-    /// Whether its own stream has notes that mostly give numbers by then. If not, it may be far later than `highest_number` says.
+    /// Whether its own stream has notes that mostly give numbers by then. If not, it may be far later than
+    /// `highest_number` says.
     pub is_numbered: bool,
     /// Whether the release itself lists one.
     pub lists_a_number: bool,
-    /// The nearest of it and its ancestors that is untold, or follows a release that the archive lacks.
+    /// The nearest of it and its ancestors that has only a tag, or follows a release that the archive lacks.
     pub last_gap: Option<ReleaseId>,
 }
 
 /// A release that may take in changes which its parent lacks and its notes do not list. Any other release is a patch
 /// of the one before it.
 #[derive(Clone, Copy)]
-pub struct Cut {
+pub struct BranchPoint {
     pub release: ReleaseId,
     /// Whether every later release of the project follows from it.
     pub leads_to_all_later: bool,
 }
 
-pub fn chronology(holdings: &Holdings, lineage: &Lineage) -> Chronology {
-    let catalog = holdings.code.catalog;
+pub fn chronology(contents: &Contents, lineage: &Lineage) -> Chronology {
+    let catalog = contents.code.catalog;
     let projects = || catalog.projects.rows().iter();
     let after_gaps = |releases: &[ReleaseId]| {
         releases
@@ -48,14 +49,14 @@ pub fn chronology(holdings: &Holdings, lineage: &Lineage) -> Chronology {
             .collect()
     };
     Chronology {
-        moments: moments(holdings, lineage),
+        moments: moments(contents, lineage),
         after_gaps: projects()
             .map(|project| after_gaps(&project.releases))
             .collect(),
-        cuts: projects()
-            .map(|project| cuts(&project.releases, catalog, lineage))
+        branch_points: projects()
+            .map(|project| branch_points(&project.releases, catalog, lineage))
             .collect(),
-        is_branch: branches(holdings, lineage),
+        is_branch: branches(contents, lineage),
     }
 }
 
@@ -69,11 +70,11 @@ pub fn own_number(change: &Change, release: &Release) -> Option<u64> {
 }
 
 fn is_after_gap(release: ReleaseId, catalog: &Catalog, lineage: &Lineage) -> bool {
-    lineage.gap(release).is_some() || catalog.releases[release].is_untold()
+    lineage.gap(release).is_some() || catalog.releases[release].is_tag_only()
 }
 
-fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
-    let releases = &holdings.code.catalog.releases;
+fn moments(contents: &Contents, lineage: &Lineage) -> Table<ReleaseId, Moment> {
+    let releases = &contents.code.catalog.releases;
     let mut parents_first: Vec<_> = releases.ids().collect();
     lineage.sort_parents_first(&mut parents_first);
     let mut moments = Table::filled(Moment::default(), releases.len());
@@ -83,11 +84,11 @@ fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
         let inherited = parent.map_or(Moment::default(), |parent| moments[parent]);
         let continues_stream =
             parent.is_some_and(|parent| releases[parent].stream == release.stream);
-        let listed = holdings
+        let listed = contents
             .code
             .changes
             .listed(id)
-            .map(|linked| &holdings.code.changes.all[linked.change]);
+            .map(|linked| &contents.code.changes.all[linked.change]);
         let listed = listed.filter(|change| change.entry.details().dependency.is_none());
         let numbers: Vec<_> = listed.map(|change| own_number(change, release)).collect();
         let own_highest = numbers.iter().flatten().copied().max();
@@ -95,7 +96,7 @@ fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
         moments[id] = Moment {
             not_before: inherited.not_before.max(release.facts.date),
             highest_number: inherited.highest_number.max(own_highest),
-            last_gap: if is_after_gap(id, holdings.code.catalog, lineage) {
+            last_gap: if is_after_gap(id, contents.code.catalog, lineage) {
                 Some(id)
             } else {
                 inherited.last_gap
@@ -107,8 +108,8 @@ fn moments(holdings: &Holdings, lineage: &Lineage) -> Table<ReleaseId, Moment> {
     moments
 }
 
-fn cuts(releases: &[ReleaseId], catalog: &Catalog, lineage: &Lineage) -> Vec<Cut> {
-    let mut cuts = Vec::new();
+fn branch_points(releases: &[ReleaseId], catalog: &Catalog, lineage: &Lineage) -> Vec<BranchPoint> {
+    let mut branch_points = Vec::new();
     // The first and the last place in the walk of the releases from here on.
     let (mut lowest, mut highest) = (u32::MAX, 0);
     for &release in releases.iter().rev() {
@@ -120,23 +121,23 @@ fn cuts(releases: &[ReleaseId], catalog: &Catalog, lineage: &Lineage) -> Vec<Cut
         });
         if !(follows_its_neighbour && catalog.releases[release].version.is_patch()) {
             let leads_to_all_later = descent.contains(&lowest) && descent.contains(&highest);
-            cuts.push(Cut {
+            branch_points.push(BranchPoint {
                 release,
                 leads_to_all_later,
             });
         }
     }
-    cuts.reverse();
-    cuts
+    branch_points.reverse();
+    branch_points
 }
 
 /// A project keeps its habits, so the stream after one that shows a branch is taken for a branch too.
-fn branches(holdings: &Holdings, lineage: &Lineage) -> Table<StreamId, bool> {
+fn branches(contents: &Contents, lineage: &Lineage) -> Table<StreamId, bool> {
     let mut is_branch = Table::default();
-    for project in holdings.code.catalog.projects.rows() {
+    for project in contents.code.catalog.projects.rows() {
         let mut last_showed_it = false;
         for &stream in &project.streams {
-            let shows_it = shows_a_branch(stream, holdings, lineage);
+            let shows_it = shows_a_branch(stream, contents, lineage);
             is_branch.push(shows_it || last_showed_it);
             last_showed_it = shows_it;
         }
@@ -146,9 +147,9 @@ fn branches(holdings: &Holdings, lineage: &Lineage) -> Table<StreamId, bool> {
 
 /// Whether a patch of the stream came out after the next stream began, is passed over by the predecessor which that
 /// stream names, or has a change that a newer stream lists too.
-fn shows_a_branch(stream: StreamId, holdings: &Holdings, lineage: &Lineage) -> bool {
-    let releases = &holdings.code.catalog.releases;
-    let of_stream = holdings.code.catalog.streams[stream]
+fn shows_a_branch(stream: StreamId, contents: &Contents, lineage: &Lineage) -> bool {
+    let releases = &contents.code.catalog.releases;
+    let of_stream = contents.code.catalog.streams[stream]
         .releases
         .iter()
         .copied();
@@ -159,11 +160,11 @@ fn shows_a_branch(stream: StreamId, holdings: &Holdings, lineage: &Lineage) -> b
                 matches!(lineage.predecessor(exit), Predecessor::Stated(parent) | Predecessor::History(parent) if *parent < patch);
             is_stated || releases[patch].facts.came_after(&releases[exit].facts)
         });
-        let forms = holdings
+        let forms = contents
             .code.changes
             .listed(patch)
-            .flat_map(|linked| holdings.backports.family(linked.change));
-        let mut evidence = forms.flat_map(|form| holdings.evidence.of(form));
+            .flat_map(|linked| contents.backports.family(linked.change));
+        let mut evidence = forms.flat_map(|form| contents.evidence.of(form));
         is_passed_over || evidence.any(|it| releases[it.release].stream > Some(stream))
     })
 }
@@ -174,15 +175,18 @@ impl Chronology {
     }
 
     /// Those of the project from this release on, in version order.
-    pub fn cuts_from(&self, project: ProjectId, release: ReleaseId) -> &[Cut] {
-        let cuts = &self.cuts[project];
-        &cuts[cuts.partition_point(|cut| cut.release < release)..]
+    pub fn branch_points_from(&self, project: ProjectId, release: ReleaseId) -> &[BranchPoint] {
+        let branch_points = &self.branch_points[project];
+        &branch_points
+            [branch_points.partition_point(|branch_point| branch_point.release < release)..]
     }
 
     /// The release itself if it is a cut, or else the one that it is a patch of.
-    pub fn last_cut(&self, project: ProjectId, release: ReleaseId) -> ReleaseId {
-        let cuts = &self.cuts[project];
-        cuts[cuts.partition_point(|cut| cut.release <= release) - 1].release
+    pub fn last_branch_point(&self, project: ProjectId, release: ReleaseId) -> ReleaseId {
+        let branch_points = &self.branch_points[project];
+        branch_points
+            [branch_points.partition_point(|branch_point| branch_point.release <= release) - 1]
+            .release
     }
 
     /// The releases that are the `last_gap` of some, in version order.

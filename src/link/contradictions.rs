@@ -7,28 +7,28 @@ use super::repository::Code;
 use super::{Backports, ChangeId, EvidenceKind, EvidenceTable, Lineage, Predecessor, ReleaseId};
 
 /// The tables that tell which releases have a change, in any form.
-pub struct Holdings<'a> {
+pub struct Contents<'a> {
     pub code: Code<'a>,
     pub evidence: &'a EvidenceTable,
     pub backports: &'a Backports,
 }
 
-pub fn resolve(lineage: Lineage, holdings: &Holdings) -> Lineage {
-    let streams = holdings.code.catalog.streams.ids();
+pub fn resolve(lineage: Lineage, contents: &Contents) -> Lineage {
+    let streams = contents.code.catalog.streams.ids();
     let entrances = streams.flat_map(|stream| lineage.entrances(stream));
     let mut corrections = Vec::new();
     for &entrance in entrances.filter(|&&id| lineage.is_guessed(id)) {
-        if let Some(patch) = holdings.first_contradicted_patch(entrance, &lineage) {
+        if let Some(patch) = contents.first_contradicted_patch(entrance, &lineage) {
             let before = lineage
                 .parent(patch)
                 .map_or(Predecessor::None, Predecessor::Guessed);
             corrections.push((entrance, before));
         }
     }
-    lineage.corrected(corrections, holdings.code.catalog)
+    lineage.corrected(corrections, contents.code.catalog)
 }
 
-impl Holdings<'_> {
+impl Contents<'_> {
     /// Of the patches of an older stream that lead up to `entrance`, the oldest with a change that it must lack.
     fn first_contradicted_patch(
         &self,

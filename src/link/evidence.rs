@@ -33,15 +33,15 @@ pub enum EvidenceKind {
 
 /// A release from which on git shows that the evidence before it does not hold as it did.
 #[derive(Clone, Copy)]
-pub struct Break {
+pub struct GitEvent {
     pub release: ReleaseId,
-    pub kind: BreakKind,
+    pub kind: GitEventKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BreakKind {
+pub enum GitEventKind {
     /// Its tag has the change in no form that git can see. That is no proof of a loss.
-    Lacks,
+    Dropped,
     Reverted,
     Restored,
 }
@@ -54,9 +54,9 @@ pub struct EvidenceTable {
     /// The changes that a release holds by evidence from outside its notes.
     unlisted: HashMap<ReleaseId, Vec<ChangeId>>,
     /// Ancestors first.
-    breaks: HashMap<ChangeId, Few<Break>>,
-    /// The changes that have a break at each release.
-    broken: HashMap<ReleaseId, Vec<ChangeId>>,
+    git_events: HashMap<ChangeId, Few<GitEvent>>,
+    /// The changes that have a git event in each release.
+    changes_with_git_event: HashMap<ReleaseId, Vec<ChangeId>>,
 }
 
 pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> EvidenceTable {
@@ -89,8 +89,8 @@ fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>)
         of_changes: Table::filled(Few::new(), changes.all.len()),
         replays,
         unlisted: HashMap::default(),
-        breaks: HashMap::default(),
-        broken: HashMap::default(),
+        git_events: HashMap::default(),
+        changes_with_git_event: HashMap::default(),
     };
     for release in table.replays.ids() {
         for (at, entry) in (0..)
@@ -135,20 +135,32 @@ impl EvidenceTable {
         self.unlisted.get(&release).map_or(&[], Vec::as_slice)
     }
 
-    pub fn breaks(&self, change: ChangeId) -> &[Break] {
-        self.breaks.get(&change).map_or(&[], |breaks| breaks)
+    pub fn git_events(&self, change: ChangeId) -> &[GitEvent] {
+        self.git_events
+            .get(&change)
+            .map_or(&[], |git_events| git_events)
     }
 
-    pub fn broken_at(&self, release: ReleaseId) -> &[ChangeId] {
-        self.broken.get(&release).map_or(&[], Vec::as_slice)
+    pub fn with_git_event_in(&self, release: ReleaseId) -> &[ChangeId] {
+        self.changes_with_git_event
+            .get(&release)
+            .map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn add_break(&mut self, change: ChangeId, release: ReleaseId, kind: BreakKind) {
-        self.breaks
+    pub(super) fn add_git_event(
+        &mut self,
+        change: ChangeId,
+        release: ReleaseId,
+        kind: GitEventKind,
+    ) {
+        self.git_events
             .entry(change)
             .or_default()
-            .push(Break { release, kind });
-        self.broken.entry(release).or_default().push(change);
+            .push(GitEvent { release, kind });
+        self.changes_with_git_event
+            .entry(release)
+            .or_default()
+            .push(change);
     }
 
     pub(super) fn add_unlisted(
@@ -186,14 +198,14 @@ impl EvidenceTable {
         release: ReleaseId,
         lineage: &Lineage,
     ) -> bool {
-        let is_between = |it: &Break| {
+        let is_between = |it: &GitEvent| {
             lineage.descends(release, it.release) && lineage.descends(it.release, evidence.release)
         };
         lineage.descends(release, evidence.release)
             && !self
-                .breaks(change)
+                .git_events(change)
                 .iter()
-                .any(|it| it.kind == BreakKind::Lacks && is_between(it))
+                .any(|it| it.kind == GitEventKind::Dropped && is_between(it))
     }
 
     /// The release or ancestor in which git shows the change reverted, unless it shows it restored since.
@@ -203,10 +215,11 @@ impl EvidenceTable {
         change: ChangeId,
         lineage: &Lineage,
     ) -> Option<ReleaseId> {
-        let mut breaks = self.breaks(change).iter();
-        let last = breaks
-            .rfind(|it| it.kind != BreakKind::Lacks && lineage.descends(release, it.release))?;
-        if last.kind == BreakKind::Reverted {
+        let mut git_events = self.git_events(change).iter();
+        let last = git_events.rfind(|it| {
+            it.kind != GitEventKind::Dropped && lineage.descends(release, it.release)
+        })?;
+        if last.kind == GitEventKind::Reverted {
             Some(last.release)
         } else {
             None

@@ -1,5 +1,5 @@
-//! Gathers the issues that the notes mention, with the changes and releases that mention each, and the flaws that only
-//! OSV files know.
+//! Gathers the issues that the notes mention, with the changes and releases that mention each, and the vulnerabilities
+//! that only OSV files know.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use compact_str::{CompactString, ToCompactString};
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use rayon::prelude::*;
 
-use super::flaws::Flaws;
 use super::reports::Reports;
+use super::vulnerabilities::Vulnerabilities;
 use super::{
-    Catalog, ChangeId, Changes, Flaw, IssueId, LinkedEntry, Project, ProjectId, ReleaseId, Table,
-    Trackers, git,
+    Catalog, ChangeId, Changes, IssueId, LinkedEntry, Project, ProjectId, ReleaseId, Table,
+    Trackers, Vulnerability, git,
 };
 use crate::model::mentions::reference_in;
 use crate::model::notes::{Body, Few, Mention, PublicReport, Rich, Role, Severity};
@@ -42,7 +42,7 @@ pub struct Issue {
     /// What an export of its tracker says.
     pub report: Option<Box<PublicReport>>,
     /// What OSV files say.
-    pub flaw: Option<Arc<Flaw>>,
+    pub vulnerability: Option<Arc<Vulnerability>>,
 }
 
 /// One mention of an issue.
@@ -60,7 +60,7 @@ pub struct Sources<'a> {
     pub changes: &'a Changes,
     pub trackers: &'a Trackers,
     pub reports: &'a Reports<'a>,
-    pub flaws: &'a Flaws,
+    pub vulnerabilities: &'a Vulnerabilities,
 }
 
 pub fn issues(sources: Sources) -> Issues {
@@ -73,7 +73,7 @@ pub fn issues(sources: Sources) -> Issues {
     sorted.par_sort_by_cached_key(|sighting| SortKey::of(&sighting.reference));
     let same_issues = sorted.par_chunk_by(|a, b| a.reference == b.reference);
     let named = same_issues.map(|same| sources.issue(&same[0].reference, same));
-    let all: Table<IssueId, _> = sources.with_unnamed_flaws(named.collect()).into();
+    let all: Table<IssueId, _> = sources.with_unnamed_vulnerabilities(named.collect()).into();
     let mut ids = HashMap::with_capacity(all.len());
     for (id, issue) in all.iter() {
         ids.extend(issue.references().map(|reference| (reference.clone(), id)));
@@ -98,23 +98,23 @@ pub fn issues(sources: Sources) -> Issues {
 }
 
 impl<'a> Sources<'a> {
-    fn with_unnamed_flaws(self, mut named: Vec<Issue>) -> Vec<Issue> {
+    fn with_unnamed_vulnerabilities(self, mut named: Vec<Issue>) -> Vec<Issue> {
         let others = named.split_off(named.partition_point(|it| it.reference.is_advisory()));
         let mut advisories = named;
         let seen: HashSet<_> = advisories.iter().map(|it| it.reference.clone()).collect();
         let unnamed = self
-            .flaws
+            .vulnerabilities
             .all
             .iter()
-            .filter(|flaw| !seen.contains(&flaw.id));
-        advisories.extend(unnamed.map(|flaw| self.issue(&flaw.id, &[])));
+            .filter(|vulnerability| !seen.contains(&vulnerability.id));
+        advisories.extend(unnamed.map(|vulnerability| self.issue(&vulnerability.id, &[])));
         advisories.sort_by(|a, b| SortKey::of(&a.reference).cmp(&SortKey::of(&b.reference)));
         advisories.extend(others);
         advisories
     }
 
     fn issue(self, reference: &Reference, sightings: &[&Sighting]) -> Issue {
-        let flaw = self.flaws.of(reference);
+        let vulnerability = self.vulnerabilities.of(reference);
         let mut changes: Few<_> = sightings
             .iter()
             .filter_map(|sighting| sighting.change)
@@ -131,13 +131,19 @@ impl<'a> Sources<'a> {
         let mut affected = mentions.clone();
         affected.retain(|&id| {
             let mut bodies = self.catalog.releases[id].bodies();
-            bodies.any(|body| references(reference, flaw).any(|it| body.affected_by.contains(it)))
+            bodies.any(|body| {
+                references(reference, vulnerability).any(|it| body.affected_by.contains(it))
+            })
         });
         let mut projects: Few<_> = sightings
             .iter()
             .map(|it| self.catalog.releases[it.release].project)
             .collect();
-        projects.extend(flaw.iter().flat_map(|it| it.projects.iter().copied()));
+        projects.extend(
+            vulnerability
+                .iter()
+                .flat_map(|it| it.projects.iter().copied()),
+        );
         projects.sort_unstable();
         projects.dedup();
         projects.shrink_to_fit();
@@ -150,22 +156,24 @@ impl<'a> Sources<'a> {
             affected,
             projects,
             report: self.reports.of(reference).cloned().map(Box::new),
-            flaw: flaw.cloned(),
+            vulnerability: vulnerability.cloned(),
         }
     }
 
     fn url(self, reference: &Reference, sightings: &[&Sighting]) -> Option<String> {
-        // A link to one comment of a forge's issue is not the issue's own address.
+        // A link to one comment of a forge's issue is not the issue's own URL.
         let mut urls = sightings.iter().filter_map(|sighting| sighting.url);
         if let Some(written) =
             urls.find(|url| !matches!(reference, Reference::Forge(_)) || !url.contains('#'))
         {
             return Some(written.into());
         }
-        match self.flaws.of(reference) {
+        match self.vulnerabilities.of(reference) {
             // No public database has an id of the vendor's own.
-            Some(flaw) if reference_in(&reference.to_string()).as_ref() != Some(reference) => {
-                flaw.url.clone()
+            Some(vulnerability)
+                if reference_in(&reference.to_string()).as_ref() != Some(reference) =>
+            {
+                vulnerability.url.clone()
             }
             _ => reference
                 .well_known_url()
@@ -192,9 +200,9 @@ impl<'a> Sources<'a> {
                     linked.filter(|it| !it.entry.details().only_named.contains(&mention.reference));
                 sightings.push(Sighting {
                     reference: self
-                        .flaws
+                        .vulnerabilities
                         .of(&reference)
-                        .map_or(reference, |flaw| Cow::Borrowed(&flaw.id)),
+                        .map_or(reference, |vulnerability| Cow::Borrowed(&vulnerability.id)),
                     url: mention.url.as_deref(),
                     release: id,
                     change: fixing.map(|it| it.change),
@@ -214,11 +222,13 @@ impl<'a> Sources<'a> {
 
 fn references<'a>(
     own: &'a Reference,
-    flaw: Option<&'a Arc<Flaw>>,
+    vulnerability: Option<&'a Arc<Vulnerability>>,
 ) -> impl Iterator<Item = &'a Reference> {
-    [own]
-        .into_iter()
-        .chain(flaw.into_iter().flat_map(|flaw| &flaw.aliases))
+    [own].into_iter().chain(
+        vulnerability
+            .into_iter()
+            .flat_map(|vulnerability| &vulnerability.aliases),
+    )
 }
 
 /// An entry that repeats an earlier release word for word has nothing new to say.
@@ -306,11 +316,13 @@ impl Issues {
 impl Issue {
     /// Its own, and then its aliases.
     pub fn references(&self) -> impl Iterator<Item = &Reference> {
-        references(&self.reference, self.flaw.as_ref())
+        references(&self.reference, self.vulnerability.as_ref())
     }
 
     pub fn aliases(&self) -> &[Reference] {
-        self.flaw.as_ref().map_or(&[], |flaw| &flaw.aliases)
+        self.vulnerability
+            .as_ref()
+            .map_or(&[], |vulnerability| &vulnerability.aliases)
     }
 
     /// Whether a text has one of its keys.
@@ -327,11 +339,13 @@ impl Issue {
     }
 
     pub fn is_withdrawn(&self) -> bool {
-        self.flaw.as_ref().is_some_and(|flaw| flaw.is_withdrawn)
+        self.vulnerability
+            .as_ref()
+            .is_some_and(|vulnerability| vulnerability.is_withdrawn)
     }
 
     pub fn severity(&self) -> Option<Severity> {
-        self.flaw.as_ref()?.severity
+        self.vulnerability.as_ref()?.severity
     }
 
     /// The words that stand beside it: its severity, its state in its tracker, and its labels there.

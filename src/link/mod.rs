@@ -16,7 +16,6 @@ mod contradictions;
 mod doubts;
 mod drafts;
 mod evidence;
-mod flaws;
 mod git;
 mod issues;
 mod lineage;
@@ -33,21 +32,21 @@ mod table;
 #[cfg(test)]
 pub mod testing;
 mod trackers;
+mod vulnerabilities;
 
 use std::ops::Index;
 
 pub use self::assemble::{FolderInput, NoteInput, catalog};
 pub use self::backports::{Backports, Reason as BackportReason};
-pub use self::bundles::{Bundle, Bundles, Part};
+pub use self::bundles::{Bundle, BundledVersion, Bundles};
 pub use self::catalog::{Catalog, DataFile, NoteFile, Project, Release, Stream};
 pub use self::changes::{Change, Changes, LinkedEntry};
 pub use self::chronology::{Chronology, own_number};
 pub use self::components::{Component, Components};
-use self::contradictions::Holdings;
+use self::contradictions::Contents;
 pub use self::drafts::DraftRelease;
-pub use self::evidence::{BreakKind, Evidence, EvidenceKind, EvidenceTable};
-pub use self::flaws::Flaw;
-pub use self::git::Works;
+pub use self::evidence::{Evidence, EvidenceKind, EvidenceTable, GitEventKind};
+pub use self::git::GitChanges;
 pub use self::issues::{Issue, Issues};
 pub use self::lineage::{Lineage, Predecessor};
 pub use self::ranges::{Coverage, Declared, RangeTable, Ranges};
@@ -56,9 +55,11 @@ use self::repository::Code;
 pub use self::reverts::Reverts;
 use self::support::Support;
 pub use self::table::{
-    ChangeId, ComponentId, Id, IssueId, NoteId, PartId, ProjectId, ReleaseId, StreamId, Table,
+    BundledVersionId, ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, StreamId,
+    Table,
 };
 pub use self::trackers::Trackers;
+pub use self::vulnerabilities::Vulnerability;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::Drafts;
 
@@ -71,7 +72,7 @@ pub struct Archive {
     pub trackers: Trackers,
     pub issues: Issues,
     pub components: Components,
-    pub works: Works,
+    pub git_changes: GitChanges,
     pub reverts: Reverts,
     pub relandings: Relandings,
     pub backports: Backports,
@@ -93,7 +94,7 @@ pub fn link(
     let lineage = lineage::lineage(&catalog, diagnostics);
     let support = support::support(&catalog, diagnostics);
     let reports = reports::reports(&catalog);
-    let flaws = flaws::flaws(&catalog, diagnostics);
+    let vulnerabilities = vulnerabilities::vulnerabilities(&catalog, diagnostics);
     let (changes, trackers) = rayon::join(
         || changes::changes(&catalog),
         || trackers::trackers(&catalog, &reports),
@@ -105,7 +106,7 @@ pub fn link(
                 changes: &changes,
                 trackers: &trackers,
                 reports: &reports,
-                flaws: &flaws,
+                vulnerabilities: &vulnerabilities,
             })
         },
         || {
@@ -115,9 +116,9 @@ pub fn link(
             )
         },
     );
-    let works = git::works(&catalog, &changes);
+    let git_changes = git::git_changes(&catalog, &changes);
     let code = Code {
-        works: &works,
+        git_changes: &git_changes,
         catalog: &catalog,
         changes: &changes,
         components: &components,
@@ -130,7 +131,7 @@ pub fn link(
     let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
     let lineage = contradictions::resolve(
         lineage,
-        &Holdings {
+        &Contents {
             code,
             evidence: &evidence,
             backports: &backports,
@@ -140,12 +141,12 @@ pub fn link(
         catalog: &catalog,
         lineage: &lineage,
         changes: &changes,
-        works: &works,
+        git_changes: &git_changes,
         backports: &backports,
     };
     let evidence = git::add_evidence(evidence, &tables, diagnostics);
     let chronology = chronology::chronology(
-        &Holdings {
+        &Contents {
             code,
             evidence: &evidence,
             backports: &backports,
@@ -164,7 +165,7 @@ pub fn link(
         trackers,
         issues,
         components,
-        works,
+        git_changes,
         reverts,
         relandings,
         backports,
@@ -172,14 +173,14 @@ pub fn link(
         chronology,
         support,
         bundles,
-        embargoed_files: flaws.embargoed_files,
+        embargoed_files: vulnerabilities.embargoed_files,
     }
 }
 
 impl Archive {
     pub fn code(&self) -> Code<'_> {
         Code {
-            works: &self.works,
+            git_changes: &self.git_changes,
             catalog: &self.catalog,
             changes: &self.changes,
             components: &self.components,
@@ -207,5 +208,5 @@ rows! {
     ChangeId => Change, in changes.all;
     IssueId => Issue, in issues.all;
     ComponentId => Component, in components.all;
-    PartId => Part, in bundles.parts;
+    BundledVersionId => BundledVersion, in bundles.parts;
 }

@@ -135,7 +135,8 @@ fn misfits(sections: &[&Section], scheme: Option<Scheme>) -> usize {
     ordered.windows(2).filter(is_misfit).count()
 }
 
-/// A forge's flag decides; or else that it is said to follow the plain version; or else the date of the plain version; or else that the project moved on without one.
+/// A forge's flag decides; or else that it is said to follow the plain version; or else the date of the plain version;
+/// or else that the project moved on without one.
 fn examine<'a>(sections: &[&'a Section], doubt: &Doubt) -> Finding<'a> {
     let is_doubtful = |section: &&Section| {
         section.version.is_prerelease() && (doubt.is_spelled)(&section.version)

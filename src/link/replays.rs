@@ -63,7 +63,8 @@ impl Judge<'_> {
                 .is_some_and(|parent| self.listings.shows(parent, change, self.lineage))
     }
 
-    /// A long list goes back to its repository's start, though its release names a predecessor and its image is not new.
+    /// A long list goes back to its repository's start, though its release names a predecessor and its image is not
+    /// new.
     fn is_whole_history(&self, id: ReleaseId, list: &[LinkedEntry]) -> bool {
         let names_predecessor = matches!(
             self.lineage.predecessor(id),

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Catalog, ChangeId, Changes, Components, NoteId, Release, Works};
+use super::{Catalog, ChangeId, Changes, Components, GitChanges, NoteId, Release};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::history::{History, Work};
+use crate::model::history::{GitChange, History};
 use crate::model::notes::{Rich, Section};
 use crate::model::reference::{Forge, Reference, Repository};
 
@@ -36,8 +36,8 @@ pub fn evident(sections: &[(NoteId, Section)]) -> Option<Repository> {
     majority(votes.into_iter())
 }
 
-/// The repository with the forge that settings state, its address shows, or the notes' links and numbers show. The
-/// warning is for pull requests whose address then has to be guessed.
+/// The repository with the forge that settings state, its URL shows, or the notes' links and numbers show. The
+/// warning is for pull requests whose URL then has to be guessed.
 pub fn on_its_forge(
     repository: Repository,
     stated: Option<Forge>,
@@ -152,7 +152,7 @@ pub struct Code<'a> {
     pub catalog: &'a Catalog,
     pub changes: &'a Changes,
     pub components: &'a Components,
-    pub works: &'a Works,
+    pub git_changes: &'a GitChanges,
 }
 
 impl<'a> Code<'a> {
@@ -160,15 +160,16 @@ impl<'a> Code<'a> {
         &self.catalog.releases[self.changes.all[id].first_release]
     }
 
-    /// The history that a change is tied to, and its work there.
-    pub fn in_history(self, id: ChangeId) -> Option<(&'a History, Work)> {
+    /// The history that a change is tied to, and its git change there.
+    pub fn in_history(self, id: ChangeId) -> Option<(&'a History, GitChange)> {
         let project = &self.catalog.projects[self.changes.all[id].project];
-        Some((project.history.as_deref()?, self.works.of(id)?))
+        Some((project.history.as_deref()?, self.git_changes.of(id)?))
     }
 
-    /// The changes of the same project as `id` that are tied to this work.
-    pub fn changes_beside(self, id: ChangeId, work: Work) -> &'a [ChangeId] {
-        self.works.changes(self.changes.all[id].project, work)
+    /// The changes of the same project as `id` that are tied to this git change.
+    pub fn changes_beside(self, id: ChangeId, git_change: GitChange) -> &'a [ChangeId] {
+        self.git_changes
+            .changes(self.changes.all[id].project, git_change)
     }
 
     /// Whether two changes are in the same project and, as far as the notes show, the same repository.

@@ -81,8 +81,10 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn by_history(&self, revert: ChangeId) -> Option<ChangeId> {
-        let (history, work) = self.code.in_history(revert)?;
-        let undone = history.merges_of(work).find_map(|merge| merge.reverts)?;
+        let (history, git_change) = self.code.in_history(revert)?;
+        let undone = history
+            .merges_of(git_change)
+            .find_map(|merge| merge.reverts)?;
         self.code
             .changes_beside(revert, undone)
             .iter()

@@ -27,7 +27,7 @@ pub fn support(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Support 
             let message = "no cycle with an end of support in this file is a stream of its project";
             let remedy = "put it in the folder of the product that it is about, or name it after that package";
             diagnostics
-                .push(Diagnostic::remark(message, remedy).in_file(&catalog.notes[file.note].name));
+                .push(Diagnostic::note(message, remedy).in_file(&catalog.notes[file.note].name));
         }
     }
     for folder in catalog
@@ -94,7 +94,7 @@ fn add_settings(
         let remedy = format!(
             "{hint}a stream is named like \"1.28\"; if it has no release yet, leave this until it has"
         );
-        diagnostics.push(Diagnostic::remark(message, remedy));
+        diagnostics.push(Diagnostic::note(message, remedy));
     }
 }
 

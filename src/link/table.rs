@@ -33,7 +33,7 @@ ids!(
     ChangeId,
     IssueId,
     ComponentId,
-    PartId
+    BundledVersionId
 );
 
 /// A row for each id of one kind.

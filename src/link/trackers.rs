@@ -18,7 +18,7 @@ pub struct Trackers {
     main_bugzilla: Option<CompactString>,
 }
 
-/// What stands around the number in the address of an issue.
+/// What stands around the number in the URL of an issue.
 struct UrlPattern {
     before: String,
     after: String,
@@ -141,7 +141,7 @@ mod tests {
     use crate::link::testing::catalog;
 
     #[test]
-    fn one_link_gives_the_address_of_every_key_of_its_tracker() {
+    fn one_link_gives_the_url_of_every_key_of_its_tracker() {
         let catalog =
             catalog("## 1.0.0\n- [SHOP-1](https://jira.example/browse/SHOP-1#comment): a");
         let trackers = trackers(&catalog, &Reports::default());

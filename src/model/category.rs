@@ -67,7 +67,7 @@ impl Category {
     }
 
     /// How much a reader who upgrades loses by not hearing of the category.
-    pub fn gravity(category: Option<Self>) -> u8 {
+    pub fn severity(category: Option<Self>) -> u8 {
         match category {
             Some(Self::Breaking) => 5,
             Some(Self::Security) => 4,
@@ -120,12 +120,12 @@ impl Category {
         let scope = pattern!(r"(?-u)^(\[[\w .:/@-]+\]:? |[\w./@(),-]+: )*").find(words)?;
         let words = &words[scope.end()..];
         let (category, _) = VERBS[VERB_PATTERNS.matches(words).into_iter().next()?];
-        let is_about_the_work = pattern!(
+        let is_about_the_git_change = pattern!(
             r"(?ix-u) ^ \w+\  ( (a|an|the|some|more|missing|unit|e2e|integration|flaky|broken|minor|regression)\  )*
               ( tests? | docs? | documentation | readme | typos? | comments? | ci | changelog | examples? | unused | dead\ code ) \b"
         );
         Some(
-            if category != Self::Fixed && is_about_the_work.is_match(words) {
+            if category != Self::Fixed && is_about_the_git_change.is_match(words) {
                 Self::Other
             } else {
                 category

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 pub use jiff::civil::Date;
 use regex::{Captures, Regex};
 
-/// An earlier year is a slip, or part of a version.
+/// An earlier year is a likely typo, or part of a version.
 const FIRST_YEAR: i16 = 1900;
 
 /// What a written date turns out to mean.

@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Diagnostic>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Worth knowing, and no reason for `--strict` to fail.
-    Remark,
+    Note,
     Warning,
     Error,
 }
@@ -44,9 +44,9 @@ impl Diagnostic {
         }
     }
 
-    pub fn remark(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn note(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self {
-            severity: Severity::Remark,
+            severity: Severity::Note,
             ..Self::error(message, remedy)
         }
     }
@@ -105,7 +105,7 @@ impl Diagnostic {
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Remark => "note",
+            Self::Note => "note",
             Self::Warning => "warning",
             Self::Error => "error",
         })

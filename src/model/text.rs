@@ -28,8 +28,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     pattern!(r"[\p{Cc}\u{202D}\u{202E}\u{FFFE}\u{FFFF}&&[^\n\t]]").replace_all(text, "\u{FFFD}")
 }
 
-/// Text as the readers expect it: `\n` for every line end, no form feeds or other control characters, and none of what comes along when
-/// files are joined or text is copied from a web page or a terminal.
+/// Text as the readers expect it: `\n` for every line end, no form feeds or other control characters, and none of what
+/// comes along when files are joined or text is copied from a web page or a terminal.
 pub fn normalized(text: &str) -> String {
     let stray = pattern!(r"\r\n?|\u{a0}|\u{feff}|\x0c|\x1b\[[0-9;]*m");
     let text = stray.replace_all(text, |found: &regex::Captures| match &found[0] {
@@ -40,7 +40,8 @@ pub fn normalized(text: &str) -> String {
     printable(&text).into_owned()
 }
 
-/// [`printable`] text for a name or a title: a line break in it would begin a new line of a report, a record or an index.
+/// [`printable`] text for a name or a title: a line break in it would begin a new line of a report, a record or an
+/// index.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let text = printable(text);
     if text.contains('\n') {

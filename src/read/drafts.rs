@@ -12,8 +12,8 @@ pub fn apply_marks(document: &Document, text: &str, note: &mut Note) {
     apply_marked_headings(document, note);
 }
 
-/// A mark is about the release that it stands in or, above the first, about the whole file. One in an item of a list may
-/// be about that item alone, and one just above a release's heading about either neighbour.
+/// A mark is about the release that it stands in or, above the first, about the whole file. One in an item of a list
+/// may be about that item alone, and one just above a release's heading about either neighbour.
 fn apply_hidden_marks(document: &Document, text: &str, note: &mut Note) {
     if document.draft_marks().is_empty() {
         return;

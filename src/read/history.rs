@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Input, entry};
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::model::history::{History, Merge, Work};
+use crate::model::history::{GitChange, History, Merge};
 use crate::model::notes::{Block, Body, Entry, Facts, Mention, Note, Role, Rule, Section};
 use crate::model::reference::{ForgeItem, Reference, Repository};
 use crate::read::markup::{Markup, Writer};
@@ -19,7 +19,8 @@ pub fn read(input: &Input) -> Result<Note> {
             .repository
             .as_ref()
             .or(history.repository.as_ref()),
-        has_pull_requests: merges(&history).any(|merge| matches!(merge.work, Work::PullRequest(_))),
+        has_pull_requests: merges(&history)
+            .any(|merge| matches!(merge.git_change, GitChange::PullRequest(_))),
     };
     let lists_changes = input.settings.changes_from_git == Some(true);
     let lines = (1..)
@@ -98,8 +99,8 @@ impl Lister<'_> {
     fn entry(&self, merge: &Merge) -> Option<Entry> {
         let mut writer = Writer::new(self.markup);
         writer.text(merge.title.as_deref()?);
-        match merge.work {
-            Work::PullRequest(number) => {
+        match merge.git_change {
+            GitChange::PullRequest(number) => {
                 let item = ForgeItem {
                     is_called_pull_request: true,
                     ..ForgeItem::bare(number)
@@ -117,8 +118,8 @@ impl Lister<'_> {
                 writer.separator(")");
                 Some(entry::from_fragment(writer.finish(), &Default::default()))
             }
-            Work::Commit(_) if self.has_pull_requests => None,
-            Work::Commit(hash) => Some(Entry {
+            GitChange::Commit(_) if self.has_pull_requests => None,
+            GitChange::Commit(hash) => Some(Entry {
                 commit: Some(hash.to_string().into()),
                 ..entry::from_fragment(writer.finish(), &Default::default())
             }),

@@ -163,7 +163,7 @@ fn read_introduction(input: &Input) -> Result<Note> {
         bundled_by_release: bundled::by_release(&blocks),
         is_index: true,
         title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
-        diagnostics: (syntax.slips)(&document, &[]),
+        diagnostics: (syntax.likely_typos)(&document, &[]),
         ..Note::default()
     };
     drafts::apply_marks(&document, &text, &mut note);

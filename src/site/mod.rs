@@ -19,17 +19,17 @@ use self::page::{Kind, Page, SITEMAP_URLS};
 use crate::link::Archive;
 use crate::model::config::Config;
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::read::source::{File, Survey};
+use crate::read::source::{File, SourceFiles};
 use crate::site::render::{Content, Shared, Theme, ThemeFiles, View};
 use crate::site::search::{Emit, Index, Rows};
-use crate::site::urls::{Addresses, Attachment, Form};
+use crate::site::urls::{Attachment, Form, Urls};
 
 /// How many pages a thread takes at a time. Pages differ a thousandfold in cost, so large shares would be uneven.
 const PAGES_PER_TASK: usize = 64;
 
 pub struct Site {
     pub archive: Arc<Archive>,
-    addresses: Arc<Addresses>,
+    urls: Arc<Urls>,
     pub config: Config,
     theme: Theme,
     shared: Shared,
@@ -45,21 +45,21 @@ pub enum Resource<'a> {
 }
 
 impl Site {
-    pub fn new(survey: &Survey, archive: Arc<Archive>, addresses: Arc<Addresses>) -> Result<Self> {
-        let theme_files = ThemeFiles::read(survey)?;
-        let (config, shared) = (survey.config.clone(), Shared::new(&archive));
+    pub fn new(source_files: &SourceFiles, archive: Arc<Archive>, urls: Arc<Urls>) -> Result<Self> {
+        let theme_files = ThemeFiles::read(source_files)?;
+        let (config, shared) = (source_files.config.clone(), Shared::new(&archive));
         let view = View {
             archive: &archive,
-            addresses: &addresses,
+            urls: &urls,
             config: &config,
             shared: &shared,
             root: "",
         };
-        let theme = Theme::load(survey, theme_files, &view)?;
-        let pages = page::list(&archive, &addresses, &shared, &theme);
+        let theme = Theme::load(source_files, theme_files, &view)?;
+        let pages = page::list(&archive, &urls, &shared, &theme);
         let site = Self {
             archive,
-            addresses,
+            urls,
             config,
             theme,
             shared,
@@ -101,7 +101,7 @@ impl Site {
 
     /// The attachments whose bytes are published as they are, each with its path in the site.
     pub fn attachments(&self) -> impl Iterator<Item = (&str, &File)> {
-        let attachments = self.addresses.attachments.values();
+        let attachments = self.urls.attachments.values();
         attachments
             .filter(|attachment| !matches!(attachment.form, Form::Cleaned(_)))
             .map(|attachment| (attachment.path.as_str(), &attachment.file))
@@ -116,7 +116,7 @@ impl Site {
     fn emit_index(&self, emit: Emit) -> Result<()> {
         let rows = Rows {
             archive: &self.archive,
-            addresses: &self.addresses,
+            urls: &self.urls,
         };
         Index::build(rows.archive)?.export(rows, emit)
     }
@@ -176,7 +176,7 @@ impl Site {
     fn render(&self, page: &Page) -> Result<Resource<'_>> {
         let Self {
             archive,
-            addresses,
+            urls,
             config,
             shared,
             ..
@@ -184,7 +184,7 @@ impl Site {
         let root = self.way_to_root(page);
         let view = View {
             archive,
-            addresses,
+            urls,
             config,
             shared,
             root: &root,
@@ -220,7 +220,7 @@ impl Site {
             Kind::ComparisonData(id) => view.comparison_data(*id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),
-            Kind::Attachment(name) => match &addresses.attachments[name] {
+            Kind::Attachment(name) => match &urls.attachments[name] {
                 Attachment {
                     form: Form::Cleaned(bytes),
                     ..

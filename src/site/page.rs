@@ -10,13 +10,13 @@ use crate::model::notes::Few;
 use crate::site::render::{
     ADVISORIES_PER_PAGE, Feed, ISSUES_PER_PAGE, RELEASES_PER_PAGE, Shared, Theme, numbered,
 };
-use crate::site::urls::{Addresses, IssueKey};
+use crate::site::urls::{IssueKey, Urls};
 
 /// The most that the sitemap protocol allows in one file.
 pub const SITEMAP_URLS: usize = 50_000;
 
 pub struct Page {
-    /// Its address from the site's root. A folder's page ends in a slash.
+    /// Its URL from the site's root. A folder's page ends in a slash.
     pub path: String,
     pub kind: Kind,
 }
@@ -79,10 +79,10 @@ impl Page {
     }
 }
 
-pub fn list(archive: &Archive, addresses: &Addresses, shared: &Shared, theme: &Theme) -> Vec<Page> {
+pub fn list(archive: &Archive, urls: &Urls, shared: &Shared, theme: &Theme) -> Vec<Page> {
     let mut list = PageList {
         archive,
-        addresses,
+        urls,
         pages: Vec::new(),
     };
     list.add_fixed_pages();
@@ -101,10 +101,10 @@ pub fn list(archive: &Archive, addresses: &Addresses, shared: &Shared, theme: &T
     for path in theme.files.by_path.keys() {
         list.add(path, Kind::ThemeFile);
     }
-    for (name, attachment) in &addresses.attachments {
+    for (name, attachment) in &urls.attachments {
         list.add(&attachment.path, Kind::Attachment(name.clone()));
     }
-    list.add_guessed_addresses();
+    list.add_guessed_urls();
     list.add_issues();
     list.add_sitemaps();
     list.pages
@@ -112,7 +112,7 @@ pub fn list(archive: &Archive, addresses: &Addresses, shared: &Shared, theme: &T
 
 struct PageList<'a> {
     archive: &'a Archive,
-    addresses: &'a Addresses,
+    urls: &'a Urls,
     pages: Vec<Page>,
 }
 
@@ -163,7 +163,7 @@ impl PageList<'_> {
     }
 
     fn add_project(&mut self, id: ProjectId) {
-        let (base, slug) = (self.addresses.project(id), self.addresses.project_slug(id));
+        let (base, slug) = (self.urls.project(id), self.urls.project_slug(id));
         self.add(base, Kind::Project(id));
         self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Project(id)));
         self.add(format!("{base}stable.xml"), Kind::Feed(Feed::Stable(id)));
@@ -183,7 +183,7 @@ impl PageList<'_> {
     }
 
     fn add_stream(&mut self, id: StreamId) {
-        let (base, releases) = (self.addresses.stream(id), &self.archive[id].releases);
+        let (base, releases) = (self.urls.stream(id), &self.archive[id].releases);
         self.add_numbered(base, releases.len().div_ceil(RELEASES_PER_PAGE), |number| {
             Kind::Stream(id, number)
         });
@@ -192,17 +192,17 @@ impl PageList<'_> {
     }
 
     fn add_release(&mut self, id: ReleaseId) {
-        let project = self.addresses.project_slug(self.archive[id].project);
-        self.add(self.addresses.release(id), Kind::Release(id));
+        let project = self.urls.project_slug(self.archive[id].project);
+        self.add(self.urls.release(id), Kind::Release(id));
         self.add(
-            format!("compare/{project}/{}.json", self.addresses.release_slug(id)),
+            format!("compare/{project}/{}.json", self.urls.release_slug(id)),
             Kind::ComparisonData(id),
         );
     }
 
     fn add_component(&mut self, id: ComponentId, shared: &Shared) {
         let history = shared.history(self.archive, id);
-        let base = self.addresses.component(id);
+        let base = self.urls.component(id);
         for (number, page) in history.pages.iter().enumerate() {
             self.add([base, &page.path].concat(), Kind::Component(id, number));
         }
@@ -212,15 +212,15 @@ impl PageList<'_> {
     }
 
     /// `releases/`, and a version or a stream with a `v` before it.
-    fn add_guessed_addresses(&mut self) {
-        let (catalog, addresses) = (&self.archive.catalog, self.addresses);
+    fn add_guessed_urls(&mut self) {
+        let (catalog, urls) = (&self.archive.catalog, self.urls);
         let mut projects = catalog.projects.ids();
         let all_releases = match (projects.next(), projects.next()) {
-            (Some(only), None) => addresses.project(only),
+            (Some(only), None) => urls.project(only),
             _ => "",
         };
-        let releases = catalog.releases.ids().map(|id| addresses.release(id));
-        let streams = catalog.streams.ids().map(|id| addresses.stream(id));
+        let releases = catalog.releases.ids().map(|id| urls.release(id));
+        let streams = catalog.streams.ids().map(|id| urls.stream(id));
         let numbered = releases
             .chain(streams)
             .filter_map(|path| Some((with_v(path)?, path)));
@@ -236,11 +236,11 @@ impl PageList<'_> {
 
     fn add_issues(&mut self) {
         let mut shared_pages: HashMap<&str, usize> = HashMap::default();
-        for issue in self.addresses.issues.keys() {
-            let address = self.addresses.issues.path(issue);
-            let (path, at) = match address.split_once('#') {
+        for issue in self.urls.issues.keys() {
+            let url = self.urls.issues.path(issue);
+            let (path, at) = match url.split_once('#') {
                 Some((path, _)) => (path, *shared_pages.entry(path).or_insert(self.pages.len())),
-                None => (address, self.pages.len()),
+                None => (url, self.pages.len()),
             };
             match self.pages.get_mut(at) {
                 Some(Page {

@@ -34,7 +34,8 @@ impl Filter {
         })
     }
 
-    /// What no change shows has neither a component nor a category, and is never hidden. `None` where there is no filter.
+    /// What no change shows has neither a component nor a category, and is never hidden. `None` where there is no
+    /// filter.
     pub fn apply(&self, archive: &Archive, comparison: &mut Comparison) -> Option<Hidden> {
         let by_component = self
             .component

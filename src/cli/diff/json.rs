@@ -33,9 +33,11 @@ impl Report<'_> {
         let actions = comparison
             .actions
             .iter()
-            .zip(self.addresses.actions(archive, &comparison.actions));
+            .zip(self.urls.actions(archive, &comparison.actions));
         let in_prose = comparison.in_prose.iter();
-        let in_prose = in_prose.map(|&id| json!({ "version": archive[id].version.as_str(), "url": self.addresses.release(id) }));
+        let in_prose = in_prose.map(
+            |&id| json!({ "version": archive[id].version.as_str(), "url": self.urls.release(id) }),
+        );
         json!({
             "project": archive[archive[comparison.from].project].name,
             "from": archive[comparison.from].version.as_str(),
@@ -51,7 +53,7 @@ impl Report<'_> {
             "unconfirmed": self.records(&comparison.unconfirmed),
             "reverted": self.records(&comparison.reverted),
             "gaps": gaps,
-            "without_notes": self.versions(&comparison.untold),
+            "without_notes": self.versions(&comparison.tag_only),
             "guesses": self.versions(&comparison.guesses),
             "in_prose": Value::from_iter(in_prose),
             "bundled": Value::from_iter(bundled),
@@ -72,7 +74,7 @@ impl Report<'_> {
             "severity": archive[advisory.issue].severity().map(Severity::name),
             "version": archive[advisory.release].version.as_str(),
             "via": Via::of(archive, &advisory.via),
-            "url": self.addresses.issue(advisory.issue),
+            "url": self.urls.issue(advisory.issue),
             "probable": advisory.doubt.is_some() || marks.is_some_and(|it| it.contains(&Mark::ProbablyAdded)),
         })
     }
@@ -84,7 +86,7 @@ impl Report<'_> {
             "project": archive[archive[upstream.to].project].name,
             "from": archive[upstream.from].version.as_str(),
             "to": archive[upstream.to].version.as_str(),
-            "url": comparison.map(|it| self.addresses.comparison(archive, it.from, it.to)),
+            "url": comparison.map(|it| self.urls.comparison(archive, it.from, it.to)),
             "added": comparison.map(|it| it.added.len()),
             "missing": comparison.map(|it| it.missing.len()),
             "gaps": upstream.absent_versions(archive),

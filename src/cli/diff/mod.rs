@@ -16,12 +16,12 @@ use crate::answer::{self, Comparison};
 use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::config::BaseUrl;
-use crate::site::urls::Addresses;
+use crate::site::urls::Urls;
 
 /// All that is printed, in whichever format.
 struct Report<'a> {
     archive: &'a Archive,
-    addresses: &'a Addresses,
+    urls: &'a Urls,
     base_url: &'a BaseUrl,
     /// Without what the filter hides.
     comparison: Comparison<'a>,
@@ -29,9 +29,7 @@ struct Report<'a> {
 }
 
 pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff) -> Outcome {
-    let Loaded {
-        archive, addresses, ..
-    } = loaded;
+    let Loaded { archive, urls, .. } = loaded;
     let (from, to) = choice::pair(
         archive,
         options.project.as_deref(),
@@ -42,7 +40,7 @@ pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff) -> Outcome {
         Filter::of(archive, archive[from].project, options)?.apply(archive, &mut comparison);
     let report = Report {
         archive,
-        addresses,
+        urls,
         base_url,
         comparison,
         hidden,

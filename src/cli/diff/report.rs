@@ -26,7 +26,7 @@ impl Report<'_> {
         let in_prose = comparison.in_prose.iter().map(|&id| {
             pen.link(
                 archive[id].version.as_str(),
-                &[self.base_url.for_copied_text(), self.addresses.release(id)].concat(),
+                &[self.base_url.for_copied_text(), self.urls.release(id)].concat(),
             )
         });
         let in_prose = in_prose.collect();
@@ -77,12 +77,12 @@ impl Report<'_> {
         for of_release in actions.chunk_by(|a, b| a.release == b.release) {
             pen.heading(3, &self.release_name(of_release[0].release))?;
             for action in of_release {
-                let remarks = action
+                let notes = action
                     .change()
-                    .map(|change| self.remarks(pen, change))
+                    .map(|change| self.notes(pen, change))
                     .unwrap_or_default();
                 pen.item_with_code(
-                    &[action.kind.name(), &remarks].concat(),
+                    &[action.kind.name(), &notes].concat(),
                     &action.parts(self.archive),
                 )?;
             }
@@ -108,21 +108,21 @@ impl Report<'_> {
         let mut lines = Vec::new();
         for advisory in advisories {
             let title = answer::issue_title(archive, advisory.issue).unwrap_or_default();
-            let mut remarks = vec![archive[advisory.release].version.to_string()];
+            let mut notes = vec![archive[advisory.release].version.to_string()];
             if let Some(change) = advisory.change {
-                remarks.extend(
+                notes.extend(
                     self.comparison
                         .marks_of(archive, change)
                         .iter()
                         .map(|mark| mark.label().to_owned()),
                 );
             }
-            remarks.extend(answer::through(archive, &advisory.via));
-            remarks.extend(advisory.doubt.map(String::from));
+            notes.extend(answer::through(archive, &advisory.via));
+            notes.extend(advisory.doubt.map(String::from));
             lines.push(pen.inert(&format!(
                 "{}: {title} ({})",
                 archive[advisory.issue].label,
-                remarks.join(", ")
+                notes.join(", ")
             )));
         }
         lines
@@ -139,7 +139,7 @@ impl Report<'_> {
             Some(inner) => {
                 let url = [
                     self.base_url.for_copied_text(),
-                    &self.addresses.comparison(archive, inner.from, inner.to),
+                    &self.urls.comparison(archive, inner.from, inner.to),
                 ]
                 .concat();
                 let (added, missing) = (
@@ -266,32 +266,32 @@ impl Report<'_> {
     }
 
     fn line(&self, pen: &Pen, change: ChangeId) -> String {
-        pen.inert(&answer::headline(self.archive, change)) + &self.remarks(pen, change)
+        pen.inert(&answer::headline(self.archive, change)) + &self.notes(pen, change)
     }
 
     /// " (SHOP-7, #12, reverted)", or nothing.
-    fn remarks(&self, pen: &Pen, change: ChangeId) -> String {
+    fn notes(&self, pen: &Pen, change: ChangeId) -> String {
         let archive = self.archive;
         let issues = archive
             .issues
             .of_change(change)
             .iter()
             .take(answer::MAX_KEYS);
-        let mut remarks: Vec<_> = issues
+        let mut notes: Vec<_> = issues
             .map(|&issue| pen.inert(&archive[issue].label))
             .collect();
         if let Some(item) = &archive[change].pull_request {
-            remarks.push(match item.pull_request_url() {
+            notes.push(match item.pull_request_url() {
                 Some(url) if pen.is_markdown => format!("[{}]({url})", item.label()),
                 _ => item.to_string(),
             });
         }
         let marks = self.comparison.marks_of(archive, change);
-        remarks.extend(marks.iter().map(|mark| mark.label().to_owned()));
-        if remarks.is_empty() {
+        notes.extend(marks.iter().map(|mark| mark.label().to_owned()));
+        if notes.is_empty() {
             String::new()
         } else {
-            format!(" ({})", remarks.join(", "))
+            format!(" ({})", notes.join(", "))
         }
     }
 }

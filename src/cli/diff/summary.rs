@@ -126,9 +126,9 @@ impl Report<'_> {
                 "The way passes through {gaps}, which this archive lacks, so these lists may be incomplete."
             ));
         }
-        if let Some(untold) = first_and_more(&self.versions(&comparison.untold)) {
+        if let Some(tag_only) = first_and_more(&self.versions(&comparison.tag_only)) {
             sentences.push(format!(
-                "There are no notes for {untold}, so these lists may be incomplete."
+                "There are no notes for {tag_only}, so these lists may be incomplete."
             ));
         }
         if let Some(guesses) = first_and_more(&self.versions(&comparison.guesses)) {

@@ -4,7 +4,7 @@ use compact_str::ToCompactString;
 
 use crate::answer::Fix;
 use crate::link::{Archive, ChangeId, IssueId, ProjectId};
-use crate::model::history::{Hash, Work};
+use crate::model::history::{GitChange, Hash};
 use crate::model::mentions::reference_in;
 use crate::model::reference::Reference;
 
@@ -40,13 +40,14 @@ fn fix_as_named_in<'a>(
 }
 
 /// The pull request or commit in the imported history.
-pub fn work(archive: &Archive, project: ProjectId, key: &str) -> Option<Work> {
+pub fn git_change(archive: &Archive, project: ProjectId, key: &str) -> Option<GitChange> {
     let history = archive[project].history.as_ref()?;
     match reference(archive, project, key) {
         Some(Reference::Forge(item)) if item.repository == archive[project].repository => {
-            Some(Work::PullRequest(item.number)).filter(|&work| history.knows(work))
+            Some(GitChange::PullRequest(item.number))
+                .filter(|&git_change| history.knows(git_change))
         }
-        _ => history.work_of_commit(key),
+        _ => history.git_change_of_commit(key),
     }
 }
 
@@ -75,7 +76,7 @@ fn issue(archive: &Archive, project: ProjectId, key: &str) -> Option<IssueId> {
 
 fn changes(archive: &Archive, project: ProjectId, key: &str) -> Vec<ChangeId> {
     let reference = reference(archive, project, key);
-    let work = work(archive, project, key);
+    let git_change = git_change(archive, project, key);
     let hash = if Hash::span(key).is_some() {
         key.to_lowercase()
     } else {
@@ -88,7 +89,7 @@ fn changes(archive: &Archive, project: ProjectId, key: &str) -> Vec<ChangeId> {
         };
         matches!(&reference, Some(Reference::Forge(item)) if change.pull_request.as_ref() == Some(item))
             || change.entry.commit.as_deref().is_some_and(is_its_commit)
-            || (work.is_some() && archive.works.of(id) == work)
+            || (git_change.is_some() && archive.git_changes.of(id) == git_change)
     };
     archive
         .changes

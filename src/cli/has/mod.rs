@@ -145,7 +145,7 @@ fn of_ranges<'a>(fix: &Fix<'a>, typed: &str) -> Option<Answer<'a>> {
     ))
 }
 
-/// For work that no note lists.
+/// For a git change that no note lists.
 fn of_history<'a>(
     archive: &'a Archive,
     project: ProjectId,
@@ -153,7 +153,8 @@ fn of_history<'a>(
     typed: &str,
 ) -> Option<Answer<'a>> {
     let release = choice::find_release(archive, project, typed)?;
-    let found = answer::unlisted_work(archive, release, key::work(archive, project, key)?);
+    let found =
+        answer::unlisted_git_change(archive, release, key::git_change(archive, project, key)?);
     Some(Answer {
         answer: found.strength,
         reason: found.reason,

@@ -9,7 +9,7 @@ use crate::model::notes::Drafts;
 use crate::model::text::pattern;
 use crate::model::version::Version;
 use crate::read::format;
-use crate::read::source::{self, File, Survey};
+use crate::read::source::{self, File, SourceFiles};
 
 /// `docs/source/releases/1.2.0.rst` is this deep.
 const MAX_DEPTH: usize = 5;
@@ -135,7 +135,7 @@ fn holds_no_own_notes(folder: &str) -> bool {
 }
 
 fn try_reading(root: &Path, path: String, standing: Standing) -> Trial {
-    let loaded = Loader::default().load(&Survey::of_notes(root, &path), Drafts::Shown);
+    let loaded = Loader::default().load(&SourceFiles::of_notes(root, &path), Drafts::Shown);
     let catalog = &loaded.archive.catalog;
     let mut releases = Releases::new();
     for release in catalog.releases.rows() {

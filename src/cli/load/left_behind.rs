@@ -8,7 +8,7 @@ use crate::model::diagnostic::{Diagnostic, did_you_mean};
 use crate::model::release_name::ReleaseName;
 use crate::model::text::{count, pattern};
 use crate::read::format::{self, export, is_named_as_notes};
-use crate::read::source::{self, File, NoteSource, PassedOver, Skip, Survey};
+use crate::read::source::{self, File, NoteSource, PassedOver, Skip, SourceFiles};
 use crate::read::{Repeats, Settings};
 
 /// `check --verbose` lists these.
@@ -19,15 +19,15 @@ pub struct LeftBehind {
 }
 
 /// Those of the folders that the setting `notes` names.
-pub fn outside_content(survey: &Survey) -> Vec<LeftBehind> {
-    let files = survey.passed_over.iter().map(|it| LeftBehind {
+pub fn outside_content(source_files: &SourceFiles) -> Vec<LeftBehind> {
+    let files = source_files.passed_over.iter().map(|it| LeftBehind {
         name: it.file.name.clone(),
         reason: match it.reason {
             Skip::NoNote | Skip::InPackage => "it is not named like notes",
             Skip::IgnoredByGit => "git ignores it",
         },
     });
-    let folders = survey.ignored_folders.iter().map(|name| LeftBehind {
+    let folders = source_files.ignored_folders.iter().map(|name| LeftBehind {
         name: format!("{name}/"),
         reason: "git ignores it, or it holds dependencies",
     });
@@ -35,25 +35,25 @@ pub fn outside_content(survey: &Survey) -> Vec<LeftBehind> {
 }
 
 /// They give only counts, since the log of a build may be public.
-pub fn remarks(left_behind: &[LeftBehind], archive: &Archive) -> Vec<Diagnostic> {
-    let mut remarks = Vec::new();
+pub fn notes(left_behind: &[LeftBehind], archive: &Archive) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
     if !left_behind.is_empty() {
-        remarks.push(Diagnostic::remark(
+        notes.push(Diagnostic::note(
             format!("neither read nor published: {}", count(left_behind.len(), "path")),
             "`relsite check --verbose` lists them; to publish a file of content/, link to it or name it in `attachments`",
         ));
     }
     if !archive.catalog.drafts.is_empty() {
-        remarks.push(Diagnostic::remark(
+        notes.push(Diagnostic::note(
             format!("left out: {}", count(archive.catalog.drafts.len(), "draft")),
             "`relsite check --verbose` says what marks each, and `relsite serve` shows them",
         ));
     }
-    remarks
+    notes
 }
 
-pub fn diagnostics(survey: &Survey, requests: &Requests) -> Vec<Diagnostic> {
-    let in_content = survey
+pub fn diagnostics(source_files: &SourceFiles, requests: &Requests) -> Vec<Diagnostic> {
+    let in_content = source_files
         .unread
         .par_iter()
         .filter(|file| !requests.include(file));
@@ -64,7 +64,7 @@ pub fn diagnostics(survey: &Survey, requests: &Requests) -> Vec<Diagnostic> {
             .or_else(|| unread_export(file));
         Some(found?.in_file(&file.name))
     });
-    let elsewhere = survey.passed_over.par_iter().filter_map(|passed| {
+    let elsewhere = source_files.passed_over.par_iter().filter_map(|passed| {
         let file = &passed.file;
         // Other tools keep their settings there too.
         let is_named_for_a_note = is_named_as_notes(file.base_stem())
@@ -132,7 +132,7 @@ fn unread_export(file: &File) -> Option<Diagnostic> {
     if !may_be_export || !export::is_export(&source::read_start(file)) {
         return None;
     }
-    Some(Diagnostic::remark(
+    Some(Diagnostic::note(
         "this file looks like a tracker's export in a form that is not read",
         "relsite reads the JSON of GitHub, GitLab and Jira, and the CSV of Jira with its language set to English",
     ))

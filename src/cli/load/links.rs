@@ -11,7 +11,8 @@ use crate::read::source::{self, File};
 pub struct LinkedFiles {
     /// From text that is published.
     public: HashSet<String>,
-    /// From any text of a note that has drafts. In lower case, so that a slip of case does not publish a draft's file.
+    /// From any text of a note that has drafts. In lower case, so that a mistake of case does not publish a draft's
+    /// file.
     of_drafts: HashSet<String>,
 }
 

@@ -1,4 +1,4 @@
-//! From a survey of the files to a linked archive, reading only what changed since the last time.
+//! From the source files to a linked archive, reading only what changed since the last time.
 
 mod attachments;
 mod inert;
@@ -23,9 +23,9 @@ use crate::link::{self, Archive};
 use crate::model::config::{self, ProjectConfig};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::{Drafts, Note};
-use crate::read::source::{File, NoteSource, Stamp, Survey};
+use crate::read::source::{File, NoteSource, SourceFiles, Stamp};
 use crate::read::{Repeats, Settings};
-use crate::site::urls::Addresses;
+use crate::site::urls::Urls;
 
 /// How many notes a thread takes at a time. Notes differ a thousandfold in size, so large shares would be uneven.
 const NOTES_PER_TASK: usize = 8;
@@ -48,7 +48,7 @@ struct Cached {
 #[derive(Clone)]
 pub struct Loaded {
     pub archive: Arc<Archive>,
-    pub addresses: Arc<Addresses>,
+    pub urls: Arc<Urls>,
     /// Sorted by file and line.
     pub diagnostics: Vec<Diagnostic>,
     /// Sorted by name.
@@ -57,7 +57,7 @@ pub struct Loaded {
     pub notes_read: usize,
 }
 
-/// All that [`Loader::load`] looks at in a survey. While it stays the same, so does the archive.
+/// All that [`Loader::load`] looks at in the source files. While it stays the same, so does the archive.
 #[derive(PartialEq)]
 pub struct Inputs {
     files: Vec<File>,
@@ -67,44 +67,44 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn of(survey: &Survey) -> Self {
-        let of_projects: Vec<_> = survey
+    pub fn of(source_files: &SourceFiles) -> Self {
+        let of_projects: Vec<_> = source_files
             .projects
             .iter()
             .map(|(name, it)| (name, &it.config))
             .collect();
-        let of_introduction = survey.config.project("", ProjectConfig::default());
+        let of_introduction = source_files.config.project("", ProjectConfig::default());
         Self {
-            files: survey.content().cloned().collect(),
-            attachments: survey.attachments.clone(),
-            diagnostics: survey.diagnostics.clone(),
+            files: source_files.content().cloned().collect(),
+            attachments: source_files.attachments.clone(),
+            diagnostics: source_files.diagnostics.clone(),
             settings: config::fingerprint(&(
                 of_projects,
                 of_introduction,
-                survey.config.group_issues,
+                source_files.config.group_issues,
             )),
         }
     }
 }
 
 impl Loader {
-    pub fn load(&mut self, survey: &Survey, drafts: Drafts) -> Loaded {
-        let folders = self.read_folders(survey);
+    pub fn load(&mut self, source_files: &SourceFiles, drafts: Drafts) -> Loaded {
+        let folders = self.read_folders(source_files);
         let notes_read = self.remember(&folders);
         let mut notes = Notes {
             folders,
-            introduction: read_introduction(survey, &[]),
+            introduction: read_introduction(source_files, &[]),
         };
         if drafts == Drafts::LeftOut {
-            notes.leave_out_rows_of_drafts(survey);
+            notes.leave_out_rows_of_drafts(source_files);
         }
 
-        let mut diagnostics = survey.diagnostics.clone();
-        let mut left_behind = left_behind::outside_content(survey);
+        let mut diagnostics = source_files.diagnostics.clone();
+        let mut left_behind = left_behind::outside_content(source_files);
         notes.remove_strays(&mut diagnostics);
         let mut requests = Requests {
             links: LinkedFiles::of(notes.all(), drafts),
-            named: &survey.attachments,
+            named: &source_files.attachments,
         };
         let downloads = notes.take_downloads(&requests);
         if !downloads.is_empty() {
@@ -112,7 +112,7 @@ impl Loader {
             requests.links = LinkedFiles::of(notes.all(), drafts);
         }
         diagnostics.extend(notes.diagnostics());
-        diagnostics.extend(left_behind::diagnostics(survey, &requests));
+        diagnostics.extend(left_behind::diagnostics(source_files, &requests));
         if notes.all().all(|note| note.content.sections.is_empty())
             && !diagnostics.iter().any(Diagnostic::is_error)
         {
@@ -126,25 +126,25 @@ impl Loader {
         let (folders, introduction) = notes.inputs();
         let archive = link::link(folders, introduction, drafts, &mut diagnostics);
         let data = notes.public_data(&requests, &archive, &mut diagnostics);
-        let files = [survey.unread.clone(), downloads, data].concat();
+        let files = [source_files.unread.clone(), downloads, data].concat();
         let files = attachments::choose(files, &requests, &mut left_behind, &mut diagnostics);
-        let addresses = Addresses::new(&archive, files, survey.config.group_issues);
-        diagnostics.extend(addresses.dead_links(&archive, drafts));
-        diagnostics.extend(left_behind::remarks(&left_behind, &archive));
+        let urls = Urls::new(&archive, files, source_files.config.group_issues);
+        diagnostics.extend(urls.dead_links(&archive, drafts));
+        diagnostics.extend(left_behind::notes(&left_behind, &archive));
         diagnostics.sort();
         diagnostics.dedup();
         left_behind.sort();
         Loaded {
             archive: Arc::new(archive),
-            addresses: Arc::new(addresses),
+            urls: Arc::new(urls),
             diagnostics,
             left_behind,
             notes_read,
         }
     }
 
-    fn read_folders<'a>(&self, survey: &'a Survey) -> Vec<ReadFolder<'a>> {
-        let folders = survey.projects.par_iter().map(|(name, project)| {
+    fn read_folders<'a>(&self, source_files: &'a SourceFiles) -> Vec<ReadFolder<'a>> {
+        let folders = source_files.projects.par_iter().map(|(name, project)| {
             let (repeats, settings) = (Repeats::default(), Settings::of(&project.config));
             let fingerprint = config::fingerprint(&settings);
             let read_note = |source: &'a NoteSource| {

@@ -14,7 +14,7 @@ use crate::model::config::ProjectConfig;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::{Drafts, Note};
 use crate::read::format;
-use crate::read::source::{File, NoteSource, Survey};
+use crate::read::source::{File, NoteSource, SourceFiles};
 use crate::read::{Repeats, Settings};
 
 pub struct Notes<'a> {
@@ -52,7 +52,7 @@ impl<'a> Notes<'a> {
 
     /// A table in one file may have a row for a draft in another. Only all notes together show which releases are
     /// drafts, so the notes beside one are read a second time, without those rows.
-    pub fn leave_out_rows_of_drafts(&mut self, survey: &'a Survey) {
+    pub fn leave_out_rows_of_drafts(&mut self, source_files: &'a SourceFiles) {
         if !self.all().any(|note| note.content.has_drafts()) {
             return;
         }
@@ -82,7 +82,7 @@ impl<'a> Notes<'a> {
             });
         }
         if let Some(introduction) = self.introduction.as_ref().filter(|it| !it.content.is_draft) {
-            self.introduction = read_introduction(survey, &drafts_for(introduction));
+            self.introduction = read_introduction(source_files, &drafts_for(introduction));
         }
     }
 
@@ -90,7 +90,7 @@ impl<'a> Notes<'a> {
         for folder in &mut self.folders {
             let strays = folder.notes.extract_if(.., |note| uses::is_stray(note));
             let names: Vec<_> = strays.map(|note| note.source.file.name.clone()).collect();
-            diagnostics.extend(uses::remark_on_strays(&names));
+            diagnostics.extend(uses::note_on_strays(&names));
         }
     }
 

@@ -8,13 +8,16 @@ use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::history;
 use crate::model::notes::Note;
 use crate::model::release_name::Tag;
-use crate::read::source::{self, NoteSource, Survey};
+use crate::read::source::{self, NoteSource, SourceFiles};
 use crate::read::{self, Input, Metadata, Repeats, Settings};
 
 /// The site's own `_index.md`.
-pub fn read_introduction<'a>(survey: &'a Survey, drafts: &[Tag]) -> Option<ReadNote<'a>> {
-    let source = survey.introduction.as_ref()?;
-    let settings = Settings::of(&survey.config.project("", ProjectConfig::default()));
+pub fn read_introduction<'a>(
+    source_files: &'a SourceFiles,
+    drafts: &[Tag],
+) -> Option<ReadNote<'a>> {
+    let source = source_files.introduction.as_ref()?;
+    let settings = Settings::of(&source_files.config.project("", ProjectConfig::default()));
     let content = Arc::new(read(source, &settings, &Repeats::default(), drafts));
     Some(ReadNote { source, content })
 }

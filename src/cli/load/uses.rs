@@ -56,7 +56,8 @@ fn lists_changes_of_a_release(section: &Section) -> bool {
     is_release && lists_changes(section)
 }
 
-/// Whether a file that was only found among a repository's others is no note. Its name or its text must show it to be one.
+/// Whether a file that was only found among a repository's others is no note. Its name or its text must show it to be
+/// one.
 pub fn is_stray(note: &ReadNote) -> bool {
     let (source, content) = (note.source, &note.content);
     if !source.is_only_found
@@ -82,7 +83,7 @@ pub fn is_stray(note: &ReadNote) -> bool {
     content.sections.is_empty() && !is_broken_text && !format::is_note_by_name(&source.file.name)
 }
 
-pub fn remark_on_strays(names: &[String]) -> Option<Diagnostic> {
+pub fn note_on_strays(names: &[String]) -> Option<Diagnostic> {
     if names.is_empty() {
         return None;
     }
@@ -91,7 +92,7 @@ pub fn remark_on_strays(names: &[String]) -> Option<Diagnostic> {
         count(names.len(), "file"),
         names.join("\n")
     );
-    Some(Diagnostic::remark(
+    Some(Diagnostic::note(
         message,
         "if one is, give it a heading with its version, or name the file itself in `notes`",
     ))

@@ -21,12 +21,12 @@ pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
         } => {
             let verb = if is_first { "Read" } else { "Rebuilt" };
             let contents = contents(&site.archive);
-            let work = match notes_read {
+            let git_change = match notes_read {
                 Some(notes) => format!("{} parsed", count(notes, "note")),
                 None => "0 notes parsed, nothing relinked".into(),
             };
             terminal.status(&format!(
-                "{verb} {contents} in {} ms, {work}",
+                "{verb} {contents} in {} ms, {git_change}",
                 time.as_millis()
             ));
         }
@@ -43,7 +43,7 @@ pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
 }
 
 fn announce(url: &str, opens: bool, terminal: Terminal) {
-    // The preview goes on even if nobody reads its address.
+    // The preview goes on even if nobody reads its URL.
     terminal::print(|out| writeln!(out, "{url}")).ok();
     terminal.status("Watching for changes. Press Ctrl-C to stop.");
     if opens && let Err(error) = open::that_detached(url) {

@@ -14,7 +14,7 @@ use super::watch::Watcher;
 use crate::cli::load::{Inputs, Loaded, Loader};
 use crate::model::diagnostic::{Diagnostic, Result, Severity};
 use crate::model::notes::Drafts;
-use crate::read::source::{File, Survey};
+use crate::read::source::{File, SourceFiles};
 use crate::site::Site;
 use crate::site::render::idle_theme_files;
 use crate::site::search::{self, OnDemand};
@@ -42,9 +42,9 @@ struct Linked {
 
 impl Linked {
     fn new(inputs: Inputs, loaded: Loaded, generation: &str) -> Self {
-        let (archive, addresses) = (Arc::clone(&loaded.archive), Arc::clone(&loaded.addresses));
+        let (archive, urls) = (Arc::clone(&loaded.archive), Arc::clone(&loaded.urls));
         Self {
-            index: Arc::new(OnDemand::new(archive, addresses, generation.to_owned())),
+            index: Arc::new(OnDemand::new(archive, urls, generation.to_owned())),
             inputs,
             loaded,
         }
@@ -77,10 +77,10 @@ impl Rebuilder {
     /// build however many events it causes.
     pub fn refresh(&mut self, report: &impl Fn(Event)) {
         let start = Instant::now();
-        let survey = self.survey();
+        let source_files = self.source_files();
         let now = Some((
-            survey.files().cloned().collect(),
-            survey.diagnostics.clone(),
+            source_files.files().cloned().collect(),
+            source_files.diagnostics.clone(),
         ));
         if self.seen == now {
             return;
@@ -96,17 +96,17 @@ impl Rebuilder {
         });
 
         let generation = jiff::Timestamp::now().as_nanosecond().to_string();
-        let inputs = Inputs::of(&survey);
+        let inputs = Inputs::of(&source_files);
         let outdated = self.linked.take_if(|linked| linked.inputs != inputs);
         let is_relinked = self.linked.is_none();
         let linked = self.linked.get_or_insert_with(|| {
             Linked::new(
                 inputs,
-                self.loader.load(&survey, Drafts::Shown),
+                self.loader.load(&source_files, Drafts::Shown),
                 &generation,
             )
         });
-        let (site, diagnostics) = build(&survey, linked.loaded.clone());
+        let (site, diagnostics) = build(&source_files, linked.loaded.clone());
         state.errors = diagnostics
             .iter()
             .filter(|diagnostic| diagnostic.is_error())
@@ -140,32 +140,32 @@ impl Rebuilder {
     }
 
     /// Every file is watched before it is looked at, so that no edit falls between the two.
-    fn survey(&mut self) -> Survey {
+    fn source_files(&mut self) -> SourceFiles {
         loop {
             self.watcher.follow(&self.elsewhere);
-            let survey = Survey::of(&self.root);
-            if survey.elsewhere == self.elsewhere {
-                return survey;
+            let source_files = SourceFiles::of(&self.root);
+            if source_files.elsewhere == self.elsewhere {
+                return source_files;
             }
-            self.elsewhere = survey.elsewhere;
+            self.elsewhere = source_files.elsewhere;
         }
     }
 }
 
 /// There is no site if there is an error.
-fn build(survey: &Survey, loaded: Loaded) -> (Option<Arc<Site>>, Vec<Diagnostic>) {
+fn build(source_files: &SourceFiles, loaded: Loaded) -> (Option<Arc<Site>>, Vec<Diagnostic>) {
     let Loaded {
         archive,
-        addresses,
+        urls,
         mut diagnostics,
         ..
     } = loaded;
-    diagnostics.extend(idle_theme_files(survey));
+    diagnostics.extend(idle_theme_files(source_files));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
     }
-    let tried = Site::new(survey, archive, addresses).and_then(|site| {
-        if !survey.theme.is_empty() {
+    let tried = Site::new(source_files, archive, urls).and_then(|site| {
+        if !source_files.theme.is_empty() {
             site.try_templates()?;
         }
         Ok(site)

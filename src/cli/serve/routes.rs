@@ -71,9 +71,7 @@ fn is_for_localhost(request: &Request<()>) -> bool {
         .to_ascii_lowercase();
     host == "localhost"
         || host.ends_with(".localhost")
-        || host
-            .parse::<IpAddr>()
-            .is_ok_and(|address| address.is_loopback())
+        || host.parse::<IpAddr>().is_ok_and(|url| url.is_loopback())
 }
 
 fn from_state(state: &State, uri: &Uri) -> Response<Body> {

@@ -156,20 +156,20 @@ fn changes_named(name: &str, project: ProjectId, code: Code, issues: &Issues) ->
 fn shown_by_git(code: Code) -> Vec<Join> {
     let mut joins = Vec::new();
     for backport in code.changes.all.ids() {
-        let Some((history, work)) = code
+        let Some((history, git_change)) = code
             .in_history(backport)
-            .filter(|(history, work)| history.original(*work).is_some())
+            .filter(|(history, git_change)| history.original(*git_change).is_some())
         else {
             continue;
         };
-        let family = history.family(work);
+        let family = history.family(git_change);
         let of_original = code.changes_beside(backport, family[0]).last();
         let of_copies = family
             .iter()
             .flat_map(|&member| code.changes_beside(backport, member));
         if let Some(&original) = of_original
             .or(of_copies.max())
-            .filter(|&&it| code.works.of(it) != Some(work))
+            .filter(|&&it| code.git_changes.of(it) != Some(git_change))
         {
             joins.push(Join {
                 backport,

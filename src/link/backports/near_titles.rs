@@ -102,7 +102,7 @@ impl Inference<'_> {
     }
 }
 
-/// Whether the titles differ in one long word alone, and there by one slip of the hand. Other digits are another change.
+/// Whether the titles differ in one long word alone, and there by one typo. Other digits are another change.
 fn are_a_typo_apart(ours: &str, theirs: &str) -> bool {
     let [ours, theirs] = [ours, theirs].map(title_words);
     let mut differences = ours.iter().zip(&theirs).filter(|(a, b)| a != b);

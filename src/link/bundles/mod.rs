@@ -9,13 +9,13 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use self::names::Names;
-use super::{Catalog, Lineage, PartId, ProjectId, ReleaseId, Table};
+use super::{BundledVersionId, Catalog, Lineage, ProjectId, ReleaseId, Table};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::Bundled;
 use crate::model::version::Version;
 
 pub struct Bundles {
-    pub parts: Table<PartId, Part>,
+    pub parts: Table<BundledVersionId, BundledVersion>,
     of_releases: Table<ReleaseId, Vec<Bundle>>,
     /// The releases that bundle each release themselves.
     carriers: HashMap<ReleaseId, Vec<ReleaseId>>,
@@ -27,11 +27,11 @@ pub struct Bundles {
 pub struct Bundle {
     pub stated: Arc<Bundled>,
     /// `None` unless its name is that of another project.
-    pub part: Option<PartId>,
+    pub part: Option<BundledVersionId>,
 }
 
 /// A version of one project, as another ships it.
-pub struct Part {
+pub struct BundledVersion {
     pub project: ProjectId,
     /// Without the vendor's build.
     pub version: Version,
@@ -96,23 +96,28 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
 /// Each version of a project is one part, whatever the builds of it are called.
 #[derive(Default)]
 struct Parts {
-    all: Table<PartId, Part>,
-    by_text: HashMap<(ProjectId, String), Option<PartId>>,
-    by_version: BTreeMap<(ProjectId, Version), PartId>,
+    all: Table<BundledVersionId, BundledVersion>,
+    by_text: HashMap<(ProjectId, String), Option<BundledVersionId>>,
+    by_version: BTreeMap<(ProjectId, Version), BundledVersionId>,
 }
 
 impl Parts {
-    fn intern(&mut self, project: ProjectId, written: &str, catalog: &Catalog) -> Option<PartId> {
+    fn intern(
+        &mut self,
+        project: ProjectId,
+        written: &str,
+        catalog: &Catalog,
+    ) -> Option<BundledVersionId> {
         let known = self.by_text.entry((project, written.to_owned()));
         *known.or_insert_with(|| {
-            let part = Part::of(project, written, catalog)?;
+            let part = BundledVersion::of(project, written, catalog)?;
             let same = self.by_version.entry((project, part.version.clone()));
             Some(*same.or_insert_with(|| self.all.push(part)))
         })
     }
 }
 
-impl Part {
+impl BundledVersion {
     fn of(project: ProjectId, written: &str, catalog: &Catalog) -> Option<Self> {
         let numbering = catalog.projects[project].numbering;
         let mut version =
@@ -185,14 +190,14 @@ impl Bundles {
     }
 
     /// Those that the release bundles itself.
-    pub fn parts_of(&self, release: ReleaseId) -> impl Iterator<Item = PartId> {
+    pub fn parts_of(&self, release: ReleaseId) -> impl Iterator<Item = BundledVersionId> {
         self.of(release).iter().filter_map(|bundle| bundle.part)
     }
 
     /// One part for each project inside the release, through any chain: the nearest.
-    pub fn inside(&self, release: ReleaseId, catalog: &Catalog) -> Vec<PartId> {
+    pub fn inside(&self, release: ReleaseId, catalog: &Catalog) -> Vec<BundledVersionId> {
         let mut seen = HashSet::from_iter([catalog.releases[release].project]);
-        let mut is_new = |part: &PartId| seen.insert(self.parts[*part].project);
+        let mut is_new = |part: &BundledVersionId| seen.insert(self.parts[*part].project);
         let mut found: Vec<_> = self.parts_of(release).filter(&mut is_new).collect();
         let mut at = 0;
         while let Some(&part) = found.get(at) {

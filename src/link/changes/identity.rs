@@ -11,7 +11,8 @@ use crate::link::{Catalog, ChangeId, ProjectId, Release, ReleaseId, Table, git};
 use crate::model::notes::{Entry, Few};
 use crate::model::reference::{ForgeItem, Repository};
 
-/// How many changes of one pull request are compared. It keeps the work linear when thousands of entries cite one number.
+/// How many changes of one pull request are compared. It keeps the work linear when thousands of entries cite one
+/// number.
 const MAX_LOOK_BACK: usize = 200;
 /// How many of them are compared word by word, which is far slower.
 const MAX_REWORDED: usize = 5;

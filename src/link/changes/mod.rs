@@ -31,7 +31,7 @@ pub struct Change {
     /// The release whose words readers get: the first, or the last of that version if that was a pre-release.
     pub worded_in: Place,
     pub wording: Arc<Entry>,
-    /// That of its wording, unless another entry gives it a graver one.
+    /// That of its wording, unless another entry gives it a more severe one.
     pub category: Option<Category>,
     pub pull_request: Option<ForgeItem>,
 }
@@ -157,13 +157,13 @@ impl Change {
         let is_nearer_final = !is_same_release
             && earlier.is_prerelease()
             && earlier.version.has_numbers_of(&later.version);
-        let is_graver = Category::gravity(entry.category) > Category::gravity(self.category);
-        let is_as_grave = Category::gravity(entry.category) == Category::gravity(self.category);
+        let is_more_severe = Category::severity(entry.category) > Category::severity(self.category);
+        let is_as_severe = Category::severity(entry.category) == Category::severity(self.category);
         // A release may list a change under "Features", and say what to do about it under "Urgent".
-        if is_nearer_final || (is_same_release && is_graver) {
+        if is_nearer_final || (is_same_release && is_more_severe) {
             (self.worded_in, self.wording) = (place, Arc::clone(entry));
         }
-        if is_graver || (is_nearer_final && is_as_grave) {
+        if is_more_severe || (is_nearer_final && is_as_severe) {
             self.category = entry.category;
         }
     }

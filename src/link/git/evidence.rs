@@ -1,7 +1,7 @@
 //! Adds what git shows each tag to hold, wherever that differs from what the notes and the lineage say.
 
-use super::Works;
-use crate::link::evidence::BreakKind;
+use super::GitChanges;
+use crate::link::evidence::GitEventKind;
 use crate::link::{
     Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, ReleaseId,
 };
@@ -13,7 +13,7 @@ pub struct Tables<'a> {
     pub catalog: &'a Catalog,
     pub lineage: &'a Lineage,
     pub changes: &'a Changes,
-    pub works: &'a Works,
+    pub git_changes: &'a GitChanges,
     pub backports: &'a Backports,
 }
 
@@ -36,8 +36,8 @@ pub fn add_evidence(
         shifts.sort_by_key(|shift| (shift.after != State::Absent, shift.after != State::Merged));
         for shift in shifts {
             for &change in tables
-                .works
-                .changes(tables.catalog.releases[release].project, shift.work)
+                .git_changes
+                .changes(tables.catalog.releases[release].project, shift.git_change)
             {
                 tables.record(change, &shift, release, &mut evidence);
             }
@@ -75,14 +75,14 @@ impl Tables<'_> {
                 if evidence.in_release(change, release).is_some()
                     || self.has_declared_parent(release) => {}
             State::Absent if is_shown(change) => {
-                evidence.add_break(change, release, BreakKind::Lacks)
+                evidence.add_git_event(change, release, GitEventKind::Dropped)
             }
             State::Absent => {}
             State::Reverted => {
                 if !self.backports.family(change).any(is_shown) {
                     evidence.add_unlisted(change, release, EvidenceKind::Merged);
                 }
-                evidence.add_break(change, release, BreakKind::Reverted);
+                evidence.add_git_event(change, release, GitEventKind::Reverted);
             }
             State::Merged | State::Copied => {
                 if shift.after == State::Merged
@@ -94,7 +94,7 @@ impl Tables<'_> {
                     evidence.add_unlisted(change, release, EvidenceKind::Copied);
                 }
                 if is_undone {
-                    evidence.add_break(change, release, BreakKind::Restored);
+                    evidence.add_git_event(change, release, GitEventKind::Restored);
                 }
             }
         }
@@ -123,13 +123,13 @@ impl Tables<'_> {
             .map_or(&[][..], |stream| &catalog.streams[stream].releases);
         let later = &later[later.partition_point(|&id| id <= release)..];
         for change in self.changes.listed(release).map(|linked| linked.change) {
-            let Some(work) = self.works.of(change) else {
+            let Some(git_change) = self.git_changes.of(change) else {
                 continue;
             };
             let state = |id| {
                 catalog
                     .git_tag(id)
-                    .map(|(history, tag)| history.state(tag, work))
+                    .map(|(history, tag)| history.state(tag, git_change))
             };
             if state(release) != Some(State::Absent) {
                 continue;
@@ -138,10 +138,10 @@ impl Tables<'_> {
                 .iter()
                 .find(|&&id| state(id).is_some_and(State::is_held))
             {
-                evidence.add_break(change, release, BreakKind::Lacks);
+                evidence.add_git_event(change, release, GitEventKind::Dropped);
                 let [own, first] = [release, first].map(|id| &catalog.releases[id].version);
                 let message = format!(
-                    "{own} lists {work}, but git shows it only from {first}, which is believed"
+                    "{own} lists {git_change}, but git shows it only from {first}, which is believed"
                 );
                 diagnostics.push(catalog.warning(
                     release,

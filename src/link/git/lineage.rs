@@ -2,7 +2,7 @@
 
 use crate::link::{Catalog, Predecessor, ReleaseId};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::history::{History, State, Work};
+use crate::model::history::{GitChange, History, State};
 use crate::model::notes::Rule;
 
 /// Git outranks a guess, and a statement that it shows to be untrue. It does not outrank metadata, and says nothing of
@@ -65,8 +65,10 @@ fn lacking_pull_request(history: &History, stated: usize, tag: usize) -> Option<
     history
         .shifts(Some(stated), tag)
         .into_iter()
-        .find_map(|shift| match (shift.work, shift.after) {
-            (Work::PullRequest(number), State::Absent) if shift.before.is_held() => Some(number),
+        .find_map(|shift| match (shift.git_change, shift.after) {
+            (GitChange::PullRequest(number), State::Absent) if shift.before.is_held() => {
+                Some(number)
+            }
             _ => None,
         })
 }

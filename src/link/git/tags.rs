@@ -84,7 +84,7 @@ fn released_after_all(section: &Section) -> Diagnostic {
     Diagnostic::warning(message, remedy).on_line(section.line)
 }
 
-/// Notes are often committed before their tag, so this is a remark, which `--strict` lets pass.
+/// Notes are often committed before their tag, so this is a note, which `--strict` lets pass.
 pub fn releases_past_the_file(project: &Project, catalog: &Catalog) -> Option<Diagnostic> {
     let newest_date = project
         .history
@@ -119,8 +119,5 @@ pub fn releases_past_the_file(project: &Project, catalog: &Catalog) -> Option<Di
         "the {FILE_NAME} of {} is behind: it has no tag for {}, so only the notes speak for that",
         project.name, catalog.releases[*newest].version
     );
-    Some(Diagnostic::remark(
-        message,
-        "run `relsite import git` again",
-    ))
+    Some(Diagnostic::note(message, "run `relsite import git` again"))
 }

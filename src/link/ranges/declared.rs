@@ -42,8 +42,8 @@ pub enum Declared<'a> {
     AfterAll(&'a Version),
     /// It is newer than this, the last version that was known to be affected.
     AfterLastAffected(&'a Version),
-    /// The flaw came only in this later version.
-    BeforeFlaw(&'a Version),
+    /// The vulnerability came only in this later version.
+    BeforeIntroduced(&'a Version),
 }
 
 impl Declared<'_> {
@@ -163,9 +163,9 @@ impl Ranges {
             (Some((end, false)), _) if is_in_own_stream(end) && self.fixed.contains(end) => {
                 Some(Declared::Fixed(end))
             }
-            (None, Some(start)) if is_whole => Some(Declared::BeforeFlaw(start)),
+            (None, Some(start)) if is_whole => Some(Declared::BeforeIntroduced(start)),
             (_, Some(start)) if is_whole && is_in_own_stream(start) => {
-                Some(Declared::BeforeFlaw(start))
+                Some(Declared::BeforeIntroduced(start))
             }
             (None, _) => None,
             (Some((end, true)), _) => Some(Declared::AfterLastAffected(end)),

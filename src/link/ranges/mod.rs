@@ -48,7 +48,11 @@ pub fn ranges(
     }
     // A file of data outranks the notes.
     for (id, issue) in issues.all.iter() {
-        for (&project, ranges) in issue.flaw.iter().flat_map(|flaw| &flaw.ranges) {
+        for (&project, ranges) in issue
+            .vulnerability
+            .iter()
+            .flat_map(|vulnerability| &vulnerability.ranges)
+        {
             diagnostics.extend(disagreements(issue, project, ranges, catalog, changes));
             table.0.insert((id, project), ranges.clone());
         }

@@ -13,7 +13,7 @@ use crate::model::text::pattern;
 /// Free values that relsite hands to the theme unread.
 pub type Extra = BTreeMap<String, serde_json::Value>;
 
-/// Where the site is published: an address, or only a path.
+/// Where the site is published: a URL, or only a path.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct BaseUrl {
@@ -32,7 +32,7 @@ impl BaseUrl {
         &self.url[self.path_start..]
     }
 
-    /// What goes before an address in text that leaves the site. A path alone would lead nowhere, and is left out.
+    /// What goes before a URL in text that leaves the site. A path alone would lead nowhere, and is left out.
     pub fn for_copied_text(&self) -> &str {
         if self.has_host() { &self.url } else { "" }
     }
@@ -57,7 +57,7 @@ impl FromStr for BaseUrl {
     fn from_str(text: &str) -> Result<Self, String> {
         let shape = pattern!(r"^(https?://[\w.:\[\]-]+)?((?:/[A-Za-z0-9_.~%+@=,-]+)*)/?$");
         let parts = shape.captures(text.trim()).ok_or_else(|| {
-            format!("`{text}` is no base URL; write an address such as https://example.org/releases/ or a path such as /releases/")
+            format!("`{text}` is no base URL; write a URL such as https://example.org/releases/ or a path such as /releases/")
         })?;
         let origin = parts.get(1).map_or("", |origin| origin.as_str());
         Ok(Self {
@@ -156,7 +156,7 @@ impl<'de> Deserialize<'de> for Repository {
         let text = String::deserialize(deserializer)?;
         Self::parse(&text).ok_or_else(|| {
             D::Error::custom(format!(
-                "`{text}` is no repository; write an address such as https://github.com/acme/shop"
+                "`{text}` is no repository; write a URL such as https://github.com/acme/shop"
             ))
         })
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Hash, Merge, Record, State, Tag, Work, text};
+use super::{GitChange, Hash, Merge, Record, State, Tag, text};
 use crate::model::diagnostic::Result;
 use crate::model::forest;
 use crate::model::reference::Repository;
@@ -19,17 +19,17 @@ pub struct History {
     /// In the forest of bases.
     descents: Vec<Range<u32>>,
     /// The tags at which a state changes. A later one for the same tag outranks an earlier one.
-    turns: HashMap<Work, SmallVec<[(usize, State); 2]>>,
-    /// The tag and the place in it of each merge of a piece of work.
-    merges: HashMap<Work, SmallVec<[(usize, usize); 1]>>,
-    copies: HashMap<Work, Vec<Work>>,
+    turns: HashMap<GitChange, SmallVec<[(usize, State); 2]>>,
+    /// The tag and the place in it of each merge of a git change.
+    merges: HashMap<GitChange, SmallVec<[(usize, usize); 1]>>,
+    copies: HashMap<GitChange, Vec<GitChange>>,
     /// In the order of the hashes.
-    commits: Vec<(Hash, Work)>,
+    commits: Vec<(Hash, GitChange)>,
 }
 
-/// How the state of a piece of work differs between two tags.
+/// How the state of a git change differs between two tags.
 pub struct Shift {
-    pub work: Work,
+    pub git_change: GitChange,
     pub before: State,
     pub after: State,
 }
@@ -65,45 +65,51 @@ impl History {
     }
 
     fn add(&mut self, at: usize, tag: &Tag) {
-        for (work, state) in turns_of(tag) {
-            self.turns.entry(work).or_default().push((at, state));
+        for (git_change, state) in turns_of(tag) {
+            self.turns.entry(git_change).or_default().push((at, state));
         }
         for (place, merge) in tag.merges.iter().enumerate() {
-            self.merges.entry(merge.work).or_default().push((at, place));
+            self.merges
+                .entry(merge.git_change)
+                .or_default()
+                .push((at, place));
             self.commits
-                .extend(hashes_of(merge).map(|hash| (hash, merge.work)));
+                .extend(hashes_of(merge).map(|hash| (hash, merge.git_change)));
             if let Some(original) = merge.original {
-                self.copies.entry(original).or_default().push(merge.work);
+                self.copies
+                    .entry(original)
+                    .or_default()
+                    .push(merge.git_change);
             }
         }
     }
 
-    pub fn knows(&self, work: Work) -> bool {
-        self.turns.contains_key(&work)
+    pub fn knows(&self, git_change: GitChange) -> bool {
+        self.turns.contains_key(&git_change)
     }
 
-    pub fn state(&self, tag: usize, work: Work) -> State {
-        let turns = self.turns.get(&work).into_iter().flatten();
+    pub fn state(&self, tag: usize, git_change: GitChange) -> State {
+        let turns = self.turns.get(&git_change).into_iter().flatten();
         let inherited = turns.filter(|(turn, _)| self.builds_on(tag, *turn));
         let nearest = inherited.max_by_key(|(turn, _)| self.descents[*turn].start);
         nearest.map_or(State::Absent, |&(_, state)| state)
     }
 
-    /// In the order of the pieces of work. With no `from`, all that `to` has.
+    /// In the order of the git changes. With no `from`, all that `to` has.
     pub fn shifts(&self, from: Option<usize>, to: usize) -> Vec<Shift> {
         let bases = |tag: Option<usize>| std::iter::successors(tag, |&at| self.tags[at].base);
         let left = bases(from).take_while(|&at| !self.builds_on(to, at));
         let gained =
             bases(Some(to)).take_while(|&at| from.is_none_or(|from| !self.builds_on(from, at)));
-        let works: BTreeSet<_> = left
+        let git_changes: BTreeSet<_> = left
             .chain(gained)
             .flat_map(|at| turns_of(&self.tags[at]))
-            .map(|(work, _)| work)
+            .map(|(git_change, _)| git_change)
             .collect();
-        let shifts = works.into_iter().map(|work| Shift {
-            work,
-            before: from.map_or(State::Absent, |from| self.state(from, work)),
-            after: self.state(to, work),
+        let shifts = git_changes.into_iter().map(|git_change| Shift {
+            git_change,
+            before: from.map_or(State::Absent, |from| self.state(from, git_change)),
+            after: self.state(to, git_change),
         });
         shifts.filter(|shift| shift.before != shift.after).collect()
     }
@@ -122,7 +128,7 @@ impl History {
         let own_merge = |shift: Shift| {
             let &(at, place) = self
                 .merges
-                .get(&shift.work)?
+                .get(&shift.git_change)?
                 .iter()
                 .rfind(|(at, _)| self.builds_on(tag, *at))?;
             Some(&self.tags[at].merges[place])
@@ -131,18 +137,18 @@ impl History {
     }
 
     /// A pull request has one for each branch that has a commit with its number.
-    pub fn merges_of(&self, work: Work) -> impl Iterator<Item = &Merge> {
-        let places = self.merges.get(&work).into_iter().flatten();
+    pub fn merges_of(&self, git_change: GitChange) -> impl Iterator<Item = &Merge> {
+        let places = self.merges.get(&git_change).into_iter().flatten();
         places.map(|&(tag, place)| &self.tags[tag].merges[place])
     }
 
-    pub fn original(&self, work: Work) -> Option<Work> {
-        self.merges_of(work).find_map(|merge| merge.original)
+    pub fn original(&self, git_change: GitChange) -> Option<GitChange> {
+        self.merges_of(git_change).find_map(|merge| merge.original)
     }
 
-    /// The first original of a piece of work, and then every copy of that.
-    pub fn family(&self, work: Work) -> Vec<Work> {
-        let mut line = vec![work];
+    /// The first original of a git change, and then every copy of that.
+    pub fn family(&self, git_change: GitChange) -> Vec<GitChange> {
+        let mut line = vec![git_change];
         while let Some(original) = self.original(line[line.len() - 1])
             && !line.contains(&original)
         {
@@ -159,21 +165,21 @@ impl History {
         family
     }
 
-    /// Every commit of a piece of work.
-    pub fn hashes(&self, work: Work) -> impl Iterator<Item = Hash> {
-        self.merges_of(work).flat_map(hashes_of)
+    /// Every commit of a git change.
+    pub fn hashes(&self, git_change: GitChange) -> impl Iterator<Item = Hash> {
+        self.merges_of(git_change).flat_map(hashes_of)
     }
 
-    /// The one piece of work with a commit whose hash begins so.
-    pub fn work_of_commit(&self, hex: &str) -> Option<Work> {
+    /// The one git change with a commit whose hash begins so.
+    pub fn git_change_of_commit(&self, hex: &str) -> Option<GitChange> {
         let (lowest, highest) = Hash::span(hex)?;
         let from = self.commits.partition_point(|(hash, _)| *hash < lowest);
         let mut found = self.commits[from..]
             .iter()
             .take_while(|(hash, _)| *hash <= highest);
-        let &(_, work) = found.next()?;
-        if found.all(|&(_, other)| other == work) {
-            Some(work)
+        let &(_, git_change) = found.next()?;
+        if found.all(|&(_, other)| other == git_change) {
+            Some(git_change)
         } else {
             None
         }
@@ -184,24 +190,27 @@ impl History {
     }
 }
 
-fn turns_of(tag: &Tag) -> impl Iterator<Item = (Work, State)> {
-    let merged = tag.merges.iter().map(|merge| (merge.work, State::Merged));
+fn turns_of(tag: &Tag) -> impl Iterator<Item = (GitChange, State)> {
+    let merged = tag
+        .merges
+        .iter()
+        .map(|merge| (merge.git_change, State::Merged));
     let lists = [
         (&tag.copied, State::Copied),
         (&tag.reverted, State::Reverted),
         (&tag.lacks, State::Absent),
     ];
-    merged.chain(
-        lists
-            .into_iter()
-            .flat_map(|(works, state)| works.iter().map(move |&work| (work, state))),
-    )
+    merged.chain(lists.into_iter().flat_map(|(git_changes, state)| {
+        git_changes
+            .iter()
+            .map(move |&git_change| (git_change, state))
+    }))
 }
 
 fn hashes_of(merge: &Merge) -> impl Iterator<Item = Hash> {
-    let own = match merge.work {
-        Work::Commit(hash) => Some(hash),
-        Work::PullRequest(_) => None,
+    let own = match merge.git_change {
+        GitChange::Commit(hash) => Some(hash),
+        GitChange::PullRequest(_) => None,
     };
     own.into_iter().chain(merge.commits.iter().copied())
 }

@@ -41,33 +41,33 @@ pub struct Tag {
     pub base: Option<usize>,
     pub merges: Vec<Merge>,
     /// What it holds only as a copy.
-    pub copied: Vec<Work>,
-    pub reverted: Vec<Work>,
-    pub lacks: Vec<Work>,
+    pub copied: Vec<GitChange>,
+    pub reverted: Vec<GitChange>,
+    pub lacks: Vec<GitChange>,
 }
 
 /// A pull request, or a commit that is in none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Work {
+pub enum GitChange {
     PullRequest(u64),
     Commit(Hash),
 }
 
-/// A piece of work in the tag that first has its commits.
+/// A git change in the tag that first has its commits.
 #[derive(Debug, PartialEq)]
 pub struct Merge {
-    pub work: Work,
+    pub git_change: GitChange,
     /// Those of a pull request, its merge first.
     pub commits: Vec<Hash>,
     pub title_mark: TitleMark,
     /// What it is a whole copy of.
-    pub original: Option<Work>,
-    pub reverts: Option<Work>,
+    pub original: Option<GitChange>,
+    pub reverts: Option<GitChange>,
     /// Only where the project makes changes of them, since titles would be most of the file.
     pub title: Option<String>,
 }
 
-/// How a tag stands with a piece of work.
+/// How a tag stands with a git change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Absent,
@@ -80,7 +80,7 @@ pub enum State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hash(u64);
 
-/// A short hash of a title's letters. It ties a note that cites no number or commit to the work of that title.
+/// A short hash of a title's letters. It ties a note that cites no number or commit to the git change of that title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TitleMark(u32);
 
@@ -147,7 +147,7 @@ impl fmt::Display for Hash {
     }
 }
 
-impl fmt::Display for Work {
+impl fmt::Display for GitChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::PullRequest(number) => write!(f, "#{number}"),

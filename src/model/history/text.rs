@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use foldhash::HashMap;
 
-use super::{Hash, Merge, Record, Tag, TitleMark, Work};
+use super::{GitChange, Hash, Merge, Record, Tag, TitleMark};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::reference::Repository;
 use crate::model::text::pattern;
@@ -46,14 +46,14 @@ fn write_record(out: &mut String, record: &Record) -> fmt::Result {
         for merge in &tag.merges {
             write_merge(out, merge)?;
         }
-        for (word, works) in [
+        for (word, git_changes) in [
             ("copied", &tag.copied),
             ("reverted", &tag.reverted),
             ("lacks", &tag.lacks),
         ] {
-            if !works.is_empty() {
-                let works: Vec<_> = works.iter().map(Work::to_string).collect();
-                writeln!(out, "{word} {}", works.join(" "))?;
+            if !git_changes.is_empty() {
+                let git_changes: Vec<_> = git_changes.iter().map(GitChange::to_string).collect();
+                writeln!(out, "{word} {}", git_changes.join(" "))?;
             }
         }
     }
@@ -61,13 +61,13 @@ fn write_record(out: &mut String, record: &Record) -> fmt::Result {
 }
 
 fn write_merge(out: &mut String, merge: &Merge) -> fmt::Result {
-    write!(out, "+ {} {:06x}", merge.work, merge.title_mark.0)?;
+    write!(out, "+ {} {:06x}", merge.git_change, merge.title_mark.0)?;
     for commit in &merge.commits {
         write!(out, " {commit}")?;
     }
-    for (word, work) in [("copies", merge.original), ("reverts", merge.reverts)] {
-        if let Some(work) = work {
-            write!(out, " {word} {work}")?;
+    for (word, git_change) in [("copies", merge.original), ("reverts", merge.reverts)] {
+        if let Some(git_change) = git_change {
+            write!(out, " {word} {git_change}")?;
         }
     }
     match &merge.title {
@@ -127,7 +127,11 @@ pub(super) fn parse(text: &str) -> Result<Record> {
 
 fn read_line(line: &str, record: &mut Record, places: &HashMap<&str, usize>) -> Option<()> {
     let (word, rest) = line.split_once(' ')?;
-    let works = || rest.split(' ').map(read_work).collect::<Option<Vec<_>>>();
+    let git_changes = || {
+        rest.split(' ')
+            .map(read_git_change)
+            .collect::<Option<Vec<_>>>()
+    };
     match (word, record.tags.last_mut()) {
         ("repository", None) => record.repository = Some(Repository::parse(rest)?),
         ("tag", _) => record.tags.push(read_tag(rest)?),
@@ -139,9 +143,9 @@ fn read_line(line: &str, record: &mut Record, places: &HashMap<&str, usize>) -> 
         ("base", Some(tag)) if rest == NONE => tag.base = None,
         ("base", Some(tag)) => tag.base = Some(*places.get(rest)?),
         ("+", Some(tag)) => tag.merges.push(read_merge(rest)?),
-        ("copied", Some(tag)) => tag.copied = works()?,
-        ("reverted", Some(tag)) => tag.reverted = works()?,
-        ("lacks", Some(tag)) => tag.lacks = works()?,
+        ("copied", Some(tag)) => tag.copied = git_changes()?,
+        ("reverted", Some(tag)) => tag.reverted = git_changes()?,
+        ("lacks", Some(tag)) => tag.lacks = git_changes()?,
         _ => return None,
     }
     Some(())
@@ -164,7 +168,7 @@ fn read_merge(text: &str) -> Option<Merge> {
         .map_or((text, None), |(facts, title)| (facts, Some(title)));
     let mut words = facts.split(' ');
     let mut merge = Merge {
-        work: read_work(words.next()?)?,
+        git_change: read_git_change(words.next()?)?,
         title_mark: TitleMark(u32::from_str_radix(words.next()?, 16).ok()?),
         commits: Vec::new(),
         original: None,
@@ -173,18 +177,18 @@ fn read_merge(text: &str) -> Option<Merge> {
     };
     while let Some(word) = words.next() {
         match word {
-            "copies" => merge.original = Some(read_work(words.next()?)?),
-            "reverts" => merge.reverts = Some(read_work(words.next()?)?),
+            "copies" => merge.original = Some(read_git_change(words.next()?)?),
+            "reverts" => merge.reverts = Some(read_git_change(words.next()?)?),
             hash => merge.commits.push(Hash::parse(hash)?),
         }
     }
     Some(merge)
 }
 
-fn read_work(word: &str) -> Option<Work> {
+fn read_git_change(word: &str) -> Option<GitChange> {
     match word.strip_prefix('#') {
-        Some(number) => number.parse().ok().map(Work::PullRequest),
-        None => Hash::parse(word).map(Work::Commit),
+        Some(number) => number.parse().ok().map(GitChange::PullRequest),
+        None => Hash::parse(word).map(GitChange::Commit),
     }
 }
 
@@ -197,24 +201,24 @@ mod tests {
     use super::*;
     use crate::model::history::History;
 
-    fn work() -> impl Strategy<Value = Work> {
+    fn git_change() -> impl Strategy<Value = GitChange> {
         prop_oneof![
-            any::<u64>().prop_map(Work::PullRequest),
-            (0..1_u64 << 48).prop_map(|it| Work::Commit(Hash(it)))
+            any::<u64>().prop_map(GitChange::PullRequest),
+            (0..1_u64 << 48).prop_map(|it| GitChange::Commit(Hash(it)))
         ]
     }
 
     fn merge() -> impl Strategy<Value = Merge> {
         let title = option::of("[a-z|#;é]([ a-z|#;]{0,9}[a-z|])?");
         (
-            work(),
+            git_change(),
             vec(0..1_u64 << 48, 0..3),
-            option::of(work()),
-            option::of(work()),
+            option::of(git_change()),
+            option::of(git_change()),
             title,
         )
-            .prop_map(|(work, commits, original, reverts, title)| Merge {
-                work,
+            .prop_map(|(git_change, commits, original, reverts, title)| Merge {
+                git_change,
                 commits: commits.into_iter().map(Hash).collect(),
                 title_mark: TitleMark::of(title.as_deref().unwrap_or_default()),
                 original,
@@ -230,7 +234,7 @@ mod tests {
             place(),
             option::of("@?[a-z]+"),
             vec(merge(), 0..3),
-            vec(work(), 0..3),
+            vec(git_change(), 0..3),
         );
         vec(tag, 3).prop_map(|drawn| {
             let tags = drawn.into_iter().enumerate().map(

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use self::keys::{leads_to_a_cause, may_be_issue, points_elsewhere};
 use crate::model::config::Tracker;
 use crate::model::notes::{Mention, Role};
-use crate::model::reference::{ADVISORY, ForgePage, Reference, Repository, is_web_address};
+use crate::model::reference::{ADVISORY, ForgePage, Reference, Repository, is_web_url};
 use crate::model::text::{last_bytes, pattern};
 
 /// How far back the start of a name in code is looked for.
@@ -17,7 +17,7 @@ const MAX_NAME_BYTES: usize = 80;
 pub enum Found<'a> {
     Url(&'a str),
     /// `www.example.org` or `ada@example.org`, with the scheme that it lacks.
-    Address(&'static str),
+    BareUrl(&'static str),
     Mention(Mention),
     Author(&'a str),
     Emoji(&'static str),
@@ -88,7 +88,7 @@ fn classify(text: &str, range: Range<usize>) -> Option<(Range<usize>, Found<'_>)
         &text[range.clone()],
         &text[range.end..],
     );
-    if is_web_address(word) {
+    if is_web_url(word) {
         let url = without_closing_punctuation(word);
         return Some((range.start..range.start + url.len(), Found::Url(url)));
     }
@@ -96,7 +96,7 @@ fn classify(text: &str, range: Range<usize>) -> Option<(Range<usize>, Found<'_>)
         let range = range.start..range.start + without_closing_punctuation(word).len();
         let is_alone = stands_alone(text, &range) && !before.ends_with('/');
         return if is_alone {
-            Some((range, Found::Address(scheme)))
+            Some((range, Found::BareUrl(scheme)))
         } else {
             None
         };
@@ -185,7 +185,7 @@ pub fn mention_in_link(label: &str, url: &str) -> Option<Mention> {
         });
     }
     let reference = reference_in(label.trim_matches(['(', ')', '[', ']', ' ']))?;
-    if !is_web_address(url) || !is_page_of(&reference, url) {
+    if !is_web_url(url) || !is_page_of(&reference, url) {
         return None;
     }
     Some(Mention {
@@ -221,7 +221,7 @@ fn mention_in_url(url: &str) -> Option<Mention> {
         Role::PullRequest => item.pull_request_url(),
         _ => item.issue_url(),
     };
-    // On a forge that is not known yet, the usual address may still change.
+    // On a forge that is not known yet, the usual URL may still change.
     let is_known = item
         .repository
         .as_ref()

@@ -89,7 +89,7 @@ impl Rule {
         match self {
             Self::Metadata => "set in metadata",
             Self::TitleInMetadata => "from the title in metadata",
-            Self::FileName => "from the name of the file, of its folder or of its address",
+            Self::FileName => "from the name of the file, of its folder or of its URL",
             Self::JsonField => "from its field in the JSON",
             Self::ForgeTag => "from the release's tag",
             Self::GitTag => "from the tag in git",

@@ -22,7 +22,7 @@ pub use self::records::{
     Advisory, AffectedPackage, Cycle, Event, EventKind, PublicReport, Records, Report, Severity,
     SupportEnd,
 };
-pub use self::rich::{Hole, Link, Mention, Place, Rich, Role};
+pub use self::rich::{Link, Mention, Place, Placeholder, Rich, Role};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::history::History;
 use crate::model::release_name::Tag;

@@ -19,7 +19,7 @@ pub struct Records {
 pub struct Advisory {
     pub id: Reference,
     pub aliases: Vec<Reference>,
-    /// Other flaws, which it is near to or comes from.
+    /// Other vulnerabilities, which it is near to or comes from.
     pub related: Vec<Reference>,
     pub summary: Option<String>,
     /// The first line of its long text.

@@ -9,12 +9,12 @@ use crate::model::reference::Reference;
 pub struct Rich {
     pub html: String,
     /// In the order in which they begin.
-    pub holes: Vec<Hole>,
+    pub placeholders: Vec<Placeholder>,
 }
 
-/// A place in a piece of HTML that `render` gives an address.
+/// A place in a piece of HTML that `render` gives a URL.
 #[derive(Debug)]
-pub struct Hole {
+pub struct Placeholder {
     pub place: Place,
     pub link: Link,
 }
@@ -63,7 +63,9 @@ pub enum Role {
 
 impl Rich {
     pub fn links(&self) -> impl Iterator<Item = &Link> {
-        self.holes.iter().map(|hole| &hole.link)
+        self.placeholders
+            .iter()
+            .map(|placeholder| &placeholder.link)
     }
 
     pub fn mentions(&self) -> impl Iterator<Item = &Mention> {

@@ -12,7 +12,7 @@ pub enum Forge {
     Bitbucket,
 }
 
-/// What follows a repository's address.
+/// What follows a repository's URL.
 pub struct Routes {
     pub pull_request: &'static str,
     pub issue: &'static str,

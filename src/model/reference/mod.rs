@@ -58,8 +58,8 @@ impl Reference {
                 .unwrap_or_default()
                 .to_owned()
         };
-        // This address is written into pages, where any other scheme could run code.
-        if !is_web_address(url) {
+        // This URL is written into pages, where any other scheme could run code.
+        if !is_web_url(url) {
             return None;
         }
         let url = url.split('#').next()?;
@@ -112,7 +112,7 @@ impl Reference {
         matches!(self, Self::Advisory(id) if advisory::is_about_security(id))
     }
 
-    /// The address that follows from the reference alone.
+    /// The URL that follows from the reference alone.
     pub fn well_known_url(&self) -> Option<String> {
         match self {
             Self::Advisory(id) => Some(advisory::url(id)),
@@ -131,7 +131,7 @@ impl Reference {
     }
 }
 
-pub fn is_web_address(url: &str) -> bool {
+pub fn is_web_url(url: &str) -> bool {
     url.starts_with("https://") || url.starts_with("http://")
 }
 

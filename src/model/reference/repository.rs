@@ -14,10 +14,10 @@ use crate::model::text::pattern;
 
 /// Forges ignore letter case in names, so two repositories that differ only in that are equal.
 #[derive(Clone, Debug)]
-pub struct Repository(Arc<Address>);
+pub struct Repository(Arc<RepositoryUrl>);
 
 #[derive(Debug)]
-struct Address {
+struct RepositoryUrl {
     url: String,
     path_start: usize,
     /// `None` where nothing shows it. GitHub's routes are then used.
@@ -28,15 +28,15 @@ struct Address {
 }
 
 impl Repository {
-    /// Reads a repository's own address: a URL, a clone address, or GitHub's `owner/name`.
+    /// Reads a repository's own URL: a URL, a clone URL, or GitHub's `owner/name`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().trim_end_matches('/').trim_end_matches(".git");
-        let address = pattern!(
+        let url = pattern!(
             r"(?ix) ^ (?: (?:git\+)? (?<scheme> https? | ssh | git ) (?:\+ssh)? :// )? (?: [^/]*@ )?
               (?<host> [^/:]+ ) (?: (?<port> :[0-9]+ )? / | (?<colon> : ) /? ) (?<path> .+ ) $"
         )
         .captures(text)?;
-        let part = |name| address.name(name).map_or("", |found| found.as_str());
+        let part = |name| url.name(name).map_or("", |found| found.as_str());
         let host = part("host").to_ascii_lowercase();
         match (
             part("scheme").to_ascii_lowercase().as_str(),
@@ -58,9 +58,9 @@ impl Repository {
     }
 
     /// That of a clone's remote, unless it is only another folder.
-    pub fn of_remote(address: &str) -> Option<Self> {
-        if pattern!(r"^((https?|ssh|git)://|[\w.-]+@[\w.-]+:)").is_match(address) {
-            Self::parse(address)
+    pub fn of_remote(url: &str) -> Option<Self> {
+        if pattern!(r"^((https?|ssh|git)://|[\w.-]+@[\w.-]+:)").is_match(url) {
+            Self::parse(url)
         } else {
             None
         }
@@ -71,11 +71,11 @@ impl Repository {
         if path.split('/').next()?.contains('.') {
             return Self::parse(path);
         }
-        let Self(address) = Self::new("https", likely_host, path, None)?;
-        Some(Self(Arc::new(Address {
-            url: address.url.clone(),
+        let Self(url) = Self::new("https", likely_host, path, None)?;
+        Some(Self(Arc::new(RepositoryUrl {
+            url: url.url.clone(),
             is_short: true,
-            ..*address
+            ..*url
         })))
     }
 
@@ -128,7 +128,7 @@ impl Repository {
         ))
     }
 
-    /// Links that follow each other mostly lead into one repository, so they share its address.
+    /// Links that follow each other mostly lead into one repository, so they share its URL.
     fn shared(url: String, path_length: usize, forge: Option<Forge>) -> Self {
         thread_local!(static LAST: RefCell<Option<Repository>> = const { RefCell::new(None) });
         LAST.with_borrow_mut(|last| {
@@ -139,7 +139,7 @@ impl Repository {
                         .to_ascii_lowercase()
                         .as_bytes(),
                 );
-                Self(Arc::new(Address {
+                Self(Arc::new(RepositoryUrl {
                     path_start: url.len() - path_length,
                     url,
                     forge,
@@ -297,7 +297,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn clone_addresses() {
+    fn clone_urls() {
         let takes = [
             "acme/shop",
             "github.com/acme/shop",

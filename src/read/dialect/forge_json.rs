@@ -12,7 +12,7 @@ use super::{Dialect, json_error};
 use crate::model::date;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::notes::{Download, Facts, Note, Rule, Section};
-use crate::model::reference::{Forge, Repository, is_web_address};
+use crate::model::reference::{Forge, Repository, is_web_url};
 use crate::model::release_name::{ReleaseName, Tag};
 use crate::model::text::{normalized, one_line, pattern, truncate};
 use crate::model::version::Version;
@@ -217,7 +217,7 @@ impl Release {
         let unclosed = markdown::unclosed_blocks(&document).into_iter();
         warnings.extend(unclosed.map(Diagnostic::into_warning));
         if self.draft.is_none() && facts.draft {
-            warnings.push(Diagnostic::remark(
+            warnings.push(Diagnostic::note(
                 "it was never published on the forge, so it is taken for a draft",
                 "to publish it, give it a date, or `\"draft\": false`",
             ));
@@ -280,7 +280,7 @@ impl Release {
             .find(|url| Repository::locate(url).is_some())
     }
 
-    /// The address of the API tells Gitea from GitHub Enterprise, whose pages look alike.
+    /// The URL of the API tells Gitea from GitHub Enterprise, whose pages look alike.
     fn repository(&self) -> Option<Repository> {
         let (repository, _) = Repository::locate(self.page()?)?;
         Some(match self.url.as_deref().unwrap_or_default() {
@@ -297,7 +297,7 @@ impl Release {
             let url = ["browser_download_url", "direct_asset_url", "url"]
                 .iter()
                 .find_map(|key| asset[key].as_str())?;
-            if !is_web_address(url) {
+            if !is_web_url(url) {
                 return None;
             }
             Some(Download {

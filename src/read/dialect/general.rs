@@ -45,12 +45,12 @@ fn read_text(input: &Input, syntax: &Syntax, text: &str) -> Result<Note> {
         body::read(blocks, input.markup(), habits, facts)
     });
     drafts::apply_marks(&document, text, &mut note);
-    let slips = (syntax.slips)(&document, &note.sections);
+    let likely_typos = (syntax.likely_typos)(&document, &note.sections);
     // Both may tell of one block.
-    if !slips.iter().any(Diagnostic::is_error) {
+    if !likely_typos.iter().any(Diagnostic::is_error) {
         note.diagnostics
             .extend(releases::swallowed_by_code(&document, &note.sections));
     }
-    note.diagnostics.extend(slips);
+    note.diagnostics.extend(likely_typos);
     Ok(note)
 }

@@ -13,7 +13,8 @@ use crate::read::markup::{Fragment, Span, SpanKind};
 /// More names than this are a list of people, and checking each against the others would be slow.
 const MAX_AUTHORS: usize = 50;
 
-// In a line's shape, each reference is a run of one control character. No text holds those, and offsets stay as they are.
+// In a line's shape, each reference is a run of one control character. No text holds those, and offsets stay as they
+// are.
 const AUTHOR: &str = "\x01";
 const COMMIT: &str = "\x02";
 const NUMBER: &str = "\x03";
@@ -36,8 +37,8 @@ pub fn read(fragment: &mut Fragment) -> Credits {
     let is_credit = |span: &Span| span.range.start < line_end && is_outside_words(span);
 
     for span in fragment.spans.iter().filter(|span| is_credit(span)) {
-        if let SpanKind::Reference(hole) = span.kind
-            && let Link::Mention(mention) = &mut fragment.rich.holes[hole].link
+        if let SpanKind::Reference(placeholder) = span.kind
+            && let Link::Mention(mention) = &mut fragment.rich.placeholders[placeholder].link
             && mention.role == Role::Unknown
         {
             // CPython and Apache's projects open a title with its issue: `gh-100:`.

@@ -24,7 +24,7 @@ impl Prefix {
         for _ in 0..MAX_SCOPES {
             let (category, after_tag) = split_tag(rest);
             if after_tag.len() < rest.len()
-                && (tagged.is_none() || Category::gravity(category) > Category::gravity(tagged))
+                && (tagged.is_none() || Category::severity(category) > Category::severity(tagged))
             {
                 (tagged, rest) = (category, after_tag);
             } else if let Some((name, after_name)) = split_component_tag(rest) {
@@ -131,7 +131,7 @@ fn conventional_commit(label: &str, tagged: Option<Category>) -> Option<Prefix> 
         .unwrap_or((label.trim_end_matches('!'), ""));
     let category = Category::from_commit_type(kind.trim_end())?;
     let scope = scope.split(')').next().unwrap_or_default();
-    // After a space the brackets hold a remark, as in "Bugfix (regression in 1.0)".
+    // After a space the brackets hold a comment, as in "Bugfix (regression in 1.0)".
     let scope =
         if kind.ends_with(' ') && (scope.contains(' ') || !scope.contains(char::is_alphabetic)) {
             ""

@@ -13,7 +13,7 @@ use crate::model::text::{line_at, pattern};
 
 /// For each of: lists and quotes, emphasis and links, and tags of HTML.
 const MAX_NESTING: usize = 100;
-const MAX_SLIPS: usize = 20;
+const MAX_LIKELY_TYPOS: usize = 20;
 
 #[derive(Default)]
 pub struct Builder<'a> {
@@ -27,7 +27,7 @@ pub struct Builder<'a> {
     open_html: Nesting,
     /// The tags among the words of the current block. Only its end shows which of them are more than text.
     tags_among_words: Vec<String>,
-    slips: Vec<Diagnostic>,
+    likely_typos: Vec<Diagnostic>,
     /// The offset of each mark of a draft, whether it is a comment, and whether it is in a list.
     draft_marks: Vec<(usize, bool, bool)>,
 }
@@ -159,10 +159,11 @@ impl<'a> Builder<'a> {
         self.refuse_unless(depth <= MAX_NESTING, offset)
     }
 
-    /// Notes a slip at this place in the text. Past the first few, more would only bury them.
-    pub fn report(&mut self, slip: Diagnostic, offset: usize) {
-        if self.slips.len() < MAX_SLIPS {
-            self.slips.push(slip.on_line(line_at(self.text, offset)));
+    /// Notes a likely typo at this place in the text. Past the first few, more would only bury them.
+    pub fn report(&mut self, likely_typo: Diagnostic, offset: usize) {
+        if self.likely_typos.len() < MAX_LIKELY_TYPOS {
+            self.likely_typos
+                .push(likely_typo.on_line(line_at(self.text, offset)));
         }
     }
 
@@ -190,7 +191,7 @@ impl<'a> Builder<'a> {
             text: self.text,
             nodes: self.nodes,
             line_ends: OnceLock::new(),
-            slips: self.slips,
+            likely_typos: self.likely_typos,
             draft_marks: Vec::new(),
         };
         for (offset, is_comment, is_in_list) in self.draft_marks {

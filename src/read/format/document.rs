@@ -13,8 +13,8 @@ pub struct Document<'a> {
     pub(super) text: &'a str,
     pub(super) nodes: Vec<Stored<'a>>,
     pub(super) line_ends: OnceLock<Vec<usize>>,
-    /// The slips that its parser met.
-    pub(super) slips: Vec<Diagnostic>,
+    /// The likely typos that its parser met.
+    pub(super) likely_typos: Vec<Diagnostic>,
     pub(super) draft_marks: Vec<DraftMark>,
 }
 
@@ -54,7 +54,7 @@ pub enum Kind<'a> {
     Strong,
     Strikethrough,
     Link(Cow<'a, str>),
-    /// A link whose label is its address.
+    /// A link whose label is its URL.
     AutoLink(Cow<'a, str>),
     Image(Cow<'a, str>),
     /// The number of an issue or a pull request, where the syntax says which it is.

@@ -23,7 +23,8 @@ pub fn has_draft_mark(text: &str) -> bool {
 }
 
 /// Whether hidden text marks a draft: a comment without its delimiters, an attribute, a field or a script. It is the
-/// one word, perhaps with a "do not publish", or it has the setting by itself on a line or among others. A sentence about drafts is no mark.
+/// one word, perhaps with a "do not publish", or it has the setting by itself on a line or among others. A sentence
+/// about drafts is no mark.
 pub fn marks_a_draft(hidden: &str) -> bool {
     has_the_word(hidden)
         && pattern!(

@@ -39,8 +39,8 @@ pub struct Syntax {
     pub parse: fn(&str) -> Result<Document<'_>>,
     /// The lines that are not in a sample of code, with their numbers.
     pub lines_outside_code: fn(&str) -> Vec<(usize, &str)>,
-    /// The diagnostics of slips that hide text or a release, given the sections that were found.
-    pub slips: fn(&Document, &[Section]) -> Vec<Diagnostic>,
+    /// The diagnostics of likely typos that hide text or a release, given the sections that were found.
+    pub likely_typos: fn(&Document, &[Section]) -> Vec<Diagnostic>,
 }
 
 impl Syntax {
@@ -52,7 +52,7 @@ impl Syntax {
             guess_headings: &[],
             parse,
             lines_outside_code: |text| markdown::lines_outside_code(text).collect(),
-            slips: |document, _| document.slips.clone(),
+            likely_typos: |document, _| document.likely_typos.clone(),
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Span {
 }
 
 pub enum SpanKind {
-    /// The index of a mention among the fragment's holes.
+    /// The index of a mention among the fragment's placeholders.
     Reference(usize),
     Author(CompactString),
     Commit(CompactString),
@@ -51,7 +51,7 @@ impl Fragment {
 
     pub fn mention_at(&self, span: &Span) -> Option<&Mention> {
         match span.kind {
-            SpanKind::Reference(hole) => self.rich.holes[hole].link.mention(),
+            SpanKind::Reference(placeholder) => self.rich.placeholders[placeholder].link.mention(),
             SpanKind::Author(_) | SpanKind::Commit(_) => None,
         }
     }

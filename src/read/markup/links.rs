@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::fragment::SpanKind;
-use super::safe_html::{Address, SafeUrl};
+use super::safe_html::{LinkTarget, SafeUrl};
 use crate::model::mentions::{self, Found, mention_in_link, reference_in};
 use crate::model::notes::{Link, Mention, Role};
 use crate::model::reference::{ForgePage, Reference, Repository, advisory};
@@ -12,15 +12,15 @@ impl Writer<'_> {
     /// Writes `label` as a link to what it mentions.
     pub fn mention(&mut self, mention: Mention, label: &str) {
         self.flush();
-        let (start, hole) = (self.out.text.len(), self.html.holes().len());
+        let (start, placeholder) = (self.out.text.len(), self.html.placeholders().len());
         let cve = match &mention.reference {
             Reference::Advisory(id) => advisory::inner_cve(id).map(Reference::advisory),
             _ => None,
         };
-        self.hole(Link::Mention(mention), label);
-        self.span(start, SpanKind::Reference(hole), true);
+        self.placeholder(Link::Mention(mention), label);
+        self.span(start, SpanKind::Reference(placeholder), true);
         if let Some(reference) = cve {
-            self.hole(
+            self.placeholder(
                 Link::Mention(Mention {
                     reference,
                     url: None,
@@ -52,7 +52,7 @@ impl Writer<'_> {
     pub fn anchor(&mut self, name: &str) {
         self.flush();
         if self.in_label.is_none() {
-            self.hole(Link::Anchor(name.to_lowercase().into()), "");
+            self.placeholder(Link::Anchor(name.to_lowercase().into()), "");
         }
     }
 
@@ -91,18 +91,18 @@ impl Writer<'_> {
         self.close_link();
     }
 
-    /// Opens a link unless its address could run code, and says what it refers to.
+    /// Opens a link unless its URL could run code, and says what it refers to.
     pub(super) fn open_link(&mut self, url: &str, label: &str) -> Option<SpanKind> {
         self.close_link();
         let url = &*self.markup.absolute(printable(url));
-        let (address, kind) = match mention_in_link(label, url) {
+        let (url, kind) = match mention_in_link(label, url) {
             Some(mention) => (
-                Address::Later(Link::Mention(mention)),
-                Some(SpanKind::Reference(self.html.holes().len())),
+                LinkTarget::Later(Link::Mention(mention)),
+                Some(SpanKind::Reference(self.html.placeholders().len())),
             ),
-            None => (self.address(url.trim())?, commit_or_author(url, label)),
+            None => (self.url(url.trim())?, commit_or_author(url, label)),
         };
-        self.html.open_link(address);
+        self.html.open_link(url);
         self.last_opened = None;
         self.in_label = Some(Vec::new());
         kind
@@ -120,16 +120,16 @@ impl Writer<'_> {
                 && Some(&mention.reference) != self.last_reference()
         });
         for mention in in_label {
-            self.hole(Link::Mention(mention), "");
+            self.placeholder(Link::Mention(mention), "");
         }
     }
 
     fn last_reference(&self) -> Option<&Reference> {
         self.html
-            .holes()
+            .placeholders()
             .iter()
             .rev()
-            .find_map(|hole| Some(&hole.link.mention()?.reference))
+            .find_map(|placeholder| Some(&placeholder.link.mention()?.reference))
     }
 
     /// Code is full of things that look like keys, but an advisory's id is never anything else.
@@ -143,13 +143,13 @@ impl Writer<'_> {
             }
             match &mut self.in_label {
                 Some(in_label) => in_label.push(mention),
-                None => self.hole(Link::Mention(mention), ""),
+                None => self.placeholder(Link::Mention(mention), ""),
             }
         }
     }
 
-    pub(super) fn hole(&mut self, link: Link, label: &str) {
-        self.html.open_link(Address::Later(link));
+    pub(super) fn placeholder(&mut self, link: Link, label: &str) {
+        self.html.open_link(LinkTarget::Later(link));
         self.literal(label);
         self.html.close_link();
         self.last_opened = None;
@@ -158,7 +158,7 @@ impl Writer<'_> {
     pub(super) fn image(&mut self, url: &str, description: &str, width: Option<u32>) {
         self.flush();
         let url = self.markup.absolute(printable(url.trim()));
-        let Some(address) = self.address(&url) else {
+        let Some(url) = self.url(&url) else {
             return self.literal(description);
         };
         let width = width.map(|width| width.to_string());
@@ -167,21 +167,21 @@ impl Writer<'_> {
             attributes.push(("width", width));
         }
         attributes.push(("loading", "lazy"));
-        self.html.image(address, &attributes);
+        self.html.image(url, &attributes);
         self.out.has_image = true;
         self.last_opened = None;
     }
 
-    /// `None` for an address whose scheme could run code.
-    fn address<'u>(&self, url: &'u str) -> Option<Address<'u>> {
+    /// `None` for a URL whose scheme could run code.
+    fn url<'u>(&self, url: &'u str) -> Option<LinkTarget<'u>> {
         if let Some(url) = SafeUrl::new(url) {
-            return Some(Address::Known(url));
+            return Some(LinkTarget::Known(url));
         }
         let has_scheme = pattern!(r"^[^/?#]*:").is_match(url);
         if url.is_empty() || has_scheme {
             return None;
         }
-        Some(Address::Later(Link::Local {
+        Some(LinkTarget::Later(Link::Local {
             target: url.to_owned(),
             line: self.line(),
         }))

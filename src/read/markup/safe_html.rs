@@ -3,7 +3,7 @@
 //! The names of tags and attributes are `'static`, so they come from this program and never from a note. Every other
 //! string is escaped on its way in, and nothing is edited once it is written.
 
-use crate::model::notes::{Hole, Link, Place, Rich};
+use crate::model::notes::{Link, Place, Placeholder, Rich};
 use crate::model::text::{escape_html, printable};
 use crate::read::format::raw_html::INLINE;
 
@@ -26,8 +26,8 @@ pub struct SafeHtml {
 
 struct OpenElement {
     name: &'static str,
-    /// The index of its hole, for a link whose address is not known yet. Such a link has no tags so far.
-    hole: Option<usize>,
+    /// The index of its placeholder, for a link whose URL is not known yet. Such a link has no tags so far.
+    placeholder: Option<usize>,
 }
 
 impl SafeHtml {
@@ -35,8 +35,8 @@ impl SafeHtml {
         self.rich.html.reserve(bytes);
     }
 
-    pub fn holes(&self) -> &[Hole] {
-        &self.rich.holes
+    pub fn placeholders(&self) -> &[Placeholder] {
+        &self.rich.placeholders
     }
 
     pub fn finish(mut self) -> Rich {
@@ -52,7 +52,10 @@ impl SafeHtml {
     pub fn open(&mut self, name: &'static str, attributes: &[Attribute]) {
         if self.make_room_for(name) && self.open.len() < MAX_OPEN {
             self.empty(name, attributes);
-            self.open.push(OpenElement { name, hole: None });
+            self.open.push(OpenElement {
+                name,
+                placeholder: None,
+            });
         }
     }
 
@@ -69,38 +72,41 @@ impl SafeHtml {
         }
     }
 
-    pub fn open_link(&mut self, address: Address) {
-        let hole = match address {
-            Address::Known(url) => {
+    pub fn open_link(&mut self, url: LinkTarget) {
+        let placeholder = match url {
+            LinkTarget::Known(url) => {
                 self.rich.html.push_str("<a href=");
                 self.quoted_url(url);
                 self.rich.html.push('>');
                 None
             }
-            Address::Later(link) => {
+            LinkTarget::Later(link) => {
                 let at = self.position();
-                self.rich.holes.push(Hole {
+                self.rich.placeholders.push(Placeholder {
                     place: Place::Label { start: at, end: at },
                     link,
                 });
-                Some(self.rich.holes.len() - 1)
+                Some(self.rich.placeholders.len() - 1)
             }
         };
-        self.open.push(OpenElement { name: LINK, hole });
+        self.open.push(OpenElement {
+            name: LINK,
+            placeholder,
+        });
     }
 
     pub fn close_link(&mut self) {
         self.close(LINK);
     }
 
-    pub fn image(&mut self, address: Address, attributes: &[Attribute]) {
+    pub fn image(&mut self, url: LinkTarget, attributes: &[Attribute]) {
         self.rich.html.push_str("<img");
-        match address {
-            Address::Known(url) => {
+        match url {
+            LinkTarget::Known(url) => {
                 self.rich.html.push_str(" src=");
                 self.quoted_url(url);
             }
-            Address::Later(link) => self.rich.holes.push(Hole {
+            LinkTarget::Later(link) => self.rich.placeholders.push(Placeholder {
                 place: Place::ImageSource(self.position()),
                 link,
             }),
@@ -137,14 +143,14 @@ impl SafeHtml {
 
     fn close_down_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            let OpenElement { name, hole } =
+            let OpenElement { name, placeholder } =
                 self.open.pop().expect("the stack is deeper than `depth`");
-            let Some(hole) = hole else {
+            let Some(placeholder) = placeholder else {
                 self.rich.html.extend(["</", name, ">"]);
                 continue;
             };
             let position = self.position();
-            if let Place::Label { end, .. } = &mut self.rich.holes[hole].place {
+            if let Place::Label { end, .. } = &mut self.rich.placeholders[placeholder].place {
                 *end = position;
             }
         }
@@ -179,13 +185,13 @@ impl SafeHtml {
 }
 
 /// Where a link or an image leads.
-pub enum Address<'a> {
+pub enum LinkTarget<'a> {
     Known(SafeUrl<'a>),
     /// Only the whole archive can tell.
     Later(Link),
 }
 
-/// An address whose scheme cannot run code.
+/// A URL whose scheme cannot run code.
 pub struct SafeUrl<'a>(&'a str);
 
 impl<'a> SafeUrl<'a> {

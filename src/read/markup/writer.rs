@@ -136,8 +136,10 @@ impl<'a> Writer<'a> {
             }
             (_, Some(_)) => self.literal(written),
             (Found::Mention(mention), None) => self.mention(mention, written),
-            (Found::Address(scheme), None) => self.link(&[scheme, written].concat(), written),
-            (Found::Version(version), None) => self.hole(Link::Version(version.into()), written),
+            (Found::BareUrl(scheme), None) => self.link(&[scheme, written].concat(), written),
+            (Found::Version(version), None) => {
+                self.placeholder(Link::Version(version.into()), written)
+            }
             (Found::Url(url), None) => self.bare_url(url),
             (Found::Author(name), None) => {
                 let start = self.out.text.len();

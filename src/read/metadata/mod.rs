@@ -53,7 +53,7 @@ pub struct Metadata {
     keys: OnceLock<BTreeMap<Version, Vec<PackageAndKey>>>,
     #[serde(deserialize_with = "filter::printable")]
     extra: Arc<Extra>,
-    /// The address that a blog gave the note, which often holds its date.
+    /// The URL that a blog gave the note, which often holds its date.
     #[serde(skip)]
     pub(super) path: Option<String>,
 }

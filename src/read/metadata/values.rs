@@ -26,7 +26,8 @@ impl TryFrom<String> for WrittenVersion {
     }
 }
 
-/// Versions by name. Another tool may have a key of the same name in front matter, so a flag, a word or a list is passed over.
+/// Versions by name. Another tool may have a key of the same name in front matter, so a flag, a word or a list is
+/// passed over.
 #[derive(Default)]
 pub struct TableOrOther(pub BTreeMap<String, String>);
 

@@ -106,7 +106,7 @@ impl Issue {
 
     fn reference(&self) -> Option<Reference> {
         match reference_in(self.page()) {
-            Some(by_address @ Reference::Forge(_)) => Some(by_address),
+            Some(by_url @ Reference::Forge(_)) => Some(by_url),
             _ => Some(Reference::Forge(ForgeItem::bare(self.number.or(self.iid)?))),
         }
     }

@@ -8,7 +8,7 @@ use crate::model::date;
 use crate::model::diagnostic::Result;
 use crate::model::mentions::reference_in;
 use crate::model::notes::{Advisory, AffectedPackage, Event, EventKind, Records, Severity};
-use crate::model::reference::{Reference, Repository, is_web_address};
+use crate::model::reference::{Reference, Repository, is_web_url};
 use crate::model::text::{one_line, pattern};
 
 pub const READER: Reader = Reader {
@@ -206,7 +206,7 @@ impl Record {
         }
     }
 
-    /// The gravest that its scores give, or else the word that its database gives.
+    /// The most severe that its scores give, or else the word that its database gives.
     fn severity(&self) -> Option<Severity> {
         let of_packages = self.affected.iter().flatten().flat_map(|it| &it.severity);
         let scores = self.severity.iter().chain(of_packages).flatten();
@@ -217,7 +217,7 @@ impl Record {
     fn page(&self) -> Option<String> {
         let mut pages = self.references.iter().flatten();
         let page =
-            pages.find(|it| it.r#type.as_deref() == Some("ADVISORY") && is_web_address(&it.url))?;
+            pages.find(|it| it.r#type.as_deref() == Some("ADVISORY") && is_web_url(&it.url))?;
         Some(one_line(&page.url).into_owned())
     }
 }

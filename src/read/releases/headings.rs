@@ -249,8 +249,8 @@ fn named_by_date(heading: &AnyHeading, blocks: &[Node]) -> Option<ReleaseHeading
     })
 }
 
-/// Where all releases stand at one level, a doubtful heading at that level is one too if it begins as they do, as several
-/// others do, or with words such as "Changes in". Otherwise it gets a warning.
+/// Where all releases stand at one level, a doubtful heading at that level is one too if it begins as they do, as
+/// several others do, or with words such as "Changes in". Otherwise it gets a warning.
 fn add_strays(
     chosen: &mut Vec<ReleaseHeading>,
     doubtful: Vec<ReleaseHeading>,

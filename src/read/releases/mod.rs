@@ -24,7 +24,7 @@ use crate::read::format::{Document, Node, stem};
 const MAX_OPENING_BLOCKS: usize = 3;
 
 /// The blocks of one release, before they are read.
-struct Cut<'a> {
+struct RawSection<'a> {
     heading: Option<Node<'a>>,
     name: ReleaseName,
     rule: Rule,
@@ -62,9 +62,9 @@ pub fn read(
         .collect();
     match (outside, &mut cuts[..]) {
         (None, []) => return no_version(),
-        (Some((name, rule)), []) => cuts.push(Cut::new(None, name, rule, blocks.clone())),
+        (Some((name, rule)), []) => cuts.push(RawSection::new(None, name, rule, blocks.clone())),
         (Some((name, rule)), headed) if opens_with_own_release(&name, &introduction, headed) => {
-            cuts.insert(0, Cut::new(None, name, rule, introduction));
+            cuts.insert(0, RawSection::new(None, name, rule, introduction));
         }
         (_, [only]) => only.begin_with(introduction),
         _ => {
@@ -124,9 +124,13 @@ pub fn name_outside_text(input: &Input) -> Option<(ReleaseName, Rule)> {
 }
 
 /// "Shop 3.2" lists its own changes first, and its patches follow under headings of their own.
-fn opens_with_own_release(name: &ReleaseName, introduction: &[Node], headed: &[Cut]) -> bool {
+fn opens_with_own_release(
+    name: &ReleaseName,
+    introduction: &[Node],
+    headed: &[RawSection],
+) -> bool {
     let own = name.version();
-    let is_patch_of_it = |cut: &Cut| {
+    let is_patch_of_it = |cut: &RawSection| {
         let version = cut.name.version();
         version.series() == own.series() && version > own && !version.has_numbers_of(own)
     };
@@ -139,7 +143,7 @@ fn lists_changes(block: &Node) -> bool {
 }
 
 /// An undated `2.0.0-dev` above the other releases is what the main branch calls itself.
-fn mark_open_development(cuts: &mut [Cut]) {
+fn mark_open_development(cuts: &mut [RawSection]) {
     if let [first, _, ..] = cuts
         && first.date.is_none()
         && pattern!(r"(?i)[-.](dev0?|snapshot|wip|unreleased)$")
@@ -149,7 +153,7 @@ fn mark_open_development(cuts: &mut [Cut]) {
     }
 }
 
-fn cut_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<Cut<'a>> {
+fn cut_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<RawSection<'a>> {
     let ends: Vec<_> = headings
         .iter()
         .skip(1)
@@ -164,7 +168,7 @@ fn cut_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<Cut<'a>
         end,
     ) in headings.into_iter().zip(ends)
     {
-        cuts.push(Cut::new(
+        cuts.push(RawSection::new(
             Some(blocks[block]),
             name,
             rule,
@@ -180,7 +184,7 @@ fn is_title_of_file(block: &Node) -> bool {
     block.is_heading() && title.is_match(&block.plain())
 }
 
-impl<'a> Cut<'a> {
+impl<'a> RawSection<'a> {
     fn new(
         heading: Option<Node<'a>>,
         name: ReleaseName,

@@ -3,13 +3,13 @@
 use std::path::MAIN_SEPARATOR;
 
 use super::named::{compile_glob, is_glob};
-use super::{MAIN, Survey};
+use super::{MAIN, SourceFiles};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::text::composed;
 
 const CONTENT: &str = "content/";
 
-impl Survey {
+impl SourceFiles {
     /// A project's paths start from its folder. Those of the site and of the project `main` start from `content/`.
     pub(super) fn find_attachments(&mut self) {
         let mut settings = Vec::new();

@@ -4,7 +4,8 @@ use percent_encoding::percent_decode_str;
 
 use crate::model::text::composed;
 
-/// The file that a link in the file `from` names, from the site's folder and [`composed`], and its fragment in lower case.
+/// The file that a link in the file `from` names, from the site's folder and [`composed`], and its fragment in lower
+/// case.
 pub fn locate(from: &str, target: &str) -> (String, String) {
     let (path, fragment) = target.split_once('#').unwrap_or((target, ""));
     let path = percent_decode_str(path.split('?').next().unwrap_or_default()).decode_utf8_lossy();

@@ -28,7 +28,7 @@ const CONFIG: &str = "config.toml";
 
 /// A site's files at one moment: its settings read, its notes only listed.
 #[derive(Default)]
-pub struct Survey {
+pub struct SourceFiles {
     pub config: Config,
     /// The files that settings were read from.
     pub settings: Vec<File>,
@@ -91,26 +91,26 @@ impl NoteSource {
     }
 }
 
-impl Survey {
+impl SourceFiles {
     pub fn of(root: &Path) -> Self {
-        let mut survey = Self::default();
+        let mut source_files = Self::default();
         if let Some(file) = File::at(root, CONFIG) {
-            survey.config = survey.read_settings(file.clone());
-            survey.check_accent(&file);
+            source_files.config = source_files.read_settings(file.clone());
+            source_files.check_accent(&file);
         }
-        survey.find_content(root);
-        survey.find_attachments();
-        survey.find_notes_elsewhere(root);
-        survey.find_theme(root);
-        survey.find_logo(root);
-        survey
+        source_files.find_content(root);
+        source_files.find_attachments();
+        source_files.find_notes_elsewhere(root);
+        source_files.find_theme(root);
+        source_files.find_logo(root);
+        source_files
     }
 
     /// Of a site that would have no setting but this one value of `notes`.
     pub fn of_notes(root: &Path, path: &str) -> Self {
-        let mut survey = Self::default();
-        survey.add_named_notes(root, MAIN, path);
-        survey
+        let mut source_files = Self::default();
+        source_files.add_named_notes(root, MAIN, path);
+        source_files
     }
 
     /// Every file that the site is made from.

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::walk::{self, Reach};
-use super::{CONFIG, File, NoteSource, Survey, is_read};
+use super::{CONFIG, File, NoteSource, SourceFiles, is_read};
 use crate::model::text::pattern;
 use crate::read::format;
 
@@ -41,7 +41,7 @@ pub enum Skip {
     InPackage,
 }
 
-impl Survey {
+impl SourceFiles {
     pub(super) fn add_named_notes(&mut self, root: &Path, project: &str, written: &str) {
         let path = written.replace(MAIN_SEPARATOR, "/");
         let path = path.trim_start_matches("./").trim_end_matches('/');

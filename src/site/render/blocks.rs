@@ -109,7 +109,7 @@ impl View<'_> {
             return Vec::new();
         };
         let entries = self.archive.changes.entries(release);
-        let anchors = self.addresses.entry_anchors(release);
+        let anchors = self.urls.entry_anchors(release);
         let mut lists = Vec::new();
         for start in placed.entries.clone().step_by(CHANGES_PER_LIST) {
             let end = placed.entries.end.min(start + CHANGES_PER_LIST);

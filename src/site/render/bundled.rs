@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::{View, list};
-use crate::link::{Bundle, PartId, ProjectId, ReleaseId};
+use crate::link::{Bundle, BundledVersionId, ProjectId, ReleaseId};
 use crate::model::notes::Bundled;
 
 const MAX_BUNDLED_COLUMNS: usize = 12;
@@ -27,12 +27,12 @@ impl View<'_> {
     }
 
     /// It leads to the project where the archive lacks that version.
-    pub(super) fn part_link(&self, id: PartId) -> Value {
+    pub(super) fn part_link(&self, id: BundledVersionId) -> Value {
         let part = &self.archive[id];
         map! {
             project: self.project_link(part.project),
             version: part.version.as_str(),
-            path: part.release.map_or(self.addresses.project(part.project), |id| self.addresses.release(id)),
+            path: part.release.map_or(self.urls.project(part.project), |id| self.urls.release(id)),
             in_archive: part.release.is_some(),
         }
     }

@@ -9,7 +9,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use super::rich::Origin;
-use crate::link::{BackportReason, BreakKind, ChangeId, ComponentId, EvidenceKind, LinkedEntry};
+use crate::link::{BackportReason, ChangeId, ComponentId, EvidenceKind, GitEventKind, LinkedEntry};
 use crate::model::category::Category;
 use crate::model::text::truncate;
 
@@ -55,7 +55,7 @@ impl View<'_> {
         let mut releases = Html::new(self.root);
         for &evidence in self.archive.evidence.of(id) {
             releases
-                .open_link(&self.addresses.evidence(evidence))
+                .open_link(&self.urls.evidence(evidence))
                 .markup(">");
             releases.text(self.archive[evidence.release].version.as_str());
             releases.markup(match evidence.kind {
@@ -75,7 +75,7 @@ impl View<'_> {
 
     fn wording(&self, id: ChangeId) -> Value {
         let entry = &self.archive[id].wording;
-        if entry.body.html.len() <= MAX_HTML_BYTES && entry.body.holes.len() <= MAX_LINKS {
+        if entry.body.html.len() <= MAX_HTML_BYTES && entry.body.placeholders.len() <= MAX_LINKS {
             return self.whole_wording(id);
         }
         Html::new(self.root)
@@ -156,14 +156,13 @@ impl View<'_> {
 
     /// The reverts that no note tells of.
     fn tags_of_git(&self, html: &mut Html, id: ChangeId) {
-        for turn in self.archive.evidence.breaks(id).iter().take(MAX_LINKS) {
+        for turn in self.archive.evidence.git_events(id).iter().take(MAX_LINKS) {
             let word = match turn.kind {
-                BreakKind::Reverted => "reverted",
-                BreakKind::Restored => "restored",
-                BreakKind::Lacks => continue,
+                GitEventKind::Reverted => "reverted",
+                GitEventKind::Restored => "restored",
+                GitEventKind::Dropped => continue,
             };
-            html.markup(" ")
-                .open_link(self.addresses.release(turn.release));
+            html.markup(" ").open_link(self.urls.release(turn.release));
             html.markup(" class=\"tag ")
                 .markup(word)
                 .markup("\">")
@@ -175,7 +174,7 @@ impl View<'_> {
     }
 
     fn component_tag(&self, html: &mut Html, id: ComponentId) {
-        html.markup(" ").open_link(self.addresses.component(id));
+        html.markup(" ").open_link(self.urls.component(id));
         html.markup(" class=\"tag\">")
             .text(&self.archive[id].name)
             .markup("</a>");
@@ -184,7 +183,7 @@ impl View<'_> {
     fn relation_tag(&self, html: &mut Html, relation: &Relation) {
         html.markup(" ").open_link(
             &self
-                .addresses
+                .urls
                 .evidence(self.archive.evidence.first(relation.other)),
         );
         if let Some(explanation) = relation.explanation {

@@ -13,7 +13,7 @@ use super::data::{PackedTimeline, to_json};
 use super::html::Html;
 use super::rich::Origin;
 use crate::answer::{self, Action, Exposure, Fate, Holding, Mark, Shift, Source};
-use crate::link::{ChangeId, PartId, ReleaseId};
+use crate::link::{BundledVersionId, ChangeId, ReleaseId};
 use crate::model::category::Category;
 use crate::model::date::Date;
 use crate::model::notes::{ImageStatus, SupportEnd};
@@ -28,7 +28,7 @@ struct Rules<'a> {
     /// The name and the title of each, by its number.
     categories: [[&'static str; 2]; Category::ALL.len()],
     long_group: usize,
-    /// What a copied report puts before an address.
+    /// What a copied report puts before a URL.
     base_url: &'a str,
 }
 
@@ -65,7 +65,7 @@ struct ReleaseData<'a> {
     bundled: BTreeMap<&'a str, &'a str>,
     /// The projects of the site that it ships.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    parts: Vec<PackedPart<'a>>,
+    parts: Vec<PackedBundledVersion<'a>>,
     /// A sentence about its stream's end of support, and the date.
     #[serde(skip_serializing_if = "Option::is_none")]
     support: Option<(String, Option<Date>)>,
@@ -74,7 +74,7 @@ struct ReleaseData<'a> {
 
 /// A part as `upstreams.js` unpacks it.
 #[derive(Serialize_tuple)]
-struct PackedPart<'a> {
+struct PackedBundledVersion<'a> {
     project_slug: &'a str,
     project_title: &'a str,
     version: &'a str,
@@ -86,15 +86,15 @@ struct PackedPart<'a> {
 /// A change as `comparison.js` unpacks it.
 #[derive(Serialize_tuple)]
 struct PackedChange<'a> {
-    /// Its anchor on the page of the release whose file this is, or the address of a change elsewhere.
+    /// Its anchor on the page of the release whose file this is, or the URL of a change elsewhere.
     place: Cow<'a, str>,
     title: Cow<'a, str>,
     category: Option<Category>,
     is_security: u8,
     components: Vec<&'a str>,
-    /// Their labels and addresses.
+    /// Their labels and URLs.
     issues: Vec<(&'a str, &'a str)>,
-    /// Its label and address.
+    /// Its label and URL.
     pull_request: Option<(CompactString, Option<String>)>,
     reverts: Option<Box<PackedChange<'a>>>,
     /// Whether a reader loses `reverts` by this change.
@@ -105,7 +105,7 @@ struct PackedChange<'a> {
     /// What tells that two releases list the same change. Empty where only one lists it.
     identity: String,
     action: Option<PackedAction>,
-    /// The label, the address and the title of each that it fixes.
+    /// The label, the URL and the title of each that it fixes.
     advisories: Vec<(&'a str, &'a str, Cow<'a, str>)>,
 }
 
@@ -169,7 +169,7 @@ impl<'a> View<'a> {
             .into_iter()
             .filter(|&it| is_change(it));
         let actions = answer::own_actions(archive, id);
-        let urls = self.addresses.actions(archive, &actions);
+        let urls = self.urls.actions(archive, &actions);
         let dependencies = answer::dependency_lines(archive, id);
         let images = release
             .images()
@@ -184,7 +184,7 @@ impl<'a> View<'a> {
                 .collect(),
             broken: archive
                 .evidence
-                .broken_at(id)
+                .with_git_event_in(id)
                 .iter()
                 .map(|&change| view.packed_change_elsewhere(change, id))
                 .collect(),
@@ -221,10 +221,10 @@ impl<'a> View<'a> {
         })
     }
 
-    fn packed_part(&self, id: PartId) -> PackedPart<'a> {
+    fn packed_part(&self, id: BundledVersionId) -> PackedBundledVersion<'a> {
         let part = &self.archive[id];
-        PackedPart {
-            project_slug: self.addresses.project_slug(part.project),
+        PackedBundledVersion {
+            project_slug: self.urls.project_slug(part.project),
             project_title: &self.archive[part.project].title,
             version: part.version.as_str(),
             nearest: part
@@ -235,8 +235,8 @@ impl<'a> View<'a> {
     }
 
     fn packed_change_elsewhere(&self, id: ChangeId, release: ReleaseId) -> PackedChange<'a> {
-        let address = self.addresses.evidence(self.archive.evidence.first(id));
-        self.packed_change(id, release, address.into())
+        let url = self.urls.evidence(self.archive.evidence.first(id));
+        self.packed_change(id, release, url.into())
     }
 
     /// `release` is the one whose file it is in.
@@ -246,9 +246,7 @@ impl<'a> View<'a> {
         release: ReleaseId,
         place: Cow<'a, str>,
     ) -> PackedChange<'a> {
-        let Self {
-            archive, addresses, ..
-        } = *self;
+        let Self { archive, urls, .. } = *self;
         let change = &archive[id];
         let issues = archive.issues.of_change(id).iter().take(answer::MAX_KEYS);
         let action = answer::action_of(archive, id).map(|kind| Action {
@@ -258,7 +256,7 @@ impl<'a> View<'a> {
         });
         let advisories = answer::advisories_fixed_by(archive, id).map(|issue| {
             let title = answer::issue_title(archive, issue).unwrap_or_default();
-            (archive[issue].label.as_str(), addresses.issue(issue), title)
+            (archive[issue].label.as_str(), urls.issue(issue), title)
         });
         PackedChange {
             place,
@@ -267,7 +265,7 @@ impl<'a> View<'a> {
             is_security: answer::is_security(archive, id).into(),
             components: archive.components.names_of_change(id),
             issues: issues
-                .map(|&issue| (archive[issue].label.as_str(), addresses.issue(issue)))
+                .map(|&issue| (archive[issue].label.as_str(), urls.issue(issue)))
                 .collect(),
             pull_request: change
                 .pull_request
@@ -283,11 +281,10 @@ impl<'a> View<'a> {
             }),
             filed_under: answer::filed_under(archive, id) as u8,
             identity: match archive.evidence.of(id) {
-                [_, _, ..] => addresses.evidence(archive.evidence.first(id)),
+                [_, _, ..] => urls.evidence(archive.evidence.first(id)),
                 _ => String::new(),
             },
-            action: action
-                .map(|it| self.packed_action(&it, addresses.change_in(archive, id, release))),
+            action: action.map(|it| self.packed_action(&it, urls.change_in(archive, id, release))),
             advisories: advisories.collect(),
         }
     }

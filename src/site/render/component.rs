@@ -22,7 +22,7 @@ const NEAR_LINKS: usize = 24;
 /// One page of a history.
 #[derive(Clone)]
 pub struct HistoryPage {
-    /// From the component's own address.
+    /// From the component's own URL.
     pub path: String,
     stream: Option<StreamId>,
     /// Among the pages of its stream, from 1 for the newest.
@@ -30,11 +30,11 @@ pub struct HistoryPage {
     changes: Range<usize>,
 }
 
-/// The pages of a history, newest first. The first is at the component's own address.
+/// The pages of a history, newest first. The first is at the component's own URL.
 #[derive(Clone)]
 pub struct History {
     pub pages: Vec<HistoryPage>,
-    /// The addresses of streams that the first page shows. So each keeps its address as the history grows.
+    /// The URLs of streams that the first page shows. So each keeps its URL as the history grows.
     pub aliases: Vec<String>,
 }
 
@@ -59,7 +59,7 @@ impl History {
     }
 }
 
-/// Newest first. An address counts from a stream's oldest page, which a new release leaves as it is.
+/// Newest first. A URL counts from a stream's oldest page, which a new release leaves as it is.
 fn pages_by_stream(archive: &Archive, changes: &[ChangeId]) -> Vec<HistoryPage> {
     let mut pages = Vec::new();
     let mut start = 0;
@@ -160,7 +160,7 @@ impl View<'_> {
             let name = stream_name(self.archive, *stream);
             links.push(map! {
                 label: if *number == 1 { name.to_owned() } else { format!("{name}, page {number}") },
-                path: [self.addresses.component(id), path].concat(),
+                path: [self.urls.component(id), path].concat(),
                 current: at == current,
             });
         }

@@ -38,7 +38,8 @@ struct PackedRelease<'a> {
     is_latest: u8,
     /// The place of `gap` among the project's gaps, oldest first.
     gap_rank: usize,
-    /// A letter for each that holds: it enters its stream by a `g`uess, is only `p`rose, is a `r`equired stop, is `u`ntold.
+    /// A letter for each that holds: it enters its stream by a `g`uess, is only `p`rose, is a `r`equired stop, is
+    /// `u`ntold.
     flags: String,
     /// The version that it is a build of, or empty.
     build_of: String,
@@ -54,7 +55,7 @@ impl<'a> View<'a> {
         let mut rows = Vec::new();
         for &id in releases {
             let release = &self.archive[id];
-            let (version, slug) = (release.version.as_str(), self.addresses.release_slug(id));
+            let (version, slug) = (release.version.as_str(), self.urls.release_slug(id));
             let gap = lineage.gap(id);
             rows.push(PackedRelease {
                 version,
@@ -82,7 +83,7 @@ impl<'a> View<'a> {
             ('g', answer::enters_by_a_guess(self.archive, id)),
             ('p', answer::is_only_prose(self.archive, id)),
             ('r', self.archive[id].facts.is_required_stop),
-            ('u', self.archive[id].is_untold()),
+            ('u', self.archive[id].is_tag_only()),
         ];
         flags
             .into_iter()

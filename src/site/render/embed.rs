@@ -16,7 +16,7 @@ const LETTER_WIDTH: usize = 7;
 const PADDING: usize = 6;
 
 impl View<'_> {
-    /// The newest releases that people can install, with the gravest changes of each first.
+    /// The newest releases that people can install, with the most severe changes of each first.
     pub fn whats_new(&self, id: ProjectId) -> Content {
         let archive = self.archive;
         let latest = answer::latest(archive, &archive[id].releases);

@@ -42,7 +42,7 @@ impl<'a> View<'a> {
                 Exposure::Affected => affecting.push(trail),
                 Exposure::Lacking => lacking.push(trail),
                 Exposure::Unknown | Exposure::Untraced => unknown_count += 1,
-                Exposure::BeforeFlaw | Exposure::Likely | Exposure::Fixed => {}
+                Exposure::BeforeIntroduced | Exposure::Likely | Exposure::Fixed => {}
             }
         }
         let rows = |trails: &[&Trail], limit| {
@@ -68,7 +68,7 @@ impl<'a> View<'a> {
         let remedy = trail.remedy(archive, release).map(|remedy| {
             map! {
                 version: remedy.version.as_str(),
-                path: remedy.release.map(|id| self.addresses.release(id)),
+                path: remedy.release.map(|id| self.urls.release(id)),
                 likely: remedy.is_only_likely,
             }
         });
@@ -98,7 +98,7 @@ impl<'a> View<'a> {
             };
             PackedTrail {
                 label: &archive[trail.issue].label,
-                url: self.addresses.issue(trail.issue),
+                url: self.urls.issue(trail.issue),
                 title: answer::issue_title(archive, trail.issue).unwrap_or_default(),
                 exposures: self.packed_timeline(timeline, |(exposure, route)| {
                     (*exposure as u8, answer::through(archive, route))

@@ -50,18 +50,18 @@ impl<'a> View<'a> {
             Feed::Site => (self.site_title(), ""),
             Feed::Project(id) => (
                 format!("{} releases", archive[id].title),
-                self.addresses.project(id),
+                self.urls.project(id),
             ),
             Feed::Stable(id) => (
                 format!("{} stable releases", archive[id].title),
-                self.addresses.project(id),
+                self.urls.project(id),
             ),
             Feed::Stream(id) => {
                 let title = format!(
                     "{} {} releases",
                     archive[archive[id].project].title, archive[id].name
                 );
-                (title, self.addresses.stream(id))
+                (title, self.urls.stream(id))
             }
             Feed::Security => (
                 format!("{}: security advisories", self.site_title()),
@@ -94,8 +94,8 @@ impl<'a> View<'a> {
         let release = &self.archive[id];
         let listed = || self.archive.changes.listed(id);
         Item {
-            title: with_remark(self.release_name(id), release.status()),
-            path: self.addresses.release(id),
+            title: with_status(self.release_name(id), release.status()),
+            path: self.urls.release(id),
             date: recent.moment.map(|(date, _)| date),
             is_date_borrowed: release.facts.date.is_none() && recent.moment.is_some(),
             summary: release
@@ -121,10 +121,10 @@ impl<'a> View<'a> {
     fn advisory_item(&self, id: IssueId, date: Option<Date>) -> Item<'a> {
         let archive = self.archive;
         let firsts = answer::first_releases_of_issue(archive, id);
-        let own = firsts.iter().filter(|first| !first.is_heir);
+        let own = firsts.iter().filter(|first| !first.inherits_it);
         Item {
             title: archive[id].label.to_string(),
-            path: self.addresses.issue(id),
+            path: self.urls.issue(id),
             date,
             is_date_borrowed: false,
             summary: answer::issue_title(archive, id)
@@ -132,7 +132,7 @@ impl<'a> View<'a> {
                 .into_owned(),
             lines: own
                 .map(|first| {
-                    with_remark(
+                    with_status(
                         self.release_name(first.release),
                         first.caveat(archive).as_deref(),
                     )
@@ -142,9 +142,9 @@ impl<'a> View<'a> {
     }
 }
 
-fn with_remark(name: String, remark: Option<&str>) -> String {
-    match remark {
-        Some(remark) => format!("{name} ({remark})"),
+fn with_status(name: String, status: Option<&str>) -> String {
+    match status {
+        Some(status) => format!("{name} ({status})"),
         None => name,
     }
 }
@@ -176,7 +176,7 @@ fn timestamp(date: Option<Date>) -> Option<String> {
     Some(format!("{}T00:00:00Z", date?))
 }
 
-/// The protocol allows only whole addresses, so a site with no host lists none.
+/// The protocol allows only whole URLs, so a site with no host lists none.
 pub fn sitemap(base_url: &BaseUrl, paths: impl Iterator<Item = String>) -> Vec<u8> {
     locations("urlset", "url", base_url, paths)
 }
@@ -198,7 +198,7 @@ fn locations(
         " xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
     ]);
     if !base_url.has_host() {
-        xml.push_str("<!-- A sitemap needs whole addresses. Give base_url a host. -->\n");
+        xml.push_str("<!-- A sitemap needs whole URLs. Give base_url a host. -->\n");
     }
     for path in paths.filter(|_| base_url.has_host()) {
         xml.extend([

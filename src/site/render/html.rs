@@ -31,13 +31,13 @@ impl<'a> Html<'a> {
         self
     }
 
-    /// A quoted address of the site. Paths are made of slugs, which have nothing to escape.
+    /// A quoted URL of the site. Paths are made of slugs, which have nothing to escape.
     pub fn path(&mut self, path: &str) -> &mut Self {
         self.out.extend(["\"", self.root, path, "\""]);
         self
     }
 
-    /// A quoted address elsewhere.
+    /// A quoted URL elsewhere.
     pub fn url(&mut self, url: &str) -> &mut Self {
         self.markup("\"").text(url).markup("\"")
     }

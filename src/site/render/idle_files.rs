@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::theme_files::{STYLESHEET, built_in, is_built_in_script};
 use crate::model::diagnostic::{Diagnostic, did_you_mean};
 use crate::model::text::pattern;
-use crate::read::source::{self, Survey};
+use crate::read::source::{self, SourceFiles};
 
-pub fn idle_theme_files(survey: &Survey) -> Vec<Diagnostic> {
+pub fn idle_theme_files(source_files: &SourceFiles) -> Vec<Diagnostic> {
     let is_code = |name: &str| pattern!(r"(?i)^templates/|\.(html|xml|css|m?js)$").is_match(name);
-    let code = survey.theme.iter().filter(|(name, _)| is_code(name));
+    let code = source_files.theme.iter().filter(|(name, _)| is_code(name));
     let mut diagnostics = Vec::new();
     // A file that cannot be read is reported when the theme is loaded.
     let texts: Vec<_> = code
@@ -40,7 +40,7 @@ pub fn idle_theme_files(survey: &Survey) -> Vec<Diagnostic> {
             "assets" => idle_asset(inner, &others),
             // A copy of the whole built-in theme has these.
             "styles" if is_unchanged() => None,
-            "styles" => Some(Diagnostic::remark(
+            "styles" => Some(Diagnostic::note(
                 "this file replaces nothing, since styles/ of a theme is not read",
                 "to change the styles, give the whole of assets/site.css, or add a stylesheet in base.html",
             )),

@@ -48,8 +48,8 @@ impl View<'_> {
             .filter_map(|project| {
                 self.answer_for_project(id, &Fix::of_issue(archive, id, project), &firsts, &fixes)
             });
-        let related = issue.flaw.iter().flat_map(|flaw| &flaw.related).map(|reference| {
-            map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.addresses.issue(id)) }
+        let related = issue.vulnerability.iter().flat_map(|vulnerability| &vulnerability.related).map(|reference| {
+            map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.urls.issue(id)) }
         });
         let report = issue.report.as_ref();
         let mut changes: Vec<_> = fixes.iter().chain(&issue.changes).copied().collect();
@@ -58,7 +58,7 @@ impl View<'_> {
         let more_change_count = self.limit_others(&mut changes, |&change| self.names(change, id));
         map! {
             label: &*issue.label,
-            anchor: self.addresses.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
+            anchor: self.urls.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
             url: issue.url.as_deref(),
             title: answer::issue_title(archive, id),
             advisory: issue.reference.is_advisory(),
@@ -156,7 +156,7 @@ impl View<'_> {
                     html.markup(", ");
                 }
                 let version = archive[first.release].version.as_str();
-                html.link(self.addresses.release(first.release), version);
+                html.link(self.urls.release(first.release), version);
                 if let Some(through) = answer::through(archive, &first.via) {
                     html.markup(" (").text(&through).markup(")");
                 }
@@ -177,9 +177,7 @@ impl View<'_> {
         let original = change.and_then(|change| self.archive.backports.original(change));
         // A yanked release may have the entry, while the row names the next one that shipped.
         let anchor = match evidence {
-            Some(evidence) if evidence.release == first.release => {
-                self.addresses.anchor_of(evidence)
-            }
+            Some(evidence) if evidence.release == first.release => self.urls.anchor_of(evidence),
             _ => None,
         };
         map! {
@@ -201,7 +199,7 @@ impl View<'_> {
     fn keys(&self, change: ChangeId) -> Value {
         let mut html = Html::new(self.root);
         for &issue in self.archive.issues.of_change(change).iter().take(MAX_KEYS) {
-            html.link(self.addresses.issue(issue), &self.archive[issue].label)
+            html.link(self.urls.issue(issue), &self.archive[issue].label)
                 .markup(" ");
         }
         if let Some(item) = &self.archive[change].pull_request {

@@ -11,7 +11,7 @@ pub const ISSUES_PER_PAGE: usize = 500;
 /// A pager links to this many pages on either side of the current one.
 const NEAR_PAGES: usize = 2;
 
-/// The address of a list's page, counted from 0.
+/// The URL of a list's page, counted from 0.
 pub fn numbered(base: &str, page: usize) -> String {
     if page == 0 {
         base.to_owned()

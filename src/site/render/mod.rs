@@ -58,7 +58,7 @@ use crate::link::{
 use crate::model::config::Config;
 use crate::model::notes::{Severity, SupportEnd};
 use crate::model::reference::Repository;
-use crate::site::urls::Addresses;
+use crate::site::urls::Urls;
 
 /// A template, and the variables that it is rendered with.
 pub struct Content {
@@ -128,7 +128,7 @@ impl Shared {
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub archive: &'a Archive,
-    pub addresses: &'a Addresses,
+    pub urls: &'a Urls,
     pub config: &'a Config,
     pub shared: &'a Shared,
     /// The way from the page to the site's root, such as `../../`.
@@ -142,7 +142,7 @@ impl<'a> View<'a> {
         id: ReleaseId,
     ) -> impl Iterator<Item = (&'a LinkedEntry, &'a str)> + use<'a> {
         let anchors = self
-            .addresses
+            .urls
             .entry_anchors(id)
             .iter()
             .map(|anchor| anchor.as_str());
@@ -154,9 +154,9 @@ impl<'a> View<'a> {
         let make = || {
             map! {
                 name: &*self.archive[id].name,
-                slug: self.addresses.project_slug(id),
+                slug: self.urls.project_slug(id),
                 title: &*self.archive[id].title,
-                path: self.addresses.project(id),
+                path: self.urls.project(id),
             }
         };
         self.shared.projects[id].get_or_init(make).clone()
@@ -166,7 +166,7 @@ impl<'a> View<'a> {
         let support = self.archive.support[id];
         map! {
             name: &*self.archive[id].name,
-            path: self.addresses.stream(id),
+            path: self.urls.stream(id),
             support_ends: support.and_then(SupportEnd::date).map(|date| date.to_string()),
             support_has_ended: support == Some(SupportEnd::Past),
         }
@@ -185,7 +185,7 @@ impl<'a> View<'a> {
             let release = &self.archive[id];
             map! {
                 version: release.version.as_str(),
-                path: self.addresses.release(id),
+                path: self.urls.release(id),
                 date: release.facts.date.map(|date| date.to_string()),
                 status: release.status(),
                 prerelease: release.is_prerelease(),
@@ -205,13 +205,13 @@ impl<'a> View<'a> {
     }
 
     fn component_link(&self, id: ComponentId) -> Value {
-        let make = || map! { name: &*self.archive[id].name, path: self.addresses.component(id) };
+        let make = || map! { name: &*self.archive[id].name, path: self.urls.component(id) };
         self.shared.components[id].get_or_init(make).clone()
     }
 
     fn issue_link(&self, id: IssueId) -> Value {
         let issue = &self.archive[id];
-        map! { label: &*issue.label, path: self.addresses.issue(id), severity: issue.severity().map(Severity::name) }
+        map! { label: &*issue.label, path: self.urls.issue(id), severity: issue.severity().map(Severity::name) }
     }
 }
 

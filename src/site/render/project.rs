@@ -115,7 +115,7 @@ impl View<'_> {
             latest: self.latest_link(&stream.releases),
             release_count: stream.releases.len(),
             releases: list(rows),
-            pages: pager(self.addresses.stream(id), page, page_count),
+            pages: pager(self.urls.stream(id), page, page_count),
         };
         let title = format!("{} {}", archive[stream.project].title, stream.name);
         Content::new("stream.html", variables)
@@ -123,14 +123,14 @@ impl View<'_> {
             .titled(title)
     }
 
-    /// A page at a stable address that leads on to a release.
+    /// A page at a stable URL that leads on to a release.
     pub fn latest(&self, release: ReleaseId) -> Content {
         let variables =
-            map! { release: self.release_link(release), target: self.addresses.release(release) };
+            map! { release: self.release_link(release), target: self.urls.release(release) };
         Content::new("latest.html", variables).titled(self.release_name(release))
     }
 
-    /// A page at an address that readers guess, which leads on to the true one.
+    /// A page at a URL that readers guess, which leads on to the true one.
     pub fn forward(target: &str) -> Content {
         Content::new("forward.html", map! { target }).titled("Go on to the page")
     }

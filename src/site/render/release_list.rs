@@ -44,7 +44,7 @@ impl View<'_> {
             "prerelease": release.is_prerelease(),
             "unreleased": release.facts.unreleased,
             "yanked": release.facts.yanked,
-            "url": self.addresses.release(id),
+            "url": self.urls.release(id),
         })
     }
 }

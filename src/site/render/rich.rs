@@ -1,4 +1,4 @@
-//! Fills the holes in a note's HTML with links, now that the archive and the page's place are known.
+//! Fills the placeholders in a note's HTML with links, now that the archive and the page's place are known.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use crate::link::{Issue, NoteId, ReleaseId};
-use crate::model::notes::{Hole, Link, Mention, Place, Rich, Role};
+use crate::model::notes::{Link, Mention, Place, Placeholder, Rich, Role};
 use crate::model::reference::Reference;
 use crate::model::version::Version;
 use crate::site::urls::{Destination, named_anchor};
@@ -55,7 +55,7 @@ impl<'a> View<'a> {
         rich: &'r Rich,
         target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>,
     ) -> Value {
-        if rich.holes.is_empty() {
+        if rich.placeholders.is_empty() {
             return Value::safe_string(&rich.html);
         }
         let mut out = Html::new(self.root);
@@ -63,7 +63,7 @@ impl<'a> View<'a> {
             &mut out,
             &rich.html,
             0..rich.html.len(),
-            &rich.holes,
+            &rich.placeholders,
             target_of,
         );
         out.value()
@@ -80,7 +80,13 @@ impl<'a> View<'a> {
             Target::Issue { .. } | Target::Inside(_) if !has_host => None,
             other => Some(other),
         };
-        fill(out, &rich.html, 0..rich.html.len(), &rich.holes, &portable);
+        fill(
+            out,
+            &rich.html,
+            0..rich.html.len(),
+            &rich.placeholders,
+            &portable,
+        );
     }
 
     fn target(&self, link: &'a Link, origin: Origin) -> Option<Target<'a>> {
@@ -90,7 +96,7 @@ impl<'a> View<'a> {
             Link::Version(version) => self.target_of_version(version, origin.release?),
             Link::Local { target, .. } => {
                 match self
-                    .addresses
+                    .urls
                     .follow(self.archive, origin.note, origin.release, target)
                 {
                     Destination::Inside(path) => Some(Target::Inside(path.into())),
@@ -110,7 +116,7 @@ impl<'a> View<'a> {
         if release == own {
             None
         } else {
-            Some(Target::Inside(self.addresses.release(release).into()))
+            Some(Target::Inside(self.urls.release(release).into()))
         }
     }
 
@@ -125,7 +131,7 @@ impl<'a> View<'a> {
         if let Some(id) = archive.issues.find(&reference) {
             return Some(Target::Issue {
                 issue: &archive[id],
-                path: self.addresses.issue(id),
+                path: self.urls.issue(id),
                 tracker: mention.url.as_deref().or(archive[id].url.as_deref()),
             });
         }
@@ -140,32 +146,32 @@ impl<'a> View<'a> {
     }
 }
 
-/// Writes a range of `html`, with the holes that are in it.
+/// Writes a range of `html`, with the placeholders that are in it.
 fn fill<'r>(
     out: &mut Html,
     html: &str,
     range: Range<usize>,
-    mut holes: &'r [Hole],
+    mut placeholders: &'r [Placeholder],
     target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>,
 ) {
     let mut done = range.start;
-    while let Some(hole) = holes.split_off_first() {
-        let start = hole.place.start();
+    while let Some(placeholder) = placeholders.split_off_first() {
+        let start = placeholder.place.start();
         out.markup(&html[done..start]);
-        let target = target_of(&hole.link);
-        match hole.place {
+        let target = target_of(&placeholder.link);
+        match placeholder.place {
             Place::ImageSource(_) => {
                 if let Some(target) = &target {
-                    write_address(out.markup(" src="), target);
+                    write_url(out.markup(" src="), target);
                 }
                 done = start;
             }
             Place::Label { end, .. } => {
                 done = end as usize;
-                let (inner, later) =
-                    holes.split_at(holes.partition_point(|it| it.place.start() < done));
-                holes = later;
-                if let Link::Anchor(name) = &hole.link {
+                let (inner, later) = placeholders
+                    .split_at(placeholders.partition_point(|it| it.place.start() < done));
+                placeholders = later;
+                if let Link::Anchor(name) = &placeholder.link {
                     out.markup("<span id=\"")
                         .text(&named_anchor(name))
                         .markup("\"></span>");
@@ -187,7 +193,7 @@ fn write_link(out: &mut Html, target: Option<&Target>, write_label: impl FnOnce(
     let Some(target) = target else {
         return write_label(out);
     };
-    write_address(out.markup("<a href="), target).markup(">");
+    write_url(out.markup("<a href="), target).markup(">");
     write_label(out);
     out.markup("</a>");
 }
@@ -210,7 +216,7 @@ fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     }
 }
 
-fn write_address<'h, 'r>(out: &'h mut Html<'r>, target: &Target) -> &'h mut Html<'r> {
+fn write_url<'h, 'r>(out: &'h mut Html<'r>, target: &Target) -> &'h mut Html<'r> {
     match target {
         Target::Issue { path, .. } => out.path(path),
         Target::Inside(path) => out.path(path),

@@ -50,7 +50,7 @@ impl View<'_> {
     fn advisory_row(&self, id: IssueId) -> Value {
         let archive = self.archive;
         let mut firsts = answer::first_releases_of_issue(archive, id);
-        firsts.retain(|first| !first.is_heir);
+        firsts.retain(|first| !first.inherits_it);
         let mut projects = archive[id].projects.to_vec();
         projects.extend(firsts.iter().map(|first| archive[first.stream].project));
         projects.sort_unstable();
@@ -84,7 +84,9 @@ impl View<'_> {
             let dates = archive[id]
                 .releases(&archive.changes)
                 .filter_map(|release| archive[release].facts.date);
-            dates.max().or_else(|| archive[id].flaw.as_ref()?.published)
+            dates
+                .max()
+                .or_else(|| archive[id].vulnerability.as_ref()?.published)
         };
         let mut dated: Vec<_> = archive
             .issues

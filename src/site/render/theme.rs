@@ -8,7 +8,7 @@ use crate::model::category::Category;
 use crate::model::config::MenuLink;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::text::{self, pattern};
-use crate::read::source::Survey;
+use crate::read::source::SourceFiles;
 
 const DESCRIPTION: &str = "Find the release that has a fix, and see what an upgrade changes.";
 /// Most pages fit, so that their buffer never grows.
@@ -24,8 +24,8 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn load(survey: &Survey, files: ThemeFiles, view: &View) -> Result<Self> {
-        let templates = theme_files::templates(survey)?;
+    pub fn load(source_files: &SourceFiles, files: ThemeFiles, view: &View) -> Result<Self> {
+        let templates = theme_files::templates(source_files)?;
 
         let mut tera = Tera::new();
         tera.register_filter("thousands", thousands);
@@ -38,8 +38,8 @@ impl Theme {
             .and_then(|()| tera.add_raw_templates(templates));
         let theme = Self {
             tera,
-            folder: format!("themes/{}/templates", survey.config.theme()),
-            description: survey
+            folder: format!("themes/{}/templates", source_files.config.theme()),
+            description: source_files
                 .config
                 .description
                 .as_deref()
@@ -51,7 +51,7 @@ impl Theme {
         Ok(theme)
     }
 
-    /// Renders the page whose address from the site's root is `path`.
+    /// Renders the page whose URL from the site's root is `path`.
     pub fn render(&self, content: Content, path: &str, root: &str) -> Result<Vec<u8>> {
         let mut context = Context::new();
         for (key, value) in content.variables.into_map().into_iter().flatten() {

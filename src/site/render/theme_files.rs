@@ -9,7 +9,7 @@ use minifier::{css, js};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::model::diagnostic::Result;
-use crate::read::source::{self, File, Survey};
+use crate::read::source::{self, File, SourceFiles};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 
@@ -51,7 +51,7 @@ pub struct ThemeFiles {
 }
 
 /// The name and the text of each.
-pub fn templates(survey: &Survey) -> Result<Vec<(String, String)>> {
+pub fn templates(source_files: &SourceFiles) -> Result<Vec<(String, String)>> {
     let mut templates = Vec::new();
     for (name, bytes) in built_in("templates") {
         templates.push((
@@ -59,7 +59,7 @@ pub fn templates(survey: &Survey) -> Result<Vec<(String, String)>> {
             unindented(&String::from_utf8_lossy(bytes)),
         ));
     }
-    for (name, file) in own(survey, "templates/") {
+    for (name, file) in own(source_files, "templates/") {
         // `idle_theme_files` reports the warnings.
         templates.push((name, source::read_text(file, &mut Vec::new())?));
     }
@@ -67,8 +67,8 @@ pub fn templates(survey: &Survey) -> Result<Vec<(String, String)>> {
 }
 
 impl ThemeFiles {
-    pub fn read(survey: &Survey) -> Result<Self> {
-        let assets = assets(survey)?;
+    pub fn read(source_files: &SourceFiles) -> Result<Self> {
+        let assets = assets(source_files)?;
         // One fingerprint names the folder, so modules and stylesheets can refer to each other by plain names.
         let mut fingerprint = Xxh3::new();
         for (name, bytes) in &assets {
@@ -84,7 +84,7 @@ impl ThemeFiles {
             .into_iter()
             .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
             .collect();
-        for (name, file) in own(survey, "static/") {
+        for (name, file) in own(source_files, "static/") {
             by_path.insert(name, source::read_bytes(file)?.into());
         }
         Ok(Self {
@@ -95,17 +95,17 @@ impl ThemeFiles {
     }
 }
 
-fn assets(survey: &Survey) -> Result<Files> {
+fn assets(source_files: &SourceFiles) -> Result<Files> {
     let mut assets: Files = BUILT_IN_ASSETS
         .iter()
         .map(|(name, bytes)| (name.clone(), bytes.as_slice().into()))
         .collect();
-    for (name, file) in own(survey, "assets/") {
+    for (name, file) in own(source_files, "assets/") {
         if !is_built_in_script(&name) {
             assets.insert(name, source::read_bytes(file)?.into());
         }
     }
-    if let Some((accent, stylesheet)) = survey
+    if let Some((accent, stylesheet)) = source_files
         .config
         .accent
         .as_ref()
@@ -146,8 +146,11 @@ pub fn built_in(folder: &str) -> BTreeMap<String, &'static [u8]> {
         .collect()
 }
 
-fn own<'a>(survey: &'a Survey, folder: &str) -> impl Iterator<Item = (String, &'a File)> {
-    survey
+fn own<'a>(
+    source_files: &'a SourceFiles,
+    folder: &str,
+) -> impl Iterator<Item = (String, &'a File)> {
+    source_files
         .theme
         .iter()
         .filter_map(move |(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file)))

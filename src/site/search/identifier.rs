@@ -42,7 +42,7 @@ impl Names {
 /// The identifier that `text` can only be.
 pub fn certain(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Probe>> {
     advisory(text)
-        .or_else(|| hash_in_address(text))
+        .or_else(|| hash_in_url(text))
         .or_else(|| forge_url(text))
         .or_else(|| bug(text, names))
         .or_else(|| forge_number(text))
@@ -52,7 +52,8 @@ pub fn certain(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Pr
         .or_else(|| ticket(text, names, was_upper_case))
 }
 
-/// The keys of known trackers inside longer text, such as `fix/SHOP-7-basket` or `?jql=key%3DSHOP-7`, as they are written.
+/// The keys of known trackers inside longer text, such as `fix/SHOP-7-basket` or `?jql=key%3DSHOP-7`, as they are
+/// written.
 pub fn tickets_inside<'a>(text: &'a str, names: &Names) -> Vec<&'a str> {
     let shaped = pattern!(r"(?i-u)(?:%[0-9a-f]{2})?([a-z][a-z0-9]*[-_][0-9]+)(\.?[0-9]+|[a-z]+)?");
     let whole = shaped.captures_iter(text).filter(|it| it.get(2).is_none());
@@ -93,13 +94,13 @@ fn advisory(text: &str) -> Option<Vec<Probe>> {
     Some(vec![Probe::exact("k", &found[1])])
 }
 
-/// `sha256:…`, or the address of a commit.
-fn hash_in_address(text: &str) -> Option<Vec<Probe>> {
+/// `sha256:…`, or the URL of a commit.
+fn hash_in_url(text: &str) -> Option<Vec<Probe>> {
     let found = pattern!(r"(?:sha256:|/commits?/)([0-9a-f]{7,64})(?:$|[/?#])").captures(text)?;
     Some(hash(&found[1]))
 }
 
-/// The address of a pull request or of an issue.
+/// The URL of a pull request or of an issue.
 fn forge_url(text: &str) -> Option<Vec<Probe>> {
     let found = pattern!(
         r"([^/]+/[^/]+)/(?:-/)?(?:pulls?|issues|work_items|merge_requests|pull-requests)/([0-9]+)"
@@ -108,7 +109,7 @@ fn forge_url(text: &str) -> Option<Vec<Probe>> {
     Some(vec![in_forge(&found[2], found[1].trim_end_matches("/-"))])
 }
 
-/// `bz#1715020`, or its address. Where the archive has no Bugzilla, `bug#12` is an issue of the forge.
+/// `bz#1715020`, or its URL. Where the archive has no Bugzilla, `bug#12` is an issue of the forge.
 fn bug(text: &str, names: &Names) -> Option<Vec<Probe>> {
     let found = pattern!(
         r"(?x)
@@ -140,13 +141,13 @@ fn author(text: &str) -> Option<Vec<Probe>> {
     Some(vec![Probe::exact("author", &found[1])])
 }
 
-/// The address of a release on a forge.
+/// The URL of a release on a forge.
 fn release_url(text: &str) -> Option<Vec<Probe>> {
     let found = pattern!(r"/releases/(?:tag/)?v?([0-9][^/?#]*)$").captures(text)?;
     Some(vec![Probe::exact("v", &found[1].replace("%2b", "+"))])
 }
 
-/// The address of a ticket, of any tracker.
+/// The URL of a ticket, of any tracker.
 fn ticket_url(text: &str) -> Option<Vec<Probe>> {
     let found = pattern!(r"(?:/browse/|/issues?/|selectedissue=)([a-z][a-z0-9_]*)-([0-9]+)")
         .captures(text)?;

@@ -9,7 +9,7 @@ use super::tokens::{fold, words};
 use crate::answer;
 use crate::link::{Archive, ChangeId, Issue, IssueId, ProjectId, ReleaseId};
 use crate::model::category::Category;
-use crate::model::history::{History, Work};
+use crate::model::history::{GitChange, History};
 use crate::model::notes::{Entry, Facts};
 
 /// Those of most documents fit, so that their buffer never grows.
@@ -90,8 +90,13 @@ fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
 /// What an OSV file or its tracker calls it. The words of the notes lead to its changes.
 fn words_of_issue(issue: &Issue) -> String {
     let mut lines: Vec<&str> = Vec::new();
-    if let Some(flaw) = &issue.flaw {
-        lines.extend(flaw.summary.as_deref().or(flaw.opening.as_deref()));
+    if let Some(vulnerability) = &issue.vulnerability {
+        lines.extend(
+            vulnerability
+                .summary
+                .as_deref()
+                .or(vulnerability.opening.as_deref()),
+        );
     }
     if let Some(report) = &issue.report {
         lines.extend(report.title.as_deref());
@@ -236,7 +241,7 @@ impl Keys<'_> {
         for issue in archive
             .issues
             .advisories_of(id)
-            .filter(|&it| archive[it].flaw.is_some())
+            .filter(|&it| archive[it].vulnerability.is_some())
         {
             for reference in archive[issue].references() {
                 self.terms.reference(reference, Role::Mentions);
@@ -245,8 +250,8 @@ impl Keys<'_> {
         if let Some(item) = &change.pull_request {
             self.terms.forge_item(item, Role::Names);
         }
-        if let Some((history, work)) = archive.code().in_history(id) {
-            self.commits(history, work);
+        if let Some((history, git_change)) = archive.code().in_history(id) {
+            self.commits(history, git_change);
         }
         for &component in archive.components.of_change(id) {
             self.terms.filter("component", &archive[component].name);
@@ -257,9 +262,9 @@ impl Keys<'_> {
     }
 
     /// Those of the work itself name it, and those of its original and its copies lead to it too.
-    fn commits(&mut self, history: &History, work: Work) {
-        for member in history.family(work) {
-            let role = if member == work {
+    fn commits(&mut self, history: &History, git_change: GitChange) {
+        for member in history.family(git_change) {
+            let role = if member == git_change {
                 Role::Names
             } else {
                 Role::Mentions

@@ -14,11 +14,11 @@ use super::shards::MANIFEST;
 use super::tree::path_of;
 use crate::link::Archive;
 use crate::model::diagnostic::Result;
-use crate::site::urls::Addresses;
+use crate::site::urls::Urls;
 
 pub struct OnDemand {
     archive: Arc<Archive>,
-    addresses: Arc<Addresses>,
+    urls: Arc<Urls>,
     /// Differs for each index, so that no page takes the rows of one for those of another.
     stamp: String,
     files: OnceLock<Result<Files>>,
@@ -36,10 +36,10 @@ enum File {
 }
 
 impl OnDemand {
-    pub fn new(archive: Arc<Archive>, addresses: Arc<Addresses>, stamp: String) -> Self {
+    pub fn new(archive: Arc<Archive>, urls: Arc<Urls>, stamp: String) -> Self {
         Self {
             archive,
-            addresses,
+            urls,
             stamp,
             files: OnceLock::new(),
         }
@@ -59,7 +59,7 @@ impl OnDemand {
         let files = files.as_ref().map_err(Clone::clone)?;
         let rows = Rows {
             archive: &self.archive,
-            addresses: &self.addresses,
+            urls: &self.urls,
         };
         match files.by_path.get(path) {
             Some(File::Bytes(bytes)) => Ok(Some(bytes.clone())),

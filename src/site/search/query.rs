@@ -232,8 +232,8 @@ fn is_exclusion(typed: &str) -> bool {
     pattern!(r"^-[\pL\pN@#]{2}").is_match(typed)
 }
 
-/// "Bug: 123", "pr #12", "shop 1234" and "cve 2024 1000" are each one identifier, and lose their spaces. So is the number
-/// that opens the title of a page of Bugzilla.
+/// "Bug: 123", "pr #12", "shop 1234" and "cve 2024 1000" are each one identifier, and lose their spaces. So is the
+/// number that opens the title of a page of Bugzilla.
 fn join_keys(text: &str, names: &Names) -> String {
     let text = pattern!(r"^ *([0-9]{5,}) – ").replace(text, "BZ#$1 ");
     let spaced = pattern!(

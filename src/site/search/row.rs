@@ -9,7 +9,7 @@ use crate::answer::{self, FirstRelease, Via};
 use crate::link::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
 use crate::model::notes::Image;
 use crate::model::text::{count, short_hash, truncate};
-use crate::site::urls::{Addresses, image_anchor, with_fragment};
+use crate::site::urls::{Urls, image_anchor, with_fragment};
 
 pub const MAX_TEXT_CHARS: usize = 1200;
 const MAX_LINKS: usize = 12;
@@ -85,12 +85,12 @@ impl Brief {
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub archive: &'a Archive,
-    pub addresses: &'a Addresses,
+    pub urls: &'a Urls,
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn of(self, document: &'a Document) -> Row<'a> {
-        let Self { archive, addresses } = self;
+        let Self { archive, urls } = self;
         match *document {
             Document::Change(id) => self.change(id),
             Document::Issue(id) => self.issue(id),
@@ -98,12 +98,12 @@ impl<'a> Rows<'a> {
             Document::Stream(id) => Row {
                 name: Some(&archive[id].name),
                 text: count(archive[id].releases.len(), "release").into(),
-                ..self.in_project("stream", archive[id].project, addresses.stream(id))
+                ..self.in_project("stream", archive[id].project, urls.stream(id))
             },
             Document::Component(id) => Row {
                 name: Some(&archive[id].name),
                 text: count(archive[id].changes.len(), "change").into(),
-                ..self.in_project("component", archive[id].project, addresses.component(id))
+                ..self.in_project("component", archive[id].project, urls.component(id))
             },
             Document::Image { release, at, .. } => {
                 self.image(release, &archive[release].images()[at as usize])
@@ -122,7 +122,7 @@ impl<'a> Rows<'a> {
     }
 
     fn change(self, id: ChangeId) -> Row<'a> {
-        let Self { archive, addresses } = self;
+        let Self { archive, urls } = self;
         let change = &archive[id];
         let release = &archive[change.first_release];
         let components = archive.components.of_change(id).iter().take(MAX_LINKS);
@@ -138,13 +138,13 @@ impl<'a> Rows<'a> {
             components: components
                 .map(|&id| Link {
                     name: &archive[id].name,
-                    url: addresses.component(id),
+                    url: urls.component(id),
                 })
                 .collect(),
             issues: issues
                 .map(|&id| Link {
                     name: &archive[id].label,
-                    url: addresses.issue(id),
+                    url: urls.issue(id),
                 })
                 .collect(),
             pull_request: change
@@ -155,7 +155,7 @@ impl<'a> Rows<'a> {
             ..self.in_project(
                 "change",
                 change.project,
-                addresses.evidence(archive.evidence.first(id)),
+                urls.evidence(archive.evidence.first(id)),
             )
         }
     }
@@ -172,7 +172,7 @@ impl<'a> Rows<'a> {
                 .map(ToString::to_string)
                 .collect(),
             tags: self.archive[id].tags(),
-            url: self.addresses.issue(id).to_owned(),
+            url: self.urls.issue(id).to_owned(),
             streams: self.streams(&answer::first_releases_of_issue(self.archive, id)),
             ..Row::default()
         }
@@ -202,7 +202,7 @@ impl<'a> Rows<'a> {
         Row {
             name: Some(release.version.as_str()),
             text: facts.join(" · ").into(),
-            ..self.in_project("release", release.project, self.addresses.release(id))
+            ..self.in_project("release", release.project, self.urls.release(id))
         }
     }
 
@@ -212,7 +212,7 @@ impl<'a> Rows<'a> {
         if let Some(commit) = &image.commit {
             text.extend([" from ", short_hash(commit)]);
         }
-        let url = with_fragment(self.addresses.release(id), &image_anchor(image));
+        let url = with_fragment(self.urls.release(id), &image_anchor(image));
         Row {
             name: Some(release.version.as_str()),
             text: text.into(),
@@ -222,8 +222,8 @@ impl<'a> Rows<'a> {
 
     fn passage(self, passage: &'a Passage) -> Row<'a> {
         let page = match (passage.release, passage.project) {
-            (Some(release), _) => self.addresses.release(release),
-            (None, Some(project)) => self.addresses.project(project),
+            (Some(release), _) => self.urls.release(release),
+            (None, Some(project)) => self.urls.project(project),
             (None, None) => "",
         };
         Row {

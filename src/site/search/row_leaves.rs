@@ -90,7 +90,7 @@ impl<'a> PackedRow<'a> {
                 }
                 None => stream.version.into(),
             },
-            url: rows.addresses.release(stream.release),
+            url: rows.urls.release(stream.release),
             caveat: stream.caveat.as_deref().unwrap_or_default(),
         });
         let mut streams: Vec<_> = streams.collect();

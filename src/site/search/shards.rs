@@ -76,8 +76,9 @@ impl Index {
         emit(MANIFEST, manifest.to_string().as_bytes())
     }
 
-    /// Stems with their postings; `crashing=crash` for a word that is written otherwise; and for corrections, words with
-    /// their frequencies: under `=<c7` those of seven letters that begin with c, and under `=>h7` those that end in h.
+    /// Stems with their postings; `crashing=crash` for a word that is written otherwise; and for corrections, words
+    /// with their frequencies: under `=<c7` those of seven letters that begin with c, and under `=>h7` those that end
+    /// in h.
     fn word_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
         let mut entries = BTreeMap::new();
         let mut frequencies = HashMap::default();

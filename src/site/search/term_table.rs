@@ -54,8 +54,8 @@ impl TermTable {
     }
 }
 
-/// A change mentions its own pull request, and that adds nothing to naming it. The term that names comes right after the
-/// one that mentions.
+/// A change mentions its own pull request, and that adds nothing to naming it. The term that names comes right after
+/// the one that mentions.
 fn drop_mentions_of_itself(rows: &mut Vec<(CompactString, Numbers)>) {
     for at in 1..rows.len() {
         let (before, after) = rows.split_at_mut(at);

@@ -1,4 +1,4 @@
-//! The addresses of attachments.
+//! The URLs of attachments.
 
 use std::collections::BTreeMap;
 
@@ -47,7 +47,7 @@ pub fn attachments(mut files: Vec<PublishedFile>) -> BTreeMap<String, Attachment
     attachments
 }
 
-/// Gives the files under `content/` addresses under `files/`, with the same folders and safe names.
+/// Gives the files under `content/` URLs under `files/`, with the same folders and safe names.
 #[derive(Default)]
 struct FilePaths {
     taken_in_folders: HashMap<String, Slugs>,

@@ -1,4 +1,4 @@
-//! The addresses of issues. Each id of a flaw has one, so that no link breaks when a better known id turns up.
+//! The URLs of issues. Each id of a vulnerability has one, so that no link breaks when a better known id turns up.
 
 use crate::link::{Archive, IssueId, Table};
 use crate::model::slug::Slugs;

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::fragments::Fragments;
-use super::{Addresses, named_anchor, with_fragment};
+use super::{Urls, named_anchor, with_fragment};
 use crate::link::{Archive, NoteId, ReleaseId, Table};
 use crate::model::diagnostic::{Diagnostic, did_you_mean};
 use crate::model::notes::Drafts;
@@ -18,7 +18,7 @@ use crate::read::source::locate;
 const MAX_HINT_CANDIDATES: usize = 200;
 
 pub enum Destination {
-    /// An address from the site's root.
+    /// A URL from the site's root.
     Inside(String),
     Outside(String),
     /// There is nothing to link to, through no fault of the note.
@@ -46,7 +46,7 @@ impl Links {
     }
 }
 
-impl Addresses {
+impl Urls {
     pub fn dead_links(&self, archive: &Archive, drafts: Drafts) -> Vec<Diagnostic> {
         let notes: Vec<_> = archive.catalog.notes.ids().collect();
         let of_note = |&note: &NoteId| {
@@ -70,7 +70,7 @@ impl Addresses {
                 .take(MAX_HINT_CANDIDATES)
                 .map(String::as_str),
         );
-        let remedy = format!("{hint}put the file beside the note, or link to its full address");
+        let remedy = format!("{hint}put the file beside the note, or link to its full URL");
         Diagnostic::warning(
             format!("the link to `{target}` leads to nothing that is published"),
             remedy,
@@ -105,7 +105,7 @@ impl Addresses {
                 None => None,
             };
             return match heading.or_else(|| self.page_of(archive, linked)) {
-                Some(address) => Destination::Inside(address),
+                Some(url) => Destination::Inside(url),
                 None if linked == note => Destination::Nowhere,
                 None => Destination::Dead,
             };

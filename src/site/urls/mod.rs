@@ -1,4 +1,4 @@
-//! Where everything of the archive is on the site. Addresses start from the site's root, and are made of slugs alone.
+//! Where everything of the archive is on the site. URLs start from the site's root, and are made of slugs alone.
 
 mod anchors;
 mod files;
@@ -23,7 +23,7 @@ use crate::link::{
 };
 use crate::model::slug::{Slugs, slug};
 
-pub struct Addresses {
+pub struct Urls {
     project_slugs: Table<ProjectId, CompactString>,
     release_slugs: Table<ReleaseId, CompactString>,
     projects: Table<ProjectId, String>,
@@ -37,7 +37,7 @@ pub struct Addresses {
     pub attachments: BTreeMap<String, Attachment>,
 }
 
-impl Addresses {
+impl Urls {
     pub fn new(archive: &Archive, attachments: Vec<PublishedFile>, groups_issues: bool) -> Self {
         let catalog = &archive.catalog;
         let mut taken = Slugs::reserving(&["index.html"]);
@@ -167,11 +167,11 @@ impl Addresses {
 
     /// Where a reader can see each action in its notes.
     pub fn actions(&self, archive: &Archive, actions: &[Action]) -> Vec<String> {
-        let mut addresses = Vec::new();
+        let mut urls = Vec::new();
         for of_release in actions.chunk_by(|a, b| a.release == b.release) {
             let release = of_release[0].release;
             let (page, blocks) = (self.release(release), outline(archive, release));
-            addresses.extend(of_release.iter().map(|action| match action.source {
+            urls.extend(of_release.iter().map(|action| match action.source {
                 Source::Change(change) => self.change_in(archive, change, release),
                 Source::Prose {
                     heading: Some((at, _)),
@@ -180,7 +180,7 @@ impl Addresses {
                 Source::Prose { heading: None, .. } | Source::Metadata => page.to_owned(),
             }));
         }
-        addresses
+        urls
     }
 
     /// Where a reader can see the evidence for a change.

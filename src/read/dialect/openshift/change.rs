@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::category::Category;
 use crate::model::mentions::mention_in_link;
-use crate::model::notes::{Details, Entry, Heading, Hole, Link, Mention, Rich, Role};
+use crate::model::notes::{Details, Entry, Heading, Link, Mention, Placeholder, Rich, Role};
 use crate::model::reference::{Reference, Repository};
 use crate::model::text::{one_line, pattern};
 use crate::model::title;
@@ -98,7 +98,7 @@ impl Change<'_> {
             of_pull_request.or(heading.source.as_ref().map(|source| &source.repository)),
         );
         body.html.shrink_to_fit();
-        body.holes.shrink_to_fit();
+        body.placeholders.shrink_to_fit();
         let stated_category = Prefix::read(&subject, false).category;
         Entry {
             details: Details {
@@ -171,7 +171,7 @@ fn write_subject(subject: &str, writer: &mut Writer) {
 
 /// A bare number in the title of a pull request is nearly always another pull request of its repository.
 fn place_bare_numbers(body: &mut Rich, repository: Option<&Repository>) {
-    for Hole { link, .. } in &mut body.holes {
+    for Placeholder { link, .. } in &mut body.placeholders {
         if let Link::Mention(Mention {
             reference: Reference::Forge(item),
             role,

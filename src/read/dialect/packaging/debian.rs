@@ -1,7 +1,7 @@
 //! `debian/changelog`.
 //!
 //! It is read by hand because `debian-changelog` finds no version for a package with a `+` in its name, and loses
-//! entries and dates at the slips that old changelogs have.
+//! entries and dates at the likely typos that old changelogs have.
 
 use std::ops::Range;
 
@@ -103,7 +103,7 @@ fn unread_text(lines: &[Line], between: Range<usize>) -> Option<Diagnostic> {
     let remedy = "begin an entry with a line such as `shop (1.2-1) unstable; urgency=medium`";
     // Old packages end in entries from before the format was fixed, which Debian's own tools pass over too.
     let diagnostic = if is_last || lines[at].text.eq_ignore_ascii_case("Old Changelog:") {
-        Diagnostic::remark(
+        Diagnostic::note(
             "the text from here on is in no entry, so it is not published",
             remedy,
         )

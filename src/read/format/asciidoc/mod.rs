@@ -68,8 +68,8 @@ fn parse(text: &str) -> Result<Document<'_>> {
                 let message = format!("blocks are nested deeper than the limit of {limit} levels");
                 return Err(Diagnostic::error(message, "flatten them").on_line(line()));
             }
-            slip => {
-                if let Some((message, remedy)) = text_at_risk(slip) {
+            likely_typo => {
+                if let Some((message, remedy)) = text_at_risk(likely_typo) {
                     let place = reader.source(warning.source);
                     reader
                         .builder
@@ -94,9 +94,9 @@ fn parse(text: &str) -> Result<Document<'_>> {
     Ok(reader.builder.finish())
 }
 
-/// The message and the remedy for a slip that would lose text.
-fn text_at_risk(slip: &WarningType) -> Option<(&'static str, &'static str)> {
-    match slip {
+/// The message and the remedy for a likely typo that would lose text.
+fn text_at_risk(likely_typo: &WarningType) -> Option<(&'static str, &'static str)> {
+    match likely_typo {
         WarningType::UnterminatedDelimitedBlock => Some((
             "this block is not closed, so it would take in the text after it, with any release in it",
             "close it with a line like this one",

@@ -22,8 +22,8 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// Each title becomes a line of its own, one level lower. The text then has no header, in which the parser would take
-    /// a line below the title for its author, and may have several titles of the highest level.
+    /// Each title becomes a line of its own, one level lower. The text then has no header, in which the parser would
+    /// take a line below the title for its author, and may have several titles of the highest level.
     pub fn of(text: &str) -> Result<Self> {
         let lines = lines_of(text);
         let mut load = Load::default();

@@ -1,5 +1,5 @@
-//! MDX is Markdown with JavaScript in it. None of that runs: a component gives way to its words, and comments, imports and
-//! exports are hidden. Every line keeps its number.
+//! MDX is Markdown with JavaScript in it. None of that runs: a component gives way to its words, and comments, imports
+//! and exports are hidden. Every line keeps its number.
 
 use std::borrow::Cow;
 

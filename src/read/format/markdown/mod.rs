@@ -1,8 +1,8 @@
 //! GitHub's Markdown, and plain text that is typed like it.
 
+mod likely_typos;
 mod mdx;
 mod mend;
-mod slips;
 
 use std::ops::Range;
 
@@ -10,8 +10,8 @@ use pulldown_cmark::{
     BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd,
 };
 
+pub use self::likely_typos::unclosed_blocks;
 pub use self::mend::{lines_outside_code, with_markdown_lists};
-pub use self::slips::unclosed_blocks;
 use super::lines::refuse_long_lines;
 use super::{Alert, Alignment, Builder, Document, Kind, Syntax};
 use crate::model::diagnostic::Result;
@@ -26,7 +26,7 @@ pub const SYNTAX: Syntax = Syntax {
     ],
     parse,
     lines_outside_code: |text| lines_outside_code(text).collect(),
-    slips: slips::all,
+    likely_typos: likely_typos::all,
 };
 
 pub const MDX: Syntax = Syntax {

@@ -211,7 +211,7 @@ fn is_in_item(first: &Line, own: Option<Mark>, later: &[Line], touches: bool) ->
         (Some(Mark::Bullet(_) | Mark::Number(..)), Some(Mark::Issues(_))) => is_deeper,
         // Numbers of issues may be set flush right.
         (_, Some(Mark::Issues(_))) => false,
-        // A bullet that is out by one column is a slip, and so is the 9 above a 10.
+        // A bullet that is out by one column is a likely typo, and so is the 9 above a 10.
         (_, Some(_)) => line.indent > first.indent + 1,
         // Where numbers stand in a column of their own, an entry may have none.
         (Some(Mark::Issues(length)), None) if first.text[..length].ends_with("  ") => {

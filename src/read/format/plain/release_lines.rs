@@ -184,7 +184,7 @@ fn candidate<'a>(lines: &[Line<'a>], at: usize) -> Option<Candidate<'a>> {
 
 #[derive(Clone, Copy)]
 struct Place {
-    /// Whether it is a paragraph of one line, or opens one and is closed by a remark in brackets.
+    /// Whether it is a paragraph of one line, or opens one and is closed by a comment in brackets.
     is_alone: bool,
     /// Whether a blank line or a rule is above it.
     is_apart: bool,

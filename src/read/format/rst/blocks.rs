@@ -1,5 +1,5 @@
-//! Titles, paragraphs, lists and the other blocks. Where docutils would report a slip of indentation, this reads what
-//! was plainly meant.
+//! Titles, paragraphs, lists and the other blocks. Where docutils would report a mistake of indentation, this reads
+//! what was plainly meant.
 
 use super::Reader;
 use crate::model::diagnostic::Result;

@@ -57,18 +57,18 @@ impl Definitions {
         definitions
     }
 
-    /// The address that `name_` leads to. `None` for a place inside the documentation, too.
+    /// The URL that `name_` leads to. `None` for a place inside the documentation, too.
     pub fn named(&mut self, name: &str) -> Option<String> {
-        self.address(&format!("{name}_"))
+        self.url(&format!("{name}_"))
     }
 
     pub fn next_anonymous(&mut self) -> Option<String> {
         let target = self.anonymous_targets.pop_front()?;
-        self.address(&target)
+        self.url(&target)
     }
 
-    /// `target` is an address, which may be broken over lines, or the name of another target.
-    pub fn address(&mut self, target: &str) -> Option<String> {
+    /// `target` is a URL, which may be broken over lines, or the name of another target.
+    pub fn url(&mut self, target: &str) -> Option<String> {
         let mut target = target;
         for _ in 0..=MAX_ALIASES {
             self.bytes_left = self.bytes_left.checked_sub(target.len())?;

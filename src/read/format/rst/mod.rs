@@ -1,7 +1,7 @@
 //! reStructuredText, with what Sphinx adds to it, as far as changelogs use them.
 //!
 //! It is written by hand because `rst_parser` has no roles, fields or source lines, takes a directive that it does not
-//! know for a comment, and refuses a whole file for one slip.
+//! know for a comment, and refuses a whole file for one likely typo.
 
 mod blocks;
 mod changelog;

@@ -1,5 +1,5 @@
-//! Sphinx's roles, such as `` :issue:`12` ``. A project defines them in a Python file, which is not run, so each has the
-//! meaning that most projects give it.
+//! Sphinx's roles, such as `` :issue:`12` ``. A project defines them in a Python file, which is not run, so each has
+//! the meaning that most projects give it.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ enum Meaning {
     PullRequest,
     /// A key or a name, which notes otherwise write with this before it.
     Key(&'static str),
-    /// A page whose address and label are these two, each with the role's text after it.
+    /// A page whose URL and label are these two, each with the role's text after it.
     Page(&'static str, &'static str),
     Words,
     Code,
@@ -60,14 +60,14 @@ impl Reader<'_> {
             Meaning::Code => self
                 .builder
                 .leaf(Kind::Code(object_name(shown).into()), source),
-            Meaning::Page(address, prefix) => {
+            Meaning::Page(url, prefix) => {
                 let label = if title.is_empty() {
                     [prefix, target].concat()
                 } else {
                     title.into()
                 };
                 self.builder
-                    .text_in(Kind::Link([address, target].concat().into()), label, source)
+                    .text_in(Kind::Link([url, target].concat().into()), label, source)
             }
             meaning if title.is_empty() => self.references(&meaning, target, source),
             meaning => {

@@ -103,8 +103,8 @@ impl<'a> Reader<'a> {
     /// `` `label <target>`_ ``, `` `name`_ `` or `` `label`__ ``.
     fn link(&mut self, quoted: &str, underscores: &str, source: Range<usize>) -> Result<()> {
         let (label, url) = match split_target(quoted) {
-            Some(("", target)) => (target, self.definitions.address(target)),
-            Some((label, target)) => (label, self.definitions.address(target)),
+            Some(("", target)) => (target, self.definitions.url(target)),
+            Some((label, target)) => (label, self.definitions.url(target)),
             None => (quoted, self.target_of(quoted, underscores)),
         };
         let label = label.to_owned();

@@ -1,4 +1,4 @@
-//! Finds the advisories that only a draft fixes. To publish one would tell of the flaw before its fix is out.
+//! Finds the advisories that only a draft fixes. To publish one would tell of the vulnerability before its fix is out.
 
 use foldhash::HashSet;
 
@@ -29,8 +29,8 @@ impl<'a> Embargo<'a> {
         })
     }
 
-    /// Whether a draft fixes the flaw and nothing else does. The versions that its records call fixed decide. Where they
-    /// give none, the notes that name it do.
+    /// Whether a draft fixes the vulnerability and nothing else does. The versions that its records call fixed decide.
+    /// Where they give none, the notes that name it do.
     pub fn holds_back(&self, ids: &[&Reference], records: &[Applied]) -> bool {
         let fixes_are_drafts: Vec<_> = records.iter().flat_map(|it| self.are_drafts(it)).collect();
         if !fixes_are_drafts.is_empty() {

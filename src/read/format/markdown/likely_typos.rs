@@ -1,4 +1,4 @@
-//! Finds slips in Markdown that would hide a release, or give its changes to the one above.
+//! Finds likely typos in Markdown that would hide a release, or give its changes to the one above.
 
 use std::collections::BTreeSet;
 
@@ -17,16 +17,17 @@ pub fn all(document: &Document, sections: &[Section]) -> Vec<Diagnostic> {
     let blocks = document.blocks();
     // A comment inside an item ends with the item, and what it was meant to hide after that would be shown.
     let comments = document.nodes().filter_map(|it| unclosed_comment(&it));
-    let mut slips: Vec<_> = comments.take(MAX_COMMENTS).collect();
-    slips.extend(unclosed_fence(&blocks));
-    slips.extend(blocks.iter().find_map(unclosed_html));
-    if !slips.iter().any(Diagnostic::is_error) {
-        slips.extend(buried_headings(document, sections));
+    let mut likely_typos: Vec<_> = comments.take(MAX_COMMENTS).collect();
+    likely_typos.extend(unclosed_fence(&blocks));
+    likely_typos.extend(blocks.iter().find_map(unclosed_html));
+    if !likely_typos.iter().any(Diagnostic::is_error) {
+        likely_typos.extend(buried_headings(document, sections));
     }
-    slips
+    likely_typos
 }
 
-/// A block of HTML with a release's heading in it. It ends only at a blank line or, as `<pre>` does, at its closing tag.
+/// A block of HTML with a release's heading in it. It ends only at a blank line or, as `<pre>` does, at its closing
+/// tag.
 fn unclosed_html(block: &Node) -> Option<Diagnostic> {
     let Kind::HtmlBlock(source) = block.kind() else {
         return None;
@@ -50,7 +51,7 @@ pub fn unclosed_blocks(document: &Document) -> Vec<Diagnostic> {
 }
 
 /// It is an error if a release is shown as code. A stray fence pairs with the next one, so the fence that is left over
-/// may be far below the slip, and the error names the first block with a release in it.
+/// may be far below the likely typo, and the error names the first block with a release in it.
 fn unclosed_fence(blocks: &[Node]) -> Option<Diagnostic> {
     let fenced = || blocks.iter().filter(|block| is_fenced_code(block));
     let left_open = fenced().find(|block| is_left_open(block))?;

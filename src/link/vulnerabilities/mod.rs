@@ -1,4 +1,4 @@
-//! Joins the advisories of OSV files into flaws, each with all its ids and with its ranges in each project.
+//! Joins the advisories of OSV files into vulnerabilities, each with all its ids and with its ranges in each project.
 
 mod embargo;
 mod events;
@@ -21,14 +21,14 @@ use crate::model::reference::Reference;
 use crate::model::text::count;
 
 #[derive(Default)]
-pub struct Flaws {
-    pub all: Vec<Arc<Flaw>>,
+pub struct Vulnerabilities {
+    pub all: Vec<Arc<Vulnerability>>,
     by_id: HashMap<Reference, usize>,
     /// The files with an advisory that is left out, since only a draft fixes it.
     pub embargoed_files: Vec<NoteId>,
 }
 
-pub struct Flaw {
+pub struct Vulnerability {
     /// The best known of its ids.
     pub id: Reference,
     pub aliases: Vec<Reference>,
@@ -52,9 +52,9 @@ struct Applied<'a> {
     ranges: Vec<(ProjectId, Ranges)>,
 }
 
-pub fn flaws(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Flaws {
+pub fn vulnerabilities(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vulnerabilities {
     let applied = apply(catalog, diagnostics);
-    // A withdrawn record says nothing any more, not even which flaw it was.
+    // A withdrawn record says nothing any more, not even which vulnerability it was.
     let mut links = Vec::new();
     for Applied { advisory, .. } in &applied {
         let aliases = advisory.aliases.iter().filter(|_| !advisory.is_withdrawn);
@@ -74,27 +74,31 @@ pub fn flaws(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Flaws {
         records[group_of[&one.advisory.id]].push(one);
     }
     let embargo = Embargo::of(catalog);
-    let mut flaws = Flaws::default();
+    let mut vulnerabilities = Vulnerabilities::default();
     for (ids, records) in groups.into_iter().zip(records) {
         if embargo
             .as_ref()
             .is_some_and(|it| it.holds_back(&ids, &records))
         {
-            flaws
+            vulnerabilities
                 .embargoed_files
                 .extend(records.iter().map(|it| it.file));
-            let remark = Diagnostic::remark(
+            let diagnostic = Diagnostic::note(
                 "an advisory in this file is not published, since only a draft fixes it",
                 "it goes out with that release",
             );
-            diagnostics.push(remark.in_file(&catalog.notes[records[0].file].name));
+            diagnostics.push(diagnostic.in_file(&catalog.notes[records[0].file].name));
             continue;
         }
-        let at = flaws.all.len();
-        flaws.by_id.extend(ids.iter().map(|&id| (id.clone(), at)));
-        flaws.all.push(Arc::new(flaw(ids, records)));
+        let at = vulnerabilities.all.len();
+        vulnerabilities
+            .by_id
+            .extend(ids.iter().map(|&id| (id.clone(), at)));
+        vulnerabilities
+            .all
+            .push(Arc::new(vulnerability(ids, records)));
     }
-    flaws
+    vulnerabilities
 }
 
 fn apply<'a>(catalog: &'a Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vec<Applied<'a>> {
@@ -139,7 +143,7 @@ fn apply<'a>(catalog: &'a Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vec<App
             unapplied.join("\n")
         );
         let remedy = "if the project is a package of another name, list it in project.toml: packages = [\"NAME\"]";
-        diagnostics.push(Diagnostic::remark(message, remedy));
+        diagnostics.push(Diagnostic::note(message, remedy));
     }
     applied
 }
@@ -159,11 +163,11 @@ fn ranges_in(advisory: &Advisory, identity: &Identity, scale: &Scale) -> Option<
         })
 }
 
-fn flaw(mut ids: Vec<&Reference>, mut records: Vec<Applied>) -> Flaw {
+fn vulnerability(mut ids: Vec<&Reference>, mut records: Vec<Applied>) -> Vulnerability {
     let is_withdrawn = records.iter().all(|it| it.advisory.is_withdrawn);
     records.retain(|it| it.advisory.is_withdrawn == is_withdrawn);
-    ids.sort_by_key(|id| fame(id));
-    records.sort_by_key(|it| fame(&it.advisory.id));
+    ids.sort_by_key(|id| id_priority(id));
+    records.sort_by_key(|it| id_priority(&it.advisory.id));
     let advisories: Vec<_> = records.iter().map(|it| it.advisory).collect();
     let former_aliases = advisories.iter().flat_map(|it| &it.aliases);
     let mut related: Vec<_> = advisories
@@ -185,7 +189,7 @@ fn flaw(mut ids: Vec<&Reference>, mut records: Vec<Applied>) -> Flaw {
     if !ranges.is_empty() {
         projects = ranges.keys().copied().collect();
     }
-    Flaw {
+    Vulnerability {
         id: ids[0].clone(),
         aliases: ids[1..].iter().copied().cloned().collect(),
         related,
@@ -200,8 +204,8 @@ fn flaw(mut ids: Vec<&Reference>, mut records: Vec<Applied>) -> Flaw {
     }
 }
 
-/// People know a flaw by its CVE, and else by GitHub's id.
-fn fame(id: &Reference) -> u8 {
+/// People know a vulnerability by its CVE, and else by GitHub's id.
+fn id_priority(id: &Reference) -> u8 {
     match id {
         Reference::Advisory(key) if key.starts_with("CVE-") => 0,
         Reference::Advisory(key) if key.starts_with("GHSA-") => 1,
@@ -209,8 +213,8 @@ fn fame(id: &Reference) -> u8 {
     }
 }
 
-impl Flaws {
-    pub fn of(&self, id: &Reference) -> Option<&Arc<Flaw>> {
+impl Vulnerabilities {
+    pub fn of(&self, id: &Reference) -> Option<&Arc<Vulnerability>> {
         self.by_id.get(id).map(|&at| &self.all[at])
     }
 }

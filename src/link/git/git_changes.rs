@@ -3,19 +3,19 @@
 use foldhash::HashMap;
 
 use crate::link::{Catalog, Change, ChangeId, Changes, Project, ProjectId, Release, ReleaseId};
-use crate::model::history::{History, TitleMark, Work};
+use crate::model::history::{GitChange, History, TitleMark};
 use crate::model::notes::{Entry, Few};
 use crate::model::reference::{ForgeItem, Reference};
 use crate::model::text::has_whole_key;
 
 #[derive(Default)]
-pub struct Works {
-    of_changes: HashMap<ChangeId, Work>,
-    changes: HashMap<(ProjectId, Work), Few<ChangeId>>,
+pub struct GitChanges {
+    of_changes: HashMap<ChangeId, GitChange>,
+    changes: HashMap<(ProjectId, GitChange), Few<ChangeId>>,
 }
 
-pub fn works(catalog: &Catalog, changes: &Changes) -> Works {
-    let mut works = Works::default();
+pub fn git_changes(catalog: &Catalog, changes: &Changes) -> GitChanges {
+    let mut git_changes = GitChanges::default();
     for (release, row) in catalog.releases.iter() {
         let project = &catalog.projects[row.project];
         let Some(history) = &project.history else {
@@ -24,36 +24,36 @@ pub fn works(catalog: &Catalog, changes: &Changes) -> Works {
         let mut by_title = None;
         for id in changes.listed(release).map(|linked| linked.change) {
             let change = &changes.all[id];
-            if works.of_changes.contains_key(&id) {
+            if git_changes.of_changes.contains_key(&id) {
                 continue;
             }
-            let work = cited_work(change, project, history).or_else(|| {
+            let git_change = cited_git_change(change, project, history).or_else(|| {
                 let by_title = by_title.get_or_insert_with(|| new_titles(release, catalog));
                 *by_title.get(&TitleMark::of(change.entry.first_line()))?
             });
-            if let Some(work) = work {
-                works.of_changes.insert(id, work);
-                works
+            if let Some(git_change) = git_change {
+                git_changes.of_changes.insert(id, git_change);
+                git_changes
                     .changes
-                    .entry((row.project, work))
+                    .entry((row.project, git_change))
                     .or_default()
                     .push(id);
             }
         }
     }
-    works
+    git_changes
 }
 
-fn cited_work(change: &Change, project: &Project, history: &History) -> Option<Work> {
+fn cited_git_change(change: &Change, project: &Project, history: &History) -> Option<GitChange> {
     let by_number = change
         .pull_request
         .as_ref()
-        .and_then(|item| work_of_item(item, project));
-    by_number.or_else(|| history.work_of_commit(change.entry.commit.as_ref()?))
+        .and_then(|item| git_change_of_item(item, project));
+    by_number.or_else(|| history.git_change_of_commit(change.entry.commit.as_ref()?))
 }
 
-/// The work that a release and its own pre-releases merged, by title. A title that two have is of neither.
-fn new_titles(release: ReleaseId, catalog: &Catalog) -> HashMap<TitleMark, Option<Work>> {
+/// The git change that a release and its own pre-releases merged, by title. A title that two have is of neither.
+fn new_titles(release: ReleaseId, catalog: &Catalog) -> HashMap<TitleMark, Option<GitChange>> {
     let mut by_title = HashMap::default();
     let Some((history, tag)) = catalog.git_tag(release) else {
         return by_title;
@@ -66,17 +66,17 @@ fn new_titles(release: ReleaseId, catalog: &Catalog) -> HashMap<TitleMark, Optio
     for merge in own.flat_map(|at| history.new_merges(at)) {
         by_title
             .entry(merge.title_mark)
-            .and_modify(|work| *work = None)
-            .or_insert(Some(merge.work));
+            .and_modify(|git_change| *git_change = None)
+            .or_insert(Some(merge.git_change));
     }
     by_title
 }
 
-fn work_of_item(item: &ForgeItem, project: &Project) -> Option<Work> {
-    let work = Work::PullRequest(item.number);
+fn git_change_of_item(item: &ForgeItem, project: &Project) -> Option<GitChange> {
+    let git_change = GitChange::PullRequest(item.number);
     let is_own = item.repository.is_none() || item.repository == project.repository;
-    if is_own && project.history.as_ref()?.knows(work) {
-        Some(work)
+    if is_own && project.history.as_ref()?.knows(git_change) {
+        Some(git_change)
     } else {
         None
     }
@@ -88,13 +88,13 @@ pub fn is_pull_request(item: &ForgeItem, project: &Project) -> bool {
         .repository
         .as_ref()
         .is_none_or(|repository| !repository.numbers_apart());
-    let is_merged = |work| {
+    let is_merged = |git_change| {
         project
             .history
             .as_ref()
-            .is_some_and(|history| history.merges_of(work).next().is_some())
+            .is_some_and(|history| history.merges_of(git_change).next().is_some())
     };
-    shares_numbers && work_of_item(item, project).is_some_and(is_merged)
+    shares_numbers && git_change_of_item(item, project).is_some_and(is_merged)
 }
 
 /// The pull request among the credits of an entry. Some generators link every number as an issue.
@@ -120,14 +120,14 @@ pub fn credited_pull_request(
     })
 }
 
-impl Works {
-    pub fn of(&self, change: ChangeId) -> Option<Work> {
+impl GitChanges {
+    pub fn of(&self, change: ChangeId) -> Option<GitChange> {
         self.of_changes.get(&change).copied()
     }
 
-    pub fn changes(&self, project: ProjectId, work: Work) -> &[ChangeId] {
+    pub fn changes(&self, project: ProjectId, git_change: GitChange) -> &[ChangeId] {
         self.changes
-            .get(&(project, work))
+            .get(&(project, git_change))
             .map_or(&[], |changes| changes)
     }
 }
