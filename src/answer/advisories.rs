@@ -1,27 +1,57 @@
 //! The advisories that a move between two releases fixes or opens.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
+use serde::Serialize;
 
-use super::exposure::{Exposure, Shift, Trail, doubt, shift, trails_beyond_the_notes};
 use super::issue::only_undoes;
+use super::{Answer, Answers, Exposure, Trail, trails};
 use crate::link::{Archive, BundledVersionId, ChangeId, IssueId, ReleaseId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shift {
+    Fixed,
+    Opened,
+}
 
 pub struct ShiftedAdvisory {
     pub issue: IssueId,
+    pub shift: Shift,
+    /// What `relsite has` says of the target.
+    pub answer: Answer,
     /// The release from which the target's line has stood so.
     pub release: ReleaseId,
     /// `None` where only ranges or bundled versions show it.
     pub change: Option<ChangeId>,
-    /// The parts through which it comes.
+    /// The bundled versions through which it comes.
     pub via: Vec<BundledVersionId>,
     pub doubt: Option<&'static str>,
+    /// Whether the move may leave the advisory as it was.
+    pub is_only_probable: bool,
 }
 
-pub(super) struct Advisories {
-    /// Oldest fix first.
-    pub fixed: Vec<ShiftedAdvisory>,
-    /// Most severe first.
-    pub opened: Vec<ShiftedAdvisory>,
+pub fn shift(start: Exposure, target: Exposure) -> Option<Shift> {
+    use Exposure::*;
+    match (start, target) {
+        (Affected | Lacking, Partly | Likely | Fixed)
+        | (Partly, Likely | Fixed)
+        | (Untraced | Unknown | Likely, Fixed) => Some(Shift::Fixed),
+        (BeforeIntroduced | Partly, Affected) | (Likely | Fixed, Affected | Lacking | Partly) => {
+            Some(Shift::Opened)
+        }
+        _ => None,
+    }
+}
+
+/// What a report says beside an advisory that shifts.
+pub fn doubt(start: Exposure, target: Exposure) -> Option<&'static str> {
+    match (start, target) {
+        (_, Exposure::Partly) => Some("partly"),
+        (_, Exposure::Likely) => Some("probably"),
+        (Exposure::Likely, Exposure::Fixed) => Some("probably had already"),
+        (Exposure::Unknown | Exposure::Untraced, _) => Some("may have had already"),
+        _ => None,
+    }
 }
 
 /// The advisories that a change fixes. A revert quotes those that it opens again.
@@ -30,61 +60,41 @@ pub fn advisories_fixed_by(archive: &Archive, change: ChangeId) -> impl Iterator
     advisories.filter(move |&issue| !only_undoes(archive, change, issue))
 }
 
-/// Whether ranges or bundled versions deny that a move fixes what one of its changes claims to.
-pub fn denies_a_fix(start: Exposure, target: Exposure) -> bool {
-    matches!(start, Exposure::Fixed | Exposure::BeforeIntroduced) || target == Exposure::Affected
-}
-
-/// `news` are the changes that take effect with the move, each with the release that brings it.
+/// The most severe first. `news` are the changes that take effect with the move, each with the release that brings it.
 pub(super) fn between(
-    archive: &Archive,
+    answers: &Answers,
     from: ReleaseId,
     to: ReleaseId,
-    news: Vec<(ChangeId, ReleaseId)>,
-) -> Advisories {
-    let (mut fixed, mut opened) = (by_changes(archive, news), Vec::new());
-    for trail in trails_beyond_the_notes(archive, archive[to].project) {
-        let (start, target) = (trail.at(archive, from), trail.at(archive, to));
-        fixed.retain(|it| it.issue != trail.issue || !denies_a_fix(start, target));
-        match shift(start, target) {
-            Some(Shift::Fixed) if fixed.iter().all(|it| it.issue != trail.issue) => {
-                fixed.push(shifted(archive, &trail, from, to))
-            }
-            Some(Shift::Opened) => opened.push(shifted(archive, &trail, from, to)),
-            _ => {}
+    news: &[(ChangeId, ReleaseId)],
+) -> Vec<ShiftedAdvisory> {
+    let archive = answers.archive();
+    let mut changes = HashMap::default();
+    for &(change, release) in news {
+        for issue in advisories_fixed_by(archive, change) {
+            changes.entry((issue, release)).or_insert(change);
         }
     }
-    fixed.sort_by_key(|it| it.release);
-    Advisories { fixed, opened }
-}
-
-fn by_changes(archive: &Archive, mut news: Vec<(ChangeId, ReleaseId)>) -> Vec<ShiftedAdvisory> {
-    news.sort_by_key(|&(_, release)| release);
-    let mut seen = HashSet::default();
-    let mut fixed = Vec::new();
-    for (change, release) in news {
-        let unseen = advisories_fixed_by(archive, change).filter(|&issue| seen.insert(issue));
-        fixed.extend(unseen.map(|issue| ShiftedAdvisory {
-            issue,
+    let shifted = |trail: Trail| {
+        let (start, target) = (trail.exposures.at(from), trail.exposures.at(to));
+        let shift = shift(start, target)?;
+        let line = archive.lineage.ancestry(to);
+        let release = line
+            .take_while(|&id| trail.exposures.at(id) == target)
+            .last()?;
+        let fix = answers.issue(trail.issue);
+        Some(ShiftedAdvisory {
+            issue: trail.issue,
+            shift,
+            answer: fix.status(to).answer,
             release,
-            change: Some(change),
-            via: Vec::new(),
-            doubt: None,
-        }));
-    }
-    fixed
-}
-
-fn shifted(archive: &Archive, trail: &Trail, from: ReleaseId, to: ReleaseId) -> ShiftedAdvisory {
-    let (release, (target, via)) = match trail.timeline.turn_at(archive, to) {
-        Some((turn, answer)) => (*turn, answer),
-        None => (to, &trail.timeline.outset),
+            change: changes.get(&(trail.issue, release)).copied(),
+            via: fix.route(release),
+            doubt: doubt(start, target),
+            is_only_probable: target == Exposure::Likely || start == Exposure::Unknown,
+        })
     };
-    ShiftedAdvisory {
-        issue: trail.issue,
-        release,
-        change: None,
-        via: via.clone(),
-        doubt: doubt(trail.at(archive, from), *target),
-    }
+    trails(answers, archive[to].project)
+        .into_iter()
+        .filter_map(shifted)
+        .collect()
 }

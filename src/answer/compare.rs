@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashSet;
-use serde::Serialize;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::actions::{self, Action};
 use super::advisories::{self, ShiftedAdvisory};
 use super::contents::{self, Moved, Way};
 use super::upstreams::{self, Upstream};
-use super::{Holding, holding, is_security};
+use super::{Answers, Fate, Mark, Presence, Shift, fate, is_news, is_security, marks, presences};
 use crate::link::{Archive, ChangeId, ReleaseId};
 use crate::model::notes::Block;
 use crate::model::version::Version;
@@ -25,7 +25,7 @@ pub struct Comparison<'a> {
     pub actions: Vec<Action<'a>>,
     /// Those that the target fixes and the start does not, oldest fix first.
     pub advisories: Vec<ShiftedAdvisory>,
-    /// Those that the target is open to and the start is not, by ranges or by bundled versions.
+    /// Those that the target is open to and the start is not, the most severe first.
     pub opened: Vec<ShiftedAdvisory>,
     pub upstreams: Vec<Upstream<'a>>,
     /// Releases on the way that the archive lacks.
@@ -40,95 +40,26 @@ pub struct Comparison<'a> {
     pub bundled: BTreeMap<&'a str, Moved<'a>>,
     pub images_added: BTreeSet<&'a str>,
     pub images_removed: BTreeSet<&'a str>,
-}
-
-/// What a move from one release to another does to a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Fate {
-    /// The target contains it and the start does not.
-    Added,
-    /// It is in force in the start, and there is evidence that the target lacks it.
-    Missing,
-    /// It is in force in the start, and the target probably has it, though nothing lists it there.
-    Unconfirmed,
-    /// It is in force in the start, and is reverted on the way to the target.
-    Reverted,
-}
-
-pub fn fate(start: Holding, target: Holding) -> Option<Fate> {
-    match (start, target) {
-        (Holding::InForce, Holding::Absent) => Some(Fate::Missing),
-        (Holding::InForce, Holding::Probable) => Some(Fate::Unconfirmed),
-        (Holding::InForce, Holding::Reverted) => Some(Fate::Reverted),
-        (Holding::Absent | Holding::Needless, Holding::Probable) => Some(Fate::Added),
-        _ if target.contains() && !start.contains() => Some(Fate::Added),
-        _ => None,
-    }
-}
-
-/// What a report says beside a change.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
-    AlreadyBackported,
-    ProbablyHad,
-    ProbablyAdded,
-    Reverted,
-    LandedAgain,
-}
-
-impl Mark {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::AlreadyBackported => "already had as a backport",
-            Self::ProbablyHad => "probably had already",
-            Self::ProbablyAdded => "probably, from an older stream",
-            Self::Reverted => "reverted",
-            Self::LandedAgain => "reverted, and landed again",
-        }
-    }
-}
-
-pub fn marks(start: Holding, target: Holding) -> Vec<Mark> {
-    let of_start = match start {
-        Holding::InOtherForm => Some(Mark::AlreadyBackported),
-        Holding::Probable => Some(Mark::ProbablyHad),
-        _ => None,
-    };
-    let of_target = match target {
-        Holding::Probable if start != Holding::InForce => Some(Mark::ProbablyAdded),
-        Holding::Reverted => Some(Mark::Reverted),
-        Holding::RevertedButInOtherForm => Some(Mark::LandedAgain),
-        _ => None,
-    };
-    of_start.into_iter().chain(of_target).collect()
-}
-
-/// Whether an added change takes effect with this move. Only then is it an action, or the fix of an advisory.
-pub fn is_news(start: Holding, target: Holding) -> bool {
-    start != Holding::InOtherForm && matches!(target, Holding::InForce | Holding::Probable)
+    /// In the start and in the target, of each change that the move may touch.
+    presences: HashMap<ChangeId, (Presence, Presence)>,
 }
 
 impl Comparison<'_> {
     /// The change may be an upstream's.
-    pub fn marks_of(&self, archive: &Archive, change: ChangeId) -> Vec<Mark> {
-        let mut inner = self
+    pub fn marks_of(&self, change: ChangeId) -> Vec<Mark> {
+        let inner = self
             .upstreams
             .iter()
             .filter_map(|it| it.comparison.as_ref());
-        let own = inner
-            .find(|it| archive[it.to].project == archive[change].project)
-            .unwrap_or(self);
-        marks(
-            holding(archive, own.from, change),
-            holding(archive, own.to, change),
-        )
+        let mut all = [self].into_iter().chain(inner);
+        let ends = all.find_map(|it| it.presences.get(&change));
+        ends.map_or(Vec::new(), |&(start, target)| marks(start, target))
     }
 }
 
-pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
-    let mut comparison = compare_alone(archive, from, to);
-    comparison.upstreams = upstreams::between(archive, from, to);
+pub fn compare(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
+    let mut comparison = compare_alone(answers, from, to);
+    comparison.upstreams = upstreams::between(answers, from, to);
     for inner in comparison
         .upstreams
         .iter_mut()
@@ -140,40 +71,48 @@ pub fn compare(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<
 }
 
 /// Without the comparisons of its upstreams.
-pub(super) fn compare_alone(archive: &Archive, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
+pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
+    let archive = answers.archive();
     let way = Way::between(archive, from, to);
-    let holdings = |change| (holding(archive, from, change), holding(archive, to, change));
+    let with_event = with_event_in(archive, &way.gained);
+    let left = [brought_by(archive, &way.left), with_event.clone()].concat();
+    let gained = [
+        brought_by(archive, &way.gained),
+        with_event_in(archive, &way.left),
+    ]
+    .concat();
+    let undone_by = |&(change, release)| Some((undone_by(archive, change)?, release));
+    let undone: Vec<_> = gained
+        .iter()
+        .filter_map(undone_by)
+        .chain(with_event)
+        .collect();
+    let lost = [left, undone].concat();
+
+    let at_the_ends = |&(change, _): &(ChangeId, ReleaseId)| {
+        let presences = presences(answers, change);
+        (change, (presences.at(from), presences.at(to)))
+    };
+    let presences: HashMap<_, _> = lost.par_iter().chain(&gained).map(at_the_ends).collect();
     let with_fate = |candidates: &[(ChangeId, ReleaseId)], wanted: Fate| -> Vec<_> {
         let mut seen = HashSet::default();
         let mut found = candidates.to_vec();
-        found.retain(|&(change, _)| seen.insert(change));
         found.retain(|&(change, _)| {
-            let (start, target) = holdings(change);
-            fate(start, target) == Some(wanted)
+            let (start, target) = presences[&change];
+            fate(start, target) == Some(wanted) && seen.insert(change)
         });
         found
     };
     let changes =
         |found: &[(ChangeId, ReleaseId)]| found.iter().map(|&(change, _)| change).collect();
 
-    let broken = broken_by(archive, &way.gained);
-    let left = [brought_by(archive, &way.left), broken.clone()].concat();
-    let gained = [
-        brought_by(archive, &way.gained),
-        broken_by(archive, &way.left),
-    ]
-    .concat();
     let added = with_fate(&gained, Fate::Added);
-    let undone = added
-        .iter()
-        .filter_map(|&(change, release)| Some((undone_by(archive, change)?, release)));
     let mut news = added.clone();
-    news.retain(|&(change, _)| {
-        let (start, target) = holdings(change);
-        is_news(start, target)
-    });
+    news.retain(|(change, _)| is_news(presences[change].0, presences[change].1));
     let actions = actions::on_the_way(archive, &way, news.iter().copied());
-    let advisories = advisories::between(archive, from, to, news);
+    let shifted = advisories::between(answers, from, to, &news).into_iter();
+    let (mut fixed, opened): (Vec<_>, _) = shifted.partition(|it| it.shift == Shift::Fixed);
+    fixed.sort_by_key(|it| it.release);
     let balances = contents::image_balances(archive, &way);
     let images = |sign: i32| {
         let of_sign = balances
@@ -185,15 +124,12 @@ pub(super) fn compare_alone(archive: &Archive, from: ReleaseId, to: ReleaseId) -
         from,
         to,
         added: changes(&added),
-        missing: changes(&with_fate(&left, Fate::Missing)),
-        unconfirmed: changes(&with_fate(&left, Fate::Unconfirmed)),
-        reverted: changes(&with_fate(
-            &undone.chain(broken).collect::<Vec<_>>(),
-            Fate::Reverted,
-        )),
+        missing: changes(&with_fate(&lost, Fate::Missing)),
+        unconfirmed: changes(&with_fate(&lost, Fate::Unconfirmed)),
+        reverted: changes(&with_fate(&lost, Fate::Reverted)),
         actions,
-        advisories: advisories.fixed,
-        opened: advisories.opened,
+        advisories: fixed,
+        opened,
         upstreams: Vec::new(),
         gaps: &gaps(archive, &way.left) ^ &gaps(archive, &way.gained),
         guesses: oldest_first(way.left.iter().chain(&way.gained), |id| {
@@ -206,6 +142,7 @@ pub(super) fn compare_alone(archive: &Archive, from: ReleaseId, to: ReleaseId) -
         bundled: contents::moved(archive, &way),
         images_added: images(1),
         images_removed: images(-1),
+        presences,
     }
 }
 
@@ -224,12 +161,12 @@ fn brought_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, Relea
     brought
 }
 
-/// Each change that git shows the releases to lack, revert or restore.
-fn broken_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
+/// Each change that the releases drop, revert or restore with no line of their notes tied to that.
+fn with_event_in(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
     let of_release = |&release| {
         archive
             .evidence
-            .with_git_event_in(release)
+            .with_event_in(release)
             .iter()
             .map(move |&change| (change, release))
     };
@@ -304,16 +241,18 @@ pub fn is_only_prose(archive: &Archive, release: ReleaseId) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::link::testing::{archive, release};
+    use crate::answer::testing::answers;
+    use crate::link::testing::release;
 
     #[test]
     fn an_upgrade_adds_misses_and_reverts() {
-        let archive = archive(
+        let answers = answers(
             "## 1.1.0\n### Changes since 1.0.0\n- Keep the basket (#10)\n- Revert #1: it leaks (#11)\n\
              ## 1.0.1\n- Keep the basket (#12)\n- Round the total (#13)\n## 1.0.0\n- Cache prices (#1)",
         );
+        let archive = answers.archive();
         let found = compare(
-            &archive,
+            &answers,
             release(&archive.catalog, "1.0.1"),
             release(&archive.catalog, "1.1.0"),
         );

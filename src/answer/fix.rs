@@ -1,180 +1,342 @@
-//! A fix as one project has it: its pieces, its ranges, and the same in the projects that it bundles.
+//! A fix with its status maps. This is the one place where an answer is worked out: all else only reads the maps.
 
-use super::fixes;
-use super::holding::{are_in_one_line, equivalent_changes, is_ever_reverted};
-use crate::link::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId};
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
-/// An issue with more fixes than this is an epic, and each of them counts as a piece of its own.
-const MAX_COMPARED: usize = 200;
-/// A fix is followed into this many of the projects that ship it, nearest first.
-const MAX_VENDORS: usize = 20;
+use foldhash::HashSet;
 
-/// All that one project did about an issue or in a pull request.
+use super::issue::only_undoes;
+use super::sources::{Layer, bundled, declared, git, notes, overlay, superseded};
+use super::sub_fixes::{self, SubFix};
+use super::{Answer, Reason, Status, StatusMap};
+use crate::link::{
+    Archive, BundledVersionId, ChangeId, IssueId, ProjectId, Ranges, ReleaseId, Table,
+};
+use crate::model::history::GitChange;
+use crate::model::version::Version;
+
+/// The page of an issue that is no advisory follows it into this many of the projects that ship it, nearest first.
+const MAX_SHOWN_VENDORS: usize = 20;
+
+/// The archive, with the status maps of its issues. Each is worked out once, when it is first asked for.
+pub struct Answers {
+    archive: Arc<Archive>,
+    issues: Table<IssueId, OnceLock<Vec<InProject>>>,
+}
+
+#[derive(Clone)]
 pub struct Fix<'a> {
-    pub archive: &'a Archive,
-    pub project: ProjectId,
+    pub answers: &'a Answers,
     pub issue: Option<IssueId>,
-    /// The changes that were asked about, where no issue was.
-    pub asked: Vec<ChangeId>,
-    /// A release has the fix if it has each piece, in any one of its forms.
-    pub pieces: Vec<Vec<ChangeId>>,
-    pub ranges: Option<&'a Ranges>,
-    /// The same in each project inside this one, through any chain, that has evidence. They have none of their own.
-    pub upstreams: Vec<Fix<'a>>,
+    /// In the order of the projects.
+    projects: Cow<'a, [InProject]>,
+}
+
+#[derive(Clone)]
+struct InProject {
+    project: ProjectId,
+    sub_fixes: Vec<SubFix>,
+    /// Whether the project has evidence of its own, and does not only ship one that has.
+    is_source: bool,
+    /// Whether it ships one that has.
+    is_vendor: bool,
+    map: StatusMap,
+}
+
+impl Answers {
+    pub fn new(archive: Arc<Archive>) -> Self {
+        let issues = Table::filled(OnceLock::new(), archive.issues.all.len());
+        Self { archive, issues }
+    }
+
+    pub fn archive(&self) -> &Archive {
+        &self.archive
+    }
+
+    /// The issue in the projects that name it, and in those that the site shows to ship them.
+    pub fn issue(&self, issue: IssueId) -> Fix<'_> {
+        let projects = self.issues[issue].get_or_init(|| {
+            let archive = self.archive();
+            let is_advisory = archive[issue].reference.is_advisory();
+            let limit = if is_advisory {
+                usize::MAX
+            } else {
+                MAX_SHOWN_VENDORS
+            };
+            let of_project = |&id| archive.bundles.vendors(id).iter().take(limit).copied();
+            let vendors: Vec<_> = archive[issue]
+                .projects
+                .iter()
+                .flat_map(of_project)
+                .collect();
+            Fix::of_issue(self, issue, &vendors).projects.into_owned()
+        });
+        Fix {
+            answers: self,
+            issue: Some(issue),
+            projects: projects.into(),
+        }
+    }
 }
 
 impl<'a> Fix<'a> {
-    pub fn of_issue(archive: &'a Archive, issue: IssueId, project: ProjectId) -> Self {
-        let mut originals = fixes(archive, issue);
-        originals.retain(|&fix| archive.backports.is_original(fix));
-        Self::with_upstreams(archive, project, |project| {
-            let own = in_project(archive, &originals, project);
-            Self {
-                archive,
+    /// `vendors` are the projects into which it is followed, each of which needs those on the way to it.
+    pub fn of_issue(answers: &'a Answers, issue: IssueId, vendors: &[ProjectId]) -> Self {
+        let archive = answers.archive();
+        let mut changes = archive[issue].changes.to_vec();
+        changes.retain(|&change| !only_undoes(archive, change, issue));
+        changes.sort_unstable();
+        let own = |&project: &ProjectId| {
+            let changes = in_project(&changes, project, |id| archive[id].project);
+            let sub_fixes = sub_fixes::of_issue(archive, issue, &changes);
+            (
                 project,
-                issue: Some(issue),
-                asked: Vec::new(),
-                pieces: pieces(archive, &own, archive[issue].reference.is_advisory()),
-                ranges: archive.ranges.of(issue, project),
-                upstreams: Vec::new(),
-            }
-        })
+                own_layer_of_issue(archive, issue, project, &sub_fixes),
+                sub_fixes,
+            )
+        };
+        Self::new(
+            answers,
+            Some(issue),
+            archive[issue].projects.iter().map(own),
+            vendors,
+        )
     }
 
-    /// The changes of one pull request, in any projects.
-    pub fn of_changes(archive: &'a Archive, changes: &[ChangeId], project: ProjectId) -> Self {
-        Self::with_upstreams(archive, project, |project| {
-            let asked = in_project(archive, changes, project);
-            let forms: Vec<_> = asked
-                .iter()
-                .flat_map(|&change| equivalent_changes(archive, change))
-                .collect();
-            Self {
-                archive,
-                project,
-                issue: None,
-                pieces: if forms.is_empty() {
-                    Vec::new()
-                } else {
-                    vec![forms]
-                },
-                asked,
-                ranges: None,
-                upstreams: Vec::new(),
-            }
-        })
+    pub fn of_change(answers: &'a Answers, change: ChangeId, vendors: &[ProjectId]) -> Self {
+        Self::of_changes(answers, &[change], vendors)
     }
 
-    fn with_upstreams(
-        archive: &Archive,
-        project: ProjectId,
-        own: impl Fn(ProjectId) -> Self,
+    /// The changes of one pull request or commit, all in one project.
+    pub fn of_changes(answers: &'a Answers, changes: &[ChangeId], vendors: &[ProjectId]) -> Self {
+        let archive = answers.archive();
+        let (project, sub_fix) = (archive[changes[0]].project, SubFix::of(archive, changes));
+        let mut layer = notes::sub_fix(archive, &sub_fix);
+        if let [change] = *changes {
+            layer = superseded::by_keys(answers, change, layer);
+        }
+        Self::new(answers, None, [(project, layer, vec![sub_fix])], vendors)
+    }
+
+    /// A pull request or a commit that git knows and no note lists.
+    pub fn of_git_change(answers: &'a Answers, project: ProjectId, git_change: GitChange) -> Self {
+        let layer = git::change(answers.archive(), project, git_change);
+        Self::new(answers, None, [(project, layer, Vec::new())], &[])
+    }
+
+    /// Lays what each project ships under what it says itself, upstreams first.
+    fn new(
+        answers: &'a Answers,
+        issue: Option<IssueId>,
+        own: impl IntoIterator<Item = (ProjectId, Layer, Vec<SubFix>)>,
+        vendors: &[ProjectId],
     ) -> Self {
-        let upstreams = archive.bundles.upstreams(project).iter().map(|&id| own(id));
-        Self {
-            upstreams: upstreams.filter(Self::has_own_evidence).collect(),
-            ..own(project)
+        let archive = answers.archive();
+        let mut fix = Self {
+            answers,
+            issue,
+            projects: Cow::Owned(Vec::new()),
+        };
+        let mut own_layers = Vec::new();
+        for (project, layer, sub_fixes) in own {
+            let is_source =
+                layer.iter().any(|(_, status)| status.is_some()) || fix.ranges(project).is_some();
+            let map = complete(&layer, Reason::OnlyMentioned);
+            fix.put(InProject {
+                project,
+                sub_fixes,
+                is_source,
+                is_vendor: false,
+                map,
+            });
+            own_layers.push((project, layer));
+        }
+        for vendor in upstreams_first(archive, fix.sources().collect(), vendors) {
+            let Some(bundled) = bundled::upstreams(&fix, vendor) else {
+                continue;
+            };
+            let own = own_layers.iter().find(|(project, _)| *project == vendor);
+            let layer = own.map_or_else(|| bundled.clone(), |(_, own)| overlay(own, &bundled));
+            let (sub_fixes, is_source) =
+                (fix.sub_fixes(vendor).to_vec(), fix.has_own_evidence(vendor));
+            let map = complete(&layer, Reason::NotBundled);
+            fix.put(InProject {
+                project: vendor,
+                sub_fixes,
+                is_source,
+                is_vendor: true,
+                map,
+            });
+        }
+        fix
+    }
+
+    fn put(&mut self, row: InProject) {
+        let rows = self.projects.to_mut();
+        match rows.binary_search_by_key(&row.project, |it| it.project) {
+            Ok(at) => rows[at] = row,
+            Err(at) => rows.insert(at, row),
         }
     }
 
-    pub fn has_own_evidence(&self) -> bool {
-        let mut affected = self.affected().iter();
-        !self.pieces.is_empty()
-            || self.ranges.is_some()
-            || affected.any(|&id| self.archive[id].project == self.project)
+    fn row(&self, project: ProjectId) -> Option<&InProject> {
+        let at = self
+            .projects
+            .binary_search_by_key(&project, |it| it.project)
+            .ok()?;
+        Some(&self.projects[at])
     }
 
-    pub fn has_evidence(&self) -> bool {
-        self.has_own_evidence() || !self.upstreams.is_empty()
+    pub fn archive(&self) -> &'a Archive {
+        self.answers.archive()
     }
 
-    /// Whether OSV records or bundled versions bear on it, which the changes alone would not show.
-    pub fn is_beyond_the_notes(&self) -> bool {
-        let vulnerability = self
-            .issue
-            .and_then(|issue| self.archive[issue].vulnerability.as_ref());
-        !self.upstreams.is_empty()
-            || vulnerability.is_some_and(|it| it.ranges.contains_key(&self.project))
+    /// `None` where the project neither names the fix nor ships a project that does.
+    pub fn map(&self, project: ProjectId) -> Option<&StatusMap> {
+        self.row(project).map(|it| &it.map)
     }
 
-    pub(super) fn upstream(&self, project: ProjectId) -> Option<&Self> {
-        self.upstreams.iter().find(|it| it.project == project)
+    pub fn status(&self, release: ReleaseId) -> Status {
+        let map = self.map(self.archive()[release].project);
+        map.map_or(Answer::Unknown.because(Reason::NotBundled), |it| {
+            it.at(release)
+        })
     }
 
-    /// The releases whose notes say that they are open to it.
-    pub fn affected(&self) -> &'a [ReleaseId] {
-        self.issue
-            .map_or(&[], |issue| &self.archive[issue].affected)
+    /// Of a version that the archive lacks, only ranges and the `earlier` release of its stream can speak.
+    pub fn status_of_absent(
+        &self,
+        project: ProjectId,
+        version: Option<&Version>,
+        earlier: Option<ReleaseId>,
+    ) -> Status {
+        let ranges = self.ranges(project).zip(version);
+        let by_ranges = ranges.and_then(|(ranges, version)| {
+            Some(declared::status(ranges, ranges.declare(version)?, 0))
+        });
+        let by_earlier = earlier.filter(|&id| self.status(id).answer == Answer::Yes);
+        let by_earlier = by_earlier.map(|id| Answer::Likely.because(Reason::AfterRelease(id)));
+        by_ranges
+            .or(by_earlier)
+            .unwrap_or(Answer::Unknown.because(Reason::NotInArchive))
     }
-}
 
-/// Those that name the issue or fix it, and then those that ship one of them.
-pub fn projects_of_issue(archive: &Archive, issue: IssueId) -> Vec<ProjectId> {
-    let mut projects = archive[issue].projects.to_vec();
-    projects.extend(
-        fixes(archive, issue)
-            .into_iter()
-            .map(|fix| archive[fix].project),
-    );
-    projects.sort_unstable();
-    projects.dedup();
-    let vendors = projects
-        .iter()
-        .flat_map(|&id| archive.bundles.vendors(id).iter().take(MAX_VENDORS));
-    for vendor in vendors.copied().collect::<Vec<_>>() {
-        if !projects.contains(&vendor) && Fix::of_issue(archive, issue, vendor).has_evidence() {
-            projects.push(vendor);
+    pub fn status_of_bundled(&self, version: BundledVersionId) -> Status {
+        let bundled = &self.archive()[version];
+        match bundled.release {
+            Some(release) => self.status(release),
+            None => {
+                let version = Some(&bundled.version).filter(|_| !bundled.is_only_a_stream);
+                self.status_of_absent(bundled.project, version, bundled.nearest)
+            }
         }
     }
-    projects
+
+    /// Those that name it, and then those that only ship it.
+    pub fn projects(&self) -> Vec<ProjectId> {
+        let mut projects: Vec<_> = self.projects.iter().map(|it| it.project).collect();
+        let names_it = |id: &ProjectId| match self.issue {
+            Some(issue) => self.archive()[issue].projects.contains(id),
+            None => self.has_own_evidence(*id),
+        };
+        projects.sort_by_cached_key(|id| !names_it(id));
+        projects
+    }
+
+    /// The projects with evidence of their own.
+    pub fn sources(&self) -> impl Iterator<Item = ProjectId> {
+        self.projects
+            .iter()
+            .filter(|it| it.is_source)
+            .map(|it| it.project)
+    }
+
+    pub fn has_own_evidence(&self, project: ProjectId) -> bool {
+        self.row(project).is_some_and(|it| it.is_source)
+    }
+
+    /// Whether the project has evidence, or ships one that has.
+    pub fn has_evidence(&self, project: ProjectId) -> bool {
+        self.row(project)
+            .is_some_and(|it| it.is_source || it.is_vendor)
+    }
+
+    pub fn sub_fixes(&self, project: ProjectId) -> &[SubFix] {
+        self.row(project).map_or(&[], |it| &it.sub_fixes)
+    }
+
+    pub fn ranges(&self, project: ProjectId) -> Option<&'a Ranges> {
+        self.archive().ranges.of(self.issue?, project)
+    }
 }
 
-fn in_project(archive: &Archive, changes: &[ChangeId], project: ProjectId) -> Vec<ChangeId> {
-    changes
-        .iter()
+/// What a project's own notes, history and advisories say of an issue.
+fn own_layer_of_issue(
+    archive: &Archive,
+    issue: IssueId,
+    project: ProjectId,
+    sub_fixes: &[SubFix],
+) -> Layer {
+    let own = |releases: &[ReleaseId]| in_project(releases, project, |id| archive[id].project);
+    let mut layer = notes::sub_fixes(archive, project, sub_fixes);
+    git::commits(archive, &mut layer, &own(&archive[issue].named_in_commits));
+    let layer = notes::with_warnings(archive, layer, &own(&archive[issue].affected));
+    let Some(ranges) = archive.ranges.of(issue, project) else {
+        return layer;
+    };
+    let declared = declared::ranges(archive, project, ranges);
+    overlay(
+        &declared::with_later_reverts(archive, ranges, &declared, &layer),
+        &layer,
+    )
+}
+
+fn in_project<T: Copy>(
+    all: &[T],
+    project: ProjectId,
+    project_of: impl Fn(T) -> ProjectId,
+) -> Vec<T> {
+    all.iter()
         .copied()
-        .filter(|&id| archive[id].project == project)
+        .filter(|&it| project_of(it) == project)
         .collect()
 }
 
-fn pieces(archive: &Archive, originals: &[ChangeId], is_advisory: bool) -> Vec<Vec<ChangeId>> {
-    let mut pieces: Vec<Vec<ChangeId>> = Vec::new();
-    for &original in originals {
-        let forms: Vec<_> = equivalent_changes(archive, original).collect();
-        let same = if originals.len() <= MAX_COMPARED {
-            pieces
-                .iter_mut()
-                .find(|piece| is_same_piece(archive, piece, &forms, is_advisory))
-        } else {
-            None
-        };
-        match same {
-            Some(piece) => piece.extend(forms),
-            None => pieces.push(forms),
-        }
-    }
-    pieces
+fn complete(layer: &Layer, silence: Reason) -> StatusMap {
+    layer.map(|status| status.unwrap_or(Answer::Unknown.because(silence)))
 }
 
-/// Two changes to the same code are one piece if no release has both, as with the wordings of two branches, or if one
-/// was reverted or lands the other again. For an advisory they always are, unless each is in a component of its own.
-fn is_same_piece(
+/// The sources and those of `vendors` that ship them, each after all that it ships. Of projects that ship each other,
+/// the one nearest to a source comes first.
+fn upstreams_first(
     archive: &Archive,
-    ours: &[ChangeId],
-    theirs: &[ChangeId],
-    is_advisory: bool,
-) -> bool {
-    if theirs.iter().any(|form| ours.contains(form)) {
-        return true;
+    sources: Vec<ProjectId>,
+    vendors: &[ProjectId],
+) -> Vec<ProjectId> {
+    if vendors.is_empty() {
+        return Vec::new();
     }
-    let is_reverted =
-        |forms: &[ChangeId]| forms.iter().all(|&form| is_ever_reverted(archive, form));
-    let are_parallel = ours
-        .iter()
-        .all(|&a| theirs.iter().all(|&b| !are_in_one_line(archive, a, b)));
-    archive.code().is_shared(ours[0], theirs[0])
-        && (are_parallel
-            || is_reverted(ours)
-            || is_reverted(theirs)
-            || (is_advisory && archive.components.may_overlap(ours[0], theirs[0])))
+    let mut unseen: HashSet<_> = vendors.iter().chain(&sources).copied().collect();
+    let mut vendors_first = Vec::new();
+    for source in sources {
+        // A walk in depth. Each entry is a project with its vendors that are still to be visited.
+        let visit = |project| {
+            (
+                project,
+                archive.bundles.slots.direct_vendors(project).iter(),
+            )
+        };
+        let mut path = Vec::from_iter(unseen.remove(&source).then(|| visit(source)));
+        while let Some((project, rest)) = path.last_mut() {
+            match rest.find(|vendor| unseen.remove(vendor)) {
+                Some(&vendor) => path.push(visit(vendor)),
+                None => {
+                    vendors_first.push(*project);
+                    path.pop();
+                }
+            }
+        }
+    }
+    vendors_first.reverse();
+    vendors_first
 }

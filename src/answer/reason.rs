@@ -1,71 +1,183 @@
-//! Puts a verdict into words. A reason never names the version that was asked about, since later releases inherit it.
+//! Puts a status into words. A reason never names the version that was asked about, so it holds for a whole run.
 
-use super::bundled::Finding;
-use super::presumption::{Clock, Presumption};
-use super::route::part_name;
-use super::standing::{Standing, Strength};
-use super::{Fix, Verdict};
-use crate::link::{Archive, ChangeId, Declared, Evidence, EvidenceKind, ReleaseId};
+use super::sub_fixes::MAX_COMPARED;
+use super::{Answer, Clock, Fix, InGit, Lacking, Listing, Reason, Status};
+use crate::link::{Archive, ChangeId, Declared, EvidenceKind, ProjectId, ReleaseId};
 use crate::model::text::{and_list, truncate};
+use crate::model::version::Version;
 
 const MAX_TITLE_CHARS: usize = 60;
-/// How many of a release's parts a reason speaks of.
-const MAX_PARTS: usize = 4;
+/// How many upstreams a reason names.
+const MAX_UPSTREAMS: usize = 4;
 
-/// How a reason names a part that the release ships.
-#[derive(Clone, Copy)]
-enum Naming {
-    WithVersion,
-    ProjectOnly,
-}
+/// The words before and after the release that speaks for a later version which the archive lacks.
+pub const AFTER_RELEASE: [&str; 2] = [
+    "This archive lacks the notes of that version, but the earlier ",
+    " has it.",
+];
 
 impl Fix<'_> {
-    pub fn reason(&self, verdict: &Verdict) -> String {
-        self.reason_within(self, verdict, Naming::WithVersion)
+    pub fn reason(&self, release: ReleaseId) -> String {
+        super::route::with_versions(
+            self.archive(),
+            &self.words_around_route(release),
+            &self.route(release),
+        )
     }
 
-    /// One that holds for many releases, since it does not say which version of an upstream each ships.
-    pub fn common_reason(&self, verdict: &Verdict) -> String {
-        self.reason_within(self, verdict, Naming::ProjectOnly)
+    /// The reason, cut at each place where a version of the release's route belongs.
+    pub fn words_around_route(&self, release: ReleaseId) -> Vec<String> {
+        let archive = self.archive();
+        let (mut project, mut version) = (archive[release].project, &archive[release].version);
+        let mut status = self.status(release);
+        let mut words = Vec::new();
+        let mut opening = "";
+        for id in self.route(release) {
+            let inner = self.status_of_bundled(id);
+            let is_mixed = status.answer == Answer::Partly && inner.answer == Answer::No;
+            let mixed = if is_mixed {
+                "Only some of its parts have the fix. "
+            } else {
+                ""
+            };
+            (project, status) = (archive[id].project, inner);
+            version = archive[id]
+                .release
+                .map_or(&archive[id].version, |it| &archive[it].version);
+            words.push(format!(
+                "{opening}{mixed}It ships {} ",
+                archive[project].title
+            ));
+            opening = ". ";
+        }
+        words.push(format!(
+            "{opening}{}",
+            self.own_reason(project, version, status)
+        ));
+        words
     }
 
-    /// `asked` is the fix of the project that was asked about, which knows those of all its upstreams.
-    fn reason_within(&self, asked: &Self, verdict: &Verdict, naming: Naming) -> String {
-        match verdict {
-            Verdict::Declared(declared) => of_ranges(*declared),
-            Verdict::Standing(standing) => self.of_standing(*standing),
-            Verdict::Lacks { count, first } => self.of_lacking(*count, first),
-            Verdict::Affected => "Its notes say that it is affected.".into(),
-            Verdict::AffectedAndFixed => {
+    /// For a status that no bundled version decides.
+    pub fn own_reason(&self, project: ProjectId, version: &Version, status: Status) -> String {
+        let archive = self.archive();
+        let name = |release: ReleaseId| &archive[release].version;
+        let with_status = |release: ReleaseId| archive[release].name_with_status();
+        match status.reason {
+            Reason::Declared { .. } => {
+                let ranges = self.ranges(project).expect("ranges gave the status");
+                let declared = ranges.declare(version).expect("they speak of the version");
+                let doubt = if ranges.is_incomplete {
+                    " Not all of its ranges could be read."
+                } else {
+                    ""
+                };
+                of_ranges(declared) + doubt
+            }
+            Reason::DeclaredButReverted(it) => {
+                format!(
+                    "The advisory calls it fixed, but the fix was reverted in {}.",
+                    name(it)
+                )
+            }
+            Reason::Listed(listing) => of_listing(archive, listing),
+            Reason::Reverted(it) => format!("It was reverted in {}.", name(it)),
+            Reason::RevertedInGit(it) => format!("Git shows it reverted in {}.", name(it)),
+            Reason::RevertedElsewhere(it) => {
+                format!(
+                    "It was reverted in {}, and nothing shows whether this stream kept it.",
+                    name(it)
+                )
+            }
+            Reason::MayBeReverted(it) => {
+                format!("{} reverts something that may be this fix.", name(it))
+            }
+            Reason::LaterInStream(it) | Reason::Later(it) if self.is_shown_only_by_git(it) => {
+                format!("Git shows it only later, in {}.", name(it))
+            }
+            Reason::LaterInStream(it) | Reason::Later(it) => {
+                format!("It is listed only later, in {}.", with_status(it))
+            }
+            Reason::SummedUp(it) => {
+                format!(
+                    "The notes of {} list it, but they cover earlier releases too.",
+                    name(it)
+                )
+            }
+            Reason::Lacks(lacking) => of_lacking(archive, lacking, self.sub_fixes(project).len()),
+            Reason::Affected => "Its notes say that it is affected.".into(),
+            Reason::AffectedAndFixed => {
                 "The notes list a fix, and also say that it is affected.".into()
             }
-            Verdict::WasAffected(release) => format!(
-                "The notes of {} say that it is affected, and none since lists a fix.",
-                self.archive[*release].version
+            Reason::WasAffected(it) => {
+                format!(
+                    "The notes of {} say that it is affected, and none since lists a fix.",
+                    name(it)
+                )
+            }
+            Reason::NamedInCommit(it) => format!(
+                "Its notes do not list it, but a commit of {} names it.",
+                name(it)
             ),
-            Verdict::OnlyMentioned => self.of_silence().into(),
-            Verdict::Bundled(findings) => asked.of_findings(findings, naming),
-            Verdict::NotBundled => {
-                let titles = asked
-                    .upstreams
-                    .iter()
-                    .take(MAX_PARTS)
-                    .map(|it| self.archive[it.project].title.as_str());
+            Reason::Git(shown) => of_git(archive, shown),
+            Reason::ShippedAfter(clock, it) => format!(
+                "Its notes do not list it, and it came in {} after this stream was cut{}.",
+                with_status(it),
+                by_clock(clock)
+            ),
+            Reason::Unordered(it) => format!(
+                "Its notes do not list it. Those of {} do, and no date or number shows which came first.",
+                with_status(it)
+            ),
+            Reason::ShippedBefore(Clock::Versions, it) => {
+                format!(
+                    "Its notes do not list it, but those of the earlier {} do.",
+                    with_status(it)
+                )
+            }
+            Reason::ShippedBefore(clock, it) => format!(
+                "Its notes do not list it, but it shipped in {} before this stream was cut{}.",
+                with_status(it),
+                by_clock(clock)
+            ),
+            Reason::BehindGap(it) => format!(
+                "No note on the way lists it, but this archive lacks those of {}.",
+                archive.lineage.gap(it).unwrap_or(name(it))
+            ),
+            Reason::ByKey(issue, answer) => format!(
+                "Its notes do not list it. It is a fix for {}, for which the answer is {}.",
+                archive[issue].label,
+                answer.name()
+            ),
+            Reason::Superseded(change) => format!(
+                "Its notes do not list it, but {} lists {}, which may replace it.",
+                name(archive[change].first_release),
+                quoted_title(archive, change)
+            ),
+            Reason::OnlyABump(it) => format!(
+                "Its notes do not list it. Those of {} do, but each stream updates versions by itself.",
+                name(it)
+            ),
+            Reason::AfterRelease(it) => AFTER_RELEASE.join(name(it).as_str()),
+            Reason::OtherProduct => {
+                "Only the notes of what seems to be another product list it.".into()
+            }
+            Reason::OnlyMentioned => self.of_silence().into(),
+            Reason::Bundled { .. } | Reason::NotBundled => {
+                let titles = self
+                    .sources()
+                    .take(MAX_UPSTREAMS)
+                    .map(|it| archive[it].title.as_str());
                 format!(
                     "Nothing says which version of {} it ships.",
                     and_list(&titles.collect::<Vec<_>>())
                 )
             }
-            Verdict::NotInArchive => "This archive lacks the notes of that version.".into(),
-            Verdict::AfterRelease(release) => format!(
-                "This archive lacks the notes of that version, but the earlier {} has it.",
-                self.archive[*release].version
-            ),
+            Reason::NotInArchive => "This archive lacks the notes of that version.".into(),
         }
     }
 
     fn of_silence(&self) -> &'static str {
-        match self.issue.map(|id| &self.archive[id]) {
+        match self.issue.map(|id| &self.archive()[id]) {
             Some(issue) if issue.is_withdrawn() => {
                 "The advisory was withdrawn, and the notes list no fix."
             }
@@ -76,144 +188,105 @@ impl Fix<'_> {
         }
     }
 
-    /// Where some parts have the fix and some lack it, it speaks of the latter.
-    fn of_findings(&self, weakest_first: &[Finding], naming: Naming) -> String {
-        let archive = self.archive;
-        let weakest = self.strength(&weakest_first[0].verdict);
-        let deciding = weakest_first
+    fn is_shown_only_by_git(&self, release: ReleaseId) -> bool {
+        let archive = self.archive();
+        let forms = self
+            .sub_fixes(archive[release].project)
             .iter()
-            .take_while(|it| self.strength(&it.verdict) == weakest);
-        let mut sentences = Vec::new();
-        if weakest == Strength::No && self.strength_of_all(weakest_first) == Strength::Partly {
-            sentences.push("Only some of its parts have the fix.".to_owned());
-        }
-        for Finding { part, verdict } in deciding.take(MAX_PARTS) {
-            let upstream = self.upstream(archive[*part].project).unwrap_or(self);
-            sentences.push(match naming {
-                Naming::WithVersion => format!("It ships {}.", part_name(archive, *part)),
-                Naming::ProjectOnly => {
-                    let title = &archive[archive[*part].project].title;
-                    format!("That follows from the version of {title} that it ships.")
-                }
-            });
-            sentences.push(upstream.reason_within(self, verdict, naming));
-        }
-        sentences.join(" ")
-    }
-
-    fn of_standing(&self, standing: Standing) -> String {
-        let archive = self.archive;
-        match standing {
-            Standing::Held {
-                change,
-                evidence,
-                guess,
-            } => {
-                let mut reason = self.of_evidence(change, evidence);
-                if let Some((exit, parent)) =
-                    guess.and_then(|exit| Some((exit, archive.lineage.parent(exit)?)))
-                {
-                    let (exit, parent) = (&archive[exit].version, &archive[parent].version);
-                    reason += &format!(" That {exit} follows {parent} is a guess.");
-                }
-                reason
-            }
-            Standing::RevertedInGit(release) => {
-                format!("Git shows it reverted in {}.", archive[release].version)
-            }
-            Standing::Reverted(release) => {
-                format!("It was reverted in {}.", archive[release].version)
-            }
-            Standing::ProbablyReverted(release) => format!(
-                "It was reverted in {}, and nothing shows whether this stream kept it.",
-                archive[release].version
-            ),
-            Standing::Presumed(Presumption::CameLater(release))
-                if self.is_shown_by_git(release) =>
-            {
-                format!("Git shows it only later, in {}.", archive[release].version)
-            }
-            Standing::Presumed(presumption) => of_presumption(archive, presumption),
-            Standing::BehindGap(after) => format!(
-                "No note on the way lists it, but this archive lacks those of {}.",
-                archive
-                    .lineage
-                    .gap(after)
-                    .unwrap_or(&archive[after].version)
-            ),
-        }
-    }
-
-    fn of_evidence(&self, change: ChangeId, evidence: Evidence) -> String {
-        let archive = self.archive;
-        let version = &archive[evidence.release].version;
-        let number = archive[change]
-            .pull_request
-            .as_ref()
-            .map(|item| format!(" ({})", item.label()));
-        let number = number.unwrap_or_default();
-        let names_the_key = self
-            .issue
-            .is_some_and(|issue| archive.issues.of_change(change).contains(&issue));
-        let is_guessed_form = archive.backports.family(change).any(|form| {
-            archive
-                .backports
-                .original(form)
-                .is_some_and(|original| original.reason.is_inferred())
-        });
-        let what = if is_guessed_form && !names_the_key && !self.asked.contains(&change) {
-            "a change that is inferred to be the same"
-        } else {
-            "it"
-        };
-        match evidence.kind {
-            EvidenceKind::Listed | EvidenceKind::Replayed => {
-                format!("{version} lists {what}{number}.")
-            }
-            EvidenceKind::Declared => format!("The advisory says that {version} is fixed."),
-            EvidenceKind::Merged => format!("Git shows that {version} has {what}{number}."),
-            EvidenceKind::Copied => format!(
-                "Git shows that {version} has {what}{number}, as a copy or as its original."
-            ),
-        }
-    }
-
-    fn is_shown_by_git(&self, release: ReleaseId) -> bool {
-        let forms = self.pieces.iter().flatten();
+            .flat_map(|it| &it.forms);
         forms
-            .filter_map(|&form| self.archive.evidence.in_release(form, release))
+            .filter_map(|form| archive.evidence.in_release(form.change, release))
             .all(|it| it.kind.is_from_git())
-    }
-
-    fn of_lacking(&self, count: usize, first: &[usize]) -> String {
-        let mut names: Vec<_> = first
-            .iter()
-            .map(|&at| piece_name(self.archive, self.pieces[at][0]))
-            .collect();
-        if count > names.len() {
-            names.push(format!("{} more", count - names.len()));
-        }
-        let all = self.pieces.len();
-        format!(
-            "It has {} of the fix's {all} parts, and lacks {}.",
-            all - count,
-            and_list(&names)
-        )
     }
 }
 
-/// "acme/till#12 in till". Of several components, only the first is named.
-fn piece_name(archive: &Archive, change: ChangeId) -> String {
-    let own = match &archive[change].pull_request {
-        Some(item) => item.to_string(),
-        None => format!(
-            "“{}”",
-            truncate(archive[change].wording.first_line(), MAX_TITLE_CHARS)
+fn of_listing(archive: &Archive, listing: Listing) -> String {
+    let version = &archive[listing.release].version;
+    let pull_request = archive[listing.change].pull_request.as_ref();
+    let number = pull_request.map_or(String::new(), |item| format!(" ({})", item.label()));
+    let what = match listing.join {
+        Some(join) => format!(
+            "a change{number} that is inferred to be the same, by {}",
+            join.sign()
         ),
+        None => format!("it{number}"),
     };
+    let evidence = archive.evidence.in_release(listing.change, listing.release);
+    let mut reason = match evidence.expect("a listing has evidence").kind {
+        EvidenceKind::Listed | EvidenceKind::Replayed | EvidenceKind::Shared => {
+            format!("{version} lists {what}.")
+        }
+        EvidenceKind::Declared => format!("The advisory says that {version} is fixed."),
+        EvidenceKind::Merged => format!("Git shows that {version} has {what}."),
+        EvidenceKind::Copied => {
+            format!("Git shows that {version} has {what}, as a copy or as its original.")
+        }
+    };
+    if let Some(exit) = listing.guess
+        && let Some(parent) = archive.lineage.parent(exit)
+    {
+        let (exit, parent) = (&archive[exit].version, &archive[parent].version);
+        reason += &format!(" That {exit} follows {parent} is a guess.");
+    }
+    reason
+}
+
+fn of_lacking(archive: &Archive, lacking: Lacking, all: usize) -> String {
+    let count = lacking.count as usize;
+    let named = lacking.named.into_iter().flatten();
+    let mut names: Vec<_> = named.map(|change| sub_fix_name(archive, change)).collect();
+    if count > names.len() {
+        names.push(format!("{} more", count - names.len()));
+    }
+    let mut reason = format!(
+        "It has {} of the fix's {all} parts, and lacks {}.",
+        all - count,
+        and_list(&names)
+    );
+    if all > MAX_COMPARED {
+        reason += " So many are not compared with each other, and some may be the same work.";
+    }
+    reason
+}
+
+/// "acme/till#12 in till". Of several components, only the first is named.
+fn sub_fix_name(archive: &Archive, change: ChangeId) -> String {
+    let pull_request = archive[change].pull_request.as_ref();
+    let own = pull_request.map_or_else(|| quoted_title(archive, change), ToString::to_string);
     match archive.components.names_of_change(change).first() {
         Some(component) => format!("{own} in {component}"),
         None => own,
+    }
+}
+
+fn quoted_title(archive: &Archive, change: ChangeId) -> String {
+    format!(
+        "“{}”",
+        truncate(archive[change].wording.first_line(), MAX_TITLE_CHARS)
+    )
+}
+
+fn of_git(archive: &Archive, shown: InGit) -> String {
+    match shown {
+        InGit::Merged => "Git shows that its tag has it.".into(),
+        InGit::Copied => "Git shows that its tag has it, as a copy or as its original.".into(),
+        InGit::Reverted => "Git shows it reverted.".into(),
+        InGit::MayBeReverted => "Git shows a revert that may be of this change.".into(),
+        InGit::Later(it) => format!("Git shows it only later, in {}.", archive[it].version),
+        InGit::NoCopy => {
+            "Git shows no copy of it there, but it may have been redone by hand.".into()
+        }
+        InGit::NoTag => {
+            "No note lists it, and the imported history has no tag for this version.".into()
+        }
+    }
+}
+
+fn by_clock(clock: Clock) -> &'static str {
+    match clock {
+        Clock::Dates => ", by their dates",
+        Clock::Numbers => ", by the numbers of their pull requests",
+        Clock::Versions => "",
     }
 }
 
@@ -245,39 +318,5 @@ fn of_ranges(declared: Declared) -> String {
                 "The advisory names no version of this stream, which is newer than its last fix, {version}."
             )
         }
-    }
-}
-
-fn of_presumption(archive: &Archive, presumption: Presumption) -> String {
-    let name = |release: ReleaseId| archive[release].name_with_status();
-    let by = |clock| match clock {
-        Clock::Dates => ", by their dates",
-        Clock::Numbers => ", by the numbers of their pull requests",
-        Clock::Versions => "",
-    };
-    match presumption {
-        Presumption::CameLater(listing) => {
-            format!("It is listed only later, in {}.", name(listing))
-        }
-        Presumption::ShippedAfter(clock, listing) => format!(
-            "Its notes do not list it, and it came in {} after this stream was cut{}.",
-            name(listing),
-            by(clock)
-        ),
-        Presumption::Unordered(listing) => format!(
-            "Its notes do not list it. Those of {} do, and no date or number shows which came first.",
-            name(listing)
-        ),
-        Presumption::ShippedBefore(Clock::Versions, listing) => {
-            format!(
-                "Its notes do not list it, but those of the earlier {} do.",
-                name(listing)
-            )
-        }
-        Presumption::ShippedBefore(clock, listing) => format!(
-            "Its notes do not list it, but it shipped in {} before this stream was cut{}.",
-            name(listing),
-            by(clock)
-        ),
     }
 }

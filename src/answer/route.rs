@@ -1,10 +1,11 @@
-//! The way by which a fix comes through bundled parts, in words and as JSON.
+//! The way by which a fix comes through bundled versions, in words and as JSON.
 
 use serde::Serialize;
 
-use crate::link::{Archive, BundledVersionId};
+use super::{Fix, Reason};
+use crate::link::{Archive, BundledVersionId, ReleaseId, SlotId};
 
-/// A route as JSON has it: the part that the release ships, and then what is inside that.
+/// A route as JSON has it: the version that the release ships, and then what is inside that.
 #[derive(Serialize)]
 pub struct Via<'a> {
     project: &'a str,
@@ -15,29 +16,78 @@ pub struct Via<'a> {
 
 impl<'a> Via<'a> {
     pub fn of(archive: &'a Archive, route: &[BundledVersionId]) -> Option<Self> {
-        let (&part, inner) = route.split_first()?;
+        let (&outer, inner) = route.split_first()?;
         Some(Self {
-            project: &archive[archive[part].project].name,
-            version: archive[part].version.as_str(),
+            project: &archive[archive[outer].project].name,
+            version: archive[outer].version.as_str(),
             via: Self::of(archive, inner).map(Box::new),
         })
     }
 }
 
+impl Fix<'_> {
+    /// The bundled versions that decide a release's status, from the one that it ships itself inwards.
+    pub fn route(&self, release: ReleaseId) -> Vec<BundledVersionId> {
+        self.steps_of_route(release)
+            .map(|(_, version)| version)
+            .collect()
+    }
+
+    /// The same, each with the slot that it is in.
+    pub fn steps_of_route(
+        &self,
+        release: ReleaseId,
+    ) -> impl Iterator<Item = (SlotId, BundledVersionId)> {
+        let archive = self.archive();
+        let step = move |release| match self.status(release).reason {
+            Reason::Bundled { slot, .. } => Some((slot, archive[slot].version_in(release)?)),
+            _ => None,
+        };
+        std::iter::successors(step(release), move |&(_, version)| {
+            step(archive[version].release?)
+        })
+    }
+}
+
 /// "Store 3.5.2".
-pub fn part_name(archive: &Archive, part: BundledVersionId) -> String {
+pub fn bundled_name(archive: &Archive, id: BundledVersionId) -> String {
     format!(
         "{} {}",
-        archive[archive[part].project].title, archive[part].version
+        archive[archive[id].project].title, archive[id].version
     )
 }
 
 /// "through Store 3.5.2", or "through Base 2.0, which ships Store 3.5.2".
 pub fn through(archive: &Archive, route: &[BundledVersionId]) -> Option<String> {
-    let names: Vec<_> = route.iter().map(|&part| part_name(archive, part)).collect();
-    if names.is_empty() {
-        None
-    } else {
-        Some(format!("through {}", names.join(", which ships ")))
-    }
+    let words = through_around_route(archive, route);
+    (!route.is_empty()).then(|| with_versions(archive, &words, route))
+}
+
+/// The same, cut at each place where a version belongs.
+pub fn through_around_route(archive: &Archive, route: &[BundledVersionId]) -> Vec<String> {
+    let openings = ["through"]
+        .into_iter()
+        .chain(std::iter::repeat(", which ships"));
+    let titles = route.iter().map(|&id| &archive[archive[id].project].title);
+    openings
+        .zip(titles)
+        .map(|(opening, title)| format!("{opening} {title} "))
+        .collect()
+}
+
+/// Puts the versions of a route between the words around them.
+pub(super) fn with_versions(
+    archive: &Archive,
+    words: &[String],
+    route: &[BundledVersionId],
+) -> String {
+    let versions = route
+        .iter()
+        .map(|&id| archive[id].version.as_str())
+        .chain([""]);
+    words
+        .iter()
+        .zip(versions)
+        .flat_map(|(words, version)| [words, version])
+        .collect()
 }

@@ -1,228 +1,321 @@
-//! "Where is it fixed?": for each stream, the first release that has a change or an issue's fix.
+//! "Where is it fixed?": for each stream, the first release that has a fix. Each row is a scan of the status map.
 
-use super::holding::equivalent_changes;
-use super::pieces::{OtherPieces, weigh_other_pieces};
-use super::reconcile::reconciled;
-use super::trace::first_releases;
-use super::{Fix, fixes, projects_of_issue};
-use crate::link::{Archive, BundledVersionId, ChangeId, Evidence, IssueId, ReleaseId, StreamId};
+use std::ops::Range;
+
+use super::runs::releases_in;
+use super::sources::listed::evidence_of;
+use super::{
+    Answer, Answers, Basis, Claim, Exposure, FirstRelease, Fix, Reason, Status, StatusMap, Turn,
+};
+use crate::link::{Archive, ChangeId, Evidence, EvidenceKind, ProjectId, ReleaseId, StreamId};
 use crate::model::version::Version;
 
 /// A search shows a change with the first releases of this many of the projects that ship it.
 const MAX_VENDORS_OF_CHANGE: usize = 3;
 
-/// The first release of one stream that has a change or an issue.
-#[derive(Clone, Debug)]
-pub struct FirstRelease {
-    pub stream: StreamId,
-    /// One that shipped, if there is any.
-    pub release: ReleaseId,
-    /// The first final release that has it, when the stream lists it first in a pre-release.
-    pub first_final: Option<ReleaseId>,
-    pub basis: Basis,
-    /// The releases in which it was reverted, restored, reverted again, and so on.
-    pub turns: Vec<ReleaseId>,
-    /// A release of another stream that reverts it, where this one may have the revert without listing it.
-    pub doubted_in: Option<ReleaseId>,
-    /// Where the fix has several pieces, and the stream does not simply have them all from this release on.
-    pub other_pieces: Option<OtherPieces>,
-    /// The parts through which it came, from the release's own inwards.
-    pub via: Vec<BundledVersionId>,
-    /// For a stream that is affected: the later version that an advisory calls fixed, which the archive lacks.
-    pub fixed_later: Option<Version>,
-    /// Whether the stream has it from its start because older ones had it, so that one word is enough.
-    pub inherits_it: bool,
+/// The rows of one project.
+struct Scan<'a> {
+    fix: &'a Fix<'a>,
+    archive: &'a Archive,
+    map: &'a StatusMap,
+    /// Where a form of the fix is new, in version order.
+    listings: Vec<(ChangeId, Evidence)>,
+    /// The releases that name the issue, in order.
+    mentions: Vec<ReleaseId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basis {
-    /// There is evidence for this change in a release of the stream itself.
-    Listed(ChangeId, Evidence),
-    /// An advisory's ranges call it fixed.
-    Declared,
-    /// It ships a version of another project that has it.
-    Bundled,
-    /// Only some of the projects that it ships have it.
-    Partly,
-    /// The stream has it through the predecessors of its releases.
-    Inherited,
-    /// Nothing lists it there, but an older stream had it before this one was cut.
-    Likely,
-    /// The notes name the issue, but not as something that they fix.
-    Mentioned,
-    /// They say that the release is open to it, or an advisory does.
-    Affected,
+/// The first release of a run that counts, and its status.
+type Step = (ReleaseId, Status);
+
+pub fn first_releases_of_change(answers: &Answers, change: ChangeId) -> Vec<FirstRelease> {
+    let archive = answers.archive();
+    let vendors = archive.bundles.vendors(archive[change].project);
+    let shown = &vendors[..vendors.len().min(MAX_VENDORS_OF_CHANGE)];
+    Fix::of_change(answers, change, shown).first_releases()
 }
 
-impl Basis {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Listed(_, evidence) if evidence.kind.is_from_git() => "git",
-            Self::Listed(..) => "listed",
-            Self::Declared => "declared",
-            Self::Bundled => "bundled",
-            Self::Partly => "partly",
-            Self::Inherited => "inherited",
-            Self::Likely => "likely",
-            Self::Mentioned => "mentioned",
-            Self::Affected => "affected",
-        }
-    }
-}
-
-impl FirstRelease {
-    pub(super) fn new(stream: StreamId, release: ReleaseId, basis: Basis) -> Self {
-        Self {
-            stream,
-            release,
-            first_final: None,
-            basis,
-            turns: Vec::new(),
-            doubted_in: None,
-            other_pieces: None,
-            via: Vec::new(),
-            fixed_later: None,
-            inherits_it: matches!(basis, Basis::Inherited | Basis::Likely),
-        }
+impl<'a> Fix<'a> {
+    /// Oldest stream first, project by project, with those that only ship it last.
+    pub fn first_releases(&self) -> Vec<FirstRelease> {
+        let projects = self.projects().into_iter();
+        projects
+            .flat_map(|project| self.first_releases_in(project))
+            .collect()
     }
 
-    /// What a reader must know before taking it for a shipped fix.
-    pub fn caveat(&self, archive: &Archive) -> Option<String> {
-        if let Some(fixed) = &self.fixed_later {
-            return Some(format!("affected, fixed in {fixed}"));
-        }
-        match self.basis {
-            Basis::Mentioned => return Some("only mentioned".into()),
-            Basis::Affected | Basis::Partly => return Some(self.basis.name().into()),
-            Basis::Likely if self.other_pieces.is_none() => return Some("likely".into()),
-            Basis::Listed(..)
-            | Basis::Declared
-            | Basis::Bundled
-            | Basis::Inherited
-            | Basis::Likely => {}
-        }
-        if let Some(status) = archive[self.release].status() {
-            return Some(status.into());
-        }
-        let mut notes = Vec::from_iter(self.other_pieces.map(|it| it.in_words(archive)));
-        if let Some(reverting) = self.doubted_in {
-            notes.push(format!(
-                "may be reverted, as in {}",
-                archive[reverting].version
-            ));
-        }
-        for (&release, turn) in self
-            .turns
-            .iter()
-            .zip(["reverted", "restored"].iter().cycle())
-        {
-            notes.push(format!("{turn} in {}", archive[release].version));
-        }
-        if notes.is_empty() {
-            return None;
-        }
-        Some(notes.join(", "))
-    }
-
-    /// Whether there is no more to say than that the stream inherits it.
-    pub fn is_only_inherited(&self, archive: &Archive) -> bool {
-        self.inherits_it && self.caveat(archive).is_none()
-    }
-
-    /// Whether there is no more to say than that it probably does.
-    pub fn is_only_likely(&self) -> bool {
-        self.inherits_it && self.basis == Basis::Likely
-    }
-}
-
-/// Oldest stream first, project by project, with those that only ship it last.
-pub fn first_releases_of_issue(archive: &Archive, issue: IssueId) -> Vec<FirstRelease> {
-    let fixes = fixes(archive, issue);
-    let mut firsts = by_the_notes(archive, issue, &fixes);
-    let has_vendors = archive[issue]
-        .projects
-        .iter()
-        .any(|&id| !archive.bundles.vendors(id).is_empty());
-    let originals = fixes
-        .iter()
-        .filter(|&&fix| archive.backports.is_original(fix));
-    let may_have_pieces = originals.count() > 1;
-    if has_vendors || may_have_pieces || archive[issue].vulnerability.is_some() {
-        for project in projects_of_issue(archive, issue) {
-            let fix = Fix::of_issue(archive, issue, project);
-            firsts = reconciled(firsts, &fix);
-            let own = firsts
-                .iter_mut()
-                .filter(|it| archive[it.stream].project == project);
-            for first in own {
-                weigh_other_pieces(first, &fix);
-            }
-        }
-    }
-    firsts
-}
-
-fn by_the_notes(archive: &Archive, issue: IssueId, fixes: &[ChangeId]) -> Vec<FirstRelease> {
-    let mut firsts = first_releases(archive, fixes);
-    let other_changes = archive[issue]
-        .changes
-        .iter()
-        .filter(|change| fixes.binary_search(change).is_err());
-    let mut mentions: Vec<_> = other_changes
-        .map(|&change| archive[change].first_release)
-        .collect();
-    mentions.extend(&archive[issue].mentions);
-    let is_affected = |release: ReleaseId| archive[issue].affected.contains(&release);
-    mentions.sort_unstable_by_key(|&release| (!is_affected(release), release));
-    // What a stream says of itself outranks what the order of things suggests.
-    let warns = |stream| {
-        archive[issue]
-            .affected
-            .iter()
-            .any(|&id| archive[id].stream == Some(stream))
-    };
-    firsts.retain(|first| first.basis != Basis::Likely || !warns(first.stream));
-    for release in mentions {
-        let Some(stream) = archive[release].stream else {
-            continue;
+    pub fn first_releases_in(&self, project: ProjectId) -> Vec<FirstRelease> {
+        let Some(scan) = Scan::of(self, project) else {
+            return Vec::new();
         };
-        if let Err(at) = firsts.binary_search_by_key(&stream, |first| first.stream) {
-            let basis = if is_affected(release) {
-                Basis::Affected
-            } else {
-                Basis::Mentioned
-            };
-            firsts.insert(at, FirstRelease::new(stream, release, basis));
+        let mut rows: Vec<FirstRelease> = Vec::new();
+        let mut older_stream_began_with_it = false;
+        for &stream in scan.streams(project) {
+            let mut row = scan.row(stream);
+            let begins_with_it = row.as_ref().is_some_and(|it| scan.begins_with_it(it));
+            if let Some(row) = row.as_mut().filter(|_| begins_with_it) {
+                row.inherits_it = match row.via.last() {
+                    Some(&inner) => {
+                        older_stream_began_with_it || is_inherited(self.status_of_bundled(inner))
+                    }
+                    None => matches!(row.basis, Basis::Inherited | Basis::Likely),
+                };
+            }
+            older_stream_began_with_it = begins_with_it;
+            rows.extend(row);
         }
+        rows
     }
-    firsts
+
+    /// The first version of that one's stream to ship with the whole fix.
+    pub fn first_in_stream_of(&self, project: ProjectId, version: &Version) -> Option<&'a Version> {
+        let archive = self.archive();
+        let fixed_runs = self
+            .map(project)?
+            .iter()
+            .filter(|(_, it)| it.answer == Answer::Yes);
+        let in_archive = fixed_runs
+            .flat_map(|(run, _)| releases_in(run))
+            .find(|&id| {
+                archive[id].version.series() == version.series() && archive[id].is_shipped()
+            });
+        let declared = self
+            .ranges(project)
+            .and_then(|it| it.fixed_in_stream_of(version));
+        let not_in_archive = declared.filter(|it| archive.catalog.lacks(project, it));
+        in_archive
+            .map(|id| &archive[id].version)
+            .into_iter()
+            .chain(not_in_archive)
+            .min()
+    }
 }
 
-pub fn first_releases_of_change(archive: &Archive, change: ChangeId) -> Vec<FirstRelease> {
-    let forms: Vec<_> = equivalent_changes(archive, change).collect();
-    let mut firsts = first_releases(archive, &forms);
-    for &vendor in archive
-        .bundles
-        .vendors(archive[change].project)
-        .iter()
-        .take(MAX_VENDORS_OF_CHANGE)
-    {
-        firsts = reconciled(firsts, &Fix::of_changes(archive, &forms, vendor));
+/// Whether ranges clear a version for what an older stream got.
+fn is_inherited(status: Status) -> bool {
+    matches!(
+        status.reason,
+        Reason::Declared {
+            claim: Claim::Unaffected | Claim::Inferred,
+            ..
+        }
+    )
+}
+
+impl<'a> Scan<'a> {
+    fn of(fix: &'a Fix, project: ProjectId) -> Option<Self> {
+        let (archive, map) = (fix.archive(), fix.map(project)?);
+        let changes: Vec<_> = fix
+            .sub_fixes(project)
+            .iter()
+            .flat_map(|it| it.changes())
+            .collect();
+        // A release takes no credit for what its parent had, nor for a replay of what it inherits.
+        let is_new = |&(change, evidence): &(ChangeId, Evidence)| {
+            archive
+                .lineage
+                .parent(evidence.release)
+                .is_none_or(|parent| {
+                    let is_replay = evidence.kind == EvidenceKind::Replayed
+                        && evidence != archive.evidence.first(change);
+                    evidence.kind != EvidenceKind::Shared
+                        && !(is_replay && map.at(parent).answer.has_the_fix())
+                        && !archive.evidence.shows(parent, change, &archive.lineage)
+                })
+        };
+        let mut listings: Vec<_> = evidence_of(archive, &changes).filter(is_new).collect();
+        listings.sort_by_key(|(_, it)| it.release);
+        let issue = fix.issue.map(|id| &archive[id]);
+        let mut mentions: Vec<_> = issue
+            .iter()
+            .flat_map(|it| it.releases(&archive.changes))
+            .collect();
+        mentions.sort_unstable();
+        Some(Self {
+            fix,
+            archive,
+            map,
+            listings,
+            mentions,
+        })
     }
-    firsts
+
+    /// Without those that are older than all that speaks of the fix.
+    fn streams(&self, project: ProjectId) -> &'a [StreamId] {
+        let streams = &self.archive[project].streams;
+        let Some((
+            run,
+            Status {
+                reason: Reason::Later(_),
+                ..
+            },
+        )) = self.map.iter().next()
+        else {
+            return streams;
+        };
+        let start = self.mentions.first().map_or(run.end, |&it| it.min(run.end));
+        &streams[streams.partition_point(|&id| self.archive[id].release_range().end <= start)..]
+    }
+
+    fn row(&self, stream: StreamId) -> Option<FirstRelease> {
+        let shipped = self.steps(stream, |id| self.archive[id].is_shipped());
+        self.with_the_fix(stream, &shipped)
+            .or_else(|| self.with_the_fix(stream, &self.steps(stream, |_| true)))
+            .or_else(|| self.affected(stream, &shipped))
+            .or_else(|| self.listed_in_vain(stream))
+            .or_else(|| self.mentioned(stream))
+    }
+
+    fn steps(&self, stream: StreamId, counts: impl Fn(ReleaseId) -> bool) -> Vec<Step> {
+        let runs = self.map.within(self.archive[stream].release_range());
+        runs.filter_map(|(run, status)| Some((releases_in(run).find(|&id| counts(id))?, status)))
+            .collect()
+    }
+
+    /// The row begins where the stream has its surest answer, or earlier if the fix came in several steps.
+    fn with_the_fix(&self, stream: StreamId, steps: &[Step]) -> Option<FirstRelease> {
+        let best = steps
+            .iter()
+            .map(|(_, it)| it.answer)
+            .max()
+            .filter(|&it| it >= Answer::Partly)?;
+        let listings = self.listings_in(self.archive[stream].release_range());
+        let is_first = |&(release, status): &Step| match status.reason {
+            Reason::Lacks(_) => {
+                best == Answer::Partly || listings.first().is_some_and(|it| it.1.release <= release)
+            }
+            _ => status.answer == best,
+        };
+        let steps = &steps[steps.iter().position(is_first)?..];
+        let (release, status) = steps[0];
+        let mut row = FirstRelease::new(stream, release, self.basis(steps[0], listings));
+        row.answer = status.answer;
+        row.via = self.fix.route(release);
+        row.turns = Turn::all_of(steps);
+        if self.archive[release].is_prerelease()
+            && !matches!(row.basis, Basis::Inherited | Basis::Likely)
+        {
+            row.first_final =
+                releases_in(release..self.archive[stream].release_range().end).find(|&id| {
+                    self.archive[id].is_shipped()
+                        && !self.archive[id].is_prerelease()
+                        && self.map.at(id).answer >= status.answer
+                });
+        }
+        Some(row)
+    }
+
+    /// `listings` are those of the step's stream.
+    fn basis(&self, (release, status): Step, listings: &[(ChangeId, Evidence)]) -> Basis {
+        let so_far = &listings[..listings.partition_point(|(_, it)| it.release <= release)];
+        let listed = match status.reason {
+            Reason::Declared { .. } | Reason::Bundled { .. } => {
+                so_far.iter().find(|(_, it)| it.release == release)
+            }
+            Reason::Listed(listing) => so_far
+                .iter()
+                .find(|it| it.0 == listing.change)
+                .or(so_far.last()),
+            Reason::Lacks(_) => so_far.first(),
+            _ => so_far
+                .last()
+                .filter(|_| self.fix.sub_fixes(self.archive[release].project).len() > 1),
+        };
+        match (listed, status.answer, status.reason) {
+            (Some(&(change, evidence)), ..) => Basis::Listed(change, evidence),
+            (_, Answer::Likely, _) => Basis::Likely,
+            (_, Answer::Partly, Reason::Bundled { .. }) => Basis::Partly,
+            (_, _, Reason::Bundled { .. }) => Basis::Bundled,
+            (
+                _,
+                _,
+                Reason::Declared {
+                    claim: Claim::Stated,
+                    ..
+                },
+            ) => Basis::Declared,
+            _ => Basis::Inherited,
+        }
+    }
+
+    /// Whether the stream had the whole fix before its first final release.
+    fn begins_with_it(&self, row: &FirstRelease) -> bool {
+        let mut earlier = releases_in(self.archive[row.stream].releases[0]..row.release);
+        row.answer.has_the_fix()
+            && earlier.all(|id| !self.archive[id].is_shipped() || self.archive[id].is_prerelease())
+    }
+
+    /// A stream whose latest release is affected says so, and so does one whose notes warn.
+    fn affected(&self, stream: StreamId, steps: &[Step]) -> Option<FirstRelease> {
+        let archive = self.archive;
+        if let Some(&(release, _)) = steps.iter().find(|(_, it)| it.reason == Reason::Affected) {
+            return Some(FirstRelease::new(stream, release, Basis::Affected));
+        }
+        steps
+            .last()
+            .filter(|(_, it)| it.exposure() == Exposure::Affected)?;
+        let latest = *archive[stream]
+            .releases
+            .iter()
+            .rfind(|&&id| archive[id].is_shipped())?;
+        let version = &archive[latest].version;
+        let mut fixed = self
+            .fix
+            .ranges(archive[stream].project)
+            .into_iter()
+            .flat_map(|it| &it.fixed);
+        Some(FirstRelease {
+            via: self.fix.route(latest),
+            fixed_later: fixed
+                .find(|it| *it > version && it.series() == version.series())
+                .cloned(),
+            ..FirstRelease::new(stream, latest, Basis::Affected)
+        })
+    }
+
+    /// The stream lists the fix, but no release of it has the fix for sure.
+    fn listed_in_vain(&self, stream: StreamId) -> Option<FirstRelease> {
+        let &(change, evidence) = self
+            .listings_in(self.archive[stream].release_range())
+            .first()?;
+        let status = self.map.at(evidence.release);
+        Some(FirstRelease {
+            answer: status.answer,
+            turns: vec![Turn::loss((evidence.release, status))],
+            ..FirstRelease::new(stream, evidence.release, Basis::Listed(change, evidence))
+        })
+    }
+
+    fn mentioned(&self, stream: StreamId) -> Option<FirstRelease> {
+        let releases = self.archive[stream].release_range();
+        let first = self
+            .mentions
+            .get(self.mentions.partition_point(|&id| id < releases.start));
+        let release = *first.filter(|it| releases.contains(it))?;
+        Some(FirstRelease::new(stream, release, Basis::Mentioned))
+    }
+
+    fn listings_in(&self, releases: Range<ReleaseId>) -> &[(ChangeId, Evidence)] {
+        let place = |release| {
+            self.listings
+                .partition_point(|(_, it)| it.release < release)
+        };
+        &self.listings[place(releases.start)..place(releases.end)]
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::link::testing::{archive, change};
+    use crate::answer::testing::answers;
+    use crate::link::testing::change;
 
     /// Those of pull request 10.
     fn firsts(changelog: &str) -> Vec<String> {
-        let archive = archive(changelog);
+        let answers = answers(changelog);
+        let archive = answers.archive();
         let describe = |first: FirstRelease| {
             let caveat = first
-                .caveat(&archive)
+                .caveat(archive)
                 .map(|caveat| format!(", {caveat}"))
                 .unwrap_or_default();
             format!(
@@ -231,7 +324,7 @@ mod tests {
                 first.basis.name()
             )
         };
-        first_releases_of_change(&archive, change(&archive.changes, 10))
+        first_releases_of_change(&answers, change(&archive.changes, 10))
             .into_iter()
             .map(describe)
             .collect()

@@ -37,7 +37,7 @@ pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
     drop(progress);
     terminal.status(&format!(
         "Built {} in {:.2} s: {} ({}) in {}, {} written, {} removed",
-        contents(&site.archive),
+        contents(site.archive()),
         start.elapsed().as_secs_f64(),
         count(report.files, "file"),
         DecimalBytes(report.bytes),
@@ -62,8 +62,11 @@ pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
     for (_, file) in site.attachments() {
         file.open()?;
     }
-    let files = count(site.archive.catalog.notes.len(), "file");
-    terminal.status(&format!("Checked {} from {files}", contents(&site.archive)));
+    let files = count(site.archive().catalog.notes.len(), "file");
+    terminal.status(&format!(
+        "Checked {} from {files}",
+        contents(site.archive())
+    ));
     Ok(())
 }
 
@@ -81,13 +84,13 @@ fn site(
     terminal: Terminal,
 ) -> Outcome<&'static Site> {
     let Loaded {
-        archive,
+        answers,
         urls,
         mut diagnostics,
         ..
     } = loaded;
     diagnostics.extend(idle_theme_files(source_files));
-    let site = Site::new(source_files, archive, urls);
+    let site = Site::new(source_files, answers, urls);
     if let Err(error) = &site {
         diagnostics.push(error.clone());
     }

@@ -94,7 +94,7 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
                 &options,
             )
         }
-        Command::Has(options) => has::run(&load_for_question(&root, terminal)?.archive, &options),
+        Command::Has(options) => has::run(&load_for_question(&root, terminal)?.answers, &options),
         Command::Import(Import::Git(options)) => import::run(&root, &options, terminal),
         Command::Export => export::run(load_for_question(&root, terminal)?),
         Command::Completions { shell } => {

@@ -14,13 +14,18 @@ use crate::site::search::{Answer, Brief, Index, Row, Rows};
 const MAX_TITLE_CHARS: usize = 200;
 
 pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
-    let Loaded { archive, urls, .. } = loaded;
+    let Loaded {
+        archive,
+        answers,
+        urls,
+        ..
+    } = loaded;
     let query = [std::slice::from_ref(&options.query), &options.more]
         .concat()
         .join(" ");
     // The process ends sooner if the index is never freed.
     let index = std::mem::ManuallyDrop::new(Index::for_query(archive, &query)?);
-    let answer = index.answer(Rows { archive, urls }, &query, options.limit)?;
+    let answer = index.answer(Rows::new(answers, urls), &query, options.limit)?;
     if options.json {
         return terminal::print(|out| writeln!(out, "{}", serde_json::to_string(&answer)?));
     }

@@ -18,6 +18,7 @@ pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
     let id = choice::release(archive, options.project.as_deref(), &options.version)?;
     let view = View {
         archive,
+        answers: &loaded.answers,
         urls: &loaded.urls,
         config,
         shared: &Shared::new(archive),

@@ -1,10 +1,11 @@
 //! The notes, projects, streams and releases of an archive.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use compact_str::CompactString;
 
-use super::{DraftRelease, NoteId, ProjectId, ReleaseId, StreamId, Table};
+use super::{DraftRelease, Id, NoteId, ProjectId, ReleaseId, StreamId, Table};
 use crate::model::config::ProjectConfig;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::history::History;
@@ -83,6 +84,26 @@ pub struct Release {
     pub sections: Vec<(NoteId, Section)>,
 }
 
+impl Project {
+    /// Its releases, whose ids follow each other in version order.
+    pub fn release_range(&self) -> Range<ReleaseId> {
+        range_of(&self.releases)
+    }
+}
+
+impl Stream {
+    pub fn release_range(&self) -> Range<ReleaseId> {
+        range_of(&self.releases)
+    }
+}
+
+fn range_of(releases: &[ReleaseId]) -> Range<ReleaseId> {
+    match (releases.first(), releases.last()) {
+        (Some(&first), Some(last)) => first..last.next(),
+        _ => ReleaseId::new(0)..ReleaseId::new(0),
+    }
+}
+
 impl Catalog {
     pub fn records(&self) -> impl Iterator<Item = (&DataFile, &Records)> {
         let files = self.data.iter();
@@ -140,6 +161,17 @@ impl Catalog {
             || releases.binary_search_by(|&id| self.releases[id].version.precedence(version));
         let at = exact.or_else(|_| level()).ok()?;
         Some(releases[at])
+    }
+
+    /// The last release of a version's stream before that version.
+    pub fn earlier_in_stream(&self, project: ProjectId, version: &Version) -> Option<ReleaseId> {
+        let releases = &self.projects[project].releases;
+        let earlier =
+            &releases[..releases.partition_point(|&id| self.releases[id].version < *version)];
+        earlier
+            .last()
+            .copied()
+            .filter(|&id| self.releases[id].version.series() == version.series())
     }
 
     /// Whether there is neither a release of that version nor a build of it.

@@ -2,13 +2,15 @@
 
 use super::contradictions::Contents;
 use super::{
-    Catalog, Change, Id, Lineage, Predecessor, ProjectId, Release, ReleaseId, StreamId, Table,
+    Catalog, Change, Id, Lineage, Predecessor, Project, ProjectId, Release, ReleaseId, StreamId,
+    Table,
 };
 use crate::model::date::Date;
 
 pub struct Chronology {
     moments: Table<ReleaseId, Moment>,
-    branch_points: Table<ProjectId, Vec<BranchPoint>>,
+    branch_points: Table<ProjectId, Vec<ReleaseId>>,
+    version_steps: Table<ProjectId, Vec<ReleaseId>>,
     after_gaps: Table<ProjectId, Vec<ReleaseId>>,
     is_branch: Table<StreamId, bool>,
 }
@@ -25,36 +27,26 @@ pub struct Moment {
     pub is_numbered: bool,
     /// Whether the release itself lists one.
     pub lists_a_number: bool,
-    /// The nearest of it and its ancestors that has only a tag, or follows a release that the archive lacks.
-    pub last_gap: Option<ReleaseId>,
-}
-
-/// A release that may take in changes which its parent lacks and its notes do not list. Any other release is a patch
-/// of the one before it.
-#[derive(Clone, Copy)]
-pub struct BranchPoint {
-    pub release: ReleaseId,
-    /// Whether every later release of the project follows from it.
-    pub leads_to_all_later: bool,
 }
 
 pub fn chronology(contents: &Contents, lineage: &Lineage) -> Chronology {
     let catalog = contents.code.catalog;
     let projects = || catalog.projects.rows().iter();
-    let after_gaps = |releases: &[ReleaseId]| {
-        releases
-            .iter()
-            .copied()
-            .filter(|&id| is_after_gap(id, catalog, lineage))
-            .collect()
+    let releases_where = |is_wanted: fn(ReleaseId, &Catalog, &Lineage) -> bool| {
+        let of_project = |project: &Project| {
+            let releases = project.releases.iter().copied();
+            releases
+                .filter(|&id| is_wanted(id, catalog, lineage))
+                .collect()
+        };
+        projects().map(of_project).collect()
     };
     Chronology {
         moments: moments(contents, lineage),
-        after_gaps: projects()
-            .map(|project| after_gaps(&project.releases))
-            .collect(),
-        branch_points: projects()
-            .map(|project| branch_points(&project.releases, catalog, lineage))
+        after_gaps: releases_where(is_after_gap),
+        branch_points: releases_where(is_branch_point),
+        version_steps: projects()
+            .map(|project| version_steps(&project.releases, catalog))
             .collect(),
         is_branch: branches(contents, lineage),
     }
@@ -96,11 +88,6 @@ fn moments(contents: &Contents, lineage: &Lineage) -> Table<ReleaseId, Moment> {
         moments[id] = Moment {
             not_before: inherited.not_before.max(release.facts.date),
             highest_number: inherited.highest_number.max(own_highest),
-            last_gap: if is_after_gap(id, contents.code.catalog, lineage) {
-                Some(id)
-            } else {
-                inherited.last_gap
-            },
             lists_a_number: own_highest.is_some(),
             is_numbered: mostly_has_numbers || (continues_stream && inherited.is_numbered),
         };
@@ -108,27 +95,25 @@ fn moments(contents: &Contents, lineage: &Lineage) -> Table<ReleaseId, Moment> {
     moments
 }
 
-fn branch_points(releases: &[ReleaseId], catalog: &Catalog, lineage: &Lineage) -> Vec<BranchPoint> {
-    let mut branch_points = Vec::new();
-    // The first and the last place in the walk of the releases from here on.
-    let (mut lowest, mut highest) = (u32::MAX, 0);
-    for &release in releases.iter().rev() {
-        let descent = lineage.descent(release);
-        (lowest, highest) = (lowest.min(descent.start), highest.max(descent.start));
-        let follows_its_neighbour = lineage.parent(release).is_some_and(|parent| {
-            parent.index() + 1 == release.index()
-                && catalog.releases[parent].stream == catalog.releases[release].stream
-        });
-        if !(follows_its_neighbour && catalog.releases[release].version.is_patch()) {
-            let leads_to_all_later = descent.contains(&lowest) && descent.contains(&highest);
-            branch_points.push(BranchPoint {
-                release,
-                leads_to_all_later,
-            });
-        }
-    }
-    branch_points.reverse();
-    branch_points
+fn is_branch_point(release: ReleaseId, catalog: &Catalog, lineage: &Lineage) -> bool {
+    let follows_its_neighbour = lineage.parent(release).is_some_and(|parent| {
+        parent.next() == release
+            && catalog.releases[parent].stream == catalog.releases[release].stream
+    });
+    !(follows_its_neighbour && catalog.releases[release].version.is_patch())
+}
+
+fn version_steps(releases: &[ReleaseId], catalog: &Catalog) -> Vec<ReleaseId> {
+    let mut steps = releases.to_vec();
+    steps.dedup_by_key(|&mut id| {
+        let version = &catalog.releases[id].version;
+        (
+            version.series(),
+            version.is_prerelease(),
+            version.is_numbered(),
+        )
+    });
+    steps
 }
 
 /// A project keeps its habits, so the stream after one that shows a branch is taken for a branch too.
@@ -174,22 +159,24 @@ impl Chronology {
         self.moments[release]
     }
 
-    /// Those of the project from this release on, in version order.
-    pub fn branch_points_from(&self, project: ProjectId, release: ReleaseId) -> &[BranchPoint] {
-        let branch_points = &self.branch_points[project];
-        &branch_points
-            [branch_points.partition_point(|branch_point| branch_point.release < release)..]
+    /// The releases that may take in changes which their parent lacks and their notes do not list, in version order.
+    /// Any other release is a patch of the one before it.
+    pub fn branch_points(&self, project: ProjectId) -> &[ReleaseId] {
+        &self.branch_points[project]
     }
 
-    /// The release itself if it is a cut, or else the one that it is a patch of.
+    /// The release itself if it is a branch point, or else the one that it is a patch of.
     pub fn last_branch_point(&self, project: ProjectId, release: ReleaseId) -> ReleaseId {
         let branch_points = &self.branch_points[project];
-        branch_points
-            [branch_points.partition_point(|branch_point| branch_point.release <= release) - 1]
-            .release
+        branch_points[branch_points.partition_point(|&id| id <= release) - 1]
     }
 
-    /// The releases that are the `last_gap` of some, in version order.
+    /// The releases that begin a stream, or a row of pre-releases or of final releases. In version order.
+    pub fn version_steps(&self, project: ProjectId) -> &[ReleaseId] {
+        &self.version_steps[project]
+    }
+
+    /// The releases that have only a tag, or follow one that the archive lacks. In version order.
     pub fn after_gaps(&self, project: ProjectId) -> &[ReleaseId] {
         &self.after_gaps[project]
     }

@@ -23,6 +23,8 @@ pub enum EvidenceKind {
     Listed,
     /// They list it among history that had shipped before, so an earlier release deserves the credit.
     Replayed,
+    /// They list it under a heading that the release shares with a later patch, which may be the first to have it.
+    Shared,
     /// Its advisory calls the release fixed, and the release's own notes are silent.
     Declared,
     /// Git shows its commits in the release's tag.
@@ -31,18 +33,21 @@ pub enum EvidenceKind {
     Copied,
 }
 
-/// A release from which on git shows that the evidence before it does not hold as it did.
+/// A release where a change was dropped, reverted or restored, though no entry of its notes is tied to that.
 #[derive(Clone, Copy)]
-pub struct GitEvent {
+pub struct Event {
     pub release: ReleaseId,
-    pub kind: GitEventKind,
+    pub kind: EventKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum GitEventKind {
-    /// Its tag has the change in no form that git can see. That is no proof of a loss.
+pub enum EventKind {
+    /// The release does not inherit the change from its parent. That is no proof of a loss.
     Dropped,
+    /// Git shows it reverted.
     Reverted,
+    /// The release reverts something that may be this change.
+    MayBeReverted,
     Restored,
 }
 
@@ -54,9 +59,9 @@ pub struct EvidenceTable {
     /// The changes that a release holds by evidence from outside its notes.
     unlisted: HashMap<ReleaseId, Vec<ChangeId>>,
     /// Ancestors first.
-    git_events: HashMap<ChangeId, Few<GitEvent>>,
-    /// The changes that have a git event in each release.
-    changes_with_git_event: HashMap<ReleaseId, Vec<ChangeId>>,
+    events: HashMap<ChangeId, Few<Event>>,
+    /// The changes that have an event in each release.
+    changes_with_event: HashMap<ReleaseId, Vec<ChangeId>>,
 }
 
 pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> EvidenceTable {
@@ -89,8 +94,8 @@ fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>)
         of_changes: Table::filled(Few::new(), changes.all.len()),
         replays,
         unlisted: HashMap::default(),
-        git_events: HashMap::default(),
-        changes_with_git_event: HashMap::default(),
+        events: HashMap::default(),
+        changes_with_event: HashMap::default(),
     };
     for release in table.replays.ids() {
         for (at, entry) in (0..)
@@ -130,34 +135,38 @@ impl EvidenceTable {
             .find(|it| it.release == release)
     }
 
+    /// The next release after this one with evidence of its own for the change, or else this one.
+    pub fn listing_after(&self, change: ChangeId, release: ReleaseId) -> ReleaseId {
+        let mut later = self
+            .of(change)
+            .iter()
+            .filter(|it| it.kind != EvidenceKind::Shared);
+        later
+            .find(|it| it.release > release)
+            .map_or(release, |it| it.release)
+    }
+
     /// The changes that a release holds, and that its notes do not list.
     pub fn unlisted(&self, release: ReleaseId) -> &[ChangeId] {
         self.unlisted.get(&release).map_or(&[], Vec::as_slice)
     }
 
-    pub fn git_events(&self, change: ChangeId) -> &[GitEvent] {
-        self.git_events
-            .get(&change)
-            .map_or(&[], |git_events| git_events)
+    pub fn events(&self, change: ChangeId) -> &[Event] {
+        self.events.get(&change).map_or(&[], |events| events)
     }
 
-    pub fn with_git_event_in(&self, release: ReleaseId) -> &[ChangeId] {
-        self.changes_with_git_event
+    pub fn with_event_in(&self, release: ReleaseId) -> &[ChangeId] {
+        self.changes_with_event
             .get(&release)
             .map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn add_git_event(
-        &mut self,
-        change: ChangeId,
-        release: ReleaseId,
-        kind: GitEventKind,
-    ) {
-        self.git_events
+    pub(super) fn add_event(&mut self, change: ChangeId, release: ReleaseId, kind: EventKind) {
+        self.events
             .entry(change)
             .or_default()
-            .push(GitEvent { release, kind });
-        self.changes_with_git_event
+            .push(Event { release, kind });
+        self.changes_with_event
             .entry(release)
             .or_default()
             .push(change);
@@ -198,14 +207,14 @@ impl EvidenceTable {
         release: ReleaseId,
         lineage: &Lineage,
     ) -> bool {
-        let is_between = |it: &GitEvent| {
+        let is_between = |it: &Event| {
             lineage.descends(release, it.release) && lineage.descends(it.release, evidence.release)
         };
         lineage.descends(release, evidence.release)
             && !self
-                .git_events(change)
+                .events(change)
                 .iter()
-                .any(|it| it.kind == GitEventKind::Dropped && is_between(it))
+                .any(|it| it.kind == EventKind::Dropped && is_between(it))
     }
 
     /// The release or ancestor in which git shows the change reverted, unless it shows it restored since.
@@ -215,11 +224,12 @@ impl EvidenceTable {
         change: ChangeId,
         lineage: &Lineage,
     ) -> Option<ReleaseId> {
-        let mut git_events = self.git_events(change).iter();
-        let last = git_events.rfind(|it| {
-            it.kind != GitEventKind::Dropped && lineage.descends(release, it.release)
+        let mut events = self.events(change).iter();
+        let last = events.rfind(|it| {
+            matches!(it.kind, EventKind::Reverted | EventKind::Restored)
+                && lineage.descends(release, it.release)
         })?;
-        if last.kind == GitEventKind::Reverted {
+        if last.kind == EventKind::Reverted {
             Some(last.release)
         } else {
             None

@@ -1,10 +1,12 @@
 //! Which release follows which. Predecessors form a forest, and a release has what its ancestors have.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Catalog, Id, Release, ReleaseId, StreamId, Table, git};
+use super::{Catalog, Id, Project, ProjectId, Release, ReleaseId, StreamId, Table, git};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::forest;
+use crate::model::notes::Few;
 use crate::model::version::Version;
 
 /// How far to look back for a release that is older by date as well as by version. It keeps the pass linear.
@@ -19,6 +21,8 @@ pub struct Lineage {
     exits: Table<StreamId, Vec<ReleaseId>>,
     /// A release's place in a walk through the forest, up to the place after its last descendant.
     descents: Table<ReleaseId, Range<u32>>,
+    descendants: Table<ReleaseId, Few<Range<ReleaseId>>>,
+    products: Table<ProjectId, Vec<Range<ReleaseId>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,9 +68,38 @@ fn predecessor(catalog: &Catalog, release: &Release) -> Predecessor {
         Some(parent) => Predecessor::Stated(parent),
         None => Predecessor::Gap {
             missing: named.clone(),
-            nearest: version_before(catalog, named.min(&release.version), release),
+            nearest: version_before(catalog, named.min(&release.version), release)
+                .filter(|&id| !is_other_product(catalog, &catalog.releases[id], release)),
         },
     }
+}
+
+/// Whether a release that names a predecessor of its own belongs to another product than the `older` one before it.
+/// Their major versions differ, and so do their repositories or, where a major version lies between, their dialects.
+fn is_other_product(catalog: &Catalog, older: &Release, release: &Release) -> bool {
+    let major = |version: &Version| version.numbers().first().copied().unwrap_or_default();
+    let dialect = |it: &Release| catalog.notes[it.sections[0].0].content.dialect;
+    let named = release.facts.previous.as_ref();
+    let majors_apart = named.map_or(0, major).saturating_sub(major(&older.version));
+    let homes = older.facts.home.as_ref().zip(release.facts.home.as_ref());
+    match homes {
+        Some((theirs, ours)) => majors_apart > 0 && theirs != ours,
+        None => majors_apart > 1 && dialect(older) != dialect(release),
+    }
+}
+
+/// The releases of each product of a project.
+fn products(
+    project: &Project,
+    predecessors: &Table<ReleaseId, Predecessor>,
+    catalog: &Catalog,
+) -> Vec<Range<ReleaseId>> {
+    let is_same_product = |&older: &ReleaseId, &id: &ReleaseId| {
+        !matches!(predecessors[id], Predecessor::Gap { nearest: None, .. })
+            || !is_other_product(catalog, &catalog.releases[older], &catalog.releases[id])
+    };
+    let products = project.releases.chunk_by(is_same_product);
+    products.map(|it| it[0]..it[it.len() - 1].next()).collect()
 }
 
 /// The last version before `version` that `release` can follow from.
@@ -145,6 +178,30 @@ fn loop_warning(catalog: &Catalog, members: &[ReleaseId], oldest: ReleaseId) -> 
     Diagnostic::warning(message, remedy).in_file(&catalog.notes[note].name)
 }
 
+/// Each release with all that follow from it, as ranges in version order.
+fn descendants(
+    successors: &Table<ReleaseId, Vec<ReleaseId>>,
+    descents: &Table<ReleaseId, Range<u32>>,
+) -> Table<ReleaseId, Few<Range<ReleaseId>>> {
+    let mut children_first: Vec<_> = descents.ids().collect();
+    children_first.sort_unstable_by_key(|&id| Reverse(descents[id].start));
+    let mut descendants: Table<_, Few<Range<ReleaseId>>> =
+        Table::filled(Few::new(), descents.len());
+    for id in children_first {
+        let of_children = successors[id].iter().flat_map(|&it| &descendants[it]);
+        let mut ranges: Vec<_> = of_children.cloned().collect();
+        ranges.push(id..id.next());
+        ranges.sort_unstable_by_key(|range| range.start);
+        for range in ranges {
+            match descendants[id].last_mut() {
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => descendants[id].push(range),
+            }
+        }
+    }
+    descendants
+}
+
 impl Predecessor {
     fn parent(&self) -> Option<ReleaseId> {
         match *self {
@@ -180,8 +237,14 @@ impl Lineage {
             .iter()
             .map(|it| it.parent().map(Id::index))
             .collect();
+        let descents = forest::descents(&parents).into();
+        let projects = catalog.projects.rows().iter();
         Self {
-            descents: forest::descents(&parents).into(),
+            products: projects
+                .map(|it| products(it, &predecessors, catalog))
+                .collect(),
+            descendants: descendants(&successors, &descents),
+            descents,
             predecessors,
             successors,
             entrances,
@@ -236,15 +299,14 @@ impl Lineage {
         matches!(self.predecessors[release], Predecessor::Guessed(_))
     }
 
-    /// The release at which the way from `stream` to `release` leaves that stream, if it does so by a guess.
-    pub fn guessed_exit(&self, stream: StreamId, release: ReleaseId) -> Option<ReleaseId> {
-        let mut exits = self.exits(stream).iter().copied();
-        exits.find(|&exit| self.is_guessed(exit) && self.descends(release, exit))
+    /// The release and all that follow from it, in version order.
+    pub fn descendants(&self, release: ReleaseId) -> &[Range<ReleaseId>] {
+        &self.descendants[release]
     }
 
-    /// The places of a release and of its descendants in a walk through the forest.
-    pub fn descent(&self, release: ReleaseId) -> Range<u32> {
-        self.descents[release].clone()
+    /// The releases of each product. There are several where unrelated notes share a folder.
+    pub fn products(&self, project: ProjectId) -> &[Range<ReleaseId>] {
+        &self.products[project]
     }
 
     pub fn sort_parents_first(&self, releases: &mut [ReleaseId]) {

@@ -27,6 +27,7 @@ mod replays;
 mod reports;
 mod repository;
 mod reverts;
+mod series;
 mod support;
 mod table;
 #[cfg(test)]
@@ -38,14 +39,14 @@ use std::ops::Index;
 
 pub use self::assemble::{FolderInput, NoteInput, catalog};
 pub use self::backports::{Backports, Reason as BackportReason};
-pub use self::bundles::{Bundle, BundledVersion, Bundles};
+pub use self::bundles::{Bundle, BundledVersion, Bundles, Slot};
 pub use self::catalog::{Catalog, DataFile, NoteFile, Project, Release, Stream};
 pub use self::changes::{Change, Changes, LinkedEntry};
 pub use self::chronology::{Chronology, own_number};
 pub use self::components::{Component, Components};
 use self::contradictions::Contents;
 pub use self::drafts::DraftRelease;
-pub use self::evidence::{Evidence, EvidenceKind, EvidenceTable, GitEventKind};
+pub use self::evidence::{EventKind, Evidence, EvidenceKind, EvidenceTable};
 pub use self::git::GitChanges;
 pub use self::issues::{Issue, Issues};
 pub use self::lineage::{Lineage, Predecessor};
@@ -53,10 +54,11 @@ pub use self::ranges::{Coverage, Declared, RangeTable, Ranges};
 pub use self::relandings::Relandings;
 use self::repository::Code;
 pub use self::reverts::Reverts;
+pub use self::series::{Bump, Series, is_for_one_stream};
 use self::support::Support;
 pub use self::table::{
-    BundledVersionId, ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, StreamId,
-    Table,
+    BundledVersionId, ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, SlotId,
+    StreamId, Table,
 };
 pub use self::trackers::Trackers;
 pub use self::vulnerabilities::Vulnerability;
@@ -76,6 +78,7 @@ pub struct Archive {
     pub reverts: Reverts,
     pub relandings: Relandings,
     pub backports: Backports,
+    pub series: Series,
     pub ranges: RangeTable,
     pub chronology: Chronology,
     pub support: Support,
@@ -158,6 +161,7 @@ pub fn link(
     diagnostics
         .extend(projects.filter_map(|project| git::releases_past_the_file(project, &catalog)));
     Archive {
+        series: series::series(&changes),
         catalog,
         lineage,
         changes,
@@ -189,12 +193,12 @@ impl Archive {
 }
 
 macro_rules! rows {
-    ($($id:ty => $row:ty, in $part:ident.$table:ident;)*) => {$(
+    ($($id:ty => $row:ty, in $($field:ident).+;)*) => {$(
         impl Index<$id> for Archive {
             type Output = $row;
 
             fn index(&self, id: $id) -> &$row {
-                &self.$part.$table[id]
+                &self.$($field).+[id]
             }
         }
     )*};
@@ -209,4 +213,5 @@ rows! {
     IssueId => Issue, in issues.all;
     ComponentId => Component, in components.all;
     BundledVersionId => BundledVersion, in bundles.parts;
+    SlotId => Slot, in bundles.slots.all;
 }

@@ -6,6 +6,11 @@ use std::ops::{Index, IndexMut};
 pub trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
+
+    /// The id of the row after this one, or the end of a range that ends with this one.
+    fn next(self) -> Self {
+        Self::new(self.index() + 1)
+    }
 }
 
 macro_rules! ids {
@@ -33,7 +38,8 @@ ids!(
     ChangeId,
     IssueId,
     ComponentId,
-    BundledVersionId
+    BundledVersionId,
+    SlotId
 );
 
 /// A row for each id of one kind.

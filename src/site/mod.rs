@@ -16,6 +16,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::page::{Kind, Page, SITEMAP_URLS};
+use crate::answer::Answers;
 use crate::link::Archive;
 use crate::model::config::Config;
 use crate::model::diagnostic::{Diagnostic, Result};
@@ -28,7 +29,7 @@ use crate::site::urls::{Attachment, Form, Urls};
 const PAGES_PER_TASK: usize = 64;
 
 pub struct Site {
-    pub archive: Arc<Archive>,
+    answers: Arc<Answers>,
     urls: Arc<Urls>,
     pub config: Config,
     theme: Theme,
@@ -45,20 +46,22 @@ pub enum Resource<'a> {
 }
 
 impl Site {
-    pub fn new(source_files: &SourceFiles, archive: Arc<Archive>, urls: Arc<Urls>) -> Result<Self> {
+    pub fn new(source_files: &SourceFiles, answers: Arc<Answers>, urls: Arc<Urls>) -> Result<Self> {
+        let archive = answers.archive();
         let theme_files = ThemeFiles::read(source_files)?;
-        let (config, shared) = (source_files.config.clone(), Shared::new(&archive));
+        let (config, shared) = (source_files.config.clone(), Shared::new(archive));
         let view = View {
-            archive: &archive,
+            archive,
+            answers: &answers,
             urls: &urls,
             config: &config,
             shared: &shared,
             root: "",
         };
         let theme = Theme::load(source_files, theme_files, &view)?;
-        let pages = page::list(&archive, &urls, &shared, &theme);
+        let pages = page::list(archive, &urls, &shared, &theme);
         let site = Self {
-            archive,
+            answers,
             urls,
             config,
             theme,
@@ -68,6 +71,10 @@ impl Site {
         };
         site.refuse_static_clashes()?;
         Ok(site)
+    }
+
+    pub fn archive(&self) -> &Archive {
+        self.answers.archive()
     }
 
     fn refuse_static_clashes(&self) -> Result<()> {
@@ -114,10 +121,7 @@ impl Site {
     }
 
     fn emit_index(&self, emit: Emit) -> Result<()> {
-        let rows = Rows {
-            archive: &self.archive,
-            urls: &self.urls,
-        };
+        let rows = Rows::new(&self.answers, &self.urls);
         Index::build(rows.archive)?.export(rows, emit)
     }
 
@@ -175,7 +179,7 @@ impl Site {
 
     fn render(&self, page: &Page) -> Result<Resource<'_>> {
         let Self {
-            archive,
+            answers,
             urls,
             config,
             shared,
@@ -183,7 +187,8 @@ impl Site {
         } = self;
         let root = self.way_to_root(page);
         let view = View {
-            archive,
+            archive: answers.archive(),
+            answers,
             urls,
             config,
             shared,
@@ -216,6 +221,7 @@ impl Site {
             Kind::LatestJson(id) => view.latest_json(*id),
             Kind::ComparisonRules => view.comparison_rules(),
             Kind::LineageData(id) => view.lineage_data(*id),
+            Kind::BundleData(id) => view.bundle_data(*id),
             Kind::AdvisoryData(id) => view.advisory_data(*id),
             Kind::ComparisonData(id) => view.comparison_data(*id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),

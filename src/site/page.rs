@@ -50,6 +50,7 @@ pub enum Kind {
     ComparisonRules,
     LineageData(ProjectId),
     AdvisoryData(ProjectId),
+    BundleData(ProjectId),
     ComparisonData(ReleaseId),
     ThemeFile,
     /// By its name in the site's folder.
@@ -177,6 +178,12 @@ impl PageList<'_> {
             format!("compare/{slug}/_advisories.json"),
             Kind::AdvisoryData(id),
         );
+        if !self.archive.bundles.slots.of_vendor(id).is_empty() {
+            self.add(
+                format!("compare/{slug}/_bundles.json"),
+                Kind::BundleData(id),
+            );
+        }
         if !self.archive.components.of_project(id).is_empty() {
             self.add(format!("components/{slug}/"), Kind::ComponentIndex(id));
         }

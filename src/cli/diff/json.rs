@@ -65,9 +65,6 @@ impl Report<'_> {
 
     fn advisory(&self, advisory: &ShiftedAdvisory) -> Value {
         let archive = self.archive;
-        let marks = advisory
-            .change
-            .map(|change| self.comparison.marks_of(archive, change));
         json!({
             "id": archive[advisory.issue].label,
             "title": answer::issue_title(archive, advisory.issue),
@@ -75,7 +72,8 @@ impl Report<'_> {
             "version": archive[advisory.release].version.as_str(),
             "via": Via::of(archive, &advisory.via),
             "url": self.urls.issue(advisory.issue),
-            "probable": advisory.doubt.is_some() || marks.is_some_and(|it| it.contains(&Mark::ProbablyAdded)),
+            "probable": advisory.is_only_probable,
+            "answer": advisory.answer,
         })
     }
 
@@ -114,7 +112,7 @@ impl Report<'_> {
     fn records(&self, changes: &[ChangeId]) -> Vec<MarkedChange<'_>> {
         let archive = self.archive;
         let record = |id| {
-            let marks = self.comparison.marks_of(archive, id);
+            let marks = self.comparison.marks_of(id);
             let mut change = ChangeRecord::new(archive, id, &archive[id].wording);
             change.category = archive[id].category;
             MarkedChange {

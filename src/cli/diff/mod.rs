@@ -35,7 +35,7 @@ pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff) -> Outcome {
         options.project.as_deref(),
         [&options.from, &options.to],
     )?;
-    let mut comparison = answer::compare(archive, from, to);
+    let mut comparison = answer::compare(&loaded.answers, from, to);
     let hidden =
         Filter::of(archive, archive[from].project, options)?.apply(archive, &mut comparison);
     let report = Report {

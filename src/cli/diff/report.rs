@@ -109,14 +109,6 @@ impl Report<'_> {
         for advisory in advisories {
             let title = answer::issue_title(archive, advisory.issue).unwrap_or_default();
             let mut notes = vec![archive[advisory.release].version.to_string()];
-            if let Some(change) = advisory.change {
-                notes.extend(
-                    self.comparison
-                        .marks_of(archive, change)
-                        .iter()
-                        .map(|mark| mark.label().to_owned()),
-                );
-            }
             notes.extend(answer::through(archive, &advisory.via));
             notes.extend(advisory.doubt.map(String::from));
             lines.push(pen.inert(&format!(
@@ -132,7 +124,7 @@ impl Report<'_> {
         let archive = self.archive;
         let name = format!(
             "{} to {}",
-            answer::part_name(archive, upstream.from),
+            answer::bundled_name(archive, upstream.from),
             archive[upstream.to].version
         );
         let mut line = match &upstream.comparison {
@@ -222,7 +214,7 @@ impl Report<'_> {
         );
         pen.heading(2, &format!("Unconfirmed: {how_many}"))?;
         pen.paragraph(&format!(
-            "{to} probably has these: no note lists them there, but fixes reach the main line first, and nothing shows that they came after it was cut."
+            "Nothing shows that {to} has these, and nothing rules them out. Most fixes reach the main line first, so it probably has them."
         ))?;
         pen.fold(&how_many, |pen| {
             self.groups(pen, &answer::groups(self.archive, changes), 3, false)
@@ -286,7 +278,7 @@ impl Report<'_> {
                 _ => item.to_string(),
             });
         }
-        let marks = self.comparison.marks_of(archive, change);
+        let marks = self.comparison.marks_of(change);
         notes.extend(marks.iter().map(|mark| mark.label().to_owned()));
         if notes.is_empty() {
             String::new()

@@ -2,45 +2,51 @@
 
 use compact_str::ToCompactString;
 
-use crate::answer::Fix;
+use crate::answer::{Answers, Fix};
 use crate::link::{Archive, ChangeId, IssueId, ProjectId};
 use crate::model::history::{GitChange, Hash};
 use crate::model::mentions::reference_in;
 use crate::model::reference::Reference;
 
-/// `None` where neither the project nor any inside it knows the key.
-pub fn fix<'a>(archive: &'a Archive, project: ProjectId, key: &str) -> Option<Fix<'a>> {
-    let own = fix_as_named_in(archive, project, project, key);
+/// `None` where neither the notes of the project nor those of any inside it know the key.
+pub fn fix<'a>(answers: &'a Answers, project: ProjectId, key: &str) -> Option<Fix<'a>> {
+    let archive = answers.archive();
     // A bare number is the project's own, so only a key that says where it is from can be an upstream's.
     let is_bare =
         matches!(reference_in(key), Some(Reference::Forge(item)) if item.repository.is_none());
-    let upstreams = archive.bundles.upstreams(project).iter();
-    let mut sources =
-        upstreams.filter(|&&id| !is_bare || archive[id].folder == archive[project].folder);
-    own.or_else(|| sources.find_map(|&source| fix_as_named_in(archive, project, source, key)))
+    let upstreams = archive.bundles.upstreams(project).iter().copied();
+    let upstreams =
+        upstreams.filter(|&id| !is_bare || archive[id].folder == archive[project].folder);
+    let mut sources = [project].into_iter().chain(upstreams);
+    sources.find_map(|source| fix_as_named_in(answers, project, source, key))
 }
 
 fn fix_as_named_in<'a>(
-    archive: &'a Archive,
+    answers: &'a Answers,
     project: ProjectId,
     source: ProjectId,
     key: &str,
 ) -> Option<Fix<'a>> {
-    if let Some(issue) = issue(archive, source, key) {
-        let fix = Fix::of_issue(archive, issue, project);
-        return Some(fix)
-            .filter(|it| it.has_evidence() || archive[issue].projects.contains(&project));
-    }
-    Some(Fix::of_changes(
-        archive,
-        &changes(archive, source, key),
-        project,
-    ))
-    .filter(Fix::has_evidence)
+    let archive = answers.archive();
+    let vendors = [archive.bundles.upstreams(project), &[project]].concat();
+    let fix = match issue(archive, source, key) {
+        Some(issue) => Fix::of_issue(answers, issue, &vendors),
+        None => {
+            let changes = Some(changes(archive, source, key)).filter(|it| !it.is_empty())?;
+            Fix::of_changes(answers, &changes, &vendors)
+        }
+    };
+    fix.map(project).is_some().then_some(fix)
+}
+
+/// For a pull request or a commit that git knows and no note lists.
+pub fn unlisted_fix<'a>(answers: &'a Answers, project: ProjectId, key: &str) -> Option<Fix<'a>> {
+    let git_change = git_change(answers.archive(), project, key)?;
+    Some(Fix::of_git_change(answers, project, git_change))
 }
 
 /// The pull request or commit in the imported history.
-pub fn git_change(archive: &Archive, project: ProjectId, key: &str) -> Option<GitChange> {
+fn git_change(archive: &Archive, project: ProjectId, key: &str) -> Option<GitChange> {
     let history = archive[project].history.as_ref()?;
     match reference(archive, project, key) {
         Some(Reference::Forge(item)) if item.repository == archive[project].repository => {

@@ -7,15 +7,15 @@ use serde::Serialize;
 use super::arguments::Has;
 use super::terminal::{self, STRONG};
 use super::{Failure, Outcome, choice};
-use crate::answer::{self, Fix, Strength, Verdict, Via};
+use crate::answer::{Answer, Answers, Fix, Reason, Via};
 use crate::link::{Archive, ProjectId};
 use crate::model::diagnostic::Result;
 use crate::model::text::{one_line, pattern};
 use crate::model::version::Version;
 
 #[derive(Serialize)]
-struct Answer<'a> {
-    answer: Strength,
+struct Reply<'a> {
+    answer: Answer,
     reason: String,
     /// The first release of the version's stream that has the fix.
     first: Option<&'a str>,
@@ -25,19 +25,19 @@ struct Answer<'a> {
     via: Option<Via<'a>>,
 }
 
-pub fn run(archive: &Archive, options: &Has) -> Outcome {
-    let answer = answer(archive, options)?;
+pub fn run(answers: &Answers, options: &Has) -> Outcome {
+    let reply = reply(answers, options)?;
     terminal::print(|out| {
         if options.json {
-            return writeln!(out, "{}", serde_json::to_string(&answer)?);
+            return writeln!(out, "{}", serde_json::to_string(&reply)?);
         }
         writeln!(
             out,
             "{STRONG}{}{STRONG:#}: {}",
-            answer.answer.name(),
-            one_line(&answer.reason)
+            reply.answer.name(),
+            one_line(&reply.reason)
         )?;
-        match answer.first {
+        match reply.first {
             Some(first) => writeln!(
                 out,
                 "The first release of its stream with the fix is {first}."
@@ -45,37 +45,37 @@ pub fn run(archive: &Archive, options: &Has) -> Outcome {
             None => Ok(()),
         }
     })?;
-    if answer.answer == Strength::Yes {
+    if reply.answer == Answer::Yes {
         Ok(())
     } else {
         Err(Failure::Reported)
     }
 }
 
-fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
+fn reply<'a>(answers: &'a Answers, options: &Has) -> Result<Reply<'a>> {
+    let archive = answers.archive();
     let (key, typed) = (options.key.trim(), options.version.trim());
     let projects = choice::projects(archive, options.project.as_deref())?;
-    let fixes: Vec<_> = projects
-        .iter()
-        .filter_map(|&project| key::fix(archive, project, key))
-        .collect();
-    let mut answers = if fixes.is_empty() {
+    let found_by = |find: fn(&'a Answers, ProjectId, &str) -> Option<Fix<'a>>| -> Vec<_> {
         projects
             .iter()
-            .filter_map(|&id| Some((id, of_history(archive, id, key, typed)?)))
+            .filter_map(|&id| Some((id, find(answers, id, key)?)))
             .collect()
-    } else {
-        of_fixes(&fixes, typed)
     };
-    if answers.len() > 1 {
-        let projects: Vec<_> = answers.iter().map(|(project, _)| *project).collect();
+    let mut fixes = found_by(key::fix);
+    if fixes.is_empty() {
+        fixes = found_by(key::unlisted_fix);
+    }
+    let mut replies = of_fixes(archive, &fixes, typed);
+    if replies.len() > 1 {
+        let projects: Vec<_> = replies.iter().map(|(project, _)| *project).collect();
         return Err(choice::ambiguous(
             archive,
             "several projects have that key and that version",
             &projects,
         ));
     }
-    if let Some((_, only)) = answers.pop() {
+    if let Some((_, only)) = replies.pop() {
         return Ok(only);
     }
     let reason = if fixes.is_empty() {
@@ -88,8 +88,8 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
     } else {
         why_unknown(archive, &projects, key, typed)
     };
-    Ok(Answer {
-        answer: Strength::Unknown,
+    Ok(Reply {
+        answer: Answer::Unknown,
         reason,
         first: None,
         project: None,
@@ -98,20 +98,26 @@ fn answer<'a>(archive: &'a Archive, options: &Has) -> Result<Answer<'a>> {
     })
 }
 
-/// Ranges answer only where no project has the version, or builds of it.
-fn of_fixes<'a>(fixes: &[Fix<'a>], typed: &str) -> Vec<(ProjectId, Answer<'a>)> {
-    let archive = fixes[0].archive;
-    let projects: Vec<_> = fixes.iter().map(|fix| fix.project).collect();
+/// A version that the archive lacks is judged only where no project has it, or builds of it.
+fn of_fixes<'a>(
+    archive: &Archive,
+    fixes: &[(ProjectId, Fix<'a>)],
+    typed: &str,
+) -> Vec<(ProjectId, Reply<'a>)> {
+    let projects: Vec<_> = fixes.iter().map(|(project, _)| *project).collect();
     let having = choice::having(archive, &projects, &[typed]);
-    if having.is_empty() && choice::several_builds(archive, &projects, typed).is_none() {
-        return fixes
-            .iter()
-            .filter_map(|fix| Some((fix.project, of_ranges(fix, typed)?)))
-            .collect();
-    }
-    let meant = fixes.iter().filter(|fix| having.contains(&fix.project));
+    let is_absent =
+        having.is_empty() && choice::several_builds(archive, &projects, typed).is_none();
+    let judge = if is_absent {
+        of_absent_version
+    } else {
+        of_release
+    };
+    let meant = fixes
+        .iter()
+        .filter(|(project, _)| is_absent || having.contains(project));
     meant
-        .filter_map(|fix| Some((fix.project, of_release(fix, typed)?)))
+        .filter_map(|(project, fix)| Some((*project, judge(fix, *project, typed)?)))
         .collect()
 }
 
@@ -126,52 +132,41 @@ fn why_unknown(archive: &Archive, projects: &[ProjectId], key: &str, typed: &str
     }
 }
 
-fn of_release<'a>(fix: &Fix<'a>, typed: &str) -> Option<Answer<'a>> {
-    let release = choice::find_release(fix.archive, fix.project, typed)?;
-    let mut answer = in_words(fix, &fix.archive[release].version, &fix.verdict(release));
-    if let Some(status) = fix.archive[release].status() {
-        answer.reason += &format!(" This version is {status}.");
-    }
-    Some(answer)
-}
-
-/// For a version that the archive lacks. Only one of plain numbers can be placed without its notes.
-fn of_ranges<'a>(fix: &Fix<'a>, typed: &str) -> Option<Answer<'a>> {
-    let version = Version::parse(pattern!(r"^[vV]?[0-9.]+$").find(typed)?.as_str())?;
-    Some(in_words(
-        fix,
-        &version,
-        &Verdict::Declared(fix.declared(&version)?),
-    ))
-}
-
-/// For a git change that no note lists.
-fn of_history<'a>(
-    archive: &'a Archive,
-    project: ProjectId,
-    key: &str,
-    typed: &str,
-) -> Option<Answer<'a>> {
+fn of_release<'a>(fix: &Fix<'a>, project: ProjectId, typed: &str) -> Option<Reply<'a>> {
+    let archive = fix.archive();
     let release = choice::find_release(archive, project, typed)?;
-    let found =
-        answer::unlisted_git_change(archive, release, key::git_change(archive, project, key)?);
-    Some(Answer {
-        answer: found.strength,
-        reason: found.reason,
-        first: found.first.map(|id| archive[id].version.as_str()),
+    let version = &archive[release].version;
+    let mut reason = fix.reason(release);
+    if let Some(status) = archive[release].status() {
+        reason += &format!(" This version is {status}.");
+    }
+    Some(Reply {
+        answer: fix.status(release).answer,
+        reason,
+        first: fix
+            .first_in_stream_of(project, version)
+            .map(Version::as_str),
         project: Some(&archive[project].name),
-        version: archive[release].version.to_string(),
-        via: None,
+        version: version.to_string(),
+        via: Via::of(archive, &fix.route(release)),
     })
 }
 
-fn in_words<'a>(fix: &Fix<'a>, version: &Version, verdict: &Verdict) -> Answer<'a> {
-    Answer {
-        answer: fix.strength(verdict),
-        reason: fix.reason(verdict),
-        first: fix.first_in_stream_of(version).map(Version::as_str),
-        project: Some(&fix.archive[fix.project].name),
+/// Only a version of plain numbers can be placed without its notes.
+fn of_absent_version<'a>(fix: &Fix<'a>, project: ProjectId, typed: &str) -> Option<Reply<'a>> {
+    let archive = fix.archive();
+    let numbers = pattern!(r"^[vV]?[0-9.]+$").find(typed)?.as_str();
+    let version = Version::parse_in(numbers, archive[project].numbering)?;
+    let earlier = archive.catalog.earlier_in_stream(project, &version);
+    let status = fix.status_of_absent(project, Some(&version), earlier);
+    (status.reason != Reason::NotInArchive).then(|| Reply {
+        answer: status.answer,
+        reason: fix.own_reason(project, &version, status),
+        first: fix
+            .first_in_stream_of(project, &version)
+            .map(Version::as_str),
+        project: Some(&archive[project].name),
         version: version.to_string(),
-        via: Via::of(fix.archive, &verdict.route()),
-    }
+        via: None,
+    })
 }

@@ -19,6 +19,7 @@ pub use self::left_behind::LeftBehind;
 use self::links::LinkedFiles;
 use self::notes::{Notes, ReadFolder, ReadNote};
 use self::read::{read, read_introduction};
+use crate::answer::Answers;
 use crate::link::{self, Archive};
 use crate::model::config::{self, ProjectConfig};
 use crate::model::diagnostic::Diagnostic;
@@ -48,6 +49,7 @@ struct Cached {
 #[derive(Clone)]
 pub struct Loaded {
     pub archive: Arc<Archive>,
+    pub answers: Arc<Answers>,
     pub urls: Arc<Urls>,
     /// Sorted by file and line.
     pub diagnostics: Vec<Diagnostic>,
@@ -134,8 +136,10 @@ impl Loader {
         diagnostics.sort();
         diagnostics.dedup();
         left_behind.sort();
+        let archive = Arc::new(archive);
         Loaded {
-            archive: Arc::new(archive),
+            answers: Arc::new(Answers::new(Arc::clone(&archive))),
+            archive,
             urls: Arc::new(urls),
             diagnostics,
             left_behind,

@@ -76,7 +76,7 @@ pub fn publish(
 
 /// A changelog that was emptied by accident must not empty the site. Drafts are taken down on purpose.
 fn refuse_loss_of_every_release(site: &Site, before: &Record, output: &Path) -> Result<()> {
-    let catalog = &site.archive.catalog;
+    let catalog = &site.archive().catalog;
     let had_releases = before.files().any(|path| path.starts_with("streams/"));
     if !had_releases || !catalog.releases.is_empty() || !catalog.drafts.is_empty() {
         return Ok(());

@@ -20,7 +20,7 @@ pub fn run(root: PathBuf, options: &Serve, terminal: Terminal) -> Outcome {
             is_first,
         } => {
             let verb = if is_first { "Read" } else { "Rebuilt" };
-            let contents = contents(&site.archive);
+            let contents = contents(site.archive());
             let git_change = match notes_read {
                 Some(notes) => format!("{} parsed", count(notes, "note")),
                 None => "0 notes parsed, nothing relinked".into(),

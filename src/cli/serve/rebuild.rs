@@ -42,9 +42,9 @@ struct Linked {
 
 impl Linked {
     fn new(inputs: Inputs, loaded: Loaded, generation: &str) -> Self {
-        let (archive, urls) = (Arc::clone(&loaded.archive), Arc::clone(&loaded.urls));
+        let (answers, urls) = (Arc::clone(&loaded.answers), Arc::clone(&loaded.urls));
         Self {
-            index: Arc::new(OnDemand::new(archive, urls, generation.to_owned())),
+            index: Arc::new(OnDemand::new(answers, urls, generation.to_owned())),
             inputs,
             loaded,
         }
@@ -155,7 +155,7 @@ impl Rebuilder {
 /// There is no site if there is an error.
 fn build(source_files: &SourceFiles, loaded: Loaded) -> (Option<Arc<Site>>, Vec<Diagnostic>) {
     let Loaded {
-        archive,
+        answers,
         urls,
         mut diagnostics,
         ..
@@ -164,7 +164,7 @@ fn build(source_files: &SourceFiles, loaded: Loaded) -> (Option<Arc<Site>>, Vec<
     if diagnostics.iter().any(Diagnostic::is_error) {
         return (None, diagnostics);
     }
-    let tried = Site::new(source_files, archive, urls).and_then(|site| {
+    let tried = Site::new(source_files, answers, urls).and_then(|site| {
         if !source_files.theme.is_empty() {
             site.try_templates()?;
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::rule::{Pair, copy_rule, is_routine_title};
+use super::rule::{Pair, copy_rule, is_distinctive, is_routine_title};
 use super::{Join, Reason, is_in_newer_stream};
 use crate::link::repository::Code;
 use crate::link::{Change, ChangeId, Issues, Lineage, Reverts};
@@ -108,10 +108,16 @@ impl Inference<'_> {
             };
             (earlier_number, Reverse(original))
         })?;
+        let is_equal = is_distinctive(self.title(backport))
+            && self.title(backport).key == self.title(original).key;
         Some(Join {
             backport,
             original,
-            reason: Reason::SameTitle,
+            reason: if is_equal {
+                Reason::SameTitle
+            } else {
+                Reason::LikeTitle
+            },
         })
     }
 

@@ -42,6 +42,8 @@ pub enum Reason {
     SameOriginal,
     Stated,
     SameTitle,
+    /// The titles are short, or differ by a scope, a typo or a cut end.
+    LikeTitle,
     SharedKey,
     SamePullRequest,
     SameAdvisory,
@@ -235,10 +237,8 @@ impl Backports {
             let steps: Vec<_> = steps(&direct, backport).collect();
             let change = steps[steps.len() - 1].original;
             // A copy of a copy is only as certain as the weakest step to the original.
-            let weakest = steps
-                .iter()
-                .find(|step| step.reason.is_inferred())
-                .unwrap_or(&steps[0]);
+            let weakest = steps.iter().min_by_key(|step| step.reason.certainty());
+            let weakest = weakest.expect("a backport has a join");
             table.originals.insert(
                 backport,
                 Original {
@@ -270,6 +270,13 @@ impl Backports {
             .chain(self.copies.get(&original).into_iter().flatten().copied())
     }
 
+    /// The weakest inferred join on the way between two changes of one family. `None` where no join is inferred.
+    pub fn inferred_join(&self, a: ChangeId, b: ChangeId) -> Option<Reason> {
+        let joins = [a, b].into_iter().filter_map(|id| self.original(id));
+        let weakest = joins.map(|it| it.reason).min_by_key(|it| it.certainty());
+        weakest.filter(|it| a != b && it.is_inferred())
+    }
+
     /// The pull request that a title calls its original, whether or not the archive has it.
     pub fn named_original(id: ChangeId, changes: &Changes, catalog: &Catalog) -> Option<ForgeItem> {
         let title = &changes.all[id].entry.title;
@@ -294,6 +301,27 @@ impl Reason {
         )
     }
 
+    /// Whether a release that lists one of the two surely has the other.
+    pub fn is_proof(self) -> bool {
+        !matches!(self, Self::LikeTitle | Self::SharedKey | Self::SameAdvisory)
+    }
+
+    fn certainty(self) -> (bool, bool) {
+        (self.is_proof(), !self.is_inferred())
+    }
+
+    /// What two changes that it joins have in common.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::SameTitle => "the same title",
+            Self::LikeTitle => "a similar title",
+            Self::SamePullRequest => "the pull request that it cites",
+            Self::SameAdvisory => "the same advisory",
+            Self::SharedKey => "the key that it quotes",
+            stated => stated.explanation(),
+        }
+    }
+
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Declared => "declared in metadata",
@@ -302,6 +330,7 @@ impl Reason {
             Self::SameOriginal => "git shows that a newer stream has a copy of the same original",
             Self::Stated => "its title says so",
             Self::SameTitle => "same repository and title as a change in a newer stream",
+            Self::LikeTitle => "same repository and a similar title as a change in a newer stream",
             Self::SamePullRequest => "it cites the pull request of a change in a newer stream",
             Self::SameAdvisory => "same repository and advisory as a change in a newer stream",
             Self::SharedKey => "it quotes the key of a change in a newer stream",

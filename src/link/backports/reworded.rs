@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::inferred::{Inference, MAX_GROUP};
 use super::{Join, Reason, is_in_newer_stream};
-use crate::link::{ChangeId, IssueId, Issues};
+use crate::link::{ChangeId, IssueId, Issues, ReleaseId};
 
 /// More changes than this for the same advisories are not joined. It keeps the pass linear.
 const MAX_FIXES: usize = 500;
@@ -64,10 +64,12 @@ impl Inference<'_> {
             self.code.first_release(backport),
             self.change(original).first_release,
         );
+        let is_guess_on_the_way =
+            |&exit: &ReleaseId| self.lineage.is_guessed(exit) && self.lineage.descends(newer, exit);
         let is_only_guessed = patch.version.is_patch()
             && patch
                 .stream
-                .is_some_and(|stream| self.lineage.guessed_exit(stream, newer).is_some())
+                .is_some_and(|stream| self.lineage.exits(stream).iter().any(is_guess_on_the_way))
             && self
                 .days_apart(backport, original)
                 .is_none_or(|days| days <= SAME_ROUND_DAYS);

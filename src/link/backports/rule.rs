@@ -3,6 +3,7 @@
 //! A backport has a pull request of its own and usually a key of its own, but its title survives. A title alone
 //! proves little, so a join also needs a date nearby and the order of the pull requests.
 
+use crate::model::notes::Title;
 use crate::model::text::pattern;
 
 /// An original may first be listed months after its backport, in the next stream's first release.
@@ -63,6 +64,11 @@ pub fn copy_rule(pair: &Pair) -> Option<CopyRule> {
         return Some(CopyRule::ShippedSideBySide);
     }
     None
+}
+
+/// Whether two changes with this very title are surely the same, once they are joined.
+pub fn is_distinctive(title: &Title) -> bool {
+    title.words >= PLAUSIBLE_TITLE_WORDS
 }
 
 /// Whether a title is one that a bot writes again and again.

@@ -1,6 +1,7 @@
 //! Links what each release bundles to the projects of the site, in both directions.
 
 mod names;
+mod slots;
 mod stated;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use self::names::Names;
+pub use self::slots::Slot;
+use self::slots::Slots;
 use super::{BundledVersionId, Catalog, Lineage, ProjectId, ReleaseId, Table};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::Bundled;
@@ -16,6 +19,7 @@ use crate::model::version::Version;
 
 pub struct Bundles {
     pub parts: Table<BundledVersionId, BundledVersion>,
+    pub slots: Slots,
     of_releases: Table<ReleaseId, Vec<Bundle>>,
     /// The releases that bundle each release themselves.
     carriers: HashMap<ReleaseId, Vec<ReleaseId>>,
@@ -56,7 +60,7 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
     let mut of_releases = Table::default();
     let mut carriers: HashMap<_, Vec<_>> = HashMap::default();
     let mut links = Vec::new();
-    for (id, stated) in stated::stated(catalog, lineage).iter() {
+    for (id, stated) in stated::stated(catalog, lineage, diagnostics).iter() {
         let vendor = catalog.releases[id].project;
         let mut bundles = Vec::new();
         for one in stated {
@@ -85,6 +89,7 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
         .map(|&(vendor, upstream)| (upstream, vendor))
         .collect();
     Bundles {
+        slots: Slots::of(catalog, &of_releases, &parts.all),
         parts: parts.all,
         of_releases,
         carriers,
@@ -139,13 +144,11 @@ impl BundledVersion {
             && releases
                 .iter()
                 .any(|&id| catalog.releases[id].version.numbers().len() > version.numbers().len());
-        let earlier =
-            &releases[..releases.partition_point(|&id| catalog.releases[id].version < version)];
         let found = find(&version);
         Some(Self {
             project,
             release: found.filter(|_| !is_only_a_stream),
-            nearest: found.or(earlier.last().copied().filter(is_in_stream)),
+            nearest: found.or(catalog.earlier_in_stream(project, &version)),
             is_only_a_stream,
             version,
         })
@@ -217,11 +220,6 @@ impl Bundles {
         found.retain(|&id| catalog.releases[id].project != catalog.releases[release].project);
         found.sort_unstable();
         found
-    }
-
-    /// Whether two releases bundle the same versions of the site's projects.
-    pub fn are_alike(&self, a: ReleaseId, b: ReleaseId) -> bool {
-        self.parts_of(a).eq(self.parts_of(b))
     }
 
     pub fn upstreams(&self, project: ProjectId) -> &[ProjectId] {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::link::{Catalog, Lineage, NoteFile, Release, ReleaseId, Table};
+use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::Bundled;
 use crate::model::release_name::Tag;
 
 /// Each release repeats the packages that it keeps from its predecessor, so only this many are kept.
-const MAX_KEPT: usize = 300;
+const MAX_KEPT: usize = 2000;
 
 #[derive(Clone)]
 pub struct Stated {
@@ -19,7 +20,11 @@ pub struct Stated {
 }
 
 /// Metadata outranks a release's own text, which outranks a table of all releases.
-pub fn stated(catalog: &Catalog, lineage: &Lineage) -> Table<ReleaseId, Vec<Stated>> {
+pub fn stated(
+    catalog: &Catalog,
+    lineage: &Lineage,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Table<ReleaseId, Vec<Stated>> {
     let in_tables = in_summary_tables(catalog);
     let mut stated = Table::filled(Vec::<Stated>::new(), catalog.releases.len());
     let mut parents_first: Vec<_> = catalog.releases.ids().collect();
@@ -27,11 +32,23 @@ pub fn stated(catalog: &Catalog, lineage: &Lineage) -> Table<ReleaseId, Vec<Stat
     for id in parents_first {
         let release = &catalog.releases[id];
         let of_parent = lineage.parent(id).map_or(&[][..], |parent| &stated[parent]);
-        let kept = of_parent.iter().filter(|it| it.is_sibling).take(MAX_KEPT);
+        let mut siblings = of_parent.iter().filter(|it| it.is_sibling);
+        let kept = siblings.by_ref().take(MAX_KEPT).cloned().collect();
+        if siblings.next().is_some() {
+            let message = format!(
+                "{} keeps more than {MAX_KEPT} packages of its predecessor, and the rest are left out",
+                release.version
+            );
+            diagnostics.push(catalog.warning(
+                id,
+                message,
+                "name their versions under `bundled` in its metadata",
+            ));
+        }
         let updated = release.bodies().flat_map(|body| &body.updated_packages);
         let in_table = in_tables.get(&id).copied().unwrap_or_default();
         let weakest_first = [
-            kept.cloned().collect(),
+            kept,
             layer(updated.cloned(), true),
             layer(in_table.iter().cloned(), false),
             layer(in_own_text(release).iter().cloned(), false),

@@ -1,7 +1,7 @@
 //! Adds what git shows each tag to hold, wherever that differs from what the notes and the lineage say.
 
 use super::GitChanges;
-use crate::link::evidence::GitEventKind;
+use crate::link::evidence::EventKind;
 use crate::link::{
     Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, ReleaseId,
 };
@@ -75,14 +75,14 @@ impl Tables<'_> {
                 if evidence.in_release(change, release).is_some()
                     || self.has_declared_parent(release) => {}
             State::Absent if is_shown(change) => {
-                evidence.add_git_event(change, release, GitEventKind::Dropped)
+                evidence.add_event(change, release, EventKind::Dropped)
             }
             State::Absent => {}
             State::Reverted => {
                 if !self.backports.family(change).any(is_shown) {
                     evidence.add_unlisted(change, release, EvidenceKind::Merged);
                 }
-                evidence.add_git_event(change, release, GitEventKind::Reverted);
+                evidence.add_event(change, release, EventKind::Reverted);
             }
             State::Merged | State::Copied => {
                 if shift.after == State::Merged
@@ -94,7 +94,7 @@ impl Tables<'_> {
                     evidence.add_unlisted(change, release, EvidenceKind::Copied);
                 }
                 if is_undone {
-                    evidence.add_git_event(change, release, GitEventKind::Restored);
+                    evidence.add_event(change, release, EventKind::Restored);
                 }
             }
         }
@@ -138,7 +138,7 @@ impl Tables<'_> {
                 .iter()
                 .find(|&&id| state(id).is_some_and(State::is_held))
             {
-                evidence.add_git_event(change, release, GitEventKind::Dropped);
+                evidence.add_event(change, release, EventKind::Dropped);
                 let [own, first] = [release, first].map(|id| &catalog.releases[id].version);
                 let message = format!(
                     "{own} lists {git_change}, but git shows it only from {first}, which is believed"

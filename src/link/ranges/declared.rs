@@ -13,6 +13,8 @@ pub struct Ranges {
     /// In order.
     pub fixed: Vec<Version>,
     pub coverage: Coverage,
+    /// Whether the advisory has more ranges for the project, which could not be read.
+    pub is_incomplete: bool,
 }
 
 /// What may be concluded for a version outside the ranges.
@@ -46,13 +48,6 @@ pub enum Declared<'a> {
     BeforeIntroduced(&'a Version),
 }
 
-impl Declared<'_> {
-    /// Whether it is a conclusion, which the notes outrank.
-    pub fn is_inferred(self) -> bool {
-        matches!(self, Self::AfterAll(_) | Self::AfterLastAffected(_))
-    }
-}
-
 impl Ranges {
     /// A version that either calls affected is so.
     pub(in crate::link) fn unite(&mut self, other: Self) {
@@ -65,6 +60,7 @@ impl Ranges {
         self.fixed.sort();
         self.fixed.dedup();
         self.coverage = self.coverage.min(other.coverage);
+        self.is_incomplete |= other.is_incomplete;
         self.add_listed(
             other
                 .listed

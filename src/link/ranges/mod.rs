@@ -56,6 +56,13 @@ pub fn ranges(
             diagnostics.extend(disagreements(issue, project, ranges, catalog, changes));
             table.0.insert((id, project), ranges.clone());
         }
+        let mut all = issue
+            .projects
+            .iter()
+            .filter_map(|&project| table.of(id, project));
+        if all.any(|it| it.is_incomplete) {
+            diagnostics.push(not_read_whole(&issue.label));
+        }
     }
     table
 }
@@ -102,6 +109,16 @@ fn disagreements(
     warnings
 }
 
+fn not_read_whole(advisory: &str) -> Diagnostic {
+    let message = format!(
+        "not all ranges of {advisory} could be read, so they make no answer better than \"likely\""
+    );
+    let remedy = format!(
+        "write their versions as the project does, and give at most {MAX_RANGES} in the notes"
+    );
+    Diagnostic::warning(message, remedy)
+}
+
 fn listed_but_affected(advisory: &str, release: ReleaseId, catalog: &Catalog) -> Diagnostic {
     let version = &catalog.releases[release].version;
     let message =
@@ -141,14 +158,15 @@ impl Ranges {
 
     fn add(&mut self, affected: &[VersionRange], fixed: &[Version]) {
         for range in affected {
-            if self.affected.len() < MAX_RANGES && !self.affected.contains(range) {
+            if self.affected.len() <= MAX_RANGES && !self.affected.contains(range) {
                 self.affected.push(range.clone());
             }
         }
         self.fixed.extend_from_slice(fixed);
         self.fixed.sort();
         self.fixed.dedup();
-        self.fixed.truncate(MAX_RANGES);
+        self.fixed.truncate(MAX_RANGES + 1);
+        self.is_incomplete = self.affected.len().max(self.fixed.len()) > MAX_RANGES;
     }
 
     /// The releases of the archive that it calls fixed.

@@ -46,6 +46,7 @@ impl<'a> Scale<'a> {
         for events in package.ranges.iter().chain(&package.custom_ranges) {
             let Some(one) = self.read(events) else {
                 all.coverage = Coverage::Part;
+                all.is_incomplete = true;
                 continue;
             };
             if one.ends().next().is_none() {

@@ -9,7 +9,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use super::rich::Origin;
-use crate::link::{BackportReason, ChangeId, ComponentId, EvidenceKind, GitEventKind, LinkedEntry};
+use crate::link::{BackportReason, ChangeId, ComponentId, EventKind, EvidenceKind, LinkedEntry};
 use crate::model::category::Category;
 use crate::model::text::truncate;
 
@@ -59,7 +59,7 @@ impl View<'_> {
                 .markup(">");
             releases.text(self.archive[evidence.release].version.as_str());
             releases.markup(match evidence.kind {
-                EvidenceKind::Listed => "</a> ",
+                EvidenceKind::Listed | EvidenceKind::Shared => "</a> ",
                 EvidenceKind::Replayed => " (replay)</a> ",
                 EvidenceKind::Merged | EvidenceKind::Copied => " (by git)</a> ",
                 EvidenceKind::Declared => " (by its advisory)</a> ",
@@ -149,27 +149,25 @@ impl View<'_> {
             }
         }
         if archive.reverts.of(id).is_empty() {
-            self.tags_of_git(&mut html, id);
+            self.tags_of_events(&mut html, id);
         }
         html.value()
     }
 
-    /// The reverts that no note tells of.
-    fn tags_of_git(&self, html: &mut Html, id: ChangeId) {
-        for turn in self.archive.evidence.git_events(id).iter().take(MAX_LINKS) {
-            let word = match turn.kind {
-                GitEventKind::Reverted => "reverted",
-                GitEventKind::Restored => "restored",
-                GitEventKind::Dropped => continue,
+    /// The reverts that no entry is tied to.
+    fn tags_of_events(&self, html: &mut Html, id: ChangeId) {
+        for event in self.archive.evidence.events(id).iter().take(MAX_LINKS) {
+            let (class, words, source) = match event.kind {
+                EventKind::Reverted => ("reverted", "reverted", ", by git"),
+                EventKind::MayBeReverted => ("warn", "may be reverted", ""),
+                EventKind::Restored => ("restored", "restored", ", by git"),
+                EventKind::Dropped => continue,
             };
-            html.markup(" ").open_link(self.urls.release(turn.release));
-            html.markup(" class=\"tag ")
-                .markup(word)
-                .markup("\">")
-                .markup(word)
-                .markup(" in ");
-            html.text(self.archive[turn.release].version.as_str())
-                .markup(", by git</a>");
+            let version = &self.archive[event.release].version;
+            html.markup(" ").open_link(self.urls.release(event.release));
+            html.markup(" class=\"tag ").markup(class).markup("\">");
+            html.text(&format!("{words} in {version}{source}"))
+                .markup("</a>");
         }
     }
 

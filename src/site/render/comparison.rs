@@ -9,10 +9,10 @@ use serde_tuple::Serialize_tuple;
 use tera::Value;
 
 use super::View;
-use super::data::{PackedTimeline, to_json};
+use super::data::{PackedRuns, to_json};
 use super::html::Html;
 use super::rich::Origin;
-use crate::answer::{self, Action, Exposure, Fate, Holding, Mark, Shift, Source};
+use crate::answer::{self, Action, Exposure, Fate, Mark, Presence, Shift, Source};
 use crate::link::{BundledVersionId, ChangeId, ReleaseId};
 use crate::model::category::Category;
 use crate::model::date::Date;
@@ -21,8 +21,8 @@ use crate::model::notes::{ImageStatus, SupportEnd};
 /// The tables that `comparison.js` looks a change up in.
 #[derive(Serialize)]
 struct Rules<'a> {
-    /// By the number of the start's holding, and then of the target's.
-    outcomes: [[Outcome; Holding::ALL.len()]; Holding::ALL.len()],
+    /// By the number of the start's presence, and then of the target's.
+    outcomes: [[Outcome; Presence::ALL.len()]; Presence::ALL.len()],
     /// The same for the exposures of an advisory.
     shifts: [[ShiftOutcome; Exposure::ALL.len()]; Exposure::ALL.len()],
     /// The name and the title of each, by its number.
@@ -43,7 +43,6 @@ struct Outcome {
 struct ShiftOutcome {
     shift: Option<Shift>,
     doubt: Option<&'static str>,
-    denies_a_fix: bool,
 }
 
 /// What one release adds to its parent.
@@ -53,9 +52,9 @@ struct ReleaseData<'a> {
     /// Those that it may bring and does not list.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unlisted: Vec<PackedChange<'a>>,
-    /// Those that git shows it to lack, revert or restore.
+    /// Those that it drops, reverts or restores with no line of its notes tied to that.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    broken: Vec<PackedChange<'a>>,
+    with_event: Vec<PackedChange<'a>>,
     /// Those of its prose and its metadata.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     actions: Vec<PackedAction>,
@@ -65,14 +64,14 @@ struct ReleaseData<'a> {
     bundled: BTreeMap<&'a str, &'a str>,
     /// The projects of the site that it ships.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    parts: Vec<PackedBundledVersion<'a>>,
+    upstreams: Vec<PackedBundledVersion<'a>>,
     /// A sentence about its stream's end of support, and the date.
     #[serde(skip_serializing_if = "Option::is_none")]
     support: Option<(String, Option<Date>)>,
     images: Vec<PackedImage<'a>>,
 }
 
-/// A part as `upstreams.js` unpacks it.
+/// A bundled version as `upstreams.js` unpacks it.
 #[derive(Serialize_tuple)]
 struct PackedBundledVersion<'a> {
     project_slug: &'a str,
@@ -99,14 +98,14 @@ struct PackedChange<'a> {
     reverts: Option<Box<PackedChange<'a>>>,
     /// Whether a reader loses `reverts` by this change.
     undoes: u8,
-    holdings: PackedTimeline<'a, u8>,
+    presences: PackedRuns<'a, u8>,
     /// The number of the category that it is filed under.
     filed_under: u8,
     /// What tells that two releases list the same change. Empty where only one lists it.
     identity: String,
     action: Option<PackedAction>,
-    /// The label, the URL and the title of each that it fixes.
-    advisories: Vec<(&'a str, &'a str, Cow<'a, str>)>,
+    /// The label of each that it fixes.
+    advisories: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -143,11 +142,10 @@ impl<'a> View<'a> {
         let shift = |start, target| ShiftOutcome {
             shift: answer::shift(start, target),
             doubt: answer::doubt(start, target),
-            denies_a_fix: answer::denies_a_fix(start, target),
         };
         to_json(&Rules {
             shifts: Exposure::ALL.map(|start| Exposure::ALL.map(|target| shift(start, target))),
-            outcomes: Holding::ALL.map(|start| Holding::ALL.map(|target| outcome(start, target))),
+            outcomes: Presence::ALL.map(|start| Presence::ALL.map(|target| outcome(start, target))),
             categories: Category::ALL.map(|category| [category.name(), category.title()]),
             long_group: answer::LONG_GROUP,
             base_url: self.config.base_url.for_copied_text(),
@@ -182,9 +180,9 @@ impl<'a> View<'a> {
             unlisted: unlisted
                 .map(|change| view.packed_change_elsewhere(change, id))
                 .collect(),
-            broken: archive
+            with_event: archive
                 .evidence
-                .with_git_event_in(id)
+                .with_event_in(id)
                 .iter()
                 .map(|&change| view.packed_change_elsewhere(change, id))
                 .collect(),
@@ -201,9 +199,11 @@ impl<'a> View<'a> {
                 .stated(id)
                 .map(|it| (it.name.as_str(), it.version.as_str()))
                 .collect(),
-            parts: answer::compared_parts(archive, id)
+            upstreams: archive
+                .bundles
+                .inside(id, &archive.catalog)
                 .into_iter()
-                .map(|part| self.packed_part(part))
+                .map(|id| self.packed_bundled_version(id))
                 .collect(),
             support: answer::support_in_words(archive, id).map(|words| {
                 (
@@ -221,16 +221,16 @@ impl<'a> View<'a> {
         })
     }
 
-    fn packed_part(&self, id: BundledVersionId) -> PackedBundledVersion<'a> {
-        let part = &self.archive[id];
+    fn packed_bundled_version(&self, id: BundledVersionId) -> PackedBundledVersion<'a> {
+        let bundled = &self.archive[id];
         PackedBundledVersion {
-            project_slug: self.urls.project_slug(part.project),
-            project_title: &self.archive[part.project].title,
-            version: part.version.as_str(),
-            nearest: part
+            project_slug: self.urls.project_slug(bundled.project),
+            project_title: &self.archive[bundled.project].title,
+            version: bundled.version.as_str(),
+            nearest: bundled
                 .nearest
                 .map(|release| self.archive[release].version.as_str()),
-            is_in_archive: part.release.is_some().into(),
+            is_in_archive: bundled.release.is_some().into(),
         }
     }
 
@@ -254,10 +254,8 @@ impl<'a> View<'a> {
             release,
             source: Source::Change(id),
         });
-        let advisories = answer::advisories_fixed_by(archive, id).map(|issue| {
-            let title = answer::issue_title(archive, issue).unwrap_or_default();
-            (archive[issue].label.as_str(), urls.issue(issue), title)
-        });
+        let advisories =
+            answer::advisories_fixed_by(archive, id).map(|it| archive[it].label.as_str());
         PackedChange {
             place,
             title: answer::headline(archive, id),
@@ -276,9 +274,7 @@ impl<'a> View<'a> {
                 .target(id)
                 .map(|it| Box::new(self.packed_change_elsewhere(it, release))),
             undoes: answer::undone_by(archive, id).is_some().into(),
-            holdings: self.packed_timeline(answer::holding_timeline(archive, id), |holding| {
-                holding as u8
-            }),
+            presences: self.packed_runs(&answer::presences(self.answers, id), |_, it| it as u8),
             filed_under: answer::filed_under(archive, id) as u8,
             identity: match archive.evidence.of(id) {
                 [_, _, ..] => urls.evidence(archive.evidence.first(id)),

@@ -6,22 +6,37 @@ use serde::Serialize;
 use serde_tuple::Serialize_tuple;
 
 use super::View;
-use crate::answer::{self, Fix, Strength, Timeline, Verdict};
-use crate::link::{Id, ProjectId, ReleaseId};
-use crate::model::version::Version;
+use crate::answer::{self, Answer, Fix, Reason, Runs};
+use crate::link::{BundledVersionId, Id, ProjectId, ReleaseId};
+use crate::model::version::{Scheme, Version};
 
-/// A `Timeline` as `timeline.js` reads it: answers by version, and the one at the outset under `""`.
-pub type PackedTimeline<'a, T> = BTreeMap<&'a str, T>;
+/// Runs as `runs.js` reads them: each value under the version where its run begins, and the first under `""`.
+pub type PackedRuns<'a, T> = BTreeMap<&'a str, T>;
 
-/// A strength and its reason.
-type Answer = (Strength, String);
+/// Words with a gap for each version of a route, which differ from release to release within a run.
+#[derive(Serialize_tuple, Clone, PartialEq)]
+pub struct AlongRoute {
+    words: Vec<String>,
+    /// The place of each slot among those of its vendor.
+    slots: Vec<usize>,
+}
 
 /// What `my-version.js` looks a version up in.
 #[derive(Serialize_tuple)]
 struct Verdicts<'a> {
-    of_releases: PackedTimeline<'a, Answer>,
+    of_releases: PackedRuns<'a, (Answer, AlongRoute)>,
     /// For versions that the archive lacks: each answer holds from those numbers up to the next.
-    of_ranges: Vec<(Vec<u64>, Option<Answer>)>,
+    of_ranges: Vec<(Vec<u64>, Option<(Answer, String)>)>,
+    /// For one that follows a release with the fix: the answer, and its words around the version of that release.
+    after_a_yes: (Answer, [&'a str; 2]),
+}
+
+/// A slot as `route.js` unpacks it.
+#[derive(Serialize_tuple)]
+struct PackedSlot<'a> {
+    upstream_slug: &'a str,
+    /// The version that is shipped, and that of the release of the archive that it is.
+    versions: PackedRuns<'a, Option<(&'a str, Option<&'a str>)>>,
 }
 
 /// A release as `lineage.js` unpacks it. It is an array in JSON, since there are very many.
@@ -38,11 +53,12 @@ struct PackedRelease<'a> {
     is_latest: u8,
     /// The place of `gap` among the project's gaps, oldest first.
     gap_rank: usize,
-    /// A letter for each that holds: it enters its stream by a `g`uess, is only `p`rose, is a `r`equired stop, is
-    /// `u`ntold.
+    /// A letter for each that holds: it enters its stream by a `g`uess, is only `p`rose, is a `r`equired stop, has
+    /// only a `t`ag.
     flags: String,
     /// The version that it is a build of, or empty.
     build_of: String,
+    stream: &'a str,
 }
 
 impl<'a> View<'a> {
@@ -73,6 +89,7 @@ impl<'a> View<'a> {
                     .without_build()
                     .map(|it| it.to_string())
                     .unwrap_or_default(),
+                stream: release.stream.map_or("", |it| &self.archive[it].name),
             });
         }
         to_json(&rows)
@@ -83,7 +100,7 @@ impl<'a> View<'a> {
             ('g', answer::enters_by_a_guess(self.archive, id)),
             ('p', answer::is_only_prose(self.archive, id)),
             ('r', self.archive[id].facts.is_required_stop),
-            ('u', self.archive[id].is_tag_only()),
+            ('t', self.archive[id].is_tag_only()),
         ];
         flags
             .into_iter()
@@ -92,33 +109,106 @@ impl<'a> View<'a> {
             .collect()
     }
 
-    /// What "Is it in my version?" answers for each version, as JSON.
-    pub(super) fn verdicts(&self, fix: &Fix) -> String {
-        let in_words = |verdict: Verdict| (fix.strength(&verdict), fix.reason(&verdict));
-        let steps = fix.declared_steps().into_iter();
+    /// The versions that a project's releases ship of other projects.
+    pub fn bundle_data(&self, project: ProjectId) -> Vec<u8> {
+        let archive = self.archive;
+        let versions = |id: BundledVersionId| {
+            let release = archive[id].release.map(|it| archive[it].version.as_str());
+            (archive[id].version.as_str(), release)
+        };
+        let slots = archive.bundles.slots.of_vendor(project).iter().map(|&id| {
+            let steps = archive[id].steps.iter();
+            let steps = steps.map(|&(release, shipped)| {
+                (archive[release].version.as_str(), shipped.map(versions))
+            });
+            PackedSlot {
+                upstream_slug: self.urls.project_slug(archive[id].upstream),
+                versions: steps.chain([("", None)]).collect(),
+            }
+        });
+        to_json(&slots.collect::<Vec<_>>())
+    }
+
+    /// What "Is it in my version?" answers for each version of a project, as JSON.
+    pub(super) fn verdicts(&self, fix: &Fix, project: ProjectId) -> String {
+        let map = fix
+            .map(project)
+            .expect("the page shows only projects with a map");
         json_text(&Verdicts {
-            of_releases: self.packed_timeline(answer::worded_timeline(fix), |it| it),
-            of_ranges: steps
-                .map(|(start, declared)| {
-                    (
-                        start.numbers().to_vec(),
-                        declared.map(Verdict::Declared).map(in_words),
-                    )
-                })
-                .collect(),
+            of_releases: self.packed_runs(map, |release, status| {
+                (
+                    status.answer,
+                    self.along_route(fix, release, fix.words_around_route(release)),
+                )
+            }),
+            of_ranges: self.verdicts_of_ranges(fix, project),
+            after_a_yes: (Answer::Likely, answer::AFTER_RELEASE),
         })
     }
 
-    pub(super) fn packed_timeline<T, P>(
+    /// What ranges say of versions that are only numbers.
+    fn verdicts_of_ranges(
         &self,
-        timeline: Timeline<T>,
-        pack: impl Fn(T) -> P,
-    ) -> PackedTimeline<'a, P> {
-        let mut packed = BTreeMap::from([("", pack(timeline.outset))]);
-        for (release, answer) in timeline.turns {
-            packed.insert(self.archive[release].version.as_str(), pack(answer));
+        fix: &Fix,
+        project: ProjectId,
+    ) -> Vec<(Vec<u64>, Option<(Answer, String)>)> {
+        // The page compares whole numbers, which would misplace a decimal.
+        let is_decimal = self.archive[project].numbering.scheme == Some(Scheme::Decimal);
+        let Some(ranges) = fix.ranges(project).filter(|_| !is_decimal) else {
+            return Vec::new();
+        };
+        let mut starts: Vec<_> = ranges.ends().flat_map(Version::plain_neighbours).collect();
+        starts.extend(Version::of_numbers(&[0]));
+        starts.sort();
+        let verdict = |start: &Version| {
+            let status = fix.status_of_absent(project, Some(start), None);
+            (status.reason != Reason::NotInArchive)
+                .then(|| (status.answer, fix.own_reason(project, start, status)))
+        };
+        let mut steps: Vec<_> = starts
+            .iter()
+            .map(|it| (it.numbers().to_vec(), verdict(it)))
+            .collect();
+        steps.dedup_by(|a, b| a.1 == b.1);
+        steps
+    }
+
+    pub(super) fn along_route(
+        &self,
+        fix: &Fix,
+        release: ReleaseId,
+        words: Vec<String>,
+    ) -> AlongRoute {
+        let slots = fix.steps_of_route(release).map(|(slot, _)| {
+            let of_vendor = self
+                .archive
+                .bundles
+                .slots
+                .of_vendor(self.archive[slot].vendor);
+            slot.index() - of_vendor[0].index()
+        });
+        AlongRoute {
+            words,
+            slots: slots.collect(),
         }
-        packed
+    }
+
+    /// `pack` is given the first release of each run. Neighbours that it packs alike become one run.
+    pub(super) fn packed_runs<T: Copy + PartialEq, P: PartialEq>(
+        &self,
+        runs: &Runs<T>,
+        pack: impl Fn(ReleaseId, T) -> P,
+    ) -> PackedRuns<'a, P> {
+        let runs = runs.iter().map(|(run, value)| {
+            (
+                self.archive[run.start].version.as_str(),
+                pack(run.start, value),
+            )
+        });
+        let mut packed: Vec<_> = runs.collect();
+        packed.dedup_by(|a, b| a.1 == b.1);
+        packed[0].0 = "";
+        packed.into_iter().collect()
     }
 }
 

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde_tuple::Serialize_tuple;
 use tera::Value;
 
-use super::data::{PackedTimeline, to_json};
+use super::data::{AlongRoute, PackedRuns, to_json};
 use super::{View, list};
-use crate::answer::{self, Exposure, Timeline, Trail};
+use crate::answer::{self, Exposure, Trail};
 use crate::link::{ProjectId, ReleaseId};
 
 /// A release's page lists this many of those that affect it, and counts the rest.
@@ -21,13 +21,13 @@ struct PackedTrail<'a> {
     label: &'a str,
     url: &'a str,
     title: Cow<'a, str>,
-    /// The number of each exposure, with the way that it came.
-    exposures: PackedTimeline<'a, (u8, Option<String>)>,
+    /// The number of each exposure, with the words for the way that it came.
+    exposures: PackedRuns<'a, (u8, AlongRoute)>,
 }
 
 impl<'a> View<'a> {
     fn trails(&self, project: ProjectId) -> &'a [Trail] {
-        self.shared.trails[project].get_or_init(|| answer::trails(self.archive, project))
+        self.shared.trails[project].get_or_init(|| answer::trails(self.answers, project))
     }
 
     /// `None` where no advisory bears on the project.
@@ -38,9 +38,9 @@ impl<'a> View<'a> {
         }
         let (mut affecting, mut lacking, mut unknown_count) = (Vec::new(), Vec::new(), 0_usize);
         for trail in trails {
-            match trail.at(self.archive, release) {
+            match trail.exposures.at(release) {
                 Exposure::Affected => affecting.push(trail),
-                Exposure::Lacking => lacking.push(trail),
+                Exposure::Lacking | Exposure::Partly => lacking.push(trail),
                 Exposure::Unknown | Exposure::Untraced => unknown_count += 1,
                 Exposure::BeforeIntroduced | Exposure::Likely | Exposure::Fixed => {}
             }
@@ -64,7 +64,7 @@ impl<'a> View<'a> {
 
     fn open_advisory(&self, trail: &Trail, release: ReleaseId) -> Value {
         let archive = self.archive;
-        let (_, route) = trail.timeline.at(archive, release);
+        let route = self.answers.issue(trail.issue).route(release);
         let remedy = trail.remedy(archive, release).map(|remedy| {
             map! {
                 version: remedy.version.as_str(),
@@ -75,34 +75,28 @@ impl<'a> View<'a> {
         map! {
             issue: self.issue_link(trail.issue),
             title: answer::issue_title(archive, trail.issue),
-            upstream: route.last().map(|&part| self.project_link(archive[part].project)),
+            upstream: route.last().map(|&id| self.project_link(archive[id].project)),
             fixed_in: remedy,
         }
     }
 
     pub fn advisory_data(&self, project: ProjectId) -> Vec<u8> {
         let archive = self.archive;
-        let trails = self
-            .trails(project)
-            .iter()
-            .filter(|it| it.is_beyond_the_notes);
-        let packed = trails.map(|trail| {
-            let timeline = Timeline {
-                outset: &trail.timeline.outset,
-                turns: trail
-                    .timeline
-                    .turns
-                    .iter()
-                    .map(|(release, answer)| (*release, answer))
-                    .collect(),
-            };
+        let packed = self.trails(project).iter().map(|trail| {
+            let fix = self.answers.issue(trail.issue);
+            let map = fix.map(project).expect("a trail comes from a map");
+            let exposures = self.packed_runs(map, |release, status| {
+                let words = answer::through_around_route(archive, &fix.route(release));
+                (
+                    status.exposure() as u8,
+                    self.along_route(&fix, release, words),
+                )
+            });
             PackedTrail {
                 label: &archive[trail.issue].label,
                 url: self.urls.issue(trail.issue),
                 title: answer::issue_title(archive, trail.issue).unwrap_or_default(),
-                exposures: self.packed_timeline(timeline, |(exposure, route)| {
-                    (*exposure as u8, answer::through(archive, route))
-                }),
+                exposures,
             }
         });
         to_json(&packed.collect::<Vec<_>>())

@@ -120,7 +120,7 @@ impl<'a> View<'a> {
 
     fn advisory_item(&self, id: IssueId, date: Option<Date>) -> Item<'a> {
         let archive = self.archive;
-        let firsts = answer::first_releases_of_issue(archive, id);
+        let firsts = self.answers.issue(id).first_releases();
         let own = firsts.iter().filter(|first| !first.inherits_it);
         Item {
             title: archive[id].label.to_string(),

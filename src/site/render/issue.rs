@@ -6,7 +6,7 @@ use super::change::ComponentTags;
 use super::html::Html;
 use super::{Content, View, list};
 use crate::answer::{self, Basis, FirstRelease, Fix};
-use crate::link::{ChangeId, EvidenceKind, Id, IssueId};
+use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId};
 use crate::model::notes::Severity;
 use crate::site::urls::IssueKey;
 
@@ -42,12 +42,10 @@ impl View<'_> {
         let (archive, id) = (self.archive, key.issue);
         let issue = &archive[id];
         let fixes = answer::fixes(archive, id);
-        let firsts = answer::first_releases_of_issue(archive, id);
-        let of_projects = answer::projects_of_issue(archive, id)
-            .into_iter()
-            .filter_map(|project| {
-                self.answer_for_project(id, &Fix::of_issue(archive, id, project), &firsts, &fixes)
-            });
+        let fix = self.answers.issue(id);
+        let projects = fix.projects().into_iter();
+        let of_projects =
+            projects.filter_map(|project| self.answer_for_project(id, &fix, project, &fixes));
         let related = issue.vulnerability.iter().flat_map(|vulnerability| &vulnerability.related).map(|reference| {
             map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.urls.issue(id)) }
         });
@@ -80,17 +78,16 @@ impl View<'_> {
         &self,
         issue: IssueId,
         fix: &Fix,
-        firsts: &[FirstRelease],
+        project: ProjectId,
         fixes: &[ChangeId],
     ) -> Option<Value> {
-        let (archive, project) = (self.archive, fix.project);
-        let firsts = firsts
-            .iter()
-            .filter(|first| archive[first.stream].project == project);
-        let (likely, certain): (Vec<_>, Vec<_>) = firsts.partition(|first| first.is_only_likely());
-        if certain.is_empty() && likely.is_empty() && !fix.is_beyond_the_notes() {
+        let (archive, ranges) = (self.archive, fix.ranges(project));
+        let firsts = fix.first_releases_in(project);
+        if firsts.is_empty() && !fix.has_evidence(project) {
             return None;
         }
+        let (likely, certain): (Vec<_>, Vec<_>) =
+            firsts.iter().partition(|first| first.is_only_likely());
         let (inheriting, mut own): (Vec<_>, Vec<_>) = certain
             .into_iter()
             .partition(|first| first.is_only_inherited(archive));
@@ -101,8 +98,7 @@ impl View<'_> {
         );
         let is_own_original =
             |&fix: &ChangeId| archive[fix].project == project && archive.backports.is_original(fix);
-        let affected = fix
-            .ranges
+        let affected = ranges
             .iter()
             .flat_map(|it| it.affected.iter().chain(it.listed.iter().take(MAX_LISTED)));
         Some(map! {
@@ -113,9 +109,9 @@ impl View<'_> {
             fix_count: fixes.iter().copied().filter(is_own_original).count(),
             likely_heirs: self.versions_in_a_row(&likely),
             affected_versions: list(affected.map(ToString::to_string)),
-            more_affected_count: fix.ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
-            fixed_versions: list(fix.ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
-            verdicts: self.verdicts(fix),
+            more_affected_count: ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
+            fixed_versions: list(ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
+            verdicts: self.verdicts(fix, project),
         })
     }
 

@@ -51,7 +51,7 @@ pub use self::project::RELEASES_PER_PAGE;
 pub use self::security::ADVISORIES_PER_PAGE;
 pub use self::theme::Theme;
 pub use self::theme_files::ThemeFiles;
-use crate::answer::Trail;
+use crate::answer::{Answers, Trail};
 use crate::link::{
     Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
 };
@@ -128,6 +128,7 @@ impl Shared {
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub archive: &'a Archive,
+    pub answers: &'a Answers,
     pub urls: &'a Urls,
     pub config: &'a Config,
     pub shared: &'a Shared,

@@ -49,7 +49,7 @@ impl View<'_> {
 
     fn advisory_row(&self, id: IssueId) -> Value {
         let archive = self.archive;
-        let mut firsts = answer::first_releases_of_issue(archive, id);
+        let mut firsts = self.answers.issue(id).first_releases();
         firsts.retain(|first| !first.inherits_it);
         let mut projects = archive[id].projects.to_vec();
         projects.extend(firsts.iter().map(|first| archive[first.stream].project));

@@ -12,12 +12,12 @@ use super::row::Rows;
 use super::row_leaves;
 use super::shards::MANIFEST;
 use super::tree::path_of;
-use crate::link::Archive;
+use crate::answer::Answers;
 use crate::model::diagnostic::Result;
 use crate::site::urls::Urls;
 
 pub struct OnDemand {
-    archive: Arc<Archive>,
+    answers: Arc<Answers>,
     urls: Arc<Urls>,
     /// Differs for each index, so that no page takes the rows of one for those of another.
     stamp: String,
@@ -36,9 +36,9 @@ enum File {
 }
 
 impl OnDemand {
-    pub fn new(archive: Arc<Archive>, urls: Arc<Urls>, stamp: String) -> Self {
+    pub fn new(answers: Arc<Answers>, urls: Arc<Urls>, stamp: String) -> Self {
         Self {
-            archive,
+            answers,
             urls,
             stamp,
             files: OnceLock::new(),
@@ -57,10 +57,7 @@ impl OnDemand {
         }
         let files = self.files.get_or_init(|| self.build());
         let files = files.as_ref().map_err(Clone::clone)?;
-        let rows = Rows {
-            archive: &self.archive,
-            urls: &self.urls,
-        };
+        let rows = Rows::new(&self.answers, &self.urls);
         match files.by_path.get(path) {
             Some(File::Bytes(bytes)) => Ok(Some(bytes.clone())),
             Some(File::Rows(range)) => {
@@ -71,7 +68,7 @@ impl OnDemand {
     }
 
     fn build(&self) -> Result<Files> {
-        let index = Index::build(&self.archive)?;
+        let index = Index::build(self.answers.archive())?;
         let by_path = Mutex::new(HashMap::default());
         let keep =
             |path: String, file| by_path.lock().expect("no holder panics").insert(path, file);
@@ -79,7 +76,7 @@ impl OnDemand {
             keep(path.to_owned(), File::Bytes(bytes.to_vec()));
             Ok(())
         };
-        index.export_with(&self.archive, &emit, |range| {
+        index.export_with(self.answers.archive(), &emit, |range| {
             let name = format!("l{}-{}", self.stamp, range.start);
             keep(path_of(&name), File::Rows(range));
             Ok(name)

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::documents::{Document, Passage};
-use crate::answer::{self, FirstRelease, Via};
+use crate::answer::{self, Answers, FirstRelease, Via};
 use crate::link::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
 use crate::model::notes::Image;
 use crate::model::text::{count, short_hash, truncate};
@@ -85,12 +85,21 @@ impl Brief {
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub archive: &'a Archive,
+    answers: &'a Answers,
     pub urls: &'a Urls,
 }
 
 impl<'a> Rows<'a> {
+    pub fn new(answers: &'a Answers, urls: &'a Urls) -> Self {
+        Self {
+            archive: answers.archive(),
+            answers,
+            urls,
+        }
+    }
+
     pub(super) fn of(self, document: &'a Document) -> Row<'a> {
-        let Self { archive, urls } = self;
+        let Self { archive, urls, .. } = self;
         match *document {
             Document::Change(id) => self.change(id),
             Document::Issue(id) => self.issue(id),
@@ -122,7 +131,7 @@ impl<'a> Rows<'a> {
     }
 
     fn change(self, id: ChangeId) -> Row<'a> {
-        let Self { archive, urls } = self;
+        let Self { archive, urls, .. } = self;
         let change = &archive[id];
         let release = &archive[change.first_release];
         let components = archive.components.of_change(id).iter().take(MAX_LINKS);
@@ -151,7 +160,7 @@ impl<'a> Rows<'a> {
                 .pull_request
                 .as_ref()
                 .and_then(|item| item.pull_request_url()),
-            streams: self.streams(&answer::first_releases_of_change(archive, id)),
+            streams: self.streams(&answer::first_releases_of_change(self.answers, id)),
             ..self.in_project(
                 "change",
                 change.project,
@@ -173,7 +182,7 @@ impl<'a> Rows<'a> {
                 .collect(),
             tags: self.archive[id].tags(),
             url: self.urls.issue(id).to_owned(),
-            streams: self.streams(&answer::first_releases_of_issue(self.archive, id)),
+            streams: self.streams(&self.answers.issue(id).first_releases()),
             ..Row::default()
         }
     }

@@ -1,33 +1,45 @@
-// The advisories that a move fixes or opens by their ranges or by bundled versions, as in src/answer/advisories.rs.
+// The advisories that a move fixes or opens, as in src/answer/advisories.rs.
 
-import { lineOf } from "./timeline.js";
+import { lineOf } from "./lineage.js";
+import { inWords } from "./route.js";
+import { valueAt } from "./runs.js";
 
-/** @import { Advisory, Rules } from "./comparison.js" */
+/** @import { Advisory, Change, Rules } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
-/** @import { Timeline } from "./timeline.js" */
-/** @typedef {[label: string, url: string, title: string, Timeline<[exposure: number, through: string | null]>]} Trail */
+/** @import { AlongRoute, Sources } from "./route.js" */
+/** @import { Runs } from "./runs.js" */
+/** @typedef {[label: string, url: string, title: string, Runs<[exposure: number, through: AlongRoute]>]} Trail */
 
 /**
- * @param {Advisory[]} byChanges Those that the added changes claim to fix.
- * @param {{from: Release, to: Release, releases: Release[], project: string}} move
- * @param {Trail[]} trails
- * @param {Rules} rules
+ * @param {{project: string, from: Release, to: Release, added: Change[]}} move
+ * @param {Sources} sources
  */
-export function shiftedAdvisories(byChanges, { from, to, releases, project }, trails, rules) {
-  let fixed = byChanges;
-  /** @type {Advisory[]} */
-  const opened = [];
-  const lines = [from, to].map(lineOf);
+export async function shiftedAdvisories({ project, from, to, added }, sources) {
+  /** @type {[Rules, Trail[]]} */
+  const [rules, trails] = await Promise.all([
+    sources.load("compare/_rules.json"),
+    sources.load(`compare/${project}/_advisories.json`),
+  ]);
+  const line = lineOf(to);
+  const news = Map.groupBy(
+    added.filter((it) => it.isNews),
+    (it) => it.release,
+  );
+  /** @type {Record<string, Advisory[]>} */
+  const shifted = { fixed: [], opened: [] };
   for (const [label, url, title, exposures] of trails) {
-    const turns = lines.map((line) => line.find((it) => Object.hasOwn(exposures, it.version)));
-    const [[start], [target, through]] = turns.map((turn) => exposures[turn?.version ?? ""]);
-    const { shift, doubt, denies_a_fix } = rules.shifts[start][target];
-    const release = turns[1] ?? to;
-    const marks = [through, doubt].flatMap((mark) => mark ?? []);
-    const advisory = { label, url, title, release, place: `releases/${project}/${release.slug}/`, marks };
-    if (denies_a_fix) fixed = fixed.filter((it) => it.label !== label);
-    if (shift === "fixed" && fixed.every((it) => it.label !== label)) fixed = [...fixed, advisory];
-    if (shift === "opened") opened.push(advisory);
+    const [[start], [target]] = [valueAt(exposures, from), valueAt(exposures, to)];
+    const { shift, doubt } = rules.shifts[start][target];
+    if (!shift) continue;
+    const before = line.findIndex((it) => valueAt(exposures, it)[0] !== target);
+    const release = line[(before < 0 ? line.length : before) - 1];
+    const change = news.get(release)?.find((it) => it.advisories.includes(label));
+    const through = await inWords(valueAt(exposures, release)[1], project, release, sources);
+    const place = change?.url ?? `releases/${project}/${release.slug}/`;
+    const marks = [through, doubt ?? ""].filter(Boolean);
+    shifted[shift].push({ label, url, title, release, place, marks, change });
   }
-  return { advisories: fixed.toSorted((a, b) => releases.indexOf(a.release) - releases.indexOf(b.release)), opened };
+  /** @param {Advisory} advisory */
+  const placeOf = ({ release }) => release.places.get(release.version) ?? 0;
+  return { advisories: shifted.fixed.sort((a, b) => placeOf(a) - placeOf(b)), opened: shifted.opened };
 }

@@ -2,10 +2,11 @@
 // src/site/render/comparison.rs writes.
 
 import { imageChanges, movedVersions } from "./contents.js";
-import { lineOf, lookingUpAt } from "./timeline.js";
+import { lineOf } from "./lineage.js";
+import { valueAt } from "./runs.js";
 
 /** @import { Release } from "./lineage.js" */
-/** @import { Timeline } from "./timeline.js" */
+/** @import { Runs } from "./runs.js" */
 /**
  * @typedef {object} Change
  * @property {Release} release The one that brings it.
@@ -17,11 +18,11 @@ import { lineOf, lookingUpAt } from "./timeline.js";
  * @property {[label: string, url: string][]} issues
  * @property {[label: string, url: string | null] | null} pullRequest
  * @property {Change | null} undoes What a reader loses by it.
- * @property {Timeline<number>} holdings
+ * @property {Runs<number>} presences
  * @property {{rank: number, name: string, title: string}} filedUnder
  * @property {string} identity The same for each release that lists the change.
  * @property {PackedAction | null} action
- * @property {[label: string, url: string, title: string][]} advisories Those that it fixes.
+ * @property {string[]} advisories The labels of those that it fixes.
  * @property {string[]} [marks]
  * @property {boolean} [isNews] Whether it takes effect with this move.
  */
@@ -37,11 +38,11 @@ import { lineOf, lookingUpAt } from "./timeline.js";
  * @property {string[]} marks
  * @property {Change} [change]
  */
-/** @typedef {[project: string, title: string, version: string, nearest: string | null, isInArchive: number]} PackedPart */
+/** @typedef {[project: string, title: string, version: string, nearest: string | null, isInArchive: number]} Shipped */
 /**
  * @typedef {object} Rules
  * @property {{fate: string | null, marks: string[], is_news: boolean}[][]} outcomes
- * @property {{shift: string | null, doubt: string | null, denies_a_fix: boolean}[][]} shifts
+ * @property {{shift: string | null, doubt: string | null}[][]} shifts
  * @property {[name: string, title: string][]} categories
  * @property {number} long_group
  * @property {string} base_url
@@ -51,11 +52,11 @@ import { lineOf, lookingUpAt } from "./timeline.js";
  * @property {Release} release
  * @property {any[][]} changes
  * @property {any[][]} [unlisted]
- * @property {any[][]} [broken]
+ * @property {any[][]} [with_event]
  * @property {PackedAction[]} [actions]
  * @property {[name: string, from: string | null, to: string | null][]} [dependencies]
  * @property {Record<string, string>} bundled
- * @property {PackedPart[]} [parts]
+ * @property {Shipped[]} [upstreams]
  * @property {[sentence: string, date: string | null]} [support]
  * @property {[name: string, status: string, count: number][]} images
  */
@@ -83,12 +84,12 @@ export async function compare(project, from, to, load, releases) {
     read(between.filter((it) => it.isRequiredStop)),
   ]);
 
-  const [atStart, atTarget] = [lookingUpAt(from), lookingUpAt(to)];
   /** @type {(candidates: Change[], wanted: string) => Change[]} */
   const withFate = (candidates, wanted) => {
     const found = new Map();
     for (const change of candidates) {
-      const { fate, marks, is_news } = rules.outcomes[atStart(change.holdings)][atTarget(change.holdings)];
+      const [start, target] = [valueAt(change.presences, from), valueAt(change.presences, to)];
+      const { fate, marks, is_news } = rules.outcomes[start][target];
       if (fate !== wanted || found.has(change.identity)) continue;
       found.set(change.identity, { ...change, marks, isNews: is_news });
     }
@@ -103,17 +104,17 @@ export async function compare(project, from, to, load, releases) {
       ...unlisted.map((packed) => unpack(packed, release, "", rules)),
     ]);
   /** @param {Step[]} steps */
-  const brokenBy = (steps) =>
-    steps.flatMap(({ release, broken = [] }) => broken.map((packed) => unpack(packed, release, "", rules)));
+  const withEventIn = (steps) =>
+    steps.flatMap(({ release, with_event = [] }) => with_event.map((packed) => unpack(packed, release, "", rules)));
   const places = new Map(releases.map((release, at) => [release, at]));
   /** @type {(a: {release: Release}, b: {release: Release}) => number} */
   const byRelease = (a, b) => (places.get(a.release) ?? 0) - (places.get(b.release) ?? 0);
   /** @param {Step[]} steps */
   const oldestFirst = (steps) => steps.toSorted(byRelease).map((step) => step.release);
 
-  const added = withFate([...broughtBy(gained), ...brokenBy(left)], "added");
-  const lost = [...broughtBy(left), ...brokenBy(gained)];
-  const undone = [...added.flatMap((change) => change.undoes ?? []), ...brokenBy(gained)];
+  const brought = [...broughtBy(gained), ...withEventIn(left)];
+  const lost = [...broughtBy(left), ...withEventIn(gained), ...brought.flatMap((change) => change.undoes ?? [])];
+  const added = withFate(brought, "added");
   const news = added.filter((change) => change.isNews);
   const own = ownActions(gained, stops, from === to ? [] : [ends[1]]).sort(byRelease);
   const ofChanges = news.flatMap((change) =>
@@ -123,11 +124,10 @@ export async function compare(project, from, to, load, releases) {
     added,
     missing: withFate(lost, "missing"),
     unconfirmed: withFate(lost, "unconfirmed"),
-    reverted: withFate(undone, "reverted"),
+    reverted: withFate(lost, "reverted"),
     actions: [...withoutRepeats(own), ...ofChanges].sort((a, b) => byRelease(a, b) || a.rank - b.rank),
-    advisories: fixedAdvisories(news.toSorted(byRelease)),
     gaps: gapsOnOneWay(left, gained),
-    untold: oldestFirst([...left, ...gained]).flatMap((it) => (it.isUntold ? it.version : [])),
+    tagOnly: oldestFirst([...left, ...gained]).flatMap((it) => (it.isTagOnly ? it.version : [])),
     guesses: oldestFirst([...left, ...gained]).flatMap((it) => (it.entersByGuess ? it.version : [])),
     inProse: oldestFirst(gained).flatMap((it) => (it.isOnlyProse ? { version: it.version, url: pageOf(it) } : [])),
     isYanked: to.status === "yanked",
@@ -160,15 +160,6 @@ function withoutRepeats(actions) {
   return [...byText.values()].map(([first]) => first);
 }
 
-/** @type {(changes: Change[]) => Advisory[]} */
-function fixedAdvisories(changes) {
-  const all = changes.flatMap((change) => {
-    const { release, url: place, marks = [] } = change;
-    return change.advisories.map(([label, url, title]) => ({ label, url, title, release, place, marks, change }));
-  });
-  return [...Map.groupBy(all, (it) => it.label).values()].map(([first]) => first);
-}
-
 /**
  * The releases that `ours` follows from and `theirs` does not, newest first.
  * @param {Release} ours
@@ -193,7 +184,7 @@ function gapsOnOneWay(left, gained) {
 /** @type {(packed: any[], release: Release, page: string, rules: Rules) => Change} */
 function unpack(packed, release, page, rules) {
   const [place, text, category, security, components, issues, pullRequest, ...decisions] = packed;
-  const [reverts, undoes, holdings, rank, identity, action, advisories] = decisions;
+  const [reverts, undoes, presences, rank, identity, action, advisories] = decisions;
   const [name, title] = rules.categories[rank];
   return {
     release,
@@ -205,7 +196,7 @@ function unpack(packed, release, page, rules) {
     issues,
     pullRequest,
     undoes: undoes === 1 ? unpack(reverts, release, "", rules) : null,
-    holdings,
+    presences,
     filedUnder: { rank, name, title },
     identity: identity || page + place,
     action,

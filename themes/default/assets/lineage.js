@@ -13,8 +13,10 @@ import { fetchJson } from "./files.js";
  * @property {boolean} entersByGuess Whether it begins its stream, and its predecessor is a guess.
  * @property {boolean} isOnlyProse
  * @property {boolean} isRequiredStop
- * @property {boolean} isUntold Whether it has only a tag.
+ * @property {boolean} isTagOnly
  * @property {string} buildOf The version that it is a build of, if any.
+ * @property {string} stream
+ * @property {Map<string, number>} places That of each version of its project, oldest first.
  * @property {Release} [parent]
  */
 
@@ -25,11 +27,14 @@ import { fetchJson } from "./files.js";
  * @param {RequestCache} cache
  */
 export async function loadReleases(root, project, cache = "no-cache") {
-  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string, buildOf: string][]} */
+  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string, buildOf: string, stream: string][]} */
   const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
+  const places = new Map(rows.map(([version], at) => [version, at]));
   /** @type {Release[]} */
-  const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags, buildOf]) => ({
+  const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags, buildOf, stream]) => ({
     version,
+    stream,
+    places,
     buildOf,
     gap,
     gapRank,
@@ -39,10 +44,20 @@ export async function loadReleases(root, project, cache = "no-cache") {
     entersByGuess: flags.includes("g"),
     isOnlyProse: flags.includes("p"),
     isRequiredStop: flags.includes("r"),
-    isUntold: flags.includes("u"),
+    isTagOnly: flags.includes("t"),
   }));
   for (const [at, [, back]] of rows.entries()) releases[at].parent = back === 0 ? undefined : releases[at - back];
   return releases;
+}
+
+/**
+ * A release and all that it follows from, newest first.
+ * @param {Release} release
+ */
+export function lineOf(release) {
+  const line = [release];
+  for (let at = release.parent; at; at = at.parent) line.push(at);
+  return line;
 }
 
 /**

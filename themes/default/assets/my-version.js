@@ -2,14 +2,18 @@
 
 import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { find, root } from "./dom.js";
-import { fetchText } from "./files.js";
+import { fetchJson, fetchText } from "./files.js";
 import { loadReleases } from "./lineage.js";
-import { lookingUpAt } from "./timeline.js";
+import { inWords } from "./route.js";
+import { valueAt } from "./runs.js";
 
 /** @import { Release } from "./lineage.js" */
-/** @import { Timeline } from "./timeline.js" */
-/** @typedef {[strength: keyof typeof OPENINGS, reason: string]} Verdict */
+/** @import { AlongRoute, Sources } from "./route.js" */
+/** @import { Runs } from "./runs.js" */
+/** @typedef {keyof typeof OPENINGS} Answer */
+/** @typedef {[Answer, reason: string]} Verdict */
 /** @typedef {[numbers: number[], verdict: Verdict | null]} Step It holds from those numbers up to the next step. */
+/** @typedef {[ofReleases: Runs<[Answer, AlongRoute]>, ofRanges: Step[], afterAYes: [Answer, words: string[]]]} Verdicts */
 
 const OPENINGS = {
   yes: "Yes, # has it.",
@@ -20,6 +24,11 @@ const OPENINGS = {
 };
 const LOADING_MS = 500;
 const TONES = { yes: "added", likely: "warn", partly: "warn", no: "reverted", unknown: "warn" };
+/** @type {Sources} */
+const SOURCES = {
+  load: (path) => fetchJson(new URL(path, root), "no-cache"),
+  releasesOf: (project) => loadReleases(root, project),
+};
 
 /**
  * The form's answers as they are published now, since a release may have come out after the page was opened.
@@ -38,34 +47,52 @@ export async function answer(form) {
   const output = find("output", HTMLOutputElement, form);
   output.value = "";
   const timer = setTimeout(() => Object.assign(output, { className: "", value: "Checking…" }), LOADING_MS);
-  const loading = Promise.all([loadReleases(root, form.dataset.project ?? ""), currentVerdicts(form)]);
-  const [releases, verdicts] = await loading.catch(() => []);
-  clearTimeout(timer);
-  const release = releases && releaseOrOnlyBuild(releases, typed);
+  const project = form.dataset.project ?? "";
+  /** @type {Release | undefined} */
+  let release;
   /** @type {Verdict} */
-  const [strength, reason] = releases
-    ? lookUp(releases, typed, verdicts)
-    : ["unknown", "The list of releases could not be loaded. Try again."];
+  let verdict;
+  try {
+    const [releases, verdicts] = await Promise.all([SOURCES.releasesOf(project), currentVerdicts(form)]);
+    release = releaseOrOnlyBuild(releases, typed);
+    verdict = release ? await ofRelease(project, release, verdicts) : ofAbsentVersion(releases, typed, verdicts);
+  } catch {
+    verdict = ["unknown", "The list of releases could not be loaded. Try again."];
+  }
+  clearTimeout(timer);
+  const [strength, reason] = verdict;
   const name = release?.status ? `${release.version} (${release.status})` : (release?.version ?? typed);
   output.dataset.answer = strength;
   output.className = TONES[strength];
   output.value = `${OPENINGS[strength].replace("#", () => name)} ${reason}`;
 }
 
-/**
- * @param {Release[]} releases
- * @param {string} typed
- * @param {[Timeline<Verdict>, Step[]]} verdicts
- * @returns {Verdict}
- */
-function lookUp(releases, typed, [ofReleases, ofRanges]) {
-  const release = releaseOrOnlyBuild(releases, typed);
-  if (release) return lookingUpAt(release)(ofReleases);
+/** @type {(project: string, release: Release, verdicts: Verdicts) => Promise<Verdict>} */
+async function ofRelease(project, release, [ofReleases]) {
+  const [answer, reason] = valueAt(ofReleases, release);
+  return [answer, await inWords(reason, project, release, SOURCES)];
+}
+
+/** @type {(releases: Release[], typed: string, verdicts: Verdicts) => Verdict} */
+function ofAbsentVersion(releases, typed, [ofReleases, ofRanges, [afterAYes, words]]) {
   const builds = severalBuilds(releases, typed);
   if (builds) return ["unknown", builds];
-  const numbers = /^v?(\d+(?:\.\d+)*)$/i.exec(typed)?.[1].split(".").map(Number);
-  const step = numbers && ofRanges.findLast(([start]) => !isBefore(numbers, start));
-  return step?.[1] ?? ["unknown", `Version ${typed} is not in this archive.`];
+  /** @type {Verdict} */
+  const unknown = ["unknown", `Version ${typed} is not in this archive.`];
+  if (!/^v?\d+(\.\d+)*$/i.test(typed)) return unknown;
+  const numbers = numbersOf(typed);
+  const byRanges = ofRanges.findLast(([start]) => !isBefore(numbers, start))?.[1];
+  if (byRanges) return byRanges;
+  /** @param {Release} release */
+  const isEarlierInStream = ({ stream, version }) =>
+    stream !== "" && numbersOf(stream).every((it, at) => it === numbers[at]) && !isBefore(numbers, numbersOf(version));
+  const earlier = releases.findLast(isEarlierInStream);
+  return earlier && valueAt(ofReleases, earlier)[0] === "yes" ? [afterAYes, words.join(earlier.version)] : unknown;
+}
+
+/** @param {string} version */
+function numbersOf(version) {
+  return (/\d+(\.\d+)*/.exec(version)?.[0] ?? "").split(".").map(Number);
 }
 
 /** @type {(ours: number[], theirs: number[]) => boolean} */

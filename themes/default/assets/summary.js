@@ -41,7 +41,7 @@ export function inWords({ added, actions, securityLosses, ...others }) {
  * @param {Report} report
  */
 export function remarks(report) {
-  const { from, to, direction, isYanked, gaps, untold, guesses, hidden, support, opened } = report;
+  const { from, to, direction, isYanked, gaps, tagOnly, guesses, hidden, support, opened } = report;
   const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
   return [
     hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,
@@ -52,7 +52,7 @@ export function remarks(report) {
     opened.length > 0 && `Advisories that ${to} is open to and ${from} is not: ${opened.length.toLocaleString("en")}.`,
     gaps.length > 0 &&
       `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`,
-    untold.length > 0 && `There are no notes for ${firstAndMore(untold)}, so these lists may be incomplete.`,
+    tagOnly.length > 0 && `There are no notes for ${firstAndMore(tagOnly)}, so these lists may be incomplete.`,
     guesses.length > 0 && `The notes name no predecessor for ${firstAndMore(guesses)}, so the way there is a guess.`,
   ].flatMap((sentence) => sentence || []);
 }
@@ -89,7 +89,7 @@ export function byRelease(actions) {
 
 /** @param {Report} report */
 export function whyProbable({ to }) {
-  return `${to} probably has these: no note lists them there, but fixes reach the main line first, and nothing shows that they came after it was cut.`;
+  return `Nothing shows that ${to} has these, and nothing rules them out. Most fixes reach the main line first, so it probably has them.`;
 }
 
 /** @param {Report} report */

@@ -4,13 +4,9 @@ import { shiftedAdvisories } from "./advisories.js";
 import { compare } from "./comparison.js";
 import { count } from "./dom.js";
 
-/** @import { Action, PackedPart, Step } from "./comparison.js" */
+/** @import { Action, Shipped, Step } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
-/**
- * @typedef {object} Sources
- * @property {(path: string) => Promise<any>} load
- * @property {(project: string) => Promise<Release[]>} releasesOf
- */
+/** @import { Sources } from "./route.js" */
 /** @typedef {{name: string, url?: string, text: string, actions: Action[]}} Upstream */
 
 /**
@@ -22,29 +18,27 @@ import { count } from "./dom.js";
 export async function compareWithUpstreams(project, from, to, sources) {
   const { load, releasesOf } = sources;
   const releases = await releasesOf(project);
-  const [own, rules, trails, ...steps] = await Promise.all([
+  const [own, ...steps] = await Promise.all([
     compare(project, from, to, load, releases),
-    load("compare/_rules.json"),
-    load(`compare/${project}/_advisories.json`),
     ...[from, to].map((release) => load(`compare/${project}/${release.slug}.json`)),
   ]);
   /** @type {Step[]} */
   const [start, target] = steps;
-  const moves = (target.parts ?? []).flatMap((after) => {
-    const before = start.parts?.find(([slug, , version]) => slug === after[0] && version !== after[2]);
+  const moves = (target.upstreams ?? []).flatMap((after) => {
+    const before = start.upstreams?.find(([slug, , version]) => slug === after[0] && version !== after[2]);
     return before ? upstream(before, after, sources) : [];
   });
   const upstreams = await Promise.all(moves);
   return {
     ...own,
-    ...shiftedAdvisories(own.advisories, { from, to, releases, project }, trails, rules),
+    ...(await shiftedAdvisories({ project, from, to, added: own.added }, sources)),
     actions: [...own.actions, ...upstreams.flatMap((it) => it.actions)],
     upstreams,
     support: target.support,
   };
 }
 
-/** @type {(before: PackedPart, after: PackedPart, sources: Sources) => Promise<Upstream>} */
+/** @type {(before: Shipped, after: Shipped, sources: Sources) => Promise<Upstream>} */
 async function upstream(before, after, { load, releasesOf }) {
   const [project, title, version] = after;
   const name = `${title} ${before[2]} to ${version}`;
