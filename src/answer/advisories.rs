@@ -19,7 +19,7 @@ pub struct ShiftedAdvisory {
     pub shift: Shift,
     /// What `relsite has` says of the target.
     pub answer: Answer,
-    /// The release from which the target's line has stood so.
+    /// The release from which the target's line has stood so, or the target where it always has.
     pub release: ReleaseId,
     /// `None` where only ranges or bundled versions show it.
     pub change: Option<ChangeId>,
@@ -77,10 +77,13 @@ pub(super) fn between(
     let shifted = |trail: Trail| {
         let (start, target) = (trail.exposures.at(from), trail.exposures.at(to));
         let shift = shift(start, target)?;
-        let line = archive.lineage.ancestry(to);
-        let release = line
-            .take_while(|&id| trail.exposures.at(id) == target)
-            .last()?;
+        let is_turn = |&id: &ReleaseId| {
+            archive
+                .lineage
+                .parent(id)
+                .is_some_and(|it| trail.exposures.at(it) != target)
+        };
+        let release = archive.lineage.ancestry(to).find(is_turn).unwrap_or(to);
         let fix = answers.issue(trail.issue);
         Some(ShiftedAdvisory {
             issue: trail.issue,

@@ -241,7 +241,7 @@ pub fn is_only_prose(archive: &Archive, release: ReleaseId) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::answer::testing::answers;
+    use crate::answer::tests::answers;
     use crate::link::testing::release;
 
     #[test]

@@ -14,6 +14,8 @@ pub struct FirstRelease {
     /// The first final release that has it, when the stream lists it first in a pre-release.
     pub first_final: Option<ReleaseId>,
     pub basis: Basis,
+    /// Whether the answer rests on another sub-fix than the one that the stream lists.
+    pub is_listed_in_part: bool,
     /// What became of the fix in the stream.
     pub turns: Vec<Turn>,
     /// The bundled versions through which it came, from the release's own inwards.
@@ -122,6 +124,7 @@ impl FirstRelease {
             answer: Answer::Unknown,
             first_final: None,
             basis,
+            is_listed_in_part: false,
             turns: Vec::new(),
             via: Vec::new(),
             fixed_later: None,
@@ -135,6 +138,9 @@ impl FirstRelease {
             (_, Some(fixed)) => return Some(format!("affected, fixed in {fixed}")),
             (Basis::Mentioned, _) => Some("only mentioned"),
             (Basis::Affected, _) => Some("affected"),
+            _ if self.answer == Answer::Likely && self.is_listed_in_part => {
+                Some("other parts likely")
+            }
             _ if matches!(self.answer, Answer::Partly | Answer::Likely) => Some(self.answer.name()),
             _ => archive[self.release].status(),
         };

@@ -9,11 +9,8 @@ use super::issue::only_undoes;
 use super::sources::{Layer, bundled, declared, git, notes, overlay, superseded};
 use super::sub_fixes::{self, SubFix};
 use super::{Answer, Reason, Status, StatusMap};
-use crate::link::{
-    Archive, BundledVersionId, ChangeId, IssueId, ProjectId, Ranges, ReleaseId, Table,
-};
+use crate::link::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId, Table};
 use crate::model::history::GitChange;
-use crate::model::version::Version;
 
 /// The page of an issue that is no advisory follows it into this many of the projects that ship it, nearest first.
 const MAX_SHOWN_VENDORS: usize = 20;
@@ -203,35 +200,6 @@ impl<'a> Fix<'a> {
         })
     }
 
-    /// Of a version that the archive lacks, only ranges and the `earlier` release of its stream can speak.
-    pub fn status_of_absent(
-        &self,
-        project: ProjectId,
-        version: Option<&Version>,
-        earlier: Option<ReleaseId>,
-    ) -> Status {
-        let ranges = self.ranges(project).zip(version);
-        let by_ranges = ranges.and_then(|(ranges, version)| {
-            Some(declared::status(ranges, ranges.declare(version)?, 0))
-        });
-        let by_earlier = earlier.filter(|&id| self.status(id).answer == Answer::Yes);
-        let by_earlier = by_earlier.map(|id| Answer::Likely.because(Reason::AfterRelease(id)));
-        by_ranges
-            .or(by_earlier)
-            .unwrap_or(Answer::Unknown.because(Reason::NotInArchive))
-    }
-
-    pub fn status_of_bundled(&self, version: BundledVersionId) -> Status {
-        let bundled = &self.archive()[version];
-        match bundled.release {
-            Some(release) => self.status(release),
-            None => {
-                let version = Some(&bundled.version).filter(|_| !bundled.is_only_a_stream);
-                self.status_of_absent(bundled.project, version, bundled.nearest)
-            }
-        }
-    }
-
     /// Those that name it, and then those that only ship it.
     pub fn projects(&self) -> Vec<ProjectId> {
         let mut projects: Vec<_> = self.projects.iter().map(|it| it.project).collect();
@@ -277,10 +245,10 @@ fn own_layer_of_issue(
     project: ProjectId,
     sub_fixes: &[SubFix],
 ) -> Layer {
-    let own = |releases: &[ReleaseId]| in_project(releases, project, |id| archive[id].project);
-    let mut layer = notes::sub_fixes(archive, project, sub_fixes);
-    git::commits(archive, &mut layer, &own(&archive[issue].named_in_commits));
-    let layer = notes::with_warnings(archive, layer, &own(&archive[issue].affected));
+    let warnings = in_project(&archive[issue].affected, project, |id| archive[id].project);
+    let layer = notes::sub_fixes(archive, project, sub_fixes);
+    let layer = git::with_commits(archive, layer, issue, project);
+    let layer = notes::with_warnings(archive, layer, &warnings);
     let Some(ranges) = archive.ranges.of(issue, project) else {
         return layer;
     };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::link::{Archive, Backports, ChangeId, IssueId, ReleaseId};
+use crate::link::{Archive, Backports, ChangeId, EventKind, IssueId, ReleaseId};
 use crate::model::category::Category;
 use crate::model::history::GitChange;
 use crate::model::notes::{Body, Rich};
@@ -33,8 +33,17 @@ pub fn fixes(archive: &Archive, issue: IssueId) -> Vec<ChangeId> {
 /// A revert quotes the key of the change that it undoes, and is no fix for that key.
 pub(super) fn only_undoes(archive: &Archive, change: ChangeId, issue: IssueId) -> bool {
     let reverted_title = archive[change].entry.title.reverts.as_ref();
-    let quotes_it = reverted_title.is_some_and(|title| archive[issue].is_named_in(&title.quoted));
-    quotes_it
+    let may_undo_a_fix = || {
+        let mut events = archive[issue]
+            .changes
+            .iter()
+            .flat_map(|&fix| archive.evidence.events(fix));
+        events.any(|it| {
+            it.kind == EventKind::MayBeReverted && it.release == archive[change].first_release
+        })
+    };
+    reverted_title
+        .is_some_and(|title| archive[issue].is_named_in(&title.quoted) || may_undo_a_fix())
         || archive
             .reverts
             .target(change)

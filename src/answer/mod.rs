@@ -26,7 +26,7 @@ mod status;
 mod stream;
 mod sub_fixes;
 #[cfg(test)]
-mod testing;
+mod tests;
 mod upstreams;
 
 pub use self::actions::{Action, Source, action_of, own_actions};

@@ -94,11 +94,13 @@ impl Presence {
             (Some(_), _) if has_it => Self::InForce,
             (Some(_), _) if any.answer == Answer::No => Self::Reverted,
             (Some(_), _) => Self::InDoubt,
-            (None, Reason::Listed(_) | Reason::ByKey(_, Answer::Yes) | Reason::Superseded(_))
-                if has_it =>
-            {
-                Self::InOtherForm
-            }
+            (
+                None,
+                Reason::Listed(_)
+                | Reason::ListedInSomeForm
+                | Reason::ByKey(_, Answer::Yes)
+                | Reason::Superseded(_),
+            ) if has_it => Self::InOtherForm,
             (None, _) if has_it => Self::Probable,
             (None, Reason::OtherProduct) => Self::Needless,
             (None, _) if any.answer == Answer::No => Self::Absent,
@@ -178,7 +180,7 @@ impl Mark {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::answer::testing::answers;
+    use crate::answer::tests::answers;
     use crate::link::testing::{change, release};
 
     #[test]

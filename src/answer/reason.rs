@@ -80,6 +80,9 @@ impl Fix<'_> {
                 )
             }
             Reason::Listed(listing) => of_listing(archive, listing),
+            Reason::ListedInSomeForm => {
+                "Its line of releases lists one of the fix's many backports.".into()
+            }
             Reason::Reverted(it) => format!("It was reverted in {}.", name(it)),
             Reason::RevertedInGit(it) => format!("Git shows it reverted in {}.", name(it)),
             Reason::RevertedElsewhere(it) => {
@@ -114,10 +117,9 @@ impl Fix<'_> {
                     name(it)
                 )
             }
-            Reason::NamedInCommit(it) => format!(
-                "Its notes do not list it, but a commit of {} names it.",
-                name(it)
-            ),
+            Reason::NamedInCommit => {
+                "Its notes do not list it, but its tag has a commit that says it is the fix.".into()
+            }
             Reason::Git(shown) => of_git(archive, shown),
             Reason::ShippedAfter(clock, it) => format!(
                 "Its notes do not list it, and it came in {} after this stream was cut{}.",

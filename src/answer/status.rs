@@ -38,6 +38,8 @@ pub enum Reason {
 
     /// There is evidence for a change in the release or in an ancestor of it.
     Listed(Listing),
+    /// The same for one of so many forms that they are not told apart.
+    ListedInSomeForm,
     Reverted(ReleaseId),
     RevertedInGit(ReleaseId),
     /// A release of another stream reverts it, and this stream may have the revert without listing it.
@@ -56,8 +58,8 @@ pub enum Reason {
     AffectedAndFixed,
     /// An ancestor was affected, and nothing has said more since.
     WasAffected(ReleaseId),
-    /// No note lists a fix, but a commit of an ancestor names the advisory.
-    NamedInCommit(ReleaseId),
+    /// No note lists a fix, but a commit of the release's tag says that it fixes the advisory.
+    NamedInCommit,
     /// No note lists the change, so git alone speaks of it.
     Git(InGit),
 

@@ -117,9 +117,13 @@ impl<'a> Scan<'a> {
                 .is_none_or(|parent| {
                     let is_replay = evidence.kind == EvidenceKind::Replayed
                         && evidence != archive.evidence.first(change);
-                    evidence.kind != EvidenceKind::Shared
-                        && !(is_replay && map.at(parent).answer.has_the_fix())
-                        && !archive.evidence.shows(parent, change, &archive.lineage)
+                    let is_shared = archive
+                        .evidence
+                        .in_release(change, parent)
+                        .is_some_and(|it| it.kind == EvidenceKind::Shared);
+                    let is_inherited = (is_replay && map.at(parent).answer.has_the_fix())
+                        || (!is_shared && archive.evidence.shows(parent, change, &archive.lineage));
+                    evidence.kind != EvidenceKind::Shared && !is_inherited
                 })
         };
         let mut listings: Vec<_> = evidence_of(archive, &changes).filter(is_new).collect();
@@ -189,6 +193,7 @@ impl<'a> Scan<'a> {
         let (release, status) = steps[0];
         let mut row = FirstRelease::new(stream, release, self.basis(steps[0], listings));
         row.answer = status.answer;
+        row.is_listed_in_part = matches!(row.basis, Basis::Listed(change, _) if status.listing().is_none_or(|it| it.change != change));
         row.via = self.fix.route(release);
         row.turns = Turn::all_of(steps);
         if self.archive[release].is_prerelease()
@@ -215,6 +220,7 @@ impl<'a> Scan<'a> {
                 .iter()
                 .find(|it| it.0 == listing.change)
                 .or(so_far.last()),
+            Reason::ListedInSomeForm => so_far.last(),
             Reason::Lacks(_) => so_far.first(),
             _ => so_far
                 .last()
@@ -306,7 +312,7 @@ impl<'a> Scan<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::answer::testing::answers;
+    use crate::answer::tests::answers;
     use crate::link::testing::change;
 
     /// Those of pull request 10.

@@ -21,6 +21,8 @@ struct OfTag {
     held: FixedBitSet,
     /// What it would hold but for its reverts.
     ever_held: FixedBitSet,
+    /// Its commits that no revert undoes.
+    standing: FixedBitSet,
 }
 
 impl Contents {
@@ -39,10 +41,17 @@ impl Contents {
         };
         let of_tag = |reach: &FixedBitSet| {
             let standing = without_reverted(graph, reach, &reverts);
+            // A revert shows that its target was there, even if it came inside a squash.
+            let mut ever = reach.clone();
+            let in_effect = reverts.iter().filter(|(revert, _)| standing[*revert]);
+            ever.extend(
+                in_effect.flat_map(|(revert, _)| graph.commits[*revert].undoes.iter().copied()),
+            );
             OfTag {
                 merged: standing.ones().filter_map(|at| git_change_of[at]).collect(),
                 held: git_changes_held_by(&standing),
-                ever_held: git_changes_held_by(reach),
+                ever_held: git_changes_held_by(&ever),
+                standing,
             }
         };
         let of_tags = graph.reaches.par_iter().map(of_tag).collect();
@@ -67,6 +76,10 @@ impl Contents {
         self.git_changes
             .binary_search(&git_change)
             .map_or(State::Absent, |at| self.state(Some(tag), at))
+    }
+
+    pub fn stands(&self, tag: usize, commit: usize) -> bool {
+        self.of_tags[tag].standing[commit]
     }
 
     /// The commits that this one may undo.

@@ -179,17 +179,26 @@ impl<'a> Copies<'a> {
 
     /// The commits that a revert may undo on any branch: those that it names, and their copies.
     pub fn targets_of(&self, revert: usize) -> Vec<usize> {
-        let message = &self.graph.commits[revert].message;
-        let by_hash = message
+        let commit = &self.graph.commits[revert];
+        let patches = commit
+            .undoes
+            .iter()
+            .map(|&at| Thing::Patch(self.graph.commits[at].fingerprint));
+        // A commit that no tag has may still be the original that a copy names.
+        let unknown = commit
+            .message
             .reverted_commits
             .iter()
-            .map(|&hash| self.patch_of(hash));
-        let named = by_hash.chain(
-            message
-                .reverted_numbers
-                .iter()
-                .map(|&number| Thing::PullRequest(number)),
-        );
+            .filter(|_| !commit.message.is_partial_revert);
+        let named = patches
+            .chain(unknown.map(|&(hash, _)| Thing::Unknown(hash)))
+            .chain(
+                commit
+                    .message
+                    .reverted_numbers
+                    .iter()
+                    .map(|&it| Thing::PullRequest(it)),
+            );
         let mut things: Vec<_> = named
             .filter_map(|thing| self.places.get(&thing).copied())
             .collect();

@@ -30,6 +30,10 @@ pub struct Commit {
     pub merged_by: Option<usize>,
     /// The commits that it brought, if it is such a merge, without the merges among them.
     pub members: Vec<usize>,
+    /// The commits that it reverts.
+    pub undoes: Vec<usize>,
+    /// Those that it reverts in part, or that its words could mean.
+    pub may_undo: Vec<usize>,
 }
 
 impl Graph {
@@ -178,6 +182,8 @@ impl Commit {
             message,
             merged_by: None,
             members: Vec::new(),
+            undoes: Vec::new(),
+            may_undo: Vec::new(),
         })
     }
 

@@ -1,9 +1,15 @@
 //! What a commit's message says: its pull request, what it is a copy of, and what it reverts. The text is untrusted.
 
+use std::collections::BTreeSet;
+
 use regex::Regex;
 
 use crate::model::history::Hash;
+use crate::model::notes::RevertedTitle;
+use crate::model::reference::Reference;
 use crate::model::text::{first_line, normalized, pattern, truncate};
+use crate::model::title;
+use crate::read::stance::advisories_fixed_in;
 
 const MAX_TITLE_CHARS: usize = 200;
 /// A longer message is read by its start, and a longer list of originals is no backport.
@@ -14,14 +20,22 @@ const MAX_NAMED: usize = 50;
 pub struct Message {
     /// That of the pull request, if it merges one. It has no e-mail address.
     pub title: String,
+    /// Its first line, where that is not the title. A revert of a merge quotes it.
+    pub subject: String,
     pub number: Option<u64>,
     /// The pull requests that its branch or its subject call its originals.
     pub originals: Vec<u64>,
     /// The 12 of `Fix (#12) (#34)`, which is an original only if it is a pull request.
     pub quoted_number: Option<u64>,
     pub picked_from: Vec<Hash>,
-    pub reverted_commits: Vec<Hash>,
+    /// The lowest and the highest hash that each may be, since it may be cut short.
+    pub reverted_commits: Vec<(Hash, Hash)>,
     pub reverted_numbers: Vec<u64>,
+    /// What its title says that it reverts.
+    pub reverted_title: Option<Box<RevertedTitle>>,
+    pub is_partial_revert: bool,
+    /// Those that it says it fixes.
+    pub advisories: BTreeSet<Reference>,
 }
 
 /// The number, the branch and the title of a merged pull request.
@@ -47,17 +61,30 @@ pub fn read(message: &str) -> Message {
             pattern!(r"(?im)^\W*cherry.picked from commit ([0-9a-f]{12,64})"),
             body,
         ),
-        reverted_commits: hashes(
-            pattern!(r"(?m)^\W*This reverts commit ([0-9a-f]{12,64})"),
-            body,
-        ),
+        subject: if subject.starts_with(title) {
+            String::new()
+        } else {
+            publishable(subject)
+        },
+        reverted_commits: reverted_commits(&message),
         ..Message::default()
     };
-    if pattern!(r#"(?i)(^|[\]:] )revert\b"#).is_match(title) {
-        let named = pattern!(r"(?m)^Reverts [\w./-]*#([0-9]+)").captures(body);
-        read.reverted_numbers = Vec::from_iter(named.and_then(|found| found[1].parse().ok()));
+    if pattern!(r"(?i-u)revert").is_match(&message) {
+        let partial = pattern!(
+            r"(?im)^(this |[\w./-]+: )?(partial(ly)?|partly) revert|^(this )?reverts? (a |the )?(parts?|some|portions?) of"
+        );
+        read.is_partial_revert = partial.is_match(title) || partial.is_match(body);
+        let title = pattern!(r"(?i)^(partial(ly)?|partly) ").replace(title, "");
+        read.reverted_title = title::read(&title, &title).reverts;
+        if !read.is_partial_revert {
+            read.reverted_numbers =
+                Vec::from_iter(reverted_number(branch, body, read.reverted_title.is_some()));
+        }
+    }
+    if read.reverted_title.is_some() {
         return read;
     }
+    read.advisories = fixed_advisories(title, body);
     read.originals = [
         originals_in_branch(branch),
         originals_in_title(title),
@@ -70,6 +97,42 @@ pub fn read(message: &str) -> Message {
     read.originals.truncate(MAX_NAMED);
     read.quoted_number = closing_number(title).map(|(_, number)| number);
     read
+}
+
+/// "This reverts commit abc1234", "Revert abc1234 and def5678".
+fn reverted_commits(message: &str) -> Vec<(Hash, Hash)> {
+    let lists = pattern!(
+        r"(?imx-u) ^ (?u:\W)* ( this\ (commit\ )? )? ( partial(ly)?\ | partly\ )? revert(s|ed)? \ ( (parts?|some)\ of\ )? ( commits?:?\s+ )?
+                   (?<hashes> [0-9a-f]{7,64} ( (,|,?\sand)? \s [0-9a-f]{7,64} )* ) \b"
+    );
+    let words = lists
+        .captures_iter(message)
+        .filter_map(|it| it.name("hashes"))
+        .flat_map(|it| it.as_str().split([',', ' ', '\n']));
+    words.filter_map(Hash::span).take(MAX_NAMED).collect()
+}
+
+/// The number in the sentence or the branch that a forge's "Revert" button writes.
+fn reverted_number(branch: &str, body: &str, is_called_a_revert: bool) -> Option<u64> {
+    let of_gitlab = pattern!(r"(?m)^This reverts merge request [\w./-]*!([0-9]+)").captures(body);
+    let of_github = || {
+        let sentence = pattern!(r"(?m)^Reverts [\w./-]*#([0-9]+)").captures(body);
+        sentence.or_else(|| pattern!(r"(?:^|/)revert-([0-9]+)-").captures(branch))
+    };
+    of_gitlab.or_else(|| of_github().filter(|_| is_called_a_revert))?[1]
+        .parse()
+        .ok()
+}
+
+/// A commit that only writes about an advisory, or tests for it, fixes none.
+fn fixed_advisories(title: &str, body: &str) -> BTreeSet<Reference> {
+    let is_paperwork = pattern!(
+        r"(?i-u)\b(change ?log|changes|notes?|news|history|readme|doc\w*|tests?|links?|typo)\b"
+    );
+    let mut fixed = advisories_fixed_in(title);
+    fixed.extend(advisories_fixed_in(body));
+    fixed.retain(|_| !is_paperwork.is_match(title));
+    fixed
 }
 
 impl Message {
@@ -244,6 +307,29 @@ mod tests {
             [12, 13]
         );
         assert_eq!(read("Keep it (#12) (#34)").quoted_number, Some(12));
+    }
+
+    #[test]
+    fn reverts_that_name_their_target() {
+        check_rule(
+            |text| {
+                let message = read(text);
+                message.reverted_numbers == [12]
+                    || (message.reverted_commits.len() == 1 && !message.is_partial_revert)
+            },
+            &[
+                "Drop the basket\n\nThis reverts commit abc1234 (Keep it, 2024-01-01).",
+                "Revert abc1234",
+                "Revert \"Keep it\"\n\nThis reverts merge request !12",
+                "Revert \"Keep it\" (#34)\n\nReverts acme/shop#12",
+                "Merge pull request #34 from acme/revert-12-basket\n\nRevert \"Keep it\"",
+            ],
+            &[
+                "Keep less\n\nThis partially reverts commit abc1234.",
+                "Merge pull request #34 from acme/revert-12-basket\n\nKeep it, with a lock",
+                "Keep it\n\nWe may have to revert abc1234 too.",
+            ],
+        );
     }
 
     #[test]

@@ -11,10 +11,11 @@ mod graph;
 mod message;
 mod numbers;
 mod patches;
+mod reverts;
 mod succession;
 mod tags;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
 
@@ -37,6 +38,7 @@ pub fn fill(tags: &mut [Tag], drafts: &[Tag], git: &Git, keeps_titles: bool) -> 
     let of_drafts = graph.reaches.split_off(tags.len());
     let private = commits_of_drafts(&of_drafts, &graph.reaches);
     numbers::settle(&mut graph);
+    reverts::settle(&mut graph);
     patches::link(&mut graph, git)?;
     succession::link(tags, &graph.reaches);
     let copies = Copies::new(&graph);
@@ -117,6 +119,30 @@ impl Recorder<'_> {
                 State::Absent | State::Merged => tag.lacks.push(git_change),
             }
         }
+        tag.doubts = self.doubts(at, tag.follows);
+    }
+
+    /// What the tag still holds, though a commit that is new in it reverts a part of that, or may mean that.
+    fn doubts(&self, tag: usize, follows: Option<usize>) -> Vec<GitChange> {
+        let graph = self.graph;
+        let is_new = |&at: &usize| {
+            follows.is_none_or(|it| !graph.reaches[it][at]) && self.contents.stands(tag, at)
+        };
+        let mut doubts = BTreeSet::new();
+        for revert in graph.reaches[tag].ones().filter(is_new) {
+            let commit = &graph.commits[revert];
+            let parts = commit
+                .undoes
+                .iter()
+                .filter(|&&at| graph.own_git_change(at).is_none());
+            let doubted = parts
+                .chain(&commit.may_undo)
+                .filter_map(|&at| graph.git_change(at));
+            doubts.extend(doubted.filter(|&it| {
+                Some(it) != graph.git_change(revert) && self.contents.state_of(tag, it).is_held()
+            }));
+        }
+        doubts.into_iter().collect()
     }
 
     fn merge(&self, git_change: GitChange, commit: usize, tag: usize) -> Merge {
@@ -133,8 +159,15 @@ impl Recorder<'_> {
         let mut undone = targets
             .filter(|&&at| graph.reaches[tag][at])
             .filter_map(|&at| graph.git_change(at));
+        let public = graph
+            .with_members(commit)
+            .filter(|&at| !self.private.contains(at) && graph.git_change(at) == Some(git_change));
+        let advisories: BTreeSet<_> = public
+            .flat_map(|at| &graph.commits[at].message.advisories)
+            .collect();
         Merge {
             git_change,
+            fixes: advisories.into_iter().cloned().collect(),
             commits: hashes.collect(),
             title_mark: TitleMark::of(&message.title),
             original: self

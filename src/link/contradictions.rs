@@ -1,10 +1,11 @@
-//! Corrects the guessed predecessors that the notes contradict.
+//! Corrects the predecessors that the notes contradict.
 //!
 //! 1.3.0 is first taken to follow the last patch before it, say 1.2.4. If 1.3.1 then lists a fix of 1.2.3, 1.3.0
 //! cannot have had that fix, and so follows 1.2.2 at most.
 
 use super::repository::Code;
 use super::{Backports, ChangeId, EvidenceKind, EvidenceTable, Lineage, Predecessor, ReleaseId};
+use crate::model::notes::Rule;
 
 /// The tables that tell which releases have a change, in any form.
 pub struct Contents<'a> {
@@ -28,6 +29,40 @@ pub fn resolve(lineage: Lineage, contents: &Contents) -> Lineage {
     lineage.corrected(corrections, contents.code.catalog)
 }
 
+/// A predecessor that the notes state stands. But a stream does not inherit the change of a patch that came out after
+/// the stream began, nor one that it gets in a patch of its own. Gives each with the release that begins the stream.
+pub fn dropped(lineage: &Lineage, contents: &Contents) -> Vec<(ChangeId, ReleaseId)> {
+    let (catalog, mut dropped) = (contents.code.catalog, Vec::new());
+    for &entrance in catalog
+        .streams
+        .ids()
+        .flat_map(|stream| lineage.entrances(stream))
+    {
+        let facts = &catalog.releases[entrance].facts;
+        if !matches!(lineage.predecessor(entrance), Predecessor::Stated(_))
+            || facts.previous_rule == Some(Rule::Metadata)
+        {
+            continue;
+        }
+        for patch in contents.patches_before(entrance, lineage) {
+            let came_later = catalog.releases[patch].facts.came_after(facts);
+            let is_lacking = |&change: &ChangeId| match contents
+                .first_listing_in_stream_of(entrance, change)
+            {
+                Some(listing) => listing > entrance && catalog.releases[listing].version.is_patch(),
+                None => came_later,
+            };
+            dropped.extend(
+                contents
+                    .new_in(patch)
+                    .filter(is_lacking)
+                    .map(|change| (change, entrance)),
+            );
+        }
+    }
+    dropped
+}
+
 impl Contents<'_> {
     /// Of the patches of an older stream that lead up to `entrance`, the oldest with a change that it must lack.
     fn first_contradicted_patch(
@@ -35,23 +70,44 @@ impl Contents<'_> {
         entrance: ReleaseId,
         lineage: &Lineage,
     ) -> Option<ReleaseId> {
-        let releases = &self.code.catalog.releases;
-        let stream = releases[lineage.parent(entrance)?].stream;
-        let is_patch =
-            |&id: &ReleaseId| releases[id].stream == stream && releases[id].version.is_patch();
-        let is_contradicted = |&patch: &ReleaseId| {
-            let mut own = self.code.changes.listed(patch).map(|linked| linked.change);
-            own.any(|change| {
-                self.code.changes.all[change].first_release == patch
-                    && self.is_listed_only_after(entrance, change)
-            })
-        };
-        let patches = lineage.ancestry(entrance).skip(1).take_while(is_patch);
-        patches.filter(is_contradicted).last()
+        let is_listed_only_after =
+            |change| self.first_listing_in_stream_of(entrance, change) > Some(entrance);
+        let patches = self.patches_before(entrance, lineage);
+        patches
+            .filter(|&patch| self.new_in(patch).any(is_listed_only_after))
+            .last()
     }
 
-    /// Whether the stream of `entrance` lists a form of the change, and that release itself does not.
-    fn is_listed_only_after(&self, entrance: ReleaseId, change: ChangeId) -> bool {
+    /// The patches of an older stream that lead up to `entrance`, newest first.
+    fn patches_before(
+        &self,
+        entrance: ReleaseId,
+        lineage: &Lineage,
+    ) -> impl Iterator<Item = ReleaseId> {
+        let releases = &self.code.catalog.releases;
+        let stream = lineage
+            .parent(entrance)
+            .and_then(|parent| releases[parent].stream);
+        let ancestors = lineage.ancestry(entrance).skip(1);
+        ancestors
+            .take_while(move |&id| releases[id].stream == stream && releases[id].version.is_patch())
+    }
+
+    fn new_in(&self, release: ReleaseId) -> impl Iterator<Item = ChangeId> {
+        let listed = self
+            .code
+            .changes
+            .listed(release)
+            .map(|linked| linked.change);
+        listed.filter(move |&change| self.code.changes.all[change].first_release == release)
+    }
+
+    /// Of any form of the change.
+    fn first_listing_in_stream_of(
+        &self,
+        entrance: ReleaseId,
+        change: ChangeId,
+    ) -> Option<ReleaseId> {
         let stream = self.code.catalog.releases[entrance].stream;
         let evidence = self
             .backports
@@ -61,10 +117,7 @@ impl Contents<'_> {
             it.kind != EvidenceKind::Replayed
                 && self.code.catalog.releases[it.release].stream == stream
         });
-        in_stream
-            .map(|it| it.release)
-            .min()
-            .is_some_and(|first| first > entrance)
+        in_stream.map(|it| it.release).min()
     }
 }
 

@@ -1,12 +1,13 @@
 //! Records why a release holds a change. Every answer about a release is worked out from these records and the lineage.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::replays::Judge;
 use super::{Catalog, ChangeId, Changes, Lineage, LinkedEntry, Ranges, ReleaseId, Table};
-use crate::model::notes::Few;
+use crate::model::notes::{Few, Section};
 
 /// One reason to say that a release, and all that follow from it, hold a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +78,7 @@ pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> Evid
     let replays = catalog.releases.ids().map(|id| judge.replays(id));
     let mut table = from_entries(changes, replays.collect());
     for (id, change) in changes.all.iter() {
+        mark_shared_headings(&mut table.of_changes[id], catalog);
         let ranges = Ranges::of_entry(
             &change.entry,
             &catalog.releases[change.first_release],
@@ -87,6 +89,26 @@ pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> Evid
         }
     }
     table
+}
+
+/// Of several patches under one heading, only the last surely has every change.
+fn mark_shared_headings(evidence: &mut [Evidence], catalog: &Catalog) {
+    for at in 1..evidence.len() {
+        let [earlier, later] = [at - 1, at].map(|at| &catalog.releases[evidence[at].release]);
+        let has_its_text = |(_, section): &(_, Section)| {
+            later
+                .sections
+                .iter()
+                .any(|it| Arc::ptr_eq(&it.1.body, &section.body))
+        };
+        if earlier.stream == later.stream
+            && !earlier.version.has_numbers_of(&later.version)
+            && earlier.sections.iter().all(has_its_text)
+        {
+            evidence[at - 1].kind = EvidenceKind::Shared;
+            evidence[at].kind = EvidenceKind::Listed;
+        }
+    }
 }
 
 fn from_entries(changes: &Changes, replays: Table<ReleaseId, Vec<Range<usize>>>) -> EvidenceTable {
@@ -159,6 +181,18 @@ impl EvidenceTable {
         self.changes_with_event
             .get(&release)
             .map_or(&[], Vec::as_slice)
+    }
+
+    /// The table with an event of one kind for each of these changes, in the release beside it.
+    pub(super) fn with_events(mut self, kind: EventKind, events: &[(ChangeId, ReleaseId)]) -> Self {
+        for &(change, release) in events {
+            self.add_event(change, release, kind);
+            self.events
+                .entry(change)
+                .or_default()
+                .sort_by_key(|it| it.release);
+        }
+        self
     }
 
     pub(super) fn add_event(&mut self, change: ChangeId, release: ReleaseId, kind: EventKind) {

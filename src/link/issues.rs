@@ -37,8 +37,6 @@ pub struct Issue {
     pub mentions: Vec<ReleaseId>,
     /// Those of them that say they are open to it.
     pub affected: Vec<ReleaseId>,
-    /// The releases that bring a commit which says that it fixes this advisory.
-    pub named_in_commits: Vec<ReleaseId>,
     /// Those whose notes name it or that an OSV file has it for, in order.
     pub projects: Few<ProjectId>,
     /// What an export of its tracker says.
@@ -156,7 +154,6 @@ impl<'a> Sources<'a> {
             changes,
             mentions,
             affected,
-            named_in_commits: Vec::new(),
             projects,
             report: self.reports.of(reference).cloned().map(Box::new),
             vulnerability: vulnerability.cloned(),

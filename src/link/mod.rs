@@ -126,20 +126,25 @@ pub fn link(
         changes: &changes,
         components: &components,
     };
-    let reverts = reverts::reverts(code, &lineage, &evidence, &issues);
-    let (backports, relandings) = rayon::join(
-        || backports::backports(code, &lineage, &issues, &reverts, &reports, diagnostics),
-        || relandings::relandings(code, &lineage, &issues, &reverts),
-    );
+    let search = reverts::Search {
+        code,
+        lineage: &lineage,
+        evidence: &evidence,
+        issues: &issues,
+    };
+    let reverts = reverts::reverts(&search);
+    let backports = backports::backports(code, &lineage, &issues, &reverts, &reports, diagnostics);
+    let (reverts, doubts) = reverts::widened(reverts, &search, &backports);
+    let relandings = relandings::relandings(code, &lineage, &issues, &reverts);
     let ranges = ranges::ranges(&catalog, &changes, &issues, diagnostics);
-    let lineage = contradictions::resolve(
-        lineage,
-        &Contents {
-            code,
-            evidence: &evidence,
-            backports: &backports,
-        },
-    );
+    let contents = Contents {
+        code,
+        evidence: &evidence,
+        backports: &backports,
+    };
+    let lineage = contradictions::resolve(lineage, &contents);
+    let dropped = contradictions::dropped(&lineage, &contents);
+    let evidence = evidence.with_events(EventKind::Dropped, &dropped);
     let tables = git::Tables {
         catalog: &catalog,
         lineage: &lineage,
@@ -148,6 +153,7 @@ pub fn link(
         backports: &backports,
     };
     let evidence = git::add_evidence(evidence, &tables, diagnostics);
+    let evidence = evidence.with_events(EventKind::MayBeReverted, &doubts);
     let chronology = chronology::chronology(
         &Contents {
             code,
@@ -212,6 +218,6 @@ rows! {
     ChangeId => Change, in changes.all;
     IssueId => Issue, in issues.all;
     ComponentId => Component, in components.all;
-    BundledVersionId => BundledVersion, in bundles.parts;
+    BundledVersionId => BundledVersion, in bundles.versions;
     SlotId => Slot, in bundles.slots.all;
 }

@@ -8,16 +8,18 @@ use crate::model::history::FILE_NAME;
 use crate::model::notes::Drafts;
 use crate::model::reference::Repository;
 
+pub fn note(name: &str, text: &str) -> NoteInput {
+    NoteInput {
+        content: Arc::new(crate::read::read_text(name, text)),
+        name: name.into(),
+        inner: name.into(),
+        stem: name.rsplit_once('.').map_or(name, |it| it.0).into(),
+        is_changelog: name == "CHANGELOG.md",
+    }
+}
+
 /// The project `shop`, in the repository `acme/shop`, with this one changelog.
 pub fn folder(changelog: &str) -> FolderInput {
-    let name = "CHANGELOG.md".to_owned();
-    let note = NoteInput {
-        content: Arc::new(crate::read::read_text(&name, changelog)),
-        inner: name.clone(),
-        stem: "CHANGELOG".into(),
-        is_changelog: true,
-        name,
-    };
     let config = ProjectConfig {
         repository: Repository::parse("acme/shop"),
         ..ProjectConfig::default()
@@ -25,7 +27,7 @@ pub fn folder(changelog: &str) -> FolderInput {
     FolderInput {
         name: "shop".into(),
         config,
-        notes: vec![note],
+        notes: vec![note("CHANGELOG.md", changelog)],
         history: None,
     }
 }
@@ -48,25 +50,19 @@ pub fn archive(changelog: &str) -> Archive {
     )
 }
 
-/// The same, with the text of an imported history.
-pub fn archive_with_history(changelog: &str, history: &str) -> Archive {
-    let content = Arc::new(crate::read::read_history(history));
-    let history = Some(NoteInput {
-        content,
+/// The folder with the text of an imported history.
+pub fn with_history(folder: FolderInput, history: &str) -> FolderInput {
+    let history = NoteInput {
+        content: Arc::new(crate::read::read_history(history)),
         name: FILE_NAME.into(),
         inner: FILE_NAME.into(),
         stem: "git".into(),
         is_changelog: false,
-    });
-    super::link(
-        vec![FolderInput {
-            history,
-            ..folder(changelog)
-        }],
-        None,
-        Drafts::LeftOut,
-        &mut Vec::new(),
-    )
+    };
+    FolderInput {
+        history: Some(history),
+        ..folder
+    }
 }
 
 pub fn release(catalog: &Catalog, version: &str) -> ReleaseId {

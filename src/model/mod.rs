@@ -15,6 +15,7 @@ pub mod notes;
 pub mod reference;
 pub mod release_name;
 pub mod slug;
+pub mod stems;
 #[cfg(test)]
 pub mod testing;
 pub mod text;

@@ -11,6 +11,8 @@ use crate::model::text::{pattern, truncate};
 const MAX_CHARS: usize = 400;
 /// With fewer words after its scope, a title says too little without it.
 const MIN_UNSCOPED_WORDS: usize = 3;
+/// With fewer letters, the start of a title could be that of many.
+const MIN_CUT_LETTERS: usize = 16;
 
 /// `title` is the change's own words, and `line` has its keys and credits too.
 pub fn read(title: &str, line: &str) -> Title {
@@ -40,6 +42,32 @@ pub fn read(title: &str, line: &str) -> Title {
         read.reverts = reverted_title(&title).map(Box::new);
     }
     read
+}
+
+/// For a line that repeats the title of what it reverts, with the pull request of that.
+pub fn of_revert(title: &str, pull_request: Option<ForgeItem>) -> Title {
+    let quoted = format!("Revert \"{title}\"");
+    let mut read = read(&quoted, &quoted);
+    if let Some(reverted) = &mut read.reverts {
+        reverted.pull_request = reverted.pull_request.take().or(pull_request);
+    }
+    read
+}
+
+/// Whether two titles are the same apart from a scope or a tag before them, or from an end that a forge cut off.
+pub fn is_same_bare_title(ours: &str, theirs: &str) -> bool {
+    let [ours, theirs] = [ours, theirs].map(|title| {
+        let words = without_tags(&truncate(title, MAX_CHARS));
+        let opening = pattern!(r"^\s*((\[[^\]]*\]|\([^)]*\)|[^\s:]+:)\s*)*").find(&words);
+        let bare = words[opening.map_or(0, |it| it.end())..].trim_end();
+        (letters(bare), bare.ends_with('…') || bare.ends_with("..."))
+    });
+    let is_start_of = |(short, is_cut): &(String, bool), (long, _): &(String, bool)| {
+        *is_cut && short.len() >= MIN_CUT_LETTERS && long.starts_with(short)
+    };
+    (ours.0 == theirs.0 && !ours.0.is_empty())
+        || is_start_of(&ours, &theirs)
+        || is_start_of(&theirs, &ours)
 }
 
 /// A title as letters and digits alone, without keys and branch tags.
@@ -94,7 +122,7 @@ fn is_marked_backport(line: &str) -> bool {
 fn reverted_title(title: &str) -> Option<RevertedTitle> {
     let found = pattern!(
         r#"(?ix)
-        ^ ( [^"]*? [:\]-] \ ? | [A-Z]+-[0-9]+ \  )??
+        ^ ( [^"]*? [:\])-] \ ? | [A-Z]+-[0-9]+ \  )??
         revert(s|ed)? \b :? (\ of)?
         ( \  ( pr\  | pull\ request\  )? ( https\S+/pull/ | (?<sigil> [\#!] ) ) (?<number> [0-9]+ ) )?
         :? \ ? (?<rest> .* )"#
@@ -105,6 +133,7 @@ fn reverted_title(title: &str) -> Option<RevertedTitle> {
     Some(RevertedTitle {
         pull_request: pull_request(&found).or_else(|| number_in_subject(quoted)),
         key: key(&without_tags(quoted)),
+        is_a_title: quoted.len() < rest.len(),
         quoted: quoted.to_owned(),
     })
 }
@@ -190,6 +219,18 @@ mod tests {
                 "Automated cherry pick of #1: fix(cart): keep the basket",
             ],
             &["CVE-2024-1000: Keep the basket", "cart: keep the basket"],
+        );
+    }
+
+    #[test]
+    fn titles_that_are_the_same_apart_from_a_scope_or_a_cut_end() {
+        check_rule(
+            |title| is_same_bare_title(title, "[till] Check the length of a coupon"),
+            &[
+                "feat(till)!: check the length of a coupon (#3)",
+                "(api) Check the length of a cou…",
+            ],
+            &["Check the…", "Check the length of a cou"],
         );
     }
 

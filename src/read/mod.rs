@@ -26,6 +26,7 @@ mod records;
 mod releases;
 mod repeats;
 pub mod source;
+pub mod stance;
 #[cfg(test)]
 mod tests;
 mod topic;

@@ -73,6 +73,7 @@ struct Open {
     level: u8,
     topic: Topic,
     action: Option<ActionKind>,
+    lists_reverts: bool,
 }
 
 impl Topics {
@@ -82,6 +83,7 @@ impl Topics {
             level: WHOLE_TEXT,
             topic: Topic::Aside,
             action: None,
+            lists_reverts: false,
         }])
     }
 
@@ -97,6 +99,8 @@ impl Topics {
             level,
             topic,
             action: action::under_heading(title),
+            lists_reverts: pattern!(r"(?i)^\W*revert(s|ed)?( (changes|commits))?\W*$")
+                .is_match(title),
         });
     }
 
@@ -115,6 +119,10 @@ impl Topics {
             .or(binding)
             .or(nearest)
             .unwrap_or(Topic::Changes(None))
+    }
+
+    pub fn lists_reverts(&self) -> bool {
+        self.0.last().is_some_and(|open| open.lists_reverts)
     }
 
     pub fn nearest_category(&self) -> Option<Category> {

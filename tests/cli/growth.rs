@@ -146,7 +146,7 @@ fn a_product_that_ships_each_release_of_its_upstream() {
         &site.page("issues/shop-9.html"),
         &[
             "(through shop 1.2.0) and the start of each later stream up to 1.31.",
-            r#""1.1.0":["yes","That follows from the version of shop that it ships. 1.1.0 lists it."]"#,
+            r#""1.1.0":["yes",[["It ships shop ",". 1.1.0 lists it."],[0]]]"#,
         ],
     );
 }

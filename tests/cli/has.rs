@@ -233,7 +233,7 @@ fn a_stream_that_reverts_its_own_form_has_only_what_a_guess_gives_it() {
     site.answers("CVE-2024-1001", &[("1.1.1", "likely")]);
     assert_eq!(
         streams(&site, "CVE-2024-1001"),
-        ["1.0.1 listed", "1.1.1 likely"]
+        ["1.0.1 listed", "1.1.0 likely"]
     );
 }
 

@@ -164,7 +164,8 @@ fn a_filter_says_what_it_hides() {
             "Security fixes among the lost: 1.",
         ],
     );
-    lacks(&printed, &["CVE-2025-3000"]);
+    lacks(&printed, &["Missing from"]);
+    has(&printed, &["Advisories opened\n- CVE-2025-3000"]);
     let result = site.json(&[
         "diff",
         "1.0.2",

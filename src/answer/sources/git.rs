@@ -1,8 +1,8 @@
 //! What git alone shows, of work that no note lists.
 
-use super::{Layer, silent};
+use super::{Layer, is_only_by_order, silent};
 use crate::answer::{Answer, InGit, Reason, Status};
-use crate::link::{Archive, ProjectId, ReleaseId};
+use crate::link::{Archive, IssueId, ProjectId, ReleaseId};
 use crate::model::history::{GitChange, State};
 
 /// A pull request or a commit.
@@ -10,6 +10,12 @@ pub fn change(archive: &Archive, project: ProjectId, git_change: GitChange) -> L
     let state = |id| {
         let (history, tag) = archive.catalog.git_tag(id)?;
         Some(history.state(tag, git_change))
+    };
+    let is_in_doubt = |id| {
+        archive
+            .catalog
+            .git_tag(id)
+            .is_some_and(|(history, tag)| history.doubts(tag, git_change))
     };
     let releases = archive[project].releases.iter().copied();
     let holders: Vec<_> = releases
@@ -20,6 +26,9 @@ pub fn change(archive: &Archive, project: ProjectId, git_change: GitChange) -> L
     for release in releases {
         let (answer, shown) = match state(release) {
             None => (Answer::Unknown, InGit::NoTag),
+            Some(State::Merged | State::Copied) if is_in_doubt(release) => {
+                (Answer::Unknown, InGit::MayBeReverted)
+            }
             Some(State::Merged) => (Answer::Yes, InGit::Merged),
             Some(State::Copied) => (Answer::Yes, InGit::Copied),
             Some(State::Reverted) => (Answer::No, InGit::Reverted),
@@ -43,15 +52,35 @@ fn later_holder(archive: &Archive, release: ReleaseId, holders: &[ReleaseId]) ->
         .then_some(next)
 }
 
-/// A commit that names an advisory probably fixes it, in the release that brings the commit and in all that follow.
-pub fn commits(archive: &Archive, layer: &mut Layer, releases: &[ReleaseId]) {
-    for &release in releases {
-        let named = Answer::Likely.because(Reason::NamedInCommit(release));
-        let is_settled = |status: &Status| {
-            status.answer.has_the_fix() || super::rank(*status) > super::Rank::Inferred
-        };
-        layer.update(archive.lineage.descendants(release), |status| {
-            status.filter(is_settled).or(Some(named))
-        });
+/// Where the notes do not settle an advisory, a tag probably has the fix if it holds a commit that says it is one.
+pub fn with_commits(archive: &Archive, layer: Layer, issue: IssueId, project: ProjectId) -> Layer {
+    let Some(history) = &archive[project].history else {
+        return layer;
+    };
+    let commits: Vec<_> = archive[issue]
+        .references()
+        .flat_map(|it| history.fixes_of(it))
+        .collect();
+    if commits.is_empty() {
+        return layer;
     }
+    let mut named = silent(archive, project);
+    for &release in &archive[project].releases {
+        let states = || {
+            archive[release]
+                .facts
+                .git_tag
+                .into_iter()
+                .flat_map(|tag| commits.iter().map(move |&it| history.state(tag, it)))
+        };
+        let is_held = states().any(State::is_held) && states().all(|it| it != State::Reverted);
+        named.push(
+            release,
+            is_held.then_some(Answer::Likely.because(Reason::NamedInCommit)),
+        );
+    }
+    layer.zip(&named, |status, named| {
+        let is_settled = |it: &Status| it.answer.has_the_fix() || !is_only_by_order(*it);
+        status.filter(is_settled).or(named).or(status)
+    })
 }

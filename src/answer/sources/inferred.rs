@@ -178,7 +178,7 @@ pub fn may_hide(archive: &Archive, gap: ReleaseId, listings: &[(ChangeId, Eviden
 #[cfg(test)]
 mod tests {
     use crate::answer::Fix;
-    use crate::answer::testing::answers;
+    use crate::answer::tests::answers;
     use crate::link::testing::{change, release};
 
     #[test]

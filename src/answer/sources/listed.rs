@@ -167,7 +167,7 @@ fn summed_up_by(archive: &Archive, listing: ReleaseId) -> Option<ReleaseId> {
     let start = archive[archive[listing].project].release_range().start;
     let earlier = releases_in(start..listing).rev();
     let is_summed_up = |&id: &ReleaseId| {
-        archive[id].is_tag_only()
+        !archive[id].has_notes()
             && archive[id].version.is_prerelease()
             && archive[id]
                 .version

@@ -1,6 +1,7 @@
 //! The sources of evidence. Each gives a status for the releases that it knows something of, and [`overlay`] alone
 //! decides between them.
 
+mod absent;
 pub mod bundled;
 pub mod declared;
 pub mod git;
@@ -64,7 +65,9 @@ pub fn rank(status: Status) -> Rank {
             ..
         } => Rank::BeforeIntroduced,
         Reason::Declared { .. } | Reason::DeclaredButReverted(_) => Rank::Declared,
-        Reason::Listed(_) if status.answer == Answer::Yes => Rank::Listed,
+        Reason::Listed(_) | Reason::ListedInSomeForm if status.answer == Answer::Yes => {
+            Rank::Listed
+        }
         Reason::Reverted(_)
         | Reason::RevertedInGit(_)
         | Reason::MayBeReverted(_)
@@ -78,4 +81,16 @@ pub fn rank(status: Status) -> Rank {
         _ if status.answer == Answer::Unknown => Rank::Open,
         _ => Rank::Inferred,
     }
+}
+
+/// Whether a status rests on nothing but the order of things, or on silence.
+pub fn is_only_by_order(status: Status) -> bool {
+    let has_other_grounds = matches!(
+        status.reason,
+        Reason::Listed(_)
+            | Reason::RevertedElsewhere(_)
+            | Reason::SummedUp(_)
+            | Reason::OtherProduct
+    );
+    rank(status) <= Rank::Inferred && !has_other_grounds
 }

@@ -5,6 +5,9 @@ use crate::answer::sub_fixes::{Form, SubFix};
 use crate::answer::{Answer, Lacking, Listing, Reason, Runs, Status};
 use crate::link::{Archive, ChangeId, EventKind, Id, ProjectId, ReleaseId};
 
+/// A reason names a form only if it is among this many. Each that is named is a run of its own, in the map of each.
+const MAX_NAMED_FORMS: usize = 40;
+
 /// A release has the fix if it has every sub-fix.
 pub fn sub_fixes(archive: &Archive, project: ProjectId, sub_fixes: &[SubFix]) -> Layer {
     if let [only] = sub_fixes {
@@ -74,11 +77,23 @@ fn listed_in(status: Status) -> Option<ReleaseId> {
 /// A release has a sub-fix if it has any one form of it.
 pub fn sub_fix(archive: &Archive, sub_fix: &SubFix) -> Layer {
     let later = listed::later_in_stream(archive, &sub_fix.stated_changes());
-    let forms: Vec<_> = sub_fix
+    let mut forms: Vec<_> = sub_fix
         .forms
         .iter()
         .map(|&it| form(archive, it, &later))
         .collect();
+    for layer in forms.iter_mut().skip(MAX_NAMED_FORMS) {
+        let unnamed = Answer::Yes.because(Reason::ListedInSomeForm);
+        *layer = layer.map(|status| {
+            status.map(|it| {
+                if it.answer == Answer::Yes {
+                    unnamed
+                } else {
+                    it
+                }
+            })
+        });
+    }
     let shown = Runs::reduce(&forms, &best_form).expect("a sub-fix has a form");
     let changes = sub_fix.changes();
     let layer = inferred::fill(archive, &shown.zip(&later, Option::or), &changes);

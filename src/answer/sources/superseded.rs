@@ -1,6 +1,6 @@
 //! "No" needs proof too. Where only the order of things speaks against a change, other work may stand in for it.
 
-use super::{Layer, Rank, rank};
+use super::{Layer, is_only_by_order};
 use crate::answer::issue::{is_security, only_undoes};
 use crate::answer::{Answer, Answers, Exposure, Reason, Runs, Status};
 use crate::link::{Archive, Bump, ChangeId, IssueId, is_for_one_stream};
@@ -103,12 +103,4 @@ fn answer_of_key(issue: IssueId, status: Status) -> (Answer, IssueId) {
         Exposure::BeforeIntroduced | Exposure::Untraced => (Answer::Partly, issue),
         _ => (status.answer, issue),
     }
-}
-
-fn is_only_by_order(status: Status) -> bool {
-    let is_excepted = matches!(
-        status.reason,
-        Reason::Listed(_) | Reason::RevertedElsewhere(_) | Reason::OtherProduct
-    );
-    rank(status) <= Rank::Inferred && !is_excepted
 }

@@ -157,8 +157,7 @@ fn of_absent_version<'a>(fix: &Fix<'a>, project: ProjectId, typed: &str) -> Opti
     let archive = fix.archive();
     let numbers = pattern!(r"^[vV]?[0-9.]+$").find(typed)?.as_str();
     let version = Version::parse_in(numbers, archive[project].numbering)?;
-    let earlier = archive.catalog.earlier_in_stream(project, &version);
-    let status = fix.status_of_absent(project, Some(&version), earlier);
+    let status = fix.status_of_absent(project, &version);
     (status.reason != Reason::NotInArchive).then(|| Reply {
         answer: status.answer,
         reason: fix.own_reason(project, &version, status),

@@ -131,6 +131,9 @@ impl Inference<'_> {
             days_apart: self.days_apart(copy, original),
             only_one_is_a_revert: title.reverts.is_some() != self.title(original).reverts.is_some(),
             opened_after_original: numbers.is_some_and(|(ours, theirs)| ours > theirs),
+            are_unnumbered: [copy, original]
+                .iter()
+                .all(|&id| self.change(id).number().is_none()),
             title_words: title.words,
             is_on_branch: self.is_on_branch(copy),
             original_is_on_branch: self.is_on_branch(original),

@@ -361,12 +361,12 @@ mod tests {
             (
                 "Keep the basket",
                 "cart: keep the basket",
-                Some(Reason::SameTitle),
+                Some(Reason::LikeTitle),
             ),
             (
                 &format!("{long}…"),
                 &format!("{long} pause"),
-                Some(Reason::SameTitle),
+                Some(Reason::LikeTitle),
             ),
             (
                 "SHOP-1: other words",

@@ -16,6 +16,8 @@ const SIDE_BY_SIDE_DAYS: i64 = 14;
 const PLAUSIBLE_TITLE_WORDS: u8 = 3;
 /// A title this long is believed even where the numbers do not show which came first.
 const DISTINCTIVE_TITLE_WORDS: u8 = 4;
+/// A sentence this long is not written twice by chance, however far apart.
+const WHOLE_SENTENCE_WORDS: u8 = 7;
 
 /// What is known of a supposed copy and its original.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +25,8 @@ pub struct Pair {
     pub days_apart: Option<i64>,
     pub only_one_is_a_revert: bool,
     pub opened_after_original: bool,
+    /// Whether neither has a pull request.
+    pub are_unnumbered: bool,
     pub title_words: u8,
     /// Whether the copy first shipped in a patch release, or calls itself a backport.
     pub is_on_branch: bool,
@@ -36,10 +40,21 @@ pub enum CopyRule {
     LaterPullRequest,
     DistinctiveTitleOnBranch,
     ShippedSideBySide,
+    SameSentence,
 }
 
 pub fn copy_rule(pair: &Pair) -> Option<CopyRule> {
-    if pair.only_one_is_a_revert || pair.days_apart.is_some_and(|days| days > MAX_DAYS_APART) {
+    if pair.only_one_is_a_revert {
+        return None;
+    }
+    if pair.are_unnumbered
+        && pair.title_words >= WHOLE_SENTENCE_WORDS
+        && pair.is_on_branch
+        && !pair.original_descends_from_copy
+    {
+        return Some(CopyRule::SameSentence);
+    }
+    if pair.days_apart.is_some_and(|days| days > MAX_DAYS_APART) {
         return None;
     }
     let dates_are_near = pair.days_apart.is_none_or(|days| days <= NEAR_DAYS);

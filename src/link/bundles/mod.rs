@@ -18,7 +18,7 @@ use crate::model::notes::Bundled;
 use crate::model::version::Version;
 
 pub struct Bundles {
-    pub parts: Table<BundledVersionId, BundledVersion>,
+    pub versions: Table<BundledVersionId, BundledVersion>,
     pub slots: Slots,
     of_releases: Table<ReleaseId, Vec<Bundle>>,
     /// The releases that bundle each release themselves.
@@ -31,7 +31,7 @@ pub struct Bundles {
 pub struct Bundle {
     pub stated: Arc<Bundled>,
     /// `None` unless its name is that of another project.
-    pub part: Option<BundledVersionId>,
+    pub shipped: Option<BundledVersionId>,
 }
 
 /// A version of one project, as another ships it.
@@ -56,7 +56,7 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
             .iter()
             .flat_map(|it| names.unknown_projects(it)),
     );
-    let mut parts = Parts::default();
+    let mut versions = Versions::default();
     let mut of_releases = Table::default();
     let mut carriers: HashMap<_, Vec<_>> = HashMap::default();
     let mut links = Vec::new();
@@ -67,17 +67,17 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
             let upstream = names
                 .project_of(one, &catalog.projects[vendor])
                 .filter(|&it| it != vendor);
-            let part =
-                upstream.and_then(|project| parts.intern(project, &one.bundled.version, catalog));
-            if let Some(part) = part.map(|id| &parts.all[id]) {
-                links.push((vendor, part.project));
-                if let Some(shipped) = part.release {
+            let shipped = upstream
+                .and_then(|project| versions.intern(project, &one.bundled.version, catalog));
+            if let Some(shipped) = shipped.map(|id| &versions.all[id]) {
+                links.push((vendor, shipped.project));
+                if let Some(shipped) = shipped.release {
                     carriers.entry(shipped).or_default().push(id);
                 }
             }
             bundles.push(Bundle {
                 stated: Arc::clone(&one.bundled),
-                part,
+                shipped,
             });
         }
         of_releases.push(bundles);
@@ -89,8 +89,8 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
         .map(|&(vendor, upstream)| (upstream, vendor))
         .collect();
     Bundles {
-        slots: Slots::of(catalog, &of_releases, &parts.all),
-        parts: parts.all,
+        slots: Slots::of(catalog, &of_releases, &versions.all),
+        versions: versions.all,
         of_releases,
         carriers,
         upstreams: closure(&links, catalog),
@@ -98,15 +98,15 @@ pub fn bundles(catalog: &Catalog, lineage: &Lineage, diagnostics: &mut Vec<Diagn
     }
 }
 
-/// Each version of a project is one part, whatever the builds of it are called.
+/// Each version of a project is there once, whatever the builds of it are called.
 #[derive(Default)]
-struct Parts {
+struct Versions {
     all: Table<BundledVersionId, BundledVersion>,
     by_text: HashMap<(ProjectId, String), Option<BundledVersionId>>,
     by_version: BTreeMap<(ProjectId, Version), BundledVersionId>,
 }
 
-impl Parts {
+impl Versions {
     fn intern(
         &mut self,
         project: ProjectId,
@@ -115,9 +115,9 @@ impl Parts {
     ) -> Option<BundledVersionId> {
         let known = self.by_text.entry((project, written.to_owned()));
         *known.or_insert_with(|| {
-            let part = BundledVersion::of(project, written, catalog)?;
-            let same = self.by_version.entry((project, part.version.clone()));
-            Some(*same.or_insert_with(|| self.all.push(part)))
+            let shipped = BundledVersion::of(project, written, catalog)?;
+            let same = self.by_version.entry((project, shipped.version.clone()));
+            Some(*same.or_insert_with(|| self.all.push(shipped)))
         })
     }
 }
@@ -193,19 +193,19 @@ impl Bundles {
     }
 
     /// Those that the release bundles itself.
-    pub fn parts_of(&self, release: ReleaseId) -> impl Iterator<Item = BundledVersionId> {
-        self.of(release).iter().filter_map(|bundle| bundle.part)
+    pub fn versions_in(&self, release: ReleaseId) -> impl Iterator<Item = BundledVersionId> {
+        self.of(release).iter().filter_map(|bundle| bundle.shipped)
     }
 
-    /// One part for each project inside the release, through any chain: the nearest.
+    /// One version for each project inside the release, through any chain: the nearest.
     pub fn inside(&self, release: ReleaseId, catalog: &Catalog) -> Vec<BundledVersionId> {
         let mut seen = HashSet::from_iter([catalog.releases[release].project]);
-        let mut is_new = |part: &BundledVersionId| seen.insert(self.parts[*part].project);
-        let mut found: Vec<_> = self.parts_of(release).filter(&mut is_new).collect();
+        let mut is_new = |shipped: &BundledVersionId| seen.insert(self.versions[*shipped].project);
+        let mut found: Vec<_> = self.versions_in(release).filter(&mut is_new).collect();
         let mut at = 0;
-        while let Some(&part) = found.get(at) {
-            if let Some(inner) = self.parts[part].release {
-                found.extend(self.parts_of(inner).filter(&mut is_new));
+        while let Some(&shipped) = found.get(at) {
+            if let Some(inner) = self.versions[shipped].release {
+                found.extend(self.versions_in(inner).filter(&mut is_new));
             }
             at += 1;
         }

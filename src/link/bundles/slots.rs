@@ -76,7 +76,7 @@ fn steps(
     let mut before = BTreeMap::new();
     for &release in releases {
         let mut shipped = BTreeMap::new();
-        for version in bundles[release].iter().filter_map(|it| it.part) {
+        for version in bundles[release].iter().filter_map(|it| it.shipped) {
             let mut key = (versions[version].project, 0);
             while shipped.get(&key).is_some_and(|&other| other != version) {
                 key.1 += 1;

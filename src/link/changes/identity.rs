@@ -73,6 +73,7 @@ fn wording(entry: &Entry, release: &Release) -> u64 {
     hasher.hash_one((
         release.project,
         &entry.text,
+        entry.title.reverts.is_some(),
         &entry.components,
         &entry.commit,
         keys,
@@ -94,6 +95,7 @@ pub struct Known {
 struct Sighting {
     project: ProjectId,
     title_key: u64,
+    is_a_revert: bool,
     last_release: ReleaseId,
 }
 
@@ -133,6 +135,7 @@ impl Known {
         let change = self.sightings.push(Sighting {
             project,
             title_key: entry.title.key,
+            is_a_revert: entry.title.reverts.is_some(),
             last_release: release,
         });
         let pull_request = match identity {
@@ -184,7 +187,10 @@ impl Known {
             .take(MAX_LOOK_BACK);
         let candidates: Few<_> = recent
             .copied()
-            .filter(|&id| self.sightings[id].project == own.project)
+            .filter(|&id| {
+                self.sightings[id].project == own.project
+                    && self.sightings[id].is_a_revert == entry.title.reverts.is_some()
+            })
             .collect();
         if let Some(&same) = candidates
             .iter()

@@ -6,7 +6,7 @@ use crate::link::{
     Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, ReleaseId,
 };
 use crate::model::diagnostic::Diagnostic;
-use crate::model::history::{Shift, State};
+use crate::model::history::{Merge, Shift, State};
 use crate::model::notes::Rule;
 
 pub struct Tables<'a> {
@@ -42,6 +42,9 @@ pub fn add_evidence(
                 tables.record(change, &shift, release, &mut evidence);
             }
         }
+        for change in tables.doubts(release) {
+            evidence.add_event(change, release, EventKind::MayBeReverted);
+        }
     }
     evidence
 }
@@ -58,6 +61,17 @@ impl Tables<'_> {
         own.map_or(Vec::new(), |(history, tag)| {
             history.shifts(before.map(|(_, tag)| tag), tag)
         })
+    }
+
+    fn doubts(&self, release: ReleaseId) -> impl Iterator<Item = ChangeId> {
+        let project = self.catalog.releases[release].project;
+        let tag = self.catalog.git_tag(release);
+        let doubts = tag
+            .into_iter()
+            .flat_map(|(history, tag)| &history.tags[tag].doubts);
+        doubts
+            .flat_map(move |&it| self.git_changes.changes(project, it))
+            .copied()
     }
 
     fn record(
@@ -110,7 +124,27 @@ impl Tables<'_> {
         self.catalog.releases[release].facts.previous_rule == Some(Rule::Metadata)
     }
 
-    /// A release cannot have had what git shows its stream to get only later.
+    /// Whether the first tag to hold a change shows that an earlier `release`, which lists it, did not have it. In
+    /// another stream that is not so if `release` may have a port by hand, which leaves a commit that no line explains.
+    fn refutes(&self, holder: ReleaseId, release: ReleaseId) -> bool {
+        let own = &self.catalog.releases[release];
+        let (Some((history, tag)), Some((_, of_holder))) =
+            (self.catalog.git_tag(release), self.catalog.git_tag(holder))
+        else {
+            return false;
+        };
+        let is_explained = |merge: &&Merge| {
+            !self
+                .git_changes
+                .changes(own.project, merge.git_change)
+                .is_empty()
+        };
+        own.stream == self.catalog.releases[holder].stream
+            || (history.ancestry(of_holder).any(|it| it == tag)
+                && (!own.version.is_patch() || history.new_merges(tag).iter().all(is_explained)))
+    }
+
+    /// A release cannot have had what git shows to come only later.
     fn refute_early_listings(
         &self,
         release: ReleaseId,
@@ -118,9 +152,7 @@ impl Tables<'_> {
         diagnostics: &mut Vec<Diagnostic>,
     ) {
         let catalog = self.catalog;
-        let later = catalog.releases[release]
-            .stream
-            .map_or(&[][..], |stream| &catalog.streams[stream].releases);
+        let later = &catalog.projects[catalog.releases[release].project].releases;
         let later = &later[later.partition_point(|&id| id <= release)..];
         for change in self.changes.listed(release).map(|linked| linked.change) {
             let Some(git_change) = self.git_changes.of(change) else {
@@ -137,6 +169,7 @@ impl Tables<'_> {
             if let Some(&first) = later
                 .iter()
                 .find(|&&id| state(id).is_some_and(State::is_held))
+                && self.refutes(first, release)
             {
                 evidence.add_event(change, release, EventKind::Dropped);
                 let [own, first] = [release, first].map(|id| &catalog.releases[id].version);

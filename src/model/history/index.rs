@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{GitChange, Hash, Merge, Record, State, Tag, text};
 use crate::model::diagnostic::Result;
 use crate::model::forest;
-use crate::model::reference::Repository;
+use crate::model::reference::{Reference, Repository};
 
 /// A tag is named by its place in `tags`.
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub struct History {
     /// The tag and the place in it of each merge of a git change.
     merges: HashMap<GitChange, SmallVec<[(usize, usize); 1]>>,
     copies: HashMap<GitChange, Vec<GitChange>>,
+    /// The git changes that say they fix each advisory.
+    fixes: HashMap<Reference, BTreeSet<GitChange>>,
     /// In the order of the hashes.
     commits: Vec<(Hash, GitChange)>,
 }
@@ -55,6 +57,7 @@ impl History {
             turns: HashMap::default(),
             merges: HashMap::default(),
             copies: HashMap::default(),
+            fixes: HashMap::default(),
             commits: Vec::new(),
         };
         for (at, tag) in tags.iter().enumerate() {
@@ -75,6 +78,12 @@ impl History {
                 .push((at, place));
             self.commits
                 .extend(hashes_of(merge).map(|hash| (hash, merge.git_change)));
+            for advisory in &merge.fixes {
+                self.fixes
+                    .entry(advisory.clone())
+                    .or_default()
+                    .insert(merge.git_change);
+            }
             if let Some(original) = merge.original {
                 self.copies
                     .entry(original)
@@ -82,6 +91,10 @@ impl History {
                     .push(merge.git_change);
             }
         }
+    }
+
+    pub fn fixes_of(&self, advisory: &Reference) -> impl Iterator<Item = GitChange> {
+        self.fixes.get(advisory).into_iter().flatten().copied()
     }
 
     pub fn knows(&self, git_change: GitChange) -> bool {
@@ -93,6 +106,12 @@ impl History {
         let inherited = turns.filter(|(turn, _)| self.builds_on(tag, *turn));
         let nearest = inherited.max_by_key(|(turn, _)| self.descents[*turn].start);
         nearest.map_or(State::Absent, |&(_, state)| state)
+    }
+
+    /// Whether the tag, or one that it follows from, may revert the git change.
+    pub fn doubts(&self, tag: usize, git_change: GitChange) -> bool {
+        self.ancestry(tag)
+            .any(|at| self.tags[at].doubts.contains(&git_change))
     }
 
     /// In the order of the git changes. With no `from`, all that `to` has.

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use self::index::{History, Shift};
 pub use self::text::{is_of_newer_format, print};
 use crate::model::date::Date;
-use crate::model::reference::Repository;
+use crate::model::reference::{Reference, Repository};
 use crate::model::text::pattern;
 use crate::model::version::Version;
 
@@ -44,6 +44,8 @@ pub struct Tag {
     pub copied: Vec<GitChange>,
     pub reverted: Vec<GitChange>,
     pub lacks: Vec<GitChange>,
+    /// What it holds and may revert. Unlike the others, this list is of the commits since the tag that it follows.
+    pub doubts: Vec<GitChange>,
 }
 
 /// A pull request, or a commit that is in none.
@@ -63,6 +65,8 @@ pub struct Merge {
     /// What it is a whole copy of.
     pub original: Option<GitChange>,
     pub reverts: Option<GitChange>,
+    /// The advisories that its messages say it fixes.
+    pub fixes: Vec<Reference>,
     /// Only where the project makes changes of them, since titles would be most of the file.
     pub title: Option<String>,
 }
@@ -99,6 +103,7 @@ impl Tag {
             copied: Vec::new(),
             reverted: Vec::new(),
             lacks: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 }

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 
 use super::{GitChange, Hash, Merge, Record, Tag, TitleMark};
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::model::reference::Repository;
+use crate::model::reference::{Reference, Repository};
 use crate::model::text::pattern;
 use crate::model::version::Version;
 
-const FORMAT: u64 = 1;
+/// Format 1 is the same without `fixes` and `doubts`.
+const FORMAT: u64 = 2;
 const HEADING: &str = "; What each tag holds. `relsite import git` writes this file, so run that instead of editing it.";
 /// Stands for no date, and for no base. No tag can have this name.
 const NONE: &str = "~";
@@ -50,6 +51,7 @@ fn write_record(out: &mut String, record: &Record) -> fmt::Result {
             ("copied", &tag.copied),
             ("reverted", &tag.reverted),
             ("lacks", &tag.lacks),
+            ("doubts", &tag.doubts),
         ] {
             if !git_changes.is_empty() {
                 let git_changes: Vec<_> = git_changes.iter().map(GitChange::to_string).collect();
@@ -69,6 +71,9 @@ fn write_merge(out: &mut String, merge: &Merge) -> fmt::Result {
         if let Some(git_change) = git_change {
             write!(out, " {word} {git_change}")?;
         }
+    }
+    for advisory in &merge.fixes {
+        write!(out, " fixes {advisory}")?;
     }
     match &merge.title {
         Some(title) => writeln!(out, " | {title}"),
@@ -108,7 +113,7 @@ pub(super) fn parse(text: &str) -> Result<Record> {
     let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(';'));
     if lines
         .next()
-        .is_none_or(|(_, line)| line != format!("format {FORMAT}"))
+        .is_none_or(|(_, line)| !(1..=FORMAT).any(|it| line == format!("format {it}")))
     {
         return Err(damaged("it does not begin with its format").on_line(1));
     }
@@ -146,6 +151,7 @@ fn read_line(line: &str, record: &mut Record, places: &HashMap<&str, usize>) -> 
         ("copied", Some(tag)) => tag.copied = git_changes()?,
         ("reverted", Some(tag)) => tag.reverted = git_changes()?,
         ("lacks", Some(tag)) => tag.lacks = git_changes()?,
+        ("doubts", Some(tag)) => tag.doubts = git_changes()?,
         _ => return None,
     }
     Some(())
@@ -173,12 +179,14 @@ fn read_merge(text: &str) -> Option<Merge> {
         commits: Vec::new(),
         original: None,
         reverts: None,
+        fixes: Vec::new(),
         title: title.map(String::from),
     };
     while let Some(word) = words.next() {
         match word {
             "copies" => merge.original = Some(read_git_change(words.next()?)?),
             "reverts" => merge.reverts = Some(read_git_change(words.next()?)?),
+            "fixes" => merge.fixes.push(Reference::advisory(words.next()?)),
             hash => merge.commits.push(Hash::parse(hash)?),
         }
     }
@@ -222,6 +230,7 @@ mod tests {
                 commits: commits.into_iter().map(Hash).collect(),
                 title_mark: TitleMark::of(title.as_deref().unwrap_or_default()),
                 original,
+                fixes: Vec::from_iter(original.map(|_| Reference::advisory("GHSA-2222-cccc-4444"))),
                 reverts,
                 title,
             })
@@ -243,6 +252,7 @@ mod tests {
                     base,
                     package,
                     merges,
+                    doubts: lacks.iter().copied().skip(1).collect(),
                     lacks,
                     ..read_tag(&format!(
                         "v1.{at} 1.{at} 2024-01-0{} 0123456789abcdef",

@@ -154,14 +154,15 @@ fn calls_it_pull_request(before: &str) -> bool {
 pub fn points_elsewhere(before: &str) -> bool {
     let names_an_origin = pattern!(
         r"(?ix)
-        \b ( back-?port(s|ed)? | cherry[-\ ]?pick(s|ed)? | revert(s|ed)? | follow-?up | introduced | broken | caused )
+        \b ( back-?port(s|ed)? | cherry[-\ ]?pick(s|ed)? | revert(s|ed|ing)? | back(s|ed|ing)?\ out | roll(s|ed|ing)?\ ?back
+           | undo(es|ing)? | follow-?up | introduced | broken | caused )
         ( \ (of|from|to|in|by) )? :? \  ( pr\  | pull\ request\  )? $"
     );
     names_an_origin.is_match(last_bytes(before, CONTEXT_BYTES)) || leads_to_a_cause(before)
 }
 
 /// Whether what follows `before` is blamed for a fault.
-pub fn leads_to_a_cause(before: &str) -> bool {
+fn leads_to_a_cause(before: &str) -> bool {
     pattern!(
         r"(?ix-u)
           \b ( ( introduced | broken | caused | regressed ) \s (by | in | with)

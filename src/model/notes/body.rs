@@ -128,6 +128,8 @@ pub struct RevertedTitle {
     pub key: u64,
     /// The part of the revert's title that speaks of the target.
     pub quoted: String,
+    /// Whether that part stands in quotes, and so is the title of the target.
+    pub is_a_title: bool,
 }
 
 /// Something shipped inside the release that has a version of its own.

@@ -1,26 +1,13 @@
 //! What notes say of security advisories: which they fix, which they warn of, and for which versions.
 
+mod prose;
 mod ranges;
-mod stance;
 
-use std::collections::BTreeSet;
-
+pub use self::prose::{affecting, fixed_in_prose};
 pub use self::ranges::ranges_of;
-pub use self::stance::{affecting, fixed_in_prose};
 use super::topic::Topic;
 use crate::model::mentions::advisories_in;
-use crate::model::notes::Rich;
-use crate::model::reference::Reference;
 use crate::read::format::Node;
-
-/// The advisories that an entry names and does not fix.
-pub fn only_named(body: &Rich, text: &str) -> BTreeSet<Reference> {
-    if body.names_an_advisory() {
-        stance::not_fixed_by_entry(text)
-    } else {
-        BTreeSet::new()
-    }
-}
 
 /// How many of `blocks` are the section of an advisory that the release fixes. `None` if the first heads none.
 pub fn section_length(blocks: &[Node]) -> Option<usize> {
@@ -34,7 +21,7 @@ pub fn section_length(blocks: &[Node]) -> Option<usize> {
         .take_while(|&at| !ends_section(&later[at], later.get(at + 1), level))
         .count();
     let below: Vec<_> = later[..length].iter().map(Node::plain).collect();
-    if stance::section_denies_a_fix(&title, &below.concat()) {
+    if prose::section_denies_a_fix(&title, &below.concat()) {
         return None;
     }
     Some(1 + below.len())

@@ -205,6 +205,7 @@ impl<'a> BodyReader<'a> {
             likely_category: self.likely_category,
             components: Names::default(),
             nearest_category: self.topics.nearest_category(),
+            lists_reverts: self.topics.lists_reverts(),
             is_upgrade_note: self.topics.action() == Some(ActionKind::UpgradeNote),
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::BodyReader;
+use crate::model::category::Category;
 use crate::model::mentions::advisories_in;
 use crate::model::notes::{Block, Entry, Facts};
 use crate::model::reference::Reference;
@@ -52,7 +53,8 @@ impl<'a> BodyReader<'a> {
 
     /// Makes a change of a paragraph that says it fixes advisories, and says whether it did.
     pub(super) fn fix_in_prose(&mut self, paragraph: Node<'a>, text: &str) -> bool {
-        let fixed = advisory::fixed_in_prose(text);
+        let is_under_security = self.topics.current().category() == Some(Category::Security);
+        let fixed = advisory::fixed_in_prose(text, is_under_security);
         if fixed.is_empty() || !self.topics.current().lists_changes() {
             return false;
         }

@@ -7,11 +7,13 @@ use compact_str::CompactString;
 use crate::model::mentions;
 use crate::model::notes::{Link, Role};
 use crate::model::reference::{ForgeItem, Reference};
-use crate::model::text::{first_line, pattern};
+use crate::model::text::{first_line, last_bytes, pattern};
 use crate::read::markup::{Fragment, Span, SpanKind};
 
 /// More names than this are a list of people, and checking each against the others would be slow.
 const MAX_AUTHORS: usize = 50;
+/// How much of the text before a pull request shows whose it is.
+const CONTEXT_BYTES: usize = 30;
 
 // In a line's shape, each reference is a run of one control character. No text holds those, and offsets stay as they
 // are.
@@ -89,8 +91,11 @@ fn own_pull_request<'a>(fragment: &'a Fragment, span: &Span) -> Option<&'a Forge
     let Reference::Forge(item) = &mention.reference else {
         return None;
     };
+    let before = &fragment.text[..span.range.start];
     let is_own = mention.role == Role::PullRequest
-        && !mentions::points_elsewhere(&fragment.text[..span.range.start]);
+        && !mentions::points_elsewhere(before.trim_end_matches('['))
+        && !pattern!(r"(?i-u)\b(relate[sd]|similar|like|unlike|see also|after|since|replaces|supersedes)( to)?:? (pr )?\[?$")
+            .is_match(last_bytes(before, CONTEXT_BYTES));
     if is_own { Some(item) } else { None }
 }
 
@@ -171,7 +176,7 @@ fn start_of_closing_credits(shape: &str, after: usize) -> usize {
 /// In "Fix #12" and "as reported in #12" the reference is part of the sentence.
 fn needs_an_object(words: &str) -> bool {
     pattern!(
-        r"(?ix) \b ( fix(e[sd])? | close[sd]? | resolve[sd]? | revert(s|ed)?
+        r"(?ix) \b ( fix(e[sd])? | close[sd]? | resolve[sd]? | revert(s|ed|ing)? | back(s|ed|ing)?\ out | roll(s|ed|ing)?\ ?back | undo(es|ing)?
                    | see | in | of | for | from | to | with | issue | bug ) \ $"
     )
     .is_match(words)

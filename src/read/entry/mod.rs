@@ -1,6 +1,5 @@
 //! Reads one change from a list item or a table row: its words, credits, components and category.
 
-mod causes;
 mod credits;
 mod dependency;
 mod group;
@@ -15,7 +14,7 @@ use self::credits::Credits;
 pub use self::group::as_group;
 pub use self::prefix::Prefix;
 pub use self::table::from_table;
-use super::{action, advisory};
+use super::{action, advisory, stance};
 use crate::model::category::Category;
 use crate::model::notes::{Details, Entry, Names};
 use crate::model::reference::Reference;
@@ -35,6 +34,8 @@ pub struct Surroundings {
     /// That of the heading right above it, which an outer one may overrule.
     pub nearest_category: Option<Category>,
     pub is_upgrade_note: bool,
+    /// Whether a heading such as "Reverts" says that each item undoes the change which it repeats.
+    pub lists_reverts: bool,
 }
 
 pub fn from_item(item: Node, around: &Surroundings, markup: Markup) -> Option<Entry> {
@@ -65,7 +66,9 @@ pub fn from_advisory(
 ) -> Entry {
     let mut entry = from_passage(blocks, around, markup);
     let named = entry.body.mentions().map(|mention| &mention.reference);
-    let others = named.filter(|it| it.is_advisory() && !fixed.contains(it));
+    let others = named.filter(|it| {
+        !fixed.contains(it) && (it.is_advisory() || entry.details().only_named.contains(it))
+    });
     let details = Details {
         only_named: others.cloned().collect(),
         is_advisory_section: blocks[0].is_heading(),
@@ -107,18 +110,32 @@ pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> En
     };
     let stated_category = category(prefix.category, around.category);
     let own_text = [words, further_lines].concat();
+    let category = stated_category
+        .or_else(|| Category::from_verb(words))
+        .or(around.likely_category);
+    let mut title = title::read(words, first_line);
+    if around.lists_reverts && title.reverts.is_none() {
+        title = title::of_revert(words, pull_request.clone());
+    }
+    let reverted = title.reverts.as_deref();
+    // A revert repeats the number of its target, which is not its own.
+    let of_target = reverted.and_then(|it| it.pull_request.as_ref());
+    let pull_request =
+        pull_request.filter(|own| of_target.is_none_or(|it| it.number != own.number));
+    let details = Details {
+        only_named: stance::only_named(&fragment, category, reverted.map_or("", |it| &it.quoted)),
+        ..details(&fragment, &own_text, around)
+    };
     Entry {
-        title: title::read(words, first_line),
-        details: details(&fragment, &own_text, around).boxed(),
+        title,
+        details: details.boxed(),
         text: own_text,
         pull_request,
         commit,
         authors,
         components,
         is_category_stated: stated_category.is_some(),
-        category: stated_category
-            .or_else(|| Category::from_verb(words))
-            .or(around.likely_category),
+        category,
         body: fragment.rich,
     }
 }
@@ -128,10 +145,8 @@ fn details(fragment: &Fragment, own_text: &str, around: &Surroundings) -> Detail
     let mut details = Details {
         code_blocks: moved_code_blocks(fragment, own_text),
         is_upgrade_note: around.is_upgrade_note || action::calls_for_action(own_text),
-        only_named: advisory::only_named(&fragment.rich, own_text),
         ..Details::default()
     };
-    details.only_named.extend(causes::named_in(fragment));
     if !fragment.rich.names_an_advisory() {
         details.dependency = dependency::read(own_text, around);
     }

@@ -17,23 +17,23 @@ impl View<'_> {
             version,
             from,
         } = &*bundle.stated;
-        map! { name: &**name, version: &**version, from: from.as_deref(), upstream: bundle.part.map(|id| self.part_link(id)) }
+        map! { name: &**name, version: &**version, from: from.as_deref(), upstream: bundle.shipped.map(|id| self.bundled_version_link(id)) }
     }
 
     /// The projects of the site inside a release, through any chain.
     pub(super) fn ships(&self, release: ReleaseId) -> Value {
-        let parts = self.archive.bundles.inside(release, &self.archive.catalog);
-        list(parts.into_iter().map(|id| self.part_link(id)))
+        let versions = self.archive.bundles.inside(release, &self.archive.catalog);
+        list(versions.into_iter().map(|id| self.bundled_version_link(id)))
     }
 
     /// It leads to the project where the archive lacks that version.
-    pub(super) fn part_link(&self, id: BundledVersionId) -> Value {
-        let part = &self.archive[id];
+    pub(super) fn bundled_version_link(&self, id: BundledVersionId) -> Value {
+        let shipped = &self.archive[id];
         map! {
-            project: self.project_link(part.project),
-            version: part.version.as_str(),
-            path: part.release.map_or(self.urls.project(part.project), |id| self.urls.release(id)),
-            in_archive: part.release.is_some(),
+            project: self.project_link(shipped.project),
+            version: shipped.version.as_str(),
+            path: shipped.release.map_or(self.urls.project(shipped.project), |id| self.urls.release(id)),
+            in_archive: shipped.release.is_some(),
         }
     }
 

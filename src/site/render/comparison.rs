@@ -12,7 +12,7 @@ use super::View;
 use super::data::{PackedRuns, to_json};
 use super::html::Html;
 use super::rich::Origin;
-use crate::answer::{self, Action, Exposure, Fate, Mark, Presence, Shift, Source};
+use crate::answer::{self, Action, Answer, Exposure, Fate, Mark, Presence, Shift, Source};
 use crate::link::{BundledVersionId, ChangeId, ReleaseId};
 use crate::model::category::Category;
 use crate::model::date::Date;
@@ -27,6 +27,8 @@ struct Rules<'a> {
     shifts: [[ShiftOutcome; Exposure::ALL.len()]; Exposure::ALL.len()],
     /// The name and the title of each, by its number.
     categories: [[&'static str; 2]; Category::ALL.len()],
+    /// For a version that the archive lacks, after a release with the fix: the answer, and its words around that one.
+    after_a_yes: (Answer, [&'static str; 2]),
     long_group: usize,
     /// What a copied report puts before a URL.
     base_url: &'a str,
@@ -147,6 +149,7 @@ impl<'a> View<'a> {
             shifts: Exposure::ALL.map(|start| Exposure::ALL.map(|target| shift(start, target))),
             outcomes: Presence::ALL.map(|start| Presence::ALL.map(|target| outcome(start, target))),
             categories: Category::ALL.map(|category| [category.name(), category.title()]),
+            after_a_yes: (Answer::Likely, answer::AFTER_RELEASE),
             long_group: answer::LONG_GROUP,
             base_url: self.config.base_url.for_copied_text(),
         })

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_tuple::Serialize_tuple;
 
 use super::View;
-use crate::answer::{self, Answer, Fix, Reason, Runs};
+use crate::answer::{self, Answer, Fix, Runs};
 use crate::link::{BundledVersionId, Id, ProjectId, ReleaseId};
 use crate::model::version::{Scheme, Version};
 
@@ -25,11 +25,12 @@ pub struct AlongRoute {
 #[derive(Serialize_tuple)]
 struct Verdicts<'a> {
     of_releases: PackedRuns<'a, (Answer, AlongRoute)>,
-    /// For versions that the archive lacks: each answer holds from those numbers up to the next.
-    of_ranges: Vec<(Vec<u64>, Option<(Answer, String)>)>,
-    /// For one that follows a release with the fix: the answer, and its words around the version of that release.
-    after_a_yes: (Answer, [&'a str; 2]),
+    /// For versions that the archive lacks.
+    of_absent: Vec<Step>,
 }
+
+/// An answer with its reason, which holds from these numbers up to those of the next step.
+type Step = (Vec<u64>, Option<(Answer, String)>);
 
 /// A slot as `route.js` unpacks it.
 #[derive(Serialize_tuple)]
@@ -141,33 +142,28 @@ impl<'a> View<'a> {
                     self.along_route(fix, release, fix.words_around_route(release)),
                 )
             }),
-            of_ranges: self.verdicts_of_ranges(fix, project),
-            after_a_yes: (Answer::Likely, answer::AFTER_RELEASE),
+            of_absent: self.verdicts_of_absent(fix, project),
         })
     }
 
-    /// What ranges say of versions that are only numbers.
-    fn verdicts_of_ranges(
-        &self,
-        fix: &Fix,
-        project: ProjectId,
-    ) -> Vec<(Vec<u64>, Option<(Answer, String)>)> {
+    /// For versions that are only numbers.
+    fn verdicts_of_absent(&self, fix: &Fix, project: ProjectId) -> Vec<Step> {
         // The page compares whole numbers, which would misplace a decimal.
-        let is_decimal = self.archive[project].numbering.scheme == Some(Scheme::Decimal);
-        let Some(ranges) = fix.ranges(project).filter(|_| !is_decimal) else {
+        if self.archive[project].numbering.scheme == Some(Scheme::Decimal) {
             return Vec::new();
+        }
+        let step = |start: &Version| {
+            let status = fix.status_by_place(project, start);
+            (
+                start.numbers().to_vec(),
+                status.map(|it| (it.answer, fix.own_reason(project, start, it))),
+            )
         };
-        let mut starts: Vec<_> = ranges.ends().flat_map(Version::plain_neighbours).collect();
-        starts.extend(Version::of_numbers(&[0]));
-        starts.sort();
-        let verdict = |start: &Version| {
-            let status = fix.status_of_absent(project, Some(start), None);
-            (status.reason != Reason::NotInArchive)
-                .then(|| (status.answer, fix.own_reason(project, start, status)))
-        };
-        let mut steps: Vec<_> = starts
+        let mut steps: Vec<_> = fix
+            .places(project)
             .iter()
-            .map(|it| (it.numbers().to_vec(), verdict(it)))
+            .map(step)
+            .skip_while(|it| it.1.is_none())
             .collect();
         steps.dedup_by(|a, b| a.1 == b.1);
         steps

@@ -182,7 +182,7 @@ impl View<'_> {
             first_final: first.first_final.map(|release| self.release_link(release)),
             basis: first.basis.name(),
             caveat: first.caveat(self.archive),
-            via: list(first.via.iter().map(|&part| self.part_link(part))),
+            via: list(first.via.iter().map(|&part| self.bundled_version_link(part))),
             replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
             declared: first.basis == Basis::Declared || evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
             keys: change.map(|change| self.keys(change)),

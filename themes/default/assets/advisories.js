@@ -31,8 +31,7 @@ export async function shiftedAdvisories({ project, from, to, added }, sources) {
     const [[start], [target]] = [valueAt(exposures, from), valueAt(exposures, to)];
     const { shift, doubt } = rules.shifts[start][target];
     if (!shift) continue;
-    const before = line.findIndex((it) => valueAt(exposures, it)[0] !== target);
-    const release = line[(before < 0 ? line.length : before) - 1];
+    const release = line.find(({ parent }) => parent && valueAt(exposures, parent)[0] !== target) ?? to;
     const change = news.get(release)?.find((it) => it.advisories.includes(label));
     const through = await inWords(valueAt(exposures, release)[1], project, release, sources);
     const place = change?.url ?? `releases/${project}/${release.slug}/`;

@@ -13,7 +13,7 @@ import { valueAt } from "./runs.js";
 /** @typedef {keyof typeof OPENINGS} Answer */
 /** @typedef {[Answer, reason: string]} Verdict */
 /** @typedef {[numbers: number[], verdict: Verdict | null]} Step It holds from those numbers up to the next step. */
-/** @typedef {[ofReleases: Runs<[Answer, AlongRoute]>, ofRanges: Step[], afterAYes: [Answer, words: string[]]]} Verdicts */
+/** @typedef {[ofReleases: Runs<[Answer, AlongRoute]>, ofAbsent: Step[]]} Verdicts */
 
 const OPENINGS = {
   yes: "Yes, # has it.",
@@ -55,7 +55,7 @@ export async function answer(form) {
   try {
     const [releases, verdicts] = await Promise.all([SOURCES.releasesOf(project), currentVerdicts(form)]);
     release = releaseOrOnlyBuild(releases, typed);
-    verdict = release ? await ofRelease(project, release, verdicts) : ofAbsentVersion(releases, typed, verdicts);
+    verdict = await (release ? ofRelease(project, release, verdicts) : ofAbsentVersion(releases, typed, verdicts));
   } catch {
     verdict = ["unknown", "The list of releases could not be loaded. Try again."];
   }
@@ -73,21 +73,23 @@ async function ofRelease(project, release, [ofReleases]) {
   return [answer, await inWords(reason, project, release, SOURCES)];
 }
 
-/** @type {(releases: Release[], typed: string, verdicts: Verdicts) => Verdict} */
-function ofAbsentVersion(releases, typed, [ofReleases, ofRanges, [afterAYes, words]]) {
+/** @type {(releases: Release[], typed: string, verdicts: Verdicts) => Promise<Verdict>} */
+async function ofAbsentVersion(releases, typed, [ofReleases, ofAbsent]) {
   const builds = severalBuilds(releases, typed);
   if (builds) return ["unknown", builds];
   /** @type {Verdict} */
   const unknown = ["unknown", `Version ${typed} is not in this archive.`];
   if (!/^v?\d+(\.\d+)*$/i.test(typed)) return unknown;
   const numbers = numbersOf(typed);
-  const byRanges = ofRanges.findLast(([start]) => !isBefore(numbers, start))?.[1];
-  if (byRanges) return byRanges;
+  const byPlace = ofAbsent.findLast(([start]) => !isBefore(numbers, start))?.[1];
+  if (byPlace) return byPlace;
   /** @param {Release} release */
   const isEarlierInStream = ({ stream, version }) =>
     stream !== "" && numbersOf(stream).every((it, at) => it === numbers[at]) && !isBefore(numbers, numbersOf(version));
   const earlier = releases.findLast(isEarlierInStream);
-  return earlier && valueAt(ofReleases, earlier)[0] === "yes" ? [afterAYes, words.join(earlier.version)] : unknown;
+  if (!earlier || valueAt(ofReleases, earlier)[0] !== "yes") return unknown;
+  const [answer, words] = (await SOURCES.load("compare/_rules.json")).after_a_yes;
+  return [answer, words.join(earlier.version)];
 }
 
 /** @param {string} version */

@@ -8,9 +8,9 @@ use crate::model::notes::{Details, Entry, Heading, Link, Mention, Placeholder, R
 use crate::model::reference::{Reference, Repository};
 use crate::model::text::{one_line, pattern};
 use crate::model::title;
-use crate::read::advisory;
 use crate::read::entry::Prefix;
 use crate::read::markup::Writer;
+use crate::read::stance;
 
 /// Git shortens a hash to no fewer digits.
 const MIN_HASH_DIGITS: usize = 7;
@@ -89,7 +89,16 @@ impl Change<'_> {
             None => {}
         }
 
-        let mut body = writer.finish().rich;
+        let fragment = writer.finish();
+        let title = title::read(&subject, &subject);
+        let stated_category = Prefix::read(&subject, false).category;
+        let category = stated_category.or_else(|| Category::from_verb(&subject));
+        let only_named = stance::only_named(
+            &fragment,
+            category,
+            title.reverts.as_ref().map_or("", |it| &it.quoted),
+        );
+        let mut body = fragment.rich;
         let of_pull_request = pull_request
             .as_ref()
             .and_then(|item| item.repository.as_ref());
@@ -99,17 +108,16 @@ impl Change<'_> {
         );
         body.html.shrink_to_fit();
         body.placeholders.shrink_to_fit();
-        let stated_category = Prefix::read(&subject, false).category;
         Entry {
             details: Details {
-                only_named: advisory::only_named(&body, &subject),
+                only_named,
                 ..Details::default()
             }
             .boxed(),
             body,
-            title: title::read(&subject, &subject),
+            title,
             is_category_stated: stated_category.is_some(),
-            category: stated_category.or_else(|| Category::from_verb(&subject)),
+            category,
             text: subject,
             pull_request,
             commit,
