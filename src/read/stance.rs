@@ -6,10 +6,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use regex::Regex;
+
 use crate::model::category::Category;
+use crate::model::notes::Mention;
 use crate::model::reference::{ADVISORY, Reference};
 use crate::model::text::{first_line, last_bytes, pattern};
-use crate::read::markup::Fragment;
+use crate::read::markup::{Fragment, SpanKind};
 
 /// How far from a key its sentence is read.
 const REACH_BYTES: usize = 300;
@@ -23,14 +26,7 @@ pub fn only_named(
     category: Option<Category>,
     quotes: &str,
 ) -> BTreeSet<Reference> {
-    let spans = fragment.spans.iter();
-    let keys = spans.filter_map(|span| {
-        Some((
-            span.range.clone(),
-            fragment.mention_at(span)?.reference.clone(),
-        ))
-    });
-    let keys: Vec<_> = keys.collect();
+    let keys = keys_of(fragment);
     let is_a_fix = matches!(category, Some(Category::Security | Category::Fixed));
     let fixed = fixed_keys(&fragment.text, &keys, is_a_fix);
     let others = keys.iter().filter(|(range, key)| {
@@ -39,12 +35,37 @@ pub fn only_named(
     others.map(|(_, key)| key.clone()).collect()
 }
 
+/// A key with no span of its own is in the label of the link before it, or is an advisory in code.
+fn keys_of(fragment: &Fragment) -> Vec<Key> {
+    let mut spans = fragment
+        .spans
+        .iter()
+        .filter_map(|span| match span.kind {
+            SpanKind::Reference(placeholder) => Some((placeholder, span.range.clone())),
+            _ => None,
+        })
+        .peekable();
+    let mut keys = Vec::new();
+    let mut place = 0..0;
+    for (at, link) in fragment.rich.links().enumerate() {
+        let Some(Mention { reference, .. }) = link.mention() else {
+            continue;
+        };
+        if let Some((_, range)) = spans.next_if(|(placeholder, _)| *placeholder == at) {
+            place = range;
+        } else if !fragment.text[place.clone()].contains(&reference.to_string())
+            && let Some(id) = advisory_pattern().find_at(&fragment.text, place.end)
+        {
+            place = id.range();
+        }
+        keys.push((place.clone(), reference.clone()));
+    }
+    keys
+}
+
 /// The advisories that a sentence fixes, if it tells of a fix.
 pub fn advisories_fixed_in(sentence: &str) -> BTreeSet<Reference> {
-    let ids = pattern!(&format!(
-        r"(?ix-u) ( https?://[!-~]+/ )? \b (?<id> {ADVISORY} ) \b"
-    ))
-    .captures_iter(sentence);
+    let ids = advisory_pattern().captures_iter(sentence);
     let keys: Vec<_> = ids
         .map(|it| (it.get_match().range(), Reference::advisory(&it["id"])))
         .collect();
@@ -54,7 +75,13 @@ pub fn advisories_fixed_in(sentence: &str) -> BTreeSet<Reference> {
         .collect()
 }
 
-/// A sentence of its own that points to an advisory cites it.
+/// An advisory's id, or an address that ends with it.
+fn advisory_pattern() -> &'static Regex {
+    pattern!(&format!(
+        r"(?ix-u) ( https?://[!-~]+/ )? \b (?<id> {ADVISORY} ) \b"
+    ))
+}
+
 /// `is_a_fix` says whether the text stands under "Security" or "Fixed", or begins like a fix.
 fn fixed_keys<'a>(text: &str, keys: &'a [Key], is_a_fix: bool) -> BTreeSet<&'a Reference> {
     if keys.is_empty() || is_unfinished(truncated(first_line(text))) {
@@ -70,12 +97,12 @@ fn fixed_keys<'a>(text: &str, keys: &'a [Key], is_a_fix: bool) -> BTreeSet<&'a R
         let after = sentences(after).next().unwrap_or_default();
         let opens_the_text = before.len() == start;
         let sentence = [before, "KEY", after].concat();
-        let is_in_place = leads_the_line(before) && opens_the_text
+        let is_in_place = (opens_the_text && leads_the_line(before))
             || is_a_citation(before, after)
             || follows_a_fix(before)
             || is_called_fixed(before, after)
             || (is_a_fix && is_the_subject(before))
-            || (list[0].1.is_advisory() && lead_in(before) == "See");
+            || points_to_an_advisory(before, &list[0].1);
         is_in_place && !denies_a_fix(&sentence)
     };
     let lists = keys.chunk_by(|a, b| are_in_one_list(text, a, b));
@@ -97,7 +124,9 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 /// What is said of the first key of "#1, #2 and #3" holds for all, and so it does for an advisory and its alias.
 fn are_in_one_list(text: &str, first: &Key, second: &Key) -> bool {
-    let between = text.get(first.0.end..second.0.start).unwrap_or_default();
+    let Some(between) = text.get(first.0.end..second.0.start) else {
+        return first.0 == second.0;
+    };
     pattern!(r"(?-u)^(\](\[\])?)?(, ?| ?[/&+] ?|,? (and|or) )\[?$").is_match(between)
         || (first.1.is_advisory() && second.1.is_advisory() && between.trim() == "(")
 }
@@ -114,7 +143,8 @@ fn lead_in(before: &str) -> &str {
 /// "SHOP-7: …", also after a tag or a scope.
 fn leads_the_line(before: &str) -> bool {
     let lead_in = lead_in(before);
-    !lead_in.ends_with(char::is_alphanumeric) && !is_cross_reference(lead_in)
+    let tags = pattern!(r"^(\[[^\]]*\]|\([^)]*\)|([^\s:]+ )?[^\s:]+:|\S*[0-9]\S*|\W)*$");
+    tags.is_match(lead_in) && !is_cross_reference(lead_in)
 }
 
 /// A key in brackets, or at the end of a clause where it is not the object of a word before it.
@@ -127,13 +157,14 @@ fn is_a_citation(before: &str, after: &str) -> bool {
     );
     let ends_a_clause = !pattern!(r"^(\](\[\])?)? +\p{Ll}").is_match(after)
         || pattern!(r"^\]? +(by|reported|thanks)\b").is_match(after);
-    let is_set_apart =
-        lead_in.ends_with(['(', '（']) || (lead_in.ends_with(['[', ':']) && ends_a_clause);
     let word_before = lead_in.trim_end_matches(['[', ':', ' ']);
-    !is_cross_reference(lead_in)
-        && (is_set_apart || ends_a_clause)
-        && !takes_an_object.is_match(word_before)
-        || (lead_in.ends_with(['(', '（']) && !is_cross_reference(lead_in))
+    let closes_a_clause = ends_a_clause && !takes_an_object.is_match(word_before);
+    (lead_in.ends_with(['(', '（']) || closes_a_clause) && !is_cross_reference(lead_in)
+}
+
+/// A sentence "See ADVISORY" names what the change before it is for. An issue is pointed to for many reasons.
+fn points_to_an_advisory(before: &str, key: &Reference) -> bool {
+    key.is_advisory() && lead_in(before) == "See"
 }
 
 /// "see", "Related:", "(refs".
@@ -188,14 +219,16 @@ fn is_called_fixed(before: &str, after: &str) -> bool {
 
 /// In a line that tells of a fix, the key may be what is fixed: "Fix the leak described in KEY", "See KEY for more".
 fn is_the_subject(before: &str) -> bool {
-    let lead_in = lead_in(before.trim_end_matches(['[', ':', ' ']));
+    let before = before.trim_end_matches(['[', ':', ' ']);
+    let lead_in = lead_in(before);
+    let follows_its_kind =
+        pattern!(r"(?i-u)\b(issue|bug|vulnerability|advisory)$").is_match(before);
     let names_the_fault = pattern!(
         r"(?ix-u) ( ^ (?u:\W)* | \b ( see | assigned | (this|which|it)\ (is|was) | details\ (in|at) | refs? | references?
                               | ( described | detailed | discussed | documented | found | identified | known | noted | outlined | tracked | disclosed | published )
                                 \ ( in | at | as | by | under ) ) ) $"
     );
-    names_the_fault.is_match(lead_in)
-        || (lead_in.len() < before.trim_end().len() && is_a_citation(before, ""))
+    names_the_fault.is_match(lead_in) || (follows_its_kind && is_a_citation(before, ""))
 }
 
 /// "Partial fix", "temporary workaround", "first step".
@@ -311,6 +344,7 @@ mod tests {
                 "Partial fix for KEY",
                 "KEY: Temporary workaround that turns coupons off",
                 "Lay the ground for KEY",
+                "Keep the basket, KEY notwithstanding",
             ],
         );
     }

@@ -13,9 +13,7 @@ pub fn by_series(archive: &Archive, change: ChangeId, mut layer: Layer) -> Layer
         Some(Reason::Later(listing)) => listing > first,
         _ => false,
     };
-    let open_runs = layer
-        .iter()
-        .filter(|(run, status)| run.start > first && is_open(*status));
+    let open_runs = layer.iter().filter(|&(_, status)| is_open(status));
     let Some((last_open, _)) = open_runs.last() else {
         return layer;
     };
