@@ -150,7 +150,19 @@ impl Recorder<'_> {
         let parts = graph
             .with_members(commit)
             .filter(|&at| at == commit || graph.own_git_change(at).is_none());
+        // A commit that its own pull request takes back is no part of what was merged.
+        let taken_back: BTreeSet<_> = graph
+            .with_members(commit)
+            .filter(|&at| self.contents.stands(tag, at))
+            .flat_map(|at| {
+                graph.commits[at]
+                    .undoes
+                    .iter()
+                    .chain(&graph.commits[at].may_undo)
+            })
+            .collect();
         let hashes = parts
+            .filter(|at| !taken_back.contains(at))
             .map(|at| graph.commits[at].hash)
             .filter(|&hash| git_change != GitChange::Commit(hash));
         let targets = graph

@@ -103,7 +103,13 @@ fn fixed_keys<'a>(text: &str, keys: &'a [Key], is_a_fix: bool) -> BTreeSet<&'a R
             || is_called_fixed(before, after)
             || (is_a_fix && is_the_subject(before))
             || points_to_an_advisory(before, &list[0].1);
-        is_in_place && !denies_a_fix(&sentence)
+        // A test or a page of the manual may be all that an issue asks for, but it closes no vulnerability.
+        let is_denied = if list[0].1.is_advisory() {
+            denies_a_fix(&sentence)
+        } else {
+            is_unfinished(&sentence) || puts_off_a_fix(before)
+        };
+        is_in_place && !is_denied
     };
     let lists = keys.chunk_by(|a, b| are_in_one_list(text, a, b));
     lists
@@ -143,7 +149,9 @@ fn lead_in(before: &str) -> &str {
 /// "SHOP-7: …", also after a tag or a scope.
 fn leads_the_line(before: &str) -> bool {
     let lead_in = lead_in(before);
-    let tags = pattern!(r"^(\[[^\]]*\]|\([^)]*\)|([^\s:]+ )?[^\s:]+:|\S*[0-9]\S*|\W)*$");
+    let lead_in = lead_in.strip_suffix(" and").unwrap_or(lead_in);
+    let tags =
+        pattern!(r"^(\[[^\]]*\]|\([^)]*\)|([^\s:]+ )?[^\s:]+:|[^:]*[0-9]:|\S*[0-9]\S*|\W)*$");
     tags.is_match(lead_in) && !is_cross_reference(lead_in)
 }
 
@@ -181,7 +189,7 @@ fn follows_a_fix(before: &str) -> bool {
     let lead_in = lead_in(before.trim_end_matches(['[', ':', ' ']));
     let verb = pattern!(
         r"(?ix-u) \b ( fix(e[sd]|ing)? | (clos|resolv|solv|mitigat|remediat)(e[sd]?|ing) | address(e[sd]|ing)? | patch(e[sd]|ing)?
-                     | (prevent|avoid|implement|backport)(s|ed|ing)? | against
+                     | (prevent|avoid|implement|backport)(s|ed|ing)? | against | tak(es?|ing)\ care\ of
                      | ( reported | requested | asked | suggested ) \ (in|at|as) ) $"
     );
     let noun = pattern!(
@@ -191,10 +199,11 @@ fn follows_a_fix(before: &str) -> bool {
                            | more | proper | second | security | upstream | backported ) \s+ )*
                   \b ( (bug|hot)?fix(es)? | patch(es)? | mitigations? | backport | solution ) \ (for|of|to) $"
     );
-    let update = pattern!(
-        r"(?ix-u) \b ( updat | upgrad | bump ) \w* \b (?u:.)* \b ( for | due\ to | because\ of | affected\ by | vulnerable\ to ) $"
+    let remedy = pattern!(
+        r"(?ix-u) \b ( updat | upgrad | bump | disabl | restrict | harden | reject | sanitiz | validat ) \w* \b (?u:.)*
+                  \b ( for | to\ (bring|get|include|pick\ up|pull\ in)(\ in)? | due\ to | because\ of | affected\ by | vulnerable\ to ) $"
     );
-    (verb.is_match(lead_in) || noun.is_match(lead_in) || update.is_match(lead_in))
+    (verb.is_match(lead_in) || noun.is_match(lead_in) || remedy.is_match(lead_in))
         && !is_blamed(lead_in)
 }
 
@@ -235,7 +244,7 @@ fn is_the_subject(before: &str) -> bool {
 fn is_unfinished(text: &str) -> bool {
     pattern!(
         r"(?ix-u) \b ( partial(ly)?\ ( fix | address | mitigat | resolv | patch | solv | implement )
-                     | temporar(y|ily)\ (\w+\ )? ( fix | work(?u:.)?around | mitigat | patch ) | (first|initial)\ step | stop(?u:.)?gap )"
+                     | temporar(y|ily)\ (\w+\ )? ( fix | work(?u:.)?around | mitigat | patch ) | (first|initial)\ step\ to | not\ (yet|fully)\ (been\ )?(fix|address|resolv|done) | stop(?u:.)?gap )"
     )
     .find(text)
     .is_some_and(|it| !pattern!(r"(?i-u)\b(remov|drop|replac|revert)").is_match(&text[..it.start()]))
@@ -316,6 +325,7 @@ mod tests {
                 "Bump zlib to 1.3.1 for KEY",
                 "Backport the upstream fix for KEY",
                 "Guard the till against KEY",
+                "Disable the old ciphers for KEY",
                 "Fix a leak described in KEY",
                 "Fix a leak. See KEY for more",
                 "Close KEY. Linux is not affected by KEY",

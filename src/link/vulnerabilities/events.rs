@@ -46,7 +46,9 @@ impl<'a> Scale<'a> {
         for events in package.ranges.iter().chain(&package.custom_ranges) {
             let Some(one) = self.read(events) else {
                 all.coverage = Coverage::Part;
-                all.is_incomplete = true;
+                // Go's database repeats a range of pseudo-versions in the project's own numbers, as a custom range.
+                all.is_incomplete |=
+                    package.custom_ranges.is_empty() || package.custom_ranges.contains(events);
                 continue;
             };
             if one.ends().next().is_none() {

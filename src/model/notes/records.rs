@@ -54,7 +54,7 @@ pub struct AffectedPackage {
     pub versions: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Event {
     pub kind: EventKind,
     pub version: String,
