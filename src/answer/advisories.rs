@@ -25,9 +25,8 @@ pub struct ShiftedAdvisory {
     pub change: Option<ChangeId>,
     /// The bundled versions through which it comes.
     pub via: Vec<BundledVersionId>,
-    pub doubt: Option<&'static str>,
-    /// Whether the move may leave the advisory as it was.
-    pub is_only_probable: bool,
+    /// In the start, and in the target.
+    pub exposures: (Exposure, Exposure),
 }
 
 pub fn shift(start: Exposure, target: Exposure) -> Option<Shift> {
@@ -39,17 +38,6 @@ pub fn shift(start: Exposure, target: Exposure) -> Option<Shift> {
         (BeforeIntroduced | Partly, Affected) | (Likely | Fixed, Affected | Lacking | Partly) => {
             Some(Shift::Opened)
         }
-        _ => None,
-    }
-}
-
-/// What a report says beside an advisory that shifts.
-pub fn doubt(start: Exposure, target: Exposure) -> Option<&'static str> {
-    match (start, target) {
-        (_, Exposure::Partly) => Some("partly"),
-        (_, Exposure::Likely) => Some("probably"),
-        (Exposure::Likely, Exposure::Fixed) => Some("probably had already"),
-        (Exposure::Unknown | Exposure::Untraced, _) => Some("may have had already"),
         _ => None,
     }
 }
@@ -92,8 +80,7 @@ pub(super) fn between(
             release,
             change: changes.get(&(trail.issue, release)).copied(),
             via: fix.route(release),
-            doubt: doubt(start, target),
-            is_only_probable: target == Exposure::Likely || start == Exposure::Unknown,
+            exposures: (start, target),
         })
     };
     trails(answers, archive[to].project)

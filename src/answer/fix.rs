@@ -247,6 +247,9 @@ fn own_layer_of_issue(
 ) -> Layer {
     let warnings = in_project(&archive[issue].affected, project, |id| archive[id].project);
     let layer = notes::sub_fixes(archive, project, sub_fixes);
+    let mut mentions = in_project(&archive[issue].mentions, project, |id| archive[id].project);
+    mentions.retain(|it| !warnings.contains(it));
+    let layer = notes::with_mentions(archive, layer, &mentions);
     let layer = git::with_commits(archive, layer, issue, project);
     let layer = notes::with_warnings(archive, layer, &warnings);
     let Some(ranges) = archive.ranges.of(issue, project) else {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::link::{Archive, Backports, ChangeId, EventKind, IssueId, ReleaseId};
 use crate::model::category::Category;
 use crate::model::history::GitChange;
-use crate::model::notes::{Body, Rich};
+use crate::model::notes::{Body, Mention, Rich};
 use crate::model::reference::ForgeItem;
 use crate::model::text::{first_line, truncate};
 
@@ -92,6 +92,7 @@ fn title_in_notes(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
 /// Whether a change is filed under security, or names an advisory.
 pub fn is_security(archive: &Archive, change: ChangeId) -> bool {
     archive[change].category == Some(Category::Security)
+        || archive[change].entry.body.names_an_advisory()
         || archive
             .issues
             .of_change(change)
@@ -99,13 +100,18 @@ pub fn is_security(archive: &Archive, change: ChangeId) -> bool {
             .any(|&issue| archive[issue].reference.is_about_security())
 }
 
-/// The issues that a release names outside its changes.
-pub fn issues_in_prose(archive: &Archive, release: ReleaseId) -> impl Iterator<Item = IssueId> {
+/// The issues that a release names in prose, or in a change that does not fix them.
+pub fn mentioned_issues(archive: &Archive, release: ReleaseId) -> impl Iterator<Item = IssueId> {
     let release = &archive[release];
-    let mentions = release
+    let in_entries = release.bodies().flat_map(Body::entries).flat_map(|entry| {
+        let is_only_named = |it: &&Mention| entry.details().only_named.contains(&it.reference);
+        entry.body.mentions().filter(is_only_named)
+    });
+    let in_prose = release
         .bodies()
         .flat_map(Body::prose)
         .flat_map(Rich::mentions);
+    let mentions = in_prose.chain(in_entries);
     mentions.filter_map(|mention| {
         archive.issues.find(
             &*archive

@@ -1,8 +1,8 @@
 //! The questions that readers put to the finished archive. Pages, commands and the browser's data all ask them here.
 //!
 //! - **In:** the archive.
-//! - **Out:** a [`StatusMap`] for each fix and project, and its projections: reasons, the rows of streams, comparisons
-//!   and exposure.
+//! - **Out:** a [`StatusMap`] for each fix and project, and its projections: the rows of streams, comparisons and
+//!   exposure. They hold ids, and `site::words` makes the sentences.
 //! - **Invariants:** only `fix` and `sources` decide an answer, and only `sources::rank` knows which evidence wins. A
 //!   projection reads the maps and has no rule of its own, so no two of them can disagree.
 
@@ -13,10 +13,8 @@ mod contents;
 mod exposure;
 mod first_release;
 mod fix;
-mod groups;
 mod issue;
 mod presence;
-mod reason;
 mod recency;
 mod release;
 mod route;
@@ -26,33 +24,28 @@ mod status;
 mod stream;
 mod sub_fixes;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod upstreams;
 
 pub use self::actions::{Action, Source, action_of, own_actions};
-pub use self::advisories::{Shift, ShiftedAdvisory, advisories_fixed_by, doubt, shift};
+pub use self::advisories::{Shift, ShiftedAdvisory, advisories_fixed_by, shift};
 pub use self::compare::{
     Comparison, compare, enters_by_a_guess, is_only_a_version, is_only_prose, undone_by,
     unlisted_candidates,
 };
 pub use self::contents::{dependencies, dependency_lines, image_count};
 pub use self::exposure::{Trail, trails};
-use self::first_release::Turn;
 pub use self::first_release::{Basis, FirstRelease};
 pub use self::fix::{Answers, Fix};
-pub use self::groups::{Group, LONG_GROUP, MAX_KEYS, filed_under, groups, headline};
 pub use self::issue::{
-    fixes, is_security, issue_title, issues_in_prose, original_pull_request, references,
+    fixes, is_security, issue_title, mentioned_issues, original_pull_request, references,
 };
 pub use self::presence::{Fate, Mark, Presence, fate, is_news, marks, presences};
-pub use self::reason::AFTER_RELEASE;
 pub use self::recency::{Recent, newest_first};
-pub use self::release::{
-    is_one_line, latest, previous_version, superseding, support_end, support_in_words,
-};
-pub use self::route::{Via, bundled_name, through, through_around_route};
+pub use self::release::{is_one_line, latest, previous_version, superseding, support_end};
 pub use self::runs::Runs;
-pub use self::status::{Answer, Exposure, Reason, Status};
-use self::status::{Claim, Clock, InGit, Lacking, Listing, StatusMap};
+pub use self::status::{Answer, Clock, Exposure, InGit, Lacking, Listing, Reason, Status};
+use self::status::{Claim, StatusMap};
 pub use self::stream::first_releases_of_change;
+pub use self::sub_fixes::MAX_COMPARED;
 pub use self::upstreams::Upstream;

@@ -163,20 +163,6 @@ pub fn is_news(start: Presence, target: Presence) -> bool {
         )
 }
 
-impl Mark {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::AlreadyBackported => "already had as a backport",
-            Self::ProbablyHad => "probably had already",
-            Self::MayHaveHad => "may have had already",
-            Self::ProbablyAdded => "probably, from an older stream",
-            Self::InDoubt => "in doubt",
-            Self::Reverted => "reverted",
-            Self::LandedAgain => "reverted, and landed again",
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

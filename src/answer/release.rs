@@ -70,12 +70,3 @@ fn is_patch_of_old_stream(archive: &Archive, last: ReleaseId, next: ReleaseId) -
 pub fn support_end(archive: &Archive, release: ReleaseId) -> Option<SupportEnd> {
     archive.support[archive[release].stream?]
 }
-
-/// It has no tense, since a report is read on any day.
-pub fn support_in_words(archive: &Archive, release: ReleaseId) -> Option<String> {
-    let stream = &archive[archive[release].stream?].name;
-    Some(match support_end(archive, release)? {
-        SupportEnd::On(date) => format!("End of support for {stream}: {date}."),
-        SupportEnd::Past => format!("Support for {stream} has ended."),
-    })
-}

@@ -1,29 +1,7 @@
-//! The way by which a fix comes through bundled versions, in words and as JSON.
-
-use serde::Serialize;
+//! The way by which a fix comes through bundled versions.
 
 use super::{Fix, Reason};
-use crate::link::{Archive, BundledVersionId, ReleaseId, SlotId};
-
-/// A route as JSON has it: the version that the release ships, and then what is inside that.
-#[derive(Serialize)]
-pub struct Via<'a> {
-    project: &'a str,
-    version: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    via: Option<Box<Via<'a>>>,
-}
-
-impl<'a> Via<'a> {
-    pub fn of(archive: &'a Archive, route: &[BundledVersionId]) -> Option<Self> {
-        let (&outer, inner) = route.split_first()?;
-        Some(Self {
-            project: &archive[archive[outer].project].name,
-            version: archive[outer].version.as_str(),
-            via: Self::of(archive, inner).map(Box::new),
-        })
-    }
-}
+use crate::link::{BundledVersionId, ReleaseId, SlotId};
 
 impl Fix<'_> {
     /// The bundled versions that decide a release's status, from the one that it ships itself inwards.
@@ -47,47 +25,4 @@ impl Fix<'_> {
             step(archive[version].release?)
         })
     }
-}
-
-/// "Store 3.5.2".
-pub fn bundled_name(archive: &Archive, id: BundledVersionId) -> String {
-    format!(
-        "{} {}",
-        archive[archive[id].project].title, archive[id].version
-    )
-}
-
-/// "through Store 3.5.2", or "through Base 2.0, which ships Store 3.5.2".
-pub fn through(archive: &Archive, route: &[BundledVersionId]) -> Option<String> {
-    let words = through_around_route(archive, route);
-    (!route.is_empty()).then(|| with_versions(archive, &words, route))
-}
-
-/// The same, cut at each place where a version belongs.
-pub fn through_around_route(archive: &Archive, route: &[BundledVersionId]) -> Vec<String> {
-    let openings = ["through"]
-        .into_iter()
-        .chain(std::iter::repeat(", which ships"));
-    let titles = route.iter().map(|&id| &archive[archive[id].project].title);
-    openings
-        .zip(titles)
-        .map(|(opening, title)| format!("{opening} {title} "))
-        .collect()
-}
-
-/// Puts the versions of a route between the words around them.
-pub(super) fn with_versions(
-    archive: &Archive,
-    words: &[String],
-    route: &[BundledVersionId],
-) -> String {
-    let versions = route
-        .iter()
-        .map(|&id| archive[id].version.as_str())
-        .chain([""]);
-    words
-        .iter()
-        .zip(versions)
-        .flat_map(|(words, version)| [words, version])
-        .collect()
 }

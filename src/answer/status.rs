@@ -79,6 +79,8 @@ pub enum Reason {
     ShippedBefore(Clock, ReleaseId),
     /// The archive lacks the notes of this ancestor or of its predecessor, which may list it.
     BehindGap(ReleaseId),
+    /// This ancestor names the issue, in words that do not show whether it fixes it.
+    Mentioned(ReleaseId),
     /// A change follows the status of a key that it fixes, which has this answer.
     ByKey(IssueId, Answer),
     /// This release has a change that does the same again, or more.

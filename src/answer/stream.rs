@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::runs::releases_in;
 use super::sources::listed::evidence_of;
 use super::{
-    Answer, Answers, Basis, Claim, Exposure, FirstRelease, Fix, Reason, Status, StatusMap, Turn,
+    Answer, Answers, Basis, Claim, Exposure, FirstRelease, Fix, Reason, Status, StatusMap,
 };
 use crate::link::{Archive, ChangeId, Evidence, EvidenceKind, ProjectId, ReleaseId, StreamId};
 use crate::model::version::Version;
@@ -192,10 +192,9 @@ impl<'a> Scan<'a> {
         let steps = &steps[steps.iter().position(is_first)?..];
         let (release, status) = steps[0];
         let mut row = FirstRelease::new(stream, release, self.basis(steps[0], listings));
-        row.answer = status.answer;
-        row.is_listed_in_part = matches!(row.basis, Basis::Listed(change, _) if status.listing().is_none_or(|it| it.change != change));
+        row.status = status;
         row.via = self.fix.route(release);
-        row.turns = Turn::all_of(steps);
+        row.later_steps = steps[1..].to_vec();
         if self.archive[release].is_prerelease()
             && !matches!(row.basis, Basis::Inherited | Basis::Likely)
         {
@@ -246,7 +245,7 @@ impl<'a> Scan<'a> {
     /// Whether the stream had the whole fix before its first final release.
     fn begins_with_it(&self, row: &FirstRelease) -> bool {
         let mut earlier = releases_in(self.archive[row.stream].releases[0]..row.release);
-        row.answer.has_the_fix()
+        row.status.answer.has_the_fix()
             && earlier.all(|id| !self.archive[id].is_shipped() || self.archive[id].is_prerelease())
     }
 
@@ -283,10 +282,8 @@ impl<'a> Scan<'a> {
         let &(change, evidence) = self
             .listings_in(self.archive[stream].release_range())
             .first()?;
-        let status = self.map.at(evidence.release);
         Some(FirstRelease {
-            answer: status.answer,
-            turns: vec![Turn::loss((evidence.release, status))],
+            status: self.map.at(evidence.release),
             ..FirstRelease::new(stream, evidence.release, Basis::Listed(change, evidence))
         })
     }
@@ -306,51 +303,5 @@ impl<'a> Scan<'a> {
                 .partition_point(|(_, it)| it.release < release)
         };
         &self.listings[place(releases.start)..place(releases.end)]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::answer::tests::answers;
-    use crate::link::testing::change;
-
-    /// Those of pull request 10.
-    fn firsts(changelog: &str) -> Vec<String> {
-        let answers = answers(changelog);
-        let archive = answers.archive();
-        let describe = |first: FirstRelease| {
-            let caveat = first
-                .caveat(archive)
-                .map(|caveat| format!(", {caveat}"))
-                .unwrap_or_default();
-            format!(
-                "{} {}{caveat}",
-                archive[first.release].version,
-                first.basis.name()
-            )
-        };
-        first_releases_of_change(&answers, change(&archive.changes, 10))
-            .into_iter()
-            .map(describe)
-            .collect()
-    }
-
-    #[test]
-    fn a_yanked_release_is_passed_over_and_later_streams_inherit() {
-        let changelog =
-            "## 1.1.0\n### Changes since 1.0.2\n## 1.0.2\n## 1.0.1 [YANKED]\n- Cache prices (#10)";
-        assert_eq!(firsts(changelog), ["1.0.2 listed", "1.1.0 inherited"]);
-    }
-
-    #[test]
-    fn a_stream_that_begins_after_a_revert_has_it_once_it_is_restored() {
-        let reverted = "## 1.1.0\n### Changes since 1.0.1\n## 1.0.1\n- Revert #10: it leaks (#11)\n## 1.0.0\n- Cache prices (#10)\n";
-        assert_eq!(firsts(reverted), ["1.0.0 listed, reverted in 1.0.1"]);
-        let restored = format!("## 1.1.1\n- Revert #11: it was not that (#12)\n{reverted}");
-        assert_eq!(
-            firsts(&restored),
-            ["1.0.0 listed, reverted in 1.0.1", "1.1.1 inherited"]
-        );
     }
 }

@@ -4,7 +4,10 @@
 //! cannot have had that fix, and so follows 1.2.2 at most.
 
 use super::repository::Code;
-use super::{Backports, ChangeId, EvidenceKind, EvidenceTable, Lineage, Predecessor, ReleaseId};
+use super::{
+    Backports, ChangeId, EvidenceKind, EvidenceTable, Forest, Lineage, Predecessor,
+    ProvisionalLineage, ReleaseId,
+};
 use crate::model::notes::Rule;
 
 /// The tables that tell which releases have a change, in any form.
@@ -14,7 +17,7 @@ pub struct Contents<'a> {
     pub backports: &'a Backports,
 }
 
-pub fn resolve(lineage: Lineage, contents: &Contents) -> Lineage {
+pub fn resolve(lineage: ProvisionalLineage, contents: &Contents) -> Lineage {
     let streams = contents.code.catalog.streams.ids();
     let entrances = streams.flat_map(|stream| lineage.entrances(stream));
     let mut corrections = Vec::new();
@@ -65,11 +68,7 @@ pub fn dropped(lineage: &Lineage, contents: &Contents) -> Vec<(ChangeId, Release
 
 impl Contents<'_> {
     /// Of the patches of an older stream that lead up to `entrance`, the oldest with a change that it must lack.
-    fn first_contradicted_patch(
-        &self,
-        entrance: ReleaseId,
-        lineage: &Lineage,
-    ) -> Option<ReleaseId> {
+    fn first_contradicted_patch(&self, entrance: ReleaseId, lineage: &Forest) -> Option<ReleaseId> {
         let is_listed_only_after =
             |change| self.first_listing_in_stream_of(entrance, change) > Some(entrance);
         let patches = self.patches_before(entrance, lineage);
@@ -82,7 +81,7 @@ impl Contents<'_> {
     fn patches_before(
         &self,
         entrance: ReleaseId,
-        lineage: &Lineage,
+        lineage: &Forest,
     ) -> impl Iterator<Item = ReleaseId> {
         let releases = &self.code.catalog.releases;
         let stream = lineage

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::replays::Judge;
-use super::{Catalog, ChangeId, Changes, Lineage, LinkedEntry, Ranges, ReleaseId, Table};
+use super::{
+    Catalog, ChangeId, Changes, Forest, LinkedEntry, ProvisionalLineage, Ranges, ReleaseId, Table,
+};
 use crate::model::notes::{Few, Section};
 
 /// One reason to say that a release, and all that follow from it, hold a change.
@@ -65,7 +67,11 @@ pub struct EvidenceTable {
     changes_with_event: HashMap<ReleaseId, Vec<ChangeId>>,
 }
 
-pub fn evidence(catalog: &Catalog, lineage: &Lineage, changes: &Changes) -> EvidenceTable {
+pub fn evidence(
+    catalog: &Catalog,
+    lineage: &ProvisionalLineage,
+    changes: &Changes,
+) -> EvidenceTable {
     // A replay is told by what earlier releases list, so every entry first counts as a plain listing.
     let no_replays = Table::filled(Vec::new(), catalog.releases.len());
     let listings = from_entries(changes, no_replays);
@@ -227,7 +233,7 @@ impl EvidenceTable {
     }
 
     /// Whether there is evidence for the change in the release or in one of its ancestors.
-    pub fn shows(&self, release: ReleaseId, change: ChangeId, lineage: &Lineage) -> bool {
+    pub fn shows(&self, release: ReleaseId, change: ChangeId, lineage: &Forest) -> bool {
         self.of(change)
             .iter()
             .any(|&evidence| self.reaches(evidence, change, release, lineage))
@@ -239,7 +245,7 @@ impl EvidenceTable {
         evidence: Evidence,
         change: ChangeId,
         release: ReleaseId,
-        lineage: &Lineage,
+        lineage: &Forest,
     ) -> bool {
         let is_between = |it: &Event| {
             lineage.descends(release, it.release) && lineage.descends(it.release, evidence.release)
@@ -256,7 +262,7 @@ impl EvidenceTable {
         &self,
         release: ReleaseId,
         change: ChangeId,
-        lineage: &Lineage,
+        lineage: &Forest,
     ) -> Option<ReleaseId> {
         let mut events = self.events(change).iter();
         let last = events.rfind(|it| {

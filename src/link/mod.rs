@@ -49,6 +49,7 @@ pub use self::drafts::DraftRelease;
 pub use self::evidence::{EventKind, Evidence, EvidenceKind, EvidenceTable};
 pub use self::git::GitChanges;
 pub use self::issues::{Issue, Issues};
+use self::lineage::{Forest, ProvisionalLineage};
 pub use self::lineage::{Lineage, Predecessor};
 pub use self::ranges::{Coverage, Declared, RangeTable, Ranges};
 pub use self::relandings::Relandings;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::repository::Code;
-use super::{ChangeId, Issues, Lineage, Reverts};
+use super::{ChangeId, Issues, ProvisionalLineage, Reverts};
 
 /// More changes than this with one key or title are an epic or a routine.
 const MAX_CANDIDATES: usize = 40;
@@ -12,7 +12,12 @@ const MAX_CANDIDATES: usize = 40;
 pub struct Relandings(HashMap<ChangeId, Vec<ChangeId>>);
 
 /// A change lands another again if it comes after the revert, in the same code, with the same title or key.
-pub fn relandings(code: Code, lineage: &Lineage, issues: &Issues, reverts: &Reverts) -> Relandings {
+pub fn relandings(
+    code: Code,
+    lineage: &ProvisionalLineage,
+    issues: &Issues,
+    reverts: &Reverts,
+) -> Relandings {
     let changes = &code.changes.all;
     let reverted: Vec<_> = changes
         .ids()
@@ -63,7 +68,12 @@ pub fn relandings(code: Code, lineage: &Lineage, issues: &Issues, reverts: &Reve
     table
 }
 
-fn comes_after(change: ChangeId, revert: ChangeId, code: Code, lineage: &Lineage) -> bool {
+fn comes_after(
+    change: ChangeId,
+    revert: ChangeId,
+    code: Code,
+    lineage: &ProvisionalLineage,
+) -> bool {
     let (change, revert) = (&code.changes.all[change], &code.changes.all[revert]);
     let is_later = match change.number().zip(revert.number()) {
         Some((ours, theirs)) => ours > theirs,

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    Catalog, ChangeId, Changes, EvidenceTable, Lineage, LinkedEntry, Predecessor, Release,
-    ReleaseId,
+    Catalog, ChangeId, Changes, EvidenceTable, LinkedEntry, Predecessor, ProvisionalLineage,
+    Release, ReleaseId,
 };
 use crate::model::notes::ImageStatus;
 
@@ -17,7 +17,7 @@ const FIRST_PULL_REQUESTS: u64 = 2;
 
 pub struct Judge<'a> {
     pub catalog: &'a Catalog,
-    pub lineage: &'a Lineage,
+    pub lineage: &'a ProvisionalLineage,
     pub changes: &'a Changes,
     pub listings: &'a EvidenceTable,
 }

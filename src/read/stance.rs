@@ -200,7 +200,8 @@ fn follows_a_fix(before: &str) -> bool {
                   \b ( (bug|hot)?fix(es)? | patch(es)? | mitigations? | backport | solution ) \ (for|of|to) $"
     );
     let remedy = pattern!(
-        r"(?ix-u) \b ( updat | upgrad | bump | disabl | restrict | harden | reject | sanitiz | validat ) \w* \b (?u:.)*
+        r"(?ix-u) \b ( updat | upgrad | bump | disabl | restrict | harden | reject | sanitiz | validat | tak | pull | pin
+                     | rebuil | vendor | patch | limit | escap | block | enforc ) \w* \b (?u:.)*
                   \b ( for | to\ (bring|get|include|pick\ up|pull\ in)(\ in)? | due\ to | because\ of | affected\ by | vulnerable\ to ) $"
     );
     (verb.is_match(lead_in) || noun.is_match(lead_in) || remedy.is_match(lead_in))

@@ -9,6 +9,7 @@ mod page;
 pub mod render;
 pub mod search;
 pub mod urls;
+pub mod words;
 
 use std::sync::{Arc, OnceLock};
 

@@ -539,7 +539,7 @@ fn what_cannot_be_imported_is_named_and_the_old_file_stays() {
     site.run(&["import", "git", "clone", "--project", "shoo"])
         .fails(&["did you mean `shop`?"]);
 
-    let newer = good.replace("format 1", "format 2");
+    let newer = good.replace("format 2", "format 3");
     site.write(FILE, &newer);
     for command in [&["import", "git", "clone"][..], &["build"]] {
         site.run(command)

@@ -12,7 +12,7 @@ const STAGES: [(&str, &[&str]); 7] = [
     ("link", &["model"]),
     ("answer", &["model", "link"]),
     ("site", &["model", "read", "link", "answer"]),
-    ("git", &["model", "link"]),
+    ("git", &["model", "read", "link"]),
     ("cli", &["model", "read", "link", "answer", "site", "git"]),
 ];
 
@@ -23,7 +23,7 @@ fn source() -> &'static Path {
 /// Tests build their input with whichever stage is handiest.
 fn without_tests(path: &Path) -> String {
     let name = path.file_stem().unwrap().to_str().unwrap();
-    if ["tests", "testing"].contains(&name) {
+    if ["tests", "testing"].contains(&name) || path.parent().unwrap().ends_with("tests") {
         return String::new();
     }
     let code = fs::read_to_string(path).unwrap();

@@ -165,7 +165,7 @@ fn a_filter_says_what_it_hides() {
         ],
     );
     lacks(&printed, &["Missing from"]);
-    has(&printed, &["Advisories opened\n- CVE-2025-3000"]);
+    has(&printed, &["Advisories opened", "- CVE-2025-3000"]);
     let result = site.json(&[
         "diff",
         "1.0.2",

@@ -214,6 +214,29 @@ pub fn is_held_in_git(archive: &Archive, release: ReleaseId, change: ChangeId) -
     tag.is_some_and(|(history, tag)| history.state(tag, git_change).is_held())
 }
 
+/// A line that names an issue in words that are not understood may be its fix. So the order of things alone does not
+/// deny the fix to that release, or to those that follow from it, unless their own line lists the fix later.
+pub fn with_mentions(archive: &Archive, mut layer: Layer, mentions: &[ReleaseId]) -> Layer {
+    for &mention in mentions {
+        let is_denied_by_order = |status: Status| match status.reason {
+            Reason::Later(listing) => !archive.lineage.descends(listing, mention),
+            reason => matches!(reason, Reason::ShippedAfter(..)),
+        };
+        if layer.at(mention).is_some_and(is_denied_by_order) {
+            let unclear = Some(Answer::Unknown.because(Reason::Mentioned(mention)));
+            let descendants = archive.lineage.descendants(mention);
+            layer.update(descendants, |it| {
+                if it.is_some_and(is_denied_by_order) {
+                    unclear
+                } else {
+                    it
+                }
+            });
+        }
+    }
+    layer
+}
+
 /// Notes that call a release affected outweigh a fix that it had by then, also in all that follow from it.
 pub fn with_warnings(archive: &Archive, layer: Layer, warnings: &[ReleaseId]) -> Layer {
     let is_fixed = |status: Option<Status>| status.is_some_and(|it| it.answer == Answer::Yes);

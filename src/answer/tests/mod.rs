@@ -13,6 +13,7 @@ use super::{Answer, Answers, Fix, Reason, compare, trails};
 use crate::link::testing::archive;
 use crate::link::{Id, ProjectId, ReleaseId};
 use crate::model::testing::seeded;
+use crate::site::words;
 
 /// Those of a project with this one changelog.
 pub fn answers(changelog: &str) -> Answers {
@@ -75,9 +76,9 @@ proptest! {
                 if answer == Answer::Yes {
                     prop_assert!(row.is_some_and(|it| it.release <= release), "no row for {}", archive[release].version);
                 }
-                if row.is_some_and(|it| it.release <= release && it.caveat(archive).is_none()) {
+                if row.is_some_and(|it| it.release <= release && words::caveat(archive, it).is_none()) {
                     let is_silent = matches!(fix.status(release).reason, Reason::Bundled { .. } | Reason::NotBundled);
-                    prop_assert!(answer.has_the_fix() || (answer == Answer::Unknown && is_silent), "{}", fix.reason(release));
+                    prop_assert!(answer.has_the_fix() || (answer == Answer::Unknown && is_silent), "{}", words::reason(&fix, release));
                     prop_assert_eq!(fix.status(row.unwrap().release).answer, Answer::Yes);
                 }
             }
@@ -89,7 +90,7 @@ proptest! {
     fn a_run_has_one_reason_apart_from_the_versions_of_its_route(site in any_site()) {
         let answers = site.answers();
         for fix in all_fixes(&answers) {
-            let packed = |id| (fix.words_around_route(id), Vec::from_iter(fix.steps_of_route(id).map(|it| it.0)));
+            let packed = |id| (words::words_around_route(&fix, id), Vec::from_iter(fix.steps_of_route(id).map(|it| it.0)));
             for release in releases_of(&fix) {
                 let (run, _) = fix.map(answers.archive()[release].project).unwrap().run_of(release);
                 prop_assert_eq!(packed(release), packed(run.start));

@@ -60,6 +60,21 @@ impl Oracle<'_> {
         } else {
             weakest
         };
+        let is_unclear = |&mention: &ReleaseId| {
+            let is_denied_by_order = |id| match self.denial(fix, id) {
+                Some(Reason::Later(listing)) => !archive.lineage.descends(listing, mention),
+                reason => reason.is_some(),
+            };
+            archive.lineage.descends(release, mention)
+                && is_denied_by_order(mention)
+                && is_denied_by_order(release)
+        };
+        let mut mentions = fix.issue.iter().flat_map(|&it| &archive[it].mentions);
+        let notes = if mentions.any(is_unclear) {
+            inferred(Answer::Unknown)
+        } else {
+            notes
+        };
         let Some(ranges) = fix.ranges(project) else {
             return notes.answer;
         };
@@ -88,6 +103,19 @@ impl Oracle<'_> {
             Some(_) if notes.answer == Answer::Unknown && !notes.is_shown => Answer::Likely,
             _ => notes.answer,
         }
+    }
+
+    /// What the order of things says, where that alone denies a release every sub-fix.
+    fn denial(&self, fix: &Fix, release: ReleaseId) -> Option<Reason> {
+        let sub_fixes = fix.sub_fixes(self.0[release].project).iter();
+        let judged: Vec<_> = sub_fixes
+            .map(|it| (self.sub_fix(it, release), it))
+            .collect();
+        let (weakest, sub_fix) = judged.iter().min_by_key(|it| it.0.answer)?;
+        let is_denied = weakest.answer == Answer::No
+            && !weakest.is_shown
+            && judged.iter().all(|it| !it.0.answer.has_the_fix());
+        is_denied.then(|| self.order(&sub_fix.changes(), release))
     }
 
     pub fn sub_fix(&self, sub_fix: &SubFix, release: ReleaseId) -> Judged {

@@ -1,12 +1,13 @@
 //! Narrows a comparison, and counts what that hides.
 
 use super::summary::Counts;
-use crate::answer::{self, Comparison};
+use crate::answer::Comparison;
 use crate::cli::arguments::Diff;
 use crate::cli::choice;
 use crate::link::{Archive, ChangeId, ComponentId, ProjectId};
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
+use crate::site::words;
 
 pub struct Filter {
     component: Option<ComponentId>,
@@ -74,6 +75,6 @@ impl Filter {
             .is_none_or(|it| archive.components.of_change(change).contains(&it))
             && self
                 .category
-                .is_none_or(|it| answer::filed_under(archive, change) == it)
+                .is_none_or(|it| words::filed_under(archive, change) == it)
     }
 }

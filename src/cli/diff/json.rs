@@ -4,10 +4,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::answer::{self, Action, Mark, ShiftedAdvisory, Upstream, Via};
+use crate::answer::{self, Action, Exposure, Mark, ShiftedAdvisory, Upstream};
 use crate::cli::export::ChangeRecord;
 use crate::link::ChangeId;
 use crate::model::notes::{Severity, SupportEnd};
+use crate::site::words::{self, Via};
 
 #[derive(Serialize)]
 struct MarkedChange<'a> {
@@ -72,7 +73,7 @@ impl Report<'_> {
             "version": archive[advisory.release].version.as_str(),
             "via": Via::of(archive, &advisory.via),
             "url": self.urls.issue(advisory.issue),
-            "probable": advisory.is_only_probable,
+            "probable": matches!(advisory.exposures, (Exposure::Unknown, _) | (_, Exposure::Likely)),
             "answer": advisory.answer,
         })
     }
@@ -122,7 +123,7 @@ impl Report<'_> {
                 probable: marks.contains(&Mark::ProbablyAdded),
             }
         };
-        let groups = answer::groups(archive, changes).into_iter();
+        let groups = words::groups(archive, changes).into_iter();
         groups.flat_map(|group| group.changes).map(record).collect()
     }
 }

@@ -4,9 +4,10 @@ use std::io;
 
 use super::Report;
 use super::pen::Pen;
-use crate::answer::{self, Group, LONG_GROUP, ShiftedAdvisory, Upstream};
+use crate::answer::{self, ShiftedAdvisory, Upstream};
 use crate::link::{ChangeId, ReleaseId};
 use crate::model::text::{and_list, count, thousands};
+use crate::site::words::{self, Group, LONG_GROUP};
 
 impl Report<'_> {
     pub fn write(&self, pen: &mut Pen) -> io::Result<()> {
@@ -54,7 +55,7 @@ impl Report<'_> {
             2,
             &format!("Added: {}", count(comparison.added.len(), "change")),
         )?;
-        self.groups(pen, &answer::groups(archive, &comparison.added), 3, true)?;
+        self.groups(pen, &words::groups(archive, &comparison.added), 3, true)?;
         self.unconfirmed(pen)
     }
 
@@ -109,8 +110,9 @@ impl Report<'_> {
         for advisory in advisories {
             let title = answer::issue_title(archive, advisory.issue).unwrap_or_default();
             let mut notes = vec![archive[advisory.release].version.to_string()];
-            notes.extend(answer::through(archive, &advisory.via));
-            notes.extend(advisory.doubt.map(String::from));
+            notes.extend(words::through(archive, &advisory.via));
+            notes
+                .extend(words::doubt(advisory.exposures.0, advisory.exposures.1).map(String::from));
             lines.push(pen.inert(&format!(
                 "{}: {title} ({})",
                 archive[advisory.issue].label,
@@ -124,7 +126,7 @@ impl Report<'_> {
         let archive = self.archive;
         let name = format!(
             "{} to {}",
-            answer::bundled_name(archive, upstream.from),
+            words::bundled_name(archive, upstream.from),
             archive[upstream.to].version
         );
         let mut line = match &upstream.comparison {
@@ -161,7 +163,7 @@ impl Report<'_> {
             return Ok(());
         }
         pen.heading(2, &format!("{title}: {}", count(changes.len(), "change")))?;
-        self.groups(pen, &answer::groups(self.archive, changes), 3, false)
+        self.groups(pen, &words::groups(self.archive, changes), 3, false)
     }
 
     fn contents(&self, pen: &mut Pen) -> io::Result<()> {
@@ -217,7 +219,7 @@ impl Report<'_> {
             "Nothing shows that {to} has these, and nothing rules them out. Most fixes reach the main line first, so it probably has them."
         ))?;
         pen.fold(&how_many, |pen| {
-            self.groups(pen, &answer::groups(self.archive, changes), 3, false)
+            self.groups(pen, &words::groups(self.archive, changes), 3, false)
         })
     }
 
@@ -258,7 +260,7 @@ impl Report<'_> {
     }
 
     fn line(&self, pen: &Pen, change: ChangeId) -> String {
-        pen.inert(&answer::headline(self.archive, change)) + &self.notes(pen, change)
+        pen.inert(&words::headline(self.archive, change)) + &self.notes(pen, change)
     }
 
     /// " (SHOP-7, #12, reverted)", or nothing.
@@ -268,7 +270,7 @@ impl Report<'_> {
             .issues
             .of_change(change)
             .iter()
-            .take(answer::MAX_KEYS);
+            .take(words::MAX_KEYS);
         let mut notes: Vec<_> = issues
             .map(|&issue| pen.inert(&archive[issue].label))
             .collect();
@@ -279,7 +281,7 @@ impl Report<'_> {
             });
         }
         let marks = self.comparison.marks_of(change);
-        notes.extend(marks.iter().map(|mark| mark.label().to_owned()));
+        notes.extend(marks.iter().map(|&mark| words::mark(mark).to_owned()));
         if notes.is_empty() {
             String::new()
         } else {

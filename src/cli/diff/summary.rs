@@ -9,6 +9,7 @@ use super::Report;
 use crate::answer::{self, Comparison};
 use crate::link::Archive;
 use crate::model::text::{and_list, count, thousands};
+use crate::site::words;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Counts {
@@ -108,7 +109,7 @@ impl Report<'_> {
         if archive[comparison.to].facts.yanked {
             sentences.push(format!("{to} was yanked. Choose another target."));
         }
-        sentences.extend(answer::support_in_words(archive, comparison.to));
+        sentences.extend(words::support_in_words(archive, comparison.to));
         if !comparison.opened.is_empty() {
             let opened = thousands(comparison.opened.len());
             sentences.push(format!(

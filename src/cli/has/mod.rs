@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::arguments::Has;
 use super::terminal::{self, STRONG};
 use super::{Failure, Outcome, choice};
-use crate::answer::{Answer, Answers, Fix, Reason, Via};
+use crate::answer::{Answer, Answers, Fix, Reason};
 use crate::link::{Archive, ProjectId};
 use crate::model::diagnostic::Result;
 use crate::model::text::{one_line, pattern};
 use crate::model::version::Version;
+use crate::site::words::{self, Via};
 
 #[derive(Serialize)]
 struct Reply<'a> {
@@ -136,7 +137,7 @@ fn of_release<'a>(fix: &Fix<'a>, project: ProjectId, typed: &str) -> Option<Repl
     let archive = fix.archive();
     let release = choice::find_release(archive, project, typed)?;
     let version = &archive[release].version;
-    let mut reason = fix.reason(release);
+    let mut reason = words::reason(fix, release);
     if let Some(status) = archive[release].status() {
         reason += &format!(" This version is {status}.");
     }
@@ -160,7 +161,7 @@ fn of_absent_version<'a>(fix: &Fix<'a>, project: ProjectId, typed: &str) -> Opti
     let status = fix.status_of_absent(project, &version);
     (status.reason != Reason::NotInArchive).then(|| Reply {
         answer: status.answer,
-        reason: fix.own_reason(project, &version, status),
+        reason: words::own_reason(fix, project, &version, status),
         first: fix
             .first_in_stream_of(project, &version)
             .map(Version::as_str),

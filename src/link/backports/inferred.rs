@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::rule::{Pair, copy_rule, is_distinctive, is_routine_title};
 use super::{Join, Reason, is_in_newer_stream};
 use crate::link::repository::Code;
-use crate::link::{Change, ChangeId, Issues, Lineage, Reverts};
+use crate::link::{Change, ChangeId, Issues, ProvisionalLineage, Reverts};
 use crate::model::notes::Title;
 use crate::model::version::Series;
 
@@ -19,7 +19,7 @@ pub(super) const MAX_GROUP: usize = 40;
 
 pub struct Inference<'a> {
     pub code: Code<'a>,
-    pub lineage: &'a Lineage,
+    pub lineage: &'a ProvisionalLineage,
     pub reverts: &'a Reverts,
 }
 

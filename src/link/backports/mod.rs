@@ -14,7 +14,7 @@ use foldhash::{HashMap, HashSet};
 use self::inferred::Inference;
 use super::reports::Reports;
 use super::repository::Code;
-use super::{Catalog, ChangeId, Changes, Issues, Lineage, ProjectId, Reverts};
+use super::{Catalog, ChangeId, Changes, Issues, ProjectId, ProvisionalLineage, Reverts};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::mentions::reference_in;
 use crate::model::reference::{ForgeItem, Reference};
@@ -58,7 +58,7 @@ struct Join {
 
 pub fn backports(
     code: Code,
-    lineage: &Lineage,
+    lineage: &ProvisionalLineage,
     issues: &Issues,
     reverts: &Reverts,
     reports: &Reports,

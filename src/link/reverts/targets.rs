@@ -4,13 +4,13 @@ use foldhash::HashMap;
 
 use super::words::Words;
 use crate::link::repository::Code;
-use crate::link::{ChangeId, EvidenceTable, Issues, Lineage};
+use crate::link::{ChangeId, EvidenceTable, Issues, ProvisionalLineage};
 use crate::model::notes::RevertedTitle;
 use crate::model::title::{comparable, is_same_bare_title};
 
 pub struct Search<'a> {
     pub code: Code<'a>,
-    pub lineage: &'a Lineage,
+    pub lineage: &'a ProvisionalLineage,
     pub evidence: &'a EvidenceTable,
     pub issues: &'a Issues,
 }

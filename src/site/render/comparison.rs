@@ -12,11 +12,12 @@ use super::View;
 use super::data::{PackedRuns, to_json};
 use super::html::Html;
 use super::rich::Origin;
-use crate::answer::{self, Action, Answer, Exposure, Fate, Mark, Presence, Shift, Source};
+use crate::answer::{self, Action, Answer, Exposure, Fate, Presence, Shift, Source};
 use crate::link::{BundledVersionId, ChangeId, ReleaseId};
 use crate::model::category::Category;
 use crate::model::date::Date;
 use crate::model::notes::{ImageStatus, SupportEnd};
+use crate::site::words;
 
 /// The tables that `comparison.js` looks a change up in.
 #[derive(Serialize)]
@@ -137,20 +138,20 @@ impl<'a> View<'a> {
             fate: answer::fate(start, target),
             marks: answer::marks(start, target)
                 .into_iter()
-                .map(Mark::label)
+                .map(words::mark)
                 .collect(),
             is_news: answer::is_news(start, target),
         };
         let shift = |start, target| ShiftOutcome {
             shift: answer::shift(start, target),
-            doubt: answer::doubt(start, target),
+            doubt: words::doubt(start, target),
         };
         to_json(&Rules {
             shifts: Exposure::ALL.map(|start| Exposure::ALL.map(|target| shift(start, target))),
             outcomes: Presence::ALL.map(|start| Presence::ALL.map(|target| outcome(start, target))),
             categories: Category::ALL.map(|category| [category.name(), category.title()]),
-            after_a_yes: (Answer::Likely, answer::AFTER_RELEASE),
-            long_group: answer::LONG_GROUP,
+            after_a_yes: (Answer::Likely, words::AFTER_RELEASE),
+            long_group: words::LONG_GROUP,
             base_url: self.config.base_url.for_copied_text(),
         })
     }
@@ -208,7 +209,7 @@ impl<'a> View<'a> {
                 .into_iter()
                 .map(|id| self.packed_bundled_version(id))
                 .collect(),
-            support: answer::support_in_words(archive, id).map(|words| {
+            support: words::support_in_words(archive, id).map(|words| {
                 (
                     words,
                     answer::support_end(archive, id).and_then(SupportEnd::date),
@@ -251,7 +252,7 @@ impl<'a> View<'a> {
     ) -> PackedChange<'a> {
         let Self { archive, urls, .. } = *self;
         let change = &archive[id];
-        let issues = archive.issues.of_change(id).iter().take(answer::MAX_KEYS);
+        let issues = archive.issues.of_change(id).iter().take(words::MAX_KEYS);
         let action = answer::action_of(archive, id).map(|kind| Action {
             kind,
             release,
@@ -261,7 +262,7 @@ impl<'a> View<'a> {
             answer::advisories_fixed_by(archive, id).map(|it| archive[it].label.as_str());
         PackedChange {
             place,
-            title: answer::headline(archive, id),
+            title: words::headline(archive, id),
             category: change.category,
             is_security: answer::is_security(archive, id).into(),
             components: archive.components.names_of_change(id),
@@ -278,7 +279,7 @@ impl<'a> View<'a> {
                 .map(|it| Box::new(self.packed_change_elsewhere(it, release))),
             undoes: answer::undone_by(archive, id).is_some().into(),
             presences: self.packed_runs(&answer::presences(self.answers, id), |_, it| it as u8),
-            filed_under: answer::filed_under(archive, id) as u8,
+            filed_under: words::filed_under(archive, id) as u8,
             identity: match archive.evidence.of(id) {
                 [_, _, ..] => urls.evidence(archive.evidence.first(id)),
                 _ => String::new(),

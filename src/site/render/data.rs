@@ -9,6 +9,7 @@ use super::View;
 use crate::answer::{self, Answer, Fix, Runs};
 use crate::link::{BundledVersionId, Id, ProjectId, ReleaseId};
 use crate::model::version::{Scheme, Version};
+use crate::site::words;
 
 /// Runs as `runs.js` reads them: each value under the version where its run begins, and the first under `""`.
 pub type PackedRuns<'a, T> = BTreeMap<&'a str, T>;
@@ -139,7 +140,7 @@ impl<'a> View<'a> {
             of_releases: self.packed_runs(map, |release, status| {
                 (
                     status.answer,
-                    self.along_route(fix, release, fix.words_around_route(release)),
+                    self.along_route(fix, release, words::words_around_route(fix, release)),
                 )
             }),
             of_absent: self.verdicts_of_absent(fix, project),
@@ -156,7 +157,7 @@ impl<'a> View<'a> {
             let status = fix.status_by_place(project, start);
             (
                 start.numbers().to_vec(),
-                status.map(|it| (it.answer, fix.own_reason(project, start, it))),
+                status.map(|it| (it.answer, words::own_reason(fix, project, start, it))),
             )
         };
         let mut steps: Vec<_> = fix

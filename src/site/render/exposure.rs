@@ -9,6 +9,7 @@ use super::data::{AlongRoute, PackedRuns, to_json};
 use super::{View, list};
 use crate::answer::{self, Exposure, Trail};
 use crate::link::{ProjectId, ReleaseId};
+use crate::site::words;
 
 /// A release's page lists this many of those that affect it, and counts the rest.
 const MAX_AFFECTING: usize = 200;
@@ -86,7 +87,7 @@ impl<'a> View<'a> {
             let fix = self.answers.issue(trail.issue);
             let map = fix.map(project).expect("a trail comes from a map");
             let exposures = self.packed_runs(map, |release, status| {
-                let words = answer::through_around_route(archive, &fix.route(release));
+                let words = words::through_around_route(archive, &fix.route(release));
                 (
                     status.exposure() as u8,
                     self.along_route(&fix, release, words),

@@ -8,6 +8,7 @@ use crate::link::{IssueId, ProjectId, ReleaseId, StreamId};
 use crate::model::config::BaseUrl;
 use crate::model::date::Date;
 use crate::model::text::{count, escape_html, truncate};
+use crate::site::words;
 
 const MAX_ITEMS: usize = 20;
 const MAX_LINES: usize = 20;
@@ -134,7 +135,7 @@ impl<'a> View<'a> {
                 .map(|first| {
                     with_status(
                         self.release_name(first.release),
-                        first.caveat(archive).as_deref(),
+                        words::caveat(archive, first).as_deref(),
                     )
                 })
                 .collect(),

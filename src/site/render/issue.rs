@@ -9,6 +9,7 @@ use crate::answer::{self, Basis, FirstRelease, Fix};
 use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId};
 use crate::model::notes::Severity;
 use crate::site::urls::IssueKey;
+use crate::site::words;
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
@@ -86,11 +87,12 @@ impl View<'_> {
         if firsts.is_empty() && !fix.has_evidence(project) {
             return None;
         }
-        let (likely, certain): (Vec<_>, Vec<_>) =
-            firsts.iter().partition(|first| first.is_only_likely());
+        let (likely, certain): (Vec<_>, Vec<_>) = firsts
+            .iter()
+            .partition(|first| words::is_only_likely(first));
         let (inheriting, mut own): (Vec<_>, Vec<_>) = certain
             .into_iter()
-            .partition(|first| first.is_only_inherited(archive));
+            .partition(|first| words::is_only_inherited(archive, first));
         own.reverse();
         let more_row_count = self.limit_others(
             &mut own,
@@ -153,7 +155,7 @@ impl View<'_> {
                 }
                 let version = archive[first.release].version.as_str();
                 html.link(self.urls.release(first.release), version);
-                if let Some(through) = answer::through(archive, &first.via) {
+                if let Some(through) = words::through(archive, &first.via) {
                     html.markup(" (").text(&through).markup(")");
                 }
             }
@@ -181,7 +183,7 @@ impl View<'_> {
             anchor,
             first_final: first.first_final.map(|release| self.release_link(release)),
             basis: first.basis.name(),
-            caveat: first.caveat(self.archive),
+            caveat: words::caveat(self.archive, first),
             via: list(first.via.iter().map(|&part| self.bundled_version_link(part))),
             replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
             declared: first.basis == Basis::Declared || evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),

@@ -133,7 +133,7 @@ impl View<'_> {
             .flat_map(|linked| archive.issues.of_change(linked.change));
         let issues = of_changes
             .copied()
-            .chain(answer::issues_in_prose(archive, id));
+            .chain(answer::mentioned_issues(archive, id));
         issues
             .filter(|&issue| archive[issue].reference.is_advisory())
             .collect()

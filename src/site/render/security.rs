@@ -8,6 +8,7 @@ use crate::answer;
 use crate::link::{IssueId, ProjectId};
 use crate::model::date::Date;
 use crate::model::notes::Severity;
+use crate::site::words;
 
 pub const ADVISORIES_PER_PAGE: usize = 200;
 
@@ -58,8 +59,8 @@ impl View<'_> {
         let streams = firsts.iter().rev().map(|first| {
             map! {
                 release: self.release_link(first.release),
-                caveat: first.caveat(archive),
-                through: answer::through(archive, &first.via),
+                caveat: words::caveat(archive, first),
+                through: words::through(archive, &first.via),
             }
         });
         let ranges = archive[id]

@@ -127,7 +127,7 @@ impl<'a> DocumentList<'a> {
         self.add_images(id);
         self.add_bundled(id);
         self.add_passages(outline, Some(release.project), Some(id));
-        for issue in answer::issues_in_prose(archive, id) {
+        for issue in answer::mentioned_issues(archive, id) {
             self.add_issue(issue);
         }
 

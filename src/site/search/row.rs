@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::documents::{Document, Passage};
-use crate::answer::{self, Answers, FirstRelease, Via};
+use crate::answer::{self, Answers, FirstRelease};
 use crate::link::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
 use crate::model::notes::Image;
 use crate::model::text::{count, short_hash, truncate};
 use crate::site::urls::{Urls, image_anchor, with_fragment};
+use crate::site::words::{self, Via};
 
 pub const MAX_TEXT_CHARS: usize = 1200;
 const MAX_LINKS: usize = 12;
@@ -71,9 +72,9 @@ pub enum Brief {
 
 impl Brief {
     fn of(archive: &Archive, first: &FirstRelease) -> Option<Self> {
-        if first.is_only_likely() {
+        if words::is_only_likely(first) {
             Some(Self::Likely)
-        } else if first.is_only_inherited(archive) {
+        } else if words::is_only_inherited(archive, first) {
             Some(Self::Inherited)
         } else {
             None
@@ -253,9 +254,9 @@ impl<'a> Rows<'a> {
             version: archive[first.release].version.as_str(),
             release: first.release,
             basis: first.basis.name(),
-            caveat: first.caveat(archive),
+            caveat: words::caveat(archive, first),
             via: Via::of(archive, &first.via),
-            through: answer::through(archive, &first.via),
+            through: words::through(archive, &first.via),
             brief: Brief::of(archive, first),
         };
         firsts.iter().map(in_stream).collect()

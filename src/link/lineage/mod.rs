@@ -1,28 +1,35 @@
 //! Which release follows which. Predecessors form a forest, and a release has what its ancestors have.
 
-use std::cmp::Reverse;
-use std::ops::Range;
+mod predecessors;
 
-use super::{Catalog, Id, Project, ProjectId, Release, ReleaseId, StreamId, Table, git};
+use std::cmp::Reverse;
+use std::ops::{Deref, Range};
+
+use self::predecessors::{is_other_product, predecessors};
+use super::{Catalog, Id, Project, ProjectId, ReleaseId, StreamId, Table};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::forest;
 use crate::model::notes::Few;
 use crate::model::version::Version;
 
-/// How far to look back for a release that is older by date as well as by version. It keeps the pass linear.
-const MAX_LOOK_BACK: usize = 500;
-/// How many members of a loop a warning names.
-const MAX_NAMED: usize = 10;
+/// The lineage before its guesses are held against the backports. The passes that find those have to use it.
+pub struct ProvisionalLineage(Forest);
 
+/// The lineage that answers rest on.
 pub struct Lineage {
+    forest: Forest,
+    descendants: Table<ReleaseId, Few<Range<ReleaseId>>>,
+    products: Table<ProjectId, Vec<Range<ReleaseId>>>,
+}
+
+/// What both kinds of lineage can tell.
+pub struct Forest {
     predecessors: Table<ReleaseId, Predecessor>,
     successors: Table<ReleaseId, Vec<ReleaseId>>,
     entrances: Table<StreamId, Vec<ReleaseId>>,
     exits: Table<StreamId, Vec<ReleaseId>>,
     /// A release's place in a walk through the forest, up to the place after its last descendant.
     descents: Table<ReleaseId, Range<u32>>,
-    descendants: Table<ReleaseId, Few<Range<ReleaseId>>>,
-    products: Table<ProjectId, Vec<Range<ReleaseId>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,50 +48,59 @@ pub enum Predecessor {
     },
 }
 
-pub fn lineage(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Lineage {
-    let mut predecessors = catalog
-        .releases
-        .iter()
-        .map(|(id, release)| {
-            git::predecessor(id, predecessor(catalog, release), catalog, diagnostics)
-        })
-        .collect();
-    for members in loops(&predecessors) {
-        // The oldest member names a later version, so its claim is the one to drop.
-        let oldest = *members.iter().min().expect("a loop has a member");
-        diagnostics.push(loop_warning(catalog, &members, oldest));
-        predecessors[oldest] = Predecessor::None;
-    }
-
-    Lineage::of(predecessors, catalog)
+pub fn lineage(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> ProvisionalLineage {
+    ProvisionalLineage(Forest::of(predecessors(catalog, diagnostics), catalog))
 }
 
-fn predecessor(catalog: &Catalog, release: &Release) -> Predecessor {
-    let Some(named) = &release.facts.previous else {
-        return version_before(catalog, &release.version, release)
-            .map_or(Predecessor::None, Predecessor::Guessed);
-    };
-    match catalog.find_release(release.project, named) {
-        Some(parent) => Predecessor::Stated(parent),
-        None => Predecessor::Gap {
-            missing: named.clone(),
-            nearest: version_before(catalog, named.min(&release.version), release)
-                .filter(|&id| !is_other_product(catalog, &catalog.releases[id], release)),
-        },
+impl ProvisionalLineage {
+    /// Gives other predecessors to some releases. Each must be an ancestor of the one that it replaces.
+    pub fn corrected(
+        self,
+        corrections: Vec<(ReleaseId, Predecessor)>,
+        catalog: &Catalog,
+    ) -> Lineage {
+        let mut predecessors = self.0.predecessors;
+        for (release, predecessor) in corrections {
+            predecessors[release] = predecessor;
+        }
+        let projects = catalog.projects.rows().iter();
+        let products = projects
+            .map(|it| products(it, &predecessors, catalog))
+            .collect();
+        let forest = Forest::of(predecessors, catalog);
+        Lineage {
+            descendants: descendants(&forest.successors, &forest.descents),
+            products,
+            forest,
+        }
     }
 }
 
-/// Whether a release that names a predecessor of its own belongs to another product than the `older` one before it.
-/// Their major versions differ, and so do their repositories or, where a major version lies between, their dialects.
-fn is_other_product(catalog: &Catalog, older: &Release, release: &Release) -> bool {
-    let major = |version: &Version| version.numbers().first().copied().unwrap_or_default();
-    let dialect = |it: &Release| catalog.notes[it.sections[0].0].content.dialect;
-    let named = release.facts.previous.as_ref();
-    let majors_apart = named.map_or(0, major).saturating_sub(major(&older.version));
-    let homes = older.facts.home.as_ref().zip(release.facts.home.as_ref());
-    match homes {
-        Some((theirs, ours)) => majors_apart > 0 && theirs != ours,
-        None => majors_apart > 1 && dialect(older) != dialect(release),
+impl Lineage {
+    /// The release and all that follow from it, in version order.
+    pub fn descendants(&self, release: ReleaseId) -> &[Range<ReleaseId>] {
+        &self.descendants[release]
+    }
+
+    /// The releases of each product. There are several where unrelated notes share a folder.
+    pub fn products(&self, project: ProjectId) -> &[Range<ReleaseId>] {
+        &self.products[project]
+    }
+}
+
+impl Deref for ProvisionalLineage {
+    type Target = Forest;
+
+    fn deref(&self) -> &Forest {
+        &self.0
+    }
+}
+
+impl Deref for Lineage {
+    type Target = Forest;
+
+    fn deref(&self) -> &Forest {
+        &self.forest
     }
 }
 
@@ -100,82 +116,6 @@ fn products(
     };
     let products = project.releases.chunk_by(is_same_product);
     products.map(|it| it[0]..it[it.len() - 1].next()).collect()
-}
-
-/// The last version before `version` that `release` can follow from.
-fn version_before(catalog: &Catalog, version: &Version, release: &Release) -> Option<ReleaseId> {
-    let releases = &catalog.projects[release.project].releases;
-    let older =
-        &releases[..releases.partition_point(|&id| catalog.releases[id].version < *version)];
-    older.iter().rev().take(MAX_LOOK_BACK).copied().find(|&id| {
-        can_follow(release, &catalog.releases[id])
-            && !is_undated_patch(catalog, id, version, release)
-    })
-}
-
-/// Without dates nothing shows that a patch of an older stream came out before the release. A stream that is all
-/// patches is still followed from its first, so that the chain holds together.
-fn is_undated_patch(
-    catalog: &Catalog,
-    id: ReleaseId,
-    version: &Version,
-    release: &Release,
-) -> bool {
-    let older = &catalog.releases[id];
-    let is_first = older
-        .stream
-        .is_some_and(|stream| catalog.streams[stream].releases[0] == id);
-    let is_dated = older.facts.date.is_some() && release.facts.date.is_some();
-    older.version.is_patch()
-        && older.version.series() != version.series()
-        && !(is_first || is_dated || release.facts.unreleased)
-}
-
-/// A release cannot follow what has not come out, or what another stream put out later: 1.2.9 after 1.3.0.
-fn can_follow(release: &Release, older: &Release) -> bool {
-    if older.facts.unreleased || older.facts.draft {
-        return false;
-    }
-    !older.facts.came_after(&release.facts) || older.stream == release.stream
-}
-
-/// The members of each chain of predecessors that comes back to itself.
-fn loops(predecessors: &Table<ReleaseId, Predecessor>) -> Vec<Vec<ReleaseId>> {
-    let mut loops = Vec::new();
-    let mut is_seen = Table::filled(false, predecessors.len());
-    for start in predecessors.ids() {
-        let mut path = Vec::new();
-        let mut next = Some(start);
-        while let Some(id) = next
-            && !is_seen[id]
-        {
-            is_seen[id] = true;
-            path.push(id);
-            next = predecessors[id].parent();
-        }
-        if let Some(first) = path.iter().position(|&id| Some(id) == next) {
-            loops.push(path.split_off(first));
-        }
-    }
-    loops
-}
-
-fn loop_warning(catalog: &Catalog, members: &[ReleaseId], oldest: ReleaseId) -> Diagnostic {
-    let named = members.iter().take(MAX_NAMED).chain(&members[..1]);
-    let versions: Vec<_> = named
-        .map(|&id| catalog.releases[id].version.as_str())
-        .collect();
-    let message = format!(
-        "the chain of predecessors loops: {}",
-        versions.join(" follows ")
-    );
-    let oldest = &catalog.releases[oldest];
-    let remedy = format!(
-        "correct the predecessor of {}, which is ignored until then",
-        oldest.version
-    );
-    let (note, _) = oldest.sections[0];
-    Diagnostic::warning(message, remedy).in_file(&catalog.notes[note].name)
 }
 
 /// Each release with all that follow from it, as ranges in version order.
@@ -212,7 +152,7 @@ impl Predecessor {
     }
 }
 
-impl Lineage {
+impl Forest {
     fn of(predecessors: Table<ReleaseId, Predecessor>, catalog: &Catalog) -> Self {
         let mut successors = Table::filled(Vec::new(), catalog.releases.len());
         let mut entrances = Table::filled(Vec::new(), catalog.streams.len());
@@ -237,31 +177,13 @@ impl Lineage {
             .iter()
             .map(|it| it.parent().map(Id::index))
             .collect();
-        let descents = forest::descents(&parents).into();
-        let projects = catalog.projects.rows().iter();
         Self {
-            products: projects
-                .map(|it| products(it, &predecessors, catalog))
-                .collect(),
-            descendants: descendants(&successors, &descents),
-            descents,
+            descents: forest::descents(&parents).into(),
             predecessors,
             successors,
             entrances,
             exits,
         }
-    }
-
-    /// The lineage with other predecessors for some releases. Each must be an ancestor of the one that it replaces.
-    pub fn corrected(
-        mut self,
-        corrections: Vec<(ReleaseId, Predecessor)>,
-        catalog: &Catalog,
-    ) -> Self {
-        for (release, predecessor) in corrections {
-            self.predecessors[release] = predecessor;
-        }
-        Self::of(self.predecessors, catalog)
     }
 
     pub fn predecessor(&self, release: ReleaseId) -> &Predecessor {
@@ -297,16 +219,6 @@ impl Lineage {
 
     pub fn is_guessed(&self, release: ReleaseId) -> bool {
         matches!(self.predecessors[release], Predecessor::Guessed(_))
-    }
-
-    /// The release and all that follow from it, in version order.
-    pub fn descendants(&self, release: ReleaseId) -> &[Range<ReleaseId>] {
-        &self.descendants[release]
-    }
-
-    /// The releases of each product. There are several where unrelated notes share a folder.
-    pub fn products(&self, project: ProjectId) -> &[Range<ReleaseId>] {
-        &self.products[project]
     }
 
     pub fn sort_parents_first(&self, releases: &mut [ReleaseId]) {

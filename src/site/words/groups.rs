@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::is_security;
+use crate::answer::is_security;
 use crate::link::{Archive, ChangeId};
 use crate::model::category::Category;
 use crate::model::text::truncate;

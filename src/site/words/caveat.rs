@@ -1,0 +1,128 @@
+//! What a reader must know before taking a stream's first release for a shipped fix.
+
+use crate::answer::{Answer, Basis, FirstRelease, Reason, Status};
+use crate::link::{Archive, ReleaseId};
+
+/// A change of the answer, such as "reverted in", with the release that the words lead to.
+type Turn = (&'static str, ReleaseId);
+
+/// `None` only where the release shipped with the whole fix, and the stream kept it.
+pub fn caveat(archive: &Archive, first: &FirstRelease) -> Option<String> {
+    let opening = match (first.basis, first.status.answer) {
+        (Basis::Affected, _) => {
+            let fixed = first.fixed_later.as_ref();
+            return Some(fixed.map_or("affected".into(), |it| format!("affected, fixed in {it}")));
+        }
+        (Basis::Mentioned, _) => return Some("only mentioned".into()),
+        (Basis::Listed(change, _), Answer::Likely)
+            if first.status.listing().is_none_or(|it| it.change != change) =>
+        {
+            Some("other parts likely")
+        }
+        (_, answer @ (Answer::Partly | Answer::Likely)) => Some(answer.name()),
+        _ => archive[first.release].status(),
+    };
+    let turns = turns(first)
+        .into_iter()
+        .map(|(words, it)| format!("{words} {}", archive[it].version));
+    let notes: Vec<_> = opening.map(String::from).into_iter().chain(turns).collect();
+    (!notes.is_empty()).then(|| notes.join(", "))
+}
+
+/// Whether there is no more to say than that the stream inherits the fix.
+pub fn is_only_inherited(archive: &Archive, first: &FirstRelease) -> bool {
+    first.inherits_it && caveat(archive, first).is_none()
+}
+
+/// Whether there is no more to say than that it probably does.
+pub fn is_only_likely(first: &FirstRelease) -> bool {
+    first.inherits_it && first.basis == Basis::Likely && turns(first).is_empty()
+}
+
+fn turns(first: &FirstRelease) -> Vec<Turn> {
+    use Answer::*;
+    let mut before = first.status.answer;
+    let mut turns = Vec::from_iter((before < Partly).then(|| loss(first.release, first.status)));
+    for &(release, status) in &first.later_steps {
+        turns.push(match (before, status.answer) {
+            (Partly, Yes) => ("whole in", release),
+            (Partly, Likely) => ("likely whole in", release),
+            (Likely | Yes, Partly) => ("partly reverted in", release),
+            (No | Unknown, Partly) => ("partly restored in", release),
+            (No | Unknown, Likely | Yes) => ("restored in", release),
+            (Partly | Likely | Yes, Unknown) if is_a_doubt(status) => loss(release, status),
+            (Unknown | Partly | Likely | Yes, No) => loss(release, status),
+            _ => continue,
+        });
+        before = status.answer;
+    }
+    turns
+}
+
+/// For a release whose answer is no, or unknown.
+fn loss(release: ReleaseId, status: Status) -> Turn {
+    match (status.answer, status.reason) {
+        (_, Reason::Reverted(it) | Reason::RevertedInGit(it)) => ("reverted in", it),
+        (_, Reason::RevertedElsewhere(it)) => ("may be reverted, as in", it),
+        (_, Reason::MayBeReverted(it) | Reason::DeclaredButReverted(it)) => {
+            ("may be reverted in", it)
+        }
+        (Answer::No, Reason::Affected | Reason::Declared { .. }) => ("affected in", release),
+        (Answer::No, _) => ("reverted in", release),
+        _ => ("in doubt in", release),
+    }
+}
+
+/// A release that merely does not say which version it ships casts no doubt on the fix.
+fn is_a_doubt(status: Status) -> bool {
+    !matches!(
+        status.reason,
+        Reason::Bundled { .. } | Reason::NotBundled | Reason::OnlyMentioned
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::answer::first_releases_of_change;
+    use crate::answer::tests::answers;
+    use crate::link::testing::change;
+
+    /// Those of pull request 10.
+    fn firsts(changelog: &str) -> Vec<String> {
+        let answers = answers(changelog);
+        let archive = answers.archive();
+        let describe = |first: FirstRelease| {
+            let caveat = caveat(archive, &first)
+                .map(|caveat| format!(", {caveat}"))
+                .unwrap_or_default();
+            format!(
+                "{} {}{caveat}",
+                archive[first.release].version,
+                first.basis.name()
+            )
+        };
+        first_releases_of_change(&answers, change(&archive.changes, 10))
+            .into_iter()
+            .map(describe)
+            .collect()
+    }
+
+    #[test]
+    fn a_yanked_release_is_passed_over_and_later_streams_inherit() {
+        let changelog =
+            "## 1.1.0\n### Changes since 1.0.2\n## 1.0.2\n## 1.0.1 [YANKED]\n- Cache prices (#10)";
+        assert_eq!(firsts(changelog), ["1.0.2 listed", "1.1.0 inherited"]);
+    }
+
+    #[test]
+    fn a_stream_that_begins_after_a_revert_has_it_once_it_is_restored() {
+        let reverted = "## 1.1.0\n### Changes since 1.0.1\n## 1.0.1\n- Revert #10: it leaks (#11)\n## 1.0.0\n- Cache prices (#10)\n";
+        assert_eq!(firsts(reverted), ["1.0.0 listed, reverted in 1.0.1"]);
+        let restored = format!("## 1.1.1\n- Revert #11: it was not that (#12)\n{reverted}");
+        assert_eq!(
+            firsts(&restored),
+            ["1.0.0 listed, reverted in 1.0.1", "1.1.1 inherited"]
+        );
+    }
+}
