@@ -1,4 +1,4 @@
-//! When each release was cut, as far as dates and the numbers of pull requests show, and which streams are branches.
+//! When each release branched off, as far as dates and the numbers of pull requests show, and which streams are branches.
 
 use super::contradictions::Contents;
 use super::{

@@ -27,6 +27,7 @@ mod named_notes;
 mod other_formats;
 mod pages;
 mod pastes;
+mod proof;
 #[cfg(unix)]
 mod publish;
 #[cfg(target_os = "linux")]

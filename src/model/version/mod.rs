@@ -224,7 +224,7 @@ impl Version {
         &self.text[..ends.nth(count - 1).map_or(self.text.len(), |(at, _)| at)]
     }
 
-    /// Whether this is a later release of its stream, such as 4.17.3, and so was cut from a branch.
+    /// Whether this is a later release of its stream, such as 4.17.3, and so comes from a branch.
     pub fn is_patch(&self) -> bool {
         let mut later_numbers = self.numbers.iter().skip(self.numbering.streams as usize);
         self.suffix.stage == Stage::Post || later_numbers.any(|&number| number > 0)

@@ -54,17 +54,19 @@ pub fn read(
         &mut note.diagnostics,
     );
     let preamble = &blocks[..headings.first().map_or(0, |first| first.block)];
-    let mut cuts = cut_at(&blocks, headings);
+    let mut raw_sections = split_at(&blocks, headings);
     let introduction: Vec<_> = preamble
         .iter()
         .copied()
         .filter(|block| !is_title_of_file(block))
         .collect();
-    match (outside, &mut cuts[..]) {
+    match (outside, &mut raw_sections[..]) {
         (None, []) => return no_version(),
-        (Some((name, rule)), []) => cuts.push(RawSection::new(None, name, rule, blocks.clone())),
+        (Some((name, rule)), []) => {
+            raw_sections.push(RawSection::new(None, name, rule, blocks.clone()))
+        }
         (Some((name, rule)), headed) if opens_with_own_release(&name, &introduction, headed) => {
-            cuts.insert(0, RawSection::new(None, name, rule, introduction));
+            raw_sections.insert(0, RawSection::new(None, name, rule, introduction));
         }
         (_, [only]) => only.begin_with(introduction),
         _ => {
@@ -72,27 +74,27 @@ pub fn read(
                 .filter(|body| !body.blocks.is_empty())
         }
     }
-    mark_open_development(&mut cuts);
+    mark_open_development(&mut raw_sections);
 
     let dates = FileDates::new(
         input,
         preamble,
-        cuts.iter().map(|cut| cut.date.as_ref()).collect(),
+        raw_sections.iter().map(|raw| raw.date.as_ref()).collect(),
     );
-    for cut in cuts {
-        let mut facts = cut.facts_in_heading();
-        let body = Arc::new(read_body(&cut.blocks, &mut facts));
+    for raw in raw_sections {
+        let mut facts = raw.facts_in_heading();
+        let body = Arc::new(read_body(&raw.blocks, &mut facts));
         if !facts.unreleased {
             note.diagnostics.extend(dates.settle(
-                cut.name.version(),
-                cut.date.as_ref(),
+                raw.name.version(),
+                raw.date.as_ref(),
                 &mut facts,
             ));
         }
-        if facts.previous.as_ref() == Some(cut.name.version()) {
+        if facts.previous.as_ref() == Some(raw.name.version()) {
             (facts.previous, facts.previous_rule) = (None, None);
         }
-        note.sections.extend(cut.into_sections(&facts, &body));
+        note.sections.extend(raw.into_sections(&facts, &body));
     }
     note
 }
@@ -130,8 +132,8 @@ fn opens_with_own_release(
     headed: &[RawSection],
 ) -> bool {
     let own = name.version();
-    let is_patch_of_it = |cut: &RawSection| {
-        let version = cut.name.version();
+    let is_patch_of_it = |raw: &RawSection| {
+        let version = raw.name.version();
         version.series() == own.series() && version > own && !version.has_numbers_of(own)
     };
     introduction.iter().any(lists_changes) && headed.iter().all(is_patch_of_it)
@@ -143,8 +145,8 @@ fn lists_changes(block: &Node) -> bool {
 }
 
 /// An undated `2.0.0-dev` above the other releases is what the main branch calls itself.
-fn mark_open_development(cuts: &mut [RawSection]) {
-    if let [first, _, ..] = cuts
+fn mark_open_development(raw_sections: &mut [RawSection]) {
+    if let [first, _, ..] = raw_sections
         && first.date.is_none()
         && pattern!(r"(?i)[-.](dev0?|snapshot|wip|unreleased)$")
             .is_match(first.name.version().as_str())
@@ -153,14 +155,14 @@ fn mark_open_development(cuts: &mut [RawSection]) {
     }
 }
 
-fn cut_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<RawSection<'a>> {
+fn split_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<RawSection<'a>> {
     let ends: Vec<_> = headings
         .iter()
         .skip(1)
         .map(|next| next.block)
         .chain([blocks.len()])
         .collect();
-    let mut cuts = Vec::new();
+    let mut raw_sections = Vec::new();
     for (
         ReleaseHeading {
             block, name, rule, ..
@@ -168,14 +170,14 @@ fn cut_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<RawSect
         end,
     ) in headings.into_iter().zip(ends)
     {
-        cuts.push(RawSection::new(
+        raw_sections.push(RawSection::new(
             Some(blocks[block]),
             name,
             rule,
             blocks[block + 1..end].to_vec(),
         ));
     }
-    cuts
+    raw_sections
 }
 
 /// A heading that only says "Changelog" titles the file, and the site has titles of its own.
