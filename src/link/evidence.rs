@@ -109,7 +109,11 @@ fn mark_shared_headings(evidence: &mut [Evidence], catalog: &Catalog) {
         };
         if earlier.stream == later.stream
             && !earlier.version.has_numbers_of(&later.version)
-            && earlier.sections.iter().all(has_its_text)
+            && earlier
+                .sections
+                .iter()
+                .filter(|it| !it.1.body.blocks.is_empty())
+                .any(has_its_text)
         {
             evidence[at - 1].kind = EvidenceKind::Shared;
             evidence[at].kind = EvidenceKind::Listed;

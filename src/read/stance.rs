@@ -9,8 +9,8 @@ use std::ops::Range;
 use regex::Regex;
 
 use crate::model::category::Category;
-use crate::model::notes::Mention;
-use crate::model::reference::{ADVISORY, Reference};
+use crate::model::notes::{Mention, Title};
+use crate::model::reference::{ADVISORY, ForgeItem, Reference};
 use crate::model::text::{first_line, last_bytes, pattern};
 use crate::read::markup::{Fragment, SpanKind};
 
@@ -20,14 +20,22 @@ const REACH_BYTES: usize = 300;
 /// A key, and where it stands in its text.
 type Key = (Range<usize>, Reference);
 
-/// The keys that an entry names and does not fix. A revert is tied to the keys in the words that it `quotes`.
-pub fn only_named(
-    fragment: &Fragment,
-    category: Option<Category>,
-    quotes: &str,
-) -> BTreeSet<Reference> {
-    let keys = keys_of(fragment);
-    let is_a_fix = matches!(category, Some(Category::Security | Category::Fixed));
+/// What is known of an entry apart from its text.
+pub struct Setting<'a> {
+    pub category: Option<Category>,
+    pub title: &'a Title,
+    /// Its own, which is no key.
+    pub pull_request: Option<&'a ForgeItem>,
+}
+
+/// The keys that an entry names and does not fix. A revert is tied to the keys in the words that it quotes.
+pub fn only_named(fragment: &Fragment, setting: Setting) -> BTreeSet<Reference> {
+    let mut keys = keys_of(fragment);
+    keys.retain(
+        |(_, key)| !matches!(key, Reference::Forge(item) if Some(item) == setting.pull_request),
+    );
+    let quotes = setting.title.reverts.as_ref().map_or("", |it| &it.quoted);
+    let is_a_fix = matches!(setting.category, Some(Category::Security | Category::Fixed));
     let fixed = fixed_keys(&fragment.text, &keys, is_a_fix);
     let others = keys.iter().filter(|(range, key)| {
         !fixed.contains(key) && !quotes.contains(&fragment.text[range.clone()])
@@ -148,6 +156,9 @@ fn lead_in(before: &str) -> &str {
 
 /// "SHOP-7: …", also after a tag or a scope.
 fn leads_the_line(before: &str) -> bool {
+    if before.is_empty() {
+        return true;
+    }
     let lead_in = lead_in(before);
     let lead_in = lead_in.strip_suffix(" and").unwrap_or(lead_in);
     let tags =

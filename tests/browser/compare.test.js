@@ -162,11 +162,11 @@ test("an issue's page gives the answer of the command, for any version", async (
   const page = await open(browser, t, url);
   const strengths = new Set();
   for (const [project, issue, versions] of [
-    ["ferry", "ferry-412", ["v2.2.3", "2.4", "2.4.0RC1", "2.3.2", "7"]],
+    ["ferry", "ferry-412", ["v2.2.3", "2.4", "2.4.0RC1", "2.3.2", "2.3.99", "7"]],
     ["ferry", "ferry-338", ["2.3.3", "latest"]],
     ["edge", "ferry-412", ["5.0.0", "5.0.1", "5.0.2+e1", "5.1"]],
     ["tidewatch", "ghsa-2222-3333-4444", ["1.0.0", "1.1.0", "1.1.7", "1.2.0", "3"]],
-    ["kiosk", "cve-2025-99101", ["1.0.0", "1.0.1", "1.0.2"]],
+    ["kiosk", "cve-2025-99101", ["1.0.0", "1.0.0.5", "1.0.1", "1.0.2", "1.0.9"]],
     [
       "advisory-section",
       "cve-2024-1111",

@@ -124,6 +124,20 @@ fn a_range_that_cannot_be_read_leaves_no_yes() {
     );
 }
 
+#[test]
+fn of_two_patches_under_one_heading_only_the_last_surely_has_the_fix() {
+    let site = Site::in_repository("## 1.0.1/1.0.2\n- Close CVE-2024-1000\n## 1.0.0");
+    let expected = [("1.0.1", "unknown"), ("1.0.2", "yes")];
+    site.answers("CVE-2024-1000", &expected);
+    let git = Repository::beside(&site);
+    for tag in ["v1.0.0", "v1.0.1", "v1.0.2"] {
+        git.commit(&format!("Release {tag}"));
+        git.tag(tag);
+    }
+    site.run(&["import", "git", "clone"]).succeeds();
+    site.answers("CVE-2024-1000", &expected);
+}
+
 /// The answer for #10 in 1.0.2, whose one commit has this message. HASH stands for the start of that of #10.
 fn after_a_commit(message: &str) -> String {
     let site =

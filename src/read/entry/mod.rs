@@ -123,7 +123,14 @@ pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> En
     let pull_request =
         pull_request.filter(|own| of_target.is_none_or(|it| it.number != own.number));
     let details = Details {
-        only_named: stance::only_named(&fragment, category, reverted.map_or("", |it| &it.quoted)),
+        only_named: stance::only_named(
+            &fragment,
+            stance::Setting {
+                category,
+                title: &title,
+                pull_request: pull_request.as_ref(),
+            },
+        ),
         ..details(&fragment, &own_text, around)
     };
     Entry {

@@ -95,8 +95,11 @@ impl Change<'_> {
         let category = stated_category.or_else(|| Category::from_verb(&subject));
         let only_named = stance::only_named(
             &fragment,
-            category,
-            title.reverts.as_ref().map_or("", |it| &it.quoted),
+            stance::Setting {
+                category,
+                title: &title,
+                pull_request: pull_request.as_ref(),
+            },
         );
         let mut body = fragment.rich;
         let of_pull_request = pull_request
