@@ -2,6 +2,8 @@
 
 use compact_str::CompactString;
 
+use crate::model::text::pattern;
+
 /// Words are compared by this many letters, so that "cached" finds "caching".
 const STEM_CHARS: usize = 4;
 /// A line is compared by this many words.
@@ -12,14 +14,15 @@ const EMPTY_WORDS: &str = "add added adds all and are back backed been behavior 
     new not now old original out partial partially patch previous pull recent release request revert reverted reverting \
     reverts roll rolled some temporarily that the this undo use version was were when which with";
 
-/// Those of the words that tell one change from another, each once.
+/// Those of the words that tell one change from another, each once. A key is no word.
 pub fn stems(line: &str) -> Vec<CompactString> {
     let is_empty = |word: &str| {
         EMPTY_WORDS
             .split(' ')
             .any(|it| it.eq_ignore_ascii_case(word))
     };
-    let mut stems: Vec<_> = words(line)
+    let line = pattern!(r"(?-u)\b([A-Z]+-[0-9]+|NO-(JIRA|ISSUE))\b").replace_all(line, "");
+    let mut stems: Vec<_> = words(&line)
         .filter(|word| !is_empty(word))
         .map(stem)
         .collect();

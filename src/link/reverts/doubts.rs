@@ -120,7 +120,7 @@ fn takes_something_back(text: &str) -> Option<String> {
     );
     let is_about_the_program = pattern!(
         r"(?ix-u) \b ( not | never | n't | no\ longer | can | could | may | will | would | should | how\ to | when | if | after | before )
-                  \ (\w+\ ){0,4} ( revert | roll | back | undo )"
+                  \ (\w+\ ){0,4} ( revert | roll | back | undo ) | \b ( an? | the ) \ revert"
     );
     verb.find(text)?;
     let sentences = pattern!(r"[.!?] |\n")
@@ -198,6 +198,8 @@ impl Retraction {
                     && !(names_a_number && code.changes.all[*id].number().is_some())
                     && is_held(id)
             });
+            let most = found.iter().map(|&id| shared(id)).max();
+            found.retain(|&id| Some(shared(id)) == most);
         }
         found
     }
@@ -270,6 +272,7 @@ mod tests {
                 "- Revert #4: it made cached prices leak",
                 "- Revert \"Print the prices on a receipt\"",
                 "- Do not revert a change to cached prices",
+                "- Explain the reverted price cache change",
                 "- Roll back the basket if a cached price is stale",
             ],
         );
