@@ -15,7 +15,6 @@ mod first_release;
 mod fix;
 mod issue;
 mod presence;
-mod recency;
 mod release;
 mod route;
 mod runs;
@@ -41,7 +40,6 @@ pub use self::issue::{
     fixes, is_security, issue_title, mentioned_issues, original_pull_request, references,
 };
 pub use self::presence::{Fate, Mark, Presence, fate, is_news, marks, presences};
-pub use self::recency::{Recent, newest_first};
 pub use self::release::{is_one_line, latest, previous_version, superseding, support_end};
 pub use self::runs::Runs;
 pub use self::status::{Answer, Clock, Exposure, InGit, Lacking, Listing, Reason, Status};

@@ -177,7 +177,10 @@ fn is_a_citation(before: &str, after: &str) -> bool {
     let ends_a_clause = !pattern!(r"^(\](\[\])?)? +\p{Ll}").is_match(after)
         || pattern!(r"^\]? +(by|reported|thanks)\b").is_match(after);
     let word_before = lead_in.trim_end_matches(['[', ':', ' ']);
-    let closes_a_clause = ends_a_clause && !takes_an_object.is_match(word_before);
+    // Right after a verb the key is its object: "Investigate KEY", "to diagnose KEY".
+    let ends_with_a_verb = pattern!(r"(?i-u)(^ *[a-z]+( [a-z]+)?|\bto [a-z]+)$").is_match(lead_in);
+    let closes_a_clause =
+        ends_a_clause && !takes_an_object.is_match(word_before) && !ends_with_a_verb;
     (lead_in.ends_with(['(', '（']) || closes_a_clause) && !is_cross_reference(lead_in)
 }
 
@@ -255,8 +258,9 @@ fn is_the_subject(before: &str) -> bool {
 /// "Partial fix", "temporary workaround", "first step".
 fn is_unfinished(text: &str) -> bool {
     pattern!(
-        r"(?ix-u) \b ( partial(ly)?\ ( fix | address | mitigat | resolv | patch | solv | implement )
-                     | temporar(y|ily)\ (\w+\ )? ( fix | work(?u:.)?around | mitigat | patch ) | (first|initial)\ step\ to | not\ (yet|fully)\ (been\ )?(fix|address|resolv|done) | stop(?u:.)?gap )"
+        r"(?ix-u) \b ( ( partial(ly)? | partly | (attempt|try)\w*\ to ) \ ( fix | address | mitigat | resolv | patch | solv | implement )
+                     | temporar(y|ily)\ (\w+\ )? ( fix | work[-\ ]?around | mitigat | patch ) | stop[-\ ]?gap | workaround:
+                     | (first|initial)\ step\ to | in\ part \.? $ | not\ (yet|fully)\ (been\ )? ( fix | address | resolv | done ) )"
     )
     .find(text)
     .is_some_and(|it| !pattern!(r"(?i-u)\b(remov|drop|replac|revert)").is_match(&text[..it.start()]))
@@ -280,7 +284,7 @@ pub fn puts_off_a_fix(sentence: &str) -> bool {
         r"(?ix) ( \b not | n.t ) \  ( yet\  | fully\  | been\  )* ( fix(ed)? | address(ed)? | resolved? | patched ) \b
               | ( ( \b not | n.t ) \  (yet\ )? ( include | contain | have | ship ) | \b without | \b lacks ) \  (\w+\ ){0,2} ( fix | patch )
               | \b no\ (fix|patch) \b | \b ( unfixed | unpatched ) \b | \b will\ be\ ( fixed | addressed | resolved )
-              | \b ( still | remains? ) \  ( affected | vulnerable | open ) \b"
+              | \b ( still | remains? ) \  ( affected | vulnerable | open | being ) \b"
     )
     .is_match(sentence)
 }
@@ -289,8 +293,9 @@ pub fn puts_off_a_fix(sentence: &str) -> bool {
 fn is_work_beside_a_fix(sentence: &str) -> bool {
     pattern!(
         r"(?ix) ^ \W* ( [\w()]+:\  )? (
-                  add(s|ed)? \  (\w+\ ){0,3} ( tests? | notes? | docs | documentation ) \  ( for | about | on )
-                | document(s|ed)? | prepare[sd]?\ for 
+                  ( add | updat | skip | disabl ) \w* \  (\w+\ ){0,3} ( tests? | notes? | docs | documentation | changelog ) \  ( for | about | on | \( )
+                | wip \b
+                | document(s|ed)? | prepare[sd]?\ for
                 | ( \w*ignore[sd]? | suppress(es|ed)? | silence[sd]? ) \  ( [A-Z]+-[0-9] | GHSA- | KEY ) )
               | \b known\ issue"
     )
@@ -330,6 +335,7 @@ mod tests {
                 "Keep the basket (KEY) across a reload",
                 "Keep the basket [KEY]",
                 "Keep the basket. KEY",
+                "Keep the basket KEY",
                 "Ignore overlong headers, KEY",
                 "Keep the basket, which closes #3 and KEY",
                 "Update the proxy to address security issue KEY",
@@ -366,6 +372,10 @@ mod tests {
                 "Partial fix for KEY",
                 "KEY: Temporary workaround that turns coupons off",
                 "Lay the ground for KEY",
+                "Investigate KEY",
+                "Add logging to diagnose KEY",
+                "Attempt to fix KEY",
+                "Fixes KEY in part",
                 "Keep the basket, KEY notwithstanding",
             ],
         );

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use self::generator::any_site;
 use self::oracle::Oracle;
-use super::{Answer, Answers, Fix, Reason, compare, trails};
+use super::{Answer, Answers, Exposure, Fix, Reason, compare, trails};
 use crate::link::testing::archive;
 use crate::link::{Id, ProjectId, ReleaseId};
 use crate::model::testing::seeded;
@@ -77,7 +77,7 @@ proptest! {
                     prop_assert!(row.is_some_and(|it| it.release <= release), "no row for {}", archive[release].version);
                 }
                 if row.is_some_and(|it| it.release <= release && words::caveat(archive, it).is_none()) {
-                    let is_silent = matches!(fix.status(release).reason, Reason::Bundled { .. } | Reason::NotBundled);
+                    let is_silent = matches!(fix.status(release).exposure(), Exposure::Untraced | Exposure::BeforeIntroduced);
                     prop_assert!(answer.has_the_fix() || (answer == Answer::Unknown && is_silent), "{}", words::reason(&fix, release));
                     prop_assert_eq!(fix.status(row.unwrap().release).answer, Answer::Yes);
                 }

@@ -1,5 +1,6 @@
 //! What other sites show of a project: its badge, and its newest changes.
 
+use super::recency;
 use super::{Content, View, list};
 use crate::answer;
 use crate::link::ProjectId;
@@ -25,7 +26,7 @@ impl View<'_> {
             archive[id].releases.iter().copied().filter(|&it| {
                 archive[it].is_shipped() && !(has_final && archive[it].is_prerelease())
             });
-        let newest = answer::newest_first(archive, stable).into_iter();
+        let newest = recency::newest_first(archive, stable).into_iter();
         let releases = newest.take(RELEASES_SHOWN).map(|recent| {
             let listed = archive.changes.listed(recent.release);
             let mut entries: Vec<_> = listed.map(|linked| &linked.entry).collect();

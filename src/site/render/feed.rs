@@ -2,8 +2,9 @@
 
 use tera::Value;
 
+use super::recency::{self, Recent};
 use super::{Content, View, list};
-use crate::answer::{self, Recent};
+use crate::answer;
 use crate::link::{IssueId, ProjectId, ReleaseId, StreamId};
 use crate::model::config::BaseUrl;
 use crate::model::date::Date;
@@ -81,7 +82,7 @@ impl<'a> View<'a> {
 
     /// The latest release of a project with no dates may be the newest of all, so it is never cut.
     fn release_items(&self, releases: impl Iterator<Item = ReleaseId>) -> Vec<Item<'a>> {
-        let recent = answer::newest_first(self.archive, releases)
+        let recent = recency::newest_first(self.archive, releases)
             .into_iter()
             .enumerate();
         recent

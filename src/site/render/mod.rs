@@ -30,6 +30,7 @@ mod issue;
 mod listing;
 mod portable;
 mod project;
+mod recency;
 mod release;
 mod release_list;
 mod rich;

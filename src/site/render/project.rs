@@ -3,6 +3,7 @@
 use tera::Value;
 
 use super::listing::pager;
+use super::recency;
 use super::timeline::Timeline;
 use super::{Content, View, extra, list, repository_link};
 use crate::answer;
@@ -141,7 +142,7 @@ impl View<'_> {
     }
 
     pub(super) fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
-        let newest = answer::newest_first(self.archive, releases)
+        let newest = recency::newest_first(self.archive, releases)
             .into_iter()
             .take(RECENT_RELEASES);
         list(newest.map(|it| self.release_summary(it.release)))

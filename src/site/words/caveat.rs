@@ -1,6 +1,6 @@
 //! What a reader must know before taking a stream's first release for a shipped fix.
 
-use crate::answer::{Answer, Basis, FirstRelease, Reason, Status};
+use crate::answer::{Answer, Basis, Exposure, FirstRelease, Reason, Status};
 use crate::link::{Archive, ReleaseId};
 
 /// A change of the answer, such as "reverted in", with the release that the words lead to.
@@ -50,7 +50,9 @@ fn turns(first: &FirstRelease) -> Vec<Turn> {
             (Likely | Yes, Partly) => ("partly reverted in", release),
             (No | Unknown, Partly) => ("partly restored in", release),
             (No | Unknown, Likely | Yes) => ("restored in", release),
-            (Partly | Likely | Yes, Unknown) if is_a_doubt(status) => loss(release, status),
+            (Partly | Likely | Yes, Unknown) if status.exposure() == Exposure::Unknown => {
+                loss(release, status)
+            }
             (Unknown | Partly | Likely | Yes, No) => loss(release, status),
             _ => continue,
         });
@@ -71,14 +73,6 @@ fn loss(release: ReleaseId, status: Status) -> Turn {
         (Answer::No, _) => ("reverted in", release),
         _ => ("in doubt in", release),
     }
-}
-
-/// A release that merely does not say which version it ships casts no doubt on the fix.
-fn is_a_doubt(status: Status) -> bool {
-    !matches!(
-        status.reason,
-        Reason::Bundled { .. } | Reason::NotBundled | Reason::OnlyMentioned
-    )
 }
 
 #[cfg(test)]
