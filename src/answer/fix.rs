@@ -148,8 +148,12 @@ impl<'a> Fix<'a> {
             });
             own_layers.push((project, layer));
         }
+        // Only a finished map is passed on, so that a route cannot run in a loop.
+        let mut finished = HashSet::default();
         for vendor in upstreams_first(archive, fix.sources().collect(), vendors) {
-            let Some(bundled) = bundled::upstreams(&fix, vendor) else {
+            let bundled = bundled::upstreams(&fix, vendor, &finished);
+            finished.insert(vendor);
+            let Some(bundled) = bundled else {
                 continue;
             };
             let own = own_layers.iter().find(|(project, _)| *project == vendor);

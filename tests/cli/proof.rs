@@ -191,3 +191,20 @@ fn a_commit_that_its_own_pull_request_takes_back_is_not_there() {
     site.answers(&hashes[0], &[("1.0.1", "yes")]);
     site.answers(&hashes[1], &[("1.0.1", "unknown")]);
 }
+
+#[test]
+fn projects_that_ship_each_other_and_both_list_a_fix() {
+    let site = Site::new(&[]);
+    for (own, other) in [("cart", "till"), ("till", "cart")] {
+        site.write(
+            &format!("content/{own}/1.0.0.md"),
+            format!("+++\nbundled.{other} = '1.0.0'\n+++\n- Open"),
+        );
+        site.write(&format!("content/{own}/2.0.0.md"), "- Close CVE-2024-1000");
+    }
+    let site = site.built();
+    for project in ["cart", "till"] {
+        let run = site.run(&["has", "CVE-2024-1000", "1.0.0", "--project", project]);
+        assert!(run.out.starts_with("no:"), "{}", run.out);
+    }
+}

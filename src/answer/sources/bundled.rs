@@ -2,16 +2,20 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashSet;
+
 use super::{Layer, silent};
 use crate::answer::{Answer, Exposure, Fix, Reason, Runs, Status};
 use crate::link::{Archive, ProjectId, ReleaseId, SlotId};
 
-/// `fix` holds the maps of the vendor's upstreams. `None` where the fix is about none of them.
-pub fn upstreams(fix: &Fix, vendor: ProjectId) -> Option<Layer> {
+/// `fix` holds the maps of the `finished` projects. `None` where the fix is about none that the vendor ships.
+pub fn upstreams(fix: &Fix, vendor: ProjectId, finished: &HashSet<ProjectId>) -> Option<Layer> {
     let archive = fix.archive();
     let slots = archive.bundles.slots.of_vendor(vendor).iter().copied();
     let layers: Vec<_> = slots
-        .filter(|&id| fix.has_evidence(archive[id].upstream))
+        .filter(|&id| {
+            finished.contains(&archive[id].upstream) && fix.has_evidence(archive[id].upstream)
+        })
         .map(|id| (archive[id].upstream, slot(fix, id)))
         .collect();
     let deciding: Vec<_> = layers
