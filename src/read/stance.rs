@@ -59,11 +59,18 @@ fn keys_of(fragment: &Fragment) -> Vec<Key> {
         let Some(Mention { reference, .. }) = link.mention() else {
             continue;
         };
-        if let Some((_, range)) = spans.next_if(|(placeholder, _)| *placeholder == at) {
+        let span = spans.next_if(|(placeholder, _)| *placeholder == at);
+        if let Some((_, range)) = span {
             place = range;
-        } else if !fragment.text[place.clone()].contains(&reference.to_string())
-            && let Some(id) = advisory_pattern().find_at(&fragment.text, place.end)
-        {
+            keys.push((place.clone(), reference.clone()));
+            continue;
+        }
+        let label = reference.to_string();
+        if let Some(offset) = fragment.text[place.clone()].find(&label) {
+            let start = place.start + offset;
+            keys.push((start..start + label.len(), reference.clone()));
+            continue;
+        } else if let Some(id) = advisory_pattern().find_at(&fragment.text, place.end) {
             place = id.range();
         }
         keys.push((place.clone(), reference.clone()));

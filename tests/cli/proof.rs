@@ -32,6 +32,14 @@ fn a_key_in_the_label_of_a_link_is_judged_by_its_place() {
 }
 
 #[test]
+fn the_words_of_a_label_may_fix_a_key_in_it() {
+    let site = Site::in_repository(
+        "## 1.0.1\n- Upgrade [zlib to address CVE-2024-1000](https://github.com/acme/shop/pull/7)\n## 1.0.0",
+    );
+    site.answers("CVE-2024-1000", &[("1.0.1", "yes")]);
+}
+
+#[test]
 fn a_later_patch_for_the_same_advisory_makes_the_first_a_part() {
     let site = Site::in_repository(
         "## 1.0.2\n- Close CVE-2024-1000 on tablets too\n## 1.0.1\n- Close CVE-2024-1000\n## 1.0.0",
