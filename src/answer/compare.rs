@@ -74,20 +74,18 @@ pub fn compare(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Comparison<
 pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
     let archive = answers.archive();
     let way = Way::between(archive, from, to);
-    let with_event = with_event_in(archive, &way.gained);
-    let left = [brought_by(archive, &way.left), with_event.clone()].concat();
     let gained = [
         brought_by(archive, &way.gained),
         with_event_in(archive, &way.left),
     ]
     .concat();
     let undone_by = |&(change, release)| Some((undone_by(archive, change)?, release));
-    let undone: Vec<_> = gained
-        .iter()
-        .filter_map(undone_by)
-        .chain(with_event)
-        .collect();
-    let lost = [left, undone].concat();
+    let lost = [
+        brought_by(archive, &way.left),
+        with_event_in(archive, &way.gained),
+        gained.iter().filter_map(undone_by).collect(),
+    ]
+    .concat();
 
     let at_the_ends = |&(change, _): &(ChangeId, ReleaseId)| {
         let presences = presences(answers, change);

@@ -52,18 +52,18 @@ pub enum Mark {
 
 pub fn presences(answers: &Answers, change: ChangeId) -> Runs<Presence> {
     let archive = answers.archive();
-    let map_of = |change| {
+    let of_change = |change| {
         let fix = Fix::of_change(answers, change, &[]);
-        fix.map(archive[change].project)
-            .expect("a change has a map")
-            .clone()
+        let map = fix
+            .map(archive[change].project)
+            .expect("a change has a map");
+        listed::change(archive, change).zip(map, Presence::of)
     };
-    let presences = listed::change(archive, change).zip(&map_of(change), Presence::of);
+    let presences = of_change(change);
     let Some(target) = archive.reverts.target(change) else {
         return presences;
     };
-    let of_target = listed::change(archive, target).zip(&map_of(target), Presence::of);
-    presences.zip(&of_target, |of_revert, of_target| {
+    presences.zip(&of_change(target), |of_revert, of_target| {
         if of_revert.is_shown() || of_target.is_in_effect() {
             of_revert
         } else {

@@ -129,9 +129,11 @@ fn fixed_advisories(title: &str, body: &str) -> BTreeSet<Reference> {
     let is_paperwork = pattern!(
         r"(?i-u)\b(change ?log|changes|notes?|news|history|readme|doc\w*|tests?|links?|typo)\b"
     );
+    if is_paperwork.is_match(title) {
+        return BTreeSet::new();
+    }
     let mut fixed = advisories_fixed_in(title);
     fixed.extend(advisories_fixed_in(body));
-    fixed.retain(|_| !is_paperwork.is_match(title));
     fixed
 }
 

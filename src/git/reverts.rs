@@ -19,7 +19,7 @@ pub fn settle(graph: &mut Graph) {
         let named: Vec<_> = message
             .reverted_commits
             .iter()
-            .filter_map(|&span| only_commit_in(span, &by_hash))
+            .filter_map(|&span| Hash::only_in(span, &by_hash))
             .collect();
         let is_settled = !named.is_empty()
             || !message.reverted_numbers.is_empty()
@@ -55,16 +55,6 @@ pub fn settle(graph: &mut Graph) {
         }
         (graph.commits[at].undoes, graph.commits[at].may_undo) = (undone, doubted);
     }
-}
-
-/// The one commit whose hash lies in the span that its first digits give.
-fn only_commit_in((lowest, highest): (Hash, Hash), by_hash: &[(Hash, usize)]) -> Option<usize> {
-    let from = by_hash.partition_point(|it| it.0 < lowest);
-    let mut found = by_hash[from..].iter().take_while(|it| it.0 <= highest);
-    found
-        .next()
-        .filter(|_| found.next().is_none())
-        .map(|it| it.1)
 }
 
 /// The commits before a revert whose titles have at least two thirds of its words, and at least two.

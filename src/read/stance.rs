@@ -1,7 +1,7 @@
 //! Tells a key that a line fixes from one that it only names.
 //!
-//! The rule fails closed: a key is fixed only in a place that is known to mean so. A wording that relsite has never
-//! met gives a mention, and so can never give a wrong "yes".
+//! The rule fails closed: a key is fixed only in a place that is known to mean so. Any other place gives a
+//! mention. Words that deny a fix for a key in such a place still have to be known.
 
 use std::collections::BTreeSet;
 use std::ops::Range;

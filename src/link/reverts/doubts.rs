@@ -148,60 +148,58 @@ fn without_the_cause(sentence: &str) -> &str {
 }
 
 impl Retraction {
+    /// By its keys, or else by the versions that it names, or else by its words.
     fn possible_targets(&self, search: &Search, words: &Words) -> Vec<ChangeId> {
+        let mut found = self.by_keys(search);
+        found.retain(|&id| self.may_undo(search, id));
+        if found.is_empty() && !self.is_a_title {
+            found = self.by_versions(search, words);
+        }
+        if found.is_empty() {
+            found = self.by_words(search, words);
+        }
+        found
+    }
+
+    fn may_undo(&self, search: &Search, id: ChangeId) -> bool {
+        search.evidence.shows(self.release, id, search.lineage)
+            && search.code.changes.all[id].entry.title.reverts.is_none()
+            && self.change.is_none_or(|it| search.can_undo(it, id))
+    }
+
+    /// "Revert the change of 1.2.3" may mean any of that release, and a word more narrows it down.
+    fn by_versions(&self, search: &Search, words: &Words) -> Vec<ChangeId> {
         let (code, stems) = (search.code, stems(&self.words));
         let project = code.catalog.releases[self.release].project;
-        let is_held = |&id: &ChangeId| {
-            let title = &code.changes.all[id].entry.title;
-            search.evidence.shows(self.release, id, search.lineage)
-                && title.reverts.is_none()
-                && self.change.is_none_or(|it| search.can_undo(it, id))
-        };
-        let shared = |id| stems.iter().filter(|stem| words.has(id, stem)).count();
-        let mut found = self.by_keys(search);
-        found.retain(is_held);
-        let names_a_number = pattern!(r"[#!][0-9]").is_match(&self.words);
-        if !found.is_empty() {
-            return found;
-        }
-        // "Revert the change of 1.2.3" may mean any of that release, and a word more narrows it down.
         let versions = pattern!(r"[0-9]+(\.[0-9]+)+(-?[a-z]+\.?[0-9]+)?").find_iter(&self.words);
         let named = versions.filter_map(|it| {
             code.catalog
                 .find_release(project, &Version::parse(it.as_str())?)
         });
-        for release in named.filter(|&id| id < self.release && !self.is_a_title) {
-            let listed: Vec<_> = code
-                .changes
-                .listed(release)
-                .map(|it| it.change)
-                .filter(is_held)
-                .collect();
-            let most = listed.iter().map(|&id| shared(id)).max();
-            found.extend(
-                listed
-                    .iter()
-                    .filter(|&&id| Some(shared(id)) == most && (most > Some(0) || stems.len() < 2)),
-            );
-        }
-        if found.is_empty() {
-            let needed = if self.is_a_title {
-                (3 * stems.len()).div_ceil(4)
-            } else {
-                stems.len().div_ceil(2)
-            };
-            let needed = needed.max(stems.len().min(2));
-            found = words.changes_with_the_rarest(&self.words);
-            // A change with another number than the one that is named is not the one.
-            found.retain(|id| {
-                shared(*id) >= needed
-                    && !(names_a_number && code.changes.all[*id].number().is_some())
-                    && is_held(id)
-            });
-            let most = found.iter().map(|&id| shared(id)).max();
-            found.retain(|&id| Some(shared(id)) == most);
+        let needed = if stems.len() < 2 { 0 } else { 1 };
+        let mut found = Vec::new();
+        for release in named.filter(|&id| id < self.release) {
+            let listed = code.changes.listed(release).map(|it| it.change);
+            let candidates = listed.filter(|&id| self.may_undo(search, id));
+            found.extend(words.most_alike(candidates, &stems, needed));
         }
         found
+    }
+
+    fn by_words(&self, search: &Search, words: &Words) -> Vec<ChangeId> {
+        let stems = stems(&self.words);
+        let share = if self.is_a_title {
+            (3 * stems.len()).div_ceil(4)
+        } else {
+            stems.len().div_ceil(2)
+        };
+        // A change with another number than the one that is named is not the one.
+        let names_a_number = pattern!(r"[#!][0-9]").is_match(&self.words);
+        let is_other =
+            |id: ChangeId| names_a_number && search.code.changes.all[id].number().is_some();
+        let mut candidates = words.changes_with_the_rarest(&self.words);
+        candidates.retain(|&id| !is_other(id) && self.may_undo(search, id));
+        words.most_alike(candidates, &stems, share.max(stems.len().min(2)))
     }
 
     /// The changes of each issue and pull request that it names.

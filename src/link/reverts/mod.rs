@@ -12,8 +12,6 @@ use crate::model::category::Category;
 
 /// Real chains have three or four links. The limit keeps questions about them shallow.
 const MAX_CHAIN: usize = 16;
-/// How many changes with one title are considered, newest first. It keeps the pass linear.
-const MAX_CANDIDATES: usize = 200;
 
 /// No chain of reverts loops.
 #[derive(Default)]

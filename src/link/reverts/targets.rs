@@ -8,6 +8,9 @@ use crate::link::{ChangeId, EvidenceTable, Issues, ProvisionalLineage};
 use crate::model::notes::RevertedTitle;
 use crate::model::title::{comparable, is_same_bare_title};
 
+/// Of the changes with one title or number that a revert's release holds, this many are compared, newest first.
+const MAX_CANDIDATES: usize = 200;
+
 pub struct Search<'a> {
     pub code: Code<'a>,
     pub lineage: &'a ProvisionalLineage,
@@ -96,7 +99,7 @@ impl Search<'_> {
     fn held(&self, revert: ChangeId, candidates: &[ChangeId]) -> Option<ChangeId> {
         let newest = candidates.iter().rev().copied();
         let held = newest.filter(|&id| self.can_undo(revert, id) && self.is_held_by(revert, id));
-        held.take(super::MAX_CANDIDATES)
+        held.take(MAX_CANDIDATES)
             .max_by_key(|&id| (self.code.changes.all[id].number(), id))
     }
 

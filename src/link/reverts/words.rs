@@ -51,7 +51,24 @@ impl Words {
         changes
     }
 
-    pub fn has(&self, change: ChangeId, stem: &str) -> bool {
+    /// The candidates that have the most of `stems`, if that is at least `needed`.
+    pub fn most_alike(
+        &self,
+        candidates: impl IntoIterator<Item = ChangeId>,
+        stems: &[CompactString],
+        needed: usize,
+    ) -> Vec<ChangeId> {
+        let shared = |id| stems.iter().filter(|stem| self.has(id, stem)).count();
+        let counted: Vec<_> = candidates.into_iter().map(|id| (shared(id), id)).collect();
+        let most = counted
+            .iter()
+            .map(|&(count, _)| count)
+            .fold(needed, usize::max);
+        let best = counted.into_iter().filter(|&(count, _)| count == most);
+        best.map(|(_, id)| id).collect()
+    }
+
+    fn has(&self, change: ChangeId, stem: &str) -> bool {
         self.0
             .get(stem)
             .is_some_and(|list| list.binary_search(&change).is_ok())

@@ -191,17 +191,7 @@ impl History {
 
     /// The one git change with a commit whose hash begins so.
     pub fn git_change_of_commit(&self, hex: &str) -> Option<GitChange> {
-        let (lowest, highest) = Hash::span(hex)?;
-        let from = self.commits.partition_point(|(hash, _)| *hash < lowest);
-        let mut found = self.commits[from..]
-            .iter()
-            .take_while(|(hash, _)| *hash <= highest);
-        let &(_, git_change) = found.next()?;
-        if found.all(|&(_, other)| other == git_change) {
-            Some(git_change)
-        } else {
-            None
-        }
+        Hash::only_in(Hash::span(hex)?, &self.commits)
     }
 
     fn builds_on(&self, tag: usize, base: usize) -> bool {

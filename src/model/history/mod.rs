@@ -126,6 +126,19 @@ impl Hash {
         Some((Self(lowest), Self(lowest + (1 << open_bits) - 1)))
     }
 
+    /// The one value that all hashes of a span have in `sorted`. `None` where there is none, or there are several.
+    pub fn only_in<T: Copy + PartialEq>(
+        (lowest, highest): (Self, Self),
+        sorted: &[(Self, T)],
+    ) -> Option<T> {
+        let from = sorted.partition_point(|(hash, _)| *hash < lowest);
+        let mut found = sorted[from..]
+            .iter()
+            .take_while(|(hash, _)| *hash <= highest);
+        let &(_, first) = found.next()?;
+        found.all(|&(_, other)| other == first).then_some(first)
+    }
+
     pub fn parse(hex: &str) -> Option<Self> {
         let (lowest, highest) = Self::span(hex)?;
         if lowest == highest {

@@ -1,6 +1,6 @@
 // The advisories that a move fixes or opens, as in src/answer/advisories.rs.
 
-import { lineOf } from "./lineage.js";
+import { byRelease, lineOf } from "./lineage.js";
 import { inWords } from "./route.js";
 import { valueAt } from "./runs.js";
 
@@ -38,7 +38,5 @@ export async function shiftedAdvisories({ project, from, to, added }, sources) {
     const marks = [through, doubt ?? ""].filter(Boolean);
     shifted[shift].push({ label, url, title, release, place, marks, change });
   }
-  /** @param {Advisory} advisory */
-  const placeOf = ({ release }) => release.places.get(release.version) ?? 0;
-  return { advisories: shifted.fixed.sort((a, b) => placeOf(a) - placeOf(b)), opened: shifted.opened };
+  return { advisories: shifted.fixed.sort(byRelease), opened: shifted.opened };
 }

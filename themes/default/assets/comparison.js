@@ -2,7 +2,7 @@
 // src/site/render/comparison.rs writes.
 
 import { imageChanges, movedVersions } from "./contents.js";
-import { lineOf } from "./lineage.js";
+import { byRelease, lineOf } from "./lineage.js";
 import { valueAt } from "./runs.js";
 
 /** @import { Release } from "./lineage.js" */
@@ -106,9 +106,6 @@ export async function compare(project, from, to, load, releases) {
   /** @param {Step[]} steps */
   const withEventIn = (steps) =>
     steps.flatMap(({ release, with_event = [] }) => with_event.map((packed) => unpack(packed, release, "", rules)));
-  const places = new Map(releases.map((release, at) => [release, at]));
-  /** @type {(a: {release: Release}, b: {release: Release}) => number} */
-  const byRelease = (a, b) => (places.get(a.release) ?? 0) - (places.get(b.release) ?? 0);
   /** @param {Step[]} steps */
   const oldestFirst = (steps) => steps.toSorted(byRelease).map((step) => step.release);
 

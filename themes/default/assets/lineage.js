@@ -51,6 +51,13 @@ export async function loadReleases(root, project, cache = "no-cache") {
 }
 
 /**
+ * Orders what releases of one project bring, oldest first.
+ * @type {(a: {release: Release}, b: {release: Release}) => number}
+ */
+export const byRelease = ({ release: a }, { release: b }) =>
+  (a.places.get(a.version) ?? 0) - (b.places.get(b.version) ?? 0);
+
+/**
  * A release and all that it follows from, newest first.
  * @param {Release} release
  */
