@@ -52,6 +52,7 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
         numbering: Numbering {
             scheme: config.versions,
             streams: config.stream_numbers.unwrap_or_default(),
+            ..Numbering::default()
         },
     };
     let mut tags = git::releases(&git_tags, &folder);

@@ -4,23 +4,25 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::doubts::{disagreeing_dates, guessed_versions};
+use super::doubts::{disagreeing_dates, guessed_versions, leave_out_indexes_of_dates};
 use super::packages::{self, Package};
 use super::{
     Catalog, DataFile, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream,
-    StreamId, drafts, git, numbering, repository,
+    StreamId, drafts, git, numbering, repository, vulnerabilities,
 };
 use crate::model::config::ProjectConfig;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::history::History;
 use crate::model::notes::{Drafts, Facts, Note, Section};
 use crate::model::reference::Repository;
-use crate::model::version::{Numbering, Version};
+use crate::model::version::{Numbering, Scheme, Version};
 
 /// The notes of one folder of `content/`. They make one project, or one for each package of a monorepo.
 pub struct FolderInput {
     pub name: String,
     pub config: ProjectConfig,
+    /// How the manifests of its repository order versions.
+    pub manifest_schemes: Vec<Scheme>,
     pub notes: Vec<NoteInput>,
     pub history: Option<NoteInput>,
 }
@@ -112,6 +114,7 @@ fn add_folder(
         repository.as_ref().map(Repository::name),
         folder.config.title.as_deref(),
     ];
+    diagnostics.extend(leave_out_indexes_of_dates(&mut sections, &files));
     // A draft is given its package like any other release, so that it hides only what is its own.
     sections.extend(hidden);
     let mut packages = packages::split(
@@ -153,9 +156,14 @@ fn add_folder(
             .copied()
             .filter(|&(note, _)| owner(note) == Some(id))
             .collect();
-        let (numbering, warning) = numbering_of(&package, &folder.config, &files);
-        diagnostics.extend(warning);
-        let project = project(&folder, package.name, &own, repository.clone(), numbering);
+        let mut project = project(&folder, package.name, &own, repository.clone());
+        let expected = expected_schemes(&folder, &project);
+        let (numbering, doubt) = numbering::of(&package.sections, &folder.config, &expected);
+        project.numbering = numbering;
+        if let Some((note, warning)) = doubt {
+            let (_, note) = files[note.index() - files[0].0.index()];
+            diagnostics.push(warning.in_file(&note.name));
+        }
         add_project(catalog, project, package.sections);
     }
     let mut releases: HashMap<NoteId, Vec<ReleaseId>> = HashMap::default();
@@ -181,35 +189,21 @@ fn add_folder(
     }
 }
 
-fn numbering_of(
-    package: &Package,
-    config: &ProjectConfig,
-    notes: &[(NoteId, &NoteInput)],
-) -> (Numbering, Option<Diagnostic>) {
-    let sections: Vec<_> = package
-        .sections
-        .iter()
-        .map(|(_, section)| section)
-        .collect();
-    let (numbering, doubt) = numbering::of(&sections, config);
-    let warning = doubt.and_then(|(section, warning)| {
-        let (id, _) = package
-            .sections
-            .iter()
-            .find(|(_, other)| other.version == section.version)?;
-        let (_, note) = notes.iter().find(|(other, _)| other == id)?;
-        Some(warning.in_file(&note.name).on_line(section.line))
-    });
-    (numbering, warning)
+/// Those of the ecosystems in which advisories have the project, and then those of its manifests.
+fn expected_schemes(folder: &FolderInput, project: &Project) -> Vec<Scheme> {
+    let notes = folder.notes.iter();
+    let records = notes.filter_map(|note| note.content.records.as_ref());
+    let mut schemes = vulnerabilities::schemes_of(project, records);
+    schemes.extend(&folder.manifest_schemes);
+    schemes
 }
 
-/// It has no releases yet.
+/// It has no releases yet, and so no numbering.
 fn project(
     folder: &FolderInput,
     package: Option<String>,
     introductions: &[(NoteId, &NoteInput)],
     repository: Option<Repository>,
-    numbering: Numbering,
 ) -> Project {
     let name = match &package {
         Some(package) => format!("{}/{package}", folder.name),
@@ -233,7 +227,7 @@ fn project(
         name,
         package,
         folder: folder.name.clone(),
-        numbering,
+        numbering: Numbering::default(),
         config: folder.config.clone(),
         repository,
         history: folder.history().cloned(),

@@ -1,8 +1,8 @@
 //! Warns of notes that were read, and may not mean what they were taken for.
 
-use super::{Catalog, NoteInput, Release};
+use super::{Catalog, NoteId, NoteInput, Release};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::notes::Section;
+use crate::model::notes::{Rule, Section};
 
 /// Where this many notes state their version for each that does not, stating it is the site's habit.
 const STATED_PER_GUESSED: usize = 5;
@@ -58,4 +58,38 @@ pub fn guessed_versions(notes: &[NoteInput]) -> Vec<Diagnostic> {
         );
     }
     warnings
+}
+
+/// Headings that are only dates name releases in a time when the project had no versions. A file whose dates reach
+/// into the time of its versions is an index of something else, such as advisories.
+pub fn leave_out_indexes_of_dates(
+    sections: &mut Vec<(NoteId, Section)>,
+    notes: &[(NoteId, &NoteInput)],
+) -> Vec<Diagnostic> {
+    let is_named_by_date = |section: &Section| section.version_rule == Rule::DateAsHeading;
+    let has_versions = |note: &NoteInput| {
+        let mut sections = note.content.sections.iter();
+        sections.any(|it| it.version.is_numbered() && !is_named_by_date(it))
+    };
+    let with_versions = notes.iter().filter(|(_, note)| has_versions(note));
+    let versioned: Vec<_> = with_versions
+        .flat_map(|it| &it.1.content.sections)
+        .collect();
+    let dates = || versioned.iter().filter_map(|it| it.facts.date);
+    let (first, last) = (dates().min(), dates().max());
+    let mut diagnostics = Vec::new();
+    for &(id, note) in notes {
+        let dates = || note.content.sections.iter().filter_map(|it| it.facts.date);
+        let is_apart = first.is_some() && (dates().max() < first || dates().min() > last);
+        if versioned.is_empty() || is_apart || has_versions(note) || dates().next().is_none() {
+            continue;
+        }
+        sections.retain(|(of, _)| *of != id);
+        let diagnostic = Diagnostic::note(
+            "its headings are dates, while the releases of that time have versions, so it is not published",
+            "if these are releases, put the version in each heading",
+        );
+        diagnostics.push(diagnostic.in_file(&note.name));
+    }
+    diagnostics
 }

@@ -27,6 +27,7 @@ pub fn folder(changelog: &str) -> FolderInput {
     FolderInput {
         name: "shop".into(),
         config,
+        manifest_schemes: Vec::new(),
         notes: vec![note("CHANGELOG.md", changelog)],
         history: None,
     }

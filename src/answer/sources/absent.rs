@@ -49,6 +49,9 @@ impl Fix<'_> {
             .flat_map(Version::plain_neighbours)
             .collect();
         places.extend(Version::of_numbers(&[0]));
+        for place in &mut places {
+            *place = place.read_in(archive[project].numbering);
+        }
         places.sort();
         places.dedup();
         places

@@ -52,7 +52,7 @@ pub fn status(ranges: &Ranges, declared: Declared, run: usize) -> Status {
         Declared::AfterAll(_) | Declared::AfterLastAffected(_) => (Answer::Likely, Claim::Inferred),
         Declared::Affected(_) => (Answer::No, Claim::Affected),
         Declared::FixedLater(_) => (Answer::No, Claim::Stated),
-        Declared::Contradictory(_) => (Answer::Unknown, Claim::Stated),
+        Declared::Contradictory(_) | Declared::Disputed(_) => (Answer::Unknown, Claim::Stated),
         Declared::BeforeIntroduced(_) => (Answer::Unknown, Claim::BeforeIntroduced),
     };
     let claim = if answer == Answer::Likely {

@@ -99,7 +99,9 @@ impl Oracle<'_> {
             _ if is_cleared(release) => Answer::Yes,
             Some(Declared::Affected(_) | Declared::FixedLater(_)) => Answer::No,
             Some(Declared::BeforeIntroduced(_)) if notes.answer == Answer::Yes => Answer::Yes,
-            Some(Declared::BeforeIntroduced(_) | Declared::Contradictory(_)) => Answer::Unknown,
+            Some(
+                Declared::BeforeIntroduced(_) | Declared::Contradictory(_) | Declared::Disputed(_),
+            ) => Answer::Unknown,
             Some(_) if notes.answer == Answer::Unknown && !notes.is_shown => Answer::Likely,
             _ => notes.answer,
         }

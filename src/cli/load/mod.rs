@@ -165,6 +165,7 @@ impl Loader {
             ReadFolder {
                 name,
                 config: &project.config,
+                manifest_schemes: &project.manifest_schemes,
                 notes: project
                     .notes
                     .par_iter()

@@ -13,6 +13,7 @@ use crate::link::{self, Archive, FolderInput, NoteInput};
 use crate::model::config::ProjectConfig;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::{Drafts, Note};
+use crate::model::version::Scheme;
 use crate::read::format;
 use crate::read::source::{File, NoteSource, SourceFiles};
 use crate::read::{Repeats, Settings};
@@ -26,6 +27,7 @@ pub struct Notes<'a> {
 pub struct ReadFolder<'a> {
     pub name: &'a str,
     pub config: &'a ProjectConfig,
+    pub manifest_schemes: &'a [Scheme],
     /// The fingerprint of those that its notes were read with.
     pub settings: u64,
     pub notes: Vec<ReadNote<'a>>,
@@ -165,6 +167,7 @@ impl ReadFolder<'_> {
         FolderInput {
             name: self.name.to_owned(),
             config: self.config.clone(),
+            manifest_schemes: self.manifest_schemes.to_vec(),
             notes: self.notes.iter().map(ReadNote::input).collect(),
             history: self.history.as_ref().map(ReadNote::input),
         }

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use crate::model::version::{Version, VersionRange};
 
 /// What an advisory declares for one project.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Ranges {
     pub affected: Vec<VersionRange>,
     /// The single versions that it calls affected besides, in order.
@@ -15,6 +15,8 @@ pub struct Ranges {
     pub coverage: Coverage,
     /// Whether the advisory has more ranges for the project, which could not be read.
     pub is_incomplete: bool,
+    /// Where it sums up several records or packages that differ, the ranges of each.
+    pub sources: Vec<Ranges>,
 }
 
 /// What may be concluded for a version outside the ranges.
@@ -40,6 +42,8 @@ pub enum Declared<'a> {
     FixedLater(&'a Version),
     /// This version is called both affected and fixed.
     Contradictory(&'a Version),
+    /// One record or package calls it affected, and another has it fixed since this version.
+    Disputed(&'a Version),
     /// Its stream is newer than this, the last fixed version.
     AfterAll(&'a Version),
     /// It is newer than this, the last version that was known to be affected.
@@ -49,7 +53,26 @@ pub enum Declared<'a> {
 }
 
 impl Ranges {
-    /// A version that either calls affected is so.
+    /// Of several records or packages. Only what none of them contradicts is declared.
+    pub(in crate::link) fn of_sources(all: Vec<Self>) -> Self {
+        let mut sources = Vec::new();
+        for source in all {
+            if !sources.contains(&source) {
+                sources.push(source);
+            }
+        }
+        let mut sum = sources
+            .iter()
+            .cloned()
+            .reduce(Self::united)
+            .unwrap_or_default();
+        if sources.len() > 1 {
+            sum.sources = sources;
+        }
+        sum
+    }
+
+    /// For ranges of one package: a version that either calls affected is so.
     pub(in crate::link) fn unite(&mut self, other: Self) {
         for range in other.affected {
             if !self.affected.contains(&range) {
@@ -92,11 +115,10 @@ impl Ranges {
 
     /// Every version at which an answer may turn.
     pub fn ends(&self) -> impl Iterator<Item = &Version> {
-        self.affected
-            .iter()
-            .chain(&self.listed)
-            .flat_map(VersionRange::ends)
-            .chain(&self.fixed)
+        [self].into_iter().chain(&self.sources).flat_map(|ranges| {
+            let spans = ranges.affected.iter().chain(&ranges.listed);
+            spans.flat_map(VersionRange::ends).chain(&ranges.fixed)
+        })
     }
 
     /// The first fixed version in the stream of this one.
@@ -134,7 +156,16 @@ impl Ranges {
             return None;
         }
         if let Some(range) = self.range_with(version) {
-            return Some(Declared::Affected(range));
+            let disputed = self
+                .sources
+                .iter()
+                .find_map(|it| match it.declare(version)? {
+                    Declared::Fixed(fix) | Declared::Unaffected(fix) => {
+                        Some(Declared::Disputed(fix))
+                    }
+                    _ => None,
+                });
+            return disputed.or(Some(Declared::Affected(range)));
         }
         let starts = self.affected.iter().filter_map(|range| match &range.from {
             Bound::Included(start) if start > version => Some(start),

@@ -54,7 +54,12 @@ pub fn ranges(
             .flat_map(|vulnerability| &vulnerability.ranges)
         {
             diagnostics.extend(disagreements(issue, project, ranges, catalog, changes));
-            table.0.insert((id, project), ranges.clone());
+            let known = table.0.entry((id, project)).or_default();
+            if ranges.affected.is_empty() && ranges.listed.is_empty() {
+                known.is_incomplete = true;
+            } else {
+                *known = ranges.clone();
+            }
         }
         let mut all = issue
             .projects

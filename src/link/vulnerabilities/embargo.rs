@@ -46,7 +46,7 @@ impl<'a> Embargo<'a> {
         for (project, ranges) in &record.ranges {
             are_drafts.extend(ranges.fixed.iter().map(|it| self.is_draft_of(*project, it)));
         }
-        if record.ranges.is_empty() {
+        if are_drafts.is_empty() {
             // It may be about a package that has published no release yet.
             let packages = record.advisory.affected.iter();
             let events = packages

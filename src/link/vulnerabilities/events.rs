@@ -2,77 +2,99 @@
 
 use std::ops::Bound;
 
-use super::packages::Likeness;
-use crate::link::{Catalog, Coverage, ProjectId, Ranges};
+use super::go;
+use super::packages::{Identity, Likeness, is_distribution};
+use crate::link::{Catalog, Coverage, ProjectId, Ranges, Release};
 use crate::model::notes::{AffectedPackage, Event, EventKind};
-use crate::model::text::pattern;
+use crate::model::release_name::Tag;
 use crate::model::version::{Numbering, Version, VersionRange};
 
-/// A fix may come in a major version that the archive does not have yet.
-const MAJORS_AHEAD: u64 = 2;
-
-/// How a project numbers its releases, and which major versions it has.
-pub struct Scale<'a> {
+/// A project, as advisories are held against it.
+pub struct Subject<'a> {
     catalog: &'a Catalog,
-    project: ProjectId,
+    pub project: ProjectId,
+    pub identity: Identity,
     numbering: Numbering,
-    lowest_major: u64,
-    highest_major: u64,
+    /// The numbered ones, in order. Never empty.
+    releases: Vec<&'a Release>,
 }
 
-impl<'a> Scale<'a> {
+impl<'a> Subject<'a> {
     /// `None` for a project with no numbered release.
-    pub fn of(project: ProjectId, catalog: &'a Catalog) -> Option<Self> {
-        let releases = catalog.projects[project]
-            .releases
-            .iter()
-            .map(|&id| &catalog.releases[id].version);
-        let majors = releases.filter(|it| it.is_numbered()).map(major);
-        Some(Self {
+    pub fn of(project: ProjectId, identity: Identity, catalog: &'a Catalog) -> Option<Self> {
+        let ids = catalog.projects[project].releases.iter();
+        let mut releases: Vec<_> = ids.map(|&id| &catalog.releases[id]).collect();
+        releases.retain(|release| release.version.is_numbered());
+        (!releases.is_empty()).then_some(Self {
             catalog,
             project,
+            identity,
             numbering: catalog.projects[project].numbering,
-            lowest_major: majors.clone().min()?,
-            highest_major: majors.max()?,
+            releases,
         })
     }
 
-    /// `None` where nothing that the package says can be trusted.
+    /// `None` where it is about versions that are not the project's.
     pub fn ranges(&self, package: &AffectedPackage, likeness: Likeness) -> Option<Ranges> {
+        let mut all = if package.ecosystem == "Go" {
+            self.of_module(package)?
+        } else {
+            self.read_all(&package.ranges)
+        };
+        all.add_listed(package.versions.iter().filter_map(|it| self.listed(it)));
+        if is_distribution(&package.ecosystem) {
+            // A fix that this changelog lacks was made for another release of the distribution.
+            let is_draft = |fixed: &Version| self.catalog.drafts.iter().any(|it| it.covers(fixed));
+            all.fixed
+                .retain(|fixed| self.has_release(fixed) || is_draft(fixed));
+        }
+        // A module inside a repository has versions of its own, unless its path ends in the major version of a release
+        // that fixes it.
+        let (_, major) = go::split_major(&package.name);
+        let is_own_fix = |it: &Version| major == Some(it.numbers()[0]) && self.has_release(it);
+        (likeness != Likeness::Module || all.fixed.iter().any(is_own_fix)).then_some(all)
+    }
+
+    /// Where Go cannot spell a project's versions, its database gives them as custom ranges. "Every version" or
+    /// pseudo-versions then stand in for those.
+    fn of_module(&self, package: &AffectedPackage) -> Option<Ranges> {
+        let mut own = self.read_all(&package.ranges);
+        let majors = go::majors(&package.name, &own);
+        let is_in_module = |it: &&Release| (majors[0]..=majors[1]).contains(&it.version.minor()[0]);
+        let has_releases = self.releases.iter().any(is_in_module);
+        if package.custom_ranges.is_empty() {
+            if self
+                .releases
+                .iter()
+                .any(|it| it.version.minor()[0] > majors[1])
+                || majors[0] > 0
+            {
+                go::close_open_ends(&mut own, majors, self.numbering);
+            }
+            return (has_releases || own.is_incomplete).then_some(own);
+        }
+        let mut custom = self.read_all(&package.custom_ranges);
+        if own.is_incomplete {
+            custom.coverage = Coverage::Part;
+        } else if has_releases && own.ends().next().is_some() {
+            go::close_open_ends(&mut own, majors, self.numbering);
+            custom.unite(own);
+        }
+        Some(custom)
+    }
+
+    fn read_all(&self, ranges: &[Vec<Event>]) -> Ranges {
         let mut all = Ranges {
             coverage: Coverage::Whole,
             ..Ranges::default()
         };
-        for events in package.ranges.iter().chain(&package.custom_ranges) {
-            let Some(one) = self.read(events) else {
-                all.coverage = Coverage::Part;
-                // Go's database repeats a range of pseudo-versions in the project's own numbers, as a custom range.
-                all.is_incomplete |=
-                    package.custom_ranges.is_empty() || package.custom_ranges.contains(events);
-                continue;
-            };
-            if one.ends().next().is_none() {
-                if self.may_take_every_version(package) {
-                    all.unite(one);
-                }
-            } else if one.ends().any(|end| self.has_major_of(end)) {
-                all.unite(one);
-            } else {
-                all.coverage = Coverage::Part;
+        for events in ranges {
+            match self.read(events) {
+                Some(one) => all.unite(one),
+                None => (all.coverage, all.is_incomplete) = (Coverage::Part, true),
             }
         }
-        let listed = package
-            .versions
-            .iter()
-            .filter_map(|text| self.version(text));
-        all.add_listed(listed.filter(|it| self.has_major_of(it)));
-        let is_empty = all.affected.is_empty() && all.listed.is_empty();
-        if is_empty
-            || (likeness == Likeness::Module && !self.is_numbered_with_project(package, &all))
-        {
-            return None;
-        }
-        Some(all)
+        all
     }
 
     /// `None` if one of the events has no version of this numbering.
@@ -81,8 +103,9 @@ impl<'a> Scale<'a> {
         let mut limits = Vec::new();
         for event in events {
             match (event.kind, event.version.as_str()) {
-                (EventKind::Introduced, "0") => sorted.push((None, event.kind)),
-                (EventKind::Limit, "*") => limits.push(None),
+                // The second is the least version of SemVer.
+                (EventKind::Introduced, "0" | "0.0.0-0") => sorted.push((None, event.kind)),
+                (EventKind::Limit, text) if text.contains('*') => limits.push(None),
                 (EventKind::Limit, text) => limits.push(Some(self.version(text)?)),
                 (kind, text) => sorted.push((Some(self.version(text)?), kind)),
             }
@@ -94,32 +117,25 @@ impl<'a> Scale<'a> {
 
     fn version(&self, text: &str) -> Option<Version> {
         let version = Version::parse_in(text.trim_end_matches("+incompatible"), self.numbering)?;
-        if version.is_pseudo_version() {
-            None
-        } else {
-            Some(version)
+        let above = self.releases.partition_point(|it| it.version <= version);
+        match self.releases.get(above) {
+            Some(next) if go::is_misplaced(&version, next) => None,
+            _ => Some(version),
         }
     }
 
-    fn has_major_of(&self, version: &Version) -> bool {
-        (self.lowest_major..=self.highest_major.saturating_add(MAJORS_AHEAD))
-            .contains(&major(version))
+    /// Beside a range of commits, the list has the names of tags.
+    fn listed(&self, text: &str) -> Option<Version> {
+        let of_tag = || {
+            let Tag { package, version } = Tag::parse_known(text)?;
+            let is_own = package.is_none_or(|name| self.identity.is_called(&name));
+            is_own.then(|| version.read_in(self.numbering))
+        };
+        self.version(text).or_else(of_tag)
     }
 
-    /// In Go's database, "every version" is of one module. It also stands in for versions that Go cannot spell.
-    fn may_take_every_version(&self, package: &AffectedPackage) -> bool {
-        package.ecosystem != "Go"
-            || (package.custom_ranges.is_empty()
-                && major_of_module(&package.name).unwrap_or(1) == self.highest_major.max(1))
-    }
-
-    /// A module inside a repository has versions of its own, unless its path ends in the major version of a release
-    /// that fixes it.
-    fn is_numbered_with_project(&self, package: &AffectedPackage, ranges: &Ranges) -> bool {
-        ranges.fixed.iter().any(|fixed| {
-            major_of_module(&package.name) == Some(major(fixed))
-                && self.catalog.find_release(self.project, fixed).is_some()
-        })
+    fn has_release(&self, version: &Version) -> bool {
+        self.catalog.find_release(self.project, version).is_some()
     }
 }
 
@@ -154,15 +170,6 @@ fn spans(events: Vec<(Option<Version>, EventKind)>, limit: Option<Version>) -> R
         .affected
         .extend(start.map(|from| VersionRange { from, to }));
     ranges
-}
-
-fn major(version: &Version) -> u64 {
-    version.numbers()[0]
-}
-
-/// The 3 of `go.etcd.io/etcd/v3`.
-fn major_of_module(path: &str) -> Option<u64> {
-    pattern!(r"[/.]v([0-9]+)$").captures(path)?[1].parse().ok()
 }
 
 #[cfg(test)]
@@ -213,7 +220,8 @@ mod tests {
                 versions: Vec::new(),
             };
             let catalog = catalog("## 1.0.0");
-            let read = Scale::of(ProjectId::new(0), &catalog).unwrap().ranges(&package, Likeness::Whole).unwrap_or_default();
+            let identity = Identity::of(&catalog.projects[ProjectId::new(0)], []);
+            let read = Subject::of(ProjectId::new(0), identity, &catalog).unwrap().ranges(&package, Likeness::Whole).unwrap_or_default();
             for minor in 0..13 {
                 let version = Version::parse(&format!("1.{minor}.0")).unwrap();
                 let is_affected = matches!(read.declare(&version), Some(Declared::Affected(_)));

@@ -1,24 +1,25 @@
 //! Joins the advisories of OSV files into vulnerabilities, each with all its ids and with its ranges in each project.
 
+mod apply;
 mod embargo;
 mod events;
+mod go;
 mod packages;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use self::apply::{Applied, apply};
 use self::embargo::Embargo;
-use self::events::Scale;
-use self::packages::{Identity, Likeness};
+pub use self::packages::schemes_of;
 use super::{Catalog, NoteId, ProjectId, Ranges};
 use crate::model::date::Date;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::forest;
-use crate::model::notes::{Advisory, Severity};
+use crate::model::notes::Severity;
 use crate::model::reference::Reference;
-use crate::model::text::count;
 
 #[derive(Default)]
 pub struct Vulnerabilities {
@@ -42,14 +43,6 @@ pub struct Vulnerability {
     /// The projects that its files lie beside, whether or not it has ranges for them.
     pub projects: Vec<ProjectId>,
     pub ranges: BTreeMap<ProjectId, Ranges>,
-}
-
-/// An advisory, and what it says of the projects around its file.
-struct Applied<'a> {
-    advisory: &'a Advisory,
-    file: NoteId,
-    home: Option<ProjectId>,
-    ranges: Vec<(ProjectId, Ranges)>,
 }
 
 pub fn vulnerabilities(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vulnerabilities {
@@ -101,68 +94,6 @@ pub fn vulnerabilities(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> 
     vulnerabilities
 }
 
-fn apply<'a>(catalog: &'a Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vec<Applied<'a>> {
-    let mut applied = Vec::new();
-    let mut unapplied = Vec::new();
-    let mut subjects_of_folders = HashMap::default();
-    for (file, records) in catalog
-        .records()
-        .filter(|(_, it)| !it.advisories.is_empty())
-    {
-        let subjects: &Vec<_> = subjects_of_folders.entry(&file.folder).or_insert_with(|| {
-            let projects = catalog.projects_around(file).into_iter();
-            projects
-                .filter_map(|id| Some((id, Identity::of(id, catalog), Scale::of(id, catalog)?)))
-                .collect()
-        });
-        for advisory in &records.advisories {
-            let of_subjects = subjects.iter().filter(|_| !advisory.is_withdrawn);
-            let ranges: Vec<_> = of_subjects
-                .filter_map(|(id, identity, scale)| {
-                    Some((*id, ranges_in(advisory, identity, scale)?))
-                })
-                .collect();
-            if ranges.is_empty() && !advisory.is_withdrawn {
-                unapplied.push(format!(
-                    "{} in {}",
-                    advisory.id, catalog.notes[file.note].name
-                ));
-            }
-            applied.push(Applied {
-                advisory,
-                file: file.note,
-                home: catalog.notes[file.note].project,
-                ranges,
-            });
-        }
-    }
-    if !unapplied.is_empty() {
-        let message = format!(
-            "no range has the project's package and versions of its scheme, so none is applied, in {}:\n{}",
-            count(unapplied.len(), "OSV record"),
-            unapplied.join("\n")
-        );
-        let remedy = "if the project is a package of another name, list it in project.toml: packages = [\"NAME\"]";
-        diagnostics.push(Diagnostic::note(message, remedy));
-    }
-    applied
-}
-
-/// A module of the project counts only where the project itself is not named.
-fn ranges_in(advisory: &Advisory, identity: &Identity, scale: &Scale) -> Option<Ranges> {
-    [Likeness::Whole, Likeness::Module]
-        .into_iter()
-        .find_map(|likeness| {
-            let packages = advisory
-                .affected
-                .iter()
-                .filter(|it| identity.likeness(it) == Some(likeness));
-            packages
-                .filter_map(|package| scale.ranges(package, likeness))
-                .reduce(Ranges::united)
-        })
-}
-
 fn vulnerability(mut ids: Vec<&Reference>, mut records: Vec<Applied>) -> Vulnerability {
     let is_withdrawn = records.iter().all(|it| it.advisory.is_withdrawn);
     records.retain(|it| it.advisory.is_withdrawn == is_withdrawn);
@@ -176,16 +107,20 @@ fn vulnerability(mut ids: Vec<&Reference>, mut records: Vec<Applied>) -> Vulnera
         .chain(former_aliases)
         .cloned()
         .collect();
-    related.retain(|id| !ids.contains(&id));
+    let own: HashSet<_> = ids.iter().collect();
+    related.retain(|id| !own.contains(&id));
     related.sort();
     related.dedup();
 
     let mut projects: Vec<_> = records.iter().filter_map(|it| it.home).collect();
-    let mut ranges: BTreeMap<ProjectId, Ranges> = BTreeMap::new();
-    for (project, more) in records.into_iter().flat_map(|it| it.ranges) {
-        let known = ranges.remove(&project);
-        ranges.insert(project, known.into_iter().fold(more, Ranges::united));
+    let mut sources: BTreeMap<ProjectId, Vec<Ranges>> = BTreeMap::new();
+    for (project, source) in records.into_iter().flat_map(|it| it.ranges) {
+        sources.entry(project).or_default().push(source);
     }
+    let ranges: BTreeMap<_, _> = sources
+        .into_iter()
+        .map(|(project, sources)| (project, Ranges::of_sources(sources)))
+        .collect();
     if !ranges.is_empty() {
         projects = ranges.keys().copied().collect();
     }

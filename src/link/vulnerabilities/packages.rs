@@ -1,7 +1,8 @@
 //! Decides which package of an advisory is the project.
 
-use crate::link::{Catalog, ProjectId};
-use crate::model::notes::AffectedPackage;
+use super::go;
+use crate::link::Project;
+use crate::model::notes::{AffectedPackage, Records};
 use crate::model::text::pattern;
 use crate::model::version::Scheme;
 
@@ -9,6 +10,8 @@ use crate::model::version::Scheme;
 pub enum Likeness {
     /// It is the project.
     Whole,
+    /// It has the project's name in a scope or a group that may be anyone's.
+    LastPart,
     /// It is a Go module in the project's repository, which may be numbered with it.
     Module,
 }
@@ -24,9 +27,41 @@ pub struct Identity {
     is_of_a_distribution: bool,
 }
 
+/// How the ecosystems in which these records have the project order its versions.
+pub fn schemes_of<'a>(
+    project: &Project,
+    records: impl Iterator<Item = &'a Records>,
+) -> Vec<Scheme> {
+    let identity = Identity::of(project, project.package.as_deref());
+    let packages = records
+        .flat_map(|it| &it.advisories)
+        .flat_map(|it| &it.affected);
+    let own = packages.filter(|package| identity.likeness(package).is_some());
+    let mut schemes: Vec<_> = own.filter_map(|it| scheme_of(&it.ecosystem)).collect();
+    schemes.sort_unstable();
+    schemes.dedup();
+    schemes
+}
+
+fn scheme_of(ecosystem: &str) -> Option<Scheme> {
+    match ecosystem.split(':').next()? {
+        "npm" | "crates.io" | "Go" | "Hex" | "Pub" | "SwiftURL" => Some(Scheme::Semver),
+        "PyPI" => Some(Scheme::Pep440),
+        "Maven" => Some(Scheme::Maven),
+        "RubyGems" => Some(Scheme::Rubygems),
+        _ => None,
+    }
+}
+
+/// What the entries of one package share. Each release of a distribution is an ecosystem of its own, while the major
+/// versions of a Go module are one package.
+pub fn key_of(package: &AffectedPackage) -> (&str, &str) {
+    (&package.ecosystem, go::split_major(&package.name).0)
+}
+
 impl Identity {
-    pub fn of(id: ProjectId, catalog: &Catalog) -> Self {
-        let project = &catalog.projects[id];
+    /// `package_names` are those that a package of a monorepo goes by.
+    pub fn of<'a>(project: &'a Project, package_names: impl IntoIterator<Item = &'a str>) -> Self {
         let is_package = project.package.is_some();
         let repository = project.repository.as_ref().filter(|_| !is_package);
         let own = [project.name.as_str(), &project.title]
@@ -35,14 +70,19 @@ impl Identity {
         let stated = project.config.packages.iter().filter(|_| !is_package);
         Self {
             stated: stated.map(|name| spelled(name)).collect(),
-            names: own.chain(catalog.package_names(id)).map(spelled).collect(),
+            names: own.chain(package_names).map(spelled).collect(),
             repository: repository.map(|it| without_scheme(it.url())),
             is_package,
-            is_of_a_distribution: matches!(
-                project.numbering.scheme,
-                Some(Scheme::Debian | Scheme::Rpm)
-            ),
+            is_of_a_distribution: project
+                .numbering
+                .scheme
+                .is_some_and(Scheme::is_of_packagers),
         }
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        let name = spelled(name);
+        self.stated.contains(&name) || self.names.contains(&name)
     }
 
     pub fn likeness(&self, package: &AffectedPackage) -> Option<Likeness> {
@@ -50,6 +90,12 @@ impl Identity {
             return None;
         }
         match &package.repository {
+            _ if package.ecosystem == "PyPI" => {
+                let mut own = self.stated.iter().chain(&self.names);
+                let name = as_in_pypi(&spelled(&package.name));
+                own.any(|own| as_in_pypi(own) == name)
+                    .then_some(Likeness::Whole)
+            }
             _ if !package.name.is_empty() => self.likeness_of_name(&package.name),
             Some(repository) => self.likeness_of_name(&without_scheme(repository.url())),
             None if self.is_package => None,
@@ -59,25 +105,16 @@ impl Identity {
 
     fn likeness_of_name(&self, name: &str) -> Option<Likeness> {
         let whole = spelled(name);
-        let name = pattern!(r"[/.]v[0-9]+$").replace(&whole, "");
-        if self.stated.contains(&whole)
-            || self
-                .stated
-                .iter()
-                .chain(&self.names)
-                .any(|own| *own == name)
-        {
+        let (name, _) = go::split_major(&whole);
+        if self.is_called(&whole) || self.is_called(name) {
             return Some(Likeness::Whole);
         }
-        let is_own = |part: &str| self.names.iter().any(|own| own == part);
-        let last = name.rsplit(['/', ':']).next().unwrap_or_default();
-        let Some((home, inner)) = split_import_path(&name).filter(|_| !self.is_package) else {
-            // `@types/shop` describes the package `shop`.
-            return Some(Likeness::Whole).filter(|_| is_own(last) && !name.starts_with("@types/"));
+        let Some((home, inner)) = split_import_path(name).filter(|_| !self.is_package) else {
+            return self.likeness_in_scope(name);
         };
         let is_own_home = match &self.repository {
             Some(own) if is_on_a_forge(home) => own == home,
-            _ => home.rsplit('/').next().is_some_and(is_own),
+            _ => home.rsplit('/').next().is_some_and(|it| self.is_called(it)),
         };
         match inner {
             _ if !is_own_home => None,
@@ -85,6 +122,27 @@ impl Identity {
             _ => Some(Likeness::Module),
         }
     }
+
+    /// Of `@acme/shop`, `acme/shop` or `org.acme:shop`.
+    fn likeness_in_scope(&self, name: &str) -> Option<Likeness> {
+        let (scope, last) = name.rsplit_once(['/', ':'])?;
+        // `@types/shop` describes the package `shop`.
+        if !self.names.iter().any(|own| own == last) || scope == "@types" {
+            return None;
+        }
+        let owner = self.repository.as_ref().and_then(|it| it.split('/').nth(1));
+        if scope.split(['@', '.']).any(|part| Some(part) == owner) {
+            Some(Likeness::Whole)
+        } else {
+            self.stated.is_empty().then_some(Likeness::LastPart)
+        }
+    }
+}
+
+/// PEP 503 makes one dash of each run of dots, dashes and underscores.
+fn as_in_pypi(name: &str) -> String {
+    let words = name.split(['-', '.']).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
 }
 
 /// `go.etcd.io/etcd/server` is `server` in the repository `go.etcd.io/etcd`. On a forge, an owner comes first.
@@ -102,9 +160,9 @@ fn is_on_a_forge(path: &str) -> bool {
 }
 
 /// Their packages have the project's name, and versions and patches of their own.
-fn is_distribution(ecosystem: &str) -> bool {
+pub fn is_distribution(ecosystem: &str) -> bool {
     pattern!(
-        r"(?i)^(debian|ubuntu|alpine|alpaquita|red hat|rocky|alma|suse|opensuse|openeuler|mageia|photon|azure linux|wolfi|chainguard|minimos|echo)"
+        r"(?i)^(debian|ubuntu|alpine|alpaquita|red hat|rocky|alma|suse|opensuse|openeuler|mageia|photon|azure linux|wolfi|chainguard|minimos|echo|bellsoft|cleanstart|docker hardened|tuxcare|root|freebsd)"
     )
     .is_match(ecosystem)
 }
@@ -120,13 +178,12 @@ fn without_scheme(url: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::link::Id;
     use crate::link::testing::catalog;
     use crate::model::testing::check_rule;
 
     #[test]
     fn packages_of_the_project_shop() {
-        let shop = Identity::of(ProjectId::new(0), &catalog("## 1.0.0"));
+        let shop = Identity::of(&catalog("## 1.0.0").projects.rows()[0], []);
         check_rule(
             |name| shop.likeness_of_name(name) == Some(Likeness::Whole),
             &[
@@ -141,6 +198,7 @@ mod tests {
                 "shop-client",
                 "@shop/till",
                 "@types/shop",
+                "@fork/shop",
                 "acme.example/till",
                 "github.com/shop/till",
                 "github.com/other/shop",

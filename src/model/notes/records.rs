@@ -1,6 +1,7 @@
 //! What a file of data says: advisories, ends of support, or the issues of a tracker.
 
 use compact_str::CompactString;
+use jiff::Timestamp;
 
 use crate::model::date::Date;
 use crate::model::reference::{Reference, Repository};
@@ -25,6 +26,8 @@ pub struct Advisory {
     /// The first line of its long text.
     pub opening: Option<String>,
     pub severity: Option<Severity>,
+    /// Of two copies of a record, the later one counts.
+    pub modified: Option<Timestamp>,
     pub published: Option<Date>,
     pub is_withdrawn: bool,
     /// Where it is published.

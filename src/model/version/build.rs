@@ -1,6 +1,8 @@
 //! A vendor's build of a version, such as `3.5.9-k3s1` or `1.28.3+rke2r1`.
 
-use super::{Scheme, Version};
+use jiff::civil::Date;
+
+use super::{Scheme, Version, has_word_of_prerelease};
 use crate::model::text::pattern;
 
 impl Version {
@@ -10,30 +12,39 @@ impl Version {
         if self.is_pseudo_version() {
             return None;
         }
-        let stage = pattern!(
-            r"(?i)^-((dev|snapshot|nightly|alpha|beta|pre|preview|rc|next|canary|edge|experimental)([^a-z]|$)|(a|b|ec|m)\.?[0-9])"
-        );
         let mut cuts = self
             .text
             .match_indices(['-', '+'])
             .map(|(at, _)| self.text.split_at(at));
-        let (base, _) = cuts.find(|(base, tail)| base.contains('.') && !stage.is_match(tail))?;
-        Self::parse_in(base, self.numbering)
+        let (base, _) = cuts.find(|(base, tail)| base.contains('.') && !opens_with_stage(tail))?;
+        self.respelled(base)
     }
 
     /// For a project's own release: the version without what follows a `+`, or without a packager's revision.
     pub fn without_build(&self) -> Option<Self> {
-        let (base, _) = match self.numbering.scheme {
+        let (base, _) = match self.scheme {
             Some(Scheme::Debian | Scheme::Rpm) => self.text.rsplit_once('-')?,
             _ => self.text.split_once('+')?,
         };
-        Self::parse_in(base, self.numbering)
+        self.respelled(base)
     }
 
     /// Go's name for a commit, as in `0.5.0-alpha.5.0.20200423152442-f4b650b51dc4`.
     pub fn is_pseudo_version(&self) -> bool {
-        pattern!(r"[-.][0-9]{14}-[0-9a-f]{12}").is_match(&self.text)
+        self.date_of_commit().is_some()
     }
+
+    /// The day that a pseudo-version's commit was made.
+    pub fn date_of_commit(&self) -> Option<Date> {
+        let found = pattern!(r"[-.]([0-9]{8})[0-9]{6}-[0-9a-f]{12}").captures(&self.text)?;
+        found[1].parse().ok()
+    }
+}
+
+/// As `-rc.1-k3s1` does, and `-k3s1-rc1` does not.
+fn opens_with_stage(tail: &str) -> bool {
+    let end = tail[1..].find(['-', '+']).map_or(tail.len(), |at| at + 1);
+    tail.starts_with('-') && has_word_of_prerelease(&tail[..end])
 }
 
 #[cfg(test)]

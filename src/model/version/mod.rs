@@ -1,7 +1,10 @@
 //! Versions as projects write them, and their true order.
 
 mod build;
+mod customs;
 mod decimal;
+mod ecosystems;
+mod numbering;
 mod packaged;
 mod range;
 mod suffix;
@@ -10,9 +13,10 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use compact_str::CompactString;
-use serde::Deserialize;
 use smallvec::{SmallVec, smallvec};
 
+use self::numbering::Era;
+pub use self::numbering::{Minor, Numbering, Retired, Scheme, StreamNumbers};
 pub use self::range::VersionRange;
 use self::suffix::{Stage, Suffix};
 use crate::model::text::{pattern, strip_prefix_ignore_case};
@@ -28,60 +32,17 @@ pub struct Version {
     epoch: u64,
     numbers: SmallVec<[u64; 4]>,
     suffix: Suffix,
-    numbering: Numbering,
-}
-
-/// How a project numbers its releases.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Numbering {
-    /// `None` reads each spelling as most projects mean it.
-    pub scheme: Option<Scheme>,
-    pub streams: StreamNumbers,
-}
-
-/// What the spellings mean that projects disagree on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scheme {
-    /// Whatever follows a dash comes before the release.
-    Semver,
-    /// `1.0-1` comes after 1.0, and `1.0.0a` before it.
-    Pep440,
-    /// `3.5a` is a patch of 3.5.
-    Letters,
-    Debian,
-    Rpm,
-    /// Perl's, in which 1.1 is 1.10 and comes after 1.09.
-    Decimal,
-}
-
-/// How many numbers name a stream.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "u8")]
-pub enum StreamNumbers {
-    One = 1,
-    #[default]
-    Two = 2,
-}
-
-impl TryFrom<u8> for StreamNumbers {
-    type Error = &'static str;
-
-    fn try_from(count: u8) -> Result<Self, Self::Error> {
-        match count {
-            1 => Ok(Self::One),
-            2 => Ok(Self::Two),
-            _ => Err("a stream is named by 1 number or by 2"),
-        }
-    }
+    scheme: Option<Scheme>,
+    stream_numbers: StreamNumbers,
+    era: Era,
 }
 
 /// What the releases of one stream share. A newer stream's is greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Series {
+    era: Era,
     epoch: u64,
-    major: u64,
-    minor: u64,
+    numbers: [u64; 3],
 }
 
 impl Version {
@@ -114,27 +75,45 @@ impl Version {
         if numbering.scheme == Some(Scheme::Decimal) && numbers.len() > 1 {
             numbers = smallvec![numbers[0], decimal::fraction(rest)?];
         }
-        Some(Self {
+        let version = Self {
             text: text.into(),
             epoch: epoch.parse().ok()?,
             suffix,
             numbers,
-            numbering,
-        })
+            ..Self::unreleased()
+        };
+        Some(version.placed_in(numbering))
     }
 
     /// The same text, as a project with this numbering means it. Only versions of one numbering can be compared.
     pub fn read_in(&self, numbering: Numbering) -> Self {
-        if numbering == self.numbering {
-            return self.clone();
+        if numbering.scheme != self.scheme
+            && let Some(read) = Self::parse_in(&self.text, numbering)
+        {
+            return read;
         }
-        Self::parse_in(&self.text, numbering).unwrap_or_else(|| Self {
-            numbering: if self.is_numbered() {
-                numbering
-            } else {
-                self.numbering
-            },
-            ..self.clone()
+        self.clone().placed_in(numbering)
+    }
+
+    fn placed_in(self, numbering: Numbering) -> Self {
+        if !self.is_numbered() {
+            return self;
+        }
+        Self {
+            scheme: numbering.scheme,
+            stream_numbers: numbering.stream_numbers_in(self.minor()),
+            era: numbering.era_of(self.minor()),
+            ..self
+        }
+    }
+
+    /// Another text with the same numbers, in the numbering of this one.
+    fn respelled(&self, text: &str) -> Option<Self> {
+        let numbering = self.scheme.map(Numbering::of).unwrap_or_default();
+        Some(Self {
+            stream_numbers: self.stream_numbers,
+            era: self.era,
+            ..Self::parse_in(text, numbering)?
         })
     }
 
@@ -147,7 +126,7 @@ impl Version {
     /// The versions of numbers alone at which an answer may turn that turns at this one: its own numbers, the next
     /// patch, and the starts of its stream and of the next.
     pub fn plain_neighbours(&self) -> Vec<Self> {
-        let stream = self.numbering.streams as usize;
+        let stream = self.stream_numbers as usize;
         let whole = self.numbers.len().max(stream + 1);
         let mut neighbours = Vec::new();
         for length in [stream, whole] {
@@ -166,7 +145,9 @@ impl Version {
             epoch: UNRELEASED,
             numbers: SmallVec::from_slice(&[UNRELEASED]),
             suffix: Suffix::default(),
-            numbering: Numbering::default(),
+            scheme: None,
+            stream_numbers: StreamNumbers::default(),
+            era: Era::Current,
         }
     }
 
@@ -175,11 +156,21 @@ impl Version {
     }
 
     pub fn scheme(&self) -> Option<Scheme> {
-        self.numbering.scheme
+        self.scheme
     }
 
     pub fn numbers(&self) -> &[u64] {
         &self.numbers
+    }
+
+    pub fn minor(&self) -> Minor {
+        [self.number(0), self.number(1)]
+    }
+
+    /// Whether it is a patch that a letter counts, as 1.0.2k is.
+    pub fn is_lettered_patch(&self) -> bool {
+        let suffix = self.text.trim_start_matches(|c: char| !c.is_alphabetic());
+        self.suffix.stage == Stage::Post && customs::is_letter(suffix)
     }
 
     pub fn is_numbered(&self) -> bool {
@@ -192,10 +183,7 @@ impl Version {
 
     /// Whether it calls itself a pre-release in words that leave no doubt, unlike `7.1.1-39`, `2.0-jre` and `3.5a`.
     pub fn spells_prerelease(&self) -> bool {
-        let words = pattern!(
-            r"(?i)[^a-z](dev|snapshot|nightly|alpha|beta|pre|preview|rc|(a|b|c|cr|ec|m)\.?[0-9])([^a-z]|$)"
-        );
-        self.is_prerelease() && words.is_match(&self.text)
+        self.is_prerelease() && has_word_of_prerelease(&self.text)
     }
 
     /// Whether the two have the same numbers, as a release and its pre-releases do. Trailing zeros do not count.
@@ -204,47 +192,42 @@ impl Version {
     }
 
     pub fn series(&self) -> Series {
-        let minor = match self.numbering.streams {
-            StreamNumbers::One => 0,
-            StreamNumbers::Two => self.number(1),
-        };
+        let in_stream = |at| at < self.stream_numbers as usize;
         Series {
+            era: self.era,
             epoch: self.epoch,
-            major: self.number(0),
-            minor,
+            numbers: std::array::from_fn(|at| if in_stream(at) { self.number(at) } else { 0 }),
         }
     }
 
     /// The name of the stream, as written: "4.17" for 4.17.0-rc.4.
     pub fn stream(&self) -> &str {
         let has_epoch = self.text.contains(['!', ':']);
-        let count =
-            self.numbers.len().min(self.numbering.streams as usize) + usize::from(has_epoch);
+        let count = self.numbers.len().min(self.stream_numbers as usize) + usize::from(has_epoch);
         let mut ends = self.text.match_indices(|c: char| !c.is_ascii_digit());
         &self.text[..ends.nth(count - 1).map_or(self.text.len(), |(at, _)| at)]
     }
 
     /// Whether this is a later release of its stream, such as 4.17.3, and so comes from a branch.
     pub fn is_patch(&self) -> bool {
-        let mut later_numbers = self.numbers.iter().skip(self.numbering.streams as usize);
+        let mut later_numbers = self.numbers.iter().skip(self.stream_numbers as usize);
         self.suffix.stage == Stage::Post || later_numbers.any(|&number| number > 0)
     }
 
     /// The order of precedence, in which 1.2 and 1.2.0 are level, except to packagers.
     pub fn precedence(&self, other: &Self) -> Ordering {
-        match (self.numbering.scheme, other.numbering.scheme) {
-            (Some(Scheme::Debian), Some(Scheme::Debian)) => self
-                .epoch
-                .cmp(&other.epoch)
-                .then_with(|| packaged::debian(&self.text, &other.text)),
-            (Some(Scheme::Rpm), Some(Scheme::Rpm)) => self
-                .epoch
-                .cmp(&other.epoch)
-                .then_with(|| packaged::rpm(&self.text, &other.text)),
+        let by_scheme = || match (self.scheme, other.scheme) {
+            (Some(Scheme::Debian), Some(Scheme::Debian)) => {
+                packaged::debian(&self.text, &other.text)
+            }
+            (Some(Scheme::Rpm), Some(Scheme::Rpm)) => packaged::rpm(&self.text, &other.text),
             _ => self
                 .compare_numbers(other)
                 .then_with(|| self.suffix.cmp(&other.suffix)),
-        }
+        };
+        (self.era, self.epoch)
+            .cmp(&(other.era, other.epoch))
+            .then_with(by_scheme)
     }
 
     fn compare_numbers(&self, other: &Self) -> Ordering {
@@ -256,6 +239,14 @@ impl Version {
     fn number(&self, at: usize) -> u64 {
         self.numbers.get(at).copied().unwrap_or(0)
     }
+}
+
+fn has_word_of_prerelease(text: &str) -> bool {
+    pattern!(
+        r"(?ix) [^a-z] ( dev | snapshot | nightly | alpha | beta | pre | preview | rc | next | canary | edge | experimental
+                       | (a|b|c|cr|ec|m) \.? [0-9]+ ) ( [^a-z] | $ )"
+    )
+    .is_match(text)
 }
 
 impl Ord for Version {
@@ -349,6 +340,9 @@ mod tests {
             "1.0~rc1-1 1.0-1.el8 1.0-1.el8_4 1.0-2 1.0-10 1.0^git1-1 1.0.1-1 1:0.1-1",
             Some(Scheme::Rpm),
         );
+        assert_ascending("96a 1997 1997a 2023m 2023z 2024a 2024c 2025b", None);
+        assert_ascending("2.0-M1 2.0.RC1 2.0 2.0-jre", Some(Scheme::Maven));
+        assert_eq!(version("4.1.8.Final"), version("4.1.8"));
         assert_ascending("3.5-rc 3.5 3.5a 3.5b 3.6", Some(Scheme::Letters));
         assert_ascending("1.0.0-1 1.0.0-hotfix 1.0.0", Some(Scheme::Semver));
         assert_ascending("1.0.0a 1.0.0 1.0.0-1 1.0.0-10", Some(Scheme::Pep440));

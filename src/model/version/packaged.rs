@@ -5,27 +5,27 @@ use std::cmp::Ordering;
 use crate::model::text::pattern;
 
 pub fn debian(ours: &str, theirs: &str) -> Ordering {
-    by_halves(ours, theirs, |ours, theirs| {
-        let [mut ours, mut theirs] = [ours, theirs].map(debian_weights);
-        let length = ours.len().max(theirs.len());
-        ours.resize(length, 0);
-        theirs.resize(length, 0);
-        ours.cmp(&theirs)
-    })
+    let [ours, theirs] = [ours, theirs].map(|text| {
+        let text = without_epoch(text);
+        text.rsplit_once('-').unwrap_or((text, ""))
+    });
+    debian_half(ours.0, theirs.0).then_with(|| debian_half(ours.1, theirs.1))
 }
 
 pub fn rpm(ours: &str, theirs: &str) -> Ordering {
-    by_halves(ours, theirs, |ours, theirs| {
-        rpm_tokens(ours).cmp(&rpm_tokens(theirs))
-    })
+    rpm_version::rpm_evr_compare(without_epoch(ours), without_epoch(theirs))
 }
 
-fn by_halves(ours: &str, theirs: &str, compare: fn(&str, &str) -> Ordering) -> Ordering {
-    let [ours, theirs] = [ours, theirs].map(|text| {
-        let text = text.split_once([':', '!']).map_or(text, |(_, rest)| rest);
-        text.rsplit_once('-').unwrap_or((text, ""))
-    });
-    compare(ours.0, theirs.0).then_with(|| compare(ours.1, theirs.1))
+fn without_epoch(text: &str) -> &str {
+    text.split_once([':', '!']).map_or(text, |(_, rest)| rest)
+}
+
+fn debian_half(ours: &str, theirs: &str) -> Ordering {
+    let [mut ours, mut theirs] = [ours, theirs].map(debian_weights);
+    let length = ours.len().max(theirs.len());
+    ours.resize(length, 0);
+    theirs.resize(length, 0);
+    ours.cmp(&theirs)
 }
 
 /// Runs of other characters and of digits take turns. A tilde weighs less than the end of its run, which weighs
@@ -41,24 +41,4 @@ fn debian_weights(text: &str) -> Vec<i128> {
         weights.extend([0, found[2].parse().unwrap_or(0)]);
     }
     weights
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum RpmToken<'a> {
-    Tilde,
-    End,
-    Caret,
-    Word(&'a str),
-    Number(u128),
-}
-
-/// Other signs only part the tokens.
-fn rpm_tokens(text: &str) -> Vec<RpmToken<'_>> {
-    let runs = pattern!("[~^]|[0-9]+|[A-Za-z]+").find_iter(text);
-    let tokens = runs.map(|run| match run.as_str() {
-        "~" => RpmToken::Tilde,
-        "^" => RpmToken::Caret,
-        run => run.parse().map_or(RpmToken::Word(run), RpmToken::Number),
-    });
-    tokens.chain([RpmToken::End]).collect()
 }

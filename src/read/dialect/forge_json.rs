@@ -152,15 +152,31 @@ fn flatten(value: Value, values: &mut Vec<Value>) {
 struct Tagged {
     versions: BTreeSet<Version>,
     are_mostly_dates: bool,
+    /// The highest first number of those with three, if most have three.
+    highest_major: Option<u64>,
 }
 
 impl Tagged {
     fn among(versions: BTreeSet<Version>) -> Self {
         let dates = versions.iter().filter(|version| is_date(version)).count();
+        let full = || versions.iter().filter(|it| it.numbers().len() > 2);
+        let highest_major = full().map(|it| it.numbers()[0]).max();
         Self {
             are_mostly_dates: dates * 2 > versions.len(),
+            highest_major: highest_major.filter(|_| full().count() * 2 > versions.len()),
             versions,
         }
+    }
+
+    /// `v1` among tags such as `v1.2.3` is moved on with each release.
+    fn moves(&self, tag: &str) -> bool {
+        let is_major = |major: u64| {
+            self.highest_major
+                .is_some_and(|it| major <= it.saturating_add(1))
+        };
+        tag.strip_prefix('v')
+            .and_then(|it| it.parse().ok())
+            .is_some_and(is_major)
     }
 }
 
@@ -177,6 +193,9 @@ impl Release {
         let problem = match (Tag::parse_known(&self.tag_name), name) {
             (Some(tag), _) if is_date(&tag.version) && !tagged.are_mostly_dates => {
                 "its tag is a date, where the others are versions"
+            }
+            (Some(_), _) if tagged.moves(&self.tag_name) => {
+                "its tag names only a major version, as one does that moves with each release"
             }
             (Some(tag), _) => return Ok((tag, Rule::ForgeTag)),
             (None, Some(name)) if tagged.versions.contains(name.version()) => {

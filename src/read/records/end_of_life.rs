@@ -2,21 +2,19 @@
 
 use serde::Deserialize;
 
-use super::{Reader, objects};
+use super::{Outline, Reader, objects};
 use crate::model::date::Date;
 use crate::model::diagnostic::Result;
 use crate::model::notes::{Cycle, Records, SupportEnd};
-use crate::model::text::pattern;
 
 pub const READER: Reader = Reader {
     name: "endoflife",
-    claims: |text| {
-        pattern!(r#""(eolFrom|isEol)"\s*:"#).is_match(text)
-            || (pattern!(r#""cycle"\s*:"#).is_match(text)
-                && pattern!(r#""eol"\s*:"#).is_match(text))
-    },
     read,
 };
+
+pub fn is_product(outline: &Outline) -> bool {
+    outline.has_any(&["eolFrom", "isEol"]) || (outline.has("cycle") && outline.has("eol"))
+}
 
 /// The answer, the product in it and each of its cycles are all read as this, since the API gives any of them.
 #[derive(Deserialize)]

@@ -1,11 +1,9 @@
 //! Issues as `gh issue list --json` prints them, or as the APIs of GitHub and GitLab return them.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Reader, labels, objects, wording};
+use super::{Outline, Reader, labels, objects, wording};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::mentions::reference_in;
 use crate::model::notes::{PublicReport, Records, Report};
@@ -14,28 +12,19 @@ use crate::model::text::pattern;
 
 pub const READER: Reader = Reader {
     name: "forge-issues",
-    claims,
     read,
 };
 
-/// A schema or a bill of materials may have the words of an issue somewhere inside it. It is whole, and has none of
-/// them at its top.
-fn claims(text: &str) -> bool {
-    let has_number = pattern!(r#""(number|iid)"\s*:|"url"\s*:\s*"[^"]*/issues/[0-9]+""#);
-    let has_facts = pattern!(r#""(title|state|labels)"\s*:"#);
-    if !has_number.is_match(text) || !has_facts.is_match(text) {
-        return false;
-    }
-    let Ok(outermost) = objects::<BTreeMap<String, IgnoredAny>>(text, "") else {
-        return true;
-    };
-    let of_issues = pattern!(r"^(number|iid|(html_|web_)?url|state|labels|items|issues|data)$");
-    let mut keys = outermost.iter().flat_map(BTreeMap::keys);
-    keys.any(|key| of_issues.is_match(key))
+pub fn is_list(outline: &Outline, text: &str) -> bool {
+    let has_number =
+        outline.has_any(&["number", "iid"]) || (outline.has("url") && text.contains("/issues/"));
+    has_number && outline.has_any(&["title", "state", "labels"])
 }
 
+/// An issue, or a page of a search for them.
 #[derive(Deserialize)]
 struct Issue {
+    items: Option<Vec<Issue>>,
     number: Option<u64>,
     /// GitLab's number.
     iid: Option<u64>,
@@ -60,7 +49,11 @@ enum Label {
 
 fn read(text: &str) -> Result<Records> {
     let mut records = Records::default();
-    for (at, issue) in objects::<Issue>(text, "list of issues")?.iter().enumerate() {
+    let pages = objects::<Issue>(text, "list of issues")?;
+    let issues = pages
+        .iter()
+        .flat_map(|it| it.items.as_deref().unwrap_or(std::slice::from_ref(it)));
+    for (at, issue) in issues.enumerate() {
         if issue.is_pull_request() {
             continue;
         }

@@ -8,11 +8,10 @@ use super::{Reader, labels, wording};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::notes::{PublicReport, Records, Report};
 use crate::model::text::{line_at, pattern};
-use crate::read::format::export::{self, KEY_COLUMN};
+use crate::read::format::export::KEY_COLUMN;
 
 pub const READER: Reader = Reader {
     name: "jira-csv",
-    claims: export::is_jira_csv,
     read,
 };
 

@@ -8,12 +8,10 @@ use crate::model::diagnostic::Result;
 use crate::model::notes::{PublicReport, Records, Report};
 use crate::model::reference::Reference;
 use crate::model::text::pattern;
-use crate::read::format::export;
 use crate::read::present;
 
 pub const READER: Reader = Reader {
     name: "jira-json",
-    claims: export::is_jira_json,
     read,
 };
 

@@ -1,18 +1,22 @@
-//! Reads the files of data that lie among notes. Each kind is known by signs in its text, so that a damaged file
-//! still gets the error of its own kind.
+//! Reads the files of data that lie among notes. Each kind is known by the fields of its records, so that a
+//! damaged file still gets the error of its own kind.
 
 mod end_of_life;
 mod forge_issues;
 mod jira_csv;
 mod jira_json;
 mod osv;
+mod outline;
+
+use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
 
+use self::outline::{Objects, Outline};
 use super::Input;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::notes::{Note, Records};
-use crate::model::text::{one_line, pattern, truncate};
+use crate::model::text::{one_line, truncate};
 use crate::read::format::{self, export};
 
 /// Titles and labels are cut to this length.
@@ -23,21 +27,15 @@ const MAX_LABELS: usize = 30;
 struct Reader {
     /// What `check --verbose` prints.
     name: &'static str,
-    claims: fn(&str) -> bool,
     read: fn(&str) -> Result<Records>,
 }
 
-/// The first to claim a file reads it.
-const JSON_READERS: [Reader; 4] = [
-    osv::READER,
-    end_of_life::READER,
-    jira_json::READER,
-    forge_issues::READER,
-];
-
 /// `None` for a file that holds no such data.
 pub fn read(input: &Input) -> Option<Note> {
-    let reader = reader_of(input)?;
+    if input.metadata.dialect.is_some() && format::is_json(input.name) {
+        return None;
+    }
+    let reader = reader_for(input.name, input.text)?;
     let read = (reader.read)(input.text).and_then(|records| {
         refuse_unseen_security_levels(&records, input)?;
         Ok(records)
@@ -69,37 +67,60 @@ fn refuse_unseen_security_levels(records: &Records, input: &Input) -> Result<()>
     }
 }
 
-fn reader_of(input: &Input) -> Option<Reader> {
-    if export::is_csv(input.name) {
-        return Some(jira_csv::READER).filter(|reader| (reader.claims)(input.text));
-    }
-    let has_releases = pattern!(r#""(tag_name|tagName|updatedImages)"\s*:"#);
-    if !format::is_json(input.name)
-        || input.metadata.dialect.is_some()
-        || has_releases.is_match(input.text)
-    {
-        return None;
-    }
-    JSON_READERS
-        .into_iter()
-        .find(|reader| (reader.claims)(input.text))
+/// Whether a file that is no note by its name holds data. `start` gives the start of its text.
+pub fn is_data(name: &str, start: impl FnOnce() -> String) -> bool {
+    (export::is_csv(name) || is_yaml(name)) && reader_for(name, &start()).is_some()
 }
 
-/// The objects of a text that has one, an array, or several of either in a row, as pages of an API are saved.
+fn is_yaml(name: &str) -> bool {
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
+}
+
+fn reader_for(name: &str, text: &str) -> Option<Reader> {
+    if export::is_csv(name) {
+        export::is_jira_csv(text).then_some(jira_csv::READER)
+    } else if is_yaml(name) {
+        let outline = Outline::of_yaml(text);
+        (outline.has("id") && outline.has_any(&["affected", "modified"])).then_some(osv::YAML)
+    } else if format::is_json(name) {
+        reader_of_json(text)
+    } else {
+        None
+    }
+}
+
+fn reader_of_json(text: &str) -> Option<Reader> {
+    let outline = Outline::of_json(text);
+    if outline.has_any(&["tag_name", "tagName", "updatedImages"]) {
+        None
+    } else if end_of_life::is_product(&outline) {
+        Some(end_of_life::READER)
+    } else if outline.has("key") && outline.has_any(&["fields", "issues"]) {
+        Some(jira_json::READER)
+    } else if forge_issues::is_list(&outline, text) {
+        Some(forge_issues::READER)
+    } else if outline.has("vulns") || text.split_whitespace().flat_map(str::chars).eq(['{', '}']) {
+        Some(osv::ANSWER)
+    } else {
+        osv::is_record(&outline).then_some(osv::JSON)
+    }
+}
+
+/// The objects of a text that has one, a list, or several of either in a row, as pages of an API are saved.
 /// `what` names them in an error.
 fn objects<T: DeserializeOwned>(text: &str, what: &str) -> Result<Vec<T>> {
-    let values = serde_json::Deserializer::from_str(text);
-    let read = if text.trim_start().starts_with('[') {
-        let arrays: serde_json::Result<Vec<Vec<T>>> = values.into_iter().collect();
-        arrays.map(|arrays| arrays.into_iter().flatten().collect())
-    } else {
-        values.into_iter().collect()
-    };
-    read.map_err(|error| {
-        let message = format!("this {what} cannot be read: {error}");
-        Diagnostic::error(message, "save the file again, or correct it here")
-            .on_line(error.line().max(1))
-    })
+    let mut all = Vec::new();
+    for page in serde_json::Deserializer::from_str(text).into_iter() {
+        let Objects(more) = page.map_err(|error| unreadable(what, &error, error.line()))?;
+        all.extend(more);
+    }
+    Ok(all)
+}
+
+fn unreadable(what: &str, cause: &impl Display, line: usize) -> Diagnostic {
+    let message = format!("this {what} cannot be read: {cause}");
+    Diagnostic::error(message, "save the file again, or correct it here").on_line(line.max(1))
 }
 
 /// A title, a state or a label as the site may show it. `None` for an empty one.

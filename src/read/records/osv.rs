@@ -1,35 +1,41 @@
-//! Advisories in the OSV schema: one record, a list, or the answer to a query of osv.dev.
+//! Advisories in the OSV schema: one record or a list, in JSON or YAML, or the answer to a query of osv.dev.
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Reader, objects, wording};
+use super::{Objects, Outline, Reader, objects, unreadable, wording};
 use crate::model::date;
 use crate::model::diagnostic::Result;
 use crate::model::mentions::reference_in;
 use crate::model::notes::{Advisory, AffectedPackage, Event, EventKind, Records, Severity};
 use crate::model::reference::{Reference, Repository, is_web_url};
-use crate::model::text::{one_line, pattern};
+use crate::model::text::{first_line, one_line, pattern};
 
-pub const READER: Reader = Reader {
+pub const JSON: Reader = Reader {
     name: "osv",
-    claims: |text| {
-        let has_id = pattern!(r#""id"\s*:\s*"[A-Za-z]\w*-[^"]*[0-9a-z]""#).is_match(text);
-        let has_own_field = pattern!(r#""(modified|schema_version|aliases|withdrawn)"\s*:"#);
-        let has_events = pattern!(r#""events"\s*:"#).is_match(text);
-        let has_affected = pattern!(r#""affected"\s*:"#).is_match(text);
-        let is_export = pattern!(r#""(fields|title)"\s*:"#).is_match(text);
-        (has_affected && has_events)
-            || (has_id && !is_export && (has_affected || has_own_field.is_match(text)))
-    },
-    read,
+    read: |text| Ok(records(objects(text, WHAT)?)),
 };
 
+pub const ANSWER: Reader = Reader {
+    name: "osv",
+    read: |text| {
+        let answers = objects::<Answer>(text, WHAT)?.into_iter();
+        Ok(records(answers.flat_map(|answer| answer.vulns).collect()))
+    },
+};
+
+pub const YAML: Reader = Reader {
+    name: "osv",
+    read: read_yaml,
+};
+
+const WHAT: &str = "advisory in the OSV schema";
 /// Each release is held against every event.
 const MAX_EVENTS: usize = 1000;
 
 #[derive(Deserialize)]
 struct Answer {
+    #[serde(default)]
     vulns: Vec<Record>,
 }
 
@@ -41,6 +47,7 @@ struct Record {
     upstream: Option<Vec<Id>>,
     summary: Option<String>,
     details: Option<String>,
+    modified: Option<String>,
     published: Option<String>,
     withdrawn: Option<String>,
     severity: Option<Vec<Score>>,
@@ -73,6 +80,8 @@ struct Affected {
     versions: Option<Vec<String>>,
     #[serde(default)]
     ecosystem_specific: Value,
+    #[serde(default)]
+    database_specific: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -110,18 +119,31 @@ struct WrittenEvent {
     limit: Option<String>,
 }
 
-fn read(text: &str) -> Result<Records> {
-    let what = "advisory in the OSV schema";
-    let records: Vec<Record> = if pattern!(r#""vulns"\s*:"#).is_match(text) {
-        let answers = objects::<Answer>(text, what)?.into_iter();
-        answers.flat_map(|answer| answer.vulns).collect()
-    } else {
-        objects(text, what)?
-    };
-    Ok(Records {
-        advisories: records.into_iter().map(Record::advisory).collect(),
+pub fn is_record(outline: &Outline) -> bool {
+    let own_fields = ["modified", "schema_version", "aliases", "withdrawn"];
+    outline.has("affected")
+        || (outline.has("id")
+            && outline.has_any(&own_fields)
+            && !outline.has_any(&["title", "name"]))
+}
+
+fn read_yaml(text: &str) -> Result<Records> {
+    let documents = serde_saphyr::from_multiple::<Objects<Record>>(text).map_err(|error| {
+        let line = error.location().map_or(1, |at| at.line() as usize);
+        unreadable(
+            WHAT,
+            &first_line(&error.without_snippet().to_string()),
+            line,
+        )
+    })?;
+    Ok(records(documents.into_iter().flat_map(|it| it.0).collect()))
+}
+
+fn records(all: Vec<Record>) -> Records {
+    Records {
+        advisories: all.into_iter().map(Record::advisory).collect(),
         ..Records::default()
-    })
+    }
 }
 
 impl TryFrom<String> for Id {
@@ -194,6 +216,7 @@ impl Record {
             aliases: ids(self.aliases).collect(),
             related: ids(self.related).chain(ids(self.upstream)).collect(),
             summary: self.summary.as_deref().and_then(wording),
+            modified: self.modified.and_then(|time| time.parse().ok()),
             // Go's database writes the year 1 where it has no date.
             published: self.published.as_deref().and_then(date::exact),
             is_withdrawn: self.withdrawn.is_some(),
@@ -239,7 +262,7 @@ fn severity(score: &str) -> Option<Severity> {
 
 impl Affected {
     fn package(self) -> AffectedPackage {
-        let in_versions = |ranges: Vec<Range>| {
+        let in_versions = |ranges: Vec<Range>| -> Vec<Vec<Event>> {
             let ranges = ranges
                 .into_iter()
                 .filter(|range| range.r#type != RangeKind::Git);
@@ -250,17 +273,35 @@ impl Affected {
             self.ranges.unwrap_or_default(),
         );
         let custom_ranges = Vec::deserialize(&self.ecosystem_specific["custom_ranges"]);
+        let repository = ranges
+            .iter()
+            .find_map(|range| Repository::parse(range.repo.as_deref()?));
+        let mut ranges = in_versions(ranges);
+        for open in ranges.iter_mut().filter(|events| events.len() == 1) {
+            open.extend(last_known_end(&self.database_specific));
+        }
         AffectedPackage {
             name: one_line(&package.name).into_owned(),
             ecosystem: package.ecosystem,
-            repository: ranges
-                .iter()
-                .find_map(|range| Repository::parse(range.repo.as_deref()?)),
-            ranges: in_versions(ranges),
+            repository,
+            ranges,
             custom_ranges: in_versions(custom_ranges.unwrap_or_default()),
             versions: self.versions.unwrap_or_default(),
         }
     }
+}
+
+/// GitHub gives the end of a range that has no fix apart from its events, as `< 1.3.0` or `<= 1.2.9`.
+fn last_known_end(database_specific: &Value) -> Option<Event> {
+    let written = database_specific["last_known_affected_version_range"].as_str()?;
+    let (kind, version) = match written.strip_prefix("<=") {
+        Some(version) => (EventKind::LastAffected, version),
+        None => (EventKind::Limit, written.strip_prefix('<')?),
+    };
+    Some(Event {
+        kind,
+        version: version.trim().to_owned(),
+    })
 }
 
 #[cfg(test)]

@@ -20,7 +20,8 @@ pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::model::config::{self, Config, ProjectConfig};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::history;
-use crate::read::format::{self, export};
+use crate::model::version::Scheme;
+use crate::read::{format, records};
 
 /// The project that files directly in `content/` form.
 pub const MAIN: &str = "main";
@@ -57,6 +58,8 @@ pub struct ProjectFiles {
     pub notes: Vec<NoteSource>,
     /// What `import git` wrote.
     pub history: Option<NoteSource>,
+    /// Those of the manifests in the site's folder, where the project's notes are read in place.
+    pub manifest_schemes: Vec<Scheme>,
 }
 
 /// The files that a note is read from.
@@ -323,8 +326,7 @@ pub fn files_of_repository(root: &Path, depth: usize) -> Vec<File> {
 
 /// Whether a file may be notes or data.
 fn is_read(file: &File) -> bool {
-    format::is_note(&file.name)
-        || (export::is_csv(&file.name) && export::is_jira_csv(&read_start(file)))
+    format::is_note(&file.name) || records::is_data(&file.name, || read_start(file))
 }
 
 fn is_introduction(file: &File) -> bool {

@@ -8,22 +8,23 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::walk::{self, Reach};
 use super::{CONFIG, File, NoteSource, SourceFiles, is_read};
 use crate::model::text::pattern;
+use crate::model::version::Scheme;
 use crate::read::format;
 
-/// A folder with one of these is a package, full of files that are no notes.
-const MANIFESTS: [&str; 12] = [
-    "package.json",
-    "Cargo.toml",
-    "pyproject.toml",
-    "setup.py",
-    "go.mod",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-    "composer.json",
-    "pubspec.yaml",
-    "mix.exs",
-    "Gemfile",
+/// A folder with one of these is a package, full of files that are no notes. Each shows how versions are ordered.
+const MANIFESTS: [(&str, Scheme); 12] = [
+    ("package.json", Scheme::Semver),
+    ("Cargo.toml", Scheme::Semver),
+    ("pyproject.toml", Scheme::Pep440),
+    ("setup.py", Scheme::Pep440),
+    ("go.mod", Scheme::Semver),
+    ("pom.xml", Scheme::Maven),
+    ("build.gradle", Scheme::Maven),
+    ("build.gradle.kts", Scheme::Maven),
+    ("composer.json", Scheme::Semver),
+    ("pubspec.yaml", Scheme::Semver),
+    ("mix.exs", Scheme::Semver),
+    ("Gemfile", Scheme::Rubygems),
 ];
 
 /// A file in a folder of `notes` that is not read.
@@ -43,6 +44,8 @@ pub enum Skip {
 
 impl SourceFiles {
     pub(super) fn add_named_notes(&mut self, root: &Path, project: &str, written: &str) {
+        let files = self.projects.entry(project.into()).or_default();
+        files.manifest_schemes = schemes_of_manifests(root);
         let path = written.replace(MAIN_SEPARATOR, "/");
         let path = path.trim_start_matches("./").trim_end_matches('/');
         if root.join(path).is_dir() {
@@ -187,7 +190,12 @@ fn is_other_document(stem: &str) -> bool {
 }
 
 pub fn is_package(folder: &Path) -> bool {
-    MANIFESTS.iter().any(|name| folder.join(name).is_file())
+    !schemes_of_manifests(folder).is_empty()
+}
+
+fn schemes_of_manifests(folder: &Path) -> Vec<Scheme> {
+    let present = MANIFESTS.iter().filter(|it| folder.join(it.0).is_file());
+    present.map(|&(_, scheme)| scheme).collect()
 }
 
 /// In a package, a note is named like one or lies in a folder that is. This gives the package of any other file.

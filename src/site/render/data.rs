@@ -8,7 +8,7 @@ use serde_tuple::Serialize_tuple;
 use super::View;
 use crate::answer::{self, Answer, Fix, Runs};
 use crate::link::{BundledVersionId, Id, ProjectId, ReleaseId};
-use crate::model::version::{Scheme, Version};
+use crate::model::version::Version;
 use crate::site::words;
 
 /// Runs as `runs.js` reads them: each value under the version where its run begins, and the first under `""`.
@@ -149,8 +149,8 @@ impl<'a> View<'a> {
 
     /// For versions that are only numbers.
     fn verdicts_of_absent(&self, fix: &Fix, project: ProjectId) -> Vec<Step> {
-        // The page compares whole numbers, which would misplace a decimal.
-        if self.archive[project].numbering.scheme == Some(Scheme::Decimal) {
+        // The page compares whole numbers.
+        if !self.archive[project].numbering.follows_whole_numbers() {
             return Vec::new();
         }
         let step = |start: &Version| {

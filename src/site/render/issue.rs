@@ -22,6 +22,9 @@ const MIN_RUN: usize = 3;
 /// Up to this many streams that have it through an upstream are each named, with the version that they ship.
 const MAX_ROUTES: usize = 10;
 
+/// Each alias has a page, so those name only this many other ids. The advisory's own page names all.
+const MAX_IDS_AT_ALIAS: usize = 20;
+
 impl View<'_> {
     /// One issue, or those that share a page.
     pub fn issues(&self, keys: &[IssueKey]) -> Content {
@@ -47,7 +50,8 @@ impl View<'_> {
         let projects = fix.projects().into_iter();
         let of_projects =
             projects.filter_map(|project| self.answer_for_project(id, &fix, project, &fixes));
-        let related = issue.vulnerability.iter().flat_map(|vulnerability| &vulnerability.related).map(|reference| {
+        let other_ids = key.alias.map_or(usize::MAX, |_| MAX_IDS_AT_ALIAS);
+        let related = issue.vulnerability.iter().flat_map(|vulnerability| &vulnerability.related).take(other_ids).map(|reference| {
             map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.urls.issue(id)) }
         });
         let report = issue.report.as_ref();
@@ -61,7 +65,7 @@ impl View<'_> {
             url: issue.url.as_deref(),
             title: answer::issue_title(archive, id),
             advisory: issue.reference.is_advisory(),
-            aliases: list(issue.aliases().iter().map(ToString::to_string)),
+            aliases: list(issue.aliases().iter().take(other_ids).map(ToString::to_string)),
             related: list(related),
             severity: issue.severity().map(Severity::name),
             withdrawn: issue.is_withdrawn(),

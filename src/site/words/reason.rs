@@ -308,6 +308,9 @@ fn of_ranges(declared: Declared) -> String {
                 "The advisory says that {version} is fixed, and also that this version is affected."
             )
         }
+        Declared::Disputed(version) => format!(
+            "The advisory's sources disagree: one calls it affected, and another has it fixed since {version}."
+        ),
         Declared::Unaffected(version) => format!(
             "It is outside the advisory's affected versions, which end with the fix in {version}."
         ),

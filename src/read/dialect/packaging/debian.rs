@@ -16,7 +16,7 @@ use crate::read::format::{self, Kind};
 
 pub const DIALECT: Dialect = Dialect {
     name: "debian",
-    claims: |input| format::is_unmarked_text(input.name) && opens_with_header(input.text),
+    claims: |input| format::is_unmarked_text(input.name) && has_entry(input.text),
     read: |input| super::read(input, input.text, &PACKAGING),
 };
 
@@ -26,8 +26,7 @@ const PACKAGING: Packaging = Packaging {
     spans: bug_numbers,
 };
 
-/// A title or a comment may stand above the first entry, in this many lines.
-const MAX_LINES_ABOVE: usize = 10;
+const MAX_LINES_OF_TITLE: usize = 10;
 
 /// `shop (1:1.2-1) unstable; urgency=medium`, with the version and what follows it.
 fn header_pattern() -> &'static regex::Regex {
@@ -36,11 +35,13 @@ fn header_pattern() -> &'static regex::Regex {
     )
 }
 
-fn opens_with_header(text: &str) -> bool {
-    let filled = text.lines().filter(|line| !line.trim().is_empty());
-    filled
-        .take(MAX_LINES_ABOVE)
-        .any(|line| line.contains(';') && header_pattern().is_match(line.trim_end()))
+/// Any text may stand above the first entry. Below such a preamble, an entry must be signed to count.
+fn has_entry(text: &str) -> bool {
+    let is_header = |line: &str| line.contains(';') && header_pattern().is_match(line.trim_end());
+    let mut filled = text.lines().filter(|line| !line.trim().is_empty());
+    filled.position(is_header).is_some_and(|above| {
+        above < MAX_LINES_OF_TITLE || filled.any(|line| line.starts_with(" -- "))
+    })
 }
 
 fn is_header(line: &Line) -> bool {

@@ -78,11 +78,7 @@ fn version_of(upload: &Upload, scheme: Scheme) -> Result<Version> {
     let Some(written) = upload.version else {
         return Ok(Version::unreleased());
     };
-    let numbering = Numbering {
-        scheme: Some(scheme),
-        ..Numbering::default()
-    };
-    Version::parse_in(written, numbering).ok_or_else(|| {
+    Version::parse_in(written, Numbering::of(scheme)).ok_or_else(|| {
         let message = format!(
             "`{}` is no version of a package",
             truncate(written, MAX_QUOTED_CHARS)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{Packaging, Upload, unplaced_number};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::notes::Note;
-use crate::model::text::pattern;
+use crate::model::text::{pattern, strip_prefix_ignore_case};
 use crate::model::version::Scheme;
 use crate::read::Input;
 use crate::read::dialect::Dialect;
@@ -29,9 +29,14 @@ const PACKAGING: Packaging = Packaging {
 fn claims(input: &Input) -> bool {
     let is_spec = pattern!(r"(?i)\.spec(\.in)?$").is_match(input.name);
     let first_line = input.text.trim_start().lines().next().unwrap_or_default();
+    let opens_with_weekday = header_pattern().captures(first_line).is_some_and(|found| {
+        let days = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+        days.iter()
+            .any(|day| strip_prefix_ignore_case(&found[1], day).is_some())
+    });
     is_spec
         || format::is_unmarked_text(input.name)
-            && (section_start(input.text).is_some() || header_pattern().is_match(first_line))
+            && (section_start(input.text).is_some() || opens_with_weekday)
 }
 
 fn section_start(text: &str) -> Option<usize> {
@@ -93,23 +98,23 @@ fn only_entries(text: &str) -> String {
 
 /// `* Mon Jun 03 2024 Ann Example - 1.2-1`, with the date and what follows it.
 fn header_pattern() -> &'static regex::Regex {
-    pattern!(
-        r"^\*\s+((?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+\w+\s+[0-9]+\s+(?:[0-9:]{8}\s+(?:\S+\s+)?)?[0-9]{4})\b(.*)"
-    )
+    pattern!(r"^\*\s*((?:\pL+,?\s+)?\pL+\s+[0-9]+,?\s+(?:[0-9:]{8}\s+(?:\S+\s+)?)?[0-9]{4})\b(.*)")
 }
 
 /// An entry that names no version is part of the next one that does: that is the first which is sure to have it.
-fn uploads<'a>(lines: &[Line<'a>], _: &mut Vec<Diagnostic>) -> Vec<Upload<'a>> {
-    let headers: Vec<_> = (0..lines.len())
-        .filter(|&at| header_pattern().is_match(lines[at].text))
-        .collect();
+fn uploads<'a>(lines: &[Line<'a>], diagnostics: &mut Vec<Diagnostic>) -> Vec<Upload<'a>> {
+    let headers: Vec<_> = (0..lines.len()).filter(|&at| fits(lines, at)).collect();
     let ends = headers.iter().skip(1).copied().chain([lines.len()]);
     let mut uploads: Vec<Upload> = Vec::new();
     for (&header, end) in headers.iter().zip(ends) {
-        let (_, [date, rest]) = header_pattern()
-            .captures(lines[header].text)
-            .expect("it is a header")
-            .extract();
+        let Some(found) = header_pattern().captures(lines[header].text) else {
+            let message =
+                "this line begins an entry but cannot be read, so the entry is not published";
+            let remedy = "write it as `* Mon Jun 03 2024 Ann Example - 1.2-1`";
+            diagnostics.push(Diagnostic::warning(message, remedy).on_line(header + 1));
+            continue;
+        };
+        let (_, [date, rest]) = found.extract();
         let (name, mut version) = name_and_version(rest);
         let mut start = header + 1;
         start += count_while(&lines[start..end], Line::is_blank);
@@ -140,9 +145,25 @@ fn uploads<'a>(lines: &[Line<'a>], _: &mut Vec<Diagnostic>) -> Vec<Upload<'a>> {
     uploads
 }
 
+/// Whether a line is a header, or looks as one does: after a blank line, with a star and a version, above a dash.
+fn fits(lines: &[Line], at: usize) -> bool {
+    let is_apart = at == 0 || lines[at - 1].is_blank();
+    let is_above_item = lines.get(at + 1).is_some_and(|it| it.text.starts_with('-'));
+    let has_star = lines[at].indent == 0 && lines[at].text.starts_with('*');
+    let has_version = || {
+        name_and_version(lines[at].text)
+            .1
+            .is_some_and(|it| it.contains(['.', '-']))
+    };
+    header_pattern().is_match(lines[at].text)
+        || (has_star && is_apart && is_above_item && has_version())
+}
+
+/// The version is the last word, or the first after a dash. It begins with a digit, and is taken whole.
 fn name_and_version(signed: &str) -> (&str, Option<&str>) {
     let version = pattern!(
-        r"(?:^|[\s-])[\[(]?v?((?:[0-9]+:)?[0-9]+(?:[.-][0-9A-Za-z][\w.+~^-]*)?)[\])]?\s*$"
+        r"(?x) (?:^|\s) - \s* v? ([0-9][\w.:+~^-]*) \s+ [(\[] .* $
+             | (?:^|[\s-]) [\[(]? v? ([0-9][\w.:+~^-]*) [\])]? \s* $"
     )
     .captures(signed);
     let name = &signed[..version
@@ -168,6 +189,9 @@ mod tests {
             (" Ann Example - 1:1.2-1.el9", Some("1:1.2-1.el9")),
             (" Ann Example 1.2~rc1-1", Some("1.2~rc1-1")),
             (" Ann Example [1.2-1]", Some("1.2-1")),
+            (" Ann Example - 2024a-2", Some("2024a-2")),
+            (" Ann Example - 55^2024git01ab-3", Some("55^2024git01ab-3")),
+            (" Ann Example - 1.2-1 (security)", Some("1.2-1")),
             (" Ann Example", None),
         ] {
             assert_eq!(super::name_and_version(signed), ("Ann Example", version));
