@@ -50,8 +50,13 @@ fn write_text(archive: &Archive, id: ReleaseId, out: &mut dyn Write) -> io::Resu
     {
         writeln!(out, "\n{}", one_line(text))?;
     }
+    let mut indent = "";
     for placed in outline(archive, id) {
         match placed.block {
+            Block::Prose(prose) if prose.is_label => {
+                write!(out, "\n- {}", one_line(prose.text.trim_end()))?;
+                indent = "  ";
+            }
             Block::Heading(heading) => {
                 writeln!(out, "\n{STRONG}{}{STRONG:#}", one_line(&heading.title.text))?
             }
@@ -59,9 +64,10 @@ fn write_text(archive: &Archive, id: ReleaseId, out: &mut dyn Write) -> io::Resu
             Block::Changes { .. } => {
                 writeln!(out)?;
                 for linked in &archive.changes.entries(id)[placed.entries] {
-                    let text = with_keys(archive, linked).replace('\n', "\n  ");
-                    writeln!(out, "- {}", printable(&text))?;
+                    let text = with_keys(archive, linked).replace('\n', &format!("\n{indent}  "));
+                    writeln!(out, "{indent}- {}", printable(&text))?;
                 }
+                indent = "";
             }
             Block::FoldStart(_) | Block::FoldEnd => {}
         }

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::{Change, ChangeId, Changes, Id, ProjectId};
 use crate::model::text::pattern;
+use crate::model::title::after_labels;
 use crate::model::version::Version;
 
 pub struct Series {
@@ -55,7 +56,7 @@ impl Series {
 
 impl Bump {
     pub fn of(line: &str) -> Option<Self> {
-        let line = without_tags(line);
+        let line = after_labels(line);
         let verb = pattern!(r"(?i-u)^(bump|updat|upgrad)[a-z]*").find(line)?;
         let found = pattern!(
             r"(?ix-u)
@@ -77,7 +78,7 @@ impl Bump {
 /// Whether a line only bumps something, or names a version of the `stream` that lists it. Another stream has a line
 /// of its own for the same purpose, or needs none.
 pub fn is_for_one_stream(line: &str, stream: &str) -> bool {
-    let line = without_tags(line);
+    let line = after_labels(line);
     let is_of_stream = |version: &str| {
         version
             .strip_prefix(stream)
@@ -88,12 +89,6 @@ pub fn is_for_one_stream(line: &str, stream: &str) -> bool {
         || pattern!(r"[0-9]+(\.[0-9]+)+")
             .find_iter(line)
             .any(|it| is_of_stream(it.as_str()))
-}
-
-/// Without a tag such as `[release-1.2]` or a scope such as `chore(deps):`.
-fn without_tags(line: &str) -> &str {
-    let tags = pattern!(r"^((\[[^\]]*\]|\([^)]*\)|[!-~]+:) +)+").find(line);
-    &line[tags.map_or(0, |it| it.end())..]
 }
 
 #[cfg(test)]

@@ -219,8 +219,17 @@ fn joins_two_categories(label: &str) -> bool {
     };
     let [left, right] = [left, right].map(|half| LABEL_PATTERNS.matches(half).into_iter().next());
     let is_vague = |at: usize| LABELS[at].0 == Category::Other;
-    left.zip(right)
-        .is_some_and(|(left, right)| left != right && !is_vague(left) && !is_vague(right))
+    // A reader must see both of "Breaking changes and deprecations" before an upgrade.
+    let warns = |at: usize| {
+        matches!(
+            LABELS[at].0,
+            Category::Breaking | Category::Deprecated | Category::Removed
+        )
+    };
+    left.zip(right).is_some_and(|(left, right)| {
+        let is_breaking = LABELS[left.min(right)].0 == Category::Breaking && warns(left.max(right));
+        left != right && !is_vague(left) && !is_vague(right) && !is_breaking
+    })
 }
 
 /// A label that has a category's word, but stands over changes of every kind.

@@ -54,12 +54,17 @@ pub fn of_revert(title: &str, pull_request: Option<ForgeItem>) -> Title {
     read
 }
 
+/// What follows each tag such as `[release-1.2]` and each scope such as `chore(deps):` that a title opens with.
+pub fn after_labels(title: &str) -> &str {
+    let labels = pattern!(r"^\s*((\[[^\]]*\]|\([^)]*\)|[^\s:]+:)\s*)*").find(title);
+    &title[labels.map_or(0, |it| it.end())..]
+}
+
 /// Whether two titles are the same apart from a scope or a tag before them, or from an end that a forge cut off.
 pub fn is_same_bare_title(ours: &str, theirs: &str) -> bool {
     let [ours, theirs] = [ours, theirs].map(|title| {
         let words = without_tags(&truncate(title, MAX_CHARS));
-        let opening = pattern!(r"^\s*((\[[^\]]*\]|\([^)]*\)|[^\s:]+:)\s*)*").find(&words);
-        let bare = words[opening.map_or(0, |it| it.end())..].trim_end();
+        let bare = after_labels(&words).trim_end();
         (letters(bare), bare.ends_with('…') || bare.ends_with("..."))
     });
     let is_start_of = |(short, is_cut): &(String, bool), (long, _): &(String, bool)| {

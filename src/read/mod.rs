@@ -164,7 +164,7 @@ fn read_introduction(input: &Input) -> Result<Note> {
         bundled_by_release: bundled::by_release(&blocks),
         is_index: true,
         title: stated.or(heading.map(|heading| one_line(&heading).into_owned())),
-        diagnostics: (syntax.likely_typos)(&document, &[]),
+        diagnostics: (syntax.likely_typos)(&document),
         ..Note::default()
     };
     drafts::apply_marks(&document, &text, &mut note);

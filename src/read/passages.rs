@@ -6,11 +6,15 @@ use super::aside::is_about_people;
 use super::releases::date_of_block;
 use super::topic::{Topic, Topics};
 use crate::model::category::Category;
+use crate::model::mentions::advisories_in;
+use crate::model::release_name::{is_pending_line, is_yanked_line, says_draft};
 use crate::model::text::pattern;
 use crate::read::format::{Kind, Node};
 
 /// A shorter heading is a topic, such as "Bug fixes" or "The till".
 const MIN_HEADING_WORDS: usize = 3;
+/// A longer paragraph is an introduction, even where it is all that a release has.
+const MAX_LINE_BYTES: usize = 160;
 
 /// The blocks of each change, in order. Empty where the changes are in lists.
 pub fn find(blocks: &[Node]) -> Vec<Range<usize>> {
@@ -26,6 +30,12 @@ pub fn find(blocks: &[Node]) -> Vec<Range<usize>> {
     if lists > 0 && citing <= lists {
         return Vec::new();
     }
+    let mut told = (0..blocks.len())
+        .filter(|&at| date_of_block(&blocks[at]).is_none() && *blocks[at].kind() != Kind::Rule);
+    let only_line = match (told.next(), told.next()) {
+        (Some(only), None) if may_be_only_change(&blocks[only]) => Some(only),
+        _ => None,
+    };
     let (mut passages, mut topics) = (Vec::new(), Topics::default());
     let mut at = 0;
     while let Some(block) = blocks.get(at) {
@@ -36,7 +46,8 @@ pub fn find(blocks: &[Node]) -> Vec<Range<usize>> {
                 below_heading(&text, level, later, lists > 0)
             }
             None if lists == 0 && block.is_paragraph() && date_of_block(block).is_none() => {
-                after_paragraph(text.trim(), topics.current(), later)
+                let is_expected = only_line == Some(at) || topics.current().category().is_some();
+                after_paragraph(text.trim(), is_expected, later)
             }
             None => None,
         };
@@ -61,8 +72,8 @@ fn below_heading(heading: &str, level: u8, later: &[Node], has_lists: bool) -> O
 }
 
 /// The same for a paragraph.
-fn after_paragraph(paragraph: &str, topic: Topic, later: &[Node]) -> Option<usize> {
-    if !is_change(paragraph, topic) {
+fn after_paragraph(paragraph: &str, is_expected: bool, later: &[Node]) -> Option<usize> {
+    if !is_change(paragraph, is_expected) {
         return None;
     }
     Some(later.iter().take_while(|block| goes_on(block)).count())
@@ -103,9 +114,30 @@ fn tells_a_change(heading: &str) -> bool {
         && !is_other.is_match(heading)
 }
 
-/// A paragraph that opens with a verb of change, cites its pull request, or stands under a category. One that denies
-/// something is a statement, as "The shop is not affected by CVE-2024-1000" is.
-fn is_change(paragraph: &str, topic: Topic) -> bool {
+/// Whether the only block of a release is a line about what changed. One about the release itself, such as "Release
+/// canceled", must cite a number. One that names an advisory is left to the rules for prose.
+fn may_be_only_change(block: &Node) -> bool {
+    let line = block.plain().to_lowercase();
+    let is_about_release = ["releas", "version", "skipped", "this "]
+        .iter()
+        .any(|word| line.contains(word));
+    let is_first = line.starts_with("initial ") || line.starts_with("first ");
+    line.len() <= MAX_LINE_BYTES
+        && !block.is_only_links()
+        && (!is_about_release || is_first || line.contains('#'))
+        && advisories_in(&block.plain()).is_empty()
+}
+
+/// Whether a line is a whole change, so that the next begins another.
+pub fn is_line_of_change(line: &str) -> bool {
+    (cites_number(line) && line.contains(char::is_alphabetic))
+        || (line.starts_with(char::is_uppercase) && Category::from_verb(line).is_some())
+}
+
+/// A paragraph that opens with a verb of change, cites its pull request, or is expected to be one: under a category, or
+/// as the only line of its release. One that denies something is a statement, as "The shop is not affected by
+/// CVE-2024-1000" is.
+fn is_change(paragraph: &str, is_expected: bool) -> bool {
     if paragraph.is_empty()
         || paragraph.starts_with(char::is_lowercase) && !cites_number(paragraph)
         || paragraph.ends_with(':')
@@ -118,14 +150,15 @@ fn is_change(paragraph: &str, topic: Topic) -> bool {
     )
     .is_match(paragraph);
     let is_statement = pattern!(
-        r"(?i)^(no|none|nothing|see|please|note|full)\b|\b(not|un) ?(affected|vulnerable|impacted)"
+        r"(?i)^(no|none|nothing|see|please|note|full|changes (since|from))\b|\b(no|any) ([\w-]+ ){0,2}changes?\b|\b(not|un) ?(affected|vulnerable|impacted)"
     )
     .is_match(paragraph);
-    let is_under_category = matches!(topic, Topic::Changes(Some(_)));
+    let is_status =
+        is_pending_line(paragraph) || is_yanked_line(paragraph) || says_draft(paragraph);
     (Category::from_verb(paragraph).is_some() && !is_advice)
         || opens_with_past_tense(paragraph)
         || cites_number(paragraph)
-        || (is_under_category && !is_statement)
+        || (is_expected && !is_statement && !is_status)
 }
 
 #[cfg(test)]
@@ -144,14 +177,17 @@ mod tests {
             },
             &[
                 "Fixed the basket.",
+                "The basket keeps its items.",
+                "Tills round (#1)\nThe basket is kept (#2)\n\n- Print receipts",
                 "### Fixed\nThe basket lost items.",
                 "### Baskets outlive a reload\nThe basket is stored.",
                 "### Keep the basket (#1)\n- It is stored\n### Round the total (#2)",
             ],
             &[
                 "Fixed the basket.\n\n- Round the total",
-                "The basket is our best yet.",
-                "Sponsored by the basket makers.",
+                "The basket is our best yet.\n\nEnjoy it.",
+                "Sponsored by the basket makers.\n\nEnjoy it.",
+                "See the notes of the basket.",
                 "### Security\nThe basket is not affected by CVE-2024-1000.",
                 "### How to empty the basket\nPress the button.",
                 "### Known issues\nFixed prices upset the basket.",

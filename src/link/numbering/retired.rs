@@ -3,7 +3,7 @@
 use super::timeline::{Point, Timeline};
 use crate::model::version::Retired;
 
-/// No project counts its major versions in steps this large, so the two sides are numbered in different ways.
+/// No project counts its major versions in steps this large, or doubles them at once, so the two sides are numbered in different ways.
 const MIN_LEAP: u64 = 10;
 
 pub fn find(timeline: &Timeline) -> Option<Retired> {
@@ -27,5 +27,5 @@ pub fn find(timeline: &Timeline) -> Option<Retired> {
 fn is_break(lower: &Point, higher: &Point) -> bool {
     let (lower, higher) = (lower.version.numbers(), higher.version.numbers());
     let leap = higher[0].saturating_sub(lower[0]);
-    leap >= MIN_LEAP || (leap > 1 && higher.len() == 1 && lower.len() > 1)
+    leap >= MIN_LEAP.max(lower[0]) || (leap > 1 && higher.len() == 1 && lower.len() > 1)
 }

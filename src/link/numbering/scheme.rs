@@ -8,10 +8,10 @@ use crate::model::version::{Scheme, Version};
 
 /// Each reads some spelling otherwise than most projects mean it.
 const UNUSUAL: [Scheme; 4] = [
+    Scheme::Decimal,
     Scheme::Pep440,
     Scheme::Letters,
     Scheme::Maven,
-    Scheme::Decimal,
 ];
 
 /// Of schemes that fit alike, an expected one is taken, or else none.
@@ -86,8 +86,10 @@ fn is_misjudged(point: &Point) -> bool {
         .previous
         .as_ref()
         .is_some_and(|previous| !previous.is_prerelease() && previous.has_numbers_of(version));
+    // Perl writes one as `1.23_01`.
+    let is_trial = version.numbers().len() == 2 && version.as_str().contains('_');
     let is_said_to_be_early = match facts.prerelease {
-        _ if point.section.version.spells_prerelease() => true,
+        _ if point.section.version.spells_prerelease() || is_trial => true,
         Some(flag) => flag,
         None if follows_own_numbers => false,
         None => return false,

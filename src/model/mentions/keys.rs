@@ -155,7 +155,8 @@ pub fn points_elsewhere(before: &str) -> bool {
     let names_an_origin = pattern!(
         r"(?ix)
         \b ( back-?port(s|ed)? | cherry[-\ ]?pick(s|ed)? | revert(s|ed|ing)? | back(s|ed|ing)?\ out | roll(s|ed|ing)?\ ?back
-           | undo(es|ing)? | follow-?up | introduced | broken | caused )
+           | undo(es|ing)? | follow-?up | introduced | broken | caused
+           | relate[sd] | similar | (un)?like | see\ also | after | since | replaces | supersedes )
         ( \ (of|from|to|in|by) )? :? \  ( pr\  | pull\ request\  )? $"
     );
     names_an_origin.is_match(last_bytes(before, CONTEXT_BYTES)) || leads_to_a_cause(before)

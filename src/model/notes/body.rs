@@ -76,6 +76,8 @@ pub struct Prose {
     pub action: Option<ActionKind>,
     /// Whether the heading above it names its subject, as in a list of known issues.
     pub is_titled: bool,
+    /// Whether it is a bullet among changes, and the next block the list inside that bullet.
+    pub is_label: bool,
 }
 
 /// Component names, shared by the entries under one heading.

@@ -91,6 +91,7 @@ impl Repository {
     pub fn locate(url: &str) -> Option<(Self, ForgePage<'_>)> {
         let (scheme, host, path) = split_url(url)?;
         let path = path.split(['?', '#']).next()?;
+        let (host, path) = with_folder_of_forge(url, host, path);
         let (name, page, forge) = match path.split_once("/-/") {
             Some((name, page)) => (name, page, Some(Forge::GitLab)),
             None => {
@@ -289,6 +290,26 @@ impl Ord for Repository {
 impl PartialOrd for Repository {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+/// A forge may be served under a path. Gitea's pages of a release and of a pull request show where that ends.
+fn with_folder_of_forge<'a>(url: &'a str, host: &'a str, path: &'a str) -> (&'a str, &'a str) {
+    let Some((folder, inside)) = path.split_once('/').filter(|_| !path.contains("/-/")) else {
+        return (host, path);
+    };
+    let page = inside.splitn(3, '/').nth(2).unwrap_or_default();
+    match url.find(host) {
+        Some(at)
+            if host != "github.com"
+                && (page.starts_with("releases/tag/") || page.starts_with("pulls/")) =>
+        {
+            (
+                url.get(at..=at + host.len() + folder.len()).unwrap_or(host),
+                inside,
+            )
+        }
+        _ => (host, path),
     }
 }
 

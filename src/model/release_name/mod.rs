@@ -1,15 +1,17 @@
 //! What a heading, a title or a file's name says about a release.
 
 mod announcement;
+mod shape;
 mod status;
 mod tag;
 mod words;
 
 use std::ops::Range;
 
+pub use self::shape::Shape;
 pub use self::status::{is_pending_line, is_yanked_line, says_draft};
 pub use self::tag::{Tag, has_package_tag};
-use self::words::Words;
+use self::words::{Words, ends_range};
 use crate::model::date::{self, Reading};
 use crate::model::text::pattern;
 use crate::model::version::Version;
@@ -88,10 +90,14 @@ impl ReleaseName {
             return Self::read(&text, None);
         };
         let dated = Self::read(&without(&text, &first), Some(reading));
-        let may_be_calendar_version = text[first.clone()].contains('.')
-            && dated.as_ref().is_none_or(|name| !name.lead.is_empty());
-        if !may_be_calendar_version {
-            return dated;
+        let names_second_date = dated.as_ref().is_some_and(|name| is_date(name.version()));
+        let is_dotted = text[first.clone()].contains('.');
+        // Of two dates, one with dots is a calendar version. Any other two are a span of time.
+        let is_version = is_dotted
+            && (names_second_date || dated.as_ref().is_none_or(|name| !name.lead.is_empty()));
+        if !is_version {
+            return dated
+                .filter(|name| !names_second_date || name.version().as_str().contains('.'));
         }
         match date::find(&text[first.end..]) {
             Some((at, reading)) => Self::read(
@@ -225,13 +231,43 @@ impl ReleaseName {
     }
 }
 
-/// Parts `1.2.0-2024-06-03` and `2.0.2/2.0.3`.
+fn is_date(version: &Version) -> bool {
+    date::find(version.as_str()).is_some_and(|(at, _)| at.len() == version.as_str().len())
+}
+
+/// Parts `1.2.0-2024-06-03`, `2.0.2/2.0.3`, `1.21-1.22` and `1.5.{2,3}`.
 fn with_touching_parts_apart(text: &str) -> String {
-    let dated = pattern!(r"([0-9]\.[0-9]+)-+((19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}(\s|$))");
-    let slashed = pattern!(r"(\.[0-9]+[a-z0-9-]*)/(v?[0-9]+\.)");
-    slashed
-        .replace_all(&dated.replace(text, "$1 - $2"), "$1 / $2")
-        .into_owned()
+    let touching = pattern!(
+        r"(?x) (?<left> [0-9]+ (\.[0-9]+)+ ) (?:
+            -+ (?<date> (19|20)[0-9]{2}-[0-9]{2}-[0-9]{2} (\s|$) )
+          | (?<slashed> [a-z0-9-]* (/ v?[0-9]+ (\.[0-9]+)+ [a-z0-9-]*)+ )
+          | - (?<last> [0-9]+ (\.[0-9]+)+ (\s|\]|$) )
+          | \.\{ (?<choices> [0-9,\ ]+ ) \} )"
+    );
+    let apart = |found: &regex::Captures| {
+        let (left, part) = (&found["left"], |name| {
+            found.name(name).map(|it| it.as_str())
+        });
+        if let Some(date) = part("date") {
+            format!("{left} - {date}")
+        } else if let Some(slashed) = part("slashed") {
+            [left, &slashed.replace('/', " / ")].concat()
+        } else if let Some(choices) = part("choices") {
+            let versions = choices.split(',').map(|it| format!("{left}.{}", it.trim()));
+            versions.collect::<Vec<_>>().join(", ")
+        } else if is_range(left, &found["last"]) {
+            format!("{left} - {}", &found["last"])
+        } else {
+            found[0].to_owned()
+        }
+    };
+    touching.replace_all(text, apart).into_owned()
+}
+
+/// Unlike a version with a packager's revision, such as `2.4-1.1`.
+fn is_range(first: &str, last: &str) -> bool {
+    let versions = Version::parse(first).zip(Version::parse(last.trim_end_matches(']')));
+    versions.is_some_and(|(first, last)| ends_range(&first, &last))
 }
 
 /// The first date of a heading that is not the end of the release's life.
@@ -293,7 +329,7 @@ fn meaningful(words: &[&str]) -> Vec<String> {
 fn is_version_word(word: &str) -> bool {
     pattern!(
         r"(?ix)
-        ^ ( v | ver\.? | versi(on|ón|one|e) | versão | wersja | release
+        ^ ( v | ver\.? | versi(on|ón|one|e) | versão | wersja | release | build
           | версия | выпуск | 版本 | バージョン | 버전 ) $"
     )
     .is_match(word)
@@ -396,6 +432,9 @@ mod tests {
             ),
             ("v1.2.1, v1.1.5 & v1.0.9", "1.2.1 1.1.5 1.0.9"),
             ("1.0.1 to 1.0.3", "1.0.3"),
+            ("1.21-1.22", "1.22"),
+            ("2.4-1.1", "2.4-1.1"),
+            ("1.5.{2,3}", "1.5.2 1.5.3"),
             ("1.2.0 (needs 1.1.0)", "1.2.0"),
             ("1.2.0 - 3.12 is supported", "1.2.0"),
             ("1.2.0-2024-06-03", "1.2.0"),

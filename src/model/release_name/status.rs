@@ -29,7 +29,7 @@ pub fn is_draft(phrase: &str) -> bool {
 pub fn is_pending(phrase: &str) -> bool {
     pattern!(
         r"(?ix) ^ ( (release\ )?date\  | (currently|still|yet)\  )?
-          ( unreleased | tb[acd] | not\ (yet\ )?(officially\ )?released | not\ yet | (in|under)\ development | (work\ )?in\ progress | upcoming
+          ( unreleased | unpublished | tb[acd] | not\ (yet\ )?(officially\ )?released | not\ yet | (in|under)\ development | (work\ )?in\ progress | upcoming
           | wip | pending | ([0-9]{4}|[xy?]{4}) - ( xx | mm | tb[acd] | \?\? ) \S* | [0-9]{4}-[0-9]{2}-( xx | dd | \?\? ) )
           ( \ (release|version|changes|yet) )? $"
     )

@@ -141,7 +141,7 @@ fn is_joint_of_range(joint: &str) -> bool {
     pattern!(r"(?i)^([-–]|to|through)$").is_match(joint)
 }
 
-fn ends_range(first: &Version, last: &Version) -> bool {
+pub fn ends_range(first: &Version, last: &Version) -> bool {
     last > first
         && last.numbers()[0] == first.numbers()[0]
         && last.numbers().len() == first.numbers().len()

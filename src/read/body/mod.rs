@@ -1,13 +1,16 @@
 //! Reads the blocks of one section: which are changes, under which category, and which are prose.
 
+mod habits;
 mod passage;
 mod prose;
+mod summary;
 
 use std::sync::Arc;
 
+pub use self::habits::Habits;
 use self::prose::{ProseRun, Purpose};
 use super::aside::{count_people, introduces_people, is_aside};
-use super::entry::{self, Surroundings};
+use super::entry::{self, Group, Surroundings};
 use super::releases::{code_links, date_of_item, read_full_changelog};
 use super::topic::{LABEL_LEVEL, Topic, Topics};
 use super::{bundled, passages};
@@ -28,7 +31,7 @@ const MAX_WORDS_BEFORE_PREDECESSOR: usize = 2;
 pub struct BodyReader<'a> {
     markup: Markup<'a>,
     pub body: Body,
-    habits: Habits,
+    habits: Option<&'a Habits>,
     topics: Topics,
     likely_category: Option<Category>,
     /// Whether the paragraph above says that the next list is of people.
@@ -37,27 +40,9 @@ pub struct BodyReader<'a> {
     open_folds: usize,
 }
 
-/// What holds for a whole file.
-#[derive(Clone, Copy, Default)]
-pub struct Habits {
-    /// Only then do "Major Changes" break anything. Elsewhere they are the ones that matter most.
-    is_changesets: bool,
-}
-
-impl Habits {
-    pub fn of(text: &str) -> Self {
-        let signs = pattern!(
-            r"(?m)^#+ (Patch Changes\s*$|M(aj|in)or Changes\s+[-*] +([0-9a-f]{7,}: |.*Thanks .*! - ))"
-        );
-        Self {
-            is_changesets: signs.is_match(text),
-        }
-    }
-}
-
-pub fn read(blocks: &[Node], markup: Markup, habits: Habits, facts: &mut Facts) -> Body {
+pub fn read(blocks: &[Node], markup: Markup, habits: &Habits, facts: &mut Facts) -> Body {
     let mut reader = BodyReader {
-        habits,
+        habits: Some(habits),
         ..BodyReader::new(markup)
     };
     reader.body.code_links = blocks.iter().flat_map(code_links).collect();
@@ -70,6 +55,8 @@ pub fn read(blocks: &[Node], markup: Markup, habits: Habits, facts: &mut Facts) 
         while passages.next_if(|passage| passage.start < at).is_some() {}
         if let Some(length) = reader.advisory_section(&blocks[at..]) {
             at += length;
+        } else if reader.lines_as_changes(block) {
+            at += 1;
         } else if let Some(passage) = passages.next_if(|passage| passage.start == at) {
             at = passage.end;
             reader.passage(&blocks[passage], facts);
@@ -78,7 +65,9 @@ pub fn read(blocks: &[Node], markup: Markup, habits: Habits, facts: &mut Facts) 
             reader.block(block, blocks.get(at), facts);
         }
     }
-    reader.finish()
+    let mut body = reader.finish();
+    summary::remove(&mut body.blocks);
+    body
 }
 
 /// Reads text that lists no changes.
@@ -99,7 +88,7 @@ impl<'a> BodyReader<'a> {
         Self {
             markup,
             body: Body::default(),
-            habits: Habits::default(),
+            habits: None,
             topics: Topics::default(),
             likely_category: None,
             expects_people: false,
@@ -174,10 +163,11 @@ impl<'a> BodyReader<'a> {
         {
             facts.set_previous(name.predecessor().cloned(), Rule::ChangesSince);
         }
+        let is_changesets = self.habits.is_some_and(|it| it.is_changesets);
         let (title, likely) = match title {
-            "Major Changes" if self.habits.is_changesets => ("Breaking", None),
-            "Minor Changes" if self.habits.is_changesets => (title, Some(Category::Added)),
-            "Patch Changes" if self.habits.is_changesets => (title, Some(Category::Fixed)),
+            "Major Changes" if is_changesets => ("Breaking", None),
+            "Minor Changes" if is_changesets => (title, Some(Category::Added)),
+            "Patch Changes" if is_changesets => (title, Some(Category::Fixed)),
             _ => (title, None),
         };
         self.likely_category = likely;
@@ -256,8 +246,17 @@ impl<'a> BodyReader<'a> {
             Kind::List { start } => *start,
             _ => None,
         };
+        let (markup, habits) = (self.markup, self.habits);
+        let items = list.children().skip(first);
+        let items: Vec<_> = items
+            .map(|item| (item, entry::as_group(item, around, markup, habits)))
+            .collect();
+        // A heading would stand over the changes after its own too.
+        let last_change = items
+            .iter()
+            .rposition(|(item, group)| group.is_none() && !is_aside(*item));
         let mut entries = Vec::new();
-        for item in list.children().skip(first) {
+        for (at, (item, group)) in items.into_iter().enumerate() {
             if self.body.blocks.is_empty() && entries.is_empty() && date_of_item(&item).is_some() {
                 self.keep_as_plain_prose(item.children().filter(|child| !child.is_list()));
                 for inner in item.children().filter(Node::is_list) {
@@ -266,15 +265,27 @@ impl<'a> BodyReader<'a> {
             } else if is_aside(item) {
                 self.push_entries(std::mem::take(&mut entries), &mut start);
                 self.keep_as_plain_prose([item]);
-            } else if let Some(group) = entry::as_group(item, around, self.markup) {
+            } else if let Some(group) = group {
                 self.push_entries(std::mem::take(&mut entries), &mut start);
-                self.push_heading(LABEL_LEVEL, group.label, "");
-                self.changes(group.list, 0, &group.surroundings);
+                self.group(group, last_change.is_none_or(|last| last < at));
             } else {
                 entries.extend(entry::from_item(item, around, self.markup).map(Arc::new));
             }
         }
         self.push_entries(entries, &mut start);
+    }
+
+    fn group(&mut self, group: Group<'a>, may_be_heading: bool) {
+        if may_be_heading {
+            self.push_heading(LABEL_LEVEL, group.label, "");
+            return self.changes(group.list, 0, &group.surroundings);
+        }
+        self.push(Block::Prose(group.label));
+        let at = self.body.blocks.len() - 1;
+        self.changes(group.list, 0, &group.surroundings);
+        if let [Block::Prose(label), Block::Changes { .. }, ..] = &mut self.body.blocks[at..] {
+            label.is_label = true;
+        }
     }
 
     /// A list's first number goes to its first run of entries.

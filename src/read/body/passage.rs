@@ -8,9 +8,9 @@ use crate::model::category::Category;
 use crate::model::mentions::advisories_in;
 use crate::model::notes::{Block, Entry, Facts};
 use crate::model::reference::Reference;
-use crate::read::format::Node;
+use crate::read::format::{Kind, Node};
 use crate::read::releases::read_full_changelog;
-use crate::read::{advisory, entry};
+use crate::read::{advisory, entry, passages};
 
 impl<'a> BodyReader<'a> {
     pub(super) fn passage(&mut self, blocks: &[Node<'a>], facts: &mut Facts) {
@@ -22,6 +22,29 @@ impl<'a> BodyReader<'a> {
         }
         let around = self.surroundings(self.topics.current().category());
         self.push_passage(entry::from_passage(blocks, &around, self.markup));
+    }
+
+    /// Makes a change of each line of a paragraph in which all lines tell of one, and says whether it did.
+    pub(super) fn lines_as_changes(&mut self, block: Node<'a>) -> bool {
+        if !block.is_paragraph() || !self.topics.current().lists_changes() {
+            return false;
+        }
+        let spans: Vec<_> = block.children().collect();
+        let is_break = |span: &Node| matches!(span.kind(), Kind::SoftBreak | Kind::HardBreak);
+        if !spans.iter().any(is_break)
+            || !block
+                .plain()
+                .trim_end()
+                .lines()
+                .all(passages::is_line_of_change)
+        {
+            return false;
+        }
+        let around = self.surroundings(self.topics.current().category());
+        for line in spans.split(is_break).filter(|line| !line.is_empty()) {
+            self.push_passage(entry::from_passage(line, &around, self.markup));
+        }
+        true
     }
 
     fn push_passage(&mut self, entry: Entry) {

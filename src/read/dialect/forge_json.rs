@@ -259,7 +259,7 @@ impl Release {
             keeps_lines: !is_gitlab,
             ..input.markup()
         };
-        let body = Arc::new(body::read(&blocks, markup, Habits::of(&text), &mut facts));
+        let body = Arc::new(body::read(&blocks, markup, &Habits::of(&text), &mut facts));
         Ok(Section {
             version,
             version_rule,

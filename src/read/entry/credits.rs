@@ -7,13 +7,11 @@ use compact_str::CompactString;
 use crate::model::mentions;
 use crate::model::notes::{Link, Role};
 use crate::model::reference::{ForgeItem, Reference};
-use crate::model::text::{first_line, last_bytes, pattern};
+use crate::model::text::{first_line, pattern};
 use crate::read::markup::{Fragment, Span, SpanKind};
 
 /// More names than this are a list of people, and checking each against the others would be slow.
 const MAX_AUTHORS: usize = 50;
-/// How much of the text before a pull request shows whose it is.
-const CONTEXT_BYTES: usize = 30;
 
 // In a line's shape, each reference is a run of one control character. No text holds those, and offsets stay as they
 // are.
@@ -33,6 +31,7 @@ pub struct Credits {
 /// Also settles the role of each mention that stands among the keys or the credits.
 pub fn read(fragment: &mut Fragment) -> Credits {
     let line_end = first_line(&fragment.text).len();
+    mark_leading_hash(fragment);
     let words = own_words(&shape(fragment, line_end));
     let is_outside_words =
         |span: &Span| span.range.end <= words.start || span.range.start >= words.end;
@@ -93,10 +92,36 @@ fn own_pull_request<'a>(fragment: &'a Fragment, span: &Span) -> Option<&'a Forge
     };
     let before = &fragment.text[..span.range.start];
     let is_own = mention.role == Role::PullRequest
-        && !mentions::points_elsewhere(before.trim_end_matches('['))
-        && !pattern!(r"(?i-u)\b(relate[sd]|similar|like|unlike|see also|after|since|replaces|supersedes)( to)?:? (pr )?\[?$")
-            .is_match(last_bytes(before, CONTEXT_BYTES));
+        && !mentions::points_elsewhere(before.trim_end_matches('['));
     if is_own { Some(item) } else { None }
+}
+
+/// A line that opens with a bare hash, as `git log --oneline` prints one, names its commit.
+fn mark_leading_hash(fragment: &mut Fragment) {
+    let (word, rest) = fragment.text.split_once(' ').unwrap_or_default();
+    let is_hash = (7..=40).contains(&word.len())
+        && word
+            .bytes()
+            .all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
+    // A number, a word or a name such as ed25519 may be spelled with the same signs.
+    let is_mixed = word
+        .trim_start_matches(char::is_alphabetic)
+        .contains(char::is_alphabetic);
+    let is_before_label = rest
+        .split(' ')
+        .next()
+        .is_some_and(|next| next.ends_with(':'));
+    if is_hash
+        && (is_mixed || is_before_label)
+        && fragment.spans.first().is_none_or(|it| it.range.start > 0)
+    {
+        let span = Span {
+            range: 0..word.len(),
+            kind: SpanKind::Commit(word.into()),
+            is_bare: true,
+        };
+        fragment.spans.insert(0, span);
+    }
 }
 
 /// The first line, with each bare reference masked by its kind.
@@ -129,8 +154,13 @@ fn own_words(shape: &str) -> Range<usize> {
     // The numbers may be the end of a list that a word of the sentence opens: "fixes #21 and #22".
     let list = pattern!(&format!(r"( {NUMBER}+(,|,? and| &))+$"));
     let opening = list.find(&shape[..end]).map_or(end, |found| found.start());
-    if needs_an_object(shape.get(..=opening).unwrap_or_default()) {
-        let objects = pattern!(&format!(r"^ ({NUMBER}+(,? (and |& )?{NUMBER}+)+|\S*)"));
+    // "Group by (#12)" has no object.
+    let names_a_cause =
+        shape[..opening].ends_with(" by") && !shape[opening..].trim_start().starts_with(['(', '[']);
+    if names_a_cause || needs_an_object(shape.get(..=opening).unwrap_or_default()) {
+        let objects = pattern!(&format!(
+            r"^ (PR )?({NUMBER}+(,? (and |& )?{NUMBER}+)+|\S*)"
+        ));
         end = opening
             + objects
                 .find(&shape[opening..])
@@ -160,6 +190,8 @@ fn start_of_closing_credits(shape: &str, after: usize) -> usize {
                 [(\[（] ( \b (by|in|via|and|thanks|to|pr|pull|merge|request|gh|issue|fix(es)?|closes|resolves|refs?) \b | [\s,;:&] )*
                 [{AUTHOR}{COMMIT}{NUMBER}{KEY}]
                 ( \b (by|in|and|thanks|to|pr|issue|fix(es)?|closes) \b | [\s,;:&{AUTHOR}{COMMIT}{NUMBER}{KEY}] )* [)\]）]
+                # (#12, ada)
+              | [(\[] {NUMBER}+ (,\ {NUMBER}+)* ,\ (?-i: \p{{Ll}} [\w.-]* | \p{{Lu}} [\p{{Ll}}-]+ ( \ \p{{Lu}}\w+ )? ) [)\]]
                 # by @ada and @bob in #12
               | \b ( by | thanks(\ to)? ) \ {AUTHOR}+ ( (,|,?\ and) \ {AUTHOR}+ )* ( \ in\ {NUMBER}+ )?
               | \[SIG\ [^\]]+\]
@@ -192,6 +224,13 @@ mod tests {
             ("SHOP-7, SHOP-8: Keep it (#12)", "Keep it", Some(12)),
             ("Keep it by @ada and @bob in #12", "Keep it", Some(12)),
             ("Keep it (#11) (#12, thanks to @ada).", "Keep it", Some(12)),
+            ("Keep it (#12, ada)", "Keep it", Some(12)),
+            ("1a2b3c4 Keep it [#12, Ada Example]", "Keep it", Some(12)),
+            (
+                "Mend what was hit by #9 by @ada in #12",
+                "Mend what was hit by #9",
+                Some(12),
+            ),
             ("Keep it (fixes #12)", "Keep it", None),
             (
                 "Keep it, fixes #11 and #12",

@@ -1,4 +1,5 @@
-//! A bullet that only names a component or a category heads the list inside it, and is no change itself.
+//! A bullet that only names a component or a category heads the list inside it, and is no change itself. Words that
+//! read as prose name a component only if the file uses them so more than once.
 
 use compact_str::CompactString;
 
@@ -8,6 +9,7 @@ use crate::model::category::Category;
 use crate::model::notes::Prose;
 use crate::model::text::pattern;
 use crate::read::aside::is_count;
+use crate::read::body::Habits;
 use crate::read::format::Node;
 use crate::read::markup::Markup;
 
@@ -18,7 +20,12 @@ pub struct Group<'a> {
     pub surroundings: Surroundings,
 }
 
-pub fn as_group<'a>(item: Node<'a>, around: &Surroundings, markup: Markup) -> Option<Group<'a>> {
+pub fn as_group<'a>(
+    item: Node<'a>,
+    around: &Surroundings,
+    markup: Markup,
+    habits: Option<&Habits>,
+) -> Option<Group<'a>> {
     let list = item.children().last().filter(Node::is_list)?;
     let mut spans: Vec<_> = item.children().collect();
     spans.pop();
@@ -34,7 +41,11 @@ pub fn as_group<'a>(item: Node<'a>, around: &Surroundings, markup: Markup) -> Op
     }
     let words = label.text.trim_end_matches([':', '：']);
     let is_set_apart = is_emphasised || words.len() < label.text.len();
-    let surroundings = surroundings_under(words, is_set_apart, around)?;
+    let mut surroundings = surroundings_under(words, is_set_apart, around)?;
+    let is_used_as_name = is_emphasised || habits.is_some_and(|it| it.repeats_label(words));
+    if !is_used_as_name && names_in(words).iter().any(|name| !is_name(name, false)) {
+        surroundings.components = around.components.clone();
+    }
     Some(Group {
         label,
         list,
@@ -54,10 +65,7 @@ fn surroundings_under(
             ..around.clone()
         });
     }
-    let names: Vec<_> = pattern!(r" / |, ")
-        .split(label)
-        .map(without_version)
-        .collect();
+    let names = names_in(label);
     if names.len() > MAX_SCOPES {
         return None;
     }
@@ -86,6 +94,11 @@ fn surroundings_under(
             .collect(),
         ..around.clone()
     })
+}
+
+fn names_in(label: &str) -> Vec<&str> {
+    let names = label.split(" / ").flat_map(|part| part.split(", "));
+    names.map(without_version).collect()
 }
 
 /// The `cart` of `cart@1.2.0`.

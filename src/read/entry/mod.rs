@@ -1,5 +1,6 @@
 //! Reads one change from a list item or a table row: its words, credits, components and category.
 
+mod breaking;
 mod credits;
 mod dependency;
 mod group;
@@ -11,7 +12,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use self::credits::Credits;
-pub use self::group::as_group;
+pub use self::group::{Group, as_group};
 pub use self::prefix::Prefix;
 pub use self::table::from_table;
 use super::{action, advisory, stance};
@@ -122,7 +123,7 @@ pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> En
     let of_target = reverted.and_then(|it| it.pull_request.as_ref());
     let pull_request =
         pull_request.filter(|own| of_target.is_none_or(|it| it.number != own.number));
-    let details = Details {
+    let mut details = Details {
         only_named: stance::only_named(
             &fragment,
             stance::Setting {
@@ -133,6 +134,10 @@ pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> En
         ),
         ..details(&fragment, &own_text, around)
     };
+    // A security fix that breaks something stays among the security fixes, and is an upgrade note too.
+    let is_marked = breaking::is_marked(&fragment);
+    let is_breaking = is_marked && category != Some(Category::Security);
+    details.is_upgrade_note |= is_marked && !is_breaking;
     Entry {
         title,
         details: details.boxed(),
@@ -141,8 +146,12 @@ pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> En
         commit,
         authors,
         components,
-        is_category_stated: stated_category.is_some(),
-        category,
+        is_category_stated: is_breaking || stated_category.is_some(),
+        category: if is_breaking {
+            Some(Category::Breaking)
+        } else {
+            category
+        },
         body: fragment.rich,
     }
 }

@@ -40,10 +40,10 @@ impl Prefix {
     }
 
     fn read_label(rest: &str, tagged: Option<Category>, has_emphasised_label: bool) -> Self {
-        if has_emphasised_label && let Some(prefix) = bracketed_scope(rest) {
+        if has_emphasised_label && let Some(components) = bracketed_scope(rest) {
             return Self {
-                category: prefix.category.or(tagged),
-                ..prefix
+                category: tagged,
+                components,
             };
         }
         let label = match rest.split_once(": ") {
@@ -80,12 +80,10 @@ fn split_tag(title: &str) -> (Option<Category>, &str) {
     let Some(found) = tag.captures(title) else {
         return (None, title);
     };
-    let mut category = found
-        .name("label")
-        .and_then(|label| Category::from_label(label.as_str()));
-    if category.is_none() && found[0].contains("SEMVER-MAJOR") {
-        category = Some(Category::Breaking);
-    }
+    let category = match found.name("label") {
+        Some(label) => Category::from_label(label.as_str()),
+        None => found[0].contains("MAJOR").then_some(Category::Breaking),
+    };
     let is_tag = category.is_some() || found.name("level").is_some();
     (
         category,
@@ -114,17 +112,19 @@ fn split_component_tag(title: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// The `*(parser)* [**breaking**]` of git-cliff.
-fn bracketed_scope(title: &str) -> Option<Prefix> {
-    let found = pattern!(r"^\(([\w@./, -]{1,60})\) (\[breaking\])?").captures(title)?;
-    Some(Prefix {
-        category: found.get(2).map(|_| Category::Breaking),
-        components: scopes(&found[1]),
-    })
+/// The `*(parser)*` of git-cliff.
+fn bracketed_scope(title: &str) -> Option<Vec<CompactString>> {
+    let found = pattern!(r"^\(([\w@./, -]{1,60})\) ").captures(title)?;
+    Some(scopes(&found[1]))
 }
 
 /// `fix(parser)!`. After a tag, a plain type is the name of a component instead, as in `[BUGFIX] docs:`.
 fn conventional_commit(label: &str, tagged: Option<Category>) -> Option<Prefix> {
+    // The number of an issue may follow, as in "Bugfix #12".
+    let label = match label.split_once(" #") {
+        Some((kind, number)) if number.parse::<u64>().is_ok() => kind,
+        _ => label,
+    };
     let (kind, scope) = label
         .trim_end_matches(['!', ')'])
         .split_once('(')
@@ -210,7 +210,8 @@ pub fn scopes(list: &str) -> Vec<CompactString> {
     let names = list
         .split(',')
         .map(|name| without_brackets(name.trim()))
-        .filter(|name| name.contains(char::is_alphanumeric) && !is_person(name));
+        .filter(|name| name.contains(char::is_alphanumeric) && !is_person(name))
+        .filter(|name| Category::from_commit_type(name) != Some(Category::Breaking));
     names
         .take(MAX_SCOPES)
         .map(|name| one_line(name).into())

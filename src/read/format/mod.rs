@@ -9,6 +9,7 @@ mod draft_marks;
 pub mod export;
 pub mod lines;
 pub mod markdown;
+mod maven;
 mod names;
 pub mod plain;
 pub mod raw_html;
@@ -25,7 +26,6 @@ pub use self::names::{
     is_changelog, is_json, is_markup, is_named_as_notes, is_note, is_note_by_name, stem,
 };
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::model::notes::Section;
 
 pub const DEEPEST_HEADING: u8 = 6;
 
@@ -39,8 +39,8 @@ pub struct Syntax {
     pub parse: fn(&str) -> Result<Document<'_>>,
     /// The lines that are not in a sample of code, with their numbers.
     pub lines_outside_code: fn(&str) -> Vec<(usize, &str)>,
-    /// The diagnostics of likely typos that hide text or a release, given the sections that were found.
-    pub likely_typos: fn(&Document, &[Section]) -> Vec<Diagnostic>,
+    /// The diagnostics of likely typos that hide text or a release.
+    pub likely_typos: fn(&Document) -> Vec<Diagnostic>,
 }
 
 impl Syntax {
@@ -52,7 +52,7 @@ impl Syntax {
             guess_headings: &[],
             parse,
             lines_outside_code: |text| markdown::lines_outside_code(text).collect(),
-            likely_typos: |document, _| document.likely_typos.clone(),
+            likely_typos: |document| document.likely_typos.clone(),
         }
     }
 }
@@ -60,6 +60,13 @@ impl Syntax {
 /// Whether a file's name leaves its syntax open. One that settings name as notes may have any name.
 pub fn is_unmarked_text(name: &str) -> bool {
     matches!(format_of(name), Some(Format::Text) | None)
+}
+
+/// Whether a file that has signs of markup may be plain text after all. One with a comment is not, since plain text
+/// would show it.
+pub fn may_be_plain(name: &str, text: &str) -> bool {
+    let comments = ["<!--", "\n[//]:", "\n..", "\n//"];
+    is_unmarked_text(name) && !comments.iter().any(|mark| text.contains(mark))
 }
 
 pub fn syntax_of(name: &str, text: &str) -> &'static Syntax {

@@ -1,6 +1,6 @@
 //! What a file's name says: whether it may be a note, and in which syntax.
 
-use super::{Syntax, asciidoc, markdown, rst};
+use super::{Syntax, asciidoc, markdown, maven, rst};
 use crate::model::text::pattern;
 
 /// By extension.
@@ -33,6 +33,13 @@ pub(super) enum Format {
 
 /// The name without a known extension, and the format of that extension.
 fn split(name: &str) -> (&str, Option<Format>) {
+    // Any other XML is a feed or a setting.
+    if base_name(name).eq_ignore_ascii_case("changes.xml") {
+        return (
+            &name[..name.len() - ".xml".len()],
+            Some(Format::Marked(&maven::SYNTAX)),
+        );
+    }
     for (extension, format) in FORMATS {
         if let Some((stem, ending)) =
             name.split_at_checked(name.len().saturating_sub(extension.len()))
@@ -126,13 +133,14 @@ mod tests {
                 "changelog.Debian",
                 "VERSION-2.x",
                 "shop.spec.in",
+                "src/changes/changes.xml",
                 "1.2.0",
             ],
             &[
                 "LICENSE",
                 "VERSION",
                 "NEWS.old",
-                "changes.xml",
+                "changelog.xml",
                 "changelog-1.2.pdf",
                 "shop-1.2.tar.gz",
             ],

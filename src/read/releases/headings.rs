@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{dates, lists_changes, the_one};
+use super::pattern::{Fit, Pattern};
+use super::{dates, lists_changes};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::Rule;
 use crate::model::release_name::{ReleaseName, has_package_tag};
@@ -11,66 +12,119 @@ use crate::model::version::Version;
 use crate::read::Input;
 use crate::read::format::Node;
 
-/// With more words before its version, a heading is plainly about something else.
-const MAX_STRAY_LEAD_WORDS: usize = 2;
-/// This many headings that begin alike are a habit, as when a project once put its name before each version.
-const MIN_STRAYS_OF_A_HABIT: usize = 3;
-
 /// A heading that names a version.
 #[derive(Clone)]
 pub struct ReleaseHeading {
     /// Its index among the document's blocks.
     pub block: usize,
-    level: u8,
+    pub level: u8,
     pub name: ReleaseName,
     pub rule: Rule,
 }
 
 /// A heading of any kind.
-struct AnyHeading {
-    block: usize,
-    level: u8,
+pub struct AnyHeading {
+    pub block: usize,
+    pub level: u8,
+    pub names_version: bool,
 }
 
-/// In the document's order. `outside` is the version that the file's name or metadata gives.
+/// Those that begin a release, and all, in the document's order. `outside` is the version that the file's name or
+/// metadata gives.
 pub fn find(
     input: &Input,
     blocks: &[Node],
     deepest: u8,
     outside: Option<&ReleaseName>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<ReleaseHeading> {
-    let all = blocks.iter().enumerate().filter_map(|(block, node)| {
-        Some(AnyHeading {
-            block,
-            level: node.heading_level()?,
-        })
-    });
-    let all: Vec<_> = all.filter(|heading| heading.level <= deepest).collect();
-    let (certain, doubtful) = sort_by_certainty(&all, blocks);
+) -> (Vec<ReleaseHeading>, Vec<AnyHeading>) {
+    let (all, named) = read_all(blocks, deepest);
+    let (certain, doubtful): (Vec<_>, Vec<_>) =
+        named.into_iter().partition(|it| it.rule == Rule::Heading);
     let mut chosen = without_inner_sections(certain, blocks);
     if is_other_release(input, &chosen) {
-        return Vec::new();
+        return (Vec::new(), Vec::new());
     }
     if !has_number(&chosen) {
-        chosen.extend(by_habit(
-            doubtful.clone(),
-            outside,
-            all.first().map(|first| first.block),
-        ));
-        if !has_number(&chosen) && outside.is_none() {
-            chosen.extend(
-                all.iter()
-                    .filter_map(|heading| named_by_date(heading, blocks)),
-            );
-        }
-    } else {
-        add_strays(&mut chosen, doubtful.clone(), blocks, diagnostics);
+        let first = all.first().map(|first| first.block);
+        chosen.extend(by_habit(doubtful.clone(), outside, first));
     }
-    add_at_other_levels(&mut chosen, doubtful);
+    add_those_that_fit(&mut chosen, doubtful, blocks, diagnostics);
     chosen.sort_by_key(|heading| heading.block);
+    if outside.is_none() {
+        chosen.extend(named_by_dates(&all, &chosen, blocks));
+        chosen.sort_by_key(|heading| heading.block);
+    }
+    drop_title_of_stream(&mut chosen, blocks);
+    chosen.dedup_by(|inner, outer| {
+        inner.name.date.is_none() && is_same_release(&inner.name, &outer.name)
+    });
     drop_topics_named_like_branches(&mut chosen, blocks, outside.is_some());
-    chosen
+    (chosen, all)
+}
+
+/// Every heading, and those that name a release on their own evidence or may.
+fn read_all(blocks: &[Node], deepest: u8) -> (Vec<AnyHeading>, Vec<ReleaseHeading>) {
+    let (mut all, mut named) = (Vec::new(), Vec::new());
+    for (block, node) in blocks.iter().enumerate() {
+        let Some(level) = node.heading_level().filter(|&level| level <= deepest) else {
+            continue;
+        };
+        let name = ReleaseName::parse(&node.plain());
+        all.push(AnyHeading {
+            block,
+            level,
+            names_version: name.is_some(),
+        });
+        if let Some(name) = name.filter(|name| !name.refers_back()) {
+            let rule = if name.is_certain() {
+                Rule::Heading
+            } else {
+                Rule::HeadingLikeItsNeighbours
+            };
+            named.push(ReleaseHeading {
+                block,
+                level,
+                name,
+                rule,
+            });
+        }
+    }
+    (all, named)
+}
+
+/// An undated "Shop 3.1" above the releases of 3.1 is the file's title, unless it lists the changes of 3.1.0 and no
+/// other heading does.
+fn drop_title_of_stream(chosen: &mut Vec<ReleaseHeading>, blocks: &[Node]) {
+    let [first, next, ..] = &chosen[..] else {
+        return;
+    };
+    let (stream, others) = (first.name.version(), &chosen[1..]);
+    let is_in_stream =
+        |it: &ReleaseHeading| it.name.version().numbers().starts_with(stream.numbers());
+    if stream.numbers().len() > 2
+        || stream.is_prerelease()
+        || first.name.date.is_some()
+        || !is_in_stream(next)
+    {
+        return;
+    }
+    let is_first_release = |it: &ReleaseHeading| is_same_release(&it.name, &first.name);
+    let says_notes = blocks[first.block].plain().to_lowercase().contains("notes");
+    let has_changes = blocks[first.block..next.block].iter().any(lists_changes);
+    let is_patch = next.name.version().is_patch();
+    if others.iter().any(is_first_release)
+        || (is_patch && !has_changes)
+        || (says_notes && !is_patch && next.name.date.is_some())
+    {
+        chosen.remove(0);
+    }
+}
+
+/// As 3.0 and 3.0.0 are.
+fn is_same_release(ours: &ReleaseName, theirs: &ReleaseName) -> bool {
+    let (version, other) = (ours.version(), theirs.version());
+    ours.package() == theirs.package() && version != other && version.precedence(other).is_eq()
 }
 
 /// "Development", "Main" and "Next" head the next release only at an end of a list of releases. Inside a release,
@@ -99,35 +153,6 @@ fn drop_topics_named_like_branches(
             || places.contains(&heading.block)
             || !branch.is_match(&blocks[heading.block].plain())
     });
-}
-
-/// The headings that name a release on their own evidence, and those that may.
-fn sort_by_certainty(
-    all: &[AnyHeading],
-    blocks: &[Node],
-) -> (Vec<ReleaseHeading>, Vec<ReleaseHeading>) {
-    let (mut certain, mut doubtful) = (Vec::new(), Vec::new());
-    for &AnyHeading { block, level } in all {
-        let Some(name) = ReleaseName::parse(&blocks[block].plain()) else {
-            continue;
-        };
-        if name.is_certain() {
-            certain.push(ReleaseHeading {
-                block,
-                level,
-                name,
-                rule: Rule::Heading,
-            });
-        } else if !name.refers_back() {
-            doubtful.push(ReleaseHeading {
-                block,
-                level,
-                name,
-                rule: Rule::HeadingLikeItsNeighbours,
-            });
-        }
-    }
-    (certain, doubtful)
 }
 
 fn has_number(headings: &[ReleaseHeading]) -> bool {
@@ -233,96 +258,77 @@ fn by_habit(
     titles
 }
 
-/// Projects with no version numbers head each release with its date alone.
-fn named_by_date(heading: &AnyHeading, blocks: &[Node]) -> Option<ReleaseHeading> {
-    let reading = dates::date_of_block(&blocks[heading.block])?;
-    let version = Version::parse(&reading.resolve(None)?.to_string())?;
-    let name = ReleaseName {
-        date: Some(reading),
-        ..ReleaseName::of(version)
+/// Projects with no version numbers head each release with its date alone. One that has taken up versions, or given
+/// them up, has such headings level with its releases and beyond the last or the first of them.
+fn named_by_dates(
+    all: &[AnyHeading],
+    chosen: &[ReleaseHeading],
+    blocks: &[Node],
+) -> Vec<ReleaseHeading> {
+    let pattern = Pattern::of(chosen);
+    let numbered: Vec<_> = chosen
+        .iter()
+        .filter(|it| it.name.version().is_numbered())
+        .collect();
+    let is_beyond = |heading: &&AnyHeading| match &numbered[..] {
+        [] => true,
+        [first, .., last] => {
+            pattern.has_level(heading.level)
+                && !(first.block..=last.block + 1).contains(&heading.block)
+        }
+        [_] => false,
     };
-    Some(ReleaseHeading {
-        block: heading.block,
-        level: heading.level,
-        name,
-        rule: Rule::DateAsHeading,
-    })
+    let named_by_date = |heading: &AnyHeading| {
+        let reading = dates::date_of_block(&blocks[heading.block])?;
+        let version = Version::parse(&reading.resolve(None)?.to_string())?;
+        Some(ReleaseHeading {
+            block: heading.block,
+            level: heading.level,
+            name: ReleaseName {
+                date: Some(reading),
+                ..ReleaseName::of(version)
+            },
+            rule: Rule::DateAsHeading,
+        })
+    };
+    let others = all.iter().filter(|it| {
+        chosen
+            .binary_search_by_key(&it.block, |own| own.block)
+            .is_err()
+    });
+    others.filter(is_beyond).filter_map(named_by_date).collect()
 }
 
-/// Where all releases stand at one level, a doubtful heading at that level is one too if it begins as they do, as
-/// several others do, or with words such as "Changes in". Otherwise it gets a warning.
-fn add_strays(
+fn add_those_that_fit(
     chosen: &mut Vec<ReleaseHeading>,
-    doubtful: Vec<ReleaseHeading>,
+    mut doubtful: Vec<ReleaseHeading>,
     blocks: &[Node],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let Some(level) = the_one(chosen.iter().map(|heading| heading.level)) else {
+    if !has_number(chosen) {
         return;
-    };
-    let strays: Vec<_> = doubtful
-        .into_iter()
-        .filter(|stray| stray.level == level)
-        .collect();
-    let mut versions: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for ReleaseHeading { name, .. } in &strays {
-        versions
-            .entry(name.lead.clone())
+    }
+    let pattern = Pattern::of(chosen);
+    let taken: BTreeSet<_> = chosen.iter().map(|heading| heading.block).collect();
+    doubtful.retain(|heading| !taken.contains(&heading.block));
+    let mut alike: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for ReleaseHeading { level, name, .. } in &doubtful {
+        alike
+            .entry((*level, &name.lead))
             .or_default()
-            .insert(name.version().clone());
+            .insert(name.version());
     }
-    let usual_leads: BTreeSet<_> = chosen
-        .iter()
-        .map(|heading| heading.name.lead.clone())
-        .collect();
-    let has_neighbours = chosen.len() > 1;
-    for stray in strays {
-        let lead = &stray.name.lead;
-        let is_habit = versions[lead].len() >= MIN_STRAYS_OF_A_HABIT;
-        if lead.len() > MAX_STRAY_LEAD_WORDS || !(has_neighbours || is_habit) {
-            continue;
-        }
-        if is_habit || lead.is_empty() || usual_leads.contains(lead) || stray.name.is_announced {
-            chosen.push(stray);
-        } else {
-            let message = format!(
-                "this heading names {} but is not read as a release",
-                stray.name.version()
-            );
-            let remedy =
-                "if it is one, begin the heading with its version; if not, make it a level deeper";
-            diagnostics
-                .push(Diagnostic::warning(message, remedy).on_line(blocks[stray.block].line()));
-        }
-    }
-}
-
-/// "Shop v1.4.0" is a release at any level, where several other releases are headed "Shop" and it says no more.
-fn add_at_other_levels(chosen: &mut Vec<ReleaseHeading>, doubtful: Vec<ReleaseHeading>) {
-    let mut uses: BTreeMap<Vec<String>, usize> = BTreeMap::new();
-    for heading in chosen
-        .iter()
-        .filter(|heading| !heading.name.lead.is_empty())
-    {
-        *uses.entry(heading.name.lead.clone()).or_default() += 1;
-    }
-    let known: BTreeSet<_> = chosen
-        .iter()
-        .map(|heading| heading.name.version().clone())
-        .collect();
-    let top = chosen
-        .iter()
-        .map(|heading| heading.level)
-        .min()
-        .unwrap_or_default();
-    for heading in doubtful {
-        let is_alike = uses.get(&heading.name.lead).is_some_and(|&count| count > 1);
-        if is_alike
-            && heading.level >= top
-            && heading.name.trail.is_empty()
-            && !known.contains(heading.name.version())
-        {
-            chosen.push(heading);
+    for heading in &doubtful {
+        match pattern.fit(heading, alike[&(heading.level, &heading.name.lead)].len()) {
+            Fit::Release => chosen.push(heading.clone()),
+            Fit::Unlike => {
+                let version = heading.name.version();
+                let message = format!("this heading names {version} but is not read as a release");
+                let remedy = "if it is one, begin the heading with its version; if not, make it a level deeper";
+                let warning = Diagnostic::warning(message, remedy);
+                diagnostics.push(warning.on_line(blocks[heading.block].line()));
+            }
+            Fit::None => {}
         }
     }
 }
@@ -357,6 +363,23 @@ mod tests {
                 "## 2024-06-03\n## May 2, 2024",
                 "2024-06-03 2024-05-02",
             ),
+            (
+                "a.md",
+                "# Shop 3.1 notes\n# Shop 3.1.1\n# Shop 3.1.0",
+                "3.1.1 3.1.0",
+            ),
+            (
+                "a.md",
+                "## 1.1.0\n## 1.0.0\n- a\n## 2023-06-03",
+                "1.1.0 1.0.0 2023-06-03",
+            ),
+            ("a.md", "## 1.1.0\n## 1.0.0\n## 2023-06-03", "1.1.0 1.0.0"),
+            (
+                "a.md",
+                "## 3.0.0\n### 2.1.x (2023-03-01 - 2023-11-20)",
+                "3.0.0",
+            ),
+            ("a.md", "## [2024.11.1] - 2024-11-20", "2024.11.1"),
             ("1.1.md", "## Basket\n## Development", "1.1"),
             (
                 "a.md",

@@ -1,8 +1,11 @@
 //! Cuts a document into sections, one for each release, and gives each its version, date and status.
 
 mod dates;
+mod ends;
 mod headings;
+mod pattern;
 mod predecessor;
+pub mod slips;
 mod swallowed;
 
 use std::sync::Arc;
@@ -18,6 +21,7 @@ use crate::model::notes::{Body, Facts, Note, Rule, Section};
 use crate::model::release_name::{ReleaseName, Tag, is_pending_line, is_yanked_line, says_draft};
 use crate::model::slug::forge_anchor;
 use crate::model::text::pattern;
+use crate::model::version::Version;
 use crate::read::format::{Document, Node, stem};
 
 /// A line with the status may follow those with the date and the like.
@@ -46,15 +50,18 @@ pub fn read(
         bundled_by_release: bundled::by_release(&blocks),
         ..Note::default()
     };
-    let headings = headings::find(
+    let (headings, all_headings) = headings::find(
         input,
         &blocks,
         deepest,
         outside.as_ref().map(|(name, _)| name),
         &mut note.diagnostics,
     );
-    let preamble = &blocks[..headings.first().map_or(0, |first| first.block)];
-    let mut raw_sections = split_at(&blocks, headings);
+    let mut ends = ends::find(&all_headings, &headings, &blocks, &mut note.diagnostics);
+    ends.extend(headings.iter().map(|heading| heading.block));
+    ends.sort_unstable();
+    let preamble = &blocks[..ends.first().copied().unwrap_or(0)];
+    let mut raw_sections = split_at(&blocks, headings, &ends);
     let introduction: Vec<_> = preamble
         .iter()
         .copied()
@@ -74,7 +81,7 @@ pub fn read(
                 .filter(|body| !body.blocks.is_empty())
         }
     }
-    mark_open_development(&mut raw_sections);
+    mark_open_development(&mut raw_sections, input.text);
 
     let dates = FileDates::new(
         input,
@@ -144,40 +151,36 @@ fn lists_changes(block: &Node) -> bool {
     block.is_list() && !block.is_only_links()
 }
 
-/// An undated `2.0.0-dev` above the other releases is what the main branch calls itself.
-fn mark_open_development(raw_sections: &mut [RawSection]) {
-    if let [first, _, ..] = raw_sections
-        && first.date.is_none()
-        && pattern!(r"(?i)[-.](dev0?|snapshot|wip|unreleased)$")
-            .is_match(first.name.version().as_str())
+/// An undated `2.0.0-dev` above the other releases is what the main branch calls itself. So is reno's `1.0.0-12`, for
+/// twelve commits after 1.0.0, which it writes with a target of that name.
+fn mark_open_development(raw_sections: &mut [RawSection], text: &str) {
+    let [first @ RawSection { date: None, .. }, _, ..] = raw_sections else {
+        return;
+    };
+    let version = first.name.version().as_str();
+    let count = version.rsplit_once('-').map(|(_, count)| count);
+    if count.is_some_and(|it| it.parse::<u64>().is_ok()) && text.contains(&format!("_{version}:\n"))
     {
+        first.name = ReleaseName::of(Version::unreleased());
+    } else if pattern!(r"(?i)[-.](dev0?|snapshot|wip|unreleased)$").is_match(version) {
         first.name.unreleased = true;
     }
 }
 
-fn split_at<'a>(blocks: &[Node<'a>], headings: Vec<ReleaseHeading>) -> Vec<RawSection<'a>> {
-    let ends: Vec<_> = headings
-        .iter()
-        .skip(1)
-        .map(|next| next.block)
-        .chain([blocks.len()])
-        .collect();
-    let mut raw_sections = Vec::new();
-    for (
-        ReleaseHeading {
-            block, name, rule, ..
-        },
-        end,
-    ) in headings.into_iter().zip(ends)
-    {
-        raw_sections.push(RawSection::new(
-            Some(blocks[block]),
-            name,
-            rule,
-            blocks[block + 1..end].to_vec(),
-        ));
-    }
-    raw_sections
+/// Each release runs up to the next of `ends`.
+fn split_at<'a>(
+    blocks: &[Node<'a>],
+    headings: Vec<ReleaseHeading>,
+    ends: &[usize],
+) -> Vec<RawSection<'a>> {
+    let section = |ReleaseHeading {
+                       block, name, rule, ..
+                   }| {
+        let end = ends.get(ends.partition_point(|&end| end <= block));
+        let own = &blocks[block + 1..end.copied().unwrap_or(blocks.len())];
+        RawSection::new(Some(blocks[block]), name, rule, own.to_vec())
+    };
+    headings.into_iter().map(section).collect()
 }
 
 /// A heading that only says "Changelog" titles the file, and the site has titles of its own.

@@ -46,6 +46,7 @@ impl View<'_> {
         let mut outline = Vec::new();
         let mut levels = Levels::default();
         let mut component_tags = ComponentTags::Shown;
+        let mut is_labelled = false;
         for placed in placed {
             let origin = Origin {
                 note: placed.note,
@@ -73,10 +74,17 @@ impl View<'_> {
                     if let Some(heading) = outline.last_mut() {
                         heading.change_count += placed.entries.len();
                     }
-                    blocks.extend(self.lists(placed, *start, origin, component_tags));
+                    blocks.extend(self.lists(
+                        placed,
+                        *start,
+                        origin,
+                        component_tags,
+                        std::mem::take(&mut is_labelled),
+                    ));
                 }
                 Block::Prose(prose) => {
-                    blocks.push(map! { kind: "prose", html: self.html(&prose.rich, origin) });
+                    is_labelled = prose.is_label;
+                    blocks.push(map! { kind: "prose", html: self.html(&prose.rich, origin), label: prose.is_label });
                 }
                 Block::FoldStart(summary) => {
                     blocks.push(map! { kind: "fold", html: self.html(summary, origin) });
@@ -104,6 +112,7 @@ impl View<'_> {
         first_number: Option<u64>,
         origin: Origin,
         component_tags: ComponentTags,
+        is_labelled: bool,
     ) -> Vec<Value> {
         let Some(release) = origin.release else {
             return Vec::new();
@@ -120,6 +129,7 @@ impl View<'_> {
                 kind: "changes",
                 start: first_number.map(|first| first + above as u64),
                 replay: above == 0 && self.archive.evidence.is_replay(release, start),
+                nested: is_labelled,
                 changes: list(changes),
             });
         }

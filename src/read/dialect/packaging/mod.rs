@@ -59,7 +59,7 @@ fn read(input: &Input, text: &str, packaging: &Packaging) -> Result<Note> {
         signature.text_in(Kind::Emphasis, upload.signature, 0..0)?;
         let signature = signature.finish();
         let blocks = [changes.blocks(), signature.blocks()].concat();
-        let body = body::read(&blocks, input.markup(), Habits::default(), &mut facts);
+        let body = body::read(&blocks, input.markup(), &Habits::default(), &mut facts);
         note.sections.push(Section {
             anchor: Some(version.to_string()),
             version,

@@ -8,17 +8,36 @@ use crate::read::format::lines::Line;
 const MAX_MARKS_IN_PARAGRAPH: usize = 2_000;
 /// A reference to an attribute may stand for 4 KiB of text, and a `9*|` in a table for as many cells as it says.
 const MAX_REPEATS: usize = 50_000;
+/// The parser keeps a copy of the attributes with each cell that holds AsciiDoc of its own.
+const MAX_ATTRIBUTES: usize = 500;
 
 /// What the lines so far ask of the parser.
 #[derive(Default)]
 pub struct Load {
     marks_in_paragraph: usize,
     repeats: usize,
+    attributes: usize,
 }
 
 impl Load {
+    pub fn add_attribute(&mut self) -> Result<()> {
+        self.attributes += 1;
+        if self.attributes > MAX_ATTRIBUTES {
+            let message = format!(
+                "this file passes the limit of {MAX_ATTRIBUTES} lines that set an attribute"
+            );
+            return Err(Diagnostic::error(
+                message,
+                "split the file into smaller ones",
+            ));
+        }
+        Ok(())
+    }
+
     pub fn add(&mut self, line: &Line) -> Result<()> {
-        if pattern!(r"^($|[-*.]+\s|\|)").is_match(line.text) {
+        if pattern!(r"^($|([-*.]+|[0-9]+\.|[a-zA-Z]\.|<[0-9]+>)\s|\||.*::(\s|$))")
+            .is_match(line.text)
+        {
             self.marks_in_paragraph = 0;
         }
         self.marks_in_paragraph += line

@@ -59,13 +59,17 @@ impl Prepared {
                     at += 1;
                     continue;
                 }
-                None if sets_attribute(line) => prepared.attributes.push(line.source()),
+                None if sets_attribute(line) => {
+                    load.add_attribute()
+                        .map_err(|error| error.on_line(at + 1))?;
+                    prepared.attributes.push(line.source());
+                }
                 None if is_comment(line) => prepared.comments.push(line.source()),
                 Some(delimiter) if delimiter == line.text => open_block = None,
                 None => open_block = verbatim_delimiter(line),
                 Some(_) => {}
             }
-            prepared.push(written[at], line);
+            prepared.push(written[at].trim_end(), line);
             at += 1;
         }
         Ok(prepared)

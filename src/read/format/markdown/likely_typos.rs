@@ -1,28 +1,22 @@
-//! Finds likely typos in Markdown that would hide a release, or give its changes to the one above.
-
-use std::collections::BTreeSet;
+//! Finds likely typos in Markdown that would hide a release.
 
 use crate::model::diagnostic::Diagnostic;
-use crate::model::notes::Section;
 use crate::model::release_name::ReleaseName;
 use crate::model::text::{line_at, pattern};
-use crate::read::format::{DEEPEST_HEADING, Document, Kind, Node};
+use crate::read::format::{Document, Kind, Node};
 
 /// A longer line is a sentence.
 const MAX_HEADING_BYTES: usize = 200;
 /// More errors for comments would only bury the first.
 const MAX_COMMENTS: usize = 20;
 
-pub fn all(document: &Document, sections: &[Section]) -> Vec<Diagnostic> {
+pub fn all(document: &Document) -> Vec<Diagnostic> {
     let blocks = document.blocks();
     // A comment inside an item ends with the item, and what it was meant to hide after that would be shown.
     let comments = document.nodes().filter_map(|it| unclosed_comment(&it));
     let mut likely_typos: Vec<_> = comments.take(MAX_COMMENTS).collect();
     likely_typos.extend(unclosed_fence(&blocks));
     likely_typos.extend(blocks.iter().find_map(unclosed_html));
-    if !likely_typos.iter().any(Diagnostic::is_error) {
-        likely_typos.extend(buried_headings(document, sections));
-    }
     likely_typos
 }
 
@@ -34,7 +28,7 @@ fn unclosed_html(block: &Node) -> Option<Diagnostic> {
     };
     let open_part = without_code_and_comments(source);
     let mut headings = open_part.lines().filter(|line| line.starts_with('#'));
-    let (_, name) = headings.find_map(marked_heading)?;
+    let name = headings.find_map(marked_heading)?;
     let message = format!(
         "this HTML is not closed, so it would take in the release {}",
         name.version()
@@ -128,69 +122,6 @@ fn unclosed_comment(block: &Node) -> Option<Diagnostic> {
     )
 }
 
-/// Lines that would head a release, had they not fallen into the list, the paragraph or the HTML above them.
-fn buried_headings(document: &Document, sections: &[Section]) -> Vec<Diagnostic> {
-    let blocks = document.blocks();
-    let heads_a_release = |block: &&Node| {
-        sections
-            .binary_search_by_key(&block.line(), |section| section.line)
-            .is_ok()
-    };
-    let levels: BTreeSet<_> = blocks
-        .iter()
-        .filter(heads_a_release)
-        .filter_map(Node::heading_level)
-        .collect();
-    if levels.is_empty() {
-        return Vec::new();
-    }
-    let known: BTreeSet<_> = sections.iter().map(|section| &section.version).collect();
-    let mut warnings = Vec::new();
-    for (at, block) in blocks.iter().enumerate() {
-        for (line, name) in headings_inside(block, blocks.get(at + 1), &levels) {
-            if !known.contains(name.version()) {
-                let version = name.version();
-                let message = format!(
-                    "this line names {version} but is not read as a heading, so no release begins here"
-                );
-                let remedy = "if one does, write the line like the other releases' headings: \
-                    not indented, and after a blank line";
-                warnings.push(Diagnostic::warning(message, remedy).on_line(line));
-            }
-        }
-    }
-    warnings
-}
-
-/// The lines of a block that look like the heading of a release at one of `levels`, with their numbers.
-fn headings_inside(
-    block: &Node,
-    next: Option<&Node>,
-    levels: &BTreeSet<u8>,
-) -> Vec<(usize, ReleaseName)> {
-    if block.is_heading() || block.is_quote() || is_fenced_code(block) {
-        return Vec::new();
-    }
-    let is_above_list = block.is_paragraph() && next.is_some_and(Node::is_list);
-    let source = without_code_and_comments(block.source());
-    let mut lines = source.lines().enumerate().peekable();
-    let mut headings = Vec::new();
-    while let Some((offset, line)) = lines.next() {
-        let is_underlined = lines
-            .peek()
-            .is_some_and(|(_, next)| next.starts_with("==="));
-        let name = match marked_heading(line) {
-            Some((level, name)) if levels.contains(&level) || level > DEEPEST_HEADING => Some(name),
-            None if is_underlined || (is_above_list && offset == 0) => bare_heading(line),
-            _ => None,
-        };
-        if let Some(name) = name {
-            headings.push((block.line() + offset, name));
-        }
-    }
-    headings
-}
-
 /// With every line in its place.
 fn without_code_and_comments(source: &str) -> std::borrow::Cow<'_, str> {
     pattern!(r"(?s)<!--.*?(-->|\z)|```.*?(```|\z)|~~~.*?(~~~|\z)|<pre\b.*?</pre>")
@@ -199,23 +130,13 @@ fn without_code_and_comments(source: &str) -> std::borrow::Cow<'_, str> {
         })
 }
 
-/// The level and the release of a line such as `  ## 1.1.0`, `\## 1.1.0` or `<h2>1.1.0</h2>`.
-fn marked_heading(line: &str) -> Option<(u8, ReleaseName)> {
-    let line = line.trim_start();
-    if line.len() > MAX_HEADING_BYTES || !line.starts_with(['#', '\\', '<']) {
+/// The release of a line such as `## 1.1.0` or `<h2>1.1.0</h2>`.
+fn marked_heading(line: &str) -> Option<ReleaseName> {
+    if line.len() > MAX_HEADING_BYTES {
         return None;
     }
-    let found = pattern!(r"^(?:\\?(#+)\s|<[hH]([1-6])[^>]*>)(.*)").captures(line)?;
-    let level = found.get(1).map_or_else(
-        || found[2].parse().ok(),
-        |hashes| hashes.len().try_into().ok(),
-    )?;
-    let name = ReleaseName::parse(&pattern!(r"<[^>]*>").replace_all(&found[3], " "))?;
-    if name.is_certain() && name.version().is_numbered() {
-        Some((level, name))
-    } else {
-        None
-    }
+    let title = pattern!(r"^\s*(?:#+\s|<[hH][1-6][^>]*>)([^<]*)").captures(line)?;
+    ReleaseName::parse(&title[1]).filter(|name| name.is_certain() && name.version().is_numbered())
 }
 
 /// A line that has nothing but a full version and perhaps a date, such as `**1.1.0**`.

@@ -203,7 +203,8 @@ fn alert_kind(tag: &Captures) -> Option<String> {
 
 /// The values that a reader is meant to see. Those of a component with no content are all that it says.
 fn words_in_attributes(tag: &Captures) -> String {
-    let attribute = pattern!(r#"([\w-]+)=(?:"([^"]*)"|'([^']*)'|\{([0-9.]+)\})"#);
+    let attribute =
+        pattern!(r#"([\w-]+)=(?:"([^"]*)"|'([^']*)'|\{\s*["'`]([^"'`]*)["'`]\s*\}|\{([0-9.]+)\})"#);
     let is_shown = pattern!(r"^(title|label|description|summary|text|caption)$");
     let is_style =
         pattern!(r"^(class(Name)?|style|type|variant|size|color|icon|width|height|id|key)$");

@@ -126,7 +126,9 @@ fn spaced_heading(line: &str) -> Option<String> {
         return None;
     }
     let (level, title) = (found["marks"].chars().count(), &found["title"]);
-    let names_release = ReleaseName::parse(title).is_some_and(|name| name.is_certain());
+    let opens_as_release =
+        |name: ReleaseName| name.is_certain() && (level > 1 || name.lead.is_empty());
+    let names_release = ReleaseName::parse(title).is_some_and(opens_as_release);
     if names_release || (level > 1 && title.starts_with(char::is_alphabetic)) {
         return Some(format!("{} {title}", "#".repeat(level)));
     }
@@ -199,10 +201,10 @@ struct Line<'a> {
 /// Replaces lines outside code fences.
 fn map_lines(text: &str, mut replace: impl FnMut(Line) -> Option<String>) -> String {
     let mut out = String::with_capacity(text.len());
-    let mut is_code = false;
+    let mut fence = None;
     let mut lines = text.split('\n').peekable();
     while let Some(text) = lines.next() {
-        is_code ^= is_fence(text);
+        let is_code = is_in_fence(text, &mut fence);
         let is_underlined = lines
             .peek()
             .is_some_and(|next| next.starts_with("==") || next.starts_with("--"));
@@ -221,18 +223,24 @@ fn map_lines(text: &str, mut replace: impl FnMut(Line) -> Option<String>) -> Str
 
 /// The lines outside code fences, with their numbers.
 pub fn lines_outside_code(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut is_code = false;
-    (1..).zip(text.split('\n')).filter(move |(_, line)| {
-        is_code ^= is_fence(line);
-        !is_code
-    })
+    let mut fence = None;
+    (1..)
+        .zip(text.split('\n'))
+        .filter(move |(_, line)| !is_in_fence(line, &mut fence))
 }
 
-fn is_fence(line: &str) -> bool {
+/// Whether a fence is open after this line. Only its own marks close the one that is `open`.
+fn is_in_fence<'a>(line: &'a str, open: &mut Option<&'a str>) -> bool {
     let line = line.trim_start();
-    // Backticks that are closed on the same line are code among words.
-    line.starts_with("~~~")
-        || (line.starts_with("```") && !line.trim_start_matches('`').contains('`'))
+    let sign = if line.starts_with('~') { '~' } else { '`' };
+    let (marks, rest) = line.split_at(line.len() - line.trim_start_matches(sign).len());
+    match *open {
+        Some(fence) if marks.starts_with(fence) => *open = None,
+        // Backticks that are closed on the same line are code among words.
+        None if marks.len() >= "```".len() && !rest.contains('`') => *open = Some(marks),
+        _ => {}
+    }
+    open.is_some()
 }
 
 #[cfg(test)]
@@ -242,7 +250,13 @@ mod tests {
 
     #[test]
     fn headings_without_their_space() {
-        let leaves = ["## 1.1.0", "#12 is fixed", "#hashtag", "####"];
+        let leaves = [
+            "## 1.1.0",
+            "#12 is fixed",
+            "#hashtag",
+            "####",
+            "#1 v2.0 (May 2024)",
+        ];
         check_rule(
             |line| spaced_heading(line).is_some(),
             &["##1.1.0", "#1.1.0", "###Fixed"],

@@ -168,7 +168,11 @@ impl<'a> Reader<'a> {
             if line.is_blank() {
                 at += 1;
             } else if begins_inner_item(&line) {
-                at += self.list(&mut lines[at..], |_| None)?;
+                // Text that returns to the left of the inner bullets is this item's again.
+                let is_inside =
+                    |it: &Line| it.is_blank() || it.indent >= line.indent || begins_inner_item(it);
+                let end = at + count_while(&lines[at..], is_inside);
+                at += self.list(&mut lines[at..end], |_| None)?;
             } else {
                 let paragraph = &lines[at..at + paragraph_length(&lines[at..], begins_inner_item)];
                 if is_example(paragraph, &above) {

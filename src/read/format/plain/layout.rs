@@ -166,7 +166,10 @@ pub fn opens_entry(line: &Line) -> bool {
 
 /// Whether `next` goes on with the sentence or the thought of `line`.
 fn goes_on(line: &Line, next: &Line) -> bool {
-    if opens_entry(next) {
+    if opens_entry(next)
+        || pattern!(r"[(\[]#[0-9]+[^()]*[)\]]$").is_match(line.text)
+            && next.text.starts_with(char::is_uppercase)
+    {
         return false;
     }
     let refers_back = pattern!(

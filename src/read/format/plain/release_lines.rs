@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::layout::{self, Mark};
 use crate::model::date;
-use crate::model::release_name::ReleaseName;
+use crate::model::release_name::{ReleaseName, Shape};
 use crate::model::text::pattern;
 use crate::read::format::lines::Line;
 
@@ -90,7 +90,56 @@ pub fn find(lines: &[Line]) -> Vec<ReleaseLine> {
             found.push(candidate.line);
         }
     }
+    add_unread(&mut found, lines, &habit);
     found
+}
+
+/// A line with the place, the opening and the date of the headings is one too, though its version cannot be read.
+fn add_unread(found: &mut Vec<ReleaseLine>, lines: &[Line], habit: &Style) {
+    let opening = |text: &str| -> String {
+        let before_version = text.split(|c: char| c.is_ascii_digit()).next();
+        before_version
+            .unwrap_or_default()
+            .split(' ')
+            .next()
+            .unwrap_or_default()
+            .into()
+    };
+    let headings = found
+        .iter()
+        .filter_map(|it| lines[it.lines.clone()].iter().find(|line| !line.is_rule()));
+    let openings: BTreeSet<_> = headings.map(|line| opening(line.text)).collect();
+    let mut unread = Vec::new();
+    for (at, line) in lines.iter().enumerate().skip(1) {
+        let is_apart = lines[at - 1].is_blank() || lines[at - 1].is_rule();
+        let is_taken = || {
+            found
+                .get(found.partition_point(|it| it.lines.end <= at))
+                .is_some_and(|it| it.lines.contains(&at))
+        };
+        if line.indent != habit.indent
+            || line.text.len() > MAX_BYTES
+            || !is_apart
+            || !openings.contains(&opening(line.text))
+            || is_taken()
+        {
+            continue;
+        }
+        let shape = Shape::of(line.text);
+        if shape.has_date
+            && shape.has_version
+            && shape.lead == habit.product
+            && ReleaseName::parse(line.text).is_none()
+        {
+            unread.push(ReleaseLine {
+                lines: at..at + 1,
+                title: line.source(),
+                indent: line.indent,
+            });
+        }
+    }
+    found.extend(unread);
+    found.sort_by_key(|it| it.lines.start);
 }
 
 impl Candidate<'_> {

@@ -2,6 +2,7 @@
 //! what was plainly meant.
 
 use super::Reader;
+use super::timeline::is_timeline;
 use crate::model::diagnostic::Result;
 use crate::model::text::pattern;
 use crate::read::format::lines::{self, Line, count_deeper, count_while, is_loose};
@@ -49,10 +50,17 @@ impl<'a> Reader<'a> {
         {
             return self.title(title, style);
         }
+        // An empty comment takes nothing with it.
+        if first.text == ".." && lines.get(1).is_none_or(Line::is_blank) {
+            return Ok(1);
+        }
         if is_explicit_markup(&first) {
             let length = 1 + count_deeper(&lines[1..], first.indent);
             self.explicit_markup(&mut lines[..length])?;
             return Ok(length);
+        }
+        if item_mark(&first).is_some() && self.depth == 1 && is_timeline(lines) {
+            return self.timeline(lines);
         }
         if item_mark(&first).is_some() {
             return self.list(lines);
@@ -119,14 +127,36 @@ impl<'a> Reader<'a> {
     fn item(&mut self, lines: &mut [Line<'a>], mark: usize) -> Result<()> {
         self.builder.open(Kind::Item, lines::source(lines))?;
         lines[0] = lines[0].after(mark);
+        self.item_with_issue(lines, None)?;
+        self.builder.close()
+    }
+
+    /// What is inside an item. The number of an issue goes before its words.
+    pub(super) fn item_with_issue(
+        &mut self,
+        lines: &mut [Line<'a>],
+        issue: Option<String>,
+    ) -> Result<()> {
+        let blank = count_while(&lines[..lines.len() - 1], Line::is_blank);
+        let lines = &mut lines[blank..];
+        let source = lines[0].source();
+        let is_paragraph = opens_with_words(&lines[0]) && lines[0].text != "::" && is_loose(lines);
+        if is_paragraph {
+            self.builder.open(Kind::Paragraph, source.clone())?;
+        }
+        if let Some(issue) = issue {
+            self.builder.text_in(Kind::Issue, issue, source.clone())?;
+            self.builder.leaf(Kind::Text(": ".into()), source)?;
+        }
         let mut read = 0;
-        if opens_with_words(&lines[0]) && is_loose(lines) {
-            read = self.paragraph(lines)?;
-        } else if opens_with_words(&lines[0]) {
+        if opens_with_words(&lines[0]) && lines[0].text != "::" {
             read = self.words_of_paragraph(lines)?;
         }
-        self.blocks(&mut lines[read..])?;
-        self.builder.close()
+        if is_paragraph {
+            self.builder.close()?;
+            read = self.literal_after(lines, read)?;
+        }
+        self.blocks(&mut lines[read..])
     }
 
     /// With the literal block that it announces.
@@ -222,19 +252,27 @@ fn is_explicit_markup(line: &Line) -> bool {
     pattern!(r"^(\.\.(\s|$)|__ )").is_match(line.text)
 }
 
-/// The length of a bullet or a number.
+/// The length of a bullet, a number or a letter.
 pub fn item_mark(line: &Line) -> Option<usize> {
-    if line.text.starts_with("#. ") {
-        return Some("#.".len());
+    line.bullet().or(enumerator(line).map(|(_, length)| length))
+}
+
+/// The number of `1.`, `#.`, `a.` or `(a)`, and its length. A capital is more often a person's initial.
+fn enumerator(line: &Line) -> Option<(u64, usize)> {
+    match line.text.as_bytes() {
+        [b'#', b'.', b' ', ..] => Some((1, "#.".len())),
+        [letter @ b'a'..=b'z', b'.' | b')', b' ', ..] => {
+            Some((u64::from(letter - b'a') + 1, "a.".len()))
+        }
+        [b'(', letter @ b'a'..=b'z', b')', b' ', ..] => {
+            Some((u64::from(letter - b'a') + 1, "(a)".len()))
+        }
+        _ => line.number(),
     }
-    line.bullet().or(line.number().map(|(_, length)| length))
 }
 
 fn first_number(line: &Line) -> Option<u64> {
-    if line.text.starts_with("#. ") {
-        return Some(1);
-    }
-    line.number().map(|(number, _)| number)
+    enumerator(line).map(|(number, _)| number)
 }
 
 /// Its first paragraph may go on without being indented.
@@ -258,9 +296,10 @@ fn ends_paragraph(lines: &[Line], at: usize) -> bool {
         return true;
     }
     // A sentence may be broken before a number that ends it.
-    let is_in_sentence = line.number().is_some()
+    let is_in_sentence = enumerator(line).is_some()
+        && !line.text.starts_with('#')
         && line.indent == lines[at - 1].indent
-        && lines[0].number().is_none();
+        && enumerator(&lines[0]).is_none();
     item_mark(line).is_some() && !is_in_sentence
 }
 

@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use crate::model::text::pattern;
 use crate::read::format::lines::{self, Line, count_while};
 
-/// References may add this many bytes to a file, besides as many as it has. Later ones stay as they are written.
+/// References may add this many bytes to a file, besides a multiple of its own. Later ones stay as they are written.
 const EXPANSION_BYTES: usize = 100_000;
+const EXPANSION_FACTOR: usize = 10;
 /// How far a target that names another is followed.
 const MAX_ALIASES: usize = 3;
 
@@ -20,13 +21,14 @@ pub struct Definitions {
     anonymous_targets: VecDeque<String>,
     /// Where the text of each stands.
     substitutions: HashMap<String, Range<usize>>,
-    bytes_left: usize,
+    /// `None` once a reference has asked for more than there was.
+    bytes_left: Option<usize>,
 }
 
 impl Definitions {
     pub fn of(text: &str, lines: &[Line]) -> Self {
         let mut definitions = Self {
-            bytes_left: EXPANSION_BYTES + text.len(),
+            bytes_left: Some(EXPANSION_BYTES + EXPANSION_FACTOR * text.len()),
             ..Self::default()
         };
         let definition = pattern!(
@@ -71,7 +73,8 @@ impl Definitions {
     pub fn url(&mut self, target: &str) -> Option<String> {
         let mut target = target;
         for _ in 0..=MAX_ALIASES {
-            self.bytes_left = self.bytes_left.checked_sub(target.len())?;
+            self.bytes_left = self.bytes_left?.checked_sub(target.len());
+            self.bytes_left?;
             match target.strip_suffix('_') {
                 Some(name) if !name.contains("://") => target = self.targets.get(&key(name))?,
                 _ if target.is_empty() => return None,
@@ -82,9 +85,13 @@ impl Definitions {
     }
 
     pub fn substitution(&mut self, name: &str) -> Option<Range<usize>> {
-        let text = self.substitutions.get(&key(name))?;
-        self.bytes_left = self.bytes_left.checked_sub(text.len())?;
-        Some(text.clone())
+        let text = self.substitutions.get(&key(name))?.clone();
+        self.bytes_left = self.bytes_left?.checked_sub(text.len());
+        self.bytes_left.and(Some(text))
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.bytes_left.is_none()
     }
 }
 

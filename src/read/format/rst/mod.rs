@@ -10,11 +10,12 @@ mod definitions;
 mod directives;
 mod roles;
 mod spans;
+mod timeline;
 
 use self::definitions::Definitions;
 use super::lines::lines_of;
 use super::{Builder, Document, Syntax};
-use crate::model::diagnostic::Result;
+use crate::model::diagnostic::{Diagnostic, Result};
 
 pub const SYNTAX: Syntax = Syntax {
     lines_outside_code: unindented_lines,
@@ -55,5 +56,12 @@ fn parse(text: &str) -> Result<Document<'_>> {
         depth: 0,
     };
     reader.blocks(&mut lines)?;
+    if reader.definitions.is_spent() {
+        let warning = Diagnostic::warning(
+            "the references of this file add too much to it, so the later ones are no links",
+            "split it into smaller files",
+        );
+        reader.builder.report(warning, 0);
+    }
     Ok(reader.builder.finish())
 }
