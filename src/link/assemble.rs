@@ -39,6 +39,10 @@ pub struct NoteInput {
 }
 
 impl FolderInput {
+    fn has_only_data(&self) -> bool {
+        self.history.is_none() && self.notes.iter().all(|it| it.content.sections.is_empty())
+    }
+
     fn history(&self) -> Option<&Arc<History>> {
         self.history.as_ref()?.content.history.as_ref()
     }
@@ -63,9 +67,11 @@ pub fn catalog(
             catalog.introduction = Some(id);
         }
     }
-    for folder in folders {
+    // Data in a folder with no releases is about every project.
+    let shared: Vec<_> = folders.iter().filter(|it| it.has_only_data()).collect();
+    for folder in &folders {
         diagnostics.extend(guessed_versions(&folder.notes));
-        add_folder(&mut catalog, folder, drafts, diagnostics);
+        add_folder(&mut catalog, (folder, &shared), drafts, diagnostics);
     }
     diagnostics.extend(
         catalog
@@ -79,7 +85,7 @@ pub fn catalog(
 
 fn add_folder(
     catalog: &mut Catalog,
-    folder: FolderInput,
+    (folder, shared): (&FolderInput, &[&FolderInput]),
     drafts: Drafts,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
@@ -156,8 +162,8 @@ fn add_folder(
             .copied()
             .filter(|&(note, _)| owner(note) == Some(id))
             .collect();
-        let mut project = project(&folder, package.name, &own, repository.clone());
-        let expected = expected_schemes(&folder, &project);
+        let mut project = project(folder, package.name, &own, repository.clone());
+        let expected = expected_schemes(folder, shared, &project);
         let (numbering, doubt) = numbering::of(&package.sections, &folder.config, &expected);
         project.numbering = numbering;
         if let Some((note, warning)) = doubt {
@@ -190,8 +196,12 @@ fn add_folder(
 }
 
 /// Those of the ecosystems in which advisories have the project, and then those of its manifests.
-fn expected_schemes(folder: &FolderInput, project: &Project) -> Vec<Scheme> {
-    let notes = folder.notes.iter();
+fn expected_schemes(
+    folder: &FolderInput,
+    shared: &[&FolderInput],
+    project: &Project,
+) -> Vec<Scheme> {
+    let notes = shared.iter().chain([&folder]).flat_map(|it| &it.notes);
     let records = notes.filter_map(|note| note.content.records.as_ref());
     let mut schemes = vulnerabilities::schemes_of(project, records);
     schemes.extend(&folder.manifest_schemes);

@@ -123,6 +123,7 @@ fn may_be_only_change(block: &Node) -> bool {
         .any(|word| line.contains(word));
     let is_first = line.starts_with("initial ") || line.starts_with("first ");
     line.len() <= MAX_LINE_BYTES
+        && line.trim().lines().count() == 1
         && !block.is_only_links()
         && (!is_about_release || is_first || line.contains('#'))
         && advisories_in(&block.plain()).is_empty()

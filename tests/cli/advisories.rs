@@ -177,7 +177,8 @@ fn ranges_that_are_withdrawn_or_foreign_say_nothing() {
         json!({ "affected": [package("shop-client", to("1.2.1"))] }),
         json!({ "affected": [package("shop", to("0.0.0-20240101000000-0123456789ab"))] }),
     ] {
-        let site = site(changes).built();
+        let site = site(changes);
+        site.run(&["build"]).succeeds();
         site.answers(
             "GO-2025-0001",
             &[("1.2.0", "unknown"), ("1.3.0", "unknown")],

@@ -94,9 +94,9 @@ fn one_number_names_a_stream_where_that_is_seen_or_set() {
     let set = Site::of("## 2.1\n## 2.0\n");
     set.write("content/shop/project.toml", "stream_numbers = 1");
     assert_eq!(strings(&set.export().into(), "stream"), ["2", "2"]);
-    set.write("content/shop/project.toml", "stream_numbers = 3");
+    set.write("content/shop/project.toml", "stream_numbers = 4");
     set.run(&["check"])
-        .fails(&["project.toml:1", "1 number or by 2"]);
+        .fails(&["project.toml:1", "1, 2 or 3 numbers"]);
 }
 
 #[test]

@@ -162,7 +162,7 @@ fn a_site_is_emptied_by_drafts_and_not_by_accident() {
 }
 
 #[test]
-fn a_heading_that_is_not_read_gets_a_warning_at_its_line() {
+fn a_heading_with_a_slip_is_read_and_gets_a_warning_at_its_line() {
     for (slip, line, saying) in [
         ("  ## 1.1.0", 4, "names 1.1.0"),
         ("<h2>1.1.0</h2>\n", 4, "names 1.1.0"),
@@ -172,6 +172,7 @@ fn a_heading_that_is_not_read_gets_a_warning_at_its_line() {
         with(slip)
             .run(&["check", "--strict"])
             .fails(&[saying, &format!("CHANGELOG.md:{line}\n")]);
+        assert_eq!(with(slip).versions(), "1.0.0 1.1.0 1.2.0", "{slip}");
     }
 }
 

@@ -120,7 +120,7 @@ fn no_file_is_included() {
 #[test]
 fn a_changelog_in_xml_or_yaml_is_pointed_to_json_that_is_read() {
     let json = regex::Regex::new(r"\[\{.*\}\]").unwrap();
-    for name in ["changes.xml", "changelog.yaml"] {
+    for name in ["changelog.xml", "changelog.yaml"] {
         let site = Site::new(&[(&format!("content/{name}"), "")]);
         let warning = site.run(&["check"]).succeeds().err;
         has(&warning, &["its format is not read", name]);

@@ -119,7 +119,7 @@ fn not_read_whole(advisory: &str) -> Diagnostic {
         "not all ranges of {advisory} could be read, so they make no answer better than \"likely\""
     );
     let remedy = format!(
-        "write their versions as the project does, and give at most {MAX_RANGES} in the notes"
+        "give versions of the project in place of any commits or other words, and at most {MAX_RANGES} ranges in the notes"
     );
     Diagnostic::warning(message, remedy)
 }

@@ -59,6 +59,13 @@ impl<'a> Subject<'a> {
     /// pseudo-versions then stand in for those.
     fn of_module(&self, package: &AffectedPackage) -> Option<Ranges> {
         let mut own = self.read_all(&package.ranges);
+        if own.fixed.iter().any(|fixed| self.is_apart(fixed)) {
+            own = Ranges {
+                coverage: Coverage::Part,
+                is_incomplete: true,
+                ..Ranges::default()
+            };
+        }
         let majors = go::majors(&package.name, &own);
         let is_in_module = |it: &&Release| (majors[0]..=majors[1]).contains(&it.version.minor()[0]);
         let has_releases = self.releases.iter().any(is_in_module);
@@ -71,7 +78,7 @@ impl<'a> Subject<'a> {
             {
                 go::close_open_ends(&mut own, majors, self.numbering);
             }
-            return (has_releases || own.is_incomplete).then_some(own);
+            return has_releases.then_some(own);
         }
         let mut custom = self.read_all(&package.custom_ranges);
         if own.is_incomplete {
@@ -122,6 +129,14 @@ impl<'a> Subject<'a> {
             Some(next) if go::is_misplaced(&version, next) => None,
             _ => Some(version),
         }
+    }
+
+    fn is_apart(&self, version: &Version) -> bool {
+        let above = self.releases.partition_point(|it| it.version <= *version);
+        let (earlier, later) = self.releases.split_at(above);
+        later
+            .first()
+            .is_some_and(|next| go::is_apart(version, earlier.last().copied(), next))
     }
 
     /// Beside a range of commits, the list has the names of tags.

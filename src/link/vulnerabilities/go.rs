@@ -26,11 +26,10 @@ pub fn majors(path: &str, ranges: &Ranges) -> [u64; 2] {
 
 /// "From the start" and "with no end" reach no further than the module does.
 pub fn close_open_ends(ranges: &mut Ranges, [first, last]: [u64; 2], numbering: Numbering) {
-    let start_of = |major: u64| Some(Version::of_numbers(&[major, 0, 0])?.read_in(numbering));
+    let start_of = |major: u64| Version::parse_in(&format!("{major}.0.0-0"), numbering);
     for range in &mut ranges.affected {
         if let (Bound::Unbounded, Some(start)) = (&range.from, start_of(first))
             && first > 0
-            && range.contains(&start)
         {
             range.from = Bound::Included(start);
         }
@@ -53,4 +52,11 @@ pub fn is_misplaced(version: &Version, next: &Release) -> bool {
             has_no_tag || next.version.numbers()[0] != version.numbers()[0]
         }
     }
+}
+
+/// Some projects give their module versions of its own, such as 0.311.3 for the release 3.11.3. Those fall between two
+/// major versions of the project, in a stream that it never had.
+pub fn is_apart(version: &Version, previous: Option<&Release>, next: &Release) -> bool {
+    next.version.numbers()[0] != version.numbers()[0]
+        && previous.is_none_or(|it| it.version.series() != version.series())
 }

@@ -55,7 +55,7 @@ impl VersionRange {
 impl fmt::Display for VersionRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Bound::{Excluded, Included, Unbounded};
-        match (&self.from, &self.to) {
+        match (self.from.as_ref().map(shown), self.to.as_ref().map(shown)) {
             (Included(from), Included(to)) if from == to => write!(f, "{from}"),
             (Included(from), Included(to)) => write!(f, "{from} to {to}"),
             (Included(from), Excluded(to)) => write!(f, "from {from} and before {to}"),
@@ -68,4 +68,12 @@ impl fmt::Display for VersionRange {
             (Unbounded, Unbounded) => f.write_str("every version"),
         }
     }
+}
+
+/// `2.0.0-0` is no release. It takes the pre-releases of 2.0.0 along with that version.
+fn shown(end: &Version) -> &str {
+    let plain = end.as_str().strip_suffix("-0");
+    plain
+        .filter(|_| end.is_prerelease())
+        .unwrap_or(end.as_str())
 }

@@ -42,9 +42,9 @@ struct Answer {
 #[derive(Deserialize)]
 struct Record {
     id: Id,
-    aliases: Option<Vec<Id>>,
-    related: Option<Vec<Id>>,
-    upstream: Option<Vec<Id>>,
+    aliases: Option<Vec<String>>,
+    related: Option<Vec<String>>,
+    upstream: Option<Vec<String>>,
     summary: Option<String>,
     details: Option<String>,
     modified: Option<String>,
@@ -204,7 +204,16 @@ impl TryFrom<Vec<WrittenEvent>> for Events {
 
 impl Record {
     fn advisory(self) -> Advisory {
-        let ids = |ids: Option<Vec<Id>>| ids.into_iter().flatten().map(|id| id.0);
+        // The schema allows any text here, and what is no id can name nothing else.
+        let ids = |ids: Option<Vec<String>>| {
+            ids.into_iter().flatten().filter_map(|text| {
+                Some(
+                    Id::try_from(text.trim_matches([' ', ',']).to_owned())
+                        .ok()?
+                        .0,
+                )
+            })
+        };
         let mut lines = self.details.as_deref().unwrap_or_default().lines();
         Advisory {
             severity: self.severity(),

@@ -64,7 +64,9 @@ pub fn find(document: &Document, text: &str, sections: &[Section]) -> Vec<Slip> 
             continue;
         }
         let is_written_alike = name.date.is_some() && lines[number - 1].text.contains(['#', '=']);
-        let fits = is_written_alike || is_in_order(&version, &headed, after);
+        // What stands in a draft stays there.
+        let fits = (is_written_alike || is_in_order(&version, &headed, after))
+            && !headed[sibling].facts.draft;
         slips.push(Slip {
             line: number,
             title,
@@ -117,7 +119,12 @@ fn as_heading(lines: &[Line], at: usize, siblings: &Style) -> Option<(String, Re
                 true,
             )
         }
-        None if line.bullet().is_none() && (is_underlined || is_above_list()) => (line.text, false),
+        None if line.bullet().is_none()
+            && !line.text.starts_with('>')
+            && (is_underlined || is_above_list()) =>
+        {
+            (line.text, false)
+        }
         None => return None,
     };
     let title = pattern!(r"<[^>]*>|\*\*|__")
@@ -209,8 +216,9 @@ impl Slip {
             .binary_search_by_key(&self.line, |it| it.line)
             .is_ok();
         let diagnostic = if is_read {
-            let message =
-                format!("this line is not written as a heading, but is read as that of {version}");
+            let message = format!(
+                "this line names {version} and is read as its heading, though it is not written as one"
+            );
             Diagnostic::warning(message, remedy)
         } else if self.style.is_some() {
             let message = format!(
@@ -224,5 +232,54 @@ impl Slip {
             Diagnostic::warning(message, remedy)
         };
         diagnostic.on_line(self.line)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::read::read_text;
+
+    /// A file's name, how it heads a release, and the slips that people make with that. `@` is the title.
+    const STYLES: [(&str, &str, [&str; 4]); 4] = [
+        ("a.md", "## @", ["##@", "- ## @", "\\## @", "## @ ##"]),
+        ("a.md", "@\n---", ["**@**", "@", "<h2>@</h2>", "### @"]),
+        ("a.adoc", "== @", ["==@", "== @ ", "@", "=== @"]),
+        (
+            "a.rst",
+            "@\n---------",
+            ["@\n--", "@", "**@**", "@\n~~~~~~~~~"],
+        ),
+    ];
+
+    proptest! {
+        #![proptest_config(crate::model::testing::seeded())]
+
+        #[test]
+        fn no_change_goes_to_another_release(
+            (name, usual, slips) in prop::sample::select(&STYLES[..]),
+            (count, odd, slip) in (3..7_usize, 0..7_usize, 0..5_usize),
+            (is_dated, rises) in any::<(bool, bool)>(),
+        ) {
+            let mut text = String::new();
+            for at in 0..count {
+                let minor = if rises { at } else { count - at };
+                let date = if is_dated { format!(" (2024-0{}-01)", minor + 1) } else { String::new() };
+                let (style, last) = match slips.get(slip) {
+                    _ if at != odd => (usual, '0'),
+                    Some(slip) => (*slip, '0'),
+                    None => (usual, 'O'),
+                };
+                let heading = style.replace('@', &format!("1.{minor}.{last}{date}"));
+                text += &format!("{heading}\n\n* Change of 1.{minor}.0\n\n");
+            }
+            let note = read_text(name, &text);
+            for section in &note.sections {
+                let texts: Vec<_> = section.body.entries().map(|it| it.text.clone()).collect();
+                prop_assert_eq!(texts, [format!("Change of {}", section.version)], "{}", text);
+            }
+            prop_assert!(note.sections.len() == count || !note.diagnostics.is_empty(), "{}", text);
+        }
     }
 }
