@@ -125,7 +125,9 @@ fn may_be_only_change(block: &Node) -> bool {
     line.len() <= MAX_LINE_BYTES
         && line.trim().lines().count() == 1
         && !block.is_only_links()
-        && !block.children().any(|span| matches!(span.kind(), Kind::Image(_)))
+        && !block
+            .children()
+            .any(|span| matches!(span.kind(), Kind::Image(_)))
         && (!is_about_release || is_first || line.contains('#'))
         && advisories_in(&block.plain()).is_empty()
 }

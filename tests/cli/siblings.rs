@@ -86,6 +86,13 @@ fn a_heading_with_a_slip_keeps_its_release_in_every_syntax() {
 }
 
 #[test]
+fn a_heading_that_a_change_introduces_is_no_slip() {
+    let text = "## 2.1.0 (2024-03-01)\n\n- Update the packer:\n\n  ## 7.3.1 (2024-01-22)\n\n  - Faster\n\n- c\n\n\
+        ## 2.0.0 (2024-01-01)\n\n- a";
+    assert_eq!(site("a.md", text).versions(), "2.0.0 2.1.0");
+}
+
+#[test]
 fn a_hidden_heading_is_no_slip() {
     for (name, text) in [
         (
@@ -262,6 +269,32 @@ fn mavens_changes_are_releases() {
     );
     site.run(&["check"])
         .fails(&["this XML cannot be read", "changes.xml:3"]);
+    site.write(
+        "content/shop/changes.xml",
+        "<document>\n<release/>\n</document>",
+    );
+    site.run(&["check"])
+        .fails(&["this release has no version", "changes.xml:2"]);
+}
+
+#[test]
+fn entities_are_read_unless_they_would_fill_the_memory() {
+    let with = |declared: &str, used: &str| {
+        let text = format!(
+            r#"<!DOCTYPE document [{declared}]>
+<document><body><release version="1.0"><action>{used}</action></release></body></document>"#
+        );
+        site("changes.xml", &text)
+    };
+    let small = with(r#"<!ENTITY name "Shop">"#, "Open &name;");
+    assert_eq!(contents(&small), "1.0: Open Shop");
+    let long = format!(r#"<!ENTITY a "{}">"#, "word ".repeat(2_000));
+    with(&long, &"&a;".repeat(2_000))
+        .run(&["check"])
+        .fails(&["more than 10 MB", "changes.xml:1"]);
+    with(r#"<!ENTITY a "&a;&a;">"#, "&a;")
+        .run(&["check"])
+        .fails(&["this XML cannot be read"]);
 }
 
 #[test]

@@ -89,7 +89,8 @@ impl ReleaseName {
         let Some((first, reading)) = date_of_release(&text) else {
             return Self::read(&text, None);
         };
-        let dated = Self::read(&without(&text, &first), Some(reading));
+        let dated = Self::read(&without(&text, &first), Some(reading))
+            .or_else(|| Self::read_build_number(&text, &first, reading));
         let names_second_date = dated.as_ref().is_some_and(|name| is_date(name.version()));
         let is_dotted = text[first.clone()].contains('.');
         // Of two dates, one with dots is a calendar version. Any other two are a span of time.
@@ -106,6 +107,21 @@ impl ReleaseName {
             ),
             None => dated.or_else(|| Self::read(&text, None)),
         }
+    }
+
+    /// A number alone names nothing, unless a date follows it and ends the line: `120 - 2023-05-01`, `r120 (2023-05-01)`.
+    fn read_build_number(text: &str, date: &Range<usize>, reading: Reading) -> Option<Self> {
+        let word = text[..date.start].trim_matches(|c: char| " []()-–—/".contains(c));
+        let number = word.strip_prefix(['r', 'b']).unwrap_or(word);
+        if !number.bytes().all(|it| it.is_ascii_digit())
+            || text[date.end..].contains(char::is_alphanumeric)
+        {
+            return None;
+        }
+        Some(Self {
+            date: Some(reading),
+            ..Self::of(Version::parse(number)?)
+        })
     }
 
     /// Reads a file's or a folder's name, without its extension.
@@ -361,6 +377,8 @@ mod tests {
                 "1.2.0 Otter",
                 "1.2",
                 "v7",
+                "[120] - 2023-05-01",
+                "r120 (May 1, 2023)",
                 "Version 1.2 Otter",
                 "Shop 1.2 (2024-01-02)",
                 "cart@1.2.0",
@@ -372,6 +390,8 @@ mod tests {
                 "1.1 Introduction",
                 "v2 API",
                 "7",
+                "1. 2023-05-01",
+                "2023-05-01 (2)",
                 "Changes since 1.1.0",
                 "Main features",
             ],

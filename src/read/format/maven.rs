@@ -24,6 +24,9 @@ const TYPES: [(&str, &str); 4] = [
     ("remove", "Removed"),
 ];
 
+/// The library limits how deep entities nest, but not how often a long one is used.
+const MAX_ENTITY_BYTES: usize = 10_000_000;
+
 struct Release {
     title: String,
     description: String,
@@ -70,6 +73,10 @@ fn parse(text: &str) -> Result<Document<'_>> {
                 },
                 None,
             ) => match name.local_name.as_str() {
+                "release" if attribute(&attributes, "version").is_none() => {
+                    let error = Diagnostic::error("this release has no version", "add `version`");
+                    return Err(error.on_line(events.position().row as usize + 1));
+                }
                 "release" => release = Some(Release::of(&attributes, source)),
                 "action" => action = Some(Action::of(&attributes, source)),
                 _ => {}
@@ -85,10 +92,22 @@ fn parse(text: &str) -> Result<Document<'_>> {
                 _ => {}
             },
             (XmlEvent::Comment(comment), _) => builder.hidden_comment(&comment, source.start),
+            (XmlEvent::Doctype { syntax }, _) if entities_may_grow_too_much(&syntax, text) => {
+                let error = Diagnostic::error(
+                    "the entities that are declared here may add more than 10 MB of text",
+                    "write the text of the long ones in their place",
+                );
+                return Err(error.on_line(events.position().row as usize + 1));
+            }
             (XmlEvent::EndDocument, _) => return Ok(builder.finish()),
             _ => {}
         }
     }
+}
+
+/// No entity is longer than the declaration of the document's type, and each use begins with `&`.
+fn entities_may_grow_too_much(doctype: &str, text: &str) -> bool {
+    doctype.contains("<!ENTITY") && doctype.len() * text.matches('&').count() > MAX_ENTITY_BYTES
 }
 
 fn unreadable(error: &xml::reader::Error) -> Diagnostic {

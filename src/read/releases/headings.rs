@@ -194,12 +194,15 @@ fn without_inner_sections(headings: Vec<ReleaseHeading>, blocks: &[Node]) -> Vec
     kept
 }
 
-/// "1.2.0 highlights", "Main", "Next" or "3.12.1 is supported" under "1.2.0".
+/// "1.2.0 highlights", "Main", "Next", "Build 2" or "3.12.1 is supported" under "1.2.0".
 fn is_section_of(inner: &ReleaseName, outer: &ReleaseName) -> bool {
     let verb = pattern!(r"^(is|are|was|has|now|no|support|compatibility|users)$");
     let is_sentence =
         inner.date.is_none() && inner.trail.first().is_some_and(|word| verb.is_match(word));
-    !inner.version().is_numbered() || inner.tags[0] == outer.tags[0] || is_sentence
+    let is_count = inner.date.is_none()
+        && inner.version().numbers().len() == 1
+        && outer.version().numbers().len() > 2;
+    !inner.version().is_numbered() || inner.tags[0] == outer.tags[0] || is_sentence || is_count
 }
 
 /// An undated "1.2" above "1.2.1".
@@ -342,6 +345,7 @@ mod tests {
         for (name, text, expected) in [
             ("a.md", "## 1.2.0\n### 1.2.0 highlights\n### Next", "1.2.0"),
             ("a.md", "## 1.2.0\n### 3.12.1 is supported", "1.2.0"),
+            ("a.md", "## 1.1.0\n### Build 1\n## 1.0.0", "1.1.0 1.0.0"),
             ("a.md", "# 1.2\n## 1.2.1\n## 1.2.0", "1.2.1 1.2.0"),
             (
                 "a.md",

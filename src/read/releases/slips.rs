@@ -63,7 +63,9 @@ pub fn find(document: &Document, text: &str, sections: &[Section]) -> Vec<Slip> 
         {
             continue;
         }
-        let is_written_alike = name.date.is_some() && lines[number - 1].text.contains(['#', '=']);
+        let is_written_alike = name.date.is_some()
+            && lines[number - 1].text.contains(['#', '='])
+            && !is_introduced(&lines, number - 1);
         // What stands in a draft stays there.
         let fits = (is_written_alike || is_in_order(&version, &headed, after))
             && !headed[sibling].facts.draft;
@@ -75,6 +77,12 @@ pub fn find(document: &Document, text: &str, sections: &[Section]) -> Vec<Slip> 
         });
     }
     slips
+}
+
+/// Whether a line stands indented below a colon, as a library's own notes do below "- Update the packer:".
+fn is_introduced(lines: &[Line], at: usize) -> bool {
+    let above = lines[..at].iter().rfind(|it| !it.is_blank());
+    above.is_some_and(|it| it.indent < lines[at].indent && it.text.ends_with(':'))
 }
 
 /// Of the heading that `lines` begin with.
