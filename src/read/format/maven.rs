@@ -58,8 +58,8 @@ fn parse(text: &str) -> Result<Document<'_>> {
     let (mut release, mut action): (Option<Release>, Option<Action>) = (None, None);
     loop {
         let event = events.next().map_err(|error| unreadable(&error))?;
-        let line = lines.get(events.position().row as usize);
-        let source = line.map_or(0..0, |line| line.source());
+        let line = line_number(&events);
+        let source = lines.get(line - 1).map_or(0..0, |it| it.source());
         match (event, &mut action) {
             (
                 XmlEvent::StartElement {
@@ -73,11 +73,7 @@ fn parse(text: &str) -> Result<Document<'_>> {
                 },
                 None,
             ) => match name.local_name.as_str() {
-                "release" if attribute(&attributes, "version").is_none() => {
-                    let error = Diagnostic::error("this release has no version", "add `version`");
-                    return Err(error.on_line(events.position().row as usize + 1));
-                }
-                "release" => release = Some(Release::of(&attributes, source)),
+                "release" => release = Some(Release::of(&attributes, source, line)?),
                 "action" => action = Some(Action::of(&attributes, source)),
                 _ => {}
             },
@@ -97,7 +93,7 @@ fn parse(text: &str) -> Result<Document<'_>> {
                     "the entities that are declared here may add more than 10 MB of text",
                     "write the text of the long ones in their place",
                 );
-                return Err(error.on_line(events.position().row as usize + 1));
+                return Err(error.on_line(line));
             }
             (XmlEvent::EndDocument, _) => return Ok(builder.finish()),
             _ => {}
@@ -117,7 +113,11 @@ fn unreadable(error: &xml::reader::Error) -> Diagnostic {
         format!("this XML cannot be read: {cause}"),
         "correct it here",
     )
-    .on_line(error.position().row as usize + 1)
+    .on_line(line_number(error))
+}
+
+fn line_number(place: &impl Position) -> usize {
+    place.position().row as usize + 1
 }
 
 fn attribute(attributes: &[OwnedAttribute], name: &str) -> Option<String> {
@@ -132,8 +132,10 @@ fn in_one_line(text: &str) -> String {
 
 impl Release {
     /// A date that is not filled in, such as "TBD" or "in Git", marks the release to come.
-    fn of(attributes: &[OwnedAttribute], source: Range<usize>) -> Self {
-        let version = attribute(attributes, "version").unwrap_or_default();
+    fn of(attributes: &[OwnedAttribute], source: Range<usize>, line: usize) -> Result<Self> {
+        let version = attribute(attributes, "version").ok_or_else(|| {
+            Diagnostic::error("this release has no version", "add `version`").on_line(line)
+        })?;
         let title = match attribute(attributes, "date") {
             Some(written) if date::find(&written).is_some() => {
                 format!("Release {version} - {written}")
@@ -141,12 +143,12 @@ impl Release {
             Some(_) => format!("Release {version} - unreleased"),
             None => format!("Release {version}"),
         };
-        Self {
+        Ok(Self {
             title,
             description: attribute(attributes, "description").unwrap_or_default(),
             source,
             actions: BTreeMap::new(),
-        }
+        })
     }
 
     fn write(self, builder: &mut Builder) -> Result<()> {
