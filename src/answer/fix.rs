@@ -6,11 +6,12 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashSet;
 
 use super::issue::only_undoes;
-use super::sources::{Layer, bundled, declared, git, notes, overlay, superseded};
+use super::sources::{Layer, bundled, commits, declared, git, notes, overlay, superseded};
 use super::sub_fixes::{self, SubFix};
 use super::{Answer, Reason, Status, StatusMap};
 use crate::link::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId, Table};
 use crate::model::history::GitChange;
+use crate::model::reference::Reference;
 
 /// The page of an issue that is no advisory follows it into this many of the projects that ship it, nearest first.
 const MAX_SHOWN_VENDORS: usize = 20;
@@ -119,6 +120,17 @@ impl<'a> Fix<'a> {
     pub fn of_git_change(answers: &'a Answers, project: ProjectId, git_change: GitChange) -> Self {
         let layer = git::change(answers.archive(), project, git_change);
         Self::new(answers, None, [(project, layer, Vec::new())], &[])
+    }
+
+    /// An advisory or an issue that no note names, if a commit says that it fixes it.
+    pub fn of_commits(answers: &'a Answers, project: ProjectId, key: &Reference) -> Option<Self> {
+        let layer = commits::layer(answers.archive(), project, [key].into_iter())?;
+        Some(Self::new(
+            answers,
+            None,
+            [(project, layer, Vec::new())],
+            &[],
+        ))
     }
 
     /// Lays what each project ships under what it says itself, upstreams first.
@@ -254,7 +266,13 @@ fn own_layer_of_issue(
     let mut mentions = in_project(&archive[issue].mentions, project, |id| archive[id].project);
     mentions.retain(|it| !warnings.contains(it));
     let layer = notes::with_mentions(archive, layer, &mentions);
-    let layer = git::with_commits(archive, layer, issue, project);
+    let layer = commits::lay_over(
+        archive,
+        project,
+        layer,
+        archive[issue].references(),
+        sub_fixes.len(),
+    );
     let layer = notes::with_warnings(archive, layer, &warnings);
     let Some(ranges) = archive.ranges.of(issue, project) else {
         return layer;

@@ -58,8 +58,10 @@ pub enum Reason {
     AffectedAndFixed,
     /// An ancestor was affected, and nothing has said more since.
     WasAffected(ReleaseId),
-    /// No note lists a fix, but a commit of the release's tag says that it fixes the advisory.
+    /// A commit of the release's tag says that it fixes the issue.
     NamedInCommit,
+    /// The release has a fix, but a commit of a later one says that it fixes the issue too.
+    FollowedUp(ReleaseId),
     /// No note lists the change, so git alone speaks of it.
     Git(InGit),
 
@@ -137,6 +139,8 @@ pub enum InGit {
     Reverted,
     MayBeReverted,
     Later(ReleaseId),
+    /// It was merged after the last tag.
+    Pending,
     NoCopy,
     NoTag,
 }

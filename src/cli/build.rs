@@ -7,7 +7,7 @@ use indicatif::DecimalBytes;
 
 use super::arguments::{Build, Check};
 use super::terminal::{self, Terminal, contents};
-use super::{Outcome, explain, load};
+use super::{Outcome, coverage, explain, load};
 use crate::cli::load::Loaded;
 use crate::cli::publish::publish;
 use crate::model::text::{count, thousands};
@@ -67,6 +67,7 @@ pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
         "Checked {} from {files}",
         contents(site.archive())
     ));
+    coverage::report(site.archive(), true, terminal);
     Ok(())
 }
 

@@ -5,110 +5,137 @@ use std::path::Path;
 
 use super::arguments::ImportGit;
 use super::terminal::Terminal;
-use super::{Outcome, choice};
-use crate::git::Git;
-use crate::git::{self, Folder};
+use super::{Outcome, choice, coverage};
+use crate::git::{self, Folder, LocalClone};
 use crate::link::{Archive, ProjectId};
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::model::history::{self, Record};
+use crate::model::history::{self, excerpts};
 use crate::model::reference::Repository;
 use crate::model::text::{count, pattern};
-use crate::model::version::Numbering;
-use crate::read::source::{self, File, MAIN, SourceFiles};
+use crate::read::source::{self, File, MAIN, ProjectFiles, SourceFiles};
 
 pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
-    let clone = options.repository.as_deref().unwrap_or(root);
-    let git = Git::open(clone)?;
-    let git_tags = git.tags()?;
-    if git_tags.is_empty() {
+    let place = options.repository.as_deref().unwrap_or(root);
+    let clone = LocalClone::open(place)?;
+    if clone.tags.is_empty() {
         let remedy = "run `git fetch --tags` there, or tag each release, as in `git tag v1.0.0`";
-        return Err(Diagnostic::error(format!("{} has no tags", clone.display()), remedy).into());
+        return Err(Diagnostic::error(format!("{} has no tags", place.display()), remedy).into());
     }
-    let mut source_files = source_files_without_histories(root)?;
+    import(root, &clone, options.project.as_deref(), terminal)?;
+    if !terminal.is_quiet {
+        coverage::report(
+            &super::load(&SourceFiles::of(root)).archive,
+            false,
+            terminal,
+        );
+    }
+    Ok(())
+}
+
+/// Writes the files of one project.
+pub fn import(
+    root: &Path,
+    clone: &LocalClone,
+    project: Option<&str>,
+    terminal: Terminal,
+) -> Outcome {
+    let mut source_files = source_files_without_imports(root)?;
     let mut loaded = super::load(&source_files);
     loaded.diagnostics.retain(Diagnostic::is_error);
     terminal.verdict(&loaded.diagnostics, false)?;
     let archive = &loaded.archive;
 
-    let name = folder_name(root, &source_files, archive, options.project.as_deref())?;
-    let config = source_files
+    let name = folder_name(root, &source_files, archive, project)?;
+    let files = source_files
         .projects
         .remove(&name)
-        .map(|project| project.config);
-    let config = config.unwrap_or_else(|| source_files.config.project(&name, Default::default()));
-    let file = file_name(root, &name);
-    refuse_newer_format(root, &file)?;
+        .unwrap_or_else(|| ProjectFiles {
+            config: source_files.config.project(&name, Default::default()),
+            ..ProjectFiles::default()
+        });
+    let [history_file, notes_file] =
+        [history::FILE_NAME, excerpts::FILE_NAME].map(|it| file_name(root, &name, it));
+    refuse_newer_format(root, &history_file, history::is_of_newer_format)?;
+    refuse_newer_format(root, &notes_file, excerpts::is_of_newer_format)?;
     let has_releases =
         |&id: &ProjectId| archive[id].folder == name && !archive[id].releases.is_empty();
+    let of_remote = || Repository::of_remote(&clone.git.origin()?);
     let folder = Folder {
         archive,
         name: &name,
+        files: &files,
+        repository: files.config.repository.clone().or_else(of_remote),
         projects: archive
             .catalog
             .projects
             .ids()
             .filter(has_releases)
             .collect(),
-        numbering: Numbering {
-            scheme: config.versions,
-            streams: config.stream_numbers.unwrap_or_default(),
-            ..Numbering::default()
-        },
     };
-    let mut tags = git::releases(&git_tags, &folder);
+    let mut tags = git::releases(&clone.tags, &folder);
     if tags.is_empty() {
         let message = format!(
-            "none of the tags of {}, such as {}, is a version of {name}",
-            clone.display(),
-            git_tags[0].name
+            "none of the clone's tags, such as {}, is a version of {name}",
+            clone.tags[0].name
         );
         let remedy = "name the project's own repository, or choose another project with --project";
         return Err(Diagnostic::error(message, remedy).into());
     }
     let drafts: Vec<_> = tags.extract_if(.., |tag| folder.is_draft(tag)).collect();
-    git::fill(
-        &mut tags,
-        &drafts,
-        &git,
-        config
-            .changes_from_git
-            .unwrap_or(folder.projects.is_empty()),
-    )?;
 
-    let repository = match (&config.repository, git.origin()) {
-        (None, Some(url)) => Repository::of_remote(&url),
-        _ => None,
-    };
-    let record = Record { repository, tags };
-    replace(&root.join(&file), &history::print(&record))?;
-    terminal.status(&format!(
-        "Wrote {file}, with {}",
-        count(record.tags.len(), "tag")
+    let steps = terminal.steps();
+    steps.begin(&format!(
+        "Reading the commits of {}",
+        count(tags.len(), "tag")
     ));
+    let keeps_titles = files
+        .config
+        .changes_from_git
+        .unwrap_or(folder.projects.is_empty());
+    let record = git::history(tags, &drafts, clone, &folder, keeps_titles)?;
+    steps.begin("Reading the notes at each tag");
+    let notes = match files.config.notes_from_git {
+        Some(false) => Default::default(),
+        _ => git::notes::find(&record.tags, clone, &folder)?,
+    };
+    drop(steps);
+
+    replace(&root.join(&history_file), &history::print(&record))?;
+    terminal.status(&format!("Wrote {history_file}"));
+    if !notes.is_empty() {
+        replace(&root.join(&notes_file), &notes.print())?;
+        terminal.status(&format!(
+            "Wrote {notes_file}, with the notes that only tags have"
+        ));
+    } else if let Some(file) = File::at(root, &notes_file) {
+        fs::remove_file(&file.path)
+            .map_err(|error| Diagnostic::io("remove this file", &file.path, &error))?;
+        terminal.status(&format!(
+            "Removed {notes_file}, since no notes are taken from tags"
+        ));
+    }
     if !drafts.is_empty() {
         terminal.status(&format!(
             "Left out {} of drafts. Import again when they are published",
             count(drafts.len(), "tag")
         ));
     }
-    if folder.projects.is_empty() && config.changes_from_git.is_none() {
-        terminal.status("To list each tag's pull requests, set `changes_from_git = true` in the project's settings");
+    if folder.projects.is_empty() && notes.is_empty() && files.config.changes_from_git.is_none() {
+        terminal.status(
+            "To list each tag's changes, set `changes_from_git = true` in the project's settings",
+        );
     }
     Ok(())
 }
 
 /// The old files play no part, so a damaged one is simply replaced.
-fn source_files_without_histories(root: &Path) -> Result<SourceFiles> {
+fn source_files_without_imports(root: &Path) -> Result<SourceFiles> {
     let content = root.join("content");
     if root.is_dir() {
         fs::create_dir_all(&content)
             .map_err(|error| Diagnostic::io("create this folder", &content, &error))?;
     }
-    let mut source_files = SourceFiles::of(root);
-    for project in source_files.projects.values_mut() {
-        project.history = None;
-    }
-    Ok(source_files)
+    Ok(SourceFiles::without_imports(root))
 }
 
 /// A name that no project has yet is taken only for a site with none, or for a folder that is there.
@@ -139,18 +166,22 @@ fn folder_name(
     }
 }
 
-fn file_name(root: &Path, folder: &str) -> String {
+fn file_name(root: &Path, folder: &str, name: &str) -> String {
     let in_folder = format!("content/{folder}");
     if folder == MAIN && !root.join(&in_folder).is_dir() {
-        format!("content/{}", history::FILE_NAME)
+        format!("content/{name}")
     } else {
-        format!("{in_folder}/{}", history::FILE_NAME)
+        format!("{in_folder}/{name}")
     }
 }
 
-fn refuse_newer_format(root: &Path, name: &str) -> Result<()> {
+fn refuse_newer_format(
+    root: &Path,
+    name: &str,
+    refusal: fn(&str) -> Option<Diagnostic>,
+) -> Result<()> {
     let start = File::at(root, name).map(|file| source::read_start(&file));
-    match start.and_then(|text| history::is_of_newer_format(&text)) {
+    match start.and_then(|text| refusal(&text)) {
         Some(error) => Err(error.in_file(name)),
         None => Ok(()),
     }
@@ -158,7 +189,7 @@ fn refuse_newer_format(root: &Path, name: &str) -> Result<()> {
 
 /// The old file stays until the new one is whole.
 fn replace(path: &Path, text: &str) -> Result<()> {
-    let draft = path.with_file_name(format!(".{}.{}", history::FILE_NAME, std::process::id()));
+    let draft = path.with_file_name(format!(".import.{}", std::process::id()));
     let folder = path.parent().expect("the file is in content/");
     let written = fs::create_dir_all(folder)
         .and_then(|()| fs::write(&draft, text))

@@ -7,6 +7,7 @@
 mod arguments;
 mod build;
 mod choice;
+mod coverage;
 mod diff;
 mod explain;
 mod export;
@@ -71,7 +72,7 @@ pub fn run() -> ExitCode {
 
 fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
     match command {
-        Command::Init { dir } => init::run(&root.join(dir.unwrap_or_default()), terminal),
+        Command::Init { dir } => init::run(&root, &dir.unwrap_or_default(), terminal),
         Command::Build(options) => build::build(&root, options, terminal),
         Command::Check(options) => build::check(&root, &options, terminal),
         Command::Serve(options) => serve::command::run(root, &options, terminal),

@@ -66,6 +66,15 @@ impl Terminal {
         Err(Failure::Reported)
     }
 
+    pub fn steps(self) -> Steps {
+        let style =
+            ProgressStyle::with_template("{spinner} {msg} ({elapsed})").expect("a valid template");
+        Steps {
+            terminal: self,
+            bar: self.progress("").with_style(style),
+        }
+    }
+
     /// It is drawn only on a terminal.
     pub fn progress(self, message: &'static str) -> ProgressBar {
         let bar = if self.is_quiet {
@@ -81,6 +90,22 @@ impl Terminal {
         bar.with_style(style)
             .with_message(message)
             .with_finish(indicatif::ProgressFinish::AndClear)
+    }
+}
+
+/// The steps of work that may take long.
+pub struct Steps {
+    terminal: Terminal,
+    bar: ProgressBar,
+}
+
+impl Steps {
+    /// A log has no spinner, so there each step is a line.
+    pub fn begin(&self, step: &str) {
+        if self.bar.is_hidden() {
+            self.terminal.status(step);
+        }
+        self.bar.set_message(step.to_owned());
     }
 }
 

@@ -18,6 +18,14 @@ pub struct GitTag {
     pub commit: String,
     /// That of the tag itself or, for a light one, of its commit, as its maker's clock had it.
     pub date: Option<Date>,
+    pub commit_date: Option<Date>,
+}
+
+pub struct Branch {
+    /// Without the `origin/` of one that was fetched.
+    pub name: String,
+    pub commit: String,
+    pub date: Option<Date>,
 }
 
 pub struct GitCommit<'a> {
@@ -55,7 +63,46 @@ impl Git {
                 "run `git fetch --unshallow --tags` there; in CI, check out with `fetch-depth: 0` or `GIT_DEPTH: 0`",
             ));
         }
+        if git.lacks_objects()? {
+            return Err(Diagnostic::error(
+                format!(
+                    "{} is a partial clone, so it lacks the files of older tags",
+                    folder.display()
+                ),
+                "run `git fetch --refetch --no-filter --tags` there; in CI, check out with no `filter`",
+            ));
+        }
         Ok(git)
+    }
+
+    /// A clone that was made with a filter stays marked so, even after it has fetched the rest.
+    fn lacks_objects(&self) -> Result<bool> {
+        let marks = r"^(remote\..*\.promisor|extensions\.partialclone)$";
+        if self.output(&["config", "--get-regexp", marks])?.is_err() {
+            return Ok(false);
+        }
+        let missing = self.listing(&[
+            "rev-list",
+            "--objects",
+            "--quiet",
+            "--missing=print",
+            "--tags",
+        ])?;
+        Ok(!missing.is_empty())
+    }
+
+    /// The top of the work tree around a folder. A bare clone has none.
+    pub fn top_of(folder: &Path) -> Option<PathBuf> {
+        let folder = folder.to_owned();
+        let top = Self { folder }
+            .output(&["rev-parse", "--show-toplevel"])
+            .ok()?
+            .ok()?;
+        Path::new(top.trim_end_matches('\n')).canonicalize().ok()
+    }
+
+    pub fn top(&self) -> Option<PathBuf> {
+        Self::top_of(&self.folder)
     }
 
     /// The URL that the repository around a folder was cloned from, however little of its history it has.
@@ -66,23 +113,68 @@ impl Git {
 
     /// Those that lead to a commit, by name.
     pub fn tags(&self) -> Result<Vec<GitTag>> {
-        let format = "--format=%(refname:strip=2) %(creatordate:short) %(objecttype) %(objectname) %(*objecttype) %(*objectname)";
-        let listing = self
-            .output(&["for-each-ref", format, "refs/tags"])?
-            .map_err(|complaint| self.failure(&complaint))?;
+        let format = "--format=%(refname:strip=2) %(creatordate:short) %(objecttype) %(objectname) %(*objecttype) \
+            %(*objectname) %(*committerdate:short)";
+        let listing = self.listing(&["for-each-ref", format, "refs/tags"])?;
         let mut tags = Vec::new();
         for line in listing.lines() {
-            if let [name, date, "commit", commit, ..] | [name, date, _, _, "commit", commit] =
-                line.split(' ').collect::<Vec<_>>()[..]
-            {
-                tags.push(GitTag {
-                    name: name.into(),
-                    commit: commit.into(),
-                    date: date.parse().ok(),
-                });
-            }
+            let words: Vec<_> = line.split(' ').collect();
+            let peeled = match words[..] {
+                [_, date, "commit", commit, ..] | [_, _, _, _, "commit", commit, date] => {
+                    Some((commit.to_owned(), date.parse().ok()))
+                }
+                // Before 2.45, git looks through one tag only.
+                [_, _, _, _, "tag", inner, _] => self.commit_of(inner),
+                _ => None,
+            };
+            tags.extend(peeled.map(|(commit, commit_date)| GitTag {
+                name: words[0].into(),
+                commit,
+                date: words[1].parse().ok(),
+                commit_date,
+            }));
         }
         Ok(tags)
+    }
+
+    /// The hash and the date of the commit that a name leads to.
+    pub fn commit_of(&self, name: &str) -> Option<(String, Option<Date>)> {
+        let name = format!("{name}^{{commit}}");
+        let listing = self
+            .listing(&["rev-list", "-1", "--format=%cs", &name, "--"])
+            .ok()?;
+        let [_, commit, date] = listing
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .try_into()
+            .ok()?;
+        Some((commit.into(), date.parse().ok()))
+    }
+
+    /// Those of `origin`, or the clone's own if it has fetched none. A branch that was never pushed may be private.
+    pub fn branches(&self) -> Result<Vec<Branch>> {
+        let format = "--format=%(refname) %(objectname) %(committerdate:short)";
+        let mut branches = Vec::new();
+        for folder in ["refs/remotes/origin/", "refs/heads/"] {
+            for line in self.listing(&["for-each-ref", format, folder])?.lines() {
+                if let [name, commit, date] = line.split(' ').collect::<Vec<_>>()[..] {
+                    branches.push(Branch {
+                        name: name.trim_start_matches(folder).into(),
+                        commit: commit.into(),
+                        date: date.parse().ok(),
+                    });
+                }
+            }
+            if !branches.is_empty() {
+                break;
+            }
+        }
+        Ok(branches)
+    }
+
+    pub fn is_ancestor(&self, commit: &str, of: &str) -> bool {
+        self.listing(&["merge-base", "--is-ancestor", commit, of])
+            .is_ok()
     }
 
     /// The URL that it was cloned from.
@@ -92,7 +184,8 @@ impl Git {
             .ok()
     }
 
-    /// Gives `take` these commits and all their ancestors, in no particular order.
+    /// Gives `take` these commits and all their ancestors, in no particular order. A tip with `^` before it leaves
+    /// out that commit and its ancestors.
     pub fn commits<'t>(
         &self,
         tips: impl Iterator<Item = &'t str>,
@@ -151,7 +244,13 @@ impl Git {
         Ok(changes)
     }
 
-    /// Each commit with an id of its patch. A clone that lacks some files gives fewer.
+    /// The lines that each commit adds and removes, as git prints them, each patch after its commit's hash.
+    pub fn patches(&self, commits: &[String]) -> Result<String> {
+        let command = self.command(&["diff-tree", "--stdin", "--unified=0", "--no-renames"]);
+        printed_for(command, commits.join("\n"))
+    }
+
+    /// Each commit with an id of its patch.
     pub fn patch_ids(&self, commits: &[String]) -> Result<Vec<(String, String)>> {
         let patches = printed_for(
             self.command(&["diff-tree", "--stdin", "-p", "--no-renames"]),
@@ -164,7 +263,7 @@ impl Git {
             .collect())
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub(super) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         command
             .arg("-C")
@@ -175,6 +274,11 @@ impl Git {
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
         command.env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
         command
+    }
+
+    fn listing(&self, arguments: &[&str]) -> Result<String> {
+        self.output(arguments)?
+            .map_err(|complaint| self.failure(&complaint))
     }
 
     /// What git prints, or else the first line of its complaint.
@@ -189,7 +293,7 @@ impl Git {
         })
     }
 
-    fn failure(&self, complaint: &str) -> Diagnostic {
+    pub(super) fn failure(&self, complaint: &str) -> Diagnostic {
         let message = format!("git could not read {} ({complaint})", self.folder.display());
         Diagnostic::error(message, "run `git fsck` there, or clone it again")
     }
@@ -210,7 +314,7 @@ fn printed_for(mut command: Command, input: String) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn cannot_run(error: io::Error) -> Diagnostic {
+pub(super) fn cannot_run(error: io::Error) -> Diagnostic {
     Diagnostic::error(
         format!("git could not be run: {error}"),
         "install git, and put it on the PATH",

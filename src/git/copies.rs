@@ -3,10 +3,9 @@
 //! It reasons in two steps. A copy holds its originals. Then whatever is made only of things held is held too. The
 //! second step never feeds the first, so a backport of two fixes does not make one of them pass for the other.
 
-use fixedbitset::FixedBitSet;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::graph::Graph;
+use super::graph::{Graph, Set};
 use crate::model::history::{GitChange, Hash};
 
 /// What may be held. Commits with one fingerprint are one thing.
@@ -32,6 +31,8 @@ pub struct Copies<'a> {
     copies_of: Vec<Vec<usize>>,
     /// A thing, and a set of others that together make it.
     recipes: Vec<(usize, Vec<usize>)>,
+    /// The recipes that each thing is a part of.
+    recipes_with: Vec<Vec<usize>>,
 }
 
 impl<'a> Copies<'a> {
@@ -44,12 +45,19 @@ impl<'a> Copies<'a> {
             sources_of: Vec::new(),
             copies_of: Vec::new(),
             recipes: Vec::new(),
+            recipes_with: Vec::new(),
         };
         for at in 0..graph.commits.len() {
             copies.add(at);
         }
         for at in 0..graph.commits.len() {
             copies.add_recipe_of_members(at);
+        }
+        copies.recipes_with = vec![Vec::new(); copies.commits_of.len()];
+        for (recipe, (_, parts)) in copies.recipes.iter().enumerate() {
+            for &part in parts {
+                copies.recipes_with[part].push(recipe);
+            }
         }
         copies
     }
@@ -127,39 +135,35 @@ impl<'a> Copies<'a> {
         }
     }
 
-    /// The things that these commits hold.
-    pub fn held_by(&self, commits: &FixedBitSet) -> FixedBitSet {
-        let mut held = FixedBitSet::with_capacity(self.commits_of.len());
-        let mut followed = held.clone();
-        let mut waiting: Vec<_> = commits.ones().collect();
+    /// The things that are held once these commits join those that hold `before`.
+    pub fn held_with(&self, before: &Set, commits: &Set) -> Set {
+        let mut gained = Vec::new();
+        let mut followed = HashSet::default();
+        let mut waiting: Vec<_> = commits.iter().collect();
         while let Some(at) = waiting.pop() {
-            held.extend(self.things_of[at].iter().copied());
-            for &source in self.sources_of[at]
-                .iter()
-                .filter(|&&source| !followed.put(source))
-            {
-                held.insert(source);
-                waiting.extend(
-                    self.commits_of[source]
-                        .iter()
-                        .flat_map(|&original| self.graph.with_members(original)),
-                );
+            gained.extend(&self.things_of[at]);
+            for &source in &self.sources_of[at] {
+                if followed.insert(source) {
+                    gained.push(source);
+                    let originals = self.commits_of[source].iter();
+                    waiting.extend(originals.flat_map(|&it| self.graph.with_members(it)));
+                }
             }
         }
-        let mut is_growing = true;
-        while std::mem::take(&mut is_growing) {
-            for (whole, parts) in &self.recipes {
-                if !held[*whole] && parts.iter().all(|&part| held[part]) {
-                    held.insert(*whole);
-                    is_growing = true;
+        let mut held = before | gained.iter().collect::<Set>();
+        while let Some(thing) = gained.pop() {
+            for &recipe in &self.recipes_with[thing] {
+                let (whole, parts) = &self.recipes[recipe];
+                if parts.iter().all(|&part| held.contains(part)) && held.insert(*whole) {
+                    gained.push(*whole);
                 }
             }
         }
         held
     }
 
-    /// Every git change with its thing, in order.
-    pub fn git_changes(&self) -> Vec<(GitChange, usize)> {
+    /// Every git change with its thing.
+    pub fn git_changes(&self) -> impl Iterator<Item = (GitChange, usize)> {
         let lone =
             (0..self.graph.commits.len()).filter_map(|at| match self.graph.own_git_change(at)? {
                 git_change @ GitChange::Commit(_) => Some((git_change, self.things_of[at][0])),
@@ -172,9 +176,7 @@ impl<'a> Copies<'a> {
                 Thing::PullRequest(number) => Some((GitChange::PullRequest(*number), place)),
                 _ => None,
             });
-        let mut git_changes: Vec<_> = lone.chain(pull_requests).collect();
-        git_changes.sort_unstable();
-        git_changes
+        lone.chain(pull_requests)
     }
 
     /// The commits that a revert may undo on any branch: those that it names, and their copies.

@@ -1,8 +1,9 @@
 //! The commits of the tags: their order, the pull request that each is part of, and which of them a tag reaches.
 
-use fixedbitset::FixedBitSet;
+use std::collections::BinaryHeap;
+
 use foldhash::HashMap;
-use rayon::prelude::*;
+use range_set_blaze::RangeSetBlaze;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::message::{self, Message};
@@ -10,18 +11,25 @@ use crate::git::{Git, GitCommit};
 use crate::model::diagnostic::Result;
 use crate::model::history::{GitChange, Hash};
 
+/// Places in a list. What a tag has is a few long runs of them, so the set stays small however long the history is.
+pub type Set = RangeSetBlaze<usize>;
+
 /// A commit is named by its place in `commits`, where each comes after its ancestors.
 pub struct Graph {
     pub commits: Vec<Commit>,
     places: HashMap<Hash, usize>,
+    /// The commit of each tip.
+    pub tips: Vec<usize>,
     /// The commits that each tip reaches.
-    pub reaches: Vec<FixedBitSet>,
+    pub reaches: Vec<Set>,
 }
 
 pub struct Commit {
     pub hash: Hash,
     pub whole_hash: String,
     parents: Vec<Hash>,
+    /// The first tip to reach it.
+    first_tip: usize,
     /// The same for a commit and a copy of it that git made.
     pub fingerprint: u64,
     pub committed: i64,
@@ -43,30 +51,49 @@ impl Graph {
         git.commits(tips.iter().copied(), |commit| {
             unsorted.extend(Commit::of(&commit).map(|it| (it.hash, it)))
         })?;
-        let tips: Vec<_> = tips.iter().filter_map(|tip| Hash::parse(tip)).collect();
         let mut graph = Self {
             commits: Vec::new(),
             places: HashMap::default(),
+            tips: Vec::new(),
             reaches: Vec::new(),
         };
-        for &tip in &tips {
+        for tip in tips.iter().filter_map(|tip| Hash::parse(tip)) {
+            let first_new = graph.commits.len();
             graph.add_ancestry(tip, &mut unsorted);
+            for commit in &mut graph.commits[first_new..] {
+                commit.first_tip = graph.tips.len();
+            }
+            graph.tips.push(graph.places[&tip]);
         }
-        let parents: Vec<Vec<_>> = graph
-            .commits
-            .iter()
-            .map(|it| {
-                it.parents
-                    .iter()
-                    .filter_map(|&hash| graph.find(hash))
-                    .collect()
-            })
-            .collect();
-        graph.reaches = tips
-            .par_iter()
-            .map(|&tip| reach(graph.find(tip), &parents))
-            .collect();
+        let mut ancestors_first = graph.tips.clone();
+        ancestors_first.sort_unstable();
+        let mut reaches = HashMap::default();
+        for tip in ancestors_first {
+            reaches.insert(tip, graph.reach(tip, &reaches));
+        }
+        graph.reaches = graph.tips.iter().map(|tip| reaches[tip].clone()).collect();
         Ok(graph)
+    }
+
+    /// Walks down from a commit, but not past those whose reach is `known`.
+    fn reach(&self, tip: usize, known: &HashMap<usize, Set>) -> Set {
+        let mut reach = Set::new();
+        let mut waiting = BinaryHeap::from([tip]);
+        while let Some(at) = waiting.pop() {
+            if !reach.insert(at) {
+                continue;
+            }
+            match known.get(&at) {
+                Some(below) => reach |= below,
+                None => waiting.extend(
+                    self.commits[at]
+                        .parents
+                        .iter()
+                        .flat_map(|&it| self.find(it)),
+                ),
+            }
+        }
+        reach
     }
 
     /// Walks first parents first. What is still new on the other side of a merge is then what the merge brought.
@@ -99,7 +126,7 @@ impl Graph {
     fn place(&mut self, mut commit: Commit, brought_from: usize) {
         let place = self.commits.len();
         if commit.message.number.is_some() {
-            for (at, brought) in self.commits.iter_mut().enumerate().skip(brought_from) {
+            for (at, brought) in (brought_from..).zip(&mut self.commits[brought_from..]) {
                 if brought.merged_by.is_none() {
                     brought.merged_by = Some(place);
                     if !brought.is_merge() {
@@ -136,11 +163,21 @@ impl Graph {
     }
 
     /// The commits of the lowest version to have this one.
-    pub fn first_reach(&self, at: usize) -> &FixedBitSet {
-        self.reaches
-            .iter()
-            .find(|reach| reach[at])
-            .expect("every commit was read for a tag")
+    pub fn first_reach(&self, at: usize) -> &Set {
+        &self.reaches[self.commits[at].first_tip]
+    }
+
+    /// Whether the commit of one tip is that of another, or an ancestor of it.
+    pub fn is_ancestor(&self, tip: usize, of: usize) -> bool {
+        self.reaches[of].contains(self.tips[tip])
+    }
+
+    /// The commits that a tip has and another lacks.
+    pub fn since(&self, other: Option<usize>, tip: usize) -> Set {
+        match other {
+            Some(other) => &self.reaches[tip] - &self.reaches[other],
+            None => self.reaches[tip].clone(),
+        }
     }
 
     /// The commit and its members.
@@ -148,18 +185,6 @@ impl Graph {
         [at].into_iter()
             .chain(self.commits[at].members.iter().copied())
     }
-}
-
-/// Ancestors come first, so one pass down from the tip finds them all.
-fn reach(tip: Option<usize>, parents: &[Vec<usize>]) -> FixedBitSet {
-    let mut reach = FixedBitSet::with_capacity(parents.len());
-    reach.extend(tip);
-    for at in (0..tip.map_or(0, |tip| tip + 1)).rev() {
-        if reach[at] {
-            reach.extend(parents[at].iter().copied());
-        }
-    }
-    reach
 }
 
 impl Commit {
@@ -177,6 +202,7 @@ impl Commit {
                 .iter()
                 .filter_map(|parent| Hash::parse(parent))
                 .collect(),
+            first_tip: 0,
             fingerprint: xxh3_64(fingerprint.as_bytes()),
             committed: commit.committed,
             message,

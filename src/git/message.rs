@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
+use super::fixes;
 use crate::model::history::Hash;
 use crate::model::notes::RevertedTitle;
 use crate::model::reference::Reference;
 use crate::model::text::{first_line, normalized, pattern, truncate};
 use crate::model::title;
-use crate::read::stance::advisories_fixed_in;
 
 const MAX_TITLE_CHARS: usize = 200;
 /// A longer message is read by its start, and a longer list of originals is no backport.
@@ -34,8 +34,8 @@ pub struct Message {
     /// What its title says that it reverts.
     pub reverted_title: Option<Box<RevertedTitle>>,
     pub is_partial_revert: bool,
-    /// Those that it says it fixes.
-    pub advisories: BTreeSet<Reference>,
+    /// The advisories and the issues that it says it fixes.
+    pub fixes: BTreeSet<Reference>,
 }
 
 /// The number, the branch and the title of a merged pull request.
@@ -84,7 +84,7 @@ pub fn read(message: &str) -> Message {
     if read.reverted_title.is_some() {
         return read;
     }
-    read.advisories = fixed_advisories(title, body);
+    read.fixes = fixes::in_message(title, body, number);
     read.originals = [
         originals_in_branch(branch),
         originals_in_title(title),
@@ -124,19 +124,6 @@ fn reverted_number(branch: &str, body: &str, is_called_a_revert: bool) -> Option
         .ok()
 }
 
-/// A commit that only writes about an advisory, or tests for it, fixes none.
-fn fixed_advisories(title: &str, body: &str) -> BTreeSet<Reference> {
-    let is_paperwork = pattern!(
-        r"(?i-u)\b(change ?log|changes|notes?|news|history|readme|doc\w*|tests?|links?|typo)\b"
-    );
-    if is_paperwork.is_match(title) {
-        return BTreeSet::new();
-    }
-    let mut fixed = advisories_fixed_in(title);
-    fixed.extend(advisories_fixed_in(body));
-    fixed
-}
-
 impl Message {
     /// The title without what a copy may add to it: a tag such as `[release-1.0]`, and numbers.
     pub fn bare_title(&self) -> &str {
@@ -174,10 +161,10 @@ fn heading<'a>(subject: &'a str, body: &'a str) -> Heading<'a> {
     let (title, in_subject) =
         closing_number(subject).map_or((subject, None), |(title, number)| (title, Some(number)));
     let trailer = pattern!(
-        r"(?m)^(See merge request \S*!|PR-URL: \S+/pull/)([0-9]+)\s*\z|^PR-URL: \S+/pull/([0-9]+)"
+        r"(?m)^See merge request \S*!([0-9]+)(?:\s+^[\w-]+: .*)*\s*\z|^PR-URL: \S+/pull/([0-9]+)"
     )
     .captures(body);
-    let in_trailer = trailer.and_then(|found| found.get(2).or(found.get(3))?.as_str().parse().ok());
+    let in_trailer = trailer.and_then(|found| found.get(1).or(found.get(2))?.as_str().parse().ok());
     match gitlab.and_then(|found| found.get(1)) {
         Some(branch) if in_trailer.is_some() => Heading {
             number: in_trailer,
@@ -273,6 +260,7 @@ mod tests {
                 "Keep it (#34)",
                 "Merge pull request #34 from ada/basket\n\nKeep it",
                 "Merge branch 'basket' into 'main'\n\nKeep it\n\nSee merge request acme/shop!34",
+                "Merge branch 'basket' into 'main'\n\nKeep it\n\nSee merge request !34\n\nApproved-by: Ada",
                 "Merge pull request 'Keep it' (#34) from basket into main",
                 "Merged in basket (pull request #34)\n\nKeep it",
                 "Keep it\n\nPR-URL: https://github.com/acme/shop/pull/34\nReviewed-By: Ada",

@@ -1,201 +1,133 @@
-//! Works out from a clone what each release contains.
+//! Works out from a clone what each release contains, and finds the notes that only its tags have.
 //!
-//! - **In:** a clone, and the names of its release tags.
-//! - **Out:** the history that `import git` writes to a file.
-//! - **Invariant:** this is the only stage that runs git. A build reads only the file.
+//! - **In:** a clone, and what the checkout has for one folder of the site.
+//! - **Out:** the history and the notes that `import git` writes to files.
+//! - **Invariants:** this is the only stage that runs git, and a build reads only the files. No text of a version
+//!   without a tag is kept.
 
 mod command;
 mod contents;
 mod copies;
+mod fixes;
+mod folder;
 mod graph;
+mod includes;
 mod message;
+pub mod notes;
 mod numbers;
+mod objects;
 mod patches;
+mod recorder;
 mod reverts;
 mod succession;
 mod tags;
+mod unreleased;
 
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::HashMap;
 
-use fixedbitset::FixedBitSet;
-
-pub use self::command::{Git, GitCommit, GitTag};
+pub use self::command::{Branch, Git, GitCommit, GitTag};
 use self::contents::Contents;
 use self::copies::Copies;
+pub use self::folder::Folder;
 use self::graph::Graph;
-pub use self::tags::{Folder, releases};
+use self::recorder::{Recorder, commits_of_drafts};
+pub use self::tags::releases;
 use crate::model::diagnostic::Result;
-use crate::model::history::{GitChange, Merge, State, Tag, TitleMark};
+use crate::model::history::{Pending, Record, Tag};
+
+/// A clone, with its tags and branches listed.
+pub struct LocalClone {
+    pub git: Git,
+    pub tags: Vec<GitTag>,
+    pub branches: Vec<Branch>,
+}
+
+impl LocalClone {
+    pub fn open(folder: &std::path::Path) -> Result<Self> {
+        let git = Git::open(folder)?;
+        Ok(Self {
+            tags: git.tags()?,
+            branches: git.branches()?,
+            git,
+        })
+    }
+}
 
 /// Gives the tags their lineage and their contents. Nothing is recorded of the tags of `drafts`.
-pub fn fill(tags: &mut [Tag], drafts: &[Tag], git: &Git, keeps_titles: bool) -> Result<()> {
+pub fn history(
+    mut tags: Vec<Tag>,
+    drafts: &[Tag],
+    clone: &LocalClone,
+    folder: &Folder,
+    keeps_titles: bool,
+) -> Result<Record> {
+    let git = &clone.git;
     let tips: Vec<_> = tags
         .iter()
         .chain(drafts)
         .map(|tag| tag.commit.as_str())
         .collect();
     let mut graph = Graph::read(git, &tips)?;
-    let of_drafts = graph.reaches.split_off(tags.len());
-    let private = commits_of_drafts(&of_drafts, &graph.reaches);
     numbers::settle(&mut graph);
     reverts::settle(&mut graph);
     patches::link(&mut graph, git)?;
-    succession::link(tags, &graph.reaches);
+    let bases_first = succession::link(&mut tags, &graph);
+    date_late_tags(&mut tags, &clone.tags);
     let copies = Copies::new(&graph);
-    let contents = Contents::new(&graph, &copies);
+    let contents = Contents::new(&graph, &copies, &tags, &bases_first);
+    let (of_tags, of_drafts) = graph.reaches.split_at(tags.len());
     let recorder = Recorder {
         graph: &graph,
         copies: &copies,
         contents: &contents,
         keeps_titles,
-        private,
+        private: commits_of_drafts(of_drafts, of_tags),
     };
     for (at, tag) in tags.iter_mut().enumerate() {
         recorder.record(at, tag);
     }
-    Ok(())
+    includes::link(&mut tags, &graph, &contents, git)?;
+
+    let last_tagged = graph
+        .tips
+        .iter()
+        .map(|&at| graph.commits[at].committed)
+        .max();
+    let pending = match unreleased::main_branch(&clone.branches).zip(last_tagged) {
+        // What a draft is to fix is as private as the draft.
+        Some((main, time)) if !folder.has_drafts() => unreleased::pending(main, &tags, time, git)?,
+        _ => Pending::default(),
+    };
+    let of_checkout = git.commit_of("HEAD").and_then(|(_, date)| date);
+    let dates = clone
+        .branches
+        .iter()
+        .map(|it| it.date)
+        .chain(tags.iter().map(|it| it.date));
+    Ok(Record {
+        repository: folder
+            .repository
+            .clone()
+            .filter(|_| folder.config().repository.is_none()),
+        untagged: unreleased::untagged(folder, &tags, dates.fold(of_checkout, Option::max)),
+        tags,
+        pending,
+    })
 }
 
-/// The commits that came with a draft: only its tag has them, and the tags that were made on top of it. A tag of the
-/// same commit is not on top of it, since that release has those commits in its own right.
-fn commits_of_drafts(of_drafts: &[FixedBitSet], of_others: &[FixedBitSet]) -> FixedBitSet {
-    let mut private = FixedBitSet::new();
-    for draft in of_drafts {
-        let mut own = draft.clone();
-        for other in of_others {
-            let is_on_top = other != draft && draft.is_subset(other);
-            if !is_on_top {
-                own.difference_with(other);
-            }
-        }
-        private.union_with(&own);
-    }
-    private
-}
-
-struct Recorder<'a> {
-    graph: &'a Graph,
-    copies: &'a Copies<'a>,
-    contents: &'a Contents,
-    keeps_titles: bool,
-    /// The commits whose titles are not kept in any case.
-    private: FixedBitSet,
-}
-
-impl Recorder<'_> {
-    fn record(&self, at: usize, tag: &mut Tag) {
-        let reach = &self.graph.reaches[at];
-        let is_new = |&commit: &usize| {
-            tag.base
-                .is_none_or(|base| !self.graph.reaches[base][commit])
+/// A tag that was made after the next release was committed says nothing of when its own came out.
+fn date_late_tags(tags: &mut [Tag], git_tags: &[GitTag]) {
+    let committed: HashMap<_, _> = git_tags
+        .iter()
+        .map(|it| (&it.name, it.commit_date))
+        .collect();
+    for next in 0..tags.len() {
+        let Some(at) = tags[next].follows else {
+            continue;
         };
-        let own_git_change = |commit| Some((self.graph.own_git_change(commit)?, commit));
-        let new: BTreeMap<_, _> = reach
-            .ones()
-            .filter(is_new)
-            .filter_map(own_git_change)
-            .collect();
-        for (place, &git_change) in self.contents.git_changes.iter().enumerate() {
-            let mut told = self.contents.state(tag.base, place);
-            let state = self.contents.state(Some(at), place);
-            // What a revert of a revert brings back is merged again, by the commit that it had before.
-            let restored = || {
-                reach
-                    .ones()
-                    .rfind(|&commit| self.graph.own_git_change(commit) == Some(git_change))
-            };
-            let commit = match new.get(&git_change) {
-                None if state == State::Merged && told != state => restored(),
-                commit => commit.copied(),
-            };
-            if let Some(commit) = commit {
-                tag.merges.push(self.merge(git_change, commit, at));
-                told = State::Merged;
-            }
-            match state {
-                _ if state == told => {}
-                State::Copied => tag.copied.push(git_change),
-                State::Reverted => tag.reverted.push(git_change),
-                State::Absent | State::Merged => tag.lacks.push(git_change),
-            }
-        }
-        tag.doubts = self.doubts(at, tag.follows);
-    }
-
-    /// What the tag still holds, though a commit that is new in it reverts a part of that, or may mean that.
-    fn doubts(&self, tag: usize, follows: Option<usize>) -> Vec<GitChange> {
-        let graph = self.graph;
-        let is_new = |&at: &usize| {
-            follows.is_none_or(|it| !graph.reaches[it][at]) && self.contents.stands(tag, at)
-        };
-        let mut doubts = BTreeSet::new();
-        for revert in graph.reaches[tag].ones().filter(is_new) {
-            let commit = &graph.commits[revert];
-            let parts = commit
-                .undoes
-                .iter()
-                .filter(|&&at| graph.own_git_change(at).is_none());
-            let doubted = parts
-                .chain(&commit.may_undo)
-                .filter_map(|&at| graph.git_change(at));
-            doubts.extend(doubted.filter(|&it| {
-                Some(it) != graph.git_change(revert) && self.contents.state_of(tag, it).is_held()
-            }));
-        }
-        doubts.into_iter().collect()
-    }
-
-    fn merge(&self, git_change: GitChange, commit: usize, tag: usize) -> Merge {
-        let (graph, message) = (self.graph, &self.graph.commits[commit].message);
-        let parts = graph
-            .with_members(commit)
-            .filter(|&at| at == commit || graph.own_git_change(at).is_none());
-        // A commit that its own pull request takes back is no part of what was merged.
-        let taken_back: BTreeSet<_> = graph
-            .with_members(commit)
-            .filter(|&at| self.contents.stands(tag, at))
-            .flat_map(|at| {
-                graph.commits[at]
-                    .undoes
-                    .iter()
-                    .chain(&graph.commits[at].may_undo)
-            })
-            .collect();
-        let hashes = parts
-            .filter(|at| !taken_back.contains(at))
-            .map(|at| graph.commits[at].hash)
-            .filter(|&hash| git_change != GitChange::Commit(hash));
-        let targets = graph
-            .with_members(commit)
-            .flat_map(|at| self.contents.targets_of(at));
-        let mut undone = targets
-            .filter(|&&at| graph.reaches[tag][at])
-            .filter_map(|&at| graph.git_change(at));
-        let public = graph
-            .with_members(commit)
-            .filter(|&at| !self.private.contains(at) && graph.git_change(at) == Some(git_change));
-        let advisories: BTreeSet<_> = public
-            .flat_map(|at| &graph.commits[at].message.advisories)
-            .collect();
-        Merge {
-            git_change,
-            fixes: advisories.into_iter().cloned().collect(),
-            commits: hashes.collect(),
-            title_mark: TitleMark::of(&message.title),
-            original: self
-                .copies
-                .original_of(commit)
-                .filter(|&it| self.contents.state_of(tag, it) != State::Absent),
-            reverts: undone
-                .find(|&it| it != git_change && self.contents.state_of(tag, it) == State::Reverted),
-            title: if self.keeps_titles
-                && !self.private.contains(commit)
-                && !message.title.is_empty()
-            {
-                Some(message.title.clone())
-            } else {
-                None
-            },
+        let (own, of_next) = (committed[&tags[at].name], committed[&tags[next].name]);
+        if own < of_next && of_next < tags[at].date {
+            tags[at].date = own;
         }
     }
 }

@@ -70,15 +70,11 @@ pub fn link(graph: &mut Graph, git: &Git) -> Result<()> {
 
 /// The commits off the main line that nothing else ties to one on it. The main line is the largest tag.
 fn strays(graph: &Graph) -> BTreeSet<usize> {
-    let Some(main_line) = graph
-        .reaches
-        .iter()
-        .max_by_key(|reach| reach.count_ones(..))
-    else {
+    let Some(main_line) = graph.reaches.iter().max_by_key(|reach| reach.len()) else {
         return BTreeSet::new();
     };
     let on_main_line: BTreeSet<_> = main_line
-        .ones()
+        .iter()
         .map(|at| graph.commits[at].fingerprint)
         .collect();
     let names_an_original = |at: usize| {
@@ -135,7 +131,9 @@ fn pairs(graph: &Graph, group: &[usize], strays: &BTreeSet<usize>) -> Vec<(usize
                 <= MAX_SECONDS_APART as u64
         };
         let mut others = group.to_vec();
-        others.retain(|&other| other > stray && is_near(other) && !graph.first_reach(other)[stray]);
+        others.retain(|&other| {
+            other > stray && is_near(other) && !graph.first_reach(other).contains(stray)
+        });
         if !others.is_empty() {
             pairs.push((stray, others));
         }

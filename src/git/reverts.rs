@@ -40,7 +40,7 @@ pub fn settle(graph: &mut Graph) {
                 .pull_request
                 .as_ref()
                 .and_then(|it| with_number(it.number));
-            undone.extend(by_number.or(same_title.copied().rfind(|&it| reach[it])));
+            undone.extend(by_number.or(same_title.copied().rfind(|&it| reach.contains(it))));
             if undone.is_empty() {
                 doubted = with_like_words(graph, at, &title.quoted);
             }
@@ -67,6 +67,6 @@ fn with_like_words(graph: &Graph, revert: usize, words: &str) -> Vec<usize> {
         message.reverted_title.is_none()
             && wanted.iter().filter(|it| own.contains(it)).count() >= needed
     };
-    let before = (0..revert).rev().filter(|&at| reach[at]);
+    let before = (0..revert).rev().filter(|&at| reach.contains(at));
     before.take(MAX_LOOK_BACK).filter(is_alike).collect()
 }

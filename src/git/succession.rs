@@ -1,20 +1,20 @@
 //! Which tag each follows, and which it is best written as a difference from.
 
-use fixedbitset::FixedBitSet;
-
+use super::graph::Graph;
 use crate::model::history::Tag;
 
 /// How many older versions are tried. It keeps the work linear where tags share no history.
 const MAX_LOOK_BACK: usize = 500;
 
-/// `reaches` has the commits of each tag.
-pub fn link(tags: &mut [Tag], reaches: &[FixedBitSet]) {
+/// Gives the places of the tags, each after its base.
+pub fn link(tags: &mut [Tag], graph: &Graph) -> Vec<usize> {
     for at in 0..tags.len() {
-        tags[at].follows = follows(at, tags, reaches);
+        tags[at].follows = follows(at, tags, graph);
     }
-    let sizes: Vec<_> = reaches.iter().map(|reach| reach.count_ones(..)).collect();
+    let reaches = &graph.reaches;
+    let rank_of = |at: usize| (reaches[at].len(), at);
     let mut smallest_first: Vec<_> = (0..tags.len()).collect();
-    smallest_first.sort_by_key(|&at| (sizes[at], at));
+    smallest_first.sort_by_key(|&at| rank_of(at));
     // A base is smaller than its tag, so bases form no loop.
     for (rank, &at) in smallest_first.iter().enumerate() {
         let mut smaller = smallest_first[..rank]
@@ -22,20 +22,18 @@ pub fn link(tags: &mut [Tag], reaches: &[FixedBitSet]) {
             .rev()
             .take(MAX_LOOK_BACK)
             .copied();
-        let ancestor = smaller.find(|&other| reaches[other].is_subset(&reaches[at]));
-        let followed = tags[at]
-            .follows
-            .filter(|&other| (sizes[other], other) < (sizes[at], at));
+        let ancestor = smaller.find(|&other| graph.is_ancestor(other, at));
+        let followed = tags[at].follows.filter(|&it| rank_of(it) < rank_of(at));
         let candidates = followed.into_iter().chain(ancestor);
-        tags[at].base =
-            candidates.min_by_key(|&other| reaches[other].symmetric_difference_count(&reaches[at]));
+        tags[at].base = candidates.min_by_key(|&other| (&reaches[other] ^ &reaches[at]).len());
     }
+    smallest_first
 }
 
 /// The highest older version that is an ancestor, as a patch is once its branch was merged back. But a stream is mostly
 /// tagged on its branch, a few commits after it left the main line. So the release that opens a stream counts too, and
 /// so does one of the tag's own stream, if the tag has at least half of what that stream had added.
-fn follows(at: usize, tags: &[Tag], reaches: &[FixedBitSet]) -> Option<usize> {
+fn follows(at: usize, tags: &[Tag], graph: &Graph) -> Option<usize> {
     let mut older = (0..at)
         .rev()
         .take(MAX_LOOK_BACK)
@@ -53,14 +51,11 @@ fn follows(at: usize, tags: &[Tag], reaches: &[FixedBitSet]) -> Option<usize> {
     };
     let is_mostly_shared = |other: usize| {
         let mut line = std::iter::successors(Some(other), |&it| tags[it].follows);
-        let mut added = reaches[other].clone();
-        if let Some(before) = line.find(|&it| !is_in_stream_of(it, other)) {
-            added.difference_with(&reaches[before]);
-        }
-        added.intersection_count(&reaches[at]) * 2 >= added.count_ones(..).max(1)
+        let added = graph.since(line.find(|&it| !is_in_stream_of(it, other)), other);
+        (&added & &graph.reaches[at]).len() * 2 >= added.len().max(1)
     };
     older.find(|&other| {
-        reaches[other].is_subset(&reaches[at])
+        graph.is_ancestor(other, at)
             || ((is_in_stream_of(other, at) || opens_its_stream(other)) && is_mostly_shared(other))
     })
 }

@@ -8,7 +8,7 @@ use super::doubts::{disagreeing_dates, guessed_versions, leave_out_indexes_of_da
 use super::packages::{self, Package};
 use super::{
     Catalog, DataFile, Id, NoteFile, NoteId, Project, ProjectId, Release, ReleaseId, Stream,
-    StreamId, drafts, git, numbering, repository, vulnerabilities,
+    StreamId, copies, drafts, git, numbering, repository, vulnerabilities,
 };
 use crate::model::config::ProjectConfig;
 use crate::model::diagnostic::Diagnostic;
@@ -35,7 +35,17 @@ pub struct NoteInput {
     pub stem: String,
     /// Whether its name is one that changelogs have, such as `NEWS.md`.
     pub is_changelog: bool,
+    pub owner: Owner,
     pub content: Arc<Note>,
+}
+
+/// Whose notes a file has, where its headings name no package.
+#[derive(PartialEq)]
+pub enum Owner {
+    /// The package that its folder names, if it is a changelog in such a folder.
+    ByFolder,
+    Package(String),
+    Project,
 }
 
 impl FolderInput {
@@ -128,9 +138,16 @@ fn add_folder(
         sections,
     );
     let draft_releases = drafts::take(&folder.name, &mut packages, drafts);
-    if let &[history] = history {
-        git::add_tags(&mut packages, history, notes, &draft_releases, diagnostics);
+    for package in &mut packages {
+        copies::leave_out(&mut package.sections);
     }
+    git::add_imports(
+        &mut packages,
+        notes,
+        history.first().copied(),
+        &draft_releases,
+        diagnostics,
+    );
     if drafts == Drafts::LeftOut {
         catalog.drafts.extend(draft_releases);
     }

@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use super::reports::Reports;
 use super::vulnerabilities::Vulnerabilities;
 use super::{
-    Catalog, ChangeId, Changes, IssueId, LinkedEntry, Project, ProjectId, ReleaseId, Table,
-    Trackers, Vulnerability, git,
+    Catalog, ChangeId, Changes, IssueId, LinkedEntry, Project, ProjectId, Release, ReleaseId,
+    Table, Trackers, Vulnerability, git,
 };
 use crate::model::mentions::reference_in;
-use crate::model::notes::{Body, Few, Mention, PublicReport, Rich, Role, Severity};
+use crate::model::notes::{Body, Few, Mention, PublicReport, Rich, Severity};
 use crate::model::reference::{Reference, Repository};
 use crate::model::text::has_whole_key;
 
@@ -191,7 +191,7 @@ impl<'a> Sources<'a> {
                 else {
                     continue;
                 };
-                if is_pull_request(&reference, mention, self.changes, project)
+                if is_pull_request(&reference, mention, self.changes, release, project)
                     && self.reports.of(&reference).is_none()
                 {
                     continue;
@@ -237,12 +237,13 @@ fn says_something_new(linked: &LinkedEntry, release: ReleaseId, changes: &Change
     change.first_release == release || linked.entry.body.html != change.entry.body.html
 }
 
-/// Some forges number pull requests apart. Elsewhere a number is a pull request if its place shows that, or
+/// Some forges number pull requests apart. Elsewhere a number is a pull request if its line shows that, or
 /// if some change has it as its own, or if git shows it merged.
 fn is_pull_request(
     reference: &Reference,
     mention: &Mention,
     changes: &Changes,
+    release: &Release,
     project: &Project,
 ) -> bool {
     let Reference::Forge(item) = reference else {
@@ -255,7 +256,7 @@ fn is_pull_request(
     {
         return item.is_merge_request;
     }
-    mention.role == Role::PullRequest
+    git::shows_pull_request(mention.role, item, release, project)
         || !changes.of_pull_request(item).is_empty()
         || git::is_pull_request(item, project)
 }

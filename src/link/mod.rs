@@ -13,6 +13,7 @@ mod changes;
 mod chronology;
 mod components;
 mod contradictions;
+mod copies;
 mod doubts;
 mod drafts;
 mod evidence;
@@ -37,7 +38,7 @@ mod vulnerabilities;
 
 use std::ops::Index;
 
-pub use self::assemble::{FolderInput, NoteInput, catalog};
+pub use self::assemble::{FolderInput, NoteInput, Owner, catalog};
 pub use self::backports::{Backports, Reason as BackportReason};
 pub use self::bundles::{Bundle, BundledVersion, Bundles, Slot};
 pub use self::catalog::{Catalog, DataFile, NoteFile, Project, Release, Stream};
@@ -165,8 +166,7 @@ pub fn link(
     );
     let bundles = bundles::bundles(&catalog, &lineage, diagnostics);
     let projects = catalog.projects.rows().iter();
-    diagnostics
-        .extend(projects.filter_map(|project| git::releases_past_the_file(project, &catalog)));
+    diagnostics.extend(projects.filter_map(|project| git::note_on_untagged(project, &catalog)));
     Archive {
         series: series::series(&changes),
         catalog,

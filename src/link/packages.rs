@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{NoteId, NoteInput};
+use super::{NoteId, NoteInput, Owner};
 use crate::model::notes::{Facts, Section};
 use crate::model::text::pattern;
 use crate::model::version::Version;
@@ -20,15 +20,17 @@ pub fn sections_of(notes: &[(NoteId, &NoteInput)]) -> Vec<(NoteId, Section)> {
     let mut sections = Vec::new();
     let note_count = notes
         .iter()
-        .filter(|(_, it)| it.content.records.is_none())
+        .filter(|(_, it)| it.content.records.is_none() && it.owner == Owner::ByFolder)
         .count();
-    for &(id, note) in notes {
+    for &(id, note) in notes.iter().filter(|(_, it)| !it.content.is_from_tags) {
         // The folder of the one changelog that settings name is only where it lies.
         let is_read_in_place = note_count == 1 && note.inner == note.name;
-        let folder = if is_read_in_place || !note.is_changelog {
-            None
-        } else {
-            package_folder(&note.inner)
+        let folder = match &note.owner {
+            Owner::Package(name) => Some(name.as_str()),
+            Owner::ByFolder if note.is_changelog && !is_read_in_place => {
+                package_folder(&note.inner)
+            }
+            Owner::ByFolder | Owner::Project => None,
         };
         for section in &note.content.sections {
             let package = section.package.as_deref().or(folder).map(String::from);
@@ -49,7 +51,7 @@ pub fn sections_of(notes: &[(NoteId, &NoteInput)]) -> Vec<(NoteId, Section)> {
 fn package_folder(changelog: &str) -> Option<&str> {
     let folder = changelog.rsplit('/').nth(1)?;
     let is_version_or_hidden = pattern!(
-        r"(?i)[0-9]\.[0-9]|^v?[0-9]|^\.|^(docs?|documentation|src|source|en|build|pages|www|about|debian|notes|changelogs?|changes|releases?|release[-_]?notes|old|archived?)$"
+        r"(?i)[0-9]\.[0-9]|^v?[0-9]|^\.|^(docs?|documentation|src|source|en|build|_?pages|www|about|debian|notes|changelogs?|changes|releases?|release[-_]?notes|old|archived?)$"
     )
     .is_match(folder);
     if is_version_or_hidden {
@@ -84,10 +86,15 @@ pub fn split(own_names: &[&str], mut sections: Vec<(NoteId, Section)>) -> Vec<Pa
         .collect()
 }
 
-/// `shop` is the package of the folders `Shop` and `acme-shop`.
+/// `shop` is the package of the folders `Shop` and `acme-shop`, and `@acme/shop` that of `shop`.
 fn is_same_name(package: &str, own: &str) -> bool {
     let [package, own] = [package, own].map(|name| name.to_lowercase().replace(['_', ' '], "-"));
-    package == own || own.ends_with(&format!("-{package}"))
+    package
+        .rsplit('/')
+        .next()
+        .is_some_and(|it| it == own && package.starts_with('@'))
+        || package == own
+        || own.ends_with(&format!("-{package}"))
 }
 
 /// Gives a package to the sections whose heading names another product, as "shop-themes 37.1" among "shop 1.8.1".

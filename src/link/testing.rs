@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Archive, Catalog, ChangeId, Changes, FolderInput, NoteInput, ReleaseId};
+use super::{Archive, Catalog, ChangeId, Changes, FolderInput, NoteInput, Owner, ReleaseId};
 use crate::model::config::ProjectConfig;
 use crate::model::history::FILE_NAME;
 use crate::model::notes::Drafts;
@@ -15,6 +15,7 @@ pub fn note(name: &str, text: &str) -> NoteInput {
         inner: name.into(),
         stem: name.rsplit_once('.').map_or(name, |it| it.0).into(),
         is_changelog: name == "CHANGELOG.md",
+        owner: Owner::ByFolder,
     }
 }
 
@@ -59,6 +60,7 @@ pub fn with_history(folder: FolderInput, history: &str) -> FolderInput {
         inner: FILE_NAME.into(),
         stem: "git".into(),
         is_changelog: false,
+        owner: Owner::Project,
     };
     FolderInput {
         history: Some(history),

@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 
 /// An earlier year is a likely typo, or part of a version.
 const FIRST_YEAR: i16 = 1900;
+const MAX_DAYS_TO_RELEASE: i32 = 21;
 
 /// What a written date turns out to mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,11 @@ impl Reading {
             _ => None,
         }
     }
+}
+
+/// Whether two dates may be those of one release. Its tag, its notes and its announcement are often days apart.
+pub fn are_close(a: Date, b: Date) -> bool {
+    (a - b).get_days().abs() <= MAX_DAYS_TO_RELEASE
 }
 
 /// The first date in `text`, and where it stands. A month with no day counts only where there is no other date.

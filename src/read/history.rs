@@ -19,8 +19,6 @@ pub fn read(input: &Input) -> Result<Note> {
             .repository
             .as_ref()
             .or(history.repository.as_ref()),
-        has_pull_requests: merges(&history)
-            .any(|merge| matches!(merge.git_change, GitChange::PullRequest(_))),
     };
     let lists_changes = input.settings.changes_from_git == Some(true);
     let lines = (1..)
@@ -74,8 +72,6 @@ struct Lister<'a> {
     history: &'a History,
     markup: Markup<'a>,
     repository: Option<&'a Repository>,
-    /// Where none shows, as when every pull request is rebased, commits are listed instead.
-    has_pull_requests: bool,
 }
 
 impl Lister<'_> {
@@ -118,7 +114,6 @@ impl Lister<'_> {
                 writer.separator(")");
                 Some(entry::from_fragment(writer.finish(), &Default::default()))
             }
-            GitChange::Commit(_) if self.has_pull_requests => None,
             GitChange::Commit(hash) => Some(Entry {
                 commit: Some(hash.to_string().into()),
                 ..entry::from_fragment(writer.finish(), &Default::default())

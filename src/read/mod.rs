@@ -10,12 +10,15 @@ mod advisory;
 mod aside;
 mod body;
 mod bundled;
+mod component;
 mod damage;
 mod dialect;
 mod draft_rows;
 mod drafts;
 mod entry;
+mod excerpts;
 pub mod format;
+pub mod fragments;
 mod front_matter;
 mod history;
 mod limits;
@@ -35,17 +38,19 @@ pub use self::damage::lfs_pointer;
 pub use self::metadata::Metadata;
 pub use self::repeats::Repeats;
 #[cfg(test)]
-pub use self::tests::{read_history, read_text};
+pub use self::{note_alone as read_text, tests::read_history};
 use serde::{Deserialize, Deserializer};
 
-use self::format::Node;
-use self::markup::Markup;
+use self::format::{Node, Syntax};
+use self::markup::{AtTag, Markup};
 use crate::model::config::{ProjectConfig, Tracker};
 use crate::model::diagnostic::Result;
-use crate::model::notes::Note;
+use crate::model::history::excerpts::Excerpt;
+use crate::model::notes::{Note, Section};
 use crate::model::reference::Repository;
 use crate::model::release_name::Tag;
 use crate::model::text::one_line;
+use crate::model::version::Version;
 
 /// The settings of a project that reading depends on. A change of any other has no note read again.
 #[derive(Debug, Default)]
@@ -77,6 +82,17 @@ pub struct Input<'a> {
     pub repeats: &'a Repeats,
     /// The releases that are drafts, whose rows in the file's tables are left out.
     pub drafts: &'a [Tag],
+    pub origin: Origin<'a>,
+}
+
+/// What sets a text apart from a plain file of the site.
+#[derive(Clone, Copy, Default)]
+pub struct Origin<'a> {
+    /// The one that all its changes are in.
+    pub component: Option<&'a str>,
+    /// That of the file which it was taken from.
+    pub syntax: Option<&'static Syntax>,
+    pub at_tag: Option<AtTag<'a>>,
 }
 
 impl<'a> Input<'a> {
@@ -84,6 +100,7 @@ impl<'a> Input<'a> {
         Markup {
             trackers: &self.settings.trackers,
             forge: None,
+            at_tag: self.origin.at_tag,
             keeps_lines: false,
         }
     }
@@ -94,7 +111,34 @@ pub fn note(input: &Input) -> Note {
     records::read(input).unwrap_or_else(|| read_or_fail(input, read_note))
 }
 
-/// Reads the file that `import git` wrote.
+/// Reads a note that has no sidecar and no settings.
+pub fn note_alone(name: &str, text: &str) -> Note {
+    alone(name, text, note)
+}
+
+/// Reads what was cut out of a file, as a build will.
+pub fn excerpt_alone(excerpt: &Excerpt) -> Option<Section> {
+    alone("", "", |input| excerpts::section(excerpt, None, input))
+}
+
+fn alone<T>(name: &str, text: &str, read: impl FnOnce(&Input) -> T) -> T {
+    read(&Input {
+        name,
+        text,
+        metadata: &Metadata::default(),
+        settings: &Settings::default(),
+        repeats: &Repeats::default(),
+        drafts: &[],
+        origin: Origin::default(),
+    })
+}
+
+/// Reads the notes that `import git` took from tags.
+pub fn notes_from_tags(input: &Input) -> Note {
+    excerpts::read(input).unwrap_or_else(Note::failed)
+}
+
+/// Reads the history that `import git` wrote.
 pub fn history(input: &Input) -> Note {
     history::read(input).unwrap_or_else(Note::failed)
 }
@@ -136,6 +180,17 @@ fn with_front_matter(input: &Input, read: fn(&Input) -> Result<Note>) -> Result<
 fn read_note(input: &Input) -> Result<Note> {
     let dialect = dialect::choose(input);
     let mut note = (dialect.read)(input)?;
+    // Until a release is cut, the changelog of a component may be a bare list.
+    if note.sections.is_empty()
+        && input.origin.component.is_some()
+        && input.metadata.version.is_none()
+    {
+        let metadata = &input
+            .metadata
+            .clone()
+            .or(Metadata::of_release(Version::unreleased()));
+        return read_note(&Input { metadata, ..*input });
+    }
     limits::refuse_too_many_changes(&note)?;
     if note.dialect.is_empty() {
         note.dialect = dialect.name;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use regex::Regex;
 
 use crate::model::category::Category;
+use crate::model::mentions::{Found, reference_in, scan};
 use crate::model::notes::{Mention, Title};
 use crate::model::reference::{ADVISORY, ForgeItem, Reference};
 use crate::model::text::{first_line, last_bytes, pattern};
@@ -88,6 +89,23 @@ pub fn advisories_fixed_in(sentence: &str) -> BTreeSet<Reference> {
         .into_iter()
         .cloned()
         .collect()
+}
+
+/// The keys that plain text fixes, each with the text before the list that it is in.
+pub fn keys_fixed_in(text: &str) -> Vec<(&str, Reference)> {
+    let key = |(range, found): (Range<usize>, Found)| match found {
+        Found::Mention(mention) => Some((range, mention.reference)),
+        Found::Url(url) => Some((range, reference_in(url)?)),
+        _ => None,
+    };
+    let keys: Vec<_> = scan(text, &[]).into_iter().filter_map(key).collect();
+    let fixed = fixed_keys(text, &keys, false);
+    let mut found = Vec::new();
+    for list in keys.chunk_by(|a, b| are_in_one_list(text, a, b)) {
+        let own = list.iter().filter(|(_, key)| fixed.contains(key));
+        found.extend(own.map(|(_, key)| (&text[..list[0].0.start], key.clone())));
+    }
+    found
 }
 
 /// An advisory's id, or an address that ends with it.

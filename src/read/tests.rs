@@ -6,24 +6,8 @@ use proptest::test_runner::TestCaseResult;
 use super::*;
 use crate::model::notes::Block;
 
-/// Reads a note that has no sidecar and no settings.
-pub fn read_text(name: &str, text: &str) -> Note {
-    read_with(super::note, name, text)
-}
-
 pub fn read_history(text: &str) -> Note {
-    read_with(super::history, "", text)
-}
-
-fn read_with(read: fn(&Input) -> Note, name: &str, text: &str) -> Note {
-    read(&Input {
-        name,
-        text,
-        metadata: &Metadata::default(),
-        settings: &Settings::default(),
-        repeats: &Repeats::default(),
-        drafts: &[],
-    })
+    alone("", text, super::history)
 }
 
 /// Valid JSON, so its text must reach a release.

@@ -3,6 +3,7 @@
 
 mod absent;
 pub mod bundled;
+pub mod commits;
 pub mod declared;
 pub mod git;
 pub mod inferred;
@@ -68,7 +69,9 @@ pub fn rank(status: Status) -> Rank {
         Reason::Listed(_) | Reason::ListedInSomeForm if status.answer == Answer::Yes => {
             Rank::Listed
         }
-        Reason::Reverted(_)
+        Reason::NamedInCommit if status.answer == Answer::Yes => Rank::Listed,
+        Reason::FollowedUp(_)
+        | Reason::Reverted(_)
         | Reason::RevertedInGit(_)
         | Reason::MayBeReverted(_)
         | Reason::LaterInStream(_)

@@ -1,6 +1,6 @@
 //! What a project's own notes and history say of a whole fix: of each sub-fix, and then of them all.
 
-use super::{Layer, inferred, listed, silent, superseded};
+use super::{Layer, git, inferred, listed, silent, superseded};
 use crate::answer::sub_fixes::{Form, SubFix};
 use crate::answer::{Answer, Lacking, Listing, Reason, Runs, Status};
 use crate::link::{Archive, ChangeId, EventKind, Id, ProjectId, ReleaseId};
@@ -98,6 +98,7 @@ pub fn sub_fix(archive: &Archive, sub_fix: &SubFix) -> Layer {
     let changes = sub_fix.changes();
     let layer = inferred::fill(archive, &shown.zip(&later, Option::or), &changes);
     let layer = superseded::by_series(archive, changes[0], layer);
+    let layer = git::with_pending(archive, layer, changes[0]);
     match reverted_for_good(archive, &changes) {
         // What an older stream took back, a newer one may not have kept either.
         Some(reverting) => layer.map(|status| match status?.reason {

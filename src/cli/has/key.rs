@@ -39,10 +39,13 @@ fn fix_as_named_in<'a>(
     fix.map(project).is_some().then_some(fix)
 }
 
-/// For a pull request or a commit that git knows and no note lists.
+/// For a pull request, a commit or an issue that git knows and no note lists.
 pub fn unlisted_fix<'a>(answers: &'a Answers, project: ProjectId, key: &str) -> Option<Fix<'a>> {
-    let git_change = git_change(answers.archive(), project, key)?;
-    Some(Fix::of_git_change(answers, project, git_change))
+    let archive = answers.archive();
+    match git_change(archive, project, key) {
+        Some(git_change) => Some(Fix::of_git_change(answers, project, git_change)),
+        None => Fix::of_commits(answers, project, &reference(archive, project, key)?),
+    }
 }
 
 /// The pull request or commit in the imported history.
@@ -51,7 +54,7 @@ fn git_change(archive: &Archive, project: ProjectId, key: &str) -> Option<GitCha
     match reference(archive, project, key) {
         Some(Reference::Forge(item)) if item.repository == archive[project].repository => {
             Some(GitChange::PullRequest(item.number))
-                .filter(|&git_change| history.knows(git_change))
+                .filter(|&git_change| history.knows(git_change) || history.is_pending(git_change))
         }
         _ => history.git_change_of_commit(key),
     }

@@ -25,6 +25,7 @@ pub fn outside_content(source_files: &SourceFiles) -> Vec<LeftBehind> {
         reason: match it.reason {
             Skip::NoNote | Skip::InPackage => "it is not named like notes",
             Skip::IgnoredByGit => "git ignores it",
+            Skip::Private => "its package is private",
         },
     });
     let folders = source_files.ignored_folders.iter().map(|name| LeftBehind {
@@ -141,7 +142,7 @@ fn unread_export(file: &File) -> Option<Diagnostic> {
 /// The warning for a file that was passed over for where it lies, and that holds a release.
 fn passed_over_note(PassedOver { file, reason }: &PassedOver) -> Option<Diagnostic> {
     let cause = match reason {
-        Skip::NoNote => return None,
+        Skip::NoNote | Skip::Private => return None,
         Skip::IgnoredByGit => "git ignores it",
         Skip::InPackage => "it lies in a package and is not named like notes",
     };

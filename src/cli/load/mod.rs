@@ -22,9 +22,10 @@ use self::read::{read, read_introduction};
 use crate::answer::Answers;
 use crate::link::{self, Archive};
 use crate::model::config::{self, ProjectConfig};
-use crate::model::diagnostic::Diagnostic;
+use crate::model::diagnostic::{Diagnostic, Severity};
+use crate::model::history::excerpts;
 use crate::model::notes::{Drafts, Note};
-use crate::read::source::{File, NoteSource, SourceFiles, Stamp};
+use crate::read::source::{File, NoteSource, SourceFiles};
 use crate::read::{Repeats, Settings};
 use crate::site::urls::Urls;
 
@@ -39,10 +40,11 @@ pub struct Loader {
 
 #[derive(Clone)]
 struct Cached {
-    /// Of the file and of its sidecar.
-    stamps: (Stamp, Option<Stamp>),
+    /// All that it was read from.
+    files: Vec<File>,
     /// The fingerprint of those that it was read with.
     settings: u64,
+    name_in_manifest: Option<String>,
     note: Arc<Note>,
 }
 
@@ -85,6 +87,20 @@ impl Inputs {
                 of_introduction,
                 source_files.config.group_issues,
             )),
+        }
+    }
+}
+
+/// No one can mend the notes of a tag, so what is wrong with them does not make `--strict` fail.
+fn soften_those_about_tags(diagnostics: &mut [Diagnostic]) {
+    for it in diagnostics {
+        let is_about_a_tag = it
+            .file
+            .as_ref()
+            .is_some_and(|name| name.ends_with(excerpts::FILE_NAME));
+        if is_about_a_tag && it.severity == Severity::Warning {
+            it.severity = Severity::Note;
+            it.remedy = "to correct notes that come from a tag, copy them into a note of the site, which then wins".into();
         }
     }
 }
@@ -133,6 +149,7 @@ impl Loader {
         let urls = Urls::new(&archive, files, source_files.config.group_issues);
         diagnostics.extend(urls.dead_links(&archive, drafts));
         diagnostics.extend(left_behind::notes(&left_behind, &archive));
+        soften_those_about_tags(&mut diagnostics);
         diagnostics.sort();
         diagnostics.dedup();
         left_behind.sort();
@@ -154,7 +171,9 @@ impl Loader {
             let read_note = |source: &'a NoteSource| {
                 let content = match self.cache.get(&(name.clone(), source.file.name.clone())) {
                     Some(cached)
-                        if cached.stamps == source.stamps() && cached.settings == fingerprint =>
+                        if source.files().eq(&cached.files)
+                            && cached.settings == fingerprint
+                            && cached.name_in_manifest.as_deref() == source.name_in_manifest() =>
                     {
                         Arc::clone(&cached.note)
                     }
@@ -195,7 +214,8 @@ impl Loader {
                 self.cache.insert(
                     key,
                     Cached {
-                        stamps: source.stamps(),
+                        files: source.files().cloned().collect(),
+                        name_in_manifest: source.name_in_manifest().map(String::from),
                         settings: folder.settings,
                         note: Arc::clone(content),
                     },

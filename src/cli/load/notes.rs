@@ -9,13 +9,13 @@ use super::attachments::{Requests, export_is_not_published};
 use super::left_behind::stray_draft_mark;
 use super::read::{read, read_introduction};
 use super::uses;
-use crate::link::{self, Archive, FolderInput, NoteInput};
+use crate::link::{self, Archive, FolderInput, NoteInput, Owner};
 use crate::model::config::ProjectConfig;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::{Drafts, Note};
 use crate::model::version::Scheme;
 use crate::read::format;
-use crate::read::source::{File, NoteSource, SourceFiles};
+use crate::read::source::{File, NoteSource, Role, SourceFiles};
 use crate::read::{Repeats, Settings};
 
 pub struct Notes<'a> {
@@ -185,6 +185,15 @@ impl ReadNote<'_> {
             inner: self.source.inner.clone(),
             stem: format::stem(&self.source.inner).to_owned(),
             is_changelog: format::is_changelog(&self.source.inner),
+            owner: match &self.source.role {
+                Role::Note if !self.source.is_from_tags() => Owner::ByFolder,
+                Role::Package(name)
+                | Role::Fragments {
+                    package: Some(name),
+                    ..
+                } => Owner::Package(name.clone()),
+                _ => Owner::Project,
+            },
             content: Arc::clone(&self.content),
         }
     }

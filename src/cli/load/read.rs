@@ -8,8 +8,9 @@ use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::history;
 use crate::model::notes::Note;
 use crate::model::release_name::Tag;
-use crate::read::source::{self, NoteSource, SourceFiles};
-use crate::read::{self, Input, Metadata, Repeats, Settings};
+use crate::read::fragments::Fragment;
+use crate::read::source::{self, File, NoteSource, Role, SourceFiles};
+use crate::read::{self, Input, Metadata, Origin, Repeats, Settings};
 
 /// The site's own `_index.md`.
 pub fn read_introduction<'a>(
@@ -34,8 +35,19 @@ pub fn read(source: &NoteSource, settings: &Settings, repeats: &Repeats, drafts:
                 settings,
                 repeats,
                 drafts,
+                origin: Origin {
+                    component: match &source.role {
+                        Role::Component(name) => Some(name),
+                        _ => None,
+                    },
+                    ..Origin::default()
+                },
             };
-            if source.is_introduction() {
+            if let Role::Fragments { files, .. } = &source.role {
+                read::fragments::read(&input, &read_fragments(files, &mut warnings))
+            } else if source.is_from_tags() {
+                read::notes_from_tags(&input)
+            } else if source.is_introduction() {
                 read::introduction(&input)
             } else if source.inner == history::FILE_NAME {
                 read::history(&input)
@@ -46,7 +58,10 @@ pub fn read(source: &NoteSource, settings: &Settings, repeats: &Repeats, drafts:
         Err(error) => Note::failed(error),
     };
     note.diagnostics.extend(warnings);
-    if source.file.stamp.length == 0 && source.sidecar.is_none() && !note.sections.is_empty() {
+    if source.files().all(|it| it.stamp.length == 0)
+        && source.sidecar.is_none()
+        && !note.sections.is_empty()
+    {
         let remedy = "write the release's notes into it, or delete it";
         note.diagnostics.push(Diagnostic::warning(
             "this file is empty, so its release has no notes",
@@ -59,6 +74,20 @@ pub fn read(source: &NoteSource, settings: &Settings, repeats: &Repeats, drafts:
             .get_or_insert_with(|| source.file.name.clone());
     }
     note
+}
+
+fn read_fragments(files: &[File], diagnostics: &mut Vec<Diagnostic>) -> Vec<Fragment> {
+    let mut fragments = Vec::new();
+    for file in files {
+        match source::read_text(file, diagnostics) {
+            Ok(text) => fragments.push(Fragment {
+                name: file.name.clone(),
+                text,
+            }),
+            Err(error) => diagnostics.push(error),
+        }
+    }
+    fragments
 }
 
 /// The note's text, and its sidecar.

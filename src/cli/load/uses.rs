@@ -3,8 +3,8 @@
 use super::ReadNote;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::notes::Section;
-use crate::model::text::{count, pattern};
-use crate::read::format::{self, export, is_named_as_notes};
+use crate::model::text::count;
+use crate::read::format::{self, export, is_named_as_guide, is_named_as_notes};
 use crate::read::source;
 
 /// Whether a file shows itself to be notes or data, so that asking for it does not make it a download.
@@ -16,6 +16,7 @@ pub fn shows_itself_as_notes(note: &ReadNote) -> bool {
         note.source.sidecar.is_some() || content.states_version || content.has_drafts();
     if has_metadata
         || content.is_index
+        || content.is_from_tags
         || content.records.is_some()
         || format::is_note_by_name(&file.name)
     {
@@ -37,11 +38,6 @@ pub fn shows_itself_as_notes(note: &ReadNote) -> bool {
     } else {
         content.sections.iter().any(lists_changes_of_a_release)
     }
-}
-
-/// `upgrading-to-2.0` has a version in its name, and is no release.
-fn is_named_as_guide(stem: &str) -> bool {
-    pattern!(r"(?i)(\b|_)(upgrad|migrat|install|guide|manual|how-?to)").is_match(stem)
 }
 
 fn lists_changes(section: &Section) -> bool {

@@ -30,9 +30,12 @@ pub enum Identity {
 }
 
 pub fn identity(entry: &Entry, release: &Release, catalog: &Catalog) -> Identity {
-    let shown_by_git =
-        || git::credited_pull_request(entry, release, &catalog.projects[release.project]);
-    match own_pull_request(entry, release).or_else(shown_by_git) {
+    match git::pull_request_of(
+        entry,
+        own_pull_request(entry, release),
+        release,
+        &catalog.projects[release.project],
+    ) {
         Some(item) if item.repository.is_some() => Identity::PullRequest(item),
         number => Identity::Wording {
             hash: wording(entry, release),

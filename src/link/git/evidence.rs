@@ -3,7 +3,8 @@
 use super::GitChanges;
 use crate::link::evidence::EventKind;
 use crate::link::{
-    Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, ReleaseId,
+    Backports, Catalog, ChangeId, Changes, EvidenceKind, EvidenceTable, Lineage, LinkedEntry,
+    ReleaseId, is_for_one_stream,
 };
 use crate::model::diagnostic::Diagnostic;
 use crate::model::history::{Merge, Shift, State};
@@ -42,6 +43,11 @@ pub fn add_evidence(
                 tables.record(change, &shift, release, &mut evidence);
             }
         }
+        for change in tables.of_included_patches(release) {
+            if !evidence.shows(release, change, tables.lineage) {
+                evidence.add_unlisted(change, release, EvidenceKind::Copied);
+            }
+        }
         for change in tables.doubts(release) {
             evidence.add_event(change, release, EventKind::MayBeReverted);
         }
@@ -61,6 +67,28 @@ impl Tables<'_> {
         own.map_or(Vec::new(), |(history, tag)| {
             history.shifts(before.map(|(_, tag)| tag), tag)
         })
+    }
+
+    /// The lines that are tied to no commit, of the patches whose work the release holds whole.
+    fn of_included_patches(&self, release: ReleaseId) -> impl Iterator<Item = ChangeId> {
+        let project = self.catalog.releases[release].project;
+        let tag = self.catalog.git_tag(release).into_iter();
+        let patches = tag.flat_map(|(history, tag)| {
+            history.tags[tag]
+                .includes
+                .iter()
+                .map(|&at| &history.tags[at])
+        });
+        let listed = patches
+            .filter_map(move |patch| self.catalog.find_release(project, &patch.version))
+            .flat_map(|patch| self.changes.listed(patch).map(move |it| (patch, it)));
+        // What is done for one stream, such as a new version of a library, is not what the other got.
+        let is_carried = |&(patch, linked): &(ReleaseId, &LinkedEntry)| {
+            let stream = self.catalog.releases[patch].version.stream();
+            self.git_changes.of(linked.change).is_none()
+                && !is_for_one_stream(linked.entry.first_line(), stream)
+        };
+        listed.filter(is_carried).map(|(_, it)| it.change)
     }
 
     fn doubts(&self, release: ReleaseId) -> impl Iterator<Item = ChangeId> {
@@ -166,13 +194,27 @@ impl Tables<'_> {
             if state(release) != Some(State::Absent) {
                 continue;
             }
-            if let Some(&first) = later
+            let own = &catalog.releases[release].version;
+            if catalog
+                .git_tag(release)
+                .is_some_and(|(history, _)| history.is_pending(git_change))
+            {
+                evidence.add_event(change, release, EventKind::Dropped);
+                let message = format!(
+                    "{own} lists {git_change}, but git shows it merged after the last tag, which is believed"
+                );
+                diagnostics.push(catalog.warning(
+                    release,
+                    message,
+                    "move the line to the unreleased changes, or correct its number",
+                ));
+            } else if let Some(&first) = later
                 .iter()
                 .find(|&&id| state(id).is_some_and(State::is_held))
                 && self.refutes(first, release)
             {
                 evidence.add_event(change, release, EventKind::Dropped);
-                let [own, first] = [release, first].map(|id| &catalog.releases[id].version);
+                let first = &catalog.releases[first].version;
                 let message = format!(
                     "{own} lists {git_change}, but git shows it only from {first}, which is believed"
                 );

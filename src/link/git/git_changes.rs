@@ -2,11 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::link::{Catalog, Change, ChangeId, Changes, Project, ProjectId, Release, ReleaseId};
+use crate::link::{Catalog, Change, ChangeId, Changes, Project, ProjectId, ReleaseId};
 use crate::model::history::{GitChange, History, TitleMark};
-use crate::model::notes::{Entry, Few};
-use crate::model::reference::{ForgeItem, Reference};
-use crate::model::text::has_whole_key;
+use crate::model::notes::Few;
+use crate::model::reference::ForgeItem;
 
 #[derive(Default)]
 pub struct GitChanges {
@@ -72,52 +71,15 @@ fn new_titles(release: ReleaseId, catalog: &Catalog) -> HashMap<TitleMark, Optio
     by_title
 }
 
-fn git_change_of_item(item: &ForgeItem, project: &Project) -> Option<GitChange> {
+pub(super) fn git_change_of_item(item: &ForgeItem, project: &Project) -> Option<GitChange> {
     let git_change = GitChange::PullRequest(item.number);
     let is_own = item.repository.is_none() || item.repository == project.repository;
-    if is_own && project.history.as_ref()?.knows(git_change) {
+    let history = project.history.as_ref()?;
+    if is_own && (history.knows(git_change) || history.is_pending(git_change)) {
         Some(git_change)
     } else {
         None
     }
-}
-
-/// Whether git shows a number to be a pull request, on a forge where issues are numbered with them.
-pub fn is_pull_request(item: &ForgeItem, project: &Project) -> bool {
-    let shares_numbers = item
-        .repository
-        .as_ref()
-        .is_none_or(|repository| !repository.numbers_apart());
-    let is_merged = |git_change| {
-        project
-            .history
-            .as_ref()
-            .is_some_and(|history| history.merges_of(git_change).next().is_some())
-    };
-    shares_numbers && git_change_of_item(item, project).is_some_and(is_merged)
-}
-
-/// The pull request among the credits of an entry. Some generators link every number as an issue.
-pub fn credited_pull_request(
-    entry: &Entry,
-    release: &Release,
-    project: &Project,
-) -> Option<ForgeItem> {
-    project.history.as_ref()?;
-    entry.body.mentions().find_map(|mention| {
-        let Reference::Forge(item) = &mention.reference else {
-            return None;
-        };
-        let item = item.or_in(release.repository.as_ref());
-        let label = item.label();
-        let is_in_a_sentence =
-            has_whole_key(&entry.text, &label) && !entry.text.contains(&format!("({label})"));
-        if !is_in_a_sentence && is_pull_request(&item, project) {
-            Some(item)
-        } else {
-            None
-        }
-    })
 }
 
 impl GitChanges {

@@ -73,12 +73,20 @@ pub struct ProjectConfig {
     pub stream_numbers: Option<StreamNumbers>,
     /// Files and folders outside `content/` that hold notes, relative to the site's root.
     pub notes: Vec<String>,
+    /// The same, for the notes of packages, which have the names in their manifests.
+    pub package_notes: Vec<String>,
+    /// The same, for packages that are released together, and so are components of one release.
+    pub component_notes: Vec<String>,
+    /// Folders with a file for each change.
+    pub fragments: Vec<String>,
     /// Files that are published although no note links to them, relative to the project's folder.
     pub attachments: Vec<String>,
     /// Whether an export that cannot show security levels holds no issue that has one.
     pub public_tracker: Option<bool>,
     /// Whether a tag with no notes lists its merged pull requests.
     pub changes_from_git: Option<bool>,
+    /// Whether `import git` brings the notes that only tags have.
+    pub notes_from_git: Option<bool>,
     pub trackers: Vec<Tracker>,
     /// From a component's name as written to the name that the site uses.
     #[serde(deserialize_with = "filter::one_line")]
@@ -110,6 +118,22 @@ impl filter::HasText for ProjectConfig {
     }
 }
 
+impl ProjectConfig {
+    /// What each setting for notes outside `content/` names, with its key.
+    pub fn places(&self) -> [(&'static str, &[String]); 4] {
+        [
+            ("notes", &self.notes),
+            ("package_notes", &self.package_notes),
+            ("component_notes", &self.component_notes),
+            ("fragments", &self.fragments),
+        ]
+    }
+
+    pub fn names_a_place(&self) -> bool {
+        self.places().iter().any(|(_, paths)| !paths.is_empty())
+    }
+}
+
 impl Config {
     pub fn theme(&self) -> &str {
         self.theme.as_deref().unwrap_or("default")
@@ -136,6 +160,10 @@ impl Config {
                 .or(table.stream_numbers)
                 .or(self.stream_numbers),
             notes: [own.notes, table.notes].concat(),
+            package_notes: [own.package_notes, table.package_notes].concat(),
+            component_notes: [own.component_notes, table.component_notes].concat(),
+            fragments: [own.fragments, table.fragments].concat(),
+            notes_from_git: own.notes_from_git.or(table.notes_from_git),
             attachments: [own.attachments, table.attachments].concat(),
             public_tracker: own
                 .public_tracker

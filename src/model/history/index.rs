@@ -6,16 +6,18 @@ use std::ops::Range;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{GitChange, Hash, Merge, Record, State, Tag, text};
+use super::{GitChange, Hash, Merge, Pending, Record, State, Tag, Untagged, text};
 use crate::model::diagnostic::Result;
 use crate::model::forest;
-use crate::model::reference::{Reference, Repository};
+use crate::model::reference::{ForgeItem, Reference, Repository};
 
 /// A tag is named by its place in `tags`.
 #[derive(Debug)]
 pub struct History {
     pub repository: Option<Repository>,
     pub tags: Vec<Tag>,
+    pub untagged: Vec<Untagged>,
+    pub pending: Pending,
     /// In the forest of bases.
     descents: Vec<Range<u32>>,
     /// The tags at which a state changes. A later one for the same tag outranks an earlier one.
@@ -23,7 +25,7 @@ pub struct History {
     /// The tag and the place in it of each merge of a git change.
     merges: HashMap<GitChange, SmallVec<[(usize, usize); 1]>>,
     copies: HashMap<GitChange, Vec<GitChange>>,
-    /// The git changes that say they fix each advisory.
+    /// The git changes that say they fix each advisory or issue.
     fixes: HashMap<Reference, BTreeSet<GitChange>>,
     /// In the order of the hashes.
     commits: Vec<(Hash, GitChange)>,
@@ -38,7 +40,12 @@ pub struct Shift {
 
 impl History {
     pub fn parse(text: &str) -> Result<Self> {
-        let Record { repository, tags } = text::parse(text)?;
+        let Record {
+            repository,
+            tags,
+            untagged,
+            pending,
+        } = text::parse(text)?;
         let forest_of = |parent: fn(&Tag) -> Option<usize>| {
             forest::descents(&tags.iter().map(parent).collect::<Vec<_>>())
         };
@@ -53,6 +60,8 @@ impl History {
         let mut history = Self {
             repository,
             tags: Vec::new(),
+            untagged,
+            pending,
             descents,
             turns: HashMap::default(),
             merges: HashMap::default(),
@@ -78,9 +87,9 @@ impl History {
                 .push((at, place));
             self.commits
                 .extend(hashes_of(merge).map(|hash| (hash, merge.git_change)));
-            for advisory in &merge.fixes {
+            for key in &merge.fixes {
                 self.fixes
-                    .entry(advisory.clone())
+                    .entry(key.clone())
                     .or_default()
                     .insert(merge.git_change);
             }
@@ -93,8 +102,19 @@ impl History {
         }
     }
 
-    pub fn fixes_of(&self, advisory: &Reference) -> impl Iterator<Item = GitChange> {
-        self.fixes.get(advisory).into_iter().flatten().copied()
+    /// The git changes that say they fix a key. `own` is the repository that a bare number is in.
+    pub fn fixes_of(&self, key: &Reference, own: Option<&Repository>) -> Vec<GitChange> {
+        let found = spellings(key, own).filter_map(|it| self.fixes.get(&it));
+        found.flatten().copied().collect()
+    }
+
+    pub fn has_pending_fix(&self, key: &Reference, own: Option<&Repository>) -> bool {
+        spellings(key, own).any(|it| self.pending.fixes.contains(&it))
+    }
+
+    /// Whether it was merged after the last tag.
+    pub fn is_pending(&self, git_change: GitChange) -> bool {
+        self.pending.merges.contains(&git_change) && !self.knows(git_change)
     }
 
     pub fn knows(&self, git_change: GitChange) -> bool {
@@ -197,6 +217,19 @@ impl History {
     fn builds_on(&self, tag: usize, base: usize) -> bool {
         self.descents[base].contains(&self.descents[tag].start)
     }
+}
+
+/// A message may write an issue of its own repository in full, or as a bare number.
+fn spellings(key: &Reference, own: Option<&Repository>) -> impl Iterator<Item = Reference> {
+    let bare = match key {
+        Reference::Forge(item)
+            if own.is_some() && item.repository.as_ref() == own && !item.is_merge_request =>
+        {
+            Some(Reference::Forge(ForgeItem::bare(item.number)))
+        }
+        _ => None,
+    };
+    [key.clone()].into_iter().chain(bare)
 }
 
 fn turns_of(tag: &Tag) -> impl Iterator<Item = (GitChange, State)> {

@@ -2,9 +2,11 @@
 //!
 //! Each tag gives only its difference from another, its *base*, so the whole grows with the number of commits.
 
+pub mod excerpts;
 mod index;
 mod text;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -25,6 +27,26 @@ pub struct Record {
     pub repository: Option<Repository>,
     /// By package, then in version order.
     pub tags: Vec<Tag>,
+    pub untagged: Vec<Untagged>,
+    pub pending: Pending,
+}
+
+/// A release of the notes that the clone has no tag for.
+#[derive(Debug, PartialEq)]
+pub struct Untagged {
+    pub version: Version,
+    /// The one that its notes gave it. With another, the record says nothing of the release.
+    pub date: Option<Date>,
+    pub package: Option<String>,
+    /// Whether the clone shows that it is still to come.
+    pub is_unreleased: bool,
+}
+
+/// What the main branch got after the last tag.
+#[derive(Debug, Default, PartialEq)]
+pub struct Pending {
+    pub merges: BTreeSet<GitChange>,
+    pub fixes: BTreeSet<Reference>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -46,6 +68,10 @@ pub struct Tag {
     pub lacks: Vec<GitChange>,
     /// What it holds and may revert. Unlike the others, this list is of the commits since the tag that it follows.
     pub doubts: Vec<GitChange>,
+    /// The places of the patches that it does not follow from, and all of whose work it holds.
+    pub includes: Vec<usize>,
+    /// The versions of other packages that the heading of its notes names too.
+    pub beside: Vec<Version>,
 }
 
 /// A pull request, or a commit that is in none.
@@ -65,7 +91,7 @@ pub struct Merge {
     /// What it is a whole copy of.
     pub original: Option<GitChange>,
     pub reverts: Option<GitChange>,
-    /// The advisories that its messages say it fixes.
+    /// The advisories and the issues that its messages say it fixes.
     pub fixes: Vec<Reference>,
     /// Only where the project makes changes of them, since titles would be most of the file.
     pub title: Option<String>,
@@ -104,6 +130,8 @@ impl Tag {
             reverted: Vec::new(),
             lacks: Vec::new(),
             doubts: Vec::new(),
+            includes: Vec::new(),
+            beside: Vec::new(),
         }
     }
 }

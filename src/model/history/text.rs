@@ -4,13 +4,15 @@ use std::fmt::{self, Write};
 
 use foldhash::HashMap;
 
-use super::{GitChange, Hash, Merge, Record, Tag, TitleMark};
+use super::{GitChange, Hash, Merge, Record, Tag, TitleMark, Untagged};
+use crate::model::date::Date;
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::model::reference::{Reference, Repository};
+use crate::model::mentions::reference_in;
+use crate::model::reference::Repository;
 use crate::model::text::pattern;
 use crate::model::version::Version;
 
-/// Format 1 is the same without `fixes` and `doubts`.
+/// Format 1 has fewer kinds of line, and reads the same.
 const FORMAT: u64 = 2;
 const HEADING: &str = "; What each tag holds. `relsite import git` writes this file, so run that instead of editing it.";
 /// Stands for no date, and for no base. No tag can have this name.
@@ -29,7 +31,7 @@ fn write_record(out: &mut String, record: &Record) -> fmt::Result {
     }
     let name = |place: Option<usize>| place.map_or(NONE, |at| &record.tags[at].name);
     for tag in &record.tags {
-        let date = tag.date.map_or(NONE.into(), |date| date.to_string());
+        let date = written_date(tag.date);
         writeln!(
             out,
             "\ntag {} {} {date} {}",
@@ -53,13 +55,39 @@ fn write_record(out: &mut String, record: &Record) -> fmt::Result {
             ("lacks", &tag.lacks),
             ("doubts", &tag.doubts),
         ] {
-            if !git_changes.is_empty() {
-                let git_changes: Vec<_> = git_changes.iter().map(GitChange::to_string).collect();
-                writeln!(out, "{word} {}", git_changes.join(" "))?;
-            }
+            *out += &list_line(word, git_changes);
         }
+        *out += &list_line("includes", tag.includes.iter().map(|&at| name(Some(at))));
+        *out += &list_line("beside", &tag.beside);
     }
+    if !record.untagged.is_empty() || record.pending != Default::default() {
+        writeln!(out)?;
+    }
+    for it in &record.untagged {
+        let word = if it.is_unreleased {
+            "unreleased"
+        } else {
+            "untagged"
+        };
+        let words = [it.version.to_string(), written_date(it.date)];
+        *out += &list_line(word, words.iter().chain(&it.package));
+    }
+    *out += &list_line("pending", &record.pending.merges);
+    *out += &list_line("pending-fixes", &record.pending.fixes);
     Ok(())
+}
+
+/// An empty list has no line.
+pub(super) fn list_line(word: &str, items: impl IntoIterator<Item: ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
+    if items.is_empty() {
+        return String::new();
+    }
+    format!("{word} {}\n", items.join(" "))
+}
+
+fn written_date(date: Option<Date>) -> String {
+    date.map_or(NONE.into(), |date| date.to_string())
 }
 
 fn write_merge(out: &mut String, merge: &Merge) -> fmt::Result {
@@ -72,8 +100,8 @@ fn write_merge(out: &mut String, merge: &Merge) -> fmt::Result {
             write!(out, " {word} {git_change}")?;
         }
     }
-    for advisory in &merge.fixes {
-        write!(out, " fixes {advisory}")?;
+    for key in &merge.fixes {
+        write!(out, " fixes {key}")?;
     }
     match &merge.title {
         Some(title) => writeln!(out, " | {title}"),
@@ -83,12 +111,16 @@ fn write_merge(out: &mut String, merge: &Merge) -> fmt::Result {
 
 /// The error for a file that a later relsite wrote.
 pub fn is_of_newer_format(text: &str) -> Option<Diagnostic> {
+    is_newer_than(FORMAT, text)
+}
+
+pub(super) fn is_newer_than(known: u64, text: &str) -> Option<Diagnostic> {
     let found = pattern!(r"(?m)^format ([0-9]+)").captures(text)?;
-    if found[1].parse().is_ok_and(|format: u64| format <= FORMAT) {
+    if found[1].parse().is_ok_and(|format: u64| format <= known) {
         return None;
     }
     let message = format!(
-        "a newer relsite wrote this file, in format {}; this one reads format {FORMAT}",
+        "a newer relsite wrote this file, in format {}; this one reads format {known}",
         &found[1]
     );
     let error = Diagnostic::error(
@@ -132,11 +164,7 @@ pub(super) fn parse(text: &str) -> Result<Record> {
 
 fn read_line(line: &str, record: &mut Record, places: &HashMap<&str, usize>) -> Option<()> {
     let (word, rest) = line.split_once(' ')?;
-    let git_changes = || {
-        rest.split(' ')
-            .map(read_git_change)
-            .collect::<Option<Vec<_>>>()
-    };
+    let git_changes = || list(rest, read_git_change);
     match (word, record.tags.last_mut()) {
         ("repository", None) => record.repository = Some(Repository::parse(rest)?),
         ("tag", _) => record.tags.push(read_tag(rest)?),
@@ -152,20 +180,47 @@ fn read_line(line: &str, record: &mut Record, places: &HashMap<&str, usize>) -> 
         ("reverted", Some(tag)) => tag.reverted = git_changes()?,
         ("lacks", Some(tag)) => tag.lacks = git_changes()?,
         ("doubts", Some(tag)) => tag.doubts = git_changes()?,
+        ("includes", Some(tag)) => tag.includes = list(rest, |name| places.get(name).copied())?,
+        ("beside", Some(tag)) => tag.beside = list(rest, Version::parse)?,
+        ("untagged" | "unreleased", _) => record.untagged.push(read_untagged(word, rest)?),
+        ("pending", _) => record.pending.merges = list(rest, read_git_change)?,
+        ("pending-fixes", _) => record.pending.fixes = list(rest, reference_in)?,
         _ => return None,
     }
     Some(())
 }
 
+fn list<T, List: FromIterator<T>>(text: &str, read: impl Fn(&str) -> Option<T>) -> Option<List> {
+    text.split(' ').map(read).collect()
+}
+
+pub(super) fn read_date(word: &str) -> Option<Option<Date>> {
+    if word == NONE {
+        Some(None)
+    } else {
+        word.parse().ok().map(Some)
+    }
+}
+
 fn read_tag(text: &str) -> Option<Tag> {
     let [name, version, date, commit] = text.split(' ').collect::<Vec<_>>().try_into().ok()?;
     Hash::parse(commit)?;
-    let date = if date == NONE {
-        None
-    } else {
-        Some(date.parse().ok()?)
-    };
-    Some(Tag::new(name, Version::parse(version)?, commit, date))
+    Some(Tag::new(
+        name,
+        Version::parse(version)?,
+        commit,
+        read_date(date)?,
+    ))
+}
+
+fn read_untagged(word: &str, text: &str) -> Option<Untagged> {
+    let mut words = text.splitn(3, ' ');
+    Some(Untagged {
+        version: Version::parse(words.next()?)?,
+        date: read_date(words.next()?)?,
+        package: words.next().map(String::from),
+        is_unreleased: word == "unreleased",
+    })
 }
 
 fn read_merge(text: &str) -> Option<Merge> {
@@ -186,7 +241,7 @@ fn read_merge(text: &str) -> Option<Merge> {
         match word {
             "copies" => merge.original = Some(read_git_change(words.next()?)?),
             "reverts" => merge.reverts = Some(read_git_change(words.next()?)?),
-            "fixes" => merge.fixes.push(Reference::advisory(words.next()?)),
+            "fixes" => merge.fixes.push(reference_in(words.next()?)?),
             hash => merge.commits.push(Hash::parse(hash)?),
         }
     }
@@ -208,6 +263,7 @@ mod tests {
 
     use super::*;
     use crate::model::history::History;
+    use crate::model::reference::Reference;
 
     fn git_change() -> impl Strategy<Value = GitChange> {
         prop_oneof![
@@ -252,6 +308,8 @@ mod tests {
                     base,
                     package,
                     merges,
+                    includes: Vec::from_iter(base),
+                    beside: Vec::from_iter(follows.and_then(|_| Version::parse("0.4.0"))),
                     doubts: lacks.iter().copied().skip(1).collect(),
                     lacks,
                     ..read_tag(&format!(
@@ -264,6 +322,13 @@ mod tests {
             Record {
                 repository: Repository::parse("acme/shop"),
                 tags: tags.collect(),
+                untagged: ["2.0 ~", "2.1 2024-02-01 the cart"]
+                    .map(|text| read_untagged("unreleased", text).unwrap())
+                    .into(),
+                pending: super::super::Pending {
+                    merges: [GitChange::PullRequest(7)].into(),
+                    fixes: list("#8 acme/shop#9 SHOP-7 CVE-2024-1000", reference_in).unwrap(),
+                },
             }
         })
     }

@@ -69,6 +69,8 @@ pub enum Rule {
     ForgeTag,
     ForgeName,
     GitTag,
+    NotesAtTag,
+    NoTag,
     Heading,
     HeadingLikeItsNeighbours,
     DateAsHeading,
@@ -93,6 +95,8 @@ impl Rule {
             Self::JsonField => "from its field in the JSON",
             Self::ForgeTag => "from the release's tag",
             Self::GitTag => "from the tag in git",
+            Self::NotesAtTag => "from the notes at a tag",
+            Self::NoTag => "it is newer than every tag in git",
             Self::ForgeName => "from the release's name",
             Self::Heading => "from the heading",
             Self::HeadingLikeItsNeighbours => {

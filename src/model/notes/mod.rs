@@ -26,6 +26,7 @@ pub use self::rich::{Link, Mention, Place, Placeholder, Rich, Role};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::history::History;
 use crate::model::release_name::Tag;
+use crate::model::text::pattern;
 use crate::model::version::Version;
 
 /// A few values, without an allocation.
@@ -53,6 +54,10 @@ pub struct Note {
     pub is_draft: bool,
     /// Set for the file that `import git` wrote, which has a section for each tag.
     pub history: Option<Arc<History>>,
+    /// Whether it is the file with the notes that `import git` took from tags.
+    pub is_from_tags: bool,
+    /// The lines on which text begins that is in no release.
+    pub ends: Vec<usize>,
     /// Set for a file of data, which has no sections.
     pub records: Option<Records>,
     pub diagnostics: Vec<Diagnostic>,
@@ -83,6 +88,16 @@ pub enum Drafts {
 }
 
 impl Section {
+    /// Whether it is empty, or only says where the notes are: "See the changelog of the branch 1.x".
+    pub fn is_pointer(&self) -> bool {
+        let pointer = pattern!(r"(?is)^.{0,100}\b(see|change ?log|notes|branch|moved)\b.{0,150}$");
+        match &self.body.blocks[..] {
+            [] => self.body.images.is_empty() && self.body.bundled.is_empty(),
+            [Block::Prose(only)] => pointer.is_match(&only.text),
+            _ => false,
+        }
+    }
+
     /// A link in its text to its own release, or to a comparison that ends at it.
     pub fn link_to_own_tag(&self) -> Option<&CodeLink> {
         let is_own = |tag: &str| {

@@ -57,8 +57,16 @@ pub enum Role {
     Unknown,
     /// It stands where keys go, or is linked, or is configured.
     Issue,
-    /// Its link or its place shows that it is a pull request.
+    /// It is a number among the credits of its line. That is mostly a pull request, and sometimes an issue.
+    Credit,
+    /// Its link or the words before it show that it is a pull request.
     PullRequest,
+}
+
+impl Role {
+    pub fn may_be_pull_request(self) -> bool {
+        matches!(self, Self::Credit | Self::PullRequest)
+    }
 }
 
 impl Rich {

@@ -57,13 +57,28 @@ impl Repository {
         }
     }
 
-    /// That of a clone's remote, unless it is only another folder.
+    /// That of a clone's remote, unless it is only another folder. An alias of SSH's settings is no host on the web,
+    /// though one such as `github.com-work` names it.
     pub fn of_remote(url: &str) -> Option<Self> {
-        if pattern!(r"^((https?|ssh|git)://|[\w.-]+@[\w.-]+:)").is_match(url) {
-            Self::parse(url)
-        } else {
-            None
+        if pattern!(r"^(https?|git)://").is_match(url) {
+            return Self::parse(url);
         }
+        let (_, [host, path]) =
+            pattern!(r"^(?:ssh://(?:[^/@]+@)?|[\w.-]+@)([\w.-]+)(?::[0-9]+/|:/?|/)(.+)$")
+                .captures(url)?
+                .extract();
+        let alias = pattern!(
+            r"(?i)^(?:\w+[-_.])?(github|gitlab|bitbucket|codeberg)(?:\.com|\.org)?(?:[-_.]\w+)?$"
+        );
+        let ends_like_a_host = pattern!(r"(?i)\.[a-z]{2,}$|^[0-9.]+$").is_match(host);
+        let forge = alias.captures(host).map(|found| found[1].to_lowercase());
+        let host = match forge.as_deref() {
+            Some(forge @ ("github" | "gitlab")) if !ends_like_a_host => format!("{forge}.com"),
+            Some(forge) if !ends_like_a_host => format!("{forge}.org"),
+            _ if ends_like_a_host => host.to_owned(),
+            _ => return None,
+        };
+        Self::parse(&format!("ssh://{host}/{path}"))
     }
 
     /// The `acme/cart` of `acme/cart#12`. It is on `likely_host` unless the notes have a repository of their own.

@@ -6,7 +6,7 @@ use crate::model::notes::Note;
 use crate::read::body::{self, Habits};
 use crate::read::format::{self, DEEPEST_HEADING, Document, Syntax, plain};
 use crate::read::releases::slips;
-use crate::read::{Input, draft_rows, drafts, releases};
+use crate::read::{Input, component, draft_rows, drafts, releases};
 
 pub const DIALECT: Dialect = Dialect {
     name: "markdown",
@@ -18,6 +18,9 @@ pub const DIALECT: Dialect = Dialect {
 const CLEARLY_MORE: usize = 125;
 
 fn read(input: &Input) -> Result<Note> {
+    if let Some(syntax) = input.origin.syntax {
+        return read_in(input, syntax);
+    }
     let note = read_in(input, format::syntax_of(input.name, input.text))?;
     if !format::may_be_plain(input.name, input.text) || note.dialect == plain::SYNTAX.name {
         return Ok(note);
@@ -69,7 +72,11 @@ fn read_text<'a>(input: &Input, syntax: &Syntax, text: &'a str) -> Result<(Note,
     let document = draft_rows::leave_out((syntax.parse)(text)?, input.drafts)?;
     let habits = Habits::of(text);
     let mut note = releases::read(input, &document, DEEPEST_HEADING, |blocks, facts| {
-        body::read(blocks, input.markup(), &habits, facts)
+        let body = body::read(blocks, input.markup(), &habits, facts);
+        match input.origin.component {
+            Some(name) => component::wrap(body, blocks, name, input.markup()),
+            None => body,
+        }
     });
     note.dialect = syntax.name;
     drafts::apply_marks(&document, text, &mut note);

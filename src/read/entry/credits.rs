@@ -48,7 +48,7 @@ pub fn read(fragment: &mut Fragment) -> Credits {
                 && !fragment.text[span.range.clone()].contains('#');
             mention.role = if matches!(mention.reference, Reference::Forge(_)) && !is_leading_issue
             {
-                Role::PullRequest
+                Role::Credit
             } else {
                 Role::Issue
             };
@@ -91,7 +91,7 @@ fn own_pull_request<'a>(fragment: &'a Fragment, span: &Span) -> Option<&'a Forge
         return None;
     };
     let before = &fragment.text[..span.range.start];
-    let is_own = mention.role == Role::PullRequest
+    let is_own = mention.role.may_be_pull_request()
         && !mentions::points_elsewhere(before.trim_end_matches('['));
     if is_own { Some(item) } else { None }
 }

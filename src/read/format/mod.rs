@@ -11,6 +11,7 @@ pub mod lines;
 pub mod markdown;
 mod maven;
 mod names;
+pub mod places;
 pub mod plain;
 pub mod raw_html;
 mod recognise;
@@ -23,7 +24,8 @@ pub use self::document::{Alert, Alignment, Document, Kind, Node};
 pub use self::draft_marks::{DraftMark, has_draft_mark, marks_a_draft};
 use self::names::{Format, format_of};
 pub use self::names::{
-    is_changelog, is_json, is_markup, is_named_as_notes, is_note, is_note_by_name, stem,
+    is_changelog, is_json, is_markup, is_named_as_guide, is_named_as_notes, is_note,
+    is_note_by_name, stem,
 };
 use crate::model::diagnostic::{Diagnostic, Result};
 
@@ -67,6 +69,18 @@ pub fn is_unmarked_text(name: &str) -> bool {
 pub fn may_be_plain(name: &str, text: &str) -> bool {
     let comments = ["<!--", "\n[//]:", "\n..", "\n//"];
     is_unmarked_text(name) && !comments.iter().any(|mark| text.contains(mark))
+}
+
+/// By the name that `check --verbose` prints.
+pub fn syntax_named(name: &str) -> Option<&'static Syntax> {
+    let all = [
+        &markdown::SYNTAX,
+        &markdown::MDX,
+        &rst::SYNTAX,
+        &asciidoc::SYNTAX,
+        &plain::SYNTAX,
+    ];
+    all.into_iter().find(|syntax| syntax.name == name)
 }
 
 pub fn syntax_of(name: &str, text: &str) -> &'static Syntax {

@@ -100,6 +100,11 @@ pub fn is_named_as_notes(stem: &str) -> bool {
     .is_match(stem)
 }
 
+/// `upgrading-to-2.0` has a version in its name, and is no release.
+pub fn is_named_as_guide(stem: &str) -> bool {
+    pattern!(r"(?i)(\b|_)(upgrad|migrat|install|guide|manual|how-?to)").is_match(stem)
+}
+
 /// Whether a file is the whole changelog of what is in its folder.
 pub fn is_changelog(name: &str) -> bool {
     let usual =

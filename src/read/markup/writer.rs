@@ -159,7 +159,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes text as it is.
-    pub(super) fn literal(&mut self, text: &str) {
+    pub fn literal(&mut self, text: &str) {
         self.html.text(text);
         self.plain(&printable(text));
     }

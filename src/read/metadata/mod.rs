@@ -63,6 +63,14 @@ impl Metadata {
         config::from_toml(text)
     }
 
+    /// Says only which release the note is about.
+    pub(super) fn of_release(version: Version) -> Self {
+        Self {
+            version: Some(WrittenVersion(version.into())),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn is_draft(&self) -> bool {
         self.draft == Some(true)
     }

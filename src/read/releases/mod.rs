@@ -58,6 +58,7 @@ pub fn read(
         &mut note.diagnostics,
     );
     let mut ends = ends::find(&all_headings, &headings, &blocks, &mut note.diagnostics);
+    note.ends = ends.iter().map(|&end| blocks[end].line()).collect();
     ends.extend(headings.iter().map(|heading| heading.block));
     ends.sort_unstable();
     let preamble = &blocks[..ends.first().copied().unwrap_or(0)];

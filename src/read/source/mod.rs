@@ -4,7 +4,9 @@ mod attachments;
 mod exclusions;
 mod file;
 mod link;
+mod manifest;
 mod named;
+mod packages;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,14 +14,15 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-pub use self::file::{File, Stamp, read_bytes, read_start, read_text};
+pub use self::file::{File, read_bytes, read_start, read_text};
 pub use self::link::locate;
-pub use self::named::{PassedOver, Skip, is_package};
+pub use self::manifest::Manifest;
+pub use self::named::{PassedOver, Skip};
 use self::walk::{Listing, Reach};
 pub use self::walk::{RECORD_FOLDER, is_ignored};
 use crate::model::config::{self, Config, ProjectConfig};
 use crate::model::diagnostic::Diagnostic;
-use crate::model::history;
+use crate::model::history::{self, excerpts};
 use crate::model::version::Scheme;
 use crate::read::{format, records};
 
@@ -70,6 +73,19 @@ pub struct NoteSource {
     pub sidecar: Option<File>,
     /// Whether it only lies in a folder of `notes` or matches a glob there, as other files may.
     pub is_only_found: bool,
+    pub role: Role,
+}
+
+/// Which setting led to a note.
+pub enum Role {
+    Note,
+    Package(String),
+    Component(String),
+    /// The note is gathered from these files, of which its own is the first.
+    Fragments {
+        files: Vec<File>,
+        package: Option<String>,
+    },
 }
 
 impl NoteSource {
@@ -79,6 +95,7 @@ impl NoteSource {
             file,
             sidecar: None,
             is_only_found: false,
+            role: Role::Note,
         }
     }
 
@@ -86,33 +103,54 @@ impl NoteSource {
         is_introduction(&self.file)
     }
 
-    pub fn stamps(&self) -> (Stamp, Option<Stamp>) {
-        (
-            self.file.stamp,
-            self.sidecar.as_ref().map(|sidecar| sidecar.stamp),
-        )
+    pub fn is_from_tags(&self) -> bool {
+        self.inner == excerpts::FILE_NAME
+    }
+
+    /// All that it is read from.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        let own = match &self.role {
+            Role::Fragments { files, .. } => files,
+            _ => std::slice::from_ref(&self.file),
+        };
+        own.iter().chain(&self.sidecar)
+    }
+
+    /// The name that a manifest gives its package or its component.
+    pub fn name_in_manifest(&self) -> Option<&str> {
+        match &self.role {
+            Role::Note => None,
+            Role::Package(name) | Role::Component(name) => Some(name),
+            Role::Fragments { package, .. } => package.as_deref(),
+        }
     }
 }
 
 impl SourceFiles {
     pub fn of(root: &Path) -> Self {
+        Self::with(root, |_| {})
+    }
+
+    /// Without the files that `import git` wrote, so that they have no part in the next import.
+    pub fn without_imports(root: &Path) -> Self {
+        Self::with(root, |project| {
+            project.history = None;
+            project.notes.retain(|note| !note.is_from_tags());
+        })
+    }
+
+    fn with(root: &Path, adjust_content: fn(&mut ProjectFiles)) -> Self {
         let mut source_files = Self::default();
         if let Some(file) = File::at(root, CONFIG) {
             source_files.config = source_files.read_settings(file.clone());
             source_files.check_accent(&file);
         }
         source_files.find_content(root);
+        source_files.projects.values_mut().for_each(adjust_content);
         source_files.find_attachments();
         source_files.find_notes_elsewhere(root);
         source_files.find_theme(root);
         source_files.find_logo(root);
-        source_files
-    }
-
-    /// Of a site that would have no setting but this one value of `notes`.
-    pub fn of_notes(root: &Path, path: &str) -> Self {
-        let mut source_files = Self::default();
-        source_files.add_named_notes(root, MAIN, path);
         source_files
     }
 
@@ -129,7 +167,7 @@ impl SourceFiles {
             .values()
             .flat_map(|project| project.notes.iter().chain(&project.history))
             .chain(&self.introduction);
-        let notes = notes.flat_map(|note| [&note.file].into_iter().chain(&note.sidecar));
+        let notes = notes.flat_map(NoteSource::files);
         let passed_over = self.passed_over.iter().map(|it| &it.file);
         notes.chain(&self.unread).chain(passed_over)
     }
@@ -176,6 +214,8 @@ impl SourceFiles {
             } else if inner == history::FILE_NAME {
                 self.projects.entry(project.into()).or_default().history =
                     Some(NoteSource::new(inner, file));
+            } else if inner == excerpts::FILE_NAME {
+                self.add_note(project, NoteSource::new(inner, file));
             } else if file.extension() == "toml" {
                 sidecars.push(file);
             } else if !is_read(&file) {
@@ -203,7 +243,7 @@ impl SourceFiles {
         }
         // Settings with a mistake may well name the notes.
         let mut projects = self.config.projects.values();
-        if self.diagnostics.is_empty() && projects.all(|project| project.notes.is_empty()) {
+        if self.diagnostics.is_empty() && !projects.any(ProjectConfig::names_a_place) {
             let message = format!("there is no content/ folder in {}", root.display());
             let remedy =
                 "run `relsite init` to start a site, or name the site's folder with --root";
@@ -238,16 +278,28 @@ impl SourceFiles {
         let named: Vec<_> = self
             .projects
             .iter()
-            .map(|(name, project)| (name.clone(), project.config.notes.clone()))
+            .map(|(name, project)| (name.clone(), project.config.clone()))
             .collect();
-        for (project, paths) in named {
-            for path in paths {
-                self.add_named_notes(root, &project, &path);
+        for (project, config) in named {
+            for path in &config.notes {
+                self.add_named_notes(root, &project, path);
+            }
+            for path in &config.package_notes {
+                self.add_notes_of_packages(root, &project, path, Role::Package);
+            }
+            for path in &config.component_notes {
+                self.add_notes_of_packages(root, &project, path, Role::Component);
+            }
+            if !config.fragments.is_empty() {
+                let released = self.released_fragments(&project);
+                for folder in &config.fragments {
+                    self.add_fragments(root, &project, folder, &released);
+                }
             }
         }
         // What one path of a setting passes over, another may name.
         let notes = self.projects.values().flat_map(|project| &project.notes);
-        let read = notes.flat_map(|note| note.sidecar.iter().chain([&note.file]));
+        let read = notes.flat_map(NoteSource::files);
         let mut seen: BTreeSet<_> = read.map(|file| file.name.clone()).collect();
         self.passed_over
             .retain(|it| seen.insert(it.file.name.clone()));

@@ -5,27 +5,11 @@ use std::path::{MAIN_SEPARATOR, Path};
 use foldhash::HashSet;
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::manifest::{self, is_package};
 use super::walk::{self, Reach};
 use super::{CONFIG, File, NoteSource, SourceFiles, is_read};
 use crate::model::text::pattern;
-use crate::model::version::Scheme;
 use crate::read::format;
-
-/// A folder with one of these is a package, full of files that are no notes. Each shows how versions are ordered.
-const MANIFESTS: [(&str, Scheme); 12] = [
-    ("package.json", Scheme::Semver),
-    ("Cargo.toml", Scheme::Semver),
-    ("pyproject.toml", Scheme::Pep440),
-    ("setup.py", Scheme::Pep440),
-    ("go.mod", Scheme::Semver),
-    ("pom.xml", Scheme::Maven),
-    ("build.gradle", Scheme::Maven),
-    ("build.gradle.kts", Scheme::Maven),
-    ("composer.json", Scheme::Semver),
-    ("pubspec.yaml", Scheme::Semver),
-    ("mix.exs", Scheme::Semver),
-    ("Gemfile", Scheme::Rubygems),
-];
 
 /// A file in a folder of `notes` that is not read.
 pub struct PassedOver {
@@ -40,12 +24,14 @@ pub enum Skip {
     IgnoredByGit,
     /// It lies in a package that has no changelog, so it may be what stands in for one.
     InPackage,
+    /// The manifest of its package says that this is not published.
+    Private,
 }
 
 impl SourceFiles {
     pub(super) fn add_named_notes(&mut self, root: &Path, project: &str, written: &str) {
         let files = self.projects.entry(project.into()).or_default();
-        files.manifest_schemes = schemes_of_manifests(root);
+        files.manifest_schemes = manifest::schemes_in(root);
         let path = written.replace(MAIN_SEPARATOR, "/");
         let path = path.trim_start_matches("./").trim_end_matches('/');
         if root.join(path).is_dir() {
@@ -187,15 +173,6 @@ pub(super) fn compile_glob(glob: &str) -> Result<GlobMatcher, String> {
 fn is_other_document(stem: &str) -> bool {
     pattern!(r"(?i)^(contributing|licen[cs]e|copying|security|code[-_]of[-_]conduct|authors|_?template|package(-lock)?|[tj]sconfig.*)$")
         .is_match(stem)
-}
-
-pub fn is_package(folder: &Path) -> bool {
-    !schemes_of_manifests(folder).is_empty()
-}
-
-fn schemes_of_manifests(folder: &Path) -> Vec<Scheme> {
-    let present = MANIFESTS.iter().filter(|it| folder.join(it.0).is_file());
-    present.map(|&(_, scheme)| scheme).collect()
 }
 
 /// In a package, a note is named like one or lies in a folder that is. This gives the package of any other file.

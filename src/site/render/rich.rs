@@ -8,7 +8,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use crate::link::{Issue, NoteId, ReleaseId};
-use crate::model::notes::{Link, Mention, Place, Placeholder, Rich, Role};
+use crate::model::notes::{Link, Mention, Place, Placeholder, Rich};
 use crate::model::reference::Reference;
 use crate::model::version::Version;
 use crate::site::urls::{Destination, named_anchor};
@@ -137,7 +137,7 @@ impl<'a> View<'a> {
         }
         let url = match (&mention.url, &*reference) {
             (Some(written), _) => Cow::from(&**written),
-            (None, Reference::Forge(item)) if mention.role == Role::PullRequest => {
+            (None, Reference::Forge(item)) if mention.role.may_be_pull_request() => {
                 item.pull_request_url()?.into()
             }
             (None, reference) => reference.well_known_url()?.into(),

@@ -116,8 +116,13 @@ pub fn own_reason(fix: &Fix, project: ProjectId, version: &Version, status: Stat
                 name(it)
             )
         }
-        Reason::NamedInCommit => {
-            "Its notes do not list it, but its tag has a commit that says it is the fix.".into()
+        Reason::NamedInCommit if status.answer == Answer::Unknown => {
+            "Its tag has a commit that says it is the fix, but the notes list the fix only later."
+                .into()
+        }
+        Reason::NamedInCommit => "Its tag has a commit that says it is the fix.".into(),
+        Reason::FollowedUp(it) => {
+            format!("It has a fix, but git shows a further one in {}.", name(it))
         }
         Reason::Git(shown) => of_git(archive, shown),
         Reason::ShippedAfter(clock, it) => format!(
@@ -277,6 +282,7 @@ fn of_git(archive: &Archive, shown: InGit) -> String {
         InGit::Reverted => "Git shows it reverted.".into(),
         InGit::MayBeReverted => "Git shows a revert that may be of this change.".into(),
         InGit::Later(it) => format!("Git shows it only later, in {}.", archive[it].version),
+        InGit::Pending => "Git shows that the fix was merged after the last tag.".into(),
         InGit::NoCopy => {
             "Git shows no copy of it there, but it may have been redone by hand.".into()
         }

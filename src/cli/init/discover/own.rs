@@ -1,0 +1,164 @@
+//! Chooses the notes of the project itself: the best source, and each that completes it.
+
+use std::cmp::Reverse;
+
+use super::candidates::{Candidate, Standing};
+use super::{Found, Tags};
+use crate::model::text::{and_list, pattern};
+use crate::read::format;
+
+pub fn choose<'a>(
+    candidates: &'a [Candidate],
+    name: &str,
+    tags: &Tags,
+    found: &mut Found,
+) -> Vec<&'a Candidate> {
+    let mut best_first: Vec<_> = candidates.iter().collect();
+    best_first.sort_by_cached_key(|it| {
+        let has_versions = it.newest().is_some();
+        (
+            !has_versions,
+            it.standing,
+            Reverse(tags.count(it, |_| true)),
+            Reverse(it.releases.len()),
+            it.path.len(),
+        )
+    });
+    let mut chosen: Vec<&Candidate> = Vec::new();
+    for &candidate in &best_first {
+        match objection(candidate, &chosen, name, tags) {
+            None => chosen.push(candidate),
+            // Many a page of a manual names one version.
+            Some(_) if candidate.standing == Standing::Unnamed && candidate.releases.len() < 2 => {}
+            Some(reason) => found.pass_over(candidate, reason),
+        }
+    }
+    found.has_releases = !chosen.is_empty();
+    // A changelog that gives no release yet is still the one to read, and a build will say what is wrong with it.
+    let is_the_changelog =
+        |it: &&Candidate| it.standing == Standing::Top && format::is_changelog(&it.path);
+    if chosen.is_empty()
+        && tags.all.is_empty()
+        && let Some(only) = best_first.into_iter().find(is_the_changelog)
+    {
+        found.passed_over.retain(|(path, _)| *path != only.path);
+        found.notes.push(only.path.clone());
+    }
+    found.notes.extend(chosen.iter().map(|it| it.path.clone()));
+    found.notes.sort();
+    chosen
+}
+
+fn objection(
+    candidate: &Candidate,
+    chosen: &[&Candidate],
+    name: &str,
+    tags: &Tags,
+) -> Option<String> {
+    let is_linked = chosen.iter().any(|it| it.links.contains(&candidate.path));
+    let reason = match candidate.standing {
+        _ if candidate.releases.is_empty() => "it has no release",
+        _ if candidate.newest().is_none() && !(chosen.is_empty() && tags.all.is_empty()) => {
+            "its headings are dates, and the releases have versions"
+        }
+        Standing::Packager if !chosen.is_empty() => {
+            "it is a packager's, and the project has notes of its own"
+        }
+        Standing::Unnamed if !is_linked && !shows_itself(candidate, tags) => {
+            "its versions are not those of this project's releases"
+        }
+        Standing::Unnamed
+            if !is_linked && !chosen.is_empty() && is_of_something_else(&candidate.path, name) =>
+        {
+            "it is about another product"
+        }
+        _ => return lacks_news(candidate, chosen),
+    };
+    Some(reason.into())
+}
+
+/// Text alone makes notes of a file if it has several releases, which mostly have tags or, with no tags, dates.
+fn shows_itself(candidate: &Candidate, tags: &Tags) -> bool {
+    let confirmed = if tags.all.is_empty() {
+        let dated = candidate
+            .releases
+            .values()
+            .filter(|it| it.date.is_some())
+            .count();
+        if format::is_note_by_name(&candidate.path) {
+            candidate.releases.len()
+        } else {
+            dated
+        }
+    } else {
+        tags.count(candidate, |_| true)
+    };
+    let least = if format::is_note_by_name(&candidate.path) {
+        1
+    } else {
+        2
+    };
+    confirmed >= least && confirmed * 2 > candidate.releases.len()
+}
+
+/// `Pro-Changes.md`, and a changelog in a folder of code.
+fn is_of_something_else(path: &str, name: &str) -> bool {
+    let prefix = pattern!(
+        r"(?i)(?:^|/)([^/]+?)[-_./ ](?:change|history|news|rel(?:ease)?[-_ ]?notes)[^/]*$"
+    )
+    .captures(path);
+    prefix.is_some_and(|found| {
+        !found[1].eq_ignore_ascii_case(name) && !format::places::is_documentation(&found[1])
+    })
+}
+
+/// Why a source adds nothing to those that are chosen. One that tells of the same releases in other words would list
+/// them twice, so it has to bring much: mostly other releases, the newest, or dates.
+pub fn lacks_news(candidate: &Candidate, chosen: &[&Candidate]) -> Option<String> {
+    let (mut new, mut dated, mut repeated, mut retold) = (0, 0, 0, 0);
+    for (release, own) in &candidate.releases {
+        let known: Vec<_> = chosen
+            .iter()
+            .filter_map(|it| it.releases.get(release))
+            .collect();
+        new += usize::from(known.is_empty());
+        dated += usize::from(
+            !known.is_empty() && own.date.is_some() && known.iter().all(|it| it.date.is_none()),
+        );
+        if known
+            .iter()
+            .any(|it| !own.changes.is_empty() && own.changes.is_subset(&it.changes))
+        {
+            repeated += 1;
+        } else if known.iter().any(|it| {
+            !own.changes.is_disjoint(&it.changes) || !own.numbers.is_disjoint(&it.numbers)
+        }) {
+            retold += 1;
+        }
+    }
+    let all = candidate.releases.len();
+    let is_newest = candidate.newest() > chosen.iter().filter_map(|it| it.newest()).max();
+    let brings_much =
+        new * 2 > all || dated * 2 > all || (is_newest && candidate.standing != Standing::Unnamed);
+    // What is repeated word for word is listed once.
+    let is_harmless =
+        new > 0 && retold == 0 && (repeated + new == all || candidate.standing == Standing::Named);
+    if brings_much || is_harmless {
+        return None;
+    }
+    let shares = |it: &&&Candidate| {
+        it.releases
+            .keys()
+            .any(|release| candidate.releases.contains_key(release))
+    };
+    let others: Vec<_> = chosen
+        .iter()
+        .filter(shares)
+        .map(|it| it.path.as_str())
+        .collect();
+    Some(format!(
+        "{} of its releases are in {}",
+        if new == 0 { "all" } else { "most" },
+        and_list(&others)
+    ))
+}

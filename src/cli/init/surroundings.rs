@@ -1,0 +1,91 @@
+//! The repository that a new site is about.
+
+use std::path::Path;
+
+use super::discover::{self, Found, Tags};
+use super::has_settings_of_another_tool;
+use crate::git::{Git, LocalClone};
+use crate::model::diagnostic::Result;
+use crate::model::reference::Repository;
+
+pub struct Surroundings {
+    /// That of the repository, or else of its folder.
+    pub name: String,
+    pub repository: Option<Repository>,
+    /// `None` outside any clone.
+    pub clone: Option<Result<LocalClone>>,
+    pub found: Found,
+    /// The way from the site's folder to the one that the notes were found in, such as `../`.
+    way_up: String,
+}
+
+impl Surroundings {
+    /// A site in a folder with no notes is about the clone around it, or about the `root` that another tool has taken.
+    pub fn of(root: &Path, folder: &Path) -> Self {
+        let top = Git::top_of(folder);
+        let own = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let of_another_tool = || {
+            root.canonicalize()
+                .ok()
+                .filter(|it| has_settings_of_another_tool(it))
+        };
+        let outer = top
+            .clone()
+            .or_else(of_another_tool)
+            .filter(|it| *it != own && own.starts_with(it));
+        let mut around = Self {
+            name: String::new(),
+            repository: Git::origin_of(folder)
+                .as_deref()
+                .and_then(Repository::of_remote),
+            clone: top.map(|_| LocalClone::open(folder)),
+            found: Found::default(),
+            way_up: String::new(),
+        };
+        around.search(&own, &own);
+        let has_own_notes = !around.found.is_empty()
+            || folder
+                .join("content")
+                .read_dir()
+                .is_ok_and(|mut it| it.next().is_some() && !folder.join("config.toml").exists());
+        if let Some(outer) = outer.filter(|_| !has_own_notes) {
+            around.search(&outer, &own);
+        }
+        around
+    }
+
+    fn search(&mut self, place: &Path, site: &Path) {
+        let of_folder = place.file_name().unwrap_or_default().to_string_lossy();
+        self.name = self
+            .repository
+            .as_ref()
+            .map_or(&*of_folder, Repository::name)
+            .to_owned();
+        let tags = self
+            .clone
+            .iter()
+            .flatten()
+            .next()
+            .map_or(&[][..], |it| &it.tags);
+        let inner = site.strip_prefix(place).unwrap_or(site);
+        self.found = discover::notes_in(place, &inner.join("content"), &self.name, &Tags::of(tags));
+        self.way_up = "../".repeat(inner.iter().count());
+    }
+
+    pub fn has_tags(&self) -> bool {
+        matches!(&self.clone, Some(Ok(clone)) if !clone.tags.is_empty())
+    }
+
+    /// The values of each setting, from the site's folder.
+    pub fn places(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+        let from_site = |paths: &[String]| {
+            paths
+                .iter()
+                .map(|it| [&self.way_up, it.as_str()].concat())
+                .collect()
+        };
+        self.found
+            .places()
+            .map(move |(key, paths)| (key, from_site(paths)))
+    }
+}
