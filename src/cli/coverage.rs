@@ -19,7 +19,9 @@ pub fn report(archive: &Archive, lists_gaps: bool, terminal: Terminal) {
             .filter(|it| !it.has_notes())
             .filter_map(|it| it.tag.as_deref())
             .collect();
-        let Some(latest) = answer::latest(archive, &project.releases) else {
+        let Some(latest) =
+            answer::latest(archive, &project.releases).filter(|_| !tagged.is_empty())
+        else {
             continue;
         };
         let name = if projects.len() > 1 {

@@ -4,7 +4,7 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use crate::model::date::Date;
 use crate::model::diagnostic::{Diagnostic, Result};
@@ -244,10 +244,23 @@ impl Git {
         Ok(changes)
     }
 
-    /// The lines that each commit adds and removes, as git prints them, each patch after its commit's hash.
+    /// The lines that each commit adds and removes, each patch after its commit's hash. A clone that lacks one of the
+    /// files gives nothing, since a patch that is cut short would mislead.
     pub fn patches(&self, commits: &[String]) -> Result<String> {
-        let command = self.command(&["diff-tree", "--stdin", "--unified=0", "--no-renames"]);
-        printed_for(command, commits.join("\n"))
+        let command = self.command(&[
+            "diff-tree",
+            "--stdin",
+            "--always",
+            "--unified=0",
+            "--no-renames",
+        ]);
+        let output = output_for(command, commits.join("\n"))?;
+        let whole = if output.status.success() {
+            &output.stdout[..]
+        } else {
+            &[]
+        };
+        Ok(String::from_utf8_lossy(whole).into_owned())
     }
 
     /// Each commit with an id of its patch.
@@ -293,14 +306,18 @@ impl Git {
         })
     }
 
-    pub(super) fn failure(&self, complaint: &str) -> Diagnostic {
+    fn failure(&self, complaint: &str) -> Diagnostic {
         let message = format!("git could not read {} ({complaint})", self.folder.display());
         Diagnostic::error(message, "run `git fsck` there, or clone it again")
     }
 }
 
 /// What a command prints for some lines of input, as far as it gets.
-fn printed_for(mut command: Command, input: String) -> Result<String> {
+fn printed_for(command: Command, input: String) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output_for(command, input)?.stdout).into_owned())
+}
+
+fn output_for(mut command: Command, input: String) -> Result<Output> {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -310,8 +327,7 @@ fn printed_for(mut command: Command, input: String) -> Result<String> {
     let mut pipe = child.stdin.take().expect("it is piped");
     // The command writes while it reads, and may stop early.
     std::thread::spawn(move || writeln!(pipe, "{input}").ok());
-    let output = child.wait_with_output().map_err(cannot_run)?;
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    child.wait_with_output().map_err(cannot_run)
 }
 
 pub(super) fn cannot_run(error: io::Error) -> Diagnostic {

@@ -61,6 +61,10 @@ impl Folder<'_> {
         Some(&self.archive[self.archive.catalog.find_release(project?, version)?])
     }
 
+    pub fn release_of(&self, tag: &Tag) -> Option<&Release> {
+        self.release(self.project_of(tag), &tag.version)
+    }
+
     /// The versions of each heading that names several.
     pub fn shared_headings(&self, project: Option<ProjectId>) -> Vec<Vec<&Version>> {
         let mut headings: BTreeMap<_, Vec<_>> = BTreeMap::new();

@@ -34,7 +34,8 @@ pub fn link(tags: &mut [Tag], graph: &Graph, contents: &Contents, git: &Git) -> 
     let patches = by_commit(&printed, graph);
     for (patch, comparisons) in of_patches.into_iter().enumerate() {
         let stream = tags[patch].version.stream();
-        let only_prepares = |at: &usize| patches.get(at).is_none_or(|it| only_prepares(it, stream));
+        let only_prepares =
+            |at: &usize| patches.get(at).is_some_and(|it| only_prepares(it, stream));
         if let Some(whole) = comparisons
             .iter()
             .find(|it| it.lacking.iter().all(only_prepares))

@@ -76,17 +76,21 @@ impl Objects {
         Ok(normalized(&encoding_rs::UTF_8.decode(&bytes).0))
     }
 
-    /// Git answers with `HASH TYPE SIZE`, the content and a line end, or with `NAME missing`.
+    /// Git answers with `HASH TYPE SIZE`, the content and a line end, or with `NAME missing`, which gives nothing.
     fn read(&mut self, name: &str) -> io::Result<Vec<u8>> {
         let input = self.child.stdin.as_mut().expect("it is piped");
         input.write_all([name, "\n"].concat().as_bytes())?;
         let mut heading = String::new();
-        self.output.read_line(&mut heading)?;
+        if self.output.read_line(&mut heading)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
         let size = heading
             .split_whitespace()
             .nth(2)
             .and_then(|it| it.parse::<u64>().ok());
-        let size = size.ok_or_else(|| io::Error::other(format!("the clone lacks {name}")))?;
+        let Some(size) = size else {
+            return Ok(Vec::new());
+        };
         let mut bytes = Vec::new();
         let mut content = self.output.by_ref().take(size + 1);
         if size > MAX_BYTES {

@@ -7,9 +7,10 @@ use foldhash::HashMap;
 
 use super::replays::Judge;
 use super::{
-    Catalog, ChangeId, Changes, Forest, LinkedEntry, ProvisionalLineage, Ranges, ReleaseId, Table,
+    Catalog, ChangeId, Changes, Forest, LinkedEntry, ProvisionalLineage, Ranges, Release,
+    ReleaseId, Table,
 };
-use crate::model::notes::{Few, Section};
+use crate::model::notes::{Few, Rule, Section};
 
 /// One reason to say that a release, and all that follow from it, hold a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +98,8 @@ pub fn evidence(
     table
 }
 
-/// Of several patches under one heading, only the last surely has every change.
+/// Of several patches under one heading, only the last surely has every change. The same holds where the checkout has
+/// moved a line from an older tag's notes to a later patch, as when a release failed and was made again.
 fn mark_shared_headings(evidence: &mut [Evidence], catalog: &Catalog) {
     for at in 1..evidence.len() {
         let [earlier, later] = [at - 1, at].map(|at| &catalog.releases[evidence[at].release]);
@@ -107,13 +109,19 @@ fn mark_shared_headings(evidence: &mut [Evidence], catalog: &Catalog) {
                 .iter()
                 .any(|it| Arc::ptr_eq(&it.1.body, &section.body))
         };
+        let is_from_tags = |it: &Release| {
+            it.notes()
+                .all(|(_, it)| it.version_rule == Rule::NotesAtTag)
+        };
+        let is_moved = is_from_tags(earlier) && !is_from_tags(later);
         if earlier.stream == later.stream
             && !earlier.version.has_numbers_of(&later.version)
-            && earlier
-                .sections
-                .iter()
-                .filter(|it| !it.1.body.blocks.is_empty())
-                .any(has_its_text)
+            && (is_moved
+                || earlier
+                    .sections
+                    .iter()
+                    .filter(|it| !it.1.body.blocks.is_empty())
+                    .any(has_its_text))
         {
             evidence[at - 1].kind = EvidenceKind::Shared;
             evidence[at].kind = EvidenceKind::Listed;

@@ -141,3 +141,19 @@ pub fn thousands(number: usize) -> String {
         _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
     }
 }
+/// `cart`, of `@acme/cart` and of `packages/cart`.
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `packages`, of `packages/cart`. It is empty for a path of one part.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// A package's name as any tool may spell it: `@shop/cart` and `Shop_Cart` are both `shop-cart`.
+pub fn plain_name(name: &str) -> String {
+    name.trim_start_matches('@')
+        .to_lowercase()
+        .replace(['/', '_', ' '], "-")
+}

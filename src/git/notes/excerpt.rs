@@ -8,9 +8,11 @@ use foldhash::HashMap;
 use super::Found;
 use super::shelves::Shelf;
 use crate::git::Folder;
+use crate::model::date::are_close;
 use crate::model::history::Tag;
 use crate::model::history::excerpts::Excerpt;
 use crate::model::notes::{Note, Rule, Section};
+use crate::model::text::last_part;
 use crate::model::text::pattern;
 use crate::model::version::Version;
 use crate::read;
@@ -20,6 +22,8 @@ pub struct OldFile<'a> {
     path: &'a str,
     lines: Vec<&'a str>,
     note: Note,
+    /// The words that most of its headings have before their version.
+    usual_product: String,
     /// The places of its sections, by the numbers of their versions.
     by_numbers: HashMap<String, Vec<usize>>,
     /// The lines on which a section ends, since another or other text begins.
@@ -44,8 +48,17 @@ impl<'a> OldFile<'a> {
             .enumerate()
             .rev()
             .filter_map(|(at, line)| Some((label_defined_by(line)?, at)));
+        let mut products: BTreeMap<_, usize> = BTreeMap::new();
+        for section in &note.sections {
+            *products.entry(&section.product).or_default() += 1;
+        }
+        let usual_product = products
+            .into_iter()
+            .max_by_key(|it| it.1)
+            .map(|it| it.0.clone());
         Self {
             path,
+            usual_product: usual_product.unwrap_or_default(),
             ends: note
                 .sections
                 .iter()
@@ -66,60 +79,59 @@ impl<'a> OldFile<'a> {
     pub fn notes_of(&self, tag: &Tag, shelf: &Shelf, folder: &Folder) -> Option<Found> {
         let project = folder.project_of(tag);
         let numbering = folder.numbering_of(project);
-        let names_the_package = |name: &str| match &tag.package {
-            Some(package) => package.rsplit('/').next() == name.rsplit('/').next(),
-            None => folder.own_names().any(|own| {
-                name.rsplit('/')
-                    .next()
-                    .is_some_and(|it| it.eq_ignore_ascii_case(own))
-            }),
-        };
         let places = self.by_numbers.get(super::plain_numbers(&tag.version))?;
-        let section = places
-            .iter()
-            .map(|&at| &self.note.sections[at])
-            .find(|it| {
-                it.version
-                    .read_in(numbering)
-                    .precedence(&tag.version)
-                    .is_eq()
-                    && it.version_rule != Rule::DateAsHeading
-                    && (shelf.component.is_some()
-                        || it.package.as_deref().is_none_or(names_the_package))
-            })?;
-        if section.facts.draft || self.note.is_draft || self.is_shared_with_a_later_patch(section) {
+        let mut sections: Vec<_> = places.iter().map(|&at| &self.note.sections[at]).collect();
+        sections.retain(|it| {
+            it.version
+                .read_in(numbering)
+                .precedence(&tag.version)
+                .is_eq()
+                && it.version_rule != Rule::DateAsHeading
+                && (shelf.component.is_some() || self.is_of_package(it, tag, folder))
+        });
+        let is_withheld = |it: &&Section| it.facts.draft || self.is_shared_with_a_later_patch(it);
+        if sections.is_empty() || self.note.is_draft || sections.iter().any(is_withheld) {
             return None;
         }
-        let of_checkout = folder.release(project, &tag.version).map(|it| &it.version);
-        let excerpt = Excerpt {
-            date: section.facts.date,
-            package: tag.package.clone(),
-            path: self.path.into(),
-            syntax: self.note.dialect.replace(' ', "-"),
-            text: self.text_of(section),
-            ..Excerpt::new(of_checkout.unwrap_or(&tag.version).clone(), &tag.name)
-        };
-        let again = read::excerpt_alone(&excerpt);
-        if std::env::var("DBG").is_ok()
-            && !again
-                .as_ref()
-                .is_some_and(|it| has_same_changes(it, section))
-        {
-            eprintln!(
-                "DIFF {} {} {:?} {}",
-                tag.name,
-                self.path,
-                again.as_ref().map(|it| it.body.entries().count()),
-                section.body.entries().count()
-            );
-        }
-        has_same_changes(&again?, section).then(|| Found {
-            is_pointer: section.is_pointer(),
-            excerpt: Excerpt {
+        let excerpt = |section: &&Section| {
+            let excerpt = Excerpt {
+                date: section.facts.date,
+                package: tag.package.clone(),
+                path: self.path.into(),
+                syntax: self.note.dialect.replace(' ', "-"),
+                text: self.text_of(section),
+                ..Excerpt::new(tag.version.clone(), &tag.name)
+            };
+            has_same_changes(&read::excerpt_alone(&excerpt)?, section).then(|| Excerpt {
                 component: shelf.component.clone(),
                 ..excerpt
-            },
+            })
+        };
+        Some(Found {
+            excerpts: sections.iter().map(excerpt).collect::<Option<_>>()?,
+            is_pointer: sections.iter().all(|it| it.is_pointer()),
+            is_empty: sections.iter().all(|it| it.body.blocks.is_empty()),
         })
+    }
+
+    /// A heading may name another package. Other words before its version may do so too, unless most headings have them
+    /// or it has the tag's date.
+    fn is_of_package(&self, section: &Section, tag: &Tag, folder: &Folder) -> bool {
+        let is_called = |name: &str| {
+            last_part(name)
+                .eq_ignore_ascii_case(last_part(section.package.as_deref().unwrap_or(name)))
+        };
+        let is_named = match &tag.package {
+            Some(package) => is_called(package),
+            None => folder.own_names().any(is_called),
+        };
+        let has_its_date = section
+            .facts
+            .date
+            .zip(tag.date)
+            .is_some_and(|(a, b)| are_close(a, b));
+        is_named
+            && (section.product.is_empty() || section.product == self.usual_product || has_its_date)
     }
 
     /// Under "1.2.3 and 1.2.4", only the last surely has every change.

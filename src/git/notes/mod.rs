@@ -30,9 +30,10 @@ struct Wanted<'a> {
 }
 
 struct Found {
-    excerpt: Excerpt,
-    /// Whether it only says where the notes are, so that the search goes on.
+    excerpts: Vec<Excerpt>,
+    /// Whether it is empty or only says where the notes are, so that the search goes on.
     is_pointer: bool,
+    is_empty: bool,
 }
 
 /// A file to read, and the places among the wanted of those that it may have.
@@ -62,7 +63,7 @@ pub fn find(tags: &[Tag], clone: &LocalClone, folder: &Folder) -> Result<Excerpt
         versions_in: HashMap::default(),
     };
     let lacks_notes = |tag: &Tag| {
-        let release = folder.release(folder.project_of(tag), &tag.version);
+        let release = folder.release_of(tag);
         release.is_none_or(|it| it.sections.iter().all(|(_, section)| section.is_pointer()))
     };
     let mut lacking: BTreeSet<_> = (0..tags.len())
@@ -82,9 +83,11 @@ pub fn find(tags: &[Tag], clone: &LocalClone, folder: &Folder) -> Result<Excerpt
 
     let mut excerpts = Vec::new();
     for Wanted { tag, found, .. } in search.wanted {
-        if let Some(found) = found.filter(|it| !it.is_pointer) {
+        let is_worth_keeping =
+            |it: &Found| !it.is_pointer || (it.is_empty && folder.release_of(&tags[tag]).is_none());
+        if let Some(found) = found.filter(is_worth_keeping) {
             lacking.remove(&tag);
-            excerpts.push((tag, found.excerpt));
+            excerpts.extend(found.excerpts.into_iter().map(|it| (tag, it)));
         }
     }
     let (gathered, released) =

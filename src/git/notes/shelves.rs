@@ -11,7 +11,7 @@ use crate::git::objects::Objects;
 use crate::model::diagnostic::Result;
 use crate::model::history::Tag;
 use crate::model::release_name::ReleaseName;
-use crate::model::text::pattern;
+use crate::model::text::{folder_of, last_part, pattern};
 use crate::read::format::{self, places};
 use crate::read::source::Role;
 
@@ -50,15 +50,12 @@ pub fn of(
             .filter(|_| component.is_none());
         let package = project.and_then(|id| folder.archive[id].package.clone());
         let shelf = shelves.entry((package, component)).or_default();
-        shelf.add_folder(path.rsplit_once('/').map_or("", |it| it.0));
+        shelf.add_folder(folder_of(&path));
         shelf.files.insert(path);
     }
     for package in tags.iter().map(|it| &it.package).collect::<BTreeSet<_>>() {
         let shelf = shelves.entry((package.clone(), None)).or_default();
-        match package
-            .as_ref()
-            .map(|it| it.rsplit('/').next().unwrap_or(it))
-        {
+        match package.as_deref().map(last_part) {
             None => shelf.add_folder(""),
             Some(name) => ["", "packages/", "crates/"]
                 .iter()
@@ -146,7 +143,7 @@ impl Shelf {
 
 /// The 1 and the 2 of `ChangeLog-1.2.md`, which has no other stream, unlike `CHANGES_BEFORE_1.2.md`.
 pub fn numbers_in_name(path: &str) -> Option<Vec<u64>> {
-    let stem = format::stem(path.rsplit('/').next()?);
+    let stem = format::stem(last_part(path));
     let is_archive =
         pattern!(r"(?i)^[0-9]+[-_]\pL|[-_.](pre|before|until)[-_.]?v?[0-9]").is_match(stem);
     let name =

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Named;
 use crate::git::Folder;
 use crate::link::ProjectId;
-use crate::model::text::pattern;
+use crate::model::text::{last_part, pattern, plain_name};
 
 /// The project that some tags go to.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +109,7 @@ fn prefixes_of_package(package: &str, groups: &Groups, folder: &Folder) -> Vec<O
             .cloned()
             .collect()
     };
-    let same = named(&|prefix| plain(prefix) == plain(package));
+    let same = named(&|prefix| plain_name(prefix) == plain_name(package));
     if !same.is_empty() {
         return same;
     }
@@ -118,20 +118,22 @@ fn prefixes_of_package(package: &str, groups: &Groups, folder: &Folder) -> Vec<O
             .projects
             .iter()
             .filter_map(|&id| folder.archive[id].package.as_deref());
-        names_the_folder(prefix, folder) || packages.any(|it| plain(it) == plain(prefix))
+        names_the_folder(prefix, folder) || packages.any(|it| plain_name(it) == plain_name(prefix))
     };
-    named(&|prefix| plain(last_part(prefix)) == plain(last_part(package)) && !is_anothers(prefix))
+    named(&|prefix| {
+        plain_name(last_part(prefix)) == plain_name(last_part(package)) && !is_anothers(prefix)
+    })
 }
 
 /// `shop`, `@acme/shop`, `rel/shop`, and Maven's `shop-parent` and `parent`.
 fn names_the_folder(prefix: &str, folder: &Folder) -> bool {
     let decoration =
         pattern!(r"(?i)^(@[^/]+|rel|releases?|tags?|packages)/|(^|-)(parent|root|project|pom)$");
-    let name = plain(&decoration.replace_all(prefix, ""));
+    let name = plain_name(&decoration.replace_all(prefix, ""));
     name.is_empty()
         || folder
             .own_names()
-            .any(|own| [&name, &plain(prefix)].contains(&&plain(own)))
+            .any(|own| [&name, &plain_name(prefix)].contains(&&plain_name(own)))
 }
 
 /// The other prefixes that mostly tag the releases of the notes which have no tag yet.
@@ -158,15 +160,4 @@ fn former_names(
         .iter()
         .filter(|(prefix, tags)| !own.contains(prefix) && is_former_name(tags));
     others.map(|(prefix, _)| prefix.clone()).collect()
-}
-
-fn plain(name: &str) -> String {
-    name.trim_start_matches('@')
-        .to_lowercase()
-        .replace(['/', '_', ' '], "-")
-}
-
-/// `cart`, of `@acme/cart` and of `packages/cart`.
-pub fn last_part(package: &str) -> &str {
-    package.rsplit('/').next().unwrap_or_default()
 }

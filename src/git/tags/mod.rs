@@ -124,21 +124,21 @@ fn with_releases<'a>(home: &Home, named: &[&'a Named], folder: &'a Folder) -> Ve
             .or_default() += 1;
     }
     let candidate = |(&named, version): (&&'a Named, Version)| {
-        let release = folder.release(home.project, &version);
-        let base = version
-            .without_build()
-            .filter(|it| release.is_none() && builds[it] == 1);
-        match base.and_then(|base| Some((folder.release(home.project, &base)?, base))) {
-            Some((release, version)) => Candidate {
-                named,
-                version,
-                release: Some(release),
-            },
-            None => Candidate {
-                named,
-                version,
-                release,
-            },
+        let find = |version: &Version| folder.release(home.project, version);
+        let only_build = || {
+            version
+                .without_build()
+                .filter(|it| builds[it] == 1 && find(it).is_some())
+        };
+        let plain = || Some(spelling::without_word_for_final(&version)?.read_in(numbering));
+        let version = match find(&version) {
+            Some(_) => version,
+            None => only_build().or_else(plain).unwrap_or(version),
+        };
+        Candidate {
+            named,
+            release: find(&version),
+            version,
         }
     };
     named.iter().zip(versions).map(candidate).collect()

@@ -16,6 +16,12 @@ pub fn marks_no_release(version: &Version) -> bool {
     has_odd_word || snapshot.is_match(version.as_str())
 }
 
+/// The 2.0.1 of `2.0.1-stable`.
+pub fn without_word_for_final(version: &Version) -> Option<Version> {
+    let word = pattern!(r"(?i)[-._](stable|final|release|ga)$").find(version.as_str())?;
+    Version::parse(&version.as_str()[..word.start()])
+}
+
 /// A lone number among dotted versions, or a third number among decimals.
 pub fn is_unlike_the_others(version: &Version, are_most_dotted: bool) -> bool {
     let numbers = pattern!(r"^[0-9.]*").find(version.as_str());

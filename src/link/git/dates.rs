@@ -7,57 +7,84 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::history::{History, Tag};
 use crate::model::notes::Rule;
 
-/// A date that contradicts both its tag and a neighbour is a slip, if the tag's date fits between the neighbours.
-/// Gives a warning for each.
+/// The dates that the notes give the nearest releases before and after one.
+#[derive(Clone, Copy, Default)]
+struct Neighbours {
+    before: Option<Date>,
+    after: Option<Date>,
+}
+
+impl Neighbours {
+    fn enclose(self, date: Date) -> bool {
+        self.before <= Some(date) && self.after.is_none_or(|after| date <= after)
+    }
+}
+
+/// A date that contradicts both its tag and a neighbour is a slip, if the tag's date fits between the neighbours. Gives
+/// a warning for each. A tag alone proves nothing, since one that came from an older system has the date of the move.
 pub fn correct(packages: &mut Packages, history: &History) -> Vec<(NoteId, Diagnostic)> {
-    let date_of = |tag: &Tag| {
-        packages
-            .get(&tag.package)?
-            .of(&tag.version)
+    let noted_date = |tag: &Tag| {
+        let sections = packages.get(&tag.package)?.of(&tag.version);
+        sections
+            .filter(|(_, it)| it.facts.git_tag.is_none())
             .find_map(|(_, it)| it.facts.date)
     };
-    let dates: Vec<_> = history.tags.iter().map(date_of).collect();
-    // A neighbour whose own date is in question is no witness.
-    let witness = |at: usize| match (dates[at], history.tags[at].date) {
-        (Some(noted), Some(tagged)) if !are_close(noted, tagged) => Some(tagged),
-        (date, _) => date,
-    };
-    let mut next_dates: Vec<Option<Date>> = vec![None; dates.len()];
-    for (at, tag) in history.tags.iter().enumerate() {
-        if let Some(before) = tag.follows {
-            next_dates[before] = next_dates[before].into_iter().chain(witness(at)).min();
-        }
-    }
+    let dates: Vec<_> = history.tags.iter().map(noted_date).collect();
     let mut warnings = Vec::new();
-    for (at, tag) in history.tags.iter().enumerate() {
-        let (Some(noted), Some(tagged)) = (dates[at], tag.date) else {
+    for ((tag, &noted), around) in history
+        .tags
+        .iter()
+        .zip(&dates)
+        .zip(neighbours(history, &dates))
+    {
+        let (Some(noted), Some(tagged)) = (noted, tag.date) else {
             continue;
         };
-        let fits = |date: Date, before: Option<Date>, next: Option<Date>| {
-            before <= Some(date) && next.is_none_or(|it| date <= it)
-        };
-        let (before, next) = (tag.follows.and_then(witness), next_dates[at]);
-        // Tags that were all made later, from an older system, contradict notes that agree with each other.
-        let fits_the_notes = fits(noted, tag.follows.and_then(|it| dates[it]), next);
-        if are_close(noted, tagged)
-            || fits_the_notes
-            || fits(noted, before, next)
-            || !fits(tagged, before, next)
-        {
+        if are_close(noted, tagged) || around.enclose(noted) || !around.enclose(tagged) {
             continue;
         }
+        let message = format!(
+            "{} is dated {noted}, which fits neither its tag nor the releases around it, so the tag's {tagged} is used",
+            tag.version
+        );
+        let remedy = "correct the date or, if it is right, set `date` in the release's metadata";
+        let mut places = Vec::new();
         let sections = packages.get_mut(&tag.package).expect("it gave the date");
         sections.change(&tag.version, |note, section| {
-            if section.facts.date == Some(noted) && section.facts.date_rule != Some(Rule::Metadata) {
+            if section.facts.date == Some(noted) && section.facts.date_rule != Some(Rule::Metadata)
+            {
                 section.facts.set_date(Some(tagged), Rule::GitTag);
-                let message = format!(
-                    "{} is dated {noted}, which fits neither its tag nor the releases around it, so the tag's {tagged} is used",
-                    section.version
-                );
-                let remedy = "correct the date or, if it is right, set `date` in the release's metadata";
-                warnings.push((note, Diagnostic::warning(message, remedy).on_line(section.line)));
+                places.push((note, section.line));
             }
         });
+        // The components of a release may all have the slip, and one warning tells of it.
+        warnings.extend(
+            places
+                .first()
+                .map(|&(note, line)| (note, Diagnostic::warning(message, remedy).on_line(line))),
+        );
     }
     warnings
+}
+
+/// A tag comes after the one that it follows.
+fn neighbours(history: &History, dates: &[Option<Date>]) -> Vec<Neighbours> {
+    let mut all = vec![Neighbours::default(); dates.len()];
+    let links: Vec<_> = history
+        .tags
+        .iter()
+        .enumerate()
+        .filter_map(|(at, tag)| Some((tag.follows?, at)))
+        .collect();
+    for &(parent, at) in &links {
+        all[at].before = dates[parent].or(all[parent].before);
+    }
+    for &(parent, at) in links.iter().rev() {
+        all[parent].after = all[parent]
+            .after
+            .into_iter()
+            .chain(dates[at].or(all[at].after))
+            .min();
+    }
+    all
 }

@@ -154,25 +154,21 @@ impl Sections {
             .of(&section.version)
             .all(|(note, it)| *note == id || it.is_pointer())
         {
-            let version = self
-                .of(&section.version)
-                .next()
-                .map_or(&section.version, |it| &it.1.version);
-            let version = version.clone();
-            self.push((
-                id,
-                Section {
-                    version,
-                    ..section.clone()
-                },
-            ));
+            self.push((id, section.clone()));
         }
     }
 
     /// Gives the warnings for notes that call the release unreleased.
     fn add_tag(&mut self, id: NoteId, tag: &Section) -> Vec<(NoteId, Diagnostic)> {
         let (mut own, mut warnings) = (tag.clone(), Vec::new());
+        // "1.1: see its branch" stands for a stream, so there the tag has the better name.
+        let has_pointer = self
+            .of(&tag.version)
+            .any(|(_, it)| it.is_pointer() && !it.body.blocks.is_empty());
         self.change(&tag.version, |note, section| {
+            if has_pointer || section.version_rule == Rule::NotesAtTag {
+                section.version = own.version.clone();
+            }
             if section.facts.unreleased && section.facts.status_rule != Some(Rule::Metadata) {
                 (section.facts.unreleased, section.facts.status_rule) = (false, Some(Rule::GitTag));
                 warnings.push((note, released_after_all(section)));

@@ -90,10 +90,17 @@ pub enum Drafts {
 impl Section {
     /// Whether it is empty, or only says where the notes are: "See the changelog of the branch 1.x".
     pub fn is_pointer(&self) -> bool {
-        let pointer = pattern!(r"(?is)^.{0,100}\b(see|change ?log|notes|branch|moved)\b.{0,150}$");
+        let pointer = pattern!(
+            r"(?isx) ^ .{0,100} \b ( ( see | check | refer\ to ) \b .{0,60} \b ( change\ ?log | notes | changes | branch )
+                                  | ( change\ ?log | notes | changes ) \b .{0,40} \b ( is | are | found | moved ) \ ( in | at | on | to ) )
+              \b .{0,150} $"
+        );
         match &self.body.blocks[..] {
             [] => self.body.images.is_empty() && self.body.bundled.is_empty(),
             [Block::Prose(only)] => pointer.is_match(&only.text),
+            [Block::Changes { entries, .. }] => {
+                matches!(&entries[..], [only] if pointer.is_match(&only.text))
+            }
             _ => false,
         }
     }

@@ -37,9 +37,24 @@ pub fn read(text: &str) -> Option<Announcement> {
     } else {
         product.trim()
     };
+    let version_in = |word: &str| Tag::parse(word).map(|tag| tag.version);
+    let (from, to) = (
+        &span["from"],
+        span["rest"].split_whitespace().next().unwrap_or_default(),
+    );
+    // "Between 1.2.1 and 1.2.0" names the release first.
+    if text.to_lowercase().contains("between")
+        && version_in(to).is_some()
+        && version_in(to) < version_in(from)
+    {
+        return Some(Announcement {
+            rest: format!("{product} {}", span["rest"].replacen(to, from, 1)),
+            previous: version_in(to),
+        });
+    }
     Some(Announcement {
         rest: format!("{product} {}", with_number_marked(&span["rest"])),
-        previous: Tag::parse(&span["from"]).map(|tag| tag.version),
+        previous: version_in(from),
     })
 }
 
@@ -52,6 +67,20 @@ fn with_number_marked(rest: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_higher_of_two_versions_is_the_release() {
+        for text in [
+            "Changes between 1.2.0 and 1.2.1",
+            "Changes between 1.2.1 and 1.2.0",
+        ] {
+            let read = super::read(text).unwrap();
+            assert_eq!(
+                [read.rest.trim(), read.previous.unwrap().as_str()],
+                ["1.2.1", "1.2.0"]
+            );
+        }
+    }
+
     #[test]
     fn announcements() {
         crate::model::testing::check_rule(

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::model::date::Date;
 use crate::model::notes::{Drafts, Note, Rule};
-use crate::model::text::pattern;
+use crate::model::text::{folder_of, last_part, pattern};
 use crate::model::version::Version;
 use crate::read;
 use crate::read::format::{self, places};
@@ -30,9 +30,11 @@ pub enum Standing {
     Packager,
 }
 
-/// A file, or a folder with a file for each release.
+/// A file, a folder of notes, or the files whose names differ only in a version.
 pub struct Candidate {
+    /// As a setting names it.
     pub path: String,
+    pub files: Vec<String>,
     pub standing: Standing,
     /// Of the package that it is the changelog of.
     pub manifest: Option<Manifest>,
@@ -41,6 +43,8 @@ pub struct Candidate {
     pub links: BTreeSet<String>,
     /// Whether it has no heading of a release, and lists changes.
     pub is_bare_list: bool,
+    /// Whether a line is only "Release notes", "Changelog" or the like.
+    pub has_heading_of_notes: bool,
 }
 
 /// The package that its heading names, and its version with trailing zeros as they are in a tag of three numbers.
@@ -61,11 +65,29 @@ pub fn of(files: &[File]) -> Vec<Candidate> {
     let mut by_path: BTreeMap<String, Candidate> = BTreeMap::new();
     for candidate in read {
         match by_path.get_mut(&candidate.path) {
-            Some(folder) => folder.releases.extend(candidate.releases),
+            Some(group) => {
+                group.releases.extend(candidate.releases);
+                group.files.extend(candidate.files);
+                group.links.extend(candidate.links);
+            }
             None => _ = by_path.insert(candidate.path.clone(), candidate),
         }
     }
     by_path.into_values().collect()
+}
+
+/// `ChangeLog-1.2.md` is renamed or gets a sibling with each stream, so a glob names it.
+fn with_any_version(path: &str) -> String {
+    let name = last_part(path);
+    let version = pattern!(r"[0-9]+([._-]([0-9]+|x\b))+");
+    if !format::is_note_by_name(name) || !pattern!(r"^[\w./ -]+$").is_match(path) {
+        return path.into();
+    }
+    [
+        &path[..path.len() - name.len()],
+        &version.replace(name, "[0-9]*"),
+    ]
+    .concat()
 }
 
 /// The same for 1.2 and 1.2.0.
@@ -80,15 +102,11 @@ impl Candidate {
         let (path, standing, manifest) = place_of(file)?;
         let is_named = standing != Standing::Unnamed;
         let text = source::read_text(file, &mut Vec::new()).unwrap_or_default();
-        if !is_named
-            && pattern!(r"(?m)^.{0,60}[0-9]\.[0-9]")
-                .find_iter(&text)
-                .next()
-                .is_none()
-        {
+        if !is_named && !pattern!(r"[0-9]\.[0-9]").is_match(&text) {
             return None;
         }
-        let name = if path == file.name {
+        let is_file = path == file.name;
+        let name = if is_file {
             &file.name
         } else {
             &file.name[path.len() + 1..]
@@ -100,17 +118,25 @@ impl Candidate {
         let candidate = Self {
             releases: releases_of(&note, is_named),
             links: links.collect(),
+            has_heading_of_notes: pattern!(
+                r"(?im)^(title:|\W)*(\S+ ){0,2}(change ?log|changes|release +(notes|history)|releases|(version )?history|news|what.s new)\W*$"
+            )
+            .is_match(&text),
             is_bare_list: note.sections.is_empty() && pattern!(r"(?m)^[-*] ").is_match(&text),
-            path,
+            path: if is_file && manifest.is_none() { with_any_version(&path) } else { path },
+            files: vec![file.name.clone()],
             standing,
             manifest,
         };
-        let is_changelog = candidate.path == file.name && is_named;
-        (is_changelog || !candidate.releases.is_empty()).then_some(candidate)
+        ((is_file && is_named) || !candidate.releases.is_empty()).then_some(candidate)
     }
 
-    pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |it| it.0)
+    pub fn is_named_as_notes(&self) -> bool {
+        format::is_note_by_name(&self.files[0])
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.manifest.as_ref().is_some_and(|it| it.is_private)
     }
 
     pub fn newest(&self) -> Option<&Version> {
@@ -150,7 +176,7 @@ fn releases_of(note: &Note, is_named: bool) -> BTreeMap<Release, Contents> {
 /// The file itself or its folder, with what that path says for it.
 fn place_of(file: &File) -> Option<(String, Standing, Option<Manifest>)> {
     let (name, base) = (file.name.as_str(), file.base_name());
-    let folder = name.rsplit_once('/').map_or("", |it| it.0);
+    let folder = folder_of(name);
     let is_changelog = places::is_own_changelog(base) || format::is_changelog(base);
     if pattern!(r"(?i)^debian/changelog$|^((rpm|packag\w+|dist|contrib)/)*[^/]+\.spec(\.in)?$")
         .is_match(name)

@@ -10,6 +10,7 @@ use std::path::Path;
 use self::candidates::{Candidate, plain};
 use crate::git::GitTag;
 use crate::model::release_name::Tag;
+use crate::model::text::folder_of;
 use crate::read::format::places;
 use crate::read::source::{self, File};
 
@@ -60,8 +61,11 @@ impl Found {
     }
 
     fn pass_over(&mut self, candidate: &Candidate, reason: impl Into<String>) {
-        self.passed_over
-            .push((candidate.path.clone(), reason.into()));
+        let path = match &candidate.files[..] {
+            [only] => only,
+            _ => &candidate.path,
+        };
+        self.passed_over.push((path.clone(), reason.into()));
     }
 }
 
@@ -115,22 +119,23 @@ pub fn notes_in(root: &Path, content: &Path, name: &str, tags: &Tags) -> Found {
         fragments: fragments_in(root, &files, &of_packages),
         ..Found::default()
     };
-    let chosen = own::choose(&others, name, tags, &mut found);
+    let is_in_packages = of_packages
+        .iter()
+        .any(|it| packages::has_the_projects_releases(it, name, tags));
+    let chosen = own::choose(&others, is_in_packages, name, tags, &mut found);
     packages::choose(&of_packages, &chosen, name, tags, &mut found);
     found.passed_over.sort();
     found
 }
 
 fn fragments_in(root: &Path, files: &[File], packages: &[Candidate]) -> Vec<String> {
-    let folder_of = |path: &str| {
-        path.rsplit_once('/')
-            .map_or(String::new(), |it| it.0.into())
-    };
     let fragments = files.iter().filter(|file| places::is_fragment(&file.name));
-    let mut folders: BTreeSet<_> = fragments.map(|file| folder_of(&file.name)).collect();
+    let mut folders: BTreeSet<_> = fragments
+        .map(|file| folder_of(&file.name).to_owned())
+        .collect();
     for package in packages
         .iter()
-        .map(|it| format!("{}/", it.folder()))
+        .map(|it| format!("{}/", folder_of(&it.path)))
         .chain([String::new()])
     {
         for folder in HIDDEN_FRAGMENTS.map(|it| [&package, it].concat()) {

@@ -7,29 +7,38 @@ use super::{Found, Tags};
 use crate::model::text::{and_list, pattern};
 use crate::read::format;
 
+/// `is_in_packages` says whether the changelogs of packages have the releases of the whole repository.
 pub fn choose<'a>(
     candidates: &'a [Candidate],
+    is_in_packages: bool,
     name: &str,
     tags: &Tags,
     found: &mut Found,
 ) -> Vec<&'a Candidate> {
     let mut best_first: Vec<_> = candidates.iter().collect();
     best_first.sort_by_cached_key(|it| {
-        let has_versions = it.newest().is_some();
+        let dated = it.releases.values().filter(|it| it.date.is_some()).count();
+        let merit = tags.count(it, |_| true) + it.releases.len() + dated;
         (
-            !has_versions,
+            it.newest().is_none(),
+            it.standing.max(Standing::Named),
+            Reverse(merit),
             it.standing,
-            Reverse(tags.count(it, |_| true)),
-            Reverse(it.releases.len()),
             it.path.len(),
         )
     });
     let mut chosen: Vec<&Candidate> = Vec::new();
     for &candidate in &best_first {
-        match objection(candidate, &chosen, name, tags) {
+        let is_needless = is_in_packages && candidate.standing >= Standing::Unnamed;
+        let needless =
+            is_needless.then(|| "the changelogs of the packages have the releases".to_owned());
+        match objection(candidate, &chosen, name, tags).or(needless) {
             None => chosen.push(candidate),
             // Many a page of a manual names one version.
-            Some(_) if candidate.standing == Standing::Unnamed && candidate.releases.len() < 2 => {}
+            Some(_)
+                if candidate.standing == Standing::Unnamed
+                    && candidate.releases.len() < 2
+                    && !candidate.is_named_as_notes() => {}
             Some(reason) => found.pass_over(candidate, reason),
         }
     }
@@ -55,7 +64,9 @@ fn objection(
     name: &str,
     tags: &Tags,
 ) -> Option<String> {
-    let is_linked = chosen.iter().any(|it| it.links.contains(&candidate.path));
+    let is_linked = chosen
+        .iter()
+        .any(|it| candidate.files.iter().any(|file| it.links.contains(file)));
     let reason = match candidate.standing {
         _ if candidate.releases.is_empty() => "it has no release",
         _ if candidate.newest().is_none() && !(chosen.is_empty() && tags.all.is_empty()) => {
@@ -65,46 +76,39 @@ fn objection(
             "it is a packager's, and the project has notes of its own"
         }
         Standing::Unnamed if !is_linked && !shows_itself(candidate, tags) => {
-            "its versions are not those of this project's releases"
+            "nothing shows its versions to be this project's releases"
         }
         Standing::Unnamed
-            if !is_linked && !chosen.is_empty() && is_of_something_else(&candidate.path, name) =>
+            if !is_linked
+                && !chosen.is_empty()
+                && is_of_something_else(&candidate.files[0], name) =>
         {
             "it is about another product"
         }
-        _ => return lacks_news(candidate, chosen),
+        _ => return lacks_news(candidate, chosen, tags),
     };
     Some(reason.into())
 }
 
-/// Text alone makes notes of a file if it has several releases, which mostly have tags or, with no tags, dates.
+/// Text alone makes notes of a file that has several releases, and calls them so or dates them. Where the repository has
+/// tags, most of them must have one.
 fn shows_itself(candidate: &Candidate, tags: &Tags) -> bool {
-    let confirmed = if tags.all.is_empty() {
-        let dated = candidate
-            .releases
-            .values()
-            .filter(|it| it.date.is_some())
-            .count();
-        if format::is_note_by_name(&candidate.path) {
-            candidate.releases.len()
-        } else {
-            dated
-        }
-    } else {
-        tags.count(candidate, |_| true)
-    };
-    let least = if format::is_note_by_name(&candidate.path) {
-        1
-    } else {
-        2
-    };
-    confirmed >= least && confirmed * 2 > candidate.releases.len()
+    let is_most = |count: usize| count * 2 > candidate.releases.len();
+    let dated = candidate
+        .releases
+        .values()
+        .filter(|it| it.date.is_some())
+        .count();
+    let has_several =
+        candidate.releases.len() > 1 && (candidate.has_heading_of_notes || is_most(dated));
+    (has_several || candidate.is_named_as_notes())
+        && (tags.all.is_empty() || is_most(tags.count(candidate, |_| true)))
 }
 
 /// `Pro-Changes.md`, and a changelog in a folder of code.
 fn is_of_something_else(path: &str, name: &str) -> bool {
     let prefix = pattern!(
-        r"(?i)(?:^|/)([^/]+?)[-_./ ](?:change|history|news|rel(?:ease)?[-_ ]?notes)[^/]*$"
+        r"(?i)(?:^|/)(\pL[^/]*?)[-_./ ](?:change|history|news|rel(?:ease)?[-_ ]?notes)[^/]*$"
     )
     .captures(path);
     prefix.is_some_and(|found| {
@@ -113,8 +117,8 @@ fn is_of_something_else(path: &str, name: &str) -> bool {
 }
 
 /// Why a source adds nothing to those that are chosen. One that tells of the same releases in other words would list
-/// them twice, so it has to bring much: mostly other releases, the newest, or dates.
-pub fn lacks_news(candidate: &Candidate, chosen: &[&Candidate]) -> Option<String> {
+/// them twice, so it has to bring much: mostly other releases, the newest, or dates where no tag gives them.
+pub fn lacks_news(candidate: &Candidate, chosen: &[&Candidate], tags: &Tags) -> Option<String> {
     let (mut new, mut dated, mut repeated, mut retold) = (0, 0, 0, 0);
     for (release, own) in &candidate.releases {
         let known: Vec<_> = chosen
@@ -138,11 +142,13 @@ pub fn lacks_news(candidate: &Candidate, chosen: &[&Candidate]) -> Option<String
     }
     let all = candidate.releases.len();
     let is_newest = candidate.newest() > chosen.iter().filter_map(|it| it.newest()).max();
-    let brings_much =
-        new * 2 > all || dated * 2 > all || (is_newest && candidate.standing != Standing::Unnamed);
+    let brings_much = new * 2 > all
+        || (dated * 2 > all && tags.all.is_empty())
+        || (is_newest && candidate.standing != Standing::Unnamed);
     // What is repeated word for word is listed once.
-    let is_harmless =
-        new > 0 && retold == 0 && (repeated + new == all || candidate.standing == Standing::Named);
+    let is_harmless = new > 0
+        && retold == 0
+        && (repeated + new == all || candidate.standing != Standing::Unnamed);
     if brings_much || is_harmless {
         return None;
     }

@@ -1,9 +1,10 @@
 //! Sorts the changelogs of packages: each makes a project of its own, or a component of one release.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Contents};
 use super::{Found, Tags, own};
+use crate::model::text::{folder_of, last_part, plain_name};
 
 /// `own` are the project's own notes, and `name` is that of the repository.
 pub fn choose(
@@ -17,14 +18,14 @@ pub fn choose(
     for candidate in candidates {
         let is_with_the_rest = is_released_with_the_rest(candidate, name, tags);
         let is_own = is_with_the_rest || is_called(candidate, name);
-        if candidate.manifest.as_ref().is_some_and(|it| it.is_private) {
+        if candidate.is_private() {
             found.pass_over(candidate, "its package is private");
         } else if candidate.releases.is_empty() && !is_with_the_rest {
             found.pass_over(candidate, "it has no release");
         } else if is_own
             && !own.is_empty()
             && !candidate.releases.is_empty()
-            && let Some(reason) = repeats(candidate, own, name)
+            && let Some(reason) = repeats(candidate, own, name, tags)
         {
             found.pass_over(candidate, reason);
         } else if is_with_the_rest {
@@ -52,9 +53,15 @@ pub fn choose(
     found.component_notes = with_globs(&together, candidates);
 }
 
+pub fn has_the_projects_releases(candidate: &Candidate, name: &str, tags: &Tags) -> bool {
+    !candidate.is_private()
+        && (is_released_with_the_rest(candidate, name, tags)
+            || (is_called(candidate, name) && !candidate.releases.is_empty()))
+}
+
 /// The changelog at the top may gather those of the packages.
-fn repeats(candidate: &Candidate, own: &[&Candidate], name: &str) -> Option<String> {
-    let is_told_there = |(release, theirs): &(_, &super::candidates::Contents)| {
+fn repeats(candidate: &Candidate, own: &[&Candidate], name: &str, tags: &Tags) -> Option<String> {
+    let is_told_there = |(release, theirs): &(_, &Contents)| {
         let mut known = own.iter().filter_map(|it| it.releases.get(*release));
         known.any(|it| {
             !it.changes.is_disjoint(&theirs.changes) || !it.numbers.is_disjoint(&theirs.numbers)
@@ -66,7 +73,7 @@ fn repeats(candidate: &Candidate, own: &[&Candidate], name: &str) -> Option<Stri
         .filter(|(_, it)| !it.changes.is_empty())
         .collect();
     if is_called(candidate, name) {
-        return own::lacks_news(candidate, own);
+        return own::lacks_news(candidate, own, tags);
     }
     let is_repeated =
         with_changes.iter().filter(|it| is_told_there(it)).count() * 2 > with_changes.len();
@@ -75,24 +82,18 @@ fn repeats(candidate: &Candidate, own: &[&Candidate], name: &str) -> Option<Stri
 
 /// By its manifest or by its folder.
 fn is_called(candidate: &Candidate, name: &str) -> bool {
-    let plain = |name: &str| {
-        name.trim_start_matches('@')
-            .to_lowercase()
-            .replace(['_', '/'], "-")
-    };
-    let last_part = |name: &str| plain(name.rsplit('/').next().unwrap_or(name));
     let of_manifest = candidate.manifest.as_ref().map_or("", |it| &it.name);
-    plain(of_manifest) == plain(name)
-        || [of_manifest, candidate.folder()]
-            .map(last_part)
-            .contains(&last_part(name))
+    let ends_alike = |own: &str| plain_name(last_part(own)) == plain_name(last_part(name));
+    plain_name(of_manifest) == plain_name(name)
+        || ends_alike(of_manifest)
+        || ends_alike(folder_of(&candidate.path))
 }
 
 /// Whether it has no tags of its own, and those of the whole repository are its releases. A bare list waits for the next.
 fn is_released_with_the_rest(candidate: &Candidate, name: &str, tags: &Tags) -> bool {
     let is_of_repository =
         |prefix: Option<&str>| prefix.is_none_or(|it| it.eq_ignore_ascii_case(name));
-    let prefixes: std::collections::BTreeSet<_> = tags
+    let prefixes: BTreeSet<_> = tags
         .all
         .iter()
         .map(|(prefix, _)| prefix.as_deref())
@@ -113,8 +114,11 @@ fn is_released_with_the_rest(candidate: &Candidate, name: &str, tags: &Tags) -> 
 /// private ones by itself.
 fn with_globs(chosen: &[&Candidate], all: &[Candidate]) -> Vec<String> {
     let glob_of = |it: &Candidate| {
-        let above = it.folder().rfind('/').map_or("", |at| &it.path[..=at]);
-        format!("{above}*{}", &it.path[it.folder().len()..])
+        let (folder, name) = (folder_of(&it.path), last_part(&it.path));
+        format!(
+            "{}*/{name}",
+            folder.strip_suffix(last_part(folder)).unwrap_or_default()
+        )
     };
     let mut by_glob: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for candidate in chosen {
@@ -125,9 +129,9 @@ fn with_globs(chosen: &[&Candidate], all: &[Candidate]) -> Vec<String> {
     }
     let mut paths = Vec::new();
     for (glob, own) in by_glob {
-        let public = all.iter().filter(|it| {
-            glob_of(it) == glob && it.manifest.as_ref().is_none_or(|it| !it.is_private)
-        });
+        let public = all
+            .iter()
+            .filter(|it| glob_of(it) == glob && !it.is_private());
         // At the top, a glob would match the documentation and other projects' code too.
         if public.count() == own.len() && !glob.starts_with('*') {
             paths.push(glob);
