@@ -6,7 +6,7 @@ import { binary, Site } from "../tests/support/site.js";
 import { inTurn, run, seconds, size, table } from "./measure.mjs";
 
 /**
- * Each is imported with its titles left out, as for a project that has notes.
+ * Each is imported with its titles left out, and into an empty site, so that all its notes come from its tags.
  * @param {string[]} clones
  */
 export function measureImports(clones) {
@@ -14,7 +14,9 @@ export function measureImports(clones) {
     const site = new Site({ "content/project.toml": "changes_from_git = false" });
     const [{ time, memory }] = inTurn([() => run([binary, "--root", site.root, "import", "git", clone])]);
     const file = fs.readFileSync(`${site.root}/content/git.history`, "utf8");
-    return [path.basename(clone), file.match(/^tag /gm)?.length, seconds(time), size(memory), size(file.length)];
+    const notes = fs.statSync(`${site.root}/content/git.notes`, { throwIfNoEntry: false })?.size ?? 0;
+    const tags = file.match(/^tag /gm)?.length;
+    return [path.basename(clone), tags, seconds(time), size(memory), size(file.length), size(notes)];
   });
-  table(["`import git` of", "tags", "time", "peak memory", "file"], rows);
+  table(["`import git` of", "tags", "time", "peak memory", "history", "notes"], rows);
 }

@@ -17,6 +17,7 @@ use crate::read::source::{self, File, MAIN, ProjectFiles, SourceFiles};
 pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
     let place = options.repository.as_deref().unwrap_or(root);
     let clone = LocalClone::open(place)?;
+    clone.git.refuse_part_of_history()?;
     if clone.tags.is_empty() {
         let remedy = "run `git fetch --tags` there, or tag each release, as in `git tag v1.0.0`";
         return Err(Diagnostic::error(format!("{} has no tags", place.display()), remedy).into());

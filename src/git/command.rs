@@ -38,13 +38,12 @@ pub struct GitCommit<'a> {
 }
 
 impl Git {
-    /// The repository that the folder is, or is in. It must have its whole history.
+    /// The repository that the folder is, or is in.
     pub fn open(folder: &Path) -> Result<Self> {
         let git = Self {
             folder: folder.to_owned(),
         };
-        let is_shallow = git
-            .output(&["rev-parse", "--is-shallow-repository"])?
+        git.output(&["rev-parse", "--git-dir"])?
             .map_err(|complaint| {
                 Diagnostic::error(
                     format!(
@@ -54,25 +53,29 @@ impl Git {
                     "name a local clone: `relsite import git PATH`",
                 )
             })?;
-        if is_shallow.trim() == "true" {
+        Ok(git)
+    }
+
+    /// A part of the history would give wrong answers.
+    pub fn refuse_part_of_history(&self) -> Result<()> {
+        let folder = self.folder.display();
+        if self
+            .listing(&["rev-parse", "--is-shallow-repository"])?
+            .trim()
+            == "true"
+        {
             return Err(Diagnostic::error(
-                format!(
-                    "{} is a shallow clone, so it cannot show what each tag holds",
-                    folder.display()
-                ),
+                format!("{folder} is a shallow clone, so it cannot show what each tag holds"),
                 "run `git fetch --unshallow --tags` there; in CI, check out with `fetch-depth: 0` or `GIT_DEPTH: 0`",
             ));
         }
-        if git.lacks_objects()? {
+        if self.lacks_objects()? {
             return Err(Diagnostic::error(
-                format!(
-                    "{} is a partial clone, so it lacks the files of older tags",
-                    folder.display()
-                ),
+                format!("{folder} is a partial clone, so it lacks the files of older tags"),
                 "run `git fetch --refetch --no-filter --tags` there; in CI, check out with no `filter`",
             ));
         }
-        Ok(git)
+        Ok(())
     }
 
     /// A clone that was made with a filter stays marked so, even after it has fetched the rest.

@@ -99,7 +99,10 @@ pub fn gather(fragments: &[Fragment], diagnostics: &mut Vec<Diagnostic>) -> Vec<
                 .or_default()
                 .entry(heading_of(&kind))
                 .or_default();
-            *list += &format!("- {}\n\n", text.trim().replace('\n', "\n  "));
+            *list += &format!(
+                "- {}\n\n",
+                text.trim().trim_start_matches("- ").replace('\n', "\n  ")
+            );
         }
     }
     let is_rst = |it: &Fragment| it.name.ends_with(".rst") || it.name.contains("releasenotes/");

@@ -435,13 +435,12 @@ fn a_repository_with_only_tags_gets_a_site_and_its_messages_stay_text() {
     ]);
     git.commit("<script>alert(1)</script> **x** [y](javascript:z) for ada@example.org \u{1b}[2J (#1)\n\ntag v9 9 ~ 0123456789ab");
     git.tag("v1.0.0");
-    has(&site.run(&["init"]).succeeds().err, &["relsite import git"]);
-    site.run(&["import", "git"]).succeeds();
+    site.run(&["init"]).succeeds();
     lacks(
-        &site.read("content/git.history"),
+        &site.read("content/shop/git.history"),
         &["@", "secret", "\u{1b}", "v9"],
     );
-    let page = site.built().page("releases/main/1.0.0/");
+    let page = site.built().page("releases/shop/1.0.0/");
     has(
         &page,
         &[

@@ -137,7 +137,7 @@ fn init_takes_the_title_and_the_repository_from_the_remote() {
     lacks(&site.read("config.toml"), &["secret"]);
     let site = site.built();
     has(&site.page(""), &["<title>shop releases"]);
-    has(&site.page("releases/main/3.14.0/"), &["shop 3.14.0"]);
+    has(&site.page("releases/shop/3.14.0/"), &["shop 3.14.0"]);
     assert_eq!(
         site.export()[0]["changes"][0]["pull_request"],
         "https://github.com/acme/shop/pull/12"
@@ -167,7 +167,8 @@ fn with_no_remote_the_folder_gives_the_title_even_to_a_workspace() {
 
 #[test]
 fn a_key_at_the_end_of_the_settings_works_or_is_told_its_place() {
-    let site = Site::new(&[("NEWS", NEW)]);
+    let (site, _) = crate::clones::clone();
+    site.write("NEWS", NEW);
     site.run(&["init"]).succeeds();
     let written = site.read("config.toml");
     site.write(
@@ -177,13 +178,13 @@ fn a_key_at_the_end_of_the_settings_works_or_is_told_its_place() {
     site.run(&["build", "--strict"]).succeeds();
     has(&site.page(""), &["<title>Our shop", "https://a.example/"]);
     for (added, remedy) in [
-        ("summary = \"A shop\"", "`projects.main.summary = …`"),
+        ("summary = \"A shop\"", "`projects.shop.summary = …`"),
         (
             "[projects.till]\nbase_url = \"/a/\"",
             "`base_url` belongs at the top of config.toml",
         ),
         (
-            "[projects.main]\nsummary = \"A shop\"",
+            "[projects.shop]\nsummary = \"A shop\"",
             "write a project's other keys in the same way",
         ),
     ] {
@@ -202,4 +203,80 @@ fn a_write_that_fails_leaves_no_file_in_the_way() {
         .fails(&["cannot create this file"]);
     site.run(&["init"]).succeeds();
     assert_eq!(site.versions(), "1.0.0");
+}
+
+#[test]
+fn init_finds_notes_by_what_they_hold_and_names_what_it_passes_over() {
+    let site = Site::new(&[
+        (
+            "docs/index.md",
+            "# Shop\n## Release notes\n### 2.1.0\n- Take cash\n### 2.0.0\n- Take cards\n\nSee [the past](../past.txt).",
+        ),
+        ("past.txt", NEW),
+        ("docs/api.md", "# API\n## 2.1\n- A till\n## 2.0\n- A basket"),
+        (
+            "packages/try/package.json",
+            r#"{"name": "try", "private": true}"#,
+        ),
+        ("packages/try/CHANGELOG.md", OLD),
+    ]);
+    has(
+        &site.run(&["init"]).succeeds().err,
+        &[
+            "Passed over docs/api.md, since nothing shows",
+            "Passed over packages/try/CHANGELOG.md, since its package is private",
+        ],
+    );
+    assert_eq!(site.versions(), "1.0.0 1.1.0 2.0.0 2.1.0");
+}
+
+#[test]
+fn sources_that_complete_each_other_list_nothing_twice() {
+    let site = Site::new(&[
+        (
+            "CHANGELOG.md",
+            "## 1.1.0 - 2024-05-01\n- Keep the basket\n## 1.0.0 - 2024-03-01\n- Open the shop",
+        ),
+        ("docs/changes.rst", &format!("{NEW}\n{OLD}")),
+    ]);
+    site.run(&["init"]).succeeds();
+    assert_eq!(site.versions(), "0.9.0 1.0.0 1.1.0");
+    let release = &site.export()[2];
+    assert_eq!(release["date"], "2024-05-01");
+    let page = site.built().page(release["url"].as_str().unwrap());
+    assert_eq!(page.matches("Keep the basket").count(), 1);
+}
+
+#[test]
+fn beside_the_settings_of_another_tool_the_advice_works() {
+    let site = Site::new(&[
+        ("config.toml", "baseURL = \"/\""),
+        ("content/post.md", "# 9.9.9"),
+        ("NEWS", NEW),
+    ]);
+    site.run(&["init"]).fails(&["`relsite init release-site`"]);
+    has(
+        &site.run(&["init", "release-site"]).succeeds().err,
+        &["`relsite build --root release-site`"],
+    );
+    let releases = site
+        .run(&["export", "--root", "release-site"])
+        .succeeds()
+        .out;
+    assert_eq!(releases.lines().count(), 2);
+    assert_eq!(site.read("config.toml"), "baseURL = \"/\"");
+}
+
+#[test]
+fn a_second_init_advises_only_what_the_settings_lack() {
+    let site = Site::new(&[
+        ("NEWS", NEW),
+        ("content/shop/project.toml", ""),
+        ("config.toml", "title = \"Ours\""),
+    ]);
+    let advice = "add the line `notes = [\"NEWS\"]` to content/shop/project.toml";
+    has(&site.run(&["init"]).succeeds().err, &[advice]);
+    site.write("content/shop/project.toml", "notes = [\"NEWS\"]");
+    assert_eq!(site.versions(), "1.0.0 1.1.0");
+    lacks(&site.run(&["init"]).succeeds().err, &["add "]);
 }

@@ -77,7 +77,7 @@ impl Runner {
     fn has_site(&self, folder: &str) {
         let page = self
             .0
-            .read(&format!("{folder}/releases/main/1.0.0/index.html"));
+            .read(&format!("{folder}/releases/checkout/1.0.0/index.html"));
         has(
             &page,
             &["Keep the basket", "<dt>Tag</dt>", "rel=\"canonical\""],
@@ -125,6 +125,19 @@ fn github_pages() {
         &["gh workflow run release-site.yml --repo acme/shop\n"],
     );
     runner.run("test -z \"$(git status --porcelain)\"");
+}
+
+#[test]
+fn the_releases_of_github() {
+    let runner = Runner::new();
+    runner.run(&format!(
+        "{}\n'{BINARY}' init .site\n'{BINARY}' --root .site build",
+        blocks("bash").concat()
+    ));
+    let page = runner
+        .0
+        .read("checkout/.site/public/releases/shop/1.0.0/index.html");
+    has(&page, &["The release on its forge", "<dt>Tag</dt>"]);
 }
 
 #[test]

@@ -76,6 +76,10 @@ impl Repository {
         self.next_day(&["merge", "--no-ff", "--message", &message, branch])
     }
 
+    pub fn wait(&self, days: i64) {
+        self.days.set(self.days.get() + days);
+    }
+
     pub fn tag(&self, name: &str) {
         self.git(&["tag", name]);
     }

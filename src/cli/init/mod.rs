@@ -53,8 +53,8 @@ pub fn run(root: &Path, inner: &Path, terminal: Terminal) -> Outcome {
         .map_err(|error| Diagnostic::io("create this folder", folder, &error))?;
     refuse_settings_of_another_tool(folder)?;
     let around = Surroundings::of(root, folder);
-    let has_content = names_in(&folder.join("content")).next().is_some();
-    let is_of_repository = !around.found.is_empty() || (around.has_tags() && !has_content);
+    let has_content = has_content(folder);
+    let is_of_repository = !around.found.is_empty() || (around.may_have_tags() && !has_content);
     let project = project_name(folder, &around);
 
     let own_settings = is_of_repository.then(|| settings_of(&project, &around));
@@ -147,7 +147,7 @@ fn settings_of(project: &str, around: &Surroundings) -> String {
         settings += &format!("# {comment}\n{table}.{key} = {}\n", list_of(&paths));
     }
     // An invented first note would stand among the real releases.
-    if !around.found.has_releases && around.has_tags() {
+    if !around.found.has_releases && around.may_have_tags() {
         settings += &format!(
             "# A tag with no notes lists its pull requests and commits.\n{table}.changes_from_git = true\n"
         );
@@ -249,21 +249,21 @@ fn import_history(
     around: &Surroundings,
     terminal: Terminal,
 ) -> Outcome<bool> {
-    let imported = match &around.clone {
-        Some(Ok(clone)) if !clone.tags.is_empty() => {
-            let has_several = SourceFiles::of(folder)
-                .projects
-                .keys()
-                .any(|it| it != project);
-            import::import(
-                folder,
-                clone,
-                Some(project).filter(|_| !has_several),
-                terminal,
-            )
-        }
-        Some(Err(problem)) => Err(problem.clone().into()),
-        _ => return Ok(false),
+    let Some(clone) = around.clone.as_ref().filter(|_| around.may_have_tags()) else {
+        return Ok(false);
+    };
+    let has_several = SourceFiles::of(folder)
+        .projects
+        .keys()
+        .any(|it| it != project);
+    let imported = match &around.refusal {
+        Some(problem) => Err(problem.clone().into()),
+        None => import::import(
+            folder,
+            clone,
+            Some(project).filter(|_| !has_several),
+            terminal,
+        ),
     };
     match imported {
         Ok(()) => return Ok(true),
@@ -303,10 +303,8 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(one_line(text)).to_string()
 }
 
-/// A folder that cannot be listed has none.
-fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+fn has_content(folder: &Path) -> bool {
+    fs::read_dir(folder.join("content")).is_ok_and(|mut entries| entries.next().is_some())
 }
 
 /// Writes a file unless there is one, and says whether it did.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::discover::{self, Found, Tags};
-use super::has_settings_of_another_tool;
+use super::{has_content, has_settings_of_another_tool};
 use crate::git::{Git, LocalClone};
-use crate::model::diagnostic::Result;
+use crate::model::diagnostic::Diagnostic;
 use crate::model::reference::Repository;
 
 pub struct Surroundings {
@@ -13,7 +13,9 @@ pub struct Surroundings {
     pub name: String,
     pub repository: Option<Repository>,
     /// `None` outside any clone.
-    pub clone: Option<Result<LocalClone>>,
+    pub clone: Option<LocalClone>,
+    /// Why its history cannot be imported.
+    pub refusal: Option<Diagnostic>,
     pub found: Found,
     /// The way from the site's folder to the one that the notes were found in, such as `../`.
     way_up: String,
@@ -33,21 +35,23 @@ impl Surroundings {
             .clone()
             .or_else(of_another_tool)
             .filter(|it| *it != own && own.starts_with(it));
+        let clone = top.as_ref().and_then(|_| LocalClone::open(folder).ok());
         let mut around = Self {
             name: String::new(),
             repository: Git::origin_of(folder)
                 .as_deref()
                 .and_then(Repository::of_remote),
-            clone: top.map(|_| LocalClone::open(folder)),
+            refusal: clone
+                .as_ref()
+                .and_then(|it| it.git.refuse_part_of_history().err()),
+            clone,
             found: Found::default(),
             way_up: String::new(),
         };
         around.search(&own, &own);
+        // Notes that were put there before the settings are what the site is for.
         let has_own_notes = !around.found.is_empty()
-            || folder
-                .join("content")
-                .read_dir()
-                .is_ok_and(|mut it| it.next().is_some() && !folder.join("config.toml").exists());
+            || (has_content(folder) && !folder.join("config.toml").exists());
         if let Some(outer) = outer.filter(|_| !has_own_notes) {
             around.search(&outer, &own);
         }
@@ -61,19 +65,15 @@ impl Surroundings {
             .as_ref()
             .map_or(&*of_folder, Repository::name)
             .to_owned();
-        let tags = self
-            .clone
-            .iter()
-            .flatten()
-            .next()
-            .map_or(&[][..], |it| &it.tags);
+        let tags = self.clone.as_ref().map_or(&[][..], |it| &it.tags);
         let inner = site.strip_prefix(place).unwrap_or(site);
         self.found = discover::notes_in(place, &inner.join("content"), &self.name, &Tags::of(tags));
         self.way_up = "../".repeat(inner.iter().count());
     }
 
-    pub fn has_tags(&self) -> bool {
-        matches!(&self.clone, Some(Ok(clone)) if !clone.tags.is_empty())
+    /// A shallow clone may have fetched none.
+    pub fn may_have_tags(&self) -> bool {
+        self.refusal.is_some() || self.clone.as_ref().is_some_and(|it| !it.tags.is_empty())
     }
 
     /// The values of each setting, from the site's folder.

@@ -23,8 +23,9 @@ use crate::answer::Answers;
 use crate::link::{self, Archive};
 use crate::model::config::{self, ProjectConfig};
 use crate::model::diagnostic::{Diagnostic, Severity};
-use crate::model::history::excerpts;
+use crate::model::history::{self, excerpts};
 use crate::model::notes::{Drafts, Note};
+use crate::model::text::last_part;
 use crate::read::source::{File, NoteSource, SourceFiles};
 use crate::read::{Repeats, Settings};
 use crate::site::urls::Urls;
@@ -94,13 +95,12 @@ impl Inputs {
 /// No one can mend the notes of a tag, so what is wrong with them does not make `--strict` fail.
 fn soften_those_about_tags(diagnostics: &mut [Diagnostic]) {
     for it in diagnostics {
-        let is_about_a_tag = it
-            .file
-            .as_ref()
-            .is_some_and(|name| name.ends_with(excerpts::FILE_NAME));
+        let is_about_a_tag = it.file.as_deref().is_some_and(|name| {
+            [excerpts::FILE_NAME, history::FILE_NAME].contains(&last_part(name))
+        }) && it.line.is_some();
         if is_about_a_tag && it.severity == Severity::Warning {
             it.severity = Severity::Note;
-            it.remedy = "to correct notes that come from a tag, copy them into a note of the site, which then wins".into();
+            it.remedy = "to correct what comes from a tag, give the release a note in the site, which then wins".into();
         }
     }
 }

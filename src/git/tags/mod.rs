@@ -74,14 +74,13 @@ impl Candidate<'_> {
 /// In version order.
 fn of_one_project(home: &Home, named: &[&Named], folder: &Folder) -> Vec<Tag> {
     let mut candidates = with_releases(home, named, folder);
-    let is_dotted = |it: &&Candidate| it.version.numbers().len() > 1;
-    let are_most_dotted = candidates.iter().filter(is_dotted).count() * 2 > candidates.len();
-    let aliases = aliases(&candidates);
+    let (aliases, strays) = (aliases(&candidates), spelling::strays(&candidates));
     candidates.retain(|it| {
+        let name = it.named.tag.name.as_str();
         it.release.is_some()
             || !(spelling::marks_no_release(&it.version)
-                || spelling::is_unlike_the_others(&it.version, are_most_dotted)
-                || aliases.contains(&it.named.tag.name))
+                || aliases.contains(name)
+                || strays.contains(name))
     });
     // Of the tags of one version, the best comes first. Of `1.2` and `1.2.0`, the shorter often moves on with its stream.
     let merit = |it: &Candidate| {

@@ -1,7 +1,15 @@
 //! The tags that name a version and are no release. These rules hold only for a tag with no notes.
 
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Candidate;
 use crate::model::text::pattern;
 use crate::model::version::{Scheme, Version};
+
+/// A spelling that more tags have is a habit.
+const MAX_RARE: usize = 2;
 
 /// Such tags are snapshots, open the work on a version, speak to Go's module proxy, or name no stage that a release can
 /// be in.
@@ -22,14 +30,59 @@ pub fn without_word_for_final(version: &Version) -> Option<Version> {
     Version::parse(&version.as_str()[..word.start()])
 }
 
-/// A lone number among dotted versions, or a third number among decimals.
-pub fn is_unlike_the_others(version: &Version, are_most_dotted: bool) -> bool {
-    let numbers = pattern!(r"^[0-9.]*").find(version.as_str());
-    let dots = numbers.map_or(0, |it| {
-        it.as_str().trim_end_matches('.').matches('.').count()
-    });
-    (are_most_dotted && version.numbers().len() == 1)
-        || (version.scheme() == Some(Scheme::Decimal) && dots > 1)
+/// The tags that are spelled unlike the others: a lone number among dotted versions, a third number among decimals, and a
+/// tag with both a rare beginning and a rare count of numbers. One of those is enough where it is out of order in time.
+pub(super) fn strays(all: &[Candidate]) -> HashSet<String> {
+    let (rare_beginnings, rare_counts) = (rare(all, beginning), rare(all, count_of_numbers));
+    let are_most_dotted = all.iter().filter(|it| count_of_numbers(it) > 1).count() * 2 > all.len();
+    let is_out_of_order = |own: &Candidate| {
+        let lower_and_later = all
+            .iter()
+            .filter(|it| it.version < own.version && it.named.tag.date > own.named.tag.date);
+        lower_and_later.count() * 2 > all.len()
+    };
+    let is_stray = |it: &&Candidate| match count_of_numbers(it) {
+        1 if are_most_dotted => true,
+        3.. if it.version.scheme() == Some(Scheme::Decimal) => true,
+        count => match (
+            rare_beginnings.contains(&beginning(it)),
+            rare_counts.contains(&count),
+        ) {
+            (true, true) => true,
+            (false, false) => false,
+            _ => is_out_of_order(it),
+        },
+    };
+    all.iter()
+        .filter(is_stray)
+        .map(|it| it.named.tag.name.clone())
+        .collect()
+}
+
+/// What few tags have, and none that has notes.
+fn rare<T: Hash + Eq>(all: &[Candidate], of: fn(&Candidate) -> T) -> HashSet<T> {
+    let mut counts: HashMap<T, usize> = HashMap::default();
+    for it in all {
+        *counts.entry(of(it)).or_default() += if it.release.is_some() { all.len() } else { 1 };
+    }
+    let few = counts
+        .into_iter()
+        .filter(|&(_, count)| count <= MAX_RARE && count * 2 < all.len());
+    few.map(|(it, _)| it).collect()
+}
+
+fn beginning(it: &Candidate) -> String {
+    it.named
+        .tag
+        .name
+        .chars()
+        .take_while(|c| !c.is_ascii_digit())
+        .collect()
+}
+
+/// As the tag has them, whatever the project's scheme makes of them.
+fn count_of_numbers(it: &Candidate) -> usize {
+    it.named.version.numbers().len()
 }
 
 /// Whether another name for the same commit is the real one: `v1.2.3` beside the moving `v1`, or `v2.35.0` beside the
@@ -47,7 +100,6 @@ pub fn is_alias(version: &Version, twin: &Version, has_twin_notes: bool) -> bool
 mod tests {
     use super::*;
     use crate::model::testing::check_rule;
-    use crate::model::version::Numbering;
 
     #[test]
     fn tags_that_mark_no_release() {
@@ -71,16 +123,6 @@ mod tests {
                 "1.3.20240502",
                 "1.3.0-next.2",
             ],
-        );
-    }
-
-    #[test]
-    fn tags_that_are_unlike_decimals() {
-        let read = |text: &str| Version::parse_in(text, Numbering::of(Scheme::Decimal)).unwrap();
-        check_rule(
-            |text| is_unlike_the_others(&read(text), true),
-            &["13", "5.18.03"],
-            &["5.18", "6.14_001"],
         );
     }
 }

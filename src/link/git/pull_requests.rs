@@ -7,6 +7,9 @@ use crate::model::notes::{Entry, Mention, Role};
 use crate::model::reference::{ForgeItem, Reference};
 use crate::model::text::has_whole_key;
 
+/// A pull request that a branch takes early is in a tag of the main line within this many days.
+const MAX_DAYS_TO_MERGE: i32 = 730;
+
 /// That of an entry. `written` is the one that its words alone suggest.
 pub fn pull_request_of(
     entry: &Entry,
@@ -42,7 +45,11 @@ pub fn shows_pull_request(
         && (item.repository.is_none() || item.repository == project.repository);
     match role {
         Role::PullRequest => true,
-        Role::Credit => !git_can_tell || git_change_of_item(item, project).is_some(),
+        Role::Credit => {
+            !git_can_tell
+                || (git_change_of_item(item, project).is_some()
+                    && !is_of_an_older_tracker(item, release, project))
+        }
         Role::Issue | Role::Unknown => false,
     }
 }
@@ -62,6 +69,18 @@ pub fn is_pull_request(item: &ForgeItem, project: &Project) -> bool {
     shares_numbers && git_change_of_item(item, project).is_some_and(is_merged)
 }
 
+/// A project that moves to a forge counts from 1 again. So a number that was merged years after a release is not what
+/// that release cites.
+fn is_of_an_older_tracker(item: &ForgeItem, release: &Release, project: &Project) -> bool {
+    let dates = || {
+        let history = project.history.as_ref()?;
+        history
+            .date_of(GitChange::PullRequest(item.number))
+            .zip(history.tags[release.facts.git_tag?].date)
+    };
+    dates().is_some_and(|(merged, tagged)| (merged - tagged).get_days() > MAX_DAYS_TO_MERGE)
+}
+
 fn number_of(mention: &Mention) -> Option<u64> {
     match &mention.reference {
         Reference::Forge(item) => Some(item.number),
@@ -79,7 +98,10 @@ fn credited(entry: &Entry, release: &Release, project: &Project) -> Option<Forge
         let label = item.label();
         let is_in_a_sentence =
             has_whole_key(&entry.text, &label) && !entry.text.contains(&format!("({label})"));
-        if !is_in_a_sentence && is_pull_request(&item, project) {
+        if !is_in_a_sentence
+            && is_pull_request(&item, project)
+            && !is_of_an_older_tracker(&item, release, project)
+        {
             Some(item)
         } else {
             None

@@ -201,7 +201,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
         {
             Some(found) => {
                 let hint = did_you_mean(&found[1], found[2].split('`').skip(1).step_by(2));
-                let remedy = place_of_key(&found[1]).unwrap_or_else(|| format!("{hint}the keys here are {}", &found[2]));
+                let remedy = place_of_key(&found[1], text).unwrap_or_else(|| format!("{hint}the keys here are {}", &found[2]));
                 Diagnostic::error(format!("unknown key `{}`", &found[1]), remedy)
             }
             None if message.starts_with("duplicate key") => Diagnostic::error(
@@ -221,7 +221,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// Where a key belongs that is right, but stands in the wrong table or file.
-fn place_of_key(key: &str) -> Option<String> {
+fn place_of_key(key: &str, text: &str) -> Option<String> {
     if key.parse::<u64>().is_ok() {
         return Some("put a version in quotes, as in [support.\"1.28\"]".into());
     }
@@ -231,8 +231,10 @@ fn place_of_key(key: &str) -> Option<String> {
         ));
     }
     if has_key::<ProjectConfig>(key) {
+        let named = pattern!(r#"(?m)^\[?projects\.([\w-]+|"[^"]*")"#).captures(text);
+        let name = named.as_ref().map_or("main", |found| &found[1]);
         return Some(format!(
-            "`{key}` belongs to a project: in config.toml write `projects.main.{key} = …`, or put it under [projects.main]"
+            "`{key}` belongs to a project: in config.toml write `projects.{name}.{key} = …`, or put it under [projects.{name}]"
         ));
     }
     None

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{GitChange, Hash, Merge, Pending, Record, State, Tag, Untagged, text};
+use crate::model::date::Date;
 use crate::model::diagnostic::Result;
 use crate::model::forest;
 use crate::model::reference::{ForgeItem, Reference, Repository};
@@ -179,6 +180,15 @@ impl History {
     pub fn merges_of(&self, git_change: GitChange) -> impl Iterator<Item = &Merge> {
         let places = self.merges.get(&git_change).into_iter().flatten();
         places.map(|&(tag, place)| &self.tags[tag].merges[place])
+    }
+
+    /// That of the first tag to merge it.
+    pub fn date_of(&self, git_change: GitChange) -> Option<Date> {
+        self.merges
+            .get(&git_change)?
+            .iter()
+            .filter_map(|&(tag, _)| self.tags[tag].date)
+            .min()
     }
 
     pub fn original(&self, git_change: GitChange) -> Option<GitChange> {

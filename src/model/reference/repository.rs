@@ -65,7 +65,7 @@ impl Repository {
         }
         let (_, [host, path]) =
             pattern!(r"^(?:ssh://(?:[^/@]+@)?|[\w.-]+@)([\w.-]+)(?::[0-9]+/|:/?|/)(.+)$")
-                .captures(url)?
+                .captures(url.trim())?
                 .extract();
         let alias = pattern!(
             r"(?i)^(?:\w+[-_.])?(github|gitlab|bitbucket|codeberg)(?:\.com|\.org)?(?:[-_.]\w+)?$"

@@ -43,9 +43,19 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// Of several, the one that is public and has the folder's name counts, since the others are there for tools.
     pub fn in_folder(folder: &Path) -> Option<Self> {
-        let (file, kind, _) = manifests_in(folder).into_iter().next()?;
-        let text = fs::read_to_string(folder.join(&file)).unwrap_or_default();
+        let own_name = folder.file_name()?.to_string_lossy();
+        let all = manifests_in(folder).into_iter();
+        let all = all.map(|(file, kind, _)| (Self::read(folder, &file, kind, &own_name), kind));
+        // A Gemfile says nothing of its package.
+        let best =
+            all.min_by_key(|(it, kind)| (*kind == "Gemfile", it.is_private, it.name != own_name));
+        best.map(|(manifest, _)| manifest)
+    }
+
+    fn read(folder: &Path, file: &str, kind: &str, name_of_folder: &str) -> Self {
+        let text = fs::read_to_string(folder.join(file)).unwrap_or_default();
         let text = text.trim_start_matches('\u{feff}');
         let fields: Value = match kind.rsplit('.').next() {
             Some("json") => serde_json::from_str(text).unwrap_or_default(),
@@ -61,15 +71,14 @@ impl Manifest {
         ];
         let stated = places.iter().find_map(|it| fields.pointer(it)?.as_str());
         let of_file = file.strip_suffix(kind).filter(|it| !it.is_empty());
-        let of_folder = folder.file_name().map(|it| it.to_string_lossy());
         let name = stated.filter(|it| pattern!(r"^[@\w][\w./-]*$").is_match(it));
         let is_private = fields["private"] == true
             || fields["package"]["publish"] == false
             || fields["publish_to"] == "none";
-        Some(Self {
-            name: one_line(name.or(of_file).or(of_folder.as_deref())?).into_owned(),
+        Self {
+            name: one_line(name.or(of_file).unwrap_or(name_of_folder)).into_owned(),
             is_private,
-        })
+        }
     }
 }
 

@@ -124,6 +124,9 @@ pub fn own_reason(fix: &Fix, project: ProjectId, version: &Version, status: Stat
         Reason::FollowedUp(it) => {
             format!("It has a fix, but git shows a further one in {}.", name(it))
         }
+        Reason::Git(InGit::Pending) if status.answer == Answer::Partly => {
+            "It has a fix, but git shows a further one after the last tag.".into()
+        }
         Reason::Git(shown) => of_git(archive, shown),
         Reason::ShippedAfter(clock, it) => format!(
             "Its notes do not list it, and it came in {} after this stream was cut{}.",

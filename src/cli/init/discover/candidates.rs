@@ -139,11 +139,12 @@ impl Candidate {
         self.manifest.as_ref().is_some_and(|it| it.is_private)
     }
 
+    pub fn versions(&self) -> impl Iterator<Item = &Version> {
+        self.releases.values().filter_map(|it| it.version.as_ref())
+    }
+
     pub fn newest(&self) -> Option<&Version> {
-        self.releases
-            .values()
-            .filter_map(|it| it.version.as_ref())
-            .max()
+        self.versions().max()
     }
 }
 

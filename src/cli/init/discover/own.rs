@@ -22,6 +22,7 @@ pub fn choose<'a>(
         (
             it.newest().is_none(),
             it.standing.max(Standing::Named),
+            it.standing == Standing::Unnamed && !shows_itself(it, tags),
             Reverse(merit),
             it.standing,
             it.path.len(),
@@ -64,9 +65,10 @@ fn objection(
     name: &str,
     tags: &Tags,
 ) -> Option<String> {
-    let is_linked = chosen
-        .iter()
-        .any(|it| candidate.files.iter().any(|file| it.links.contains(file)));
+    let is_linked_archive = chosen.iter().any(|it| {
+        candidate.files.iter().any(|file| it.links.contains(file))
+            && candidate.newest() <= it.versions().min()
+    });
     let reason = match candidate.standing {
         _ if candidate.releases.is_empty() => "it has no release",
         _ if candidate.newest().is_none() && !(chosen.is_empty() && tags.all.is_empty()) => {
@@ -75,11 +77,11 @@ fn objection(
         Standing::Packager if !chosen.is_empty() => {
             "it is a packager's, and the project has notes of its own"
         }
-        Standing::Unnamed if !is_linked && !shows_itself(candidate, tags) => {
+        Standing::Unnamed if !is_linked_archive && !shows_itself(candidate, tags) => {
             "nothing shows its versions to be this project's releases"
         }
         Standing::Unnamed
-            if !is_linked
+            if !is_linked_archive
                 && !chosen.is_empty()
                 && is_of_something_else(&candidate.files[0], name) =>
         {
