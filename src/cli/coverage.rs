@@ -1,9 +1,27 @@
 //! How much of a repository the site has: "127 tags, 125 with notes; latest 4.9.4".
 
+use std::path::Path;
+
 use super::terminal::Terminal;
 use crate::answer;
 use crate::link::Archive;
 use crate::model::text::{count, thousands};
+use crate::read::source::SourceFiles;
+
+/// Reads the site again, as it now is.
+pub fn report_on_site(root: &Path, terminal: Terminal) {
+    if terminal.is_quiet {
+        return;
+    }
+    let source_files = SourceFiles::of(root);
+    if source_files
+        .projects
+        .values()
+        .any(|it| it.history.is_some())
+    {
+        report(&super::load(&source_files).archive, false, terminal);
+    }
+}
 
 /// A line for each project that has tags. Those of pre-releases are not counted, since few have notes of their own.
 pub fn report(archive: &Archive, lists_gaps: bool, terminal: Terminal) {

@@ -23,13 +23,7 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
         return Err(Diagnostic::error(format!("{} has no tags", place.display()), remedy).into());
     }
     import(root, &clone, options.project.as_deref(), terminal)?;
-    if !terminal.is_quiet {
-        coverage::report(
-            &super::load(&SourceFiles::of(root)).archive,
-            false,
-            terminal,
-        );
-    }
+    coverage::report_on_site(root, terminal);
     Ok(())
 }
 

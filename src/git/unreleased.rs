@@ -7,6 +7,7 @@ use crate::model::date::Date;
 use crate::model::diagnostic::Result;
 use crate::model::history::{GitChange, Pending, Tag, Untagged};
 use crate::model::notes::Rule;
+use crate::model::version::Version;
 
 /// `HEAD` is the branch that `origin` calls its default.
 pub fn main_branch(branches: &[Branch]) -> Option<&Branch> {
@@ -50,7 +51,8 @@ pub fn untagged(folder: &Folder, tags: &[Tag], today: Option<Date>) -> Vec<Untag
             .collect();
         for release in project.releases.iter().filter(|it| !tagged.contains(it)) {
             let (version, facts) = (&archive[*release].version, &archive[*release].facts);
-            if facts.unreleased {
+            // The file could not give back a version that only a packager's scheme allows.
+            if facts.unreleased || Version::parse(version.as_str()).is_none() {
                 continue;
             }
             let is_newest = own

@@ -11,7 +11,7 @@ use super::{Input, Metadata, Origin};
 use crate::model::category::Category;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::notes::{Note, Section};
-use crate::model::text::pattern;
+use crate::model::text::{last_part, pattern};
 use crate::model::version::Version;
 
 pub struct Fragment {
@@ -105,7 +105,9 @@ pub fn gather(fragments: &[Fragment], diagnostics: &mut Vec<Diagnostic>) -> Vec<
             );
         }
     }
-    let is_rst = |it: &Fragment| it.name.ends_with(".rst") || it.name.contains("releasenotes/");
+    let is_rst = |it: &Fragment| {
+        it.name.to_lowercase().ends_with(".rst") || it.name.contains("releasenotes/")
+    };
     let syntax = format::syntax_of(
         if fragments.iter().any(is_rst) {
             ".rst"
@@ -130,7 +132,7 @@ pub fn gather(fragments: &[Fragment], diagnostics: &mut Vec<Diagnostic>) -> Vec<
 }
 
 fn items_of(fragment: &Fragment) -> Result<Vec<Item>> {
-    let name = fragment.name.rsplit('/').next().unwrap_or_default();
+    let name = &last_part(&fragment.name).to_lowercase();
     if name.ends_with(".yaml") || name.ends_with(".yml") {
         return of_yaml(&fragment.text);
     }

@@ -66,6 +66,10 @@ fn init_brings_the_notes_of_every_tag_and_the_build_needs_no_clone() {
     lacks(&stored, &["mbargoed", "1.0.2", "Take cards"]);
     site.run(&["import", "git"]).succeeds();
     assert_eq!(site.read(NOTES), stored);
+    has(
+        &site.run(&["init"]).succeeds().err,
+        &["Kept the history", "3 tags, 3 with notes"],
+    );
 
     std::fs::remove_dir_all(site.path(".git")).unwrap();
     site.run(&["build", "--strict"]).succeeds();
@@ -185,6 +189,27 @@ fn a_line_that_the_checkout_moved_to_a_later_patch_is_no_yes_for_the_earlier() {
     }
     site.run(&["init"]).succeeds();
     site.answers("CVE-2024-1000", &[("1.0.1", "unknown"), ("1.0.2", "yes")]);
+}
+
+#[test]
+fn a_section_that_stayed_open_is_taken_as_its_own_tag_has_it() {
+    let (site, git) = clone();
+    let open = "## 1.0.0 (unreleased)\n\n- Open the till\n";
+    release(&site, &git, "1.0.0", &[("NEWS.md", open)]);
+    release(
+        &site,
+        &git,
+        "1.0.1",
+        &[("NEWS.md", &format!("{open}- Round it\n"))],
+    );
+    release(
+        &site,
+        &git,
+        "2.0.0",
+        &[("NEWS.md", "## 2.0.0\n\n- Take cards\n")],
+    );
+    site.run(&["init"]).succeeds();
+    assert_eq!(changes(&site, "1.0.0"), "Open the till");
 }
 
 #[test]

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use super::discover::{self, Found, Tags};
-use super::{has_content, has_settings_of_another_tool};
+use super::settings::OPENING;
 use crate::git::{Git, LocalClone};
+use crate::model::config::{self, Config};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::reference::Repository;
+use crate::read::source::{self, File};
 
 pub struct Surroundings {
     /// That of the repository, or else of its folder.
@@ -16,6 +18,7 @@ pub struct Surroundings {
     pub clone: Option<LocalClone>,
     /// Why its history cannot be imported.
     pub refusal: Option<Diagnostic>,
+    pub is_top_of_clone: bool,
     pub found: Found,
     /// The way from the site's folder to the one that the notes were found in, such as `../`.
     way_up: String,
@@ -29,7 +32,7 @@ impl Surroundings {
         let of_another_tool = || {
             root.canonicalize()
                 .ok()
-                .filter(|it| has_settings_of_another_tool(it))
+                .filter(|it| settings_of_another_tool(it).is_some())
         };
         let outer = top
             .clone()
@@ -45,6 +48,7 @@ impl Surroundings {
                 .as_ref()
                 .and_then(|it| it.git.refuse_part_of_history().err()),
             clone,
+            is_top_of_clone: top.as_ref() == Some(&own),
             found: Found::default(),
             way_up: String::new(),
         };
@@ -84,8 +88,26 @@ impl Surroundings {
                 .map(|it| [&self.way_up, it.as_str()].concat())
                 .collect()
         };
-        self.found
-            .places()
+        let places = self.found.settings.places().into_iter();
+        places
+            .filter(|(_, paths)| !paths.is_empty())
             .map(move |(key, paths)| (key, from_site(paths)))
     }
+}
+
+pub fn has_content(folder: &Path) -> bool {
+    std::fs::read_dir(folder.join("content")).is_ok_and(|mut entries| entries.next().is_some())
+}
+
+/// The name of the file. Hugo, Zola and others have a `config.toml` too, or at least a `content/`.
+pub fn settings_of_another_tool(folder: &Path) -> Option<&'static str> {
+    let Some(file) = File::at(folder, "config.toml") else {
+        let others = ["hugo.toml", "hugo.yaml", "hugo.json", "zola.toml"];
+        return others.into_iter().find(|name| folder.join(name).is_file());
+    };
+    let text = source::read_start(&file);
+    let is_ours = text.starts_with(OPENING)
+        || text.contains("projects.")
+        || config::from_toml::<Config>(&text).is_ok();
+    (!is_ours).then_some("config.toml")
 }

@@ -76,7 +76,14 @@ impl<'a> OldFile<'a> {
         self.note.sections.iter().map(|it| &it.version)
     }
 
-    pub fn notes_of(&self, tag: &Tag, shelf: &Shelf, folder: &Folder) -> Option<Found> {
+    /// `commit` is the one that the file is from.
+    pub fn notes_of(
+        &self,
+        tag: &Tag,
+        commit: &str,
+        shelf: &Shelf,
+        folder: &Folder,
+    ) -> Option<Found> {
         let project = folder.project_of(tag);
         let numbering = folder.numbering_of(project);
         let places = self.by_numbers.get(super::plain_numbers(&tag.version))?;
@@ -89,7 +96,11 @@ impl<'a> OldFile<'a> {
                 && it.version_rule != Rule::DateAsHeading
                 && (shelf.component.is_some() || self.is_of_package(it, tag, folder))
         });
-        let is_withheld = |it: &&Section| it.facts.draft || self.is_shared_with_a_later_patch(it);
+        // A section that stayed open after its tag may have taken later changes.
+        let stayed_open = |it: &Section| it.facts.unreleased && commit != tag.commit;
+        let is_withheld = |it: &&Section| {
+            it.facts.draft || stayed_open(it) || self.is_shared_with_a_later_patch(it)
+        };
         if sections.is_empty() || self.note.is_draft || sections.iter().any(is_withheld) {
             return None;
         }

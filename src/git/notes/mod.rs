@@ -38,6 +38,7 @@ struct Found {
 
 /// A file to read, and the places among the wanted of those that it may have.
 struct Job {
+    commit: String,
     id: String,
     path: String,
     text: String,
@@ -118,7 +119,7 @@ impl Search<'_> {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         for ((commit, shelf), wanted) in groups {
             for (path, id) in shelf.files_at(commit, &mut self.objects)? {
-                if let Some(job) = self.job(path, id, &wanted)? {
+                if let Some(job) = self.job(commit, path, id, &wanted)? {
                     bytes += job.text.len();
                     batch.push(job);
                 }
@@ -133,7 +134,13 @@ impl Search<'_> {
     }
 
     /// `None` where the file's name or its text shows that it has none of them.
-    fn job(&mut self, path: String, id: String, wanted: &[usize]) -> Result<Option<Job>> {
+    fn job(
+        &mut self,
+        commit: &str,
+        path: String,
+        id: String,
+        wanted: &[usize],
+    ) -> Result<Option<Job>> {
         let version = |at: usize| &self.tags[self.wanted[at].tag].version;
         let named = shelves::numbers_in_name(&path);
         let mut wanted = wanted.to_vec();
@@ -158,6 +165,7 @@ impl Search<'_> {
                 .iter()
                 .any(|&at| text.contains(plain_numbers(version(at))));
         Ok(may_have_one.then_some(Job {
+            commit: commit.into(),
             id,
             path,
             text,
@@ -173,7 +181,7 @@ impl Search<'_> {
             let of_wanted = |&at: &usize| {
                 Some((
                     at,
-                    file.notes_of(&tags[wanted[at].tag], wanted[at].shelf, folder)?,
+                    file.notes_of(&tags[wanted[at].tag], &job.commit, wanted[at].shelf, folder)?,
                 ))
             };
             let found: Vec<_> = job.wanted.iter().filter_map(of_wanted).collect();

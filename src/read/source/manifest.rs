@@ -72,12 +72,12 @@ impl Manifest {
         let stated = places.iter().find_map(|it| fields.pointer(it)?.as_str());
         let of_file = file.strip_suffix(kind).filter(|it| !it.is_empty());
         let name = stated.filter(|it| pattern!(r"^[@\w][\w./-]*$").is_match(it));
-        let is_private = fields["private"] == true
-            || fields["package"]["publish"] == false
-            || fields["publish_to"] == "none";
+        // This holds in a manifest with a mistake too.
+        let private =
+            pattern!(r#"(?m)"private"\s*:\s*true|^publish\s*=\s*false|^publish_to:\s*['"]?none"#);
         Self {
             name: one_line(name.or(of_file).unwrap_or(name_of_folder)).into_owned(),
-            is_private,
+            is_private: private.is_match(text),
         }
     }
 }

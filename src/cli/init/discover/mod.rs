@@ -9,6 +9,7 @@ use std::path::Path;
 
 use self::candidates::{Candidate, plain};
 use crate::git::GitTag;
+use crate::model::config::ProjectConfig;
 use crate::model::release_name::Tag;
 use crate::model::text::folder_of;
 use crate::read::format::places;
@@ -25,13 +26,10 @@ const HIDDEN_FRAGMENTS: [&str; 5] = [
     ".changelog",
 ];
 
-/// The values of the settings, by their paths from the top of the repository.
 #[derive(Default)]
 pub struct Found {
-    pub notes: Vec<String>,
-    pub package_notes: Vec<String>,
-    pub component_notes: Vec<String>,
-    pub fragments: Vec<String>,
+    /// Those that name notes, by their paths from the top of the repository.
+    pub settings: ProjectConfig,
     /// The candidates that are not read, each with the reason.
     pub passed_over: Vec<(String, String)>,
     /// Whether the project's own notes have a release.
@@ -45,19 +43,8 @@ pub struct Tags {
 }
 
 impl Found {
-    /// With the keys of the settings.
-    pub fn places(&self) -> impl Iterator<Item = (&'static str, &[String])> {
-        let all = [
-            ("notes", &self.notes[..]),
-            ("package_notes", &self.package_notes),
-            ("component_notes", &self.component_notes),
-            ("fragments", &self.fragments),
-        ];
-        all.into_iter().filter(|(_, paths)| !paths.is_empty())
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.places().next().is_none()
+        !self.settings.names_a_place()
     }
 
     fn pass_over(&mut self, candidate: &Candidate, reason: impl Into<String>) {
@@ -115,10 +102,8 @@ pub fn notes_in(root: &Path, content: &Path, name: &str, tags: &Tags) -> Found {
     let (of_packages, others): (Vec<_>, Vec<_>) = candidates::of(&files)
         .into_iter()
         .partition(|it| it.manifest.is_some());
-    let mut found = Found {
-        fragments: fragments_in(root, &files, &of_packages),
-        ..Found::default()
-    };
+    let mut found = Found::default();
+    found.settings.fragments = fragments_in(root, &files, &of_packages);
     let is_in_packages = of_packages
         .iter()
         .any(|it| packages::has_the_projects_releases(it, name, tags));

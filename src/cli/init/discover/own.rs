@@ -52,10 +52,13 @@ pub fn choose<'a>(
         && let Some(only) = best_first.into_iter().find(is_the_changelog)
     {
         found.passed_over.retain(|(path, _)| *path != only.path);
-        found.notes.push(only.path.clone());
+        found.settings.notes.push(only.path.clone());
     }
-    found.notes.extend(chosen.iter().map(|it| it.path.clone()));
-    found.notes.sort();
+    found
+        .settings
+        .notes
+        .extend(chosen.iter().map(|it| it.path.clone()));
+    found.settings.notes.sort();
     chosen
 }
 

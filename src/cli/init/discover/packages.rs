@@ -45,12 +45,12 @@ pub fn choose(
         if is_called(only, name) {
             apart.push(only);
         } else {
-            found.notes.push(only.path.clone());
+            found.settings.notes.push(only.path.clone());
         }
         together.clear();
     }
-    found.package_notes = with_globs(&apart, candidates);
-    found.component_notes = with_globs(&together, candidates);
+    found.settings.package_notes = with_globs(&apart, candidates);
+    found.settings.component_notes = with_globs(&together, candidates);
 }
 
 pub fn has_the_projects_releases(candidate: &Candidate, name: &str, tags: &Tags) -> bool {
