@@ -55,11 +55,21 @@ pub fn of(
     }
     for package in tags.iter().map(|it| &it.package).collect::<BTreeSet<_>>() {
         let shelf = shelves.entry((package.clone(), None)).or_default();
-        match package.as_deref().map(last_part) {
-            None => shelf.add_folder(""),
-            Some(name) => ["", "packages/", "crates/"]
-                .iter()
-                .for_each(|it| shelf.add_folder(&[it, name].concat())),
+        let names = match package {
+            Some(name) => vec![last_part(name)],
+            None => {
+                shelf.add_folder("");
+                folder.own_names().collect()
+            }
+        };
+        // The folder of a component may have the project's name.
+        for name in names
+            .into_iter()
+            .filter(|_| folder.config().component_notes.is_empty() || package.is_some())
+        {
+            for above in ["", "packages/", "crates/"] {
+                shelf.add_folder(&[above, name].concat());
+            }
         }
     }
     let mut by_package: BTreeMap<_, Vec<_>> = BTreeMap::new();
