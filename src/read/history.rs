@@ -29,6 +29,7 @@ pub fn read(input: &Input) -> Result<Note> {
         let mut facts = Facts {
             tag: Some(tag.name.as_str().into()),
             git_tag: Some(at),
+            is_in_history: true,
             ..Facts::default()
         };
         facts.set_date(tag.date, Rule::GitTag);

@@ -159,6 +159,21 @@ fn a_number_is_a_pull_request_only_where_something_shows_it() {
 }
 
 #[test]
+fn git_tells_the_numbers_of_a_release_that_was_never_tagged_but_not_of_a_newer_one() {
+    let older = "## 1.1.0\n- b\n## 1.0.0\n- Wrap it (#30)";
+    let site = site(older, |git| tag_each(git, "v1.1.0"));
+    site.write(
+        "CHANGELOG.md",
+        format!("## 1.2.0\n- Print it (#40)\n{older}"),
+    );
+    let is_pull_request = |it: &serde_json::Value| it["changes"][0]["pull_request"].is_string();
+    assert_eq!(
+        Vec::from_iter(site.export().iter().map(is_pull_request)),
+        [false, false, true]
+    );
+}
+
+#[test]
 fn a_commit_that_says_it_fixes_a_key_counts_as_a_line_would() {
     let site = site(
         "## 1.0.3\n- d\n## 1.0.2\n- c\n## 1.0.1\n- b\n## 1.0.0\n- a",

@@ -1,4 +1,4 @@
-//! Which numbers are pull requests. `(#12)` after a change mostly is one, but where a release has a tag, git can tell.
+//! Which numbers are pull requests. `(#12)` after a change mostly is one, but git can tell for a release that it covers.
 
 use super::git_changes::git_change_of_item;
 use crate::link::{Project, Release};
@@ -41,7 +41,7 @@ pub fn shows_pull_request(
     release: &Release,
     project: &Project,
 ) -> bool {
-    let git_can_tell = release.facts.git_tag.is_some()
+    let git_can_tell = release.facts.is_in_history
         && (item.repository.is_none() || item.repository == project.repository);
     match role {
         Role::PullRequest => true,

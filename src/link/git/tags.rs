@@ -68,7 +68,7 @@ pub fn add_imports(
         }
     }
     if let Some(record) = record {
-        untagged::mark_unreleased(&mut all, record);
+        untagged::mark(&mut all, record);
         let warnings = dates::correct(&mut all, record).into_iter();
         diagnostics.extend(warnings.map(|(note, it)| it.in_file(name_of(note))));
     }

@@ -8,9 +8,9 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::history::{FILE_NAME, History};
 use crate::model::notes::Rule;
 
-/// A release that got another date since the import may well be out by now.
-pub fn mark_unreleased(packages: &mut Packages, history: &History) {
-    for it in history.untagged.iter().filter(|it| it.is_unreleased) {
+/// Says of each whether the import found it out, or still to come. With another date since then, nothing is known.
+pub fn mark(packages: &mut Packages, history: &History) {
+    for it in &history.untagged {
         let Some(sections) = packages.get_mut(&it.package) else {
             continue;
         };
@@ -18,7 +18,11 @@ pub fn mark_unreleased(packages: &mut Packages, history: &History) {
             .of(&it.version)
             .find_map(|(_, section)| section.facts.date);
         sections.change(&it.version, |_, section| {
-            if date == it.date && section.facts.status_rule != Some(Rule::Metadata) {
+            section.facts.is_in_history = date == it.date && !it.is_unreleased;
+            if it.is_unreleased
+                && date == it.date
+                && section.facts.status_rule != Some(Rule::Metadata)
+            {
                 (section.facts.unreleased, section.facts.status_rule) = (true, Some(Rule::NoTag));
                 (section.facts.date, section.facts.date_rule) = (None, None);
             }

@@ -38,6 +38,8 @@ pub struct Facts {
     pub tag: Option<Box<str>>,
     /// The place of that tag in the imported history.
     pub git_tag: Option<usize>,
+    /// Whether it was out when that history was imported, with a tag or without.
+    pub is_in_history: bool,
     pub is_written_with_v: bool,
     /// Its page on the forge.
     pub forge_page: Option<Box<str>>,
@@ -178,6 +180,7 @@ impl Facts {
             home: self.home.or(other.home),
             tag: self.tag.or(other.tag),
             git_tag: self.git_tag.or(other.git_tag),
+            is_in_history: self.is_in_history || other.is_in_history,
             is_written_with_v: self.is_written_with_v || other.is_written_with_v,
             forge_page: self.forge_page.or(other.forge_page),
             downloads: if self.downloads.is_empty() {
