@@ -33,8 +33,10 @@ pub fn in_message(title: &str, body: &str, number: Option<u64>) -> BTreeSet<Refe
                 }
                 Reference::Advisory(_) | Reference::Bug { .. } => false,
             };
-            // A key is stored as it is written.
-            fixed.extend(reference_in(&key.to_string()).filter(|_| counts));
+            if counts {
+                // A key is stored as it is written.
+                fixed.extend(reference_in(&key.to_string()));
+            }
         }
     }
     fixed

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::link::{Archive, ProjectId, Release};
+use crate::link::{Archive, DraftRelease, ProjectId, Release};
 use crate::model::config::ProjectConfig;
 use crate::model::history::Tag;
 use crate::model::reference::Repository;
@@ -85,13 +85,7 @@ impl Folder<'_> {
 
     /// Whether a tag belongs to a release that is a draft.
     pub fn is_draft(&self, tag: &Tag) -> bool {
-        let mut drafts = self
-            .archive
-            .catalog
-            .drafts
-            .iter()
-            .filter(|it| it.folder == self.name);
-        drafts.any(|draft| {
+        self.drafts().any(|draft| {
             let project = self.project_of(tag);
             draft.owns_tag(tag.package.as_deref(), &tag.version, project.is_some())
                 && self.release(project, &tag.version).is_none()
@@ -99,10 +93,11 @@ impl Folder<'_> {
     }
 
     pub fn has_drafts(&self) -> bool {
-        self.archive
-            .catalog
-            .drafts
-            .iter()
-            .any(|it| it.folder == self.name)
+        self.drafts().next().is_some()
+    }
+
+    fn drafts(&self) -> impl Iterator<Item = &DraftRelease> {
+        let all = self.archive.catalog.drafts.iter();
+        all.filter(|it| it.folder == self.name)
     }
 }

@@ -7,7 +7,7 @@ use super::Git;
 use super::contents::Contents;
 use super::graph::Graph;
 use crate::model::diagnostic::Result;
-use crate::model::history::{Hash, Tag};
+use crate::model::history::{Hash, Tag, previous_release};
 use crate::model::text::pattern;
 use crate::read::format::places::is_among_notes;
 
@@ -49,8 +49,7 @@ pub fn link(tags: &mut [Tag], graph: &Graph, contents: &Contents, git: &Git) -> 
 /// With each newer tag that holds nearly all of the patch, lowest first.
 fn comparisons(patch: usize, tags: &[Tag], graph: &Graph, contents: &Contents) -> Vec<Comparison> {
     let own = &tags[patch];
-    let mut line = std::iter::successors(own.follows, |&at| tags[at].follows);
-    let before = line.find(|&at| !tags[at].version.has_numbers_of(&own.version));
+    let before = previous_release(tags, patch);
     if !own.version.is_patch() || before.is_none() {
         return Vec::new();
     }

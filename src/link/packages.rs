@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{NoteId, NoteInput, Owner};
 use crate::model::notes::{Facts, Section};
-use crate::model::text::pattern;
+use crate::model::text::{last_part, pattern};
 use crate::model::version::Version;
 
 /// The sections that make one project.
@@ -89,10 +89,7 @@ pub fn split(own_names: &[&str], mut sections: Vec<(NoteId, Section)>) -> Vec<Pa
 /// `shop` is the package of the folders `Shop` and `acme-shop`, and `@acme/shop` that of `shop`.
 fn is_same_name(package: &str, own: &str) -> bool {
     let [package, own] = [package, own].map(|name| name.to_lowercase().replace(['_', ' '], "-"));
-    package
-        .rsplit('/')
-        .next()
-        .is_some_and(|it| it == own && package.starts_with('@'))
+    (package.starts_with('@') && last_part(&package) == own)
         || package == own
         || own.ends_with(&format!("-{package}"))
 }

@@ -141,6 +141,7 @@ pub fn thousands(number: usize) -> String {
         _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
     }
 }
+
 /// `cart`, of `@acme/cart` and of `packages/cart`.
 pub fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)

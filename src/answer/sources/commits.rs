@@ -87,14 +87,10 @@ impl<'a> Commits<'a> {
         }
         for &release in &archive[project].releases {
             let held: Vec<_> = commits.in_state(release, State::is_held).collect();
-            let before = archive
-                .lineage
-                .ancestry(release)
-                .skip(1)
-                .find_map(|it| archive.catalog.git_tag(it));
+            let before = archive.lineage.tag_before(release, &archive.catalog);
             let new = held
                 .iter()
-                .filter(|&&it| before.is_none_or(|(_, tag)| !history.state(tag, it).is_held()));
+                .filter(|&&it| before.is_none_or(|tag| !history.state(tag, it).is_held()));
             commits.arrivals.extend(new.map(|&it| (release, it)));
             commits.holders.extend(held.first().map(|_| release));
         }

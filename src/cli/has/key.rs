@@ -54,7 +54,7 @@ fn git_change(archive: &Archive, project: ProjectId, key: &str) -> Option<GitCha
     match reference(archive, project, key) {
         Some(Reference::Forge(item)) if item.repository == archive[project].repository => {
             Some(GitChange::PullRequest(item.number))
-                .filter(|&git_change| history.knows(git_change) || history.is_pending(git_change))
+                .filter(|&git_change| history.knows(git_change))
         }
         _ => history.git_change_of_commit(key),
     }

@@ -1,16 +1,17 @@
 //! Gives each fragment to the first tag that holds it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::rc::Rc;
 
 use foldhash::HashSet;
 
 use super::shelves::relative;
+use crate::git::Folder;
 use crate::git::objects::{Entry, Objects};
-use crate::git::{Folder, LocalClone};
 use crate::model::diagnostic::Result;
-use crate::model::history::Tag;
 use crate::model::history::excerpts::Excerpt;
+use crate::model::history::{Tag, previous_release};
 use crate::model::text::pattern;
 use crate::read::format::places;
 use crate::read::fragments::{Fragment, gather};
@@ -24,12 +25,11 @@ type Gathered = Vec<(usize, Excerpt)>;
 pub fn at_tags(
     tags: &[Tag],
     lacking: &BTreeSet<usize>,
-    clone: &LocalClone,
+    top: Option<&Path>,
     folder: &Folder,
     objects: &mut Objects,
 ) -> Result<(Gathered, BTreeSet<String>)> {
     let (mut of_tags, mut released) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
-    let top = clone.git.top();
     for source in &folder.files.notes {
         let Role::Fragments {
             files,
@@ -38,11 +38,7 @@ pub fn at_tags(
         else {
             continue;
         };
-        let path = source
-            .file
-            .path
-            .parent()
-            .and_then(|it| relative(it, top.as_deref()));
+        let path = source.file.path.parent().and_then(|it| relative(it, top));
         // A changeset waits for the release of its own packages, whatever else is tagged.
         let Some(path) = path.filter(|it| !it.ends_with(".changeset")) else {
             continue;
@@ -91,9 +87,12 @@ fn entries_before(
     path: &str,
     objects: &mut Objects,
 ) -> Result<Rc<[Entry]>> {
-    let version = &tags[tag].version;
-    let mut line = std::iter::successors(tags[tag].follows, |&at| tags[at].follows);
-    match line.find(|&at| version.is_prerelease() || !tags[at].version.has_numbers_of(version)) {
+    let before = if tags[tag].version.is_prerelease() {
+        tags[tag].follows
+    } else {
+        previous_release(tags, tag)
+    };
+    match before {
         Some(at) => objects.entries_at(&tags[at].commit, path),
         None => Ok(Rc::default()),
     }

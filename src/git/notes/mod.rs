@@ -55,7 +55,8 @@ struct Search<'a> {
 }
 
 pub fn find(tags: &[Tag], clone: &LocalClone, folder: &Folder) -> Result<Excerpts> {
-    let shelves = shelves::of(tags, folder, clone.git.top().as_deref());
+    let top = clone.git.top();
+    let shelves = shelves::of(tags, folder, top.as_deref());
     let mut search = Search {
         tags,
         folder,
@@ -92,7 +93,7 @@ pub fn find(tags: &[Tag], clone: &LocalClone, folder: &Folder) -> Result<Excerpt
         }
     }
     let (gathered, released) =
-        fragments::at_tags(tags, &lacking, clone, folder, &mut search.objects)?;
+        fragments::at_tags(tags, &lacking, top.as_deref(), folder, &mut search.objects)?;
     excerpts.extend(gathered);
     excerpts.sort_by_key(|&(tag, _)| tag);
     Ok(Excerpts {

@@ -1,6 +1,6 @@
 //! The commits in which the notes of a tag are looked for. There are only a few, so the search is linear in the tags.
 
-use crate::git::{Branch, LocalClone, unreleased};
+use crate::git::{Branch, Git, LocalClone, unreleased};
 use crate::model::history::Tag;
 use crate::model::text::pattern;
 
@@ -13,11 +13,12 @@ pub fn to_search<'a>(tags: &'a [Tag], clone: &'a LocalClone) -> [Vec<Option<&'a 
         .chunk_by(|a, b| a.package == b.package && a.version.series() == b.version.series())
         .collect();
     let main = unreleased::main_branch(&clone.branches).map(|it| it.commit.as_str());
+    let numbered = numbered_branches(&clone.branches);
     for (at, stream) in streams.iter().enumerate() {
         let next = streams
             .get(at + 1)
             .filter(|it| it[0].package == stream[0].package);
-        let branch = branch_of(stream, clone).map(|it| it.commit.as_str());
+        let branch = branch_of(stream, &numbered, &clone.git).map(|it| it.commit.as_str());
         for (place, tag) in stream.iter().enumerate() {
             let commits = [
                 commit(stream.last()),
@@ -37,17 +38,27 @@ pub fn to_search<'a>(tags: &'a [Tag], clone: &'a LocalClone) -> [Vec<Option<&'a 
 }
 
 /// The branch that is named for the stream, or else for its major version, and that has its last tag.
-fn branch_of<'a>(stream: &[Tag], clone: &'a LocalClone) -> Option<&'a Branch> {
+fn branch_of<'a>(
+    stream: &[Tag],
+    numbered: &[(Vec<u64>, &'a Branch)],
+    git: &Git,
+) -> Option<&'a Branch> {
     let last = stream.last()?;
-    let mut named: Vec<_> = clone
-        .branches
+    let named = numbered
+        .iter()
+        .filter(|(numbers, _)| last.version.numbers().starts_with(numbers));
+    let mut branches = named.map(|&(_, branch)| branch);
+    branches.find(|it| git.is_ancestor(&last.commit, &it.commit))
+}
+
+/// Each with the numbers in its name. Those with the most come first.
+fn numbered_branches(branches: &[Branch]) -> Vec<(Vec<u64>, &Branch)> {
+    let mut numbered: Vec<_> = branches
         .iter()
         .filter_map(|it| Some((numbers_of_branch(&it.name)?, it)))
         .collect();
-    named.retain(|(numbers, _)| last.version.numbers().starts_with(numbers));
-    named.sort_by_key(|(numbers, _)| std::cmp::Reverse(numbers.len()));
-    let mut branches = named.into_iter().map(|(_, branch)| branch);
-    branches.find(|it| clone.git.is_ancestor(&last.commit, &it.commit))
+    numbered.sort_by_key(|(numbers, _)| std::cmp::Reverse(numbers.len()));
+    numbered
 }
 
 /// Any other word in its name may be that of private work.

@@ -58,15 +58,9 @@ pub fn add_evidence(
 impl Tables<'_> {
     /// From the nearest ancestor that has a tag.
     fn shifts(&self, release: ReleaseId) -> Vec<Shift> {
-        let before = self
-            .lineage
-            .ancestry(release)
-            .skip(1)
-            .find_map(|id| self.catalog.git_tag(id));
+        let before = self.lineage.tag_before(release, self.catalog);
         let own = self.catalog.git_tag(release);
-        own.map_or(Vec::new(), |(history, tag)| {
-            history.shifts(before.map(|(_, tag)| tag), tag)
-        })
+        own.map_or(Vec::new(), |(history, tag)| history.shifts(before, tag))
     }
 
     /// The lines that are tied to no commit, of the patches whose work the release holds whole.

@@ -75,7 +75,7 @@ pub(super) fn git_change_of_item(item: &ForgeItem, project: &Project) -> Option<
     let git_change = GitChange::PullRequest(item.number);
     let is_own = item.repository.is_none() || item.repository == project.repository;
     let history = project.history.as_ref()?;
-    if is_own && (history.knows(git_change) || history.is_pending(git_change)) {
+    if is_own && history.knows(git_change) {
         Some(git_change)
     } else {
         None

@@ -2,7 +2,7 @@
 
 use super::git_changes::git_change_of_item;
 use crate::link::{Project, Release};
-use crate::model::history::{GitChange, State};
+use crate::model::history::{GitChange, State, previous_release};
 use crate::model::notes::{Entry, Mention, Role};
 use crate::model::reference::{ForgeItem, Reference};
 use crate::model::text::has_whole_key;
@@ -122,11 +122,7 @@ fn fixing(entry: &Entry, release: &Release, project: &Project) -> Option<ForgeIt
         .filter(|first| keys.all(|it| it == *first) && entry.title.reverts.is_none())?;
     let mut fixes = history.fixes_of(key, project.repository.as_ref());
     fixes.retain(|&it| history.state(tag, it) == State::Merged);
-    let before = history.ancestry(tag).find(|&at| {
-        !history.tags[at]
-            .version
-            .has_numbers_of(&history.tags[tag].version)
-    });
+    let before = previous_release(&history.tags, tag);
     match fixes[..] {
         [only @ GitChange::PullRequest(number)]
             if before.is_none_or(|at| !history.state(at, only).is_held()) =>

@@ -230,6 +230,12 @@ impl Forest {
         std::iter::successors(Some(release), |&id| self.parent(id))
     }
 
+    /// The place in the history of the nearest tag that the release follows from.
+    pub fn tag_before(&self, release: ReleaseId, catalog: &Catalog) -> Option<usize> {
+        let mut before = self.ancestry(release).skip(1);
+        before.find_map(|id| catalog.git_tag(id).map(|(_, tag)| tag))
+    }
+
     /// Whether `release` is `ancestor` or follows from it.
     pub fn descends(&self, release: ReleaseId, ancestor: ReleaseId) -> bool {
         self.descents[ancestor].contains(&self.descents[release].start)

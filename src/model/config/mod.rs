@@ -83,7 +83,7 @@ pub struct ProjectConfig {
     pub attachments: Vec<String>,
     /// Whether an export that cannot show security levels holds no issue that has one.
     pub public_tracker: Option<bool>,
-    /// Whether a tag with no notes lists its merged pull requests.
+    /// Whether a tag with no notes lists its pull requests and commits.
     pub changes_from_git: Option<bool>,
     /// Whether `import git` brings the notes that only tags have.
     pub notes_from_git: Option<bool>,

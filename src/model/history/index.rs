@@ -115,11 +115,12 @@ impl History {
 
     /// Whether it was merged after the last tag.
     pub fn is_pending(&self, git_change: GitChange) -> bool {
-        self.pending.merges.contains(&git_change) && !self.knows(git_change)
+        self.pending.merges.contains(&git_change) && !self.turns.contains_key(&git_change)
     }
 
+    /// Whether it is in a tag, or was merged after the last.
     pub fn knows(&self, git_change: GitChange) -> bool {
-        self.turns.contains_key(&git_change)
+        self.turns.contains_key(&git_change) || self.pending.merges.contains(&git_change)
     }
 
     pub fn state(&self, tag: usize, git_change: GitChange) -> State {

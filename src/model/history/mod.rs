@@ -136,6 +136,12 @@ impl Tag {
     }
 }
 
+/// The place of the nearest tag that one follows from, past the pre-releases of its own version.
+pub fn previous_release(tags: &[Tag], tag: usize) -> Option<usize> {
+    let mut line = std::iter::successors(tags[tag].follows, |&at| tags[at].follows);
+    line.find(|&at| !tags[at].version.has_numbers_of(&tags[tag].version))
+}
+
 impl State {
     pub fn is_held(self) -> bool {
         matches!(self, Self::Merged | Self::Copied)

@@ -90,16 +90,11 @@ pub enum Drafts {
 impl Section {
     /// Whether it is empty, or only says where the notes are: "See the changelog of the branch 1.x".
     pub fn is_pointer(&self) -> bool {
-        let pointer = pattern!(
-            r"(?isx) ^ .{0,100} \b ( ( see | check | refer\ to ) \b .{0,60} \b ( change\ ?log | notes | changes | branch )
-                                  | ( change\ ?log | notes | changes ) \b .{0,40} \b ( is | are | found | moved ) \ ( in | at | on | to ) )
-              \b .{0,150} $"
-        );
         match &self.body.blocks[..] {
             [] => self.body.images.is_empty() && self.body.bundled.is_empty(),
-            [Block::Prose(only)] => pointer.is_match(&only.text),
+            [Block::Prose(only)] => says_where_notes_are(&only.text),
             [Block::Changes { entries, .. }] => {
-                matches!(&entries[..], [only] if pointer.is_match(&only.text))
+                matches!(&entries[..], [only] if says_where_notes_are(&only.text))
             }
             _ => false,
         }
@@ -124,6 +119,15 @@ impl Section {
             .as_deref()
             .or_else(|| self.link_to_own_tag()?.tag.as_deref())
     }
+}
+
+fn says_where_notes_are(text: &str) -> bool {
+    pattern!(
+        r"(?isx) ^ .{0,100} \b ( ( see | check | refer\ to ) \b .{0,60} \b ( change\ ?log | notes | changes | branch )
+                              | ( change\ ?log | notes | changes ) \b .{0,40} \b ( is | are | found | moved ) \ ( in | at | on | to ) )
+          \b .{0,150} $"
+    )
+    .is_match(text)
 }
 
 impl Note {

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::forge::Routes;
 use super::{Forge, ForgeItem, ForgePage};
-use crate::model::text::pattern;
+use crate::model::text::{last_part, pattern};
 
 /// Forges ignore letter case in names, so two repositories that differ only in that are equal.
 #[derive(Clone, Debug)]
@@ -202,7 +202,7 @@ impl Repository {
     }
 
     pub fn name(&self) -> &str {
-        self.path().rsplit('/').next().unwrap_or_default()
+        last_part(self.path())
     }
 
     pub fn forge(&self) -> Option<Forge> {

@@ -1,7 +1,7 @@
 //! What a file's name says: whether it may be a note, and in which syntax.
 
 use super::{Syntax, asciidoc, markdown, maven, rst};
-use crate::model::text::pattern;
+use crate::model::text::{last_part, pattern};
 
 /// By extension.
 const FORMATS: [(&str, Format); 15] = [
@@ -34,7 +34,7 @@ pub(super) enum Format {
 /// The name without a known extension, and the format of that extension.
 fn split(name: &str) -> (&str, Option<Format>) {
     // Any other XML is a feed or a setting.
-    if base_name(name).eq_ignore_ascii_case("changes.xml") {
+    if last_part(name).eq_ignore_ascii_case("changes.xml") {
         return (
             &name[..name.len() - ".xml".len()],
             Some(Format::Marked(&maven::SYNTAX)),
@@ -65,13 +65,9 @@ pub fn stem(name: &str) -> &str {
     }
 }
 
-fn base_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
-}
-
 /// Whether a file is read: it has a known extension, or none and the name of notes.
 pub fn is_note(name: &str) -> bool {
-    format_of(name).is_some() || is_named_as_notes(base_name(name))
+    format_of(name).is_some() || is_named_as_notes(last_part(name))
 }
 
 pub fn is_json(name: &str) -> bool {
@@ -80,7 +76,7 @@ pub fn is_json(name: &str) -> bool {
 
 /// Whether a file is read and its name says that it is notes, so that it must not be passed over in silence.
 pub fn is_note_by_name(name: &str) -> bool {
-    is_note(name) && is_named_as_notes(base_name(split(name).0))
+    is_note(name) && is_named_as_notes(last_part(split(name).0))
 }
 
 /// Whether a file's extension is that of a syntax for people's text, such as Markdown, unlike `.txt` and `.json`.
@@ -109,7 +105,7 @@ pub fn is_named_as_guide(stem: &str) -> bool {
 pub fn is_changelog(name: &str) -> bool {
     let usual =
         pattern!(r"(?i)^(change[-_]?log|changes|history|news|releases|release[-_ ]?notes)$");
-    !is_json(name) && usual.is_match(base_name(split(name).0))
+    !is_json(name) && usual.is_match(last_part(split(name).0))
 }
 
 #[cfg(test)]

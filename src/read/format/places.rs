@@ -1,7 +1,7 @@
 //! What a path in a repository says: whether notes may lie there, and whose they would be.
 
 use super::names::{is_markup, is_note_by_name};
-use crate::model::text::pattern;
+use crate::model::text::{folder_of, last_part, pattern};
 
 /// Whether a file's name is that of a project's changelog, or of a part of it. `Pro-Changes.md` is another product's.
 pub fn is_own_changelog(name: &str) -> bool {
@@ -32,7 +32,7 @@ pub fn holds_no_own_notes(folder: &str) -> bool {
 
 /// Whether a file is notes, or a fragment of them.
 pub fn is_among_notes(path: &str) -> bool {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, name) = (folder_of(path), last_part(path));
     is_own_changelog(name)
         || is_note_by_name(name)
         || (is_markup(name) && folder.split('/').any(holds_notes))
@@ -49,16 +49,12 @@ pub fn holds_fragments(folder: &str) -> bool {
 
 /// Whether a file tells of one change, by its folder or by its name, as `12.bugfix.rst` and `fix_total.md` do.
 pub fn is_fragment(path: &str) -> bool {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, name) = (folder_of(path), last_part(path));
     let has_kind = pattern!(
         r"^([0-9]+|\+[^.]*)\.[a-z]+(\.[0-9]+)?(\.(md|rst|txt))?$|^(new|fix|change)_.*\.md$|^(major|minor|patch)\..*\.md$"
     );
     let is_only_text = pattern!(r"^[0-9]+\.[a-z]+$").is_match(name) && super::is_note(name);
-    let own_folder = folder
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches('.');
+    let own_folder = last_part(folder).trim_start_matches('.');
     may_be_fragment(name)
         && (holds_fragments(folder)
             || (holds_notes(own_folder) && has_kind.is_match(name) && !is_only_text))

@@ -72,12 +72,12 @@ impl File {
 
     /// Its name without the folders.
     pub fn base_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+        text::last_part(&self.name)
     }
 
     /// Its name without the folders and the extension.
     pub fn base_stem(&self) -> &str {
-        self.stem().rsplit('/').next().unwrap_or_default()
+        text::last_part(self.stem())
     }
 
     /// In lower case.

@@ -1,8 +1,9 @@
 //! What the manifest of a package says: its name, whether it is private, and how its versions are ordered.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::model::text::{one_line, pattern};
@@ -82,8 +83,15 @@ impl Manifest {
     }
 }
 
-pub fn is_package(folder: &Path) -> bool {
-    !manifests_in(folder).is_empty()
+/// Remembers which folders are packages. To find out takes a listing, and each file in a folder asks.
+#[derive(Default)]
+pub struct PackageFolders(HashMap<PathBuf, bool>);
+
+impl PackageFolders {
+    pub fn contains(&mut self, folder: &Path) -> bool {
+        let known = self.0.entry(folder.into());
+        *known.or_insert_with(|| !manifests_in(folder).is_empty())
+    }
 }
 
 pub fn schemes_in(folder: &Path) -> Vec<Scheme> {

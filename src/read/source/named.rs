@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 use foldhash::HashSet;
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::manifest::{self, is_package};
+use super::manifest::{self, PackageFolders};
 use super::walk::{self, Reach};
 use super::{CONFIG, File, NoteSource, SourceFiles, is_read};
 use crate::model::text::pattern;
@@ -113,12 +113,13 @@ impl SourceFiles {
         let with_changelog: HashSet<_> = changelogs
             .filter_map(|file| Some(file.path.parent()?.to_owned()))
             .collect();
+        let mut packages = PackageFolders::default();
         for file in files {
             if file.name.starts_with("content/") && folder.is_empty() {
                 continue;
             }
             let inner = file.name[folder.len()..].trim_start_matches('/').to_owned();
-            let skip = match package_around_other_file(&file, &inner) {
+            let skip = match package_around_other_file(&file, &inner, &mut packages) {
                 _ if is_other_document(file.base_stem()) => Some(Skip::NoNote),
                 Some(package) if with_changelog.contains(package) => Some(Skip::NoNote),
                 Some(_) => Some(Skip::InPackage),
@@ -176,11 +177,15 @@ fn is_other_document(stem: &str) -> bool {
 }
 
 /// In a package, a note is named like one or lies in a folder that is. This gives the package of any other file.
-fn package_around_other_file<'a>(file: &'a File, inner: &str) -> Option<&'a Path> {
+fn package_around_other_file<'a>(
+    file: &'a File,
+    inner: &str,
+    packages: &mut PackageFolders,
+) -> Option<&'a Path> {
     let mut names = format::stem(inner).split('/');
     if names.any(format::is_named_as_notes) {
         return None;
     }
     let mut folders = file.path.ancestors().skip(1).take(inner.split('/').count());
-    folders.find(|folder| is_package(folder))
+    folders.find(|folder| packages.contains(folder))
 }

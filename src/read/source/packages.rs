@@ -1,11 +1,12 @@
 //! Finds the notes that the settings `package_notes`, `component_notes` and `fragments` name.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::walk::{self, Reach};
 use super::{File, Manifest, NoteSource, PassedOver, Role, Skip, SourceFiles, read_text};
 use crate::model::history::excerpts::Excerpts;
+use crate::model::text::folder_of;
 use crate::read::format::places;
 
 impl SourceFiles {
@@ -20,6 +21,7 @@ impl SourceFiles {
         let known = self.projects.get(project).map_or(0, |it| it.notes.len());
         self.add_named_notes(root, project, path);
         let notes = &mut self.projects.entry(project.into()).or_default().notes;
+        let mut by_folder = BTreeMap::new();
         for note in notes.split_off(known) {
             let folder = note
                 .file
@@ -28,7 +30,10 @@ impl SourceFiles {
                 .nth(1)
                 .unwrap_or(project)
                 .to_owned();
-            match package_around(root, &note.file) {
+            let package = by_folder
+                .entry(folder_of(&note.file.name).to_owned())
+                .or_insert_with(|| package_around(root, &note.file));
+            match package.as_ref() {
                 Some(Manifest {
                     is_private: true, ..
                 }) => self.passed_over.push(PassedOver {
@@ -36,7 +41,7 @@ impl SourceFiles {
                     reason: Skip::Private,
                 }),
                 manifest => notes.push(NoteSource {
-                    role: role(manifest.map_or(folder, |it| it.name)),
+                    role: role(manifest.map_or(folder, |it| it.name.clone())),
                     ..note
                 }),
             }

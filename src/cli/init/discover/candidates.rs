@@ -47,7 +47,7 @@ pub struct Candidate {
     pub has_heading_of_notes: bool,
 }
 
-/// The package that its heading names, and its version with trailing zeros as they are in a tag of three numbers.
+/// The package that its heading names, and its version without trailing zeros.
 pub type Release = (Option<String>, String);
 
 #[derive(Default)]
@@ -58,6 +58,13 @@ pub struct Contents {
     pub changes: HashSet<u64>,
     /// The numbers of their pull requests.
     pub numbers: HashSet<u64>,
+}
+
+impl Contents {
+    /// Whether both tell of one change, by its words or by its pull request.
+    pub fn shares_a_change(&self, other: &Self) -> bool {
+        !self.changes.is_disjoint(&other.changes) || !self.numbers.is_disjoint(&other.numbers)
+    }
 }
 
 pub fn of(files: &[File]) -> Vec<Candidate> {
@@ -137,6 +144,13 @@ impl Candidate {
 
     pub fn is_private(&self) -> bool {
         self.manifest.as_ref().is_some_and(|it| it.is_private)
+    }
+
+    pub fn dated_releases(&self) -> usize {
+        self.releases
+            .values()
+            .filter(|it| it.date.is_some())
+            .count()
     }
 
     pub fn versions(&self) -> impl Iterator<Item = &Version> {

@@ -17,8 +17,7 @@ pub fn choose<'a>(
 ) -> Vec<&'a Candidate> {
     let mut best_first: Vec<_> = candidates.iter().collect();
     best_first.sort_by_cached_key(|it| {
-        let dated = it.releases.values().filter(|it| it.date.is_some()).count();
-        let merit = tags.count(it, |_| true) + it.releases.len() + dated;
+        let merit = tags.count(it, |_| true) + it.releases.len() + it.dated_releases();
         (
             it.newest().is_none(),
             it.standing.max(Standing::Named),
@@ -99,13 +98,8 @@ fn objection(
 /// tags, most of them must have one.
 fn shows_itself(candidate: &Candidate, tags: &Tags) -> bool {
     let is_most = |count: usize| count * 2 > candidate.releases.len();
-    let dated = candidate
-        .releases
-        .values()
-        .filter(|it| it.date.is_some())
-        .count();
-    let has_several =
-        candidate.releases.len() > 1 && (candidate.has_heading_of_notes || is_most(dated));
+    let has_several = candidate.releases.len() > 1
+        && (candidate.has_heading_of_notes || is_most(candidate.dated_releases()));
     (has_several || candidate.is_named_as_notes())
         && (tags.all.is_empty() || is_most(tags.count(candidate, |_| true)))
 }
@@ -139,9 +133,7 @@ pub fn lacks_news(candidate: &Candidate, chosen: &[&Candidate], tags: &Tags) -> 
             .any(|it| !own.changes.is_empty() && own.changes.is_subset(&it.changes))
         {
             repeated += 1;
-        } else if known.iter().any(|it| {
-            !own.changes.is_disjoint(&it.changes) || !own.numbers.is_disjoint(&it.numbers)
-        }) {
+        } else if known.iter().any(|it| own.shares_a_change(it)) {
             retold += 1;
         }
     }

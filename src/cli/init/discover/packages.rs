@@ -61,20 +61,18 @@ pub fn has_the_projects_releases(candidate: &Candidate, name: &str, tags: &Tags)
 
 /// The changelog at the top may gather those of the packages.
 fn repeats(candidate: &Candidate, own: &[&Candidate], name: &str, tags: &Tags) -> Option<String> {
+    if is_called(candidate, name) {
+        return own::lacks_news(candidate, own, tags);
+    }
     let is_told_there = |(release, theirs): &(_, &Contents)| {
         let mut known = own.iter().filter_map(|it| it.releases.get(*release));
-        known.any(|it| {
-            !it.changes.is_disjoint(&theirs.changes) || !it.numbers.is_disjoint(&theirs.numbers)
-        })
+        known.any(|it| it.shares_a_change(theirs))
     };
     let with_changes: Vec<_> = candidate
         .releases
         .iter()
         .filter(|(_, it)| !it.changes.is_empty())
         .collect();
-    if is_called(candidate, name) {
-        return own::lacks_news(candidate, own, tags);
-    }
     let is_repeated =
         with_changes.iter().filter(|it| is_told_there(it)).count() * 2 > with_changes.len();
     is_repeated.then(|| format!("{} has its changes", own[0].path))

@@ -58,7 +58,7 @@ impl<'a> Credit<'a> {
         let is_hash =
             label.len() >= MIN_HASH_DIGITS && label.bytes().all(|byte| byte.is_ascii_hexdigit());
         match mention_in_link(label, url) {
-            Some(mention) if mention.role.may_be_pull_request() => {
+            Some(mention) if mention.role == Role::PullRequest => {
                 Some(Self::PullRequest { label, mention })
             }
             _ if is_hash => Some(Self::Commit { hash: label, url }),
