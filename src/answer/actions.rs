@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
+use serde::Serialize;
 
 use super::contents::Way;
 use crate::link::{Archive, ChangeId, NoteId, ReleaseId};
@@ -27,6 +28,27 @@ pub enum Source<'a> {
         heading: Option<(usize, &'a str)>,
     },
     Metadata,
+}
+
+/// Which releases of a move an action of prose or metadata counts in.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    /// Any whose version is between the start and the target. The same words count again in each.
+    Between,
+    /// Those that the target follows from and the start does not.
+    Gained,
+    Target,
+}
+
+impl Scope {
+    pub fn of(kind: ActionKind) -> Self {
+        match kind {
+            ActionKind::RequiredStop => Self::Between,
+            ActionKind::KnownIssue => Self::Target,
+            _ => Self::Gained,
+        }
+    }
 }
 
 /// What a reader who gets this change has to do with it.
@@ -95,10 +117,10 @@ pub(super) fn on_the_way<'a>(
     let mut actions = Vec::new();
     let gained: HashSet<_> = way.gained.iter().copied().collect();
     for &release in &archive[archive[way.to].project].releases {
-        let applies = |kind: ActionKind| match kind {
-            ActionKind::RequiredStop => way.from < release && release < way.to,
-            ActionKind::KnownIssue => release == way.to && way.from != way.to,
-            _ => gained.contains(&release),
+        let applies = |kind: ActionKind| match Scope::of(kind) {
+            Scope::Between => way.from < release && release < way.to,
+            Scope::Target => release == way.to && way.from != way.to,
+            Scope::Gained => gained.contains(&release),
         };
         actions.extend(
             own_actions(archive, release)
@@ -108,7 +130,7 @@ pub(super) fn on_the_way<'a>(
     }
     let mut seen = HashSet::default();
     actions.retain(|action| {
-        action.kind == ActionKind::RequiredStop || seen.insert(action.parts(archive).join("\n"))
+        Scope::of(action.kind) == Scope::Between || seen.insert(action.parts(archive).join("\n"))
     });
     for (change, release) in changes {
         if let Some(kind) = action_of(archive, change) {

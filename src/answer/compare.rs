@@ -9,7 +9,9 @@ use super::actions::{self, Action};
 use super::advisories::{self, ShiftedAdvisory};
 use super::contents::{self, Moved, Way};
 use super::upstreams::{self, Upstream};
-use super::{Answers, Fate, Mark, Presence, Shift, fate, is_news, is_security, marks, presences};
+use super::{
+    Answers, Fate, Fix, Mark, Presence, Shift, fate, is_news, is_security, marks, presences,
+};
 use crate::link::{Archive, ChangeId, ReleaseId};
 use crate::model::notes::Block;
 use crate::model::version::Version;
@@ -88,7 +90,7 @@ pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -
     .concat();
 
     let at_the_ends = |&(change, _): &(ChangeId, ReleaseId)| {
-        let presences = presences(answers, change);
+        let presences = presences(&Fix::of_change(answers, change, &[]), change);
         (change, (presences.at(from), presences.at(to)))
     };
     let presences: HashMap<_, _> = lost.par_iter().chain(&gained).map(at_the_ends).collect();

@@ -19,7 +19,7 @@ pub struct FirstRelease {
     /// The bundled versions through which it came, from the release's own inwards.
     pub via: Vec<BundledVersionId>,
     /// For a stream that is affected: the later version that an advisory calls fixed, which the archive lacks.
-    pub fixed_later: Option<Version>,
+    pub fixed_later: Option<Box<Version>>,
     /// Whether the stream has it from its start because older ones had it, so that one word is enough.
     pub inherits_it: bool,
 }
@@ -61,6 +61,14 @@ impl Basis {
 }
 
 impl FirstRelease {
+    /// The change that the stream has, where it has one of its own.
+    pub fn change(&self) -> Option<ChangeId> {
+        match self.basis {
+            Basis::Listed(change, _) => Some(change),
+            _ => None,
+        }
+    }
+
     pub(super) fn new(stream: StreamId, release: ReleaseId, basis: Basis) -> Self {
         Self {
             stream,

@@ -188,7 +188,11 @@ impl<'a> Fix<'a> {
         let rows = self.projects.to_mut();
         match rows.binary_search_by_key(&row.project, |it| it.project) {
             Ok(at) => rows[at] = row,
-            Err(at) => rows.insert(at, row),
+            Err(at) => {
+                // The rows of every issue are kept, and most have one.
+                rows.reserve_exact(1);
+                rows.insert(at, row);
+            }
         }
     }
 

@@ -26,7 +26,7 @@ mod sub_fixes;
 pub mod tests;
 mod upstreams;
 
-pub use self::actions::{Action, Source, action_of, own_actions};
+pub use self::actions::{Action, Scope, Source, action_of, own_actions};
 pub use self::advisories::{Shift, ShiftedAdvisory, advisories_fixed_by, shift};
 pub use self::compare::{
     Comparison, compare, enters_by_a_guess, is_only_a_version, is_only_prose, undone_by,
@@ -44,6 +44,6 @@ pub use self::release::{is_one_line, latest, previous_version, superseding, supp
 pub use self::runs::Runs;
 pub use self::status::{Answer, Clock, Exposure, InGit, Lacking, Listing, Reason, Status};
 use self::status::{Claim, StatusMap};
-pub use self::stream::first_releases_of_change;
+pub use self::stream::shown_fix_of_change;
 pub use self::sub_fixes::MAX_COMPARED;
 pub use self::upstreams::Upstream;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::sources::listed;
-use super::{Answer, Answers, Fix, Reason, Runs, Status};
+use super::{Answer, Fix, Reason, Runs, Status};
 use crate::link::ChangeId;
 
 /// The *other forms* of a change are its original, its backports, a change that lands it again, and what stands in for
@@ -50,20 +50,21 @@ pub enum Mark {
     LandedAgain,
 }
 
-pub fn presences(answers: &Answers, change: ChangeId) -> Runs<Presence> {
-    let archive = answers.archive();
-    let of_change = |change| {
-        let fix = Fix::of_change(answers, change, &[]);
+/// `fix` is that of the change.
+pub fn presences(fix: &Fix, change: ChangeId) -> Runs<Presence> {
+    let archive = fix.archive();
+    let of_change = |fix: &Fix, change: ChangeId| {
         let map = fix
             .map(archive[change].project)
             .expect("a change has a map");
         listed::change(archive, change).zip(map, Presence::of)
     };
-    let presences = of_change(change);
+    let presences = of_change(fix, change);
     let Some(target) = archive.reverts.target(change) else {
         return presences;
     };
-    presences.zip(&of_change(target), |of_revert, of_target| {
+    let of_target = of_change(&Fix::of_change(fix.answers, target, &[]), target);
+    presences.zip(&of_target, |of_revert, of_target| {
         if of_revert.is_shown() || of_target.is_in_effect() {
             of_revert
         } else {
@@ -185,7 +186,8 @@ mod tests {
             ("1.0.0", 13, Presence::Needless),
             ("1.0.1", 13, Presence::Absent),
         ] {
-            let found = presences(&answers, change(&archive.changes, number));
+            let change = change(&archive.changes, number);
+            let found = presences(&Fix::of_change(&answers, change, &[]), change);
             let found = found.at(release(&archive.catalog, version));
             assert_eq!(found, expected, "#{number} in {version}");
         }

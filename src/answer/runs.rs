@@ -10,7 +10,7 @@ use crate::link::{Id, ReleaseId};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Runs<T> {
     /// The first release of each run.
-    starts: SmallVec<[(ReleaseId, T); 4]>,
+    starts: SmallVec<[(ReleaseId, T); 6]>,
     end: ReleaseId,
 }
 
@@ -76,10 +76,15 @@ impl<T: Copy + PartialEq> Runs<T> {
         combine: impl Fn(T, U) -> V,
     ) -> Runs<V> {
         let mut zipped = Runs::without_values(self.end);
-        for (run, ours) in self.iter() {
-            for (part, theirs) in other.within(run) {
-                zipped.push(part.start, combine(ours, theirs));
-            }
+        let (mut ours, mut theirs) = (&self.starts[..], &other.starts[..]);
+        let mut start = ours[0].0;
+        while start < self.end {
+            zipped.push(start, combine(ours[0].1, theirs[0].1));
+            let our_end = ours.get(1).map_or(self.end, |next| next.0);
+            let their_end = theirs.get(1).map_or(self.end, |next| next.0);
+            start = our_end.min(their_end);
+            ours = &ours[usize::from(our_end == start)..];
+            theirs = &theirs[usize::from(their_end == start)..];
         }
         zipped
     }

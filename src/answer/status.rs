@@ -31,7 +31,7 @@ pub enum Reason {
     /// An advisory's ranges speak of the release. `run` tells apart two runs for which they name other versions.
     Declared {
         claim: Claim,
-        run: usize,
+        run: u32,
     },
     /// They call it fixed, but the fix was reverted after the version that they name.
     DeclaredButReverted(ReleaseId),
@@ -171,6 +171,15 @@ pub enum Exposure {
 }
 
 impl Answer {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 5] = [
+        Self::No,
+        Self::Unknown,
+        Self::Partly,
+        Self::Likely,
+        Self::Yes,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::No => "no",

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::runs::releases_in;
 use super::sources::listed::evidence_of;
 use super::{
@@ -27,29 +29,36 @@ struct Scan<'a> {
 /// The first release of a run that counts, and its status.
 type Step = (ReleaseId, Status);
 
-pub fn first_releases_of_change(answers: &Answers, change: ChangeId) -> Vec<FirstRelease> {
+/// A change in its own project, and in those that a search shows to ship it.
+pub fn shown_fix_of_change(answers: &Answers, change: ChangeId) -> Fix<'_> {
     let archive = answers.archive();
     let vendors = archive.bundles.vendors(archive[change].project);
     let shown = &vendors[..vendors.len().min(MAX_VENDORS_OF_CHANGE)];
-    Fix::of_change(answers, change, shown).first_releases()
+    Fix::of_change(answers, change, shown)
 }
 
 impl<'a> Fix<'a> {
     /// Oldest stream first, project by project, with those that only ship it last.
     pub fn first_releases(&self) -> Vec<FirstRelease> {
-        let projects = self.projects().into_iter();
-        projects
-            .flat_map(|project| self.first_releases_in(project))
-            .collect()
+        let of_projects = self
+            .projects()
+            .into_iter()
+            .map(|project| self.first_releases_in(project));
+        let joined = of_projects.reduce(|mut all, rows| {
+            all.extend(rows);
+            all
+        });
+        joined.unwrap_or_default()
     }
 
     pub fn first_releases_in(&self, project: ProjectId) -> Vec<FirstRelease> {
         let Some(scan) = Scan::of(self, project) else {
             return Vec::new();
         };
-        let mut rows: Vec<FirstRelease> = Vec::new();
+        let streams = scan.streams(project);
+        let mut rows: Vec<FirstRelease> = Vec::with_capacity(streams.len());
         let mut older_stream_began_with_it = false;
-        for &stream in scan.streams(project) {
+        for &stream in streams {
             let mut row = scan.row(stream);
             let begins_with_it = row.as_ref().is_some_and(|it| scan.begins_with_it(it));
             if let Some(row) = row.as_mut().filter(|_| begins_with_it) {
@@ -162,14 +171,16 @@ impl<'a> Scan<'a> {
 
     fn row(&self, stream: StreamId) -> Option<FirstRelease> {
         let shipped = self.steps(stream, |id| self.archive[id].is_shipped());
-        self.with_the_fix(stream, &shipped)
-            .or_else(|| self.with_the_fix(stream, &self.steps(stream, |_| true)))
+        if let Some(row) = self.with_the_fix(stream, &shipped) {
+            return Some(row);
+        }
+        self.with_the_fix(stream, &self.steps(stream, |_| true))
             .or_else(|| self.affected(stream, &shipped))
             .or_else(|| self.listed_in_vain(stream))
             .or_else(|| self.mentioned(stream))
     }
 
-    fn steps(&self, stream: StreamId, counts: impl Fn(ReleaseId) -> bool) -> Vec<Step> {
+    fn steps(&self, stream: StreamId, counts: impl Fn(ReleaseId) -> bool) -> SmallVec<[Step; 4]> {
         let runs = self.map.within(self.archive[stream].release_range());
         runs.filter_map(|(run, status)| Some((releases_in(run).find(|&id| counts(id))?, status)))
             .collect()
@@ -193,10 +204,12 @@ impl<'a> Scan<'a> {
         let (release, status) = steps[0];
         let mut row = FirstRelease::new(stream, release, self.basis(steps[0], listings));
         row.status = status;
-        row.via = self.fix.route(release);
+        if matches!(status.reason, Reason::Bundled { .. }) {
+            row.via = self.fix.route(release);
+        }
         row.later_steps = steps[1..].to_vec();
-        if self.archive[release].is_prerelease()
-            && !matches!(row.basis, Basis::Inherited | Basis::Likely)
+        if !matches!(row.basis, Basis::Inherited | Basis::Likely)
+            && self.archive[release].is_prerelease()
         {
             row.first_final =
                 releases_in(release..self.archive[stream].release_range().end).find(|&id| {
@@ -272,7 +285,8 @@ impl<'a> Scan<'a> {
             via: self.fix.route(latest),
             fixed_later: fixed
                 .find(|it| *it > version && it.series() == version.series())
-                .cloned(),
+                .cloned()
+                .map(Box::new),
             ..FirstRelease::new(stream, latest, Basis::Affected)
         })
     }

@@ -108,7 +108,7 @@ pub fn of_issue(archive: &Archive, issue: IssueId, changes: &[ChangeId]) -> Vec<
         return works;
     }
     let is_advisory = archive[issue].reference.is_advisory();
-    let mut sub_fixes: Vec<SubFix> = Vec::new();
+    let mut sub_fixes: Vec<SubFix> = Vec::with_capacity(works.len());
     for work in &works {
         let same = sub_fixes
             .iter_mut()

@@ -1,6 +1,7 @@
 //! `relsite search`.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 
 use super::Outcome;
 use super::arguments::Search;
@@ -9,7 +10,8 @@ use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::category::Category;
 use crate::model::text::{and_list, count, printable, truncate};
-use crate::site::search::{Answer, Brief, Index, Row, Rows};
+use crate::site::search::{Answer, Documents, Index, Row, Rows};
+use crate::site::words::{self, StreamSummary};
 
 const MAX_TITLE_CHARS: usize = 200;
 
@@ -24,7 +26,8 @@ pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
         .concat()
         .join(" ");
     // The process ends sooner if the index is never freed.
-    let index = std::mem::ManuallyDrop::new(Index::for_query(archive, &query)?);
+    let documents = ManuallyDrop::new(Documents::of(archive));
+    let index = ManuallyDrop::new(Index::build(archive, &documents)?);
     let answer = index.answer(Rows::new(answers, urls), &query, options.limit)?;
     if options.json {
         return terminal::print(|out| writeln!(out, "{}", serde_json::to_string(&answer)?));
@@ -69,24 +72,26 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
         writeln!(out, "  without {}", printable(&row.lacks.join(", ")))?;
     }
 
-    for stream in row.own_streams() {
+    let summary = StreamSummary::of(archive, &row.first_releases);
+    for first in summary.own {
+        let stream = &archive[first.stream];
         write!(out, "  ")?;
-        if row.spans_projects() || (has_several_projects && row.project.is_none()) {
-            write!(out, "{} ", printable(stream.project))?;
+        if summary.spans_projects || (has_several_projects && row.project.is_none()) {
+            write!(out, "{} ", printable(&archive[stream.project].name))?;
         }
-        write!(out, "{}: {}", stream.stream, stream.version)?;
-        if let Some(caveat) = &stream.caveat {
+        write!(out, "{}: {}", stream.name, archive[first.release].version)?;
+        if let Some(caveat) = words::caveat(archive, first) {
             write!(out, " ({caveat})")?;
         }
-        if let Some(through) = &stream.through {
-            write!(out, ", {}", printable(through))?;
+        if let Some(through) = words::through(archive, &first.via) {
+            write!(out, ", {}", printable(&through))?;
         }
         writeln!(out)?;
     }
     for (opening, names) in [
-        ("inherited by", row.brief_streams(archive, Brief::Inherited)),
-        ("likely in", row.brief_streams(archive, Brief::Likely)),
-        ("declared fixed in", row.fixed_versions.join(", ")),
+        ("inherited by", summary.inheriting),
+        ("likely in", summary.likely),
+        ("declared fixed in", row.fixed_versions.join(", ").into()),
     ] {
         if !names.is_empty() {
             writeln!(out, "  {opening} {}", printable(&names))?;

@@ -21,7 +21,7 @@ pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
         answers: &loaded.answers,
         urls: &loaded.urls,
         config,
-        shared: &Shared::new(archive),
+        shared: &Shared::new(archive, false),
         root: "",
     };
     terminal::print(|out| match options.format {

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
-use super::{Change, ChangeId, Changes, Id, ProjectId};
+use super::{Change, ChangeId, Changes, Id, ProjectId, Table};
 use crate::model::text::pattern;
 use crate::model::title::after_labels;
 use crate::model::version::Version;
@@ -16,6 +16,8 @@ use crate::model::version::Version;
 pub struct Series {
     /// Every change after its project and the key of its series, in order.
     members: Vec<(ProjectId, u64, ChangeId)>,
+    /// The place of each change among those.
+    places: Table<ChangeId, u32>,
 }
 
 /// A line that moves a dependency to a version.
@@ -32,7 +34,11 @@ pub fn series(changes: &Changes) -> Series {
         .map(|(at, change)| (change.project, series_key(change), ChangeId::new(at)))
         .collect();
     members.par_sort_unstable();
-    Series { members }
+    let mut places = Table::filled(0, members.len());
+    for (place, &(_, _, change)) in (0..).zip(&members) {
+        places[change] = place;
+    }
+    Series { members, places }
 }
 
 fn series_key(change: &Change) -> u64 {
@@ -44,9 +50,9 @@ fn series_key(change: &Change) -> u64 {
 
 impl Series {
     /// The changes of the same series that come after this one in version order.
-    pub fn after(&self, id: ChangeId, change: &Change) -> impl Iterator<Item = ChangeId> {
-        let own = (change.project, series_key(change), id);
-        let later = &self.members[self.members.partition_point(|&it| it <= own)..];
+    pub fn after(&self, id: ChangeId) -> impl Iterator<Item = ChangeId> {
+        let place = self.places[id] as usize;
+        let (own, later) = (self.members[place], &self.members[place + 1..]);
         let same = later
             .iter()
             .take_while(move |it| (it.0, it.1) == (own.0, own.1));

@@ -1,6 +1,7 @@
 //! Rows refer to each other by dense ids, and each id fits only its own kind of table.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 pub trait Id: Copy {
@@ -13,18 +14,20 @@ pub trait Id: Copy {
     }
 }
 
+/// An id counts from one, so that an `Option` of it is no larger. A status holds several.
 macro_rules! ids {
     ($($name:ident),*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u32);
+        pub struct $name(NonZeroU32);
 
         impl Id for $name {
             fn new(index: usize) -> Self {
-                Self(index.try_into().expect("a table has fewer than 2^32 rows"))
+                let from_one = u32::try_from(index + 1).ok().and_then(NonZeroU32::new);
+                Self(from_one.expect("a table has fewer than 2^32 rows"))
             }
 
             fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
     )*};

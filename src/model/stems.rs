@@ -44,6 +44,10 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn stem(word: &str) -> CompactString {
+    let start = &word[..word.floor_char_boundary(STEM_CHARS)];
+    if start.len() == STEM_CHARS && start.is_ascii() {
+        return CompactString::from_str_to_lowercase(start);
+    }
     word.chars()
         .take(STEM_CHARS)
         .flat_map(char::to_lowercase)

@@ -63,7 +63,7 @@ pub fn composed(name: &str) -> String {
 
 /// The text up to its first line end, or all of it.
 pub fn first_line(text: &str) -> &str {
-    text.split_once('\n').map_or(text, |(line, _)| line)
+    memchr::memchr(b'\n', text.as_bytes()).map_or(text, |end| &text[..end])
 }
 
 /// At most `limit` characters of `text`, and an ellipsis when some were cut.

@@ -5,6 +5,7 @@
 //! - **Invariants:** nothing is written to disk here, and nothing is rendered until it is asked for. `build` asks for
 //!   everything and `serve` for one file at a time, through the same code, so the preview is what gets published.
 
+pub mod data;
 mod page;
 pub mod render;
 pub mod search;
@@ -22,8 +23,8 @@ use crate::link::Archive;
 use crate::model::config::Config;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::read::source::{File, SourceFiles};
+use crate::site::data::Emit;
 use crate::site::render::{Content, Shared, Theme, ThemeFiles, View};
-use crate::site::search::{Emit, Index, Rows};
 use crate::site::urls::{Attachment, Form, Urls};
 
 /// How many pages a thread takes at a time. Pages differ a thousandfold in cost, so large shares would be uneven.
@@ -50,7 +51,8 @@ impl Site {
     pub fn new(source_files: &SourceFiles, answers: Arc<Answers>, urls: Arc<Urls>) -> Result<Self> {
         let archive = answers.archive();
         let theme_files = ThemeFiles::read(source_files)?;
-        let (config, shared) = (source_files.config.clone(), Shared::new(archive));
+        let config = source_files.config.clone();
+        let shared = Shared::new(archive, !source_files.theme.is_empty());
         let view = View {
             archive,
             answers: &answers,
@@ -102,7 +104,7 @@ impl Site {
         Err(error.in_file(format!("themes/{}/static/{clash}", self.config.theme())))
     }
 
-    /// How many files there are besides those of the search index.
+    /// How many files there are besides those of the table and the search index.
     pub fn page_count(&self) -> usize {
         self.pages.len()
     }
@@ -117,16 +119,12 @@ impl Site {
 
     /// Hands every file but those attachments to `emit`, from several threads and in no order.
     pub fn emit(&self, emit: Emit) -> Result<()> {
-        let (index, pages) = rayon::join(|| self.emit_index(emit), || self.emit_pages(emit));
-        pages.and(index)
+        // The pages come second, so that what they share reuses the memory of the index.
+        data::export(&self.answers, &self.urls, emit)?;
+        self.emit_pages(emit)
     }
 
-    fn emit_index(&self, emit: Emit) -> Result<()> {
-        let rows = Rows::new(&self.answers, &self.urls);
-        Index::build(rows.archive)?.export(rows, emit)
-    }
-
-    /// The same as [`Self::emit`], without the search index.
+    /// The same as [`Self::emit`], without the table and the search index.
     pub fn emit_pages(&self, emit: Emit) -> Result<()> {
         self.pages
             .par_iter()
@@ -160,7 +158,7 @@ impl Site {
         self.routes().contains_key(file)
     }
 
-    /// One file, by its path on disk. Those of the search index are not among them.
+    /// One file, by its path on disk. Those of the table and the search index are not among them.
     pub fn file(&self, file: &str) -> Result<Option<Resource<'_>>> {
         match self.routes().get(file) {
             Some(&at) => self.render(&self.pages[at]).map(Some),
@@ -220,11 +218,10 @@ impl Site {
             }
             Kind::ReleasesJson(id) => view.releases_json(*id),
             Kind::LatestJson(id) => view.latest_json(*id),
-            Kind::ComparisonRules => view.comparison_rules(),
-            Kind::LineageData(id) => view.lineage_data(*id),
-            Kind::BundleData(id) => view.bundle_data(*id),
-            Kind::AdvisoryData(id) => view.advisory_data(*id),
-            Kind::ComparisonData(id) => view.comparison_data(*id),
+            Kind::ComparisonRules => data::rules(&config.base_url),
+            Kind::LineageData(id) => data::lineage(view.archive, urls, *id),
+            Kind::BundleData(id) => data::bundles(view.archive, urls, *id),
+            Kind::AdvisoryData(id) => data::advisories(answers, urls, *id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),
             Kind::Attachment(name) => match &urls.attachments[name] {

@@ -1,4 +1,4 @@
-//! Every file of the site but those of the search index, and its path.
+//! Every file of the site, and its path, but for those that [`data::export`](super::data::export) makes together.
 
 use std::collections::BTreeMap;
 
@@ -51,7 +51,6 @@ pub enum Kind {
     LineageData(ProjectId),
     AdvisoryData(ProjectId),
     BundleData(ProjectId),
-    ComparisonData(ReleaseId),
     ThemeFile,
     /// By its name in the site's folder.
     Attachment(String),
@@ -94,7 +93,7 @@ pub fn list(archive: &Archive, urls: &Urls, shared: &Shared, theme: &Theme) -> V
         list.add_stream(id);
     }
     for id in archive.catalog.releases.ids() {
-        list.add_release(id);
+        list.add(urls.release(id), Kind::Release(id));
     }
     for id in archive.components.all.ids() {
         list.add_component(id, shared);
@@ -196,15 +195,6 @@ impl PageList<'_> {
         });
         self.add(format!("{base}atom.xml"), Kind::Feed(Feed::Stream(id)));
         self.add_latest(base, releases);
-    }
-
-    fn add_release(&mut self, id: ReleaseId) {
-        let project = self.urls.project_slug(self.archive[id].project);
-        self.add(self.urls.release(id), Kind::Release(id));
-        self.add(
-            format!("compare/{project}/{}.json", self.urls.release_slug(id)),
-            Kind::ComparisonData(id),
-        );
     }
 
     fn add_component(&mut self, id: ComponentId, shared: &Shared) {

@@ -192,6 +192,27 @@ test("an issue's page gives the answer of the command, for any version", async (
   assert.deepEqual([...strengths].sort(), ["likely", "no", "unknown", "yes"]);
 });
 
+test("a page finds a version in each spelling that the command takes", async (t) => {
+  const fix = "- [SHOP-7](https://issues.example.org/browse/SHOP-7): Keep the basket";
+  const spelled = new Site({
+    "content/shop/CHANGELOG.md": `## 1.1\n## 1.0.0.post1\n## 1.0.0\n## 1.0.0-beta.1\n${fix}\n## 1.0.0a2\n## 0.9.0\n`,
+    "content/shop/project.toml": 'versions = "pep440"',
+  });
+  const page = await open(browser, t, `${(await host((await spelled.build()).output)).url}issues/shop-7.html`);
+  const answers = [];
+  for (const version of ["1.0.0b1", "1.0B1", "v1.0.0-b.1", "1.0.0-alpha.2", "1.0.0.rev1", "1.1.0", "0.9"]) {
+    const printed = await spelled.run("has", "SHOP-7", version, "--json").catch((no) => no.stdout);
+    const { answer, reason } = JSON.parse(printed);
+    await page.getByLabel("Is it in my version?").fill(version);
+    await page.locator("output").evaluate((output) => output.replaceChildren());
+    await page.keyboard.press("Enter");
+    assert.equal((await page.locator("output:not(:empty)").innerText()).slice(-reason.length), reason, version);
+    assert.equal(await page.locator("output").getAttribute("data-answer"), answer, version);
+    answers.push(answer);
+  }
+  assert.deepEqual(answers, ["yes", "yes", "yes", "no", "yes", "yes", "no"]);
+});
+
 test("latest is the release that the command calls so", async (t) => {
   const patched = Site.example();
   patched.write(

@@ -39,3 +39,15 @@ test("hundreds of queries get the same matches and the same first ten", async (t
   const page = await open(browser, t, (await host(site.output)).url);
   assert.ok((await compareEngines(site, page, queries)) > 200);
 });
+
+test("the hash of an image leads both to its line", async (t) => {
+  const [commit, digest] = ["1f2e3d4c".repeat(5), "a0b1c2d3".repeat(8)];
+  const image = `[cart](https://github.com/acme/cart) git [1f2e3d4c](https://github.com/acme/cart/commit/${commit})`;
+  const note = `# 1.0.1\n\nCreated: 2024-01-02 03:04:05 +0000 UTC\n\n## Changes from 1.0.0\n\n### Rebuilt images without code change\n\n* ${image} \`sha256:${digest}\`\n`;
+  const site = await new Site({ "content/shop/1.0.1.md": note }).build();
+  const page = await open(browser, t, (await host(site.output)).url);
+  const queries = [commit, commit.slice(0, 8), digest, `sha256:${digest}`];
+  assert.equal(await compareEngines(site, page, [...queries, "1f2e3d4d"]), queries.length);
+  const { results } = JSON.parse(await site.run("search", "--json", digest));
+  assert.equal(results[0].url, "releases/shop/1.0.1/#image-cart");
+});

@@ -1,6 +1,7 @@
 // A tab outlives deployments, hosts hang, and scripts go missing. None of that may pass for an answer.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { after, test } from "node:test";
 import { launch, open, results } from "../support/browser.js";
 import { host } from "../support/host.js";
@@ -70,3 +71,12 @@ for (const [path, script] of [
     assert.equal(await notice.count(), 0);
   });
 }
+
+test("a table of a newer format gives an error, and no answer", async (t) => {
+  const { site, server } = await deployed();
+  const manifest = JSON.parse(fs.readFileSync(`${site.output}/search/index.json`));
+  fs.writeFileSync(`${site.output}/search/index.json`, JSON.stringify({ ...manifest, format: manifest.format + 1 }));
+  const page = await open(browser, t, `${server.url}search/?q=SHOP-100`);
+  await page.getByRole("button", { name: "Retry" }).waitFor();
+  assert.equal(await page.locator("[data-result]").count(), 0);
+});

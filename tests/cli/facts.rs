@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use expect_test::expect_file;
+use scraper::{Html, Selector};
 
 use crate::driver::{REPOSITORY, Site, has, lacks, strings};
 use crate::snapshot::{findings, links, snapshots};
@@ -37,8 +38,7 @@ fn check_snapshot(name: &str) {
     let point = fs::read_to_string(&path).unwrap();
     let mut found = format!("{}\n\n{}", point.lines().next().unwrap(), findings(&site));
     for release in site.export() {
-        let addresses = links(&site.page(release["url"].as_str().unwrap()));
-        for address in addresses.iter().filter(|address| address.contains(':')) {
+        for address in links_out(&site, release["url"].as_str().unwrap()) {
             found += &format!(
                 "{} links to {address}\n",
                 release["version"].as_str().unwrap()
@@ -46,6 +46,21 @@ fn check_snapshot(name: &str) {
         }
     }
     expect_file![path].assert_eq(&found);
+}
+
+/// Where a release's page leads outside the site, by itself or through the page of an issue.
+fn links_out(site: &Site, path: &str) -> Vec<String> {
+    let tracker = Selector::parse(".title > .button").unwrap();
+    let follow = |address: String| {
+        if !address.starts_with("issues/") {
+            return address.contains(':').then_some(address);
+        }
+        let page = Html::parse_document(&site.page(&address));
+        let button = page.select(&tracker).next()?;
+        button.attr("href").map(String::from)
+    };
+    let addresses = links(&site.page(path)).into_iter();
+    addresses.filter_map(follow).collect()
 }
 
 #[test]

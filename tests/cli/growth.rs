@@ -131,7 +131,7 @@ fn a_change_that_every_release_lists() {
 
 #[test]
 fn a_product_that_ships_each_release_of_its_upstream() {
-    let site = grows_linearly(64, "issues/", |count| {
+    let site_of = |count: usize| {
         let version = |at: usize| format!("1.{}.{}", at / 8, at % 8);
         let site = notes(count, |at| {
             format!("## {}\n- SHOP-{}: Mend door {at}\n", version(at), at + 1)
@@ -141,12 +141,10 @@ fn a_product_that_ships_each_release_of_its_upstream() {
             site.write(&format!("content/mall/{}.md", version(at)), note);
         }
         site
-    });
+    };
+    grows_linearly(64, "search/", site_of);
     has(
-        &site.page("issues/shop-9.html"),
-        &[
-            "(through shop 1.2.0) and the start of each later stream up to 1.31.",
-            r#""1.1.0":["yes",[["It ships shop ",". 1.1.0 lists it."],[0]]]"#,
-        ],
+        &grows_linearly(64, "issues/", site_of).page("issues/shop-9.html"),
+        &["(through shop 1.2.0) and the start of each later stream up to 1.31."],
     );
 }

@@ -264,7 +264,7 @@ fn a_release_that_reverts_its_own_fix_is_not_the_first_to_have_it() {
     assert_eq!(first(&site, "SHOP-1", "1.0.1"), "1.0.2");
     has(
         &site.built().page("issues/shop-1.html"),
-        &["1.0.2/#pr-7\">1.0.2</a></b>"],
+        &["<td><a href=\"../releases/shop/1.0.2/#pr-7\">1.0.2</a>"],
     );
 }
 

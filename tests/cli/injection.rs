@@ -161,7 +161,7 @@ fn assert_is_inert(name: &str, page: &str) {
         "{name}: {page}"
     );
     assert_eq!(
-        count(".changes > li[id] .pin"),
+        count("article .changes > li[id]"),
         count("li[id^=pr-], li[id^=c-]"),
         "{name}: {page}"
     );

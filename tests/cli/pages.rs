@@ -6,13 +6,10 @@ use crate::driver::{Site, has, lacks, oc_site, strings};
 fn a_release_links_its_issues_components_and_neighbours() {
     let site = Site::example().built();
     let page = site.page("releases/ferry/2.3.1/");
+    has(&page, &["../../../issues/ferry-331.html", "id=\"pr-187\""]);
     has(
-        &page,
-        &[
-            "../../../issues/ferry-331.html",
-            "https://issues.example.org/browse/FERRY-331",
-            "id=\"pr-187\"",
-        ],
+        &site.page("issues/ferry-331.html"),
+        &["https://issues.example.org/browse/FERRY-331"],
     );
     has(
         &page,
@@ -57,21 +54,17 @@ fn a_change_in_several_releases_is_shown_once() {
         ("1.0.0", "0.9.0", "2024-01-08", &fix),
     ])
     .built();
-    for page in [
-        site.page("issues/shop-1.html"),
-        site.page("components/shop/cart/"),
-    ] {
-        assert_eq!(
-            page.split_once("class=\"history")
-                .unwrap()
-                .1
-                .matches("keep the basket")
-                .count(),
-            1
-        );
-        has(&page, &["1.0.0-rc.1/#pr-5", "1.0.0/#pr-5"]);
+    let [issue, component] =
+        ["issues/shop-1.html", "components/shop/cart/"].map(|path| site.page(path));
+    for page in [&issue, &component] {
+        let (_, main) = page.split_once("<main").unwrap();
+        assert_eq!(main.matches("keep the basket").count(), 1);
     }
-    has(&site.page("issues/shop-1.html"), &["First final release"]);
+    has(
+        &issue,
+        &["1.0.0-rc.1/#pr-5", "First final release", "/1.0.0/"],
+    );
+    has(&component, &["1.0.0-rc.1/#pr-5\">1.0.0-rc.1</a>, 1.0.0\n"]);
     assert_eq!(
         site.output()
             .keys()
@@ -99,7 +92,7 @@ fn an_issue_opens_with_each_stream_and_marks_what_is_inferred() {
     // The fix was never backported to 2.2 or 2.3, so those streams have no row, and nothing calls them unfixed.
     // 5.0 and 5.1 are streams of Edge, which ships Ferry.
     let late = site.page("issues/ferry-380.html");
-    let streams = regex::Regex::new(r#"<th scope="row"><a [^>]*>([^<]*)"#).unwrap();
+    let streams = regex::Regex::new("<tr><th>([0-9.]+)").unwrap();
     let rows = |page| {
         streams
             .captures_iter(page)

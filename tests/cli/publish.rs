@@ -282,7 +282,7 @@ fn a_new_release_rewrites_only_what_mentions_it() {
         ".relsite/",
         "issues/index.html",
         "components/ferry/cart/2.4/",
-        "compare/ferry/2.4.2.json",
+        "compare/",
     ];
     for (_, name) in times(&site).difference(&before) {
         let is_listing = listings.iter().any(|start| name.starts_with(start));

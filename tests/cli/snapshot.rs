@@ -82,7 +82,7 @@ fn prose(page: &str) -> String {
 
 /// The addresses that a page's article and its list of facts lead to.
 pub fn links(page: &str) -> Vec<String> {
-    let selector = Selector::parse(":is(article, .facts) :is(a:not(.pin), img)").unwrap();
+    let selector = Selector::parse(":is(article, .facts) :is(a, img)").unwrap();
     let page = Html::parse_document(page);
     let addresses = page
         .select(&selector)

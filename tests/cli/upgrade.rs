@@ -68,7 +68,7 @@ fn dependency_lines_are_versions() {
     );
     has(
         &site.built().page("releases/shop/1.2.0/"),
-        &["<td>example.org/net</td><td>v0.7.0</td>"],
+        &["<td>example.org/net<td>v0.7.0"],
     );
     assert_eq!(
         Site::of_case("removed-dependency").diff("1.2.0", "1.2.1")["bundled"],

@@ -59,7 +59,7 @@ test("the large archive is whole, with its issues apart or grouped", async (t) =
   const site = await new Site().copy(large, "content").build();
   const releases = await site.releases();
   assert.deepEqual(brokenLinks(site.output), []);
-  assert.ok(filesIn(`${site.output}/search`).length < 3000);
+  assert.ok(filesIn(`${site.output}/search`).length < 6500);
   for (const { url, changes } of releases) {
     for (const issue of changes.flatMap((change) => change.issues)) {
       const page = fs.readFileSync(`${site.output}/issues/${issue.toLowerCase().replace(/[^\w.]/g, "-")}.html`, "utf8");

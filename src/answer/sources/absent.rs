@@ -1,5 +1,7 @@
 //! Judges a version that the archive lacks. Only ranges and the releases around it in its stream can speak of it.
 
+use smallvec::smallvec;
+
 use super::declared;
 use crate::answer::{Answer, Fix, Reason, Status};
 use crate::link::{BundledVersionId, Id, ProjectId, ReleaseId};
@@ -34,27 +36,43 @@ impl Fix<'_> {
     /// Versions of plain numbers, in order. From one up to the next, `status_by_place` gives the same for all.
     pub fn places(&self, project: ProjectId) -> Vec<Version> {
         let archive = self.archive();
-        let patches = self
-            .map(project)
-            .into_iter()
-            .flat_map(|map| map.iter())
-            .map(|(run, _)| run.start);
-        let patches = patches.filter(|&id| archive[id].version.is_patch() && id.index() > 0);
-        let edges = patches
-            .flat_map(|id| [ReleaseId::new(id.index() - 1), id])
-            .map(|id| &archive[id].version);
         let ends = self.ranges(project).into_iter().flat_map(|it| it.ends());
-        let mut places: Vec<_> = ends
+        let edges = self
+            .edges_of_patches(project)
+            .map(|id| &archive[id].version);
+        let mut numbers: Vec<_> = ends
             .chain(edges)
             .flat_map(Version::plain_neighbours)
             .collect();
-        places.extend(Version::of_numbers(&[0]));
-        for place in &mut places {
-            *place = place.read_in(archive[project].numbering);
+        if numbers.is_empty() {
+            return Vec::new();
         }
+        numbers.push(smallvec![0]);
+        numbers.sort_unstable();
+        numbers.dedup();
+        let numbering = archive[project].numbering;
+        let mut places: Vec<_> = numbers
+            .into_iter()
+            .map(|it| Version::of_numbers(it, numbering))
+            .collect();
         places.sort();
         places.dedup();
         places
+    }
+
+    /// The releases on both sides of each point in a stream where [`Self::later_patch`] may begin or end to speak.
+    fn edges_of_patches(&self, project: ProjectId) -> impl Iterator<Item = ReleaseId> {
+        let may_speak = |status: Status| match status.reason {
+            Reason::Listed(listing) => listing.join.is_none(),
+            reason => matches!(reason, Reason::LaterInStream(_)),
+        };
+        let runs = || self.map(project).into_iter().flat_map(|map| map.iter());
+        let turns = runs().zip(runs().skip(1));
+        let turns =
+            turns.filter(move |((_, before), (_, after))| may_speak(*before) || may_speak(*after));
+        let starts = turns.map(|(_, (run, _))| run.start);
+        let patches = starts.filter(|&id| self.archive()[id].version.is_patch());
+        patches.flat_map(|id| [ReleaseId::new(id.index() - 1), id])
     }
 
     fn later_patch(&self, project: ProjectId, version: &Version) -> Option<ReleaseId> {

@@ -19,7 +19,7 @@ pub fn ranges(archive: &Archive, project: ProjectId, ranges: &Ranges) -> Layer {
         .collect();
     claims.dedup_by_key(|(_, declared)| *declared);
     let mut layer = silent(archive, project);
-    for (run, (release, declared)) in claims.into_iter().enumerate() {
+    for (run, (release, declared)) in (0..).zip(claims) {
         layer.push(release, declared.map(|it| status(ranges, it, run)));
     }
     layer
@@ -39,7 +39,7 @@ fn releases_around(archive: &Archive, project: ProjectId, version: &Version) -> 
     releases_in(first.unwrap_or(place)..after.map_or(all.end, Id::next)).collect()
 }
 
-pub fn status(ranges: &Ranges, declared: Declared, run: usize) -> Status {
+pub fn status(ranges: &Ranges, declared: Declared, run: u32) -> Status {
     // A record that was not read whole may have another range for the same versions.
     let fixed = if ranges.is_incomplete {
         Answer::Likely

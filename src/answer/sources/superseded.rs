@@ -17,7 +17,7 @@ pub fn by_series(archive: &Archive, change: ChangeId, mut layer: Layer) -> Layer
     let Some((last_open, _)) = open_runs.last() else {
         return layer;
     };
-    let series = archive.series.after(change, &archive[change]);
+    let series = archive.series.after(change);
     for later in series.take_while(|&id| archive[id].first_release < last_open.end) {
         let release = archive[later].first_release;
         if archive[release].stream != archive[first].stream

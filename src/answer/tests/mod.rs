@@ -13,6 +13,7 @@ use super::{Answer, Answers, Exposure, Fix, Reason, compare, trails};
 use crate::link::testing::archive;
 use crate::link::{Id, ProjectId, ReleaseId};
 use crate::model::testing::seeded;
+use crate::model::version::Version;
 use crate::site::words;
 
 /// Those of a project with this one changelog.
@@ -90,10 +91,28 @@ proptest! {
     fn a_run_has_one_reason_apart_from_the_versions_of_its_route(site in any_site()) {
         let answers = site.answers();
         for fix in all_fixes(&answers) {
-            let packed = |id| (words::words_around_route(&fix, id), Vec::from_iter(fix.steps_of_route(id).map(|it| it.0)));
+            let packed = |id| (words::sentences(&fix, id), Vec::from_iter(fix.steps_of_route(id).map(|it| it.0)));
             for release in releases_of(&fix) {
                 let (run, _) = fix.map(answers.archive()[release].project).unwrap().run_of(release);
                 prop_assert_eq!(packed(release), packed(run.start));
+            }
+        }
+    }
+
+    /// The browser gets the answers for absent versions only at those places.
+    #[test]
+    fn an_absent_version_has_the_answer_of_the_place_before_it(site in any_site(), numbers in [0..3_u64, 0..5, 0..8]) {
+        let answers = site.answers();
+        let archive = answers.archive();
+        for issue in archive.issues.all.ids() {
+            let fix = answers.issue(issue);
+            for project in fix.projects() {
+                let version = Version::of_numbers(numbers[..].into(), archive[project].numbering);
+                if archive.catalog.lacks(project, &version) {
+                    let place = fix.places(project).into_iter().rfind(|it| *it <= version);
+                    let found = place.and_then(|it| fix.status_by_place(project, &it));
+                    prop_assert_eq!(found, fix.status_by_place(project, &version), "{} in {}", archive[issue].label, version);
+                }
             }
         }
     }

@@ -275,10 +275,7 @@ impl Oracle<'_> {
         };
         inferred(
             match (
-                archive
-                    .series
-                    .after(change, &archive[change])
-                    .any(|it| stands_in(&it)),
+                archive.series.after(change).any(|it| stands_in(&it)),
                 bump(change),
             ) {
                 (true, Some(_)) => Answer::Likely,

@@ -7,7 +7,7 @@ use crate::cli::choice;
 use crate::link::{Archive, ChangeId, ComponentId, ProjectId};
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
-use crate::site::words;
+use crate::site::words::{self, ReportWording};
 
 pub struct Filter {
     component: Option<ComponentId>,
@@ -40,8 +40,10 @@ impl Filter {
     pub fn apply(&self, archive: &Archive, comparison: &mut Comparison) -> Option<Hidden> {
         let by_component = self
             .component
-            .map(|id| format!("component {}", archive[id].name));
-        let by_category = self.category.map(|it| format!("category {}", it.name()));
+            .map(|id| ReportWording::ByComponent.with(&[&archive[id].name]));
+        let by_category = self
+            .category
+            .map(|it| ReportWording::ByCategory.with(&[it.name()]));
         let by: Vec<_> = by_component.into_iter().chain(by_category).collect();
         if by.is_empty() {
             return None;

@@ -7,19 +7,14 @@ use super::pen::Pen;
 use crate::answer::{self, ShiftedAdvisory, Upstream};
 use crate::link::{ChangeId, ReleaseId};
 use crate::model::text::{and_list, count, thousands};
-use crate::site::words::{self, Group, LONG_GROUP};
+use crate::site::words::{self, Group, LONG_GROUP, ReportWording as Wording};
 
 impl Report<'_> {
     pub fn write(&self, pen: &mut Pen) -> io::Result<()> {
         let (archive, comparison) = (self.archive, &self.comparison);
         let (from, to) = (&archive[comparison.from], &archive[comparison.to]);
-        pen.heading(
-            1,
-            &format!(
-                "{} {} to {}",
-                archive[from.project].title, from.version, to.version
-            ),
-        )?;
+        let versions = Wording::Move.with(&[from.version.as_str(), to.version.as_str()]);
+        pen.heading(1, &format!("{} {versions}", archive[from.project].title))?;
         for sentence in self.summary() {
             pen.paragraph(&sentence)?;
         }
@@ -31,29 +26,35 @@ impl Report<'_> {
             )
         });
         let in_prose = in_prose.collect();
-        list(pen, "Notes in prose, to read whole", in_prose)?;
+        list(pen, Wording::InProse.text(), in_prose)?;
         list(
             pen,
-            "Advisories fixed",
+            Wording::Fixed.text(),
             self.advisories(pen, &comparison.advisories),
         )?;
         list(
             pen,
-            "Advisories opened",
+            Wording::Opened.text(),
             self.advisories(pen, &comparison.opened),
+        )?;
+        let [missing, reverted] =
+            [&comparison.missing, &comparison.reverted].map(|it| count(it.len(), "change"));
+        self.losses(
+            pen,
+            &Wording::Missing.with(&[to.version.as_str(), &missing]),
+            &comparison.missing,
         )?;
         self.losses(
             pen,
-            &format!("Missing from {}", to.version),
-            &comparison.missing,
+            &Wording::Reverted.with(&[&reverted]),
+            &comparison.reverted,
         )?;
-        self.losses(pen, "Reverted on the way", &comparison.reverted)?;
         let upstreams = comparison.upstreams.iter().map(|it| self.upstream(pen, it));
-        list(pen, "Upstream projects", upstreams.collect())?;
+        list(pen, Wording::Upstreams.text(), upstreams.collect())?;
         self.contents(pen)?;
         pen.heading(
             2,
-            &format!("Added: {}", count(comparison.added.len(), "change")),
+            &Wording::Added.with(&[&count(comparison.added.len(), "change")]),
         )?;
         self.groups(pen, &words::groups(archive, &comparison.added), 3, true)?;
         self.unconfirmed(pen)
@@ -73,7 +74,7 @@ impl Report<'_> {
         }
         pen.heading(
             2,
-            &format!("Before you upgrade: {}", count(actions.len(), "action")),
+            &Wording::Actions.with(&[&count(actions.len(), "action")]),
         )?;
         for of_release in actions.chunk_by(|a, b| a.release == b.release) {
             pen.heading(3, &self.release_name(of_release[0].release))?;
@@ -124,11 +125,10 @@ impl Report<'_> {
 
     fn upstream(&self, pen: &Pen, upstream: &Upstream) -> String {
         let archive = self.archive;
-        let name = format!(
-            "{} to {}",
-            words::bundled_name(archive, upstream.from),
-            archive[upstream.to].version
-        );
+        let name = Wording::Move.with(&[
+            &words::bundled_name(archive, upstream.from),
+            archive[upstream.to].version.as_str(),
+        ]);
         let mut line = match &upstream.comparison {
             Some(inner) => {
                 let url = [
@@ -140,19 +140,17 @@ impl Report<'_> {
                     count(inner.added.len(), "change"),
                     thousands(inner.missing.len()),
                 );
-                format!(
-                    "{}: {added} added, {missing} missing.",
-                    pen.link(&name, &url)
-                )
+                let counts = Wording::UpstreamCounts.with(&[&added, &missing]);
+                format!("{}: {counts}", pen.link(&name, &url))
             }
-            None => pen.inert(&format!("{name}: not compared.")),
+            None => pen.inert(&format!("{name}: {}", Wording::NotCompared.text())),
         };
         let absent = upstream.absent_versions(archive);
         if !absent.is_empty() {
-            line += &pen.inert(&format!(
-                " This archive lacks the notes of {}.",
-                and_list(&absent)
-            ));
+            line.extend([
+                " ",
+                &pen.inert(&Wording::LacksNotes.with(&[&and_list(&absent)])),
+            ]);
         }
         line
     }
@@ -162,7 +160,7 @@ impl Report<'_> {
         if changes.is_empty() {
             return Ok(());
         }
-        pen.heading(2, &format!("{title}: {}", count(changes.len(), "change")))?;
+        pen.heading(2, title)?;
         self.groups(pen, &words::groups(self.archive, changes), 3, false)
     }
 
@@ -172,25 +170,25 @@ impl Report<'_> {
             .bundled
             .iter()
             .map(|(name, moved)| match (moved.from, moved.to) {
-                (Some(from), Some(to)) => format!("{name}: {from} to {to}"),
-                (Some(from), None) => format!("{name}: {from}, no longer listed"),
-                (None, to) => format!("{name}: {}, not listed before", to.unwrap_or_default()),
+                (Some(from), Some(to)) => Wording::Moved.with(&[name, from, to]),
+                (Some(from), None) => Wording::NoLongerListed.with(&[name, from]),
+                (None, to) => Wording::NewlyListed.with(&[name, to.unwrap_or_default()]),
             });
         let added = comparison
             .images_added
             .iter()
-            .map(|name| format!("{name} added"));
+            .map(|name| Wording::ImageAdded.with(&[name]));
         let removed = comparison
             .images_removed
             .iter()
-            .map(|name| format!("{name} removed"));
+            .map(|name| Wording::ImageRemoved.with(&[name]));
         let lists: [(&str, Vec<_>); 2] = [
             (
-                "Bundled versions",
+                Wording::Bundled.text(),
                 bundled.map(|line| pen.inert(&line)).collect(),
             ),
             (
-                "Images",
+                Wording::Images.text(),
                 added.chain(removed).map(|line| pen.inert(&line)).collect(),
             ),
         ];
@@ -214,10 +212,8 @@ impl Report<'_> {
             count(changes.len(), "change"),
             &self.archive[self.comparison.to].version,
         );
-        pen.heading(2, &format!("Unconfirmed: {how_many}"))?;
-        pen.paragraph(&format!(
-            "Nothing shows that {to} has these, and nothing rules them out. Most fixes reach the main line first, so it probably has them."
-        ))?;
+        pen.heading(2, &Wording::Unconfirmed.with(&[&how_many]))?;
+        pen.paragraph(&Wording::WhyUnconfirmed.with(&[to.as_str()]))?;
         pen.fold(&how_many, |pen| {
             self.groups(pen, &words::groups(self.archive, changes), 3, false)
         })

@@ -1,4 +1,4 @@
-//! The sentences that open a report. `summary.js` has the same for the page.
+//! The sentences that open a report. `summary.js` chooses the same ones for the page.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -9,7 +9,7 @@ use super::Report;
 use crate::answer::{self, Comparison};
 use crate::link::Archive;
 use crate::model::text::{and_list, count, thousands};
-use crate::site::words;
+use crate::site::words::{self, ReportWording as Wording};
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Counts {
@@ -54,29 +54,24 @@ impl Counts {
 
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [missing, reverted, unconfirmed, advisories] = [
-            self.missing,
-            self.reverted,
-            self.unconfirmed,
-            self.advisories,
-        ]
-        .map(thousands);
-        let (added, actions) = (count(self.added, "change"), count(self.actions, "action"));
-        let noun = if self.advisories == 1 {
-            "advisory"
+        let advisories = if self.advisories == 1 {
+            Wording::OneAdvisory
         } else {
-            "advisories"
+            Wording::Advisories
         };
-        write!(
-            f,
-            "{added} added, {missing} missing, {reverted} reverted, {unconfirmed} unconfirmed; "
-        )?;
-        write!(f, "{actions}, {advisories} {noun} fixed.")?;
+        f.write_str(&Wording::Counts.with(&[
+            &count(self.added, "change"),
+            &thousands(self.missing),
+            &thousands(self.reverted),
+            &thousands(self.unconfirmed),
+            &count(self.actions, "action"),
+            &advisories.with(&[&thousands(self.advisories)]),
+        ]))?;
         if self.security_losses > 0 {
             write!(
                 f,
-                " Security fixes among the lost: {}.",
-                thousands(self.security_losses)
+                " {}",
+                Wording::SecurityLosses.with(&[&thousands(self.security_losses)])
             )?;
         }
         Ok(())
@@ -87,34 +82,27 @@ impl Report<'_> {
     /// The counts, and then what a reader must know to trust them.
     pub fn summary(&self) -> Vec<String> {
         let (archive, comparison) = (self.archive, &self.comparison);
-        let (from, to) = (
-            &archive[comparison.from].version,
-            &archive[comparison.to].version,
-        );
+        let [from, to] = [comparison.from, comparison.to].map(|id| archive[id].version.as_str());
         let mut sentences = vec![Counts::of(archive, comparison).to_string()];
         if let Some(hidden) = &self.hidden {
-            sentences.push(format!(
-                "Filtered by {}, which hides {}",
-                and_list(&hidden.by),
-                hidden.counts
-            ));
+            sentences
+                .push(Wording::Filtered.with(&[&and_list(&hidden.by), &hidden.counts.to_string()]));
         }
-        match from.cmp(to) {
-            Ordering::Equal => sentences.push("These are the same release.".into()),
-            Ordering::Greater => {
-                sentences.push(format!("This is a downgrade: {to} is older than {from}."))
-            }
+        match comparison.from.cmp(&comparison.to) {
+            Ordering::Equal => sentences.push(Wording::SameRelease.with(&[])),
+            Ordering::Greater => sentences.push(Wording::Downgrade.with(&[to, from])),
             Ordering::Less => {}
         }
         if archive[comparison.to].facts.yanked {
-            sentences.push(format!("{to} was yanked. Choose another target."));
+            sentences.push(Wording::Yanked.with(&[to]));
         }
         sentences.extend(words::support_in_words(archive, comparison.to));
         if !comparison.opened.is_empty() {
-            let opened = thousands(comparison.opened.len());
-            sentences.push(format!(
-                "Advisories that {to} is open to and {from} is not: {opened}."
-            ));
+            sentences.push(Wording::OpenedCount.with(&[
+                to,
+                from,
+                &thousands(comparison.opened.len()),
+            ]));
         }
         let gaps: Vec<_> = comparison
             .gaps
@@ -122,20 +110,13 @@ impl Report<'_> {
             .map(|version| version.as_str())
             .collect();
         if !gaps.is_empty() {
-            let gaps = gaps.join(", ");
-            sentences.push(format!(
-                "The way passes through {gaps}, which this archive lacks, so these lists may be incomplete."
-            ));
+            sentences.push(Wording::Gaps.with(&[&gaps.join(", ")]));
         }
         if let Some(tag_only) = first_and_more(&self.versions(&comparison.tag_only)) {
-            sentences.push(format!(
-                "There are no notes for {tag_only}, so these lists may be incomplete."
-            ));
+            sentences.push(Wording::TagOnly.with(&[&tag_only]));
         }
         if let Some(guesses) = first_and_more(&self.versions(&comparison.guesses)) {
-            sentences.push(format!(
-                "The notes name no predecessor for {guesses}, so the way there is a guess."
-            ));
+            sentences.push(Wording::Guesses.with(&[&guesses]));
         }
         sentences
     }
@@ -145,6 +126,6 @@ impl Report<'_> {
 fn first_and_more(versions: &[&str]) -> Option<String> {
     match versions.split_first()? {
         (only, []) => Some((*only).to_owned()),
-        (first, others) => Some(format!("{first} and {} more", thousands(others.len()))),
+        (first, others) => Some(Wording::AndMore.with(&[first, &thousands(others.len())])),
     }
 }

@@ -16,8 +16,8 @@ use crate::model::diagnostic::{Diagnostic, Result, Severity};
 use crate::model::notes::Drafts;
 use crate::read::source::{File, SourceFiles};
 use crate::site::Site;
+use crate::site::data::{self, OnDemand};
 use crate::site::render::idle_theme_files;
-use crate::site::search::{self, OnDemand};
 
 pub struct Rebuilder {
     root: PathBuf,
@@ -41,10 +41,10 @@ struct Linked {
 }
 
 impl Linked {
-    fn new(inputs: Inputs, loaded: Loaded, generation: &str) -> Self {
+    fn new(inputs: Inputs, loaded: Loaded) -> Self {
         let (answers, urls) = (Arc::clone(&loaded.answers), Arc::clone(&loaded.urls));
         Self {
-            index: Arc::new(OnDemand::new(answers, urls, generation.to_owned())),
+            index: Arc::new(OnDemand::new(answers, urls)),
             inputs,
             loaded,
         }
@@ -100,11 +100,7 @@ impl Rebuilder {
         let outdated = self.linked.take_if(|linked| linked.inputs != inputs);
         let is_relinked = self.linked.is_none();
         let linked = self.linked.get_or_insert_with(|| {
-            Linked::new(
-                inputs,
-                self.loader.load(&source_files, Drafts::Shown),
-                &generation,
-            )
+            Linked::new(inputs, self.loader.load(&source_files, Drafts::Shown))
         });
         let (site, diagnostics) = build(&source_files, linked.loaded.clone());
         state.errors = diagnostics
@@ -134,7 +130,7 @@ impl Rebuilder {
         }
         if self.is_searched && site.is_some() {
             let index = Arc::clone(&linked.index);
-            thread::spawn(move || index.file(search::MANIFEST));
+            thread::spawn(move || index.file(data::MANIFEST));
         }
         drop((old, outdated));
     }

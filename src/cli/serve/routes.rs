@@ -13,8 +13,7 @@ use super::live;
 use super::state::{SharedState, State};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::text::escape_html;
-use crate::site::search;
-use crate::site::{Resource, Site};
+use crate::site::{Resource, Site, data};
 
 const SCRIPT: &str = "/.relsite/live.js";
 const SOCKET: &str = "/.relsite/live";
@@ -49,7 +48,7 @@ pub fn answer(mut stream: TcpStream, state: &SharedState, is_loopback: bool) -> 
             Body::Bytes(include_bytes!("live.js").into()),
         )
     } else {
-        if request.uri().path().ends_with(search::MANIFEST) {
+        if request.uri().path().ends_with(data::MANIFEST) {
             state.wait_while(LONGEST_BUILD, |state| state.is_outdated);
         }
         from_state(&state.get(), request.uri())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::model::diagnostic::Diagnostic;
 use crate::site::Site;
-use crate::site::search::OnDemand;
+use crate::site::data::OnDemand;
 
 #[derive(Clone, Default)]
 pub struct State {

@@ -12,7 +12,7 @@ mod suffix;
 use std::cmp::Ordering;
 use std::fmt;
 
-use compact_str::CompactString;
+use compact_str::{CompactString, ToCompactString};
 use smallvec::{SmallVec, smallvec};
 
 use self::numbering::Era;
@@ -25,12 +25,14 @@ const MAX_LENGTH: usize = 100;
 /// The epoch of [`Version::unreleased`], and of no written version.
 const UNRELEASED: u64 = u64::MAX;
 
+type Numbers = SmallVec<[u64; 4]>;
+
 #[derive(Clone, Debug)]
 pub struct Version {
     text: CompactString,
     /// The 1 of `1!0.1` and `1:0.1`.
     epoch: u64,
-    numbers: SmallVec<[u64; 4]>,
+    numbers: Numbers,
     suffix: Suffix,
     scheme: Option<Scheme>,
     stream_numbers: StreamNumbers,
@@ -117,25 +119,34 @@ impl Version {
         })
     }
 
-    /// The version that is only these numbers.
-    pub fn of_numbers(numbers: &[u64]) -> Option<Self> {
-        let numbers: Vec<_> = numbers.iter().map(u64::to_string).collect();
-        Self::parse(&numbers.join("."))
+    /// The version that is only these numbers. They are whole ones, whatever the scheme.
+    pub fn of_numbers(numbers: Numbers, numbering: Numbering) -> Self {
+        let mut text = CompactString::default();
+        for number in &numbers {
+            if !text.is_empty() {
+                text.push('.');
+            }
+            text.push_str(&number.to_compact_string());
+        }
+        let version = Self {
+            text,
+            epoch: 0,
+            numbers,
+            ..Self::unreleased()
+        };
+        version.placed_in(numbering)
     }
 
-    /// The versions of numbers alone at which an answer may turn that turns at this one: its own numbers, the next
-    /// patch, and the starts of its stream and of the next.
-    pub fn plain_neighbours(&self) -> Vec<Self> {
+    /// The numbers at which an answer may turn that turns at this version: its own, those of the next patch, and the
+    /// starts of its stream and of the next.
+    pub fn plain_neighbours(&self) -> [Numbers; 4] {
         let stream = self.stream_numbers as usize;
         let whole = self.numbers.len().max(stream + 1);
-        let mut neighbours = Vec::new();
-        for length in [stream, whole] {
-            let mut numbers: Vec<_> = (0..length).map(|at| self.number(at)).collect();
-            neighbours.extend(Self::of_numbers(&numbers));
-            numbers[length - 1] = numbers[length - 1].saturating_add(1);
-            neighbours.extend(Self::of_numbers(&numbers));
-        }
-        neighbours
+        [(stream, 0), (stream, 1), (whole, 0), (whole, 1)].map(|(length, step)| {
+            let mut numbers: Numbers = (0..length).map(|at| self.number(at)).collect();
+            numbers[length - 1] = numbers[length - 1].saturating_add(step);
+            numbers
+        })
     }
 
     /// The stand-in for notes that have no version yet. It sorts after every real version.
@@ -231,14 +242,20 @@ impl Version {
     }
 
     fn compare_numbers(&self, other: &Self) -> Ordering {
-        let length = self.numbers.len().max(other.numbers.len());
-        let [ours, theirs] = [self, other].map(|version| (0..length).map(|at| version.number(at)));
-        self.epoch.cmp(&other.epoch).then_with(|| ours.cmp(theirs))
+        let ours = (self.epoch, without_last_zeros(&self.numbers));
+        ours.cmp(&(other.epoch, without_last_zeros(&other.numbers)))
     }
 
     fn number(&self, at: usize) -> u64 {
         self.numbers.get(at).copied().unwrap_or(0)
     }
+}
+
+fn without_last_zeros(mut numbers: &[u64]) -> &[u64] {
+    while let [rest @ .., 0] = numbers {
+        numbers = rest;
+    }
+    numbers
 }
 
 fn has_word_of_prerelease(text: &str) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use crate::model::category::Category;
 use crate::model::notes::ProductRanges;
 use crate::model::text::pattern;
-use crate::model::version::{Version, VersionRange};
+use crate::model::version::{Numbering, Version, VersionRange};
 use crate::read::format::Node;
 
 /// A longer list is no advisory's, and each release is held against every range.
@@ -179,7 +179,10 @@ fn bounds(written: &str) -> Option<(Bound<Version>, Bound<Version>)> {
     };
     let first = Version::parse(stream)?;
     let (last, before) = first.numbers().split_last()?;
-    let next = Version::of_numbers(&[before, &[last.checked_add(1)?]].concat())?;
+    let next = Version::of_numbers(
+        [before, &[last.checked_add(1)?]].concat().into(),
+        Numbering::default(),
+    );
     Some((Bound::Included(first), Bound::Excluded(next)))
 }
 

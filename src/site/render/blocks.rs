@@ -2,8 +2,8 @@
 
 use tera::Value;
 
-use super::change::ComponentTags;
 use super::rich::Origin;
+use super::tags::Tags;
 use super::{View, list};
 use crate::link::ReleaseId;
 use crate::model::notes::{Block, Heading};
@@ -45,7 +45,7 @@ impl View<'_> {
         let mut blocks = Vec::new();
         let mut outline = Vec::new();
         let mut levels = Levels::default();
-        let mut component_tags = ComponentTags::Shown;
+        let mut tags = Tags::All;
         let mut is_labelled = false;
         for placed in placed {
             let origin = Origin {
@@ -64,10 +64,10 @@ impl View<'_> {
                             change_count: 0,
                         });
                     }
-                    component_tags = if heading.components.is_empty() {
-                        ComponentTags::Shown
+                    tags = if heading.components.is_empty() {
+                        Tags::All
                     } else {
-                        ComponentTags::LeftOut
+                        Tags::WithoutComponents
                     };
                 }
                 Block::Changes { start, .. } => {
@@ -78,7 +78,7 @@ impl View<'_> {
                         placed,
                         *start,
                         origin,
-                        component_tags,
+                        tags,
                         std::mem::take(&mut is_labelled),
                     ));
                 }
@@ -111,7 +111,7 @@ impl View<'_> {
         placed: &Placed,
         first_number: Option<u64>,
         origin: Origin,
-        component_tags: ComponentTags,
+        tags: Tags,
         is_labelled: bool,
     ) -> Vec<Value> {
         let Some(release) = origin.release else {
@@ -122,8 +122,8 @@ impl View<'_> {
         let mut lists = Vec::new();
         for start in placed.entries.clone().step_by(CHANGES_PER_LIST) {
             let end = placed.entries.end.min(start + CHANGES_PER_LIST);
-            let changes = (start..end)
-                .map(|at| self.entry(&entries[at], &anchors[at], origin, component_tags));
+            let changes =
+                (start..end).map(|at| self.entry(&entries[at], &anchors[at], origin, tags));
             let above = start - placed.entries.start;
             lists.push(map! {
                 kind: "changes",

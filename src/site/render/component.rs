@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use tera::Value;
 
-use super::change::ComponentTags;
 use super::listing::gap;
 use super::{Content, View, list, repository_link};
 use crate::link::{Archive, ChangeId, ComponentId, ProjectId, ReleaseId, StreamId};
@@ -130,7 +129,7 @@ impl View<'_> {
         let newest_first = by_release.rev().flatten();
         map! {
             stream: stream_of(archive, changes[0]).map(|stream| self.stream_link(stream)),
-            changes: list(newest_first.map(|&id| self.change(id, ComponentTags::LeftOut))),
+            changes: list(newest_first.map(|&id| self.change_of_component(id))),
         }
     }
 

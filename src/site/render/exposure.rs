@@ -1,30 +1,15 @@
-//! The advisories that a release is open to, for its page and for the compare page.
+//! The advisories that a release is open to.
 
-use std::borrow::Cow;
-
-use serde_tuple::Serialize_tuple;
 use tera::Value;
 
-use super::data::{AlongRoute, PackedRuns, to_json};
 use super::{View, list};
 use crate::answer::{self, Exposure, Trail};
 use crate::link::{ProjectId, ReleaseId};
-use crate::site::words;
 
 /// A release's page lists this many of those that affect it, and counts the rest.
 const MAX_AFFECTING: usize = 200;
 /// An old release lacks every later fix, so far fewer of those are listed.
 const MAX_LACKING: usize = 10;
-
-/// An advisory as `advisories.js` unpacks it.
-#[derive(Serialize_tuple)]
-struct PackedTrail<'a> {
-    label: &'a str,
-    url: &'a str,
-    title: Cow<'a, str>,
-    /// The number of each exposure, with the words for the way that it came.
-    exposures: PackedRuns<'a, (u8, AlongRoute)>,
-}
 
 impl<'a> View<'a> {
     fn trails(&self, project: ProjectId) -> &'a [Trail] {
@@ -79,27 +64,5 @@ impl<'a> View<'a> {
             upstream: route.last().map(|&id| self.project_link(archive[id].project)),
             fixed_in: remedy,
         }
-    }
-
-    pub fn advisory_data(&self, project: ProjectId) -> Vec<u8> {
-        let archive = self.archive;
-        let packed = self.trails(project).iter().map(|trail| {
-            let fix = self.answers.issue(trail.issue);
-            let map = fix.map(project).expect("a trail comes from a map");
-            let exposures = self.packed_runs(map, |release, status| {
-                let words = words::through_around_route(archive, &fix.route(release));
-                (
-                    status.exposure() as u8,
-                    self.along_route(&fix, release, words),
-                )
-            });
-            PackedTrail {
-                label: &archive[trail.issue].label,
-                url: self.urls.issue(trail.issue),
-                title: answer::issue_title(archive, trail.issue).unwrap_or_default(),
-                exposures,
-            }
-        });
-        to_json(&packed.collect::<Vec<_>>())
     }
 }

@@ -2,14 +2,15 @@
 
 use tera::Value;
 
-use super::change::ComponentTags;
 use super::html::Html;
+use super::tags::Tags;
 use super::{Content, View, list};
 use crate::answer::{self, Basis, FirstRelease, Fix};
 use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId};
 use crate::model::notes::Severity;
+use crate::site::search::term_of_issue;
 use crate::site::urls::IssueKey;
-use crate::site::words;
+use crate::site::words::{self, ByWords};
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
@@ -24,6 +25,16 @@ const MAX_ROUTES: usize = 10;
 
 /// Each alias has a page, so those name only this many other ids. The advisory's own page names all.
 const MAX_IDS_AT_ALIAS: usize = 20;
+
+/// What the parts of an issue's page have in common.
+struct Subject<'a> {
+    id: IssueId,
+    fix: Fix<'a>,
+    title: Option<&'a str>,
+    fixes: &'a [ChangeId],
+    /// The changes that the table of some project shows, so that the list below need not.
+    in_tables: Vec<ChangeId>,
+}
 
 impl View<'_> {
     /// One issue, or those that share a page.
@@ -46,10 +57,18 @@ impl View<'_> {
         let (archive, id) = (self.archive, key.issue);
         let issue = &archive[id];
         let fixes = answer::fixes(archive, id);
-        let fix = self.answers.issue(id);
-        let projects = fix.projects().into_iter();
-        let of_projects =
-            projects.filter_map(|project| self.answer_for_project(id, &fix, project, &fixes));
+        let title = answer::issue_title(archive, id);
+        let mut subject = Subject {
+            id,
+            fix: self.answers.issue(id),
+            title: title.as_deref(),
+            fixes: &fixes,
+            in_tables: Vec::new(),
+        };
+        let projects = subject.fix.projects().into_iter();
+        let projects =
+            list(projects.filter_map(|project| self.answer_for_project(&mut subject, project)));
+        subject.in_tables.sort_unstable();
         let other_ids = key.alias.map_or(usize::MAX, |_| MAX_IDS_AT_ALIAS);
         let related = issue.vulnerability.iter().flat_map(|vulnerability| &vulnerability.related).take(other_ids).map(|reference| {
             map! { label: reference.to_string(), path: archive.issues.find(reference).map(|id| self.urls.issue(id)) }
@@ -59,11 +78,13 @@ impl View<'_> {
         changes.sort_unstable_by(|a, b| b.cmp(a));
         changes.dedup();
         let more_change_count = self.limit_others(&mut changes, |&change| self.names(change, id));
+        let is_other = |id: &&ChangeId| subject.in_tables.binary_search(id).is_err();
+        let other_changes = changes.iter().filter(is_other);
         map! {
             label: &*issue.label,
             anchor: self.urls.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
             url: issue.url.as_deref(),
-            title: answer::issue_title(archive, id),
+            title: subject.title,
             advisory: issue.reference.is_advisory(),
             aliases: list(issue.aliases().iter().take(other_ids).map(ToString::to_string)),
             related: list(related),
@@ -71,33 +92,29 @@ impl View<'_> {
             withdrawn: issue.is_withdrawn(),
             state: report.and_then(|it| it.state.as_deref()),
             labels: list(report.iter().flat_map(|it| &it.labels).map(|it| it.as_str())),
-            projects: list(of_projects),
-            changes: list(changes.into_iter().map(|id| self.change(id, ComponentTags::Shown))),
+            projects,
+            other_changes: list(other_changes.map(|&id| self.change_of_issue(id))),
+            changes: self.for_own_templates(|| list(changes.iter().map(|&id| self.change_of_issue(id)))),
+            change_count: changes.len(),
             more_change_count,
             mentions: self.release_links(issue.mentions.iter().copied()),
         }
     }
 
     /// `None` where there is nothing to say of the project.
-    fn answer_for_project(
-        &self,
-        issue: IssueId,
-        fix: &Fix,
-        project: ProjectId,
-        fixes: &[ChangeId],
-    ) -> Option<Value> {
-        let (archive, ranges) = (self.archive, fix.ranges(project));
+    fn answer_for_project(&self, subject: &mut Subject, project: ProjectId) -> Option<Value> {
+        let (archive, fix, issue) = (self.archive, &subject.fix, subject.id);
+        let ranges = fix.ranges(project);
         let firsts = fix.first_releases_in(project);
         if firsts.is_empty() && !fix.has_evidence(project) {
             return None;
         }
-        let (likely, certain): (Vec<_>, Vec<_>) = firsts
-            .iter()
-            .partition(|first| words::is_only_likely(first));
-        let (inheriting, mut own): (Vec<_>, Vec<_>) = certain
-            .into_iter()
-            .partition(|first| words::is_only_inherited(archive, first));
-        own.reverse();
+        let ByWords {
+            own,
+            inheriting,
+            likely,
+        } = ByWords::of(archive, &firsts);
+        let mut own: Vec<_> = own.into_iter().rev().collect();
         let more_row_count = self.limit_others(
             &mut own,
             |first| matches!(first.basis, Basis::Listed(change, _) if self.names(change, issue)),
@@ -107,17 +124,24 @@ impl View<'_> {
         let affected = ranges
             .iter()
             .flat_map(|it| it.affected.iter().chain(it.listed.iter().take(MAX_LISTED)));
+        let rows = list(
+            own.iter()
+                .map(|first| self.stream_row(first, &own, subject)),
+        );
+        subject
+            .in_tables
+            .extend(own.iter().filter_map(|first| first.change()));
         Some(map! {
             project: self.project_link(project),
-            rows: list(own.iter().map(|first| self.stream_row(first))),
+            rows,
             more_row_count,
             heirs: self.versions_in_a_row(&inheriting),
-            fix_count: fixes.iter().copied().filter(is_own_original).count(),
+            fix_count: subject.fixes.iter().copied().filter(is_own_original).count(),
             likely_heirs: self.versions_in_a_row(&likely),
             affected_versions: list(affected.map(ToString::to_string)),
             more_affected_count: ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
             fixed_versions: list(ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
-            verdicts: self.verdicts(fix, project),
+            verdicts: serde_json::Value::from(term_of_issue(&archive[issue].reference)).to_string(),
         })
     }
 
@@ -150,11 +174,11 @@ impl View<'_> {
                 && (firsts.len() > MAX_ROUTES || (a.via.is_empty() && b.via.is_empty()))
                 && releases.find(|&&id| archive[id].is_shipped()) == Some(&b.release)
         };
-        let mut html = Html::new(self.root);
+        let mut html = Html::default();
         for run in firsts.chunk_by(follows) {
             let named = if run.len() < MIN_RUN { run } else { &run[..1] };
             for first in named {
-                if !html.as_str().is_empty() {
+                if !html.is_empty() {
                     html.markup(", ");
                 }
                 let version = archive[first.release].version.as_str();
@@ -168,10 +192,11 @@ impl View<'_> {
                     .text(&archive[last.stream].name);
             }
         }
-        html.value()
+        html.value(self.root)
     }
 
-    fn stream_row(&self, first: &FirstRelease) -> Value {
+    /// `rows` are all of its table.
+    fn stream_row(&self, first: &FirstRelease, rows: &[&FirstRelease], subject: &Subject) -> Value {
         let (change, evidence) = match first.basis {
             Basis::Listed(change, evidence) => (Some(change), Some(evidence)),
             _ => (None, None),
@@ -182,6 +207,8 @@ impl View<'_> {
             Some(evidence) if evidence.release == first.release => self.urls.anchor_of(evidence),
             _ => None,
         };
+        let is_only_title =
+            |change: ChangeId| subject.title == Some(&self.archive[change].wording.text);
         map! {
             release: self.release_link(first.release),
             anchor,
@@ -191,16 +218,54 @@ impl View<'_> {
             via: list(first.via.iter().map(|&part| self.bundled_version_link(part))),
             replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
             declared: first.basis == Basis::Declared || evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
-            keys: change.map(|change| self.keys(change)),
+            keys: change.map(|change| self.keys(change, subject.id)),
+            html: change.filter(|&it| !is_only_title(it)).map(|change| self.wording(change)),
+            tags: change.map(|change| self.tags(change, self.tags_of_row(change, rows))),
+            also_in: change.map(|change| self.other_listings(change, first, rows)),
             backport: original.map(|original| original.reason.explanation()),
             inferred: original.is_some_and(|original| original.reason.is_inferred()),
         }
     }
 
-    /// Links to the issues and the pull request of a change.
-    fn keys(&self, change: ChangeId) -> Value {
-        let mut html = Html::new(self.root);
-        for &issue in self.archive.issues.of_change(change).iter().take(MAX_KEYS) {
+    /// Components that all rows share are said once, with the change of the first.
+    fn tags_of_row(&self, change: ChangeId, rows: &[&FirstRelease]) -> Tags {
+        let components = |id| self.archive.components.of_change(id);
+        let mut changes = rows.iter().filter_map(|it| it.change()).peekable();
+        let is_first = changes.peek() == Some(&change);
+        if !is_first && changes.all(|id| components(id) == components(change)) {
+            Tags::OnlyReverts
+        } else {
+            Tags::WithoutOriginal
+        }
+    }
+
+    /// The releases of a change that no row names. The first row that has the change shows them.
+    fn other_listings(
+        &self,
+        change: ChangeId,
+        row: &FirstRelease,
+        rows: &[&FirstRelease],
+    ) -> Value {
+        let with_it = || rows.iter().filter(|it| it.change() == Some(change));
+        if with_it().next().is_some_and(|it| it.stream != row.stream) {
+            return Value::none();
+        }
+        let is_named =
+            |release| with_it().any(|it| it.release == release || it.first_final == Some(release));
+        let evidence = self.archive.evidence.of(change).iter().copied();
+        self.listings(evidence.filter(|it| !is_named(it.release)), usize::MAX)
+    }
+
+    /// Links to the other issues of a change, and to its pull request.
+    fn keys(&self, change: ChangeId, own: IssueId) -> Value {
+        let mut html = Html::default();
+        let others = self
+            .archive
+            .issues
+            .of_change(change)
+            .iter()
+            .filter(|&&it| it != own);
+        for &issue in others.take(MAX_KEYS) {
             html.link(self.urls.issue(issue), &self.archive[issue].label)
                 .markup(" ");
         }
@@ -215,6 +280,6 @@ impl View<'_> {
                 None => html.text(&item.label()),
             };
         }
-        html.value()
+        html.value(self.root)
     }
 }

@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::{Content, View, list};
 use crate::answer;
-use crate::link::Issue;
+use crate::link::{Id, Issue};
 use crate::model::reference::{Reference, Repository};
 
 pub const ISSUES_PER_PAGE: usize = 500;
@@ -54,7 +54,11 @@ impl View<'_> {
             .take(ISSUES_PER_PAGE)
             .map(|id| {
                 let first = archive[id].releases(&archive.changes).min();
+                let before = issues.rows()[..id.index()].last();
+                let opens_tracker =
+                    before.is_none_or(|it| tracker_name(it) != tracker_name(&archive[id]));
                 map! {
+                    opens_tracker,
                     issue: self.issue_link(id),
                     title: answer::issue_title(archive, id),
                     state: archive[id].report.as_ref().and_then(|it| it.state.as_deref()),

@@ -6,7 +6,7 @@
 /// A map of template values.
 macro_rules! map {
     ($($key:ident $(: $value:expr)?),* $(,)?) => {
-        $crate::site::render::map_of(vec![
+        $crate::site::render::map_of(&mut [
             $((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*
         ])
     };
@@ -17,9 +17,7 @@ macro_rules! map {
 mod blocks;
 mod bundled;
 mod change;
-mod comparison;
 mod component;
-mod data;
 mod embed;
 mod exposure;
 mod feed;
@@ -35,6 +33,7 @@ mod release;
 mod release_list;
 mod rich;
 mod security;
+mod tags;
 mod theme;
 mod theme_files;
 mod timeline;
@@ -43,21 +42,22 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use tera::Value;
+use tera::value::Key;
 
 use self::component::History;
 pub use self::feed::{Feed, sitemap, sitemap_index};
+pub use self::html::Html;
 pub use self::idle_files::idle_theme_files;
 pub use self::listing::{ISSUES_PER_PAGE, numbered};
 pub use self::project::RELEASES_PER_PAGE;
+pub use self::rich::{Linker, Origin};
 pub use self::security::ADVISORIES_PER_PAGE;
 pub use self::theme::Theme;
 pub use self::theme_files::ThemeFiles;
 use crate::answer::{Answers, Trail};
-use crate::link::{
-    Archive, ComponentId, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId, Table,
-};
+use crate::link::{Archive, ComponentId, IssueId, ProjectId, ReleaseId, StreamId, Table};
 use crate::model::config::Config;
-use crate::model::notes::{Severity, SupportEnd};
+use crate::model::notes::{Rich, Severity, SupportEnd};
 use crate::model::reference::Repository;
 use crate::site::urls::Urls;
 
@@ -68,6 +68,8 @@ pub struct Content {
     /// `None` for the site's own.
     pub title: Option<String>,
     pub description: Option<String>,
+    /// Whether it has the header, the footer and the styles of the site.
+    pub has_frame: bool,
 }
 
 impl Content {
@@ -77,12 +79,21 @@ impl Content {
             variables,
             title: None,
             description: None,
+            has_frame: true,
         }
     }
 
     pub fn titled(self, title: impl Into<String>) -> Self {
         Self {
             title: Some(title.into()),
+            ..self
+        }
+    }
+
+    /// No reader stays on a page that leads on to another.
+    fn without_frame(self) -> Self {
+        Self {
+            has_frame: false,
             ..self
         }
     }
@@ -97,6 +108,7 @@ impl Content {
 
 /// Values that many pages show. Each is made once and then shared, which costs a reference count.
 pub struct Shared {
+    has_own_templates: bool,
     projects: Table<ProjectId, OnceLock<Value>>,
     releases: Table<ReleaseId, OnceLock<Value>>,
     components: Table<ComponentId, OnceLock<Value>>,
@@ -105,8 +117,9 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(archive: &Archive) -> Self {
+    pub fn new(archive: &Archive, has_own_templates: bool) -> Self {
         Self {
+            has_own_templates,
             histories: Table::filled(OnceLock::new(), archive.components.all.len()),
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
             trails: archive
@@ -138,18 +151,23 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The first entry of each change that a release lists, with its anchor on the release's page.
-    fn listed_with_anchors(
-        &self,
-        id: ReleaseId,
-    ) -> impl Iterator<Item = (&'a LinkedEntry, &'a str)> + use<'a> {
-        let anchors = self
-            .urls
-            .entry_anchors(id)
-            .iter()
-            .map(|anchor| anchor.as_str());
-        let entries = self.archive.changes.entries(id).iter().zip(anchors);
-        entries.filter(|(linked, _)| !linked.is_repeat)
+    fn linker(&self) -> Linker<'a> {
+        Linker {
+            archive: self.archive,
+            urls: self.urls,
+        }
+    }
+
+    /// A costly variable that no built-in template reads.
+    fn for_own_templates(&self, make: impl FnOnce() -> Value) -> Option<Value> {
+        self.shared.has_own_templates.then(make)
+    }
+
+    fn html(&self, rich: &Rich, origin: Origin) -> Value {
+        if rich.placeholders.is_empty() {
+            return Value::safe_string(&rich.html);
+        }
+        self.linker().html(rich, origin).value(self.root)
     }
 
     fn project_link(&self, id: ProjectId) -> Value {
@@ -217,10 +235,30 @@ impl<'a> View<'a> {
     }
 }
 
-/// tera copies any map that it is given, and a small tree is the cheapest to make. One function makes them all, since
-/// an array of each length would have a sort of its own compiled.
-fn map_of(entries: Vec<(&'static str, Value)>) -> Value {
-    BTreeMap::from_iter(entries).into()
+/// tera takes a map only by copying one of the standard library's. A tree is the cheapest of those to make, if its keys
+/// need no comparing. The values are taken out of a slice, so that one function serves maps of every length.
+fn map_of(entries: &mut [(&'static str, Value)]) -> Value {
+    let mut map = BTreeMap::new();
+    for (place, (name, value)) in entries.iter_mut().enumerate() {
+        map.insert(
+            Field { place, name },
+            std::mem::replace(value, Value::none()),
+        );
+    }
+    map.into()
+}
+
+/// A key of a map, ordered by its place.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Field {
+    place: usize,
+    name: &'static str,
+}
+
+impl From<Field> for Key<'static> {
+    fn from(field: Field) -> Self {
+        Self::Str(field.name)
+    }
 }
 
 /// Free values as a template sees them.

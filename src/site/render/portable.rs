@@ -27,11 +27,16 @@ impl View<'_> {
             .add_handler(vec!["del", "s", "strike"], struck_through)
             .add_handler(vec!["input"], checkbox)
             .build();
-        converter.convert(self.portable_html(id).as_str())
+        converter.convert(
+            &self
+                .portable_html(id)
+                .seen_from(self.config.base_url.as_str()),
+        )
     }
 
-    fn portable_html(&self, id: ReleaseId) -> Html<'_> {
-        let mut out = Html::new(self.config.base_url.as_str());
+    fn portable_html(&self, id: ReleaseId) -> Html {
+        let (linker, has_host) = (self.linker(), self.config.base_url.has_host());
+        let mut out = Html::default();
         let mut levels = Levels::default();
         let mut label = None;
         for placed in outline(self.archive, id) {
@@ -40,7 +45,7 @@ impl View<'_> {
                 release: Some(id),
             };
             let write = |out: &mut Html, tag: &str, rich| {
-                self.write_portable(out.markup(&format!("<{tag}>")), rich, origin);
+                linker.write_portable(out.markup(&format!("<{tag}>")), rich, origin, has_host);
                 out.markup(&format!("</{tag}>"));
             };
             match placed.block {
@@ -57,7 +62,7 @@ impl View<'_> {
                 Block::FoldEnd => {}
                 Block::Changes { entries, start } => {
                     if let Some(label) = label {
-                        self.write_portable(out.markup("<ul><li>"), label, origin);
+                        linker.write_portable(out.markup("<ul><li>"), label, origin, has_host);
                     }
                     out.markup(&start.map_or("<ul>".into(), |it| format!("<ol start=\"{it}\">")));
                     for entry in entries {

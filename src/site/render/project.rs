@@ -128,12 +128,16 @@ impl View<'_> {
     pub fn latest(&self, release: ReleaseId) -> Content {
         let variables =
             map! { release: self.release_link(release), target: self.urls.release(release) };
-        Content::new("latest.html", variables).titled(self.release_name(release))
+        Content::new("latest.html", variables)
+            .titled(self.release_name(release))
+            .without_frame()
     }
 
     /// A page at a URL that readers guess, which leads on to the true one.
     pub fn forward(target: &str) -> Content {
-        Content::new("forward.html", map! { target }).titled("Go on to the page")
+        Content::new("forward.html", map! { target })
+            .titled("Go on to the page")
+            .without_frame()
     }
 
     pub(super) fn introduction(&self, notes: &[NoteId]) -> Value {

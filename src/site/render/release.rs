@@ -114,7 +114,7 @@ impl View<'_> {
     }
 
     fn breaking(&self, id: ReleaseId) -> Value {
-        let listed = self.listed_with_anchors(id);
+        let listed = self.urls.listed_with_anchors(self.archive, id);
         let breaking =
             listed.filter(|(linked, _)| linked.entry.category == Some(Category::Breaking));
         list(breaking.take(MAX_BREAKING).map(|(linked, anchor)| {
@@ -150,7 +150,7 @@ impl View<'_> {
                     let component = self.archive.components.find(release.project, &image.name);
                     let source = image.repository.as_ref().zip(image.commit.as_deref());
                     map! {
-                        anchor: image_anchor(image),
+                        anchor: image_anchor(&image.name),
                         component: component.map(|id| self.component_link(id)),
                         commit: image.commit.as_deref().map(short_hash),
                         commit_url: source.map(|(repository, hash)| repository.commit_url(hash)),

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::View;
-use super::data::to_json;
 use crate::answer;
 use crate::link::{ProjectId, ReleaseId};
 use crate::model::notes::SupportEnd;
 use crate::model::version::Version;
+use crate::site::data::tree::to_json;
 
 impl View<'_> {
     /// Every release of a project, newest first.

@@ -1,17 +1,14 @@
-//! Fills the placeholders in a note's HTML with links, now that the archive and the page's place are known.
+//! Fills the placeholders in a note's HTML with links, now that the archive is known.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use tera::Value;
-
-use super::View;
 use super::html::Html;
-use crate::link::{Issue, NoteId, ReleaseId};
+use crate::link::{Archive, ChangeId, Issue, NoteId, ReleaseId};
 use crate::model::notes::{Link, Mention, Place, Placeholder, Rich};
 use crate::model::reference::Reference;
 use crate::model::version::Version;
-use crate::site::urls::{Destination, named_anchor};
+use crate::site::urls::{Destination, Urls, named_anchor};
 
 /// Where a piece of text was written.
 #[derive(Clone, Copy)]
@@ -20,62 +17,67 @@ pub struct Origin {
     pub release: Option<ReleaseId>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Linker<'a> {
+    pub archive: &'a Archive,
+    pub urls: &'a Urls,
+}
+
 enum Target<'a> {
-    /// `tracker` is where the note itself linked it to, or else its page in its tracker.
+    /// `written` is where the note itself linked it to.
     Issue {
         issue: &'a Issue,
         path: &'a str,
-        tracker: Option<&'a str>,
+        written: Option<&'a str>,
     },
     Inside(Cow<'a, str>),
     Outside(Cow<'a, str>),
 }
 
-impl<'a> View<'a> {
-    pub(super) fn html(&self, rich: &Rich, origin: Origin) -> Value {
-        self.filled(rich, &|link| self.target(link, origin))
+impl<'a> Linker<'a> {
+    pub fn html(&self, rich: &'a Rich, origin: Origin) -> Html {
+        filled(rich, &|link| self.target(link, origin))
     }
 
-    /// For a change away from its release. The link to an issue's tracker is left to the issue's own page, unless the
-    /// note gives another.
-    pub(super) fn html_elsewhere(&self, rich: &Rich, origin: Origin) -> Value {
-        self.filled(rich, &|link| {
-            let mut target = self.target(link, origin)?;
-            if let Target::Issue { issue, tracker, .. } = &mut target
-                && *tracker == issue.url.as_deref()
-            {
-                *tracker = None;
-            }
-            Some(target)
+    /// A change in the words that readers get.
+    pub fn wording(&self, id: ChangeId) -> Html {
+        self.html(&self.archive[id].wording.body, self.origin_of(id))
+    }
+
+    /// The same, with the change's own pull request as text.
+    pub(super) fn wording_without_pull_request(&self, id: ChangeId) -> Html {
+        let (entry, origin) = (&self.archive[id].wording, self.origin_of(id));
+        filled(&entry.body, &|link| match link {
+            Link::Mention(Mention {
+                reference: Reference::Forge(item),
+                ..
+            }) if entry.pull_request.as_ref() == Some(item) => None,
+            _ => self.target(link, origin),
         })
     }
 
-    fn filled<'r>(
-        &self,
-        rich: &'r Rich,
-        target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>,
-    ) -> Value {
-        if rich.placeholders.is_empty() {
-            return Value::safe_string(&rich.html);
+    fn origin_of(&self, id: ChangeId) -> Origin {
+        let worded_in = &self.archive[id].worded_in;
+        Origin {
+            note: worded_in.note,
+            release: Some(worded_in.release),
         }
-        let mut out = Html::new(self.root);
-        fill(
-            &mut out,
-            &rich.html,
-            0..rich.html.len(),
-            &rich.placeholders,
-            target_of,
-        );
-        out.value()
     }
 
     /// For use outside the site: an issue leads to its tracker, and nothing leads into a site that has no host.
-    pub(super) fn write_portable(&self, out: &mut Html, rich: &Rich, origin: Origin) {
-        let has_host = self.config.base_url.has_host();
+    pub(super) fn write_portable(
+        &self,
+        out: &mut Html,
+        rich: &'a Rich,
+        origin: Origin,
+        has_host: bool,
+    ) {
         let portable = |link| match self.target(link, origin)? {
-            Target::Issue {
-                tracker: Some(url), ..
-            } => Some(Target::Outside(url.into())),
+            Target::Issue { issue, written, .. }
+                if let Some(url) = written.or(issue.url.as_deref()) =>
+            {
+                Some(Target::Outside(url.into()))
+            }
             Target::Issue { path, .. } if has_host => Some(Target::Inside(path.into())),
             Target::Issue { .. } | Target::Inside(_) if !has_host => None,
             other => Some(other),
@@ -132,7 +134,7 @@ impl<'a> View<'a> {
             return Some(Target::Issue {
                 issue: &archive[id],
                 path: self.urls.issue(id),
-                tracker: mention.url.as_deref().or(archive[id].url.as_deref()),
+                written: mention.url.as_deref(),
             });
         }
         let url = match (&mention.url, &*reference) {
@@ -144,6 +146,13 @@ impl<'a> View<'a> {
         };
         Some(Target::Outside(url))
     }
+}
+
+fn filled<'r>(rich: &'r Rich, target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>) -> Html {
+    let mut out = Html::default();
+    let whole = 0..rich.html.len();
+    fill(&mut out, &rich.html, whole, &rich.placeholders, target_of);
+    out
 }
 
 /// Writes a range of `html`, with the placeholders that are in it.
@@ -205,10 +214,14 @@ fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
     }
 }
 
+/// An issue's page leads on to its tracker. Only a link to somewhere else, such as a comment, is kept beside the key.
 fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     if let Some(Target::Issue {
-        tracker: Some(url), ..
+        issue,
+        written: Some(url),
+        ..
     }) = target
+        && issue.url.as_deref() != Some(url)
     {
         out.markup("<a class=\"out\" href=")
             .url(url)
@@ -216,10 +229,10 @@ fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     }
 }
 
-fn write_url<'h, 'r>(out: &'h mut Html<'r>, target: &Target) -> &'h mut Html<'r> {
+fn write_url<'h>(out: &'h mut Html, target: &Target) -> &'h mut Html {
     match target {
-        Target::Issue { path, .. } => out.path(path),
-        Target::Inside(path) => out.path(path),
+        Target::Issue { path, .. } => out.path(path, None),
+        Target::Inside(path) => out.path(path, None),
         Target::Outside(url) => out.url(url),
     }
 }

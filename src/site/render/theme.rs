@@ -1,5 +1,8 @@
 //! Renders pages through the theme's templates, and explains their errors.
 
+use std::sync::RwLock;
+
+use foldhash::HashMap;
 use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
 use super::theme_files::{self, BUILT_IN_PREFIX, ThemeFiles};
@@ -12,7 +15,7 @@ use crate::read::source::SourceFiles;
 
 const DESCRIPTION: &str = "Find the release that has a fix, and see what an upgrade changes.";
 /// Most pages fit, so that their buffer never grows.
-const PAGE_BYTES: usize = 1 << 16;
+const PAGE_BYTES: usize = 1 << 13;
 
 pub struct Theme {
     tera: Tera,
@@ -20,6 +23,9 @@ pub struct Theme {
     folder: String,
     /// Of the site, for pages that have none.
     description: String,
+    site: Value,
+    /// By the way to the site's root.
+    frames: RwLock<HashMap<String, Value>>,
     pub files: ThemeFiles,
 }
 
@@ -31,8 +37,8 @@ impl Theme {
         tera.register_filter("thousands", thousands);
         tera.register_filter("count", count);
         tera.register_filter("quoted", quoted);
-        tera.global_context()
-            .insert_value("site", view.site(&files));
+        let site = view.site(&files);
+        tera.global_context().insert_value("site", site.clone());
         let loaded = tera
             .set_fallback_prefixes([BUILT_IN_PREFIX])
             .and_then(|()| tera.add_raw_templates(templates));
@@ -45,6 +51,8 @@ impl Theme {
                 .as_deref()
                 .unwrap_or(DESCRIPTION)
                 .to_owned(),
+            site,
+            frames: RwLock::default(),
             files,
         };
         loaded.map_err(|error| theme.explain(&error))?;
@@ -63,11 +71,30 @@ impl Theme {
         context.insert_value("page", map! { title: content.title, description });
         context.insert_value("path", path.into());
         context.insert_value("root", root.into());
+        let frame = content.has_frame.then(|| self.frame(root)).transpose()?;
+        context.insert_value("frame", frame.into());
         let mut page = Vec::with_capacity(PAGE_BYTES);
         self.tera
             .render_to(content.template, &context, &mut page)
             .map_err(|error| self.explain(&error))?;
         Ok(page)
+    }
+
+    /// The parts of `base.html` that all pages at one depth share.
+    fn frame(&self, root: &str) -> Result<Value> {
+        if let Some(known) = self.frames.read().expect("no holder panics").get(root) {
+            return Ok(known.clone());
+        }
+        let mut context = Context::new();
+        context.insert_value("site", self.site.clone());
+        context.insert_value("root", root.into());
+        let part = |name| match self.tera.render_component(name, &context, None, true) {
+            Ok(html) => Ok(Value::safe_string(html.trim_end())),
+            Err(error) => Err(self.explain(&error)),
+        };
+        let frame = map! { head: part("frame_head")?, brand: part("frame_brand")?, menu: part("frame_menu")? };
+        let mut frames = self.frames.write().expect("no holder panics");
+        Ok(frames.entry(root.to_owned()).or_insert(frame).clone())
     }
 
     fn explain(&self, error: &tera::Error) -> Diagnostic {

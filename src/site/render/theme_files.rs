@@ -9,6 +9,7 @@ use minifier::{css, js};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::model::diagnostic::Result;
+use crate::model::text::pattern;
 use crate::read::source::{self, File, SourceFiles};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
@@ -56,7 +57,7 @@ pub fn templates(source_files: &SourceFiles) -> Result<Vec<(String, String)>> {
     for (name, bytes) in built_in("templates") {
         templates.push((
             format!("{BUILT_IN_PREFIX}{name}"),
-            unindented(&String::from_utf8_lossy(bytes)),
+            as_published(&String::from_utf8_lossy(bytes)),
         ));
     }
     for (name, file) in own(source_files, "templates/") {
@@ -75,7 +76,7 @@ impl ThemeFiles {
             fingerprint.update(name.as_bytes());
             fingerprint.update(bytes);
         }
-        let folder = format!("assets/{:010x}/", fingerprint.digest() >> 24);
+        let folder = format!("assets/{:08x}/", fingerprint.digest() >> 32);
         let logo = assets
             .keys()
             .find(|name| name.starts_with("logo."))
@@ -156,15 +157,19 @@ fn own<'a>(
         .filter_map(move |(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file)))
 }
 
-/// The built-in templates are laid out for people, and tens of thousands of pages should not carry that. A line
-/// end after a tag moves inside it, so errors still name the right line.
-fn unindented(template: &str) -> String {
-    let lines = template
-        .lines()
-        .map(str::trim_start)
-        .map(|line| match line.strip_suffix("%}") {
-            Some(start) => format!("{start}\n%}}"),
-            None => format!("{line}\n"),
-        });
-    lines.collect()
+/// The built-in templates are laid out for people, and tens of thousands of pages should not carry that, nor the end
+/// tags that HTML implies. A line end that is left out moves into a tag of Tera, so errors still name the right line.
+fn as_published(template: &str) -> String {
+    let implied = pattern!("(</p>)?</li>|</(dt|dd|thead|tr|th|td)>");
+    let ends_a_block = pattern!(
+        r"(<(meta|link) .*|</?(head|body|header|footer|main|article|div|table|ul|title|script|form|p|h\w+)\b[^<>]*)>$"
+    );
+    let template = implied.replace_all(template, "");
+    let lines = template.lines().map(str::trim_start);
+    let published = lines.map(|line| match line.strip_suffix("%}") {
+        Some(start) => format!("{start}\n%}}"),
+        None if ends_a_block.is_match(line) => format!("{line}{{#\n#}}"),
+        None => format!("{line}\n"),
+    });
+    published.collect()
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::documents::Document;
 use super::index::Index;
 use super::matching::{Correction, NAMED, Scores, Spelling};
 use super::query::{Query, Term};
@@ -34,7 +35,7 @@ pub struct Answer<'a> {
     is_whole: bool,
 }
 
-impl Index {
+impl Index<'_> {
     pub fn answer<'a>(&'a self, rows: Rows<'a>, text: &str, limit: usize) -> Result<Answer<'a>> {
         let query = Query::parse(text, &self.names);
         let answer = self.run(rows, &query, Spelling::Corrected, limit)?;
@@ -90,7 +91,7 @@ impl Index {
         for &at in ranked.best_first.iter().take(limit) {
             answer.results.push(Row {
                 lacks: lacked_by(at),
-                ..rows.of(&self.documents[at])
+                ..self.row(rows, query, at)
             });
         }
         answer.total = ranked.best_first.len();
@@ -116,6 +117,19 @@ impl Index {
         Ok(answer)
     }
 
+    /// A release that was found by the hash of an image stands for that image.
+    fn row<'a>(&'a self, rows: Rows<'a>, query: &Query, number: usize) -> Row<'a> {
+        let terms = query.terms.iter();
+        let mut places = terms.flat_map(|term| self.documents.places.matching(&term.probes));
+        match (
+            &self.documents.all[number],
+            places.find(|(it, _)| it.document as usize == number),
+        ) {
+            (&Document::Release(release), Some((place, _))) => rows.image(release, place),
+            (document, _) => rows.of(document),
+        }
+    }
+
     /// Each term with the identifiers that it matches, and the part that this gives it.
     fn match_keys<'q>(&self, terms: &'q [Term]) -> Vec<Match<'q>> {
         let mut matches = Vec::new();
@@ -137,7 +151,7 @@ impl Index {
         for name in query.filters.keys() {
             let mut scores = self.match_identifiers(&query.probes_of_filter(name));
             for &at in named.iter().filter(|_| name == "stream") {
-                let row = rows.of(&self.documents[at]);
+                let row = rows.of(&self.documents.all[at]);
                 if row.streams.iter().any(|it| is_asked(it.project, it.stream)) {
                     scores[at] = NAMED;
                 }

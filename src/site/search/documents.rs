@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::terms::{Role, Terms};
+use super::places::{PlaceList, Places};
+use super::terms::Terms;
 use crate::answer;
 use crate::link::{Archive, ChangeId, ComponentId, IssueId, ProjectId, ReleaseId, StreamId, Table};
 use crate::model::category::Category;
-use crate::model::notes::{Block, Body, Bundled, Heading};
-use crate::model::text::{pattern, short_hash};
+use crate::model::notes::{Block, Body, Bundled};
+use crate::model::text::pattern;
 use crate::site::urls::{Placed, outline, outline_of_introductions};
 
 /// Each bundled version is compared with all of its parent's, so only this many are looked at.
@@ -19,13 +20,21 @@ pub enum Document {
     Release(ReleaseId),
     Stream(StreamId),
     Component(ComponentId),
-    /// The image at this place in its release's list, and whether it is the first in its stream with its commit.
-    Image {
-        release: ReleaseId,
-        at: u32,
-        is_new_commit: bool,
-    },
     Passage(Box<Passage>),
+}
+
+impl Document {
+    /// An issue has the first that names it, and the site's introduction has none.
+    pub fn project(&self, archive: &Archive) -> Option<ProjectId> {
+        match *self {
+            Self::Change(id) => Some(archive[id].project),
+            Self::Issue(id) => archive[id].projects.first().copied(),
+            Self::Release(id) => Some(archive[id].project),
+            Self::Stream(id) => Some(archive[id].project),
+            Self::Component(id) => Some(archive[id].project),
+            Self::Passage(ref passage) => passage.project,
+        }
+    }
 }
 
 /// A heading and the prose under it, or a fact that reads as a sentence.
@@ -36,46 +45,54 @@ pub struct Passage {
     pub release: Option<ReleaseId>,
     pub anchor: String,
     pub text: String,
-    /// Whether the words of `text` lead to it, or only `terms`.
-    pub has_words: bool,
     pub terms: Terms,
 }
 
-/// Oldest first. A higher number breaks a tie in ranking, and a new release leaves earlier numbers as they are.
-pub fn list(archive: &Archive) -> Vec<Document> {
-    let mut list = DocumentList {
-        archive,
-        documents: Vec::new(),
-        is_change_listed: Table::filled(false, archive.changes.all.len()),
-        is_issue_listed: Table::filled(false, archive.issues.all.len()),
-        streams: HashSet::default(),
-        components: HashSet::default(),
-        builds: HashSet::default(),
-    };
-    list.add_passages(
-        outline_of_introductions(archive, archive.catalog.introduction.as_slice()),
-        None,
-        None,
-    );
-    for (id, project) in archive.catalog.projects.iter() {
-        list.add_passages(
-            outline_of_introductions(archive, &project.introductions),
-            Some(id),
-            None,
-        );
+pub struct Documents<'a> {
+    /// Oldest first. A higher number breaks a tie in ranking, and a new release leaves earlier numbers as they are.
+    pub all: Vec<Document>,
+    /// The number of each change.
+    pub of_changes: Table<ChangeId, u32>,
+    pub places: Places<'a>,
+}
+
+impl<'a> Documents<'a> {
+    pub fn of(archive: &'a Archive) -> Self {
+        let mut list = DocumentList {
+            archive,
+            documents: Vec::new(),
+            of_changes: Table::filled(None, archive.changes.all.len()),
+            is_issue_listed: Table::filled(false, archive.issues.all.len()),
+            streams: HashSet::default(),
+            components: HashSet::default(),
+            places: PlaceList::default(),
+        };
+        let introduction = archive.catalog.introduction.as_slice();
+        list.add_passages(&outline_of_introductions(archive, introduction), None, None);
+        for (id, project) in archive.catalog.projects.iter() {
+            list.add_passages(
+                &outline_of_introductions(archive, &project.introductions),
+                Some(id),
+                None,
+            );
+        }
+        for (id, issue) in archive.issues.all.iter() {
+            if !issue.is_named_in_notes() {
+                list.add_issue(id);
+            }
+        }
+        for id in oldest_first(archive) {
+            list.add_release(id);
+        }
+        let numbers = list.of_changes.rows().iter();
+        Self {
+            of_changes: numbers
+                .map(|it| it.expect("some release lists each change"))
+                .collect(),
+            all: list.documents,
+            places: list.places.finish(),
+        }
     }
-    for (id, _) in archive
-        .issues
-        .all
-        .iter()
-        .filter(|(_, issue)| !issue.is_named_in_notes())
-    {
-        list.add_issue(id);
-    }
-    for id in oldest_first(archive) {
-        list.add_release(id);
-    }
-    list.documents
 }
 
 /// A release with no date stands with the dated one before it in version order.
@@ -94,19 +111,11 @@ fn oldest_first(archive: &Archive) -> Vec<ReleaseId> {
 struct DocumentList<'a> {
     archive: &'a Archive,
     documents: Vec<Document>,
-    is_change_listed: Table<ChangeId, bool>,
+    of_changes: Table<ChangeId, Option<u32>>,
     is_issue_listed: Table<IssueId, bool>,
     streams: HashSet<StreamId>,
     components: HashSet<ComponentId>,
-    builds: HashSet<Build<'a>>,
-}
-
-/// An image as one stream has it.
-#[derive(PartialEq, Eq, Hash)]
-struct Build<'a> {
-    stream: Option<StreamId>,
-    image: &'a str,
-    commit: &'a str,
+    places: PlaceList<'a>,
 }
 
 impl<'a> DocumentList<'a> {
@@ -119,14 +128,8 @@ impl<'a> DocumentList<'a> {
             self.documents.push(Document::Stream(stream));
         }
         let outline = outline(archive, id);
-        for placed in &outline {
-            if let Block::Heading(heading) = placed.block {
-                self.add_build(id, heading, &placed.anchor);
-            }
-        }
-        self.add_images(id);
         self.add_bundled(id);
-        self.add_passages(outline, Some(release.project), Some(id));
+        self.add_passages(&outline, Some(release.project), Some(id));
         for issue in answer::mentioned_issues(archive, id) {
             self.add_issue(issue);
         }
@@ -140,26 +143,38 @@ impl<'a> DocumentList<'a> {
             .chain(of_headings)
             .filter_map(|name| archive.components.find(release.project, name))
             .collect();
-        // Notes list the newest change first.
-        for linked in archive.changes.entries(id).iter().rev() {
-            if !self.is_change_listed[linked.change] {
-                self.add_change(linked.change);
-                components.extend(archive.components.of_change(linked.change));
+        // Notes list the newest change first. Changes stand together, so that a comparison fetches nothing else.
+        let newest_last = archive.changes.entries(id).iter().rev().map(|it| it.change);
+        let new_changes: Vec<_> = newest_last
+            .filter(|&it| self.of_changes[it].is_none())
+            .collect();
+        for &change in &new_changes {
+            components.extend(archive.components.of_change(change));
+            for &issue in archive.issues.of_change(change) {
+                self.add_issue(issue);
             }
+        }
+        for change in new_changes {
+            self.add_change(change);
         }
         for component in components {
             if self.components.insert(component) {
                 self.documents.push(Document::Component(component));
             }
         }
+        self.places
+            .add_release(archive, id, &outline, self.next_number());
         self.documents.push(Document::Release(id));
     }
 
+    fn next_number(&self) -> u32 {
+        self.documents.len() as u32
+    }
+
     fn add_change(&mut self, id: ChangeId) {
-        self.is_change_listed[id] = true;
-        self.documents.push(Document::Change(id));
-        for &issue in self.archive.issues.of_change(id) {
-            self.add_issue(issue);
+        if self.of_changes[id].is_none() {
+            self.of_changes[id] = Some(self.next_number());
+            self.documents.push(Document::Change(id));
         }
     }
 
@@ -167,53 +182,6 @@ impl<'a> DocumentList<'a> {
         if !self.is_issue_listed[id] {
             self.is_issue_listed[id] = true;
             self.documents.push(Document::Issue(id));
-        }
-    }
-
-    /// The commit that a heading says its image was built from, the first time that a stream has it.
-    fn add_build(&mut self, id: ReleaseId, heading: &'a Heading, anchor: &str) {
-        let commit = heading
-            .source
-            .as_ref()
-            .and_then(|source| source.commit.as_deref());
-        let (Some(image), Some(commit)) = (heading.components.first(), commit) else {
-            return;
-        };
-        if !self.builds.insert(Build {
-            stream: self.archive[id].stream,
-            image,
-            commit,
-        }) {
-            return;
-        }
-        let text = format!("{}, built from {}", heading.title.text, short_hash(commit));
-        let mut passage = Passage {
-            anchor: anchor.into(),
-            text,
-            ..self.passage_in(id, "image")
-        };
-        passage.terms.hash(commit, Role::Mentions);
-        self.documents.push(Document::Passage(Box::new(passage)));
-    }
-
-    fn add_images(&mut self, id: ReleaseId) {
-        let release = &self.archive[id];
-        for (at, image) in (0..).zip(release.images()) {
-            let is_new_commit = match &image.commit {
-                Some(commit) => self.builds.insert(Build {
-                    stream: release.stream,
-                    image: &image.name,
-                    commit,
-                }),
-                None => false,
-            };
-            if is_new_commit || image.digest.is_some() {
-                self.documents.push(Document::Image {
-                    release: id,
-                    at,
-                    is_new_commit,
-                });
-            }
         }
     }
 
@@ -230,28 +198,21 @@ impl<'a> DocumentList<'a> {
                 .any(|old| old.stated.name == *name && old.stated.version == *version)
             {
                 let passage = Passage {
+                    kind: "bundled",
+                    project: Some(archive[id].project),
+                    release: Some(id),
                     text: format!("{name} {version}"),
-                    has_words: true,
-                    ..self.passage_in(id, "bundled")
+                    ..Passage::default()
                 };
                 self.documents.push(Document::Passage(Box::new(passage)));
             }
         }
     }
 
-    fn passage_in(&self, release: ReleaseId, kind: &'static str) -> Passage {
-        Passage {
-            kind,
-            project: Some(self.archive[release].project),
-            release: Some(release),
-            ..Passage::default()
-        }
-    }
-
     /// One for each heading with the prose under it.
     fn add_passages(
         &mut self,
-        outline: Vec<Placed>,
+        outline: &[Placed],
         project: Option<ProjectId>,
         release: Option<ReleaseId>,
     ) {
@@ -260,7 +221,6 @@ impl<'a> DocumentList<'a> {
             project,
             release,
             anchor,
-            has_words: true,
             ..Passage::default()
         };
         let mut passage = begin(String::new());
@@ -268,7 +228,7 @@ impl<'a> DocumentList<'a> {
             let prose = match block {
                 Block::Prose(prose) => prose,
                 Block::Heading(heading) => {
-                    self.add_unless_empty(std::mem::replace(&mut passage, begin(anchor)));
+                    self.add_unless_empty(std::mem::replace(&mut passage, begin(anchor.clone())));
                     if !heading.components.is_empty() || is_common_heading(&heading.title.text) {
                         continue;
                     }

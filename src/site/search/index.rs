@@ -10,23 +10,24 @@ use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextO
 use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
 use tantivy::{ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
 
-use super::documents::{self, Document};
+use super::documents::Documents;
 use super::identifier::Names;
-use super::keys::Needs;
-use super::query::Query;
-use super::term_table::TermTable;
+use super::keys;
+use super::term_table::{TermTable, TermsOfBatch};
 use super::tokens::{Stems, words};
 use crate::link::Archive;
 use crate::model::diagnostic::{Diagnostic, Result};
 
-/// How many documents are made ready, in parallel, while the batch before is indexed.
-const BATCH: usize = 8192;
+/// How many documents one thread makes ready at a time.
+const BATCH: usize = 2048;
+/// How many batches are made ready, in parallel, while those before are indexed.
+const BATCHES_AT_ONCE: usize = 4;
 /// What tantivy's writer starts with. With a single segment it grows as needed.
 const WRITER_BYTES: usize = 5_000_000;
 
-pub struct Index {
+pub struct Index<'a> {
     /// By the number that tantivy gives each. One segment keeps those numbers in this order.
-    pub(super) documents: Vec<Document>,
+    pub(super) documents: &'a Documents<'a>,
     pub(super) searcher: Searcher,
     /// Stems, with their positions.
     pub(super) words: Field,
@@ -37,55 +38,35 @@ pub struct Index {
     pub(super) names: Names,
 }
 
-impl Index {
-    pub fn build(archive: &Archive) -> Result<Self> {
-        Self::new(archive, None)
-    }
-
-    /// An index that leaves out what this one query cannot ask for, and so is ready much sooner.
-    pub fn for_query(archive: &Archive, query: &str) -> Result<Self> {
-        Self::new(archive, Some(query))
-    }
-
-    fn new(archive: &Archive, query: Option<&str>) -> Result<Self> {
-        let names = Names::of(archive);
-        let query = query.map(|text| Query::parse(text, &names));
-        let needs = Needs::of(query.as_ref());
-
+impl<'a> Index<'a> {
+    pub fn build(archive: &Archive, documents: &'a Documents<'a>) -> Result<Self> {
         let mut schema = Schema::builder();
-        let record = if needs.positions {
-            IndexRecordOption::WithFreqsAndPositions
-        } else {
-            IndexRecordOption::WithFreqs
-        };
-        let words = schema.add_text_field("words", field(record));
+        let indexing = TextFieldIndexing::default()
+            .set_tokenizer("words")
+            .set_index_option(IndexRecordOption::WithFreqsAndPositions);
+        let words = schema.add_text_field(
+            "words",
+            TextOptions::default().set_indexing_options(indexing),
+        );
         let stemming = Stemming::default();
         let tokenizers = TokenizerManager::new();
         tokenizers.register("words", stemming.clone());
 
-        let documents = documents::list(archive);
         let builder = tantivy::Index::builder()
             .schema(schema.build())
             .tokenizers(tokenizers);
         let mut writer: SingleSegmentIndexWriter = builder
             .single_segment_index_writer(RamDirectory::create(), WRITER_BYTES)
             .map_err(failure)?;
-        let prepare = |document: &Document| {
-            let text = needs.text(archive, document);
-            let mut prepared = TantivyDocument::with_capacity(text.len() + 8);
-            if !text.is_empty() {
-                prepared.add_text(words, text);
-            }
-            prepared
+        let terms = add_all(&mut writer, archive, documents, words).map_err(failure)?;
+        let finish = || {
+            writer
+                .finalize()?
+                .reader_builder()
+                .reload_policy(ReloadPolicy::Manual)
+                .try_into()
         };
-        let (reader, terms) = rayon::join(
-            || {
-                add_all(&mut writer, &documents, prepare)?;
-                let reader = writer.finalize()?.reader_builder();
-                reader.reload_policy(ReloadPolicy::Manual).try_into()
-            },
-            || TermTable::of(&documents, |document| needs.terms(archive, document)),
-        );
+        let (reader, terms) = rayon::join(finish, || TermTable::of(terms));
 
         let mut vocabulary: Vec<_> = stemming
             .known
@@ -101,37 +82,47 @@ impl Index {
             words,
             terms,
             vocabulary,
-            names,
+            names: Names::of(archive),
         })
     }
 }
 
-fn field(record: IndexRecordOption) -> TextOptions {
-    let indexing = TextFieldIndexing::default()
-        .set_tokenizer("words")
-        .set_index_option(record);
-    TextOptions::default().set_indexing_options(indexing)
-}
-
-/// Prepares each batch while the one before it is written.
+/// Gives tantivy the words of each document, and returns their terms.
 fn add_all(
     writer: &mut SingleSegmentIndexWriter,
-    documents: &[Document],
-    prepare: impl Fn(&Document) -> TantivyDocument + Sync,
-) -> tantivy::Result<()> {
-    let mut write = |batch: Vec<_>| {
-        batch
-            .into_iter()
-            .try_for_each(|document| writer.add_document(document))
+    archive: &Archive,
+    documents: &Documents,
+    words: Field,
+) -> tantivy::Result<Vec<TermsOfBatch>> {
+    let prepare = |first: usize| {
+        let (mut texts, mut all_terms) = (Vec::with_capacity(BATCH), TermsOfBatch::default());
+        for (number, document) in (first as u32..).zip(&documents.all[first..]).take(BATCH) {
+            let (text, terms) = keys::of(archive, document);
+            texts.push(text);
+            all_terms.add(number, &terms);
+        }
+        (texts, all_terms)
     };
-    let mut ready = Vec::new();
-    for batch in documents.chunks(BATCH) {
-        let (written, next) =
-            rayon::join(|| write(ready), || batch.par_iter().map(&prepare).collect());
+    let mut write = |batches: Vec<Vec<String>>| {
+        batches.into_iter().flatten().try_for_each(|text| {
+            let mut document = TantivyDocument::with_capacity(text.len() + 8);
+            if !text.is_empty() {
+                document.add_text(words, text);
+            }
+            writer.add_document(document)
+        })
+    };
+    let starts: Vec<_> = (0..documents.all.len()).step_by(BATCH).collect();
+    let (mut ready, mut terms) = (Vec::new(), Vec::new());
+    for starts in starts.chunks(BATCHES_AT_ONCE) {
+        let next = || starts.par_iter().map(|&first| prepare(first)).unzip();
+        let (written, (texts, more_terms)): (_, (_, Vec<_>)) = rayon::join(|| write(ready), next);
         written?;
-        ready = next;
+        ready = texts;
+        terms.extend(more_terms);
     }
-    write(ready)
+    write(ready)?;
+    Ok(terms)
 }
 
 /// The index lives in memory, so only a fault in relsite or tantivy leads here.

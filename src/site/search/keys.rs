@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::documents::{Document, Passage};
-use super::query::Query;
-use super::terms::{Probe, Role, Terms};
+use super::terms::{Role, Terms};
 use super::tokens::{fold, words};
 use crate::answer;
 use crate::link::{Archive, ChangeId, Issue, IssueId, ProjectId, ReleaseId};
@@ -15,65 +14,17 @@ use crate::model::notes::{Entry, Facts};
 /// Those of most documents fit, so that their buffer never grows.
 const USUAL_TERM_BYTES: usize = 400;
 
-/// What a query can ask for. An index for that query alone leaves out the rest.
-pub struct Needs {
-    words: bool,
-    /// Whether it asks for words side by side.
-    pub positions: bool,
-    hashes: bool,
-    /// Whether it asks for any term but the name of a component, which every query may be.
-    terms: bool,
-    /// `None` for all.
-    probes: Option<Vec<Probe>>,
-}
-
-impl Needs {
-    pub fn of(query: Option<&Query>) -> Self {
-        let Some(query) = query else {
-            return Self {
-                words: true,
-                positions: true,
-                hashes: true,
-                terms: true,
-                probes: None,
-            };
-        };
-        let probes = query.probes();
-        Self {
-            words: query.terms.iter().any(|term| !term.is_key),
-            positions: query.terms.iter().any(|term| term.words.len() > 1),
-            hashes: probes.iter().any(|probe| probe.prefix.starts_with("h:")),
-            terms: probes.iter().any(|probe| !probe.prefix.starts_with("c:")),
-            probes: Some(probes),
-        }
-    }
-
-    /// The folded text to index a document by.
-    pub fn text(&self, archive: &Archive, document: &Document) -> String {
-        if self.words {
-            fold(&text_of(archive, document))
-        } else {
-            String::new()
-        }
-    }
-
-    pub fn terms(&self, archive: &Archive, document: &Document) -> Terms {
-        let mut terms = Terms(String::with_capacity(USUAL_TERM_BYTES));
-        if self.terms || matches!(document, Document::Component(_)) {
-            Keys {
-                archive,
-                terms: &mut terms,
-            }
-            .add(document);
-        }
-        if self.hashes {
-            terms.hashes_in(&text_of(archive, document));
-        }
-        if let Some(probes) = &self.probes {
-            terms.retain(probes);
-        }
-        terms
-    }
+/// The folded text to index a document by, and its terms.
+pub fn of(archive: &Archive, document: &Document) -> (String, Terms) {
+    let text = text_of(archive, document);
+    let mut terms = Terms(String::with_capacity(USUAL_TERM_BYTES));
+    let mut keys = Keys {
+        archive,
+        terms: &mut terms,
+    };
+    keys.add(document);
+    terms.hashes_in(&text);
+    (fold(&text), terms)
 }
 
 fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
@@ -81,9 +32,9 @@ fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
         Document::Change(id) => words_of_change(archive, *id).into(),
         Document::Release(id) => words_of_facts(&archive[*id].facts).into(),
         Document::Component(id) => archive[*id].name.as_str().into(),
-        Document::Passage(passage) if passage.has_words => passage.text.as_str().into(),
+        Document::Passage(passage) => passage.text.as_str().into(),
         Document::Issue(id) => words_of_issue(&archive[*id]).into(),
-        Document::Passage(_) | Document::Stream(_) | Document::Image { .. } => "".into(),
+        Document::Stream(_) => "".into(),
     }
 }
 
@@ -187,18 +138,6 @@ impl Keys<'_> {
                 );
                 self.in_project(archive[id].project);
             }
-            Document::Image {
-                release,
-                at,
-                is_new_commit,
-            } => {
-                let image = &archive[release].images()[at as usize];
-                self.digest(image.digest.as_deref());
-                if is_new_commit && let Some(commit) = &image.commit {
-                    self.terms.hash(commit, Role::Mentions);
-                }
-                self.in_project(archive[release].project);
-            }
             Document::Passage(ref passage) => self.passage(passage),
         }
     }
@@ -290,7 +229,7 @@ impl Keys<'_> {
     fn passage(&mut self, passage: &Passage) {
         self.terms.0.push_str(&passage.terms.0);
         match (passage.release, passage.project) {
-            (Some(release), _) if passage.has_words => self.in_release(release),
+            (Some(release), _) => self.in_release(release),
             (_, Some(project)) => self.in_project(project),
             _ => {}
         }

@@ -36,21 +36,26 @@ pub enum Spelling<'a> {
     Doubting(&'a str),
 }
 
-impl Index {
+impl Index<'_> {
     pub(super) fn match_identifiers(&self, probes: &[Probe]) -> Scores {
-        let mut scores: Scores = vec![0.0; self.documents.len()];
+        let mut scores: Scores = vec![0.0; self.documents.all.len()];
+        let mut raise = |document: u32, role| {
+            let known = &mut scores[document as usize];
+            *known = known.max(if role == Role::Names {
+                NAMED
+            } else {
+                MENTIONED
+            });
+        };
         for probe in probes {
             for (term, documents) in self.terms.starting_with(&probe.prefix) {
-                let score = match probe.accepts(term) {
-                    Some(Role::Names) => NAMED,
-                    Some(Role::Mentions) => MENTIONED,
-                    None => continue,
-                };
-                for &document in documents {
-                    let known = &mut scores[document as usize];
-                    *known = known.max(score);
+                if let Some(role) = probe.accepts(term) {
+                    documents.iter().for_each(|&document| raise(document, role));
                 }
             }
+        }
+        for (place, role) in self.documents.places.matching(probes) {
+            raise(place.document, role);
         }
         scores
     }

@@ -122,22 +122,6 @@ impl Query {
         }
     }
 
-    /// Every range of identifiers that an answer looks at.
-    pub fn probes(&self) -> Vec<Probe> {
-        let of_terms = self
-            .terms
-            .iter()
-            .flat_map(|term| term.probes.iter().cloned());
-        of_terms
-            .chain(
-                self.filters
-                    .keys()
-                    .flat_map(|name| self.probes_of_filter(name)),
-            )
-            .chain([self.as_component()])
-            .collect()
-    }
-
     pub fn values_of(&self, filter: &str) -> &[String] {
         self.filters.get(filter).map_or(&[], Vec::as_slice)
     }
@@ -197,7 +181,7 @@ impl Term {
         let lower = typed.to_lowercase();
         let certain = identifier::certain(&lower, names, is_upper_case(typed));
         let is_key = certain.is_some();
-        let probes = certain.unwrap_or_else(|| identifier::possible(&lower));
+        let probes = certain.unwrap_or_else(|| identifier::possible(&lower, names));
         let words = if is_key && lower.contains("://") {
             Vec::new()
         } else {

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::documents::{Document, Passage};
+use super::places::Place;
 use crate::answer::{self, Answers, FirstRelease};
-use crate::link::{Archive, ChangeId, Id, IssueId, ProjectId, ReleaseId};
-use crate::model::notes::Image;
-use crate::model::text::{count, short_hash, truncate};
-use crate::site::urls::{Urls, image_anchor, with_fragment};
+use crate::link::{Archive, ChangeId, IssueId, ProjectId, ReleaseId};
+use crate::model::text::{count, truncate};
+use crate::site::urls::{Urls, with_fragment};
 use crate::site::words::{self, Via};
 
 pub const MAX_TEXT_CHARS: usize = 1200;
@@ -28,6 +28,9 @@ pub struct Row<'a> {
     pub issues: Vec<Link<'a>>,
     pub pull_request: Option<String>,
     pub streams: Vec<InStream<'a>>,
+    /// What `streams` is made from.
+    #[serde(skip)]
+    pub first_releases: Vec<FirstRelease>,
     /// Those that an advisory declares, whether or not the archive has their notes.
     pub fixed_versions: Vec<&'a str>,
     /// An issue's other ids.
@@ -50,43 +53,18 @@ pub struct InStream<'a> {
     pub project: &'a str,
     pub stream: &'a str,
     pub version: &'a str,
-    #[serde(skip)]
-    pub release: ReleaseId,
     pub basis: &'static str,
     /// What a reader must know before relying on it, such as "reverted in 4.15.7".
     pub caveat: Option<String>,
     /// The bundled project that it came through.
     pub via: Option<Via<'a>>,
-    #[serde(skip)]
-    pub through: Option<String>,
-    #[serde(skip)]
-    brief: Option<Brief>,
-}
-
-/// Streams of which there is only one word to say are named together.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Brief {
-    Inherited,
-    Likely,
-}
-
-impl Brief {
-    fn of(archive: &Archive, first: &FirstRelease) -> Option<Self> {
-        if words::is_only_likely(first) {
-            Some(Self::Likely)
-        } else if words::is_only_inherited(archive, first) {
-            Some(Self::Inherited)
-        } else {
-            None
-        }
-    }
 }
 
 /// Makes the rows of documents.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub archive: &'a Archive,
-    answers: &'a Answers,
+    pub answers: &'a Answers,
     pub urls: &'a Urls,
 }
 
@@ -99,7 +77,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    pub(super) fn of(self, document: &'a Document) -> Row<'a> {
+    pub fn of(self, document: &'a Document) -> Row<'a> {
         let Self { archive, urls, .. } = self;
         match *document {
             Document::Change(id) => self.change(id),
@@ -115,9 +93,6 @@ impl<'a> Rows<'a> {
                 text: count(archive[id].changes.len(), "change").into(),
                 ..self.in_project("component", archive[id].project, urls.component(id))
             },
-            Document::Image { release, at, .. } => {
-                self.image(release, &archive[release].images()[at as usize])
-            }
             Document::Passage(ref passage) => self.passage(passage),
         }
     }
@@ -135,6 +110,7 @@ impl<'a> Rows<'a> {
         let Self { archive, urls, .. } = self;
         let change = &archive[id];
         let release = &archive[change.first_release];
+        let first_releases = answer::shown_fix_of_change(self.answers, id).first_releases();
         let components = archive.components.of_change(id).iter().take(MAX_LINKS);
         let issues = archive.issues.of_change(id).iter().take(MAX_LINKS);
         Row {
@@ -161,7 +137,8 @@ impl<'a> Rows<'a> {
                 .pull_request
                 .as_ref()
                 .and_then(|item| item.pull_request_url()),
-            streams: self.streams(&answer::first_releases_of_change(self.answers, id)),
+            streams: self.streams(&first_releases),
+            first_releases,
             ..self.in_project(
                 "change",
                 change.project,
@@ -171,6 +148,7 @@ impl<'a> Rows<'a> {
     }
 
     fn issue(self, id: IssueId) -> Row<'a> {
+        let first_releases = self.answers.issue(id).first_releases();
         Row {
             kind: "issue",
             name: Some(&self.archive[id].label),
@@ -183,12 +161,13 @@ impl<'a> Rows<'a> {
                 .collect(),
             tags: self.archive[id].tags(),
             url: self.urls.issue(id).to_owned(),
-            streams: self.streams(&self.answers.issue(id).first_releases()),
+            streams: self.streams(&first_releases),
+            first_releases,
             ..Row::default()
         }
     }
 
-    fn fixed_versions(self, id: IssueId) -> Vec<&'a str> {
+    pub fn fixed_versions(self, id: IssueId) -> Vec<&'a str> {
         let archive = self.archive;
         let ranges = archive[id]
             .projects
@@ -216,16 +195,12 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn image(self, id: ReleaseId, image: &Image) -> Row<'a> {
+    pub(super) fn image(self, id: ReleaseId, place: &Place) -> Row<'a> {
         let release = &self.archive[id];
-        let mut text = [&image.name, ", ", image.status.name()].concat();
-        if let Some(commit) = &image.commit {
-            text.extend([" from ", short_hash(commit)]);
-        }
-        let url = with_fragment(self.urls.release(id), &image_anchor(image));
+        let url = with_fragment(self.urls.release(id), &place.anchor());
         Row {
             name: Some(release.version.as_str()),
-            text: text.into(),
+            text: place.text().into(),
             ..self.in_project("image", release.project, url)
         }
     }
@@ -252,55 +227,10 @@ impl<'a> Rows<'a> {
             project: &archive[archive[first.stream].project].name,
             stream: &archive[first.stream].name,
             version: archive[first.release].version.as_str(),
-            release: first.release,
             basis: first.basis.name(),
             caveat: words::caveat(archive, first),
             via: Via::of(archive, &first.via),
-            through: words::through(archive, &first.via),
-            brief: Brief::of(archive, first),
         };
         firsts.iter().map(in_stream).collect()
-    }
-}
-
-impl<'a> Row<'a> {
-    /// The streams of which there is more to say than that they inherit it.
-    pub fn own_streams(&self) -> impl Iterator<Item = &InStream<'a>> {
-        self.streams.iter().filter(|stream| stream.brief.is_none())
-    }
-
-    /// Whether a version has to be named with its project.
-    pub fn spans_projects(&self) -> bool {
-        self.streams
-            .iter()
-            .any(|it| it.project != self.streams[0].project)
-    }
-
-    /// The other streams, with runs shortened: "4.16, 4.18 to 4.21".
-    pub fn brief_streams(&self, archive: &Archive, brief: Brief) -> String {
-        let streams: Vec<_> = self
-            .streams
-            .iter()
-            .filter(|stream| stream.brief == Some(brief))
-            .collect();
-        let place = |stream: &InStream| archive[stream.release].stream.map(Id::index);
-        let mut names = String::new();
-        let mut last_project = None;
-        for run in
-            streams.chunk_by(|a, b| a.project == b.project && place(a).map(|at| at + 1) == place(b))
-        {
-            if !names.is_empty() {
-                names.push_str(", ");
-            }
-            if self.spans_projects() && last_project.replace(run[0].project) != Some(run[0].project)
-            {
-                names.extend([run[0].project, " "]);
-            }
-            names.push_str(run[0].stream);
-            if let [_, .., last] = run {
-                names.extend([" to ", last.stream]);
-            }
-        }
-        names
     }
 }

@@ -1,57 +1,49 @@
 //! Exports the index as static JSON files, which `themes/default/assets/shards.js` reads.
 //!
-//! Words, terms and result rows are each a [tree](super::tree) of files. `docs/architecture.md` has the format.
+//! Words, terms and places are each a [tree](crate::site::data::tree) of files. `docs/architecture.md` has the format.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use compact_str::{CompactString, ToCompactString};
 use foldhash::HashMap;
-use rayon::prelude::*;
-use serde_json::json;
+use serde::Serialize;
 use tantivy::TERMINATED;
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::Postings;
 use tantivy::schema::IndexRecordOption;
 
 use super::facets;
+use super::identifier::Names;
 use super::index::{Index, failure};
-use super::row::Rows;
-use super::row_leaves;
 use super::spelling::{ends, is_spelled};
-use super::tree::{Branch, Emit, Leaves, store, store_leaf, tree};
 use crate::link::Archive;
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
-use crate::model::reference::ADVISORY;
-
-/// The one file of the index that keeps its name.
-pub const MANIFEST: &str = "search/index.json";
+use crate::site::data::tree::{Branch, Emit, Leaves, store_leaf};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-impl Index {
-    pub fn export(&self, rows: Rows, emit: Emit) -> Result<()> {
-        self.export_with(rows.archive, emit, |range| {
-            store('l', &row_leaves::leaf(rows, &self.documents[range])?, emit)
-        })
-    }
+/// The index's part of the manifest.
+#[derive(Serialize)]
+pub struct IndexManifest {
+    documents: usize,
+    tokens: u64,
+    #[serde(flatten)]
+    names: Names,
+    categories: [Category; Category::ALL.len()],
+    /// The file with the values of filters.
+    facets: String,
+    words: Vec<Branch<String>>,
+    terms: Vec<Branch<String>>,
+    /// The file with the top of their tree, which few queries need.
+    places: String,
+}
 
-    /// `row_leaf` gives the name of the file that has the rows of these documents.
-    pub(super) fn export_with(
-        &self,
-        archive: &Archive,
-        emit: Emit,
-        row_leaf: impl Fn(Range<usize>) -> Result<String> + Sync,
-    ) -> Result<()> {
-        let row_tree = || {
-            let ranges = row_leaves::ranges(&self.documents).into_par_iter();
-            let leaves = ranges.map(|range| Ok((range.start, row_leaf(range)?)));
-            tree(leaves.collect::<Result<_>>()?, emit)
-        };
-        let ((words, terms), rows) = rayon::join(
-            || rayon::join(|| self.word_tree(emit), || self.term_tree(emit)),
-            row_tree,
+impl Index<'_> {
+    pub fn export(self, archive: &Archive, emit: Emit) -> Result<IndexManifest> {
+        let (words, (terms, places)) = rayon::join(
+            || self.word_tree(emit),
+            || rayon::join(|| self.term_tree(emit), || self.place_tree(emit)),
         );
         let mut tokens = 0;
         for segment in self.searcher.segment_readers() {
@@ -60,20 +52,16 @@ impl Index {
                 .map_err(failure)?
                 .total_num_tokens();
         }
-        let manifest = json!({
-            "documents": self.documents.len(),
-            "tokens": tokens,
-            "advisory": ADVISORY.split_whitespace().collect::<String>(),
-            "trackers": self.names.trackers,
-            "projects": self.names.projects,
-            "hasBugs": self.names.has_bugs,
-            "categories": Category::ALL,
-            "facets": store_leaf(&facets::by_project(archive), emit)?,
-            "words": words?,
-            "terms": terms?,
-            "rows": rows?,
-        });
-        emit(MANIFEST, manifest.to_string().as_bytes())
+        Ok(IndexManifest {
+            documents: self.documents.all.len(),
+            tokens,
+            names: self.names,
+            categories: Category::ALL,
+            facets: store_leaf(&facets::by_project(archive), emit)?,
+            words: words?,
+            terms: terms?,
+            places: store_leaf(&places?, emit)?,
+        })
     }
 
     /// Stems with their postings; `crashing=crash` for a word that is written otherwise; and for corrections, words
@@ -106,7 +94,7 @@ impl Index {
     }
 
     fn term_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
-        let mut leaves = Leaves::new(term_leaf_bytes, emit);
+        let mut leaves = Leaves::new(|_| TERM_LEAF_BYTES, emit);
         let mut kind = None;
         let mut postings = String::new();
         for (term, documents) in &self.terms.0 {
@@ -122,6 +110,34 @@ impl Index {
                 last = document;
             }
             leaves.add(term, &postings)?;
+        }
+        leaves.finish()
+    }
+
+    /// Each term with a line for each of its places: the number of its release, its image, its event and, unless that
+    /// is `image-` before the image, its anchor. Tabs stand between those.
+    fn place_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
+        let mut leaves = Leaves::new(|_| PLACE_LEAF_BYTES, emit);
+        let mut lines = String::new();
+        for places in self.documents.places.0.chunk_by(|a, b| a.term == b.term) {
+            lines.clear();
+            for place in places {
+                if !lines.is_empty() {
+                    lines.push('\n');
+                }
+                push_number(&mut lines, place.document);
+                lines.extend([
+                    "\t",
+                    &place.image.replace(['\t', '\n'], " "),
+                    "\t",
+                    place.event,
+                ]);
+                let anchor = place.anchor();
+                if anchor.strip_prefix("image-") != Some(place.image) {
+                    lines.extend(["\t", &anchor]);
+                }
+            }
+            leaves.add(&places[0].term, &lines)?;
         }
         leaves.finish()
     }
@@ -148,23 +164,19 @@ impl Index {
     }
 }
 
-// Smaller leaves cost a search less, but hosts cap files: the index of 60,000 changes is to stay under 3,000.
+// Smaller leaves cost a search less, but hosts cap files.
+
+/// Most queries are a key, and fetch one leaf of terms.
+const TERM_LEAF_BYTES: usize = 3_000;
+/// The hashes of images are many, and seldom asked for.
+const PLACE_LEAF_BYTES: usize = 30_000;
 
 /// Every search for a version looks among the words that begin with a digit, and those compress badly.
 fn word_leaf_bytes(word: &str) -> usize {
     if word.starts_with(|c: char| c.is_ascii_digit()) {
         3_000
     } else {
-        8_000
-    }
-}
-
-/// Hashes are many, and seldom asked for.
-fn term_leaf_bytes(term: &str) -> usize {
-    if term.starts_with("h:") {
-        40_000
-    } else {
-        8_000
+        5_000
     }
 }
 
@@ -193,7 +205,7 @@ fn encode(mut postings: impl Postings, lengths: &FieldNormReader) -> String {
 }
 
 /// Five bits to a base64 digit, lowest first. The sixth bit says that more follow.
-pub(super) fn push_number(out: &mut String, mut number: u32) {
+pub fn push_number(out: &mut String, mut number: u32) {
     while number >= 32 {
         out.push(DIGITS[(number % 32 + 32) as usize].into());
         number /= 32;

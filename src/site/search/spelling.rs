@@ -16,7 +16,7 @@ const LONG_WORD: usize = 8;
 /// Notes have typos too. A word that they have is taken for one only beside a word this many times as common.
 const COMMONER: u64 = 20;
 
-impl Index {
+impl Index<'_> {
     /// The commonest words one edit away or, for a long word with none, two.
     pub(super) fn corrections(&self, typed: &str) -> Result<Vec<String>> {
         if !is_spelled(typed) {

@@ -4,12 +4,9 @@
 use compact_str::CompactString;
 use foldhash::HashMap;
 use rayon::prelude::*;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::documents::Document;
 use super::terms::Terms;
-
-const DOCUMENTS_PER_TASK: usize = 4096;
 
 /// The numbers of documents, in order. Most terms have one or two.
 type Numbers = SmallVec<[u32; 4]>;
@@ -17,23 +14,26 @@ type Numbers = SmallVec<[u32; 4]>;
 /// In the order of the terms.
 pub struct TermTable(pub Vec<(CompactString, Numbers)>);
 
+/// The terms of some documents that follow each other.
+#[derive(Default)]
+pub struct TermsOfBatch(HashMap<CompactString, Numbers>);
+
+impl TermsOfBatch {
+    pub fn add(&mut self, document: u32, terms: &Terms) {
+        for term in terms.0.split_terminator('\n') {
+            match self.0.get_mut(term) {
+                Some(numbers) if numbers.last() == Some(&document) => {}
+                Some(numbers) => numbers.push(document),
+                None => drop(self.0.insert(term.into(), smallvec![document])),
+            }
+        }
+    }
+}
+
 impl TermTable {
-    pub fn of(documents: &[Document], terms_of: impl Fn(&Document) -> Terms + Sync) -> Self {
-        let tasks = documents.par_chunks(DOCUMENTS_PER_TASK).enumerate();
-        let mut rows: Vec<_> = tasks
-            .flat_map_iter(|(task, documents)| {
-                let mut found: HashMap<CompactString, Numbers> = HashMap::default();
-                for (number, document) in ((task * DOCUMENTS_PER_TASK) as u32..).zip(documents) {
-                    for term in terms_of(document).0.split_terminator('\n') {
-                        let numbers = found.entry(term.into()).or_default();
-                        if numbers.last() != Some(&number) {
-                            numbers.push(number);
-                        }
-                    }
-                }
-                found
-            })
-            .collect();
+    pub fn of(batches: Vec<TermsOfBatch>) -> Self {
+        let mut rows = Vec::with_capacity(batches.iter().map(|it| it.0.len()).sum());
+        rows.extend(batches.into_iter().flat_map(|it| it.0));
         rows.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1[0].cmp(&b.1[0])));
         rows.dedup_by(|later, earlier| {
             let is_same = later.0 == earlier.0;

@@ -8,7 +8,7 @@
 //! h:0123456789abcdef  v:4.1.10          c:kube-apiserver             stream:4.17
 //! ```
 
-use compact_str::format_compact;
+use compact_str::{CompactString, format_compact};
 
 use super::tokens::as_typed;
 use crate::link::{Archive, ReleaseId};
@@ -44,14 +44,8 @@ impl Terms {
             .push_str(if role == Role::Names { " !\n" } else { " \n" });
     }
 
-    /// Keeps the terms that lie in the range of some probe.
-    pub fn retain(&mut self, probes: &[Probe]) {
-        let is_asked = |term: &&str| probes.iter().any(|probe| term.starts_with(&probe.prefix));
-        self.0 = self.0.split_inclusive('\n').filter(is_asked).collect();
-    }
-
     pub fn hash(&mut self, hex: &str, role: Role) {
-        self.add("h", hex.get(..HASH_DIGITS).unwrap_or(hex), role);
+        self.0.extend([&hash_term(hex, role), "\n"]);
     }
 
     /// The hashes that stand in a text.
@@ -107,6 +101,21 @@ impl Terms {
     fn numbered(&mut self, number: u64, scope: &str, role: Role) {
         self.add("n", &format_compact!("{number} {scope}"), role);
     }
+}
+
+pub fn hash_term(hex: &str, role: Role) -> CompactString {
+    let ending = if role == Role::Names { " !" } else { " " };
+    let mut term = CompactString::from_iter(["h:", hex.get(..HASH_DIGITS).unwrap_or(hex), ending]);
+    term.make_ascii_lowercase();
+    term
+}
+
+/// The term that leads to an issue's row.
+pub fn term_of_issue(reference: &Reference) -> String {
+    let mut terms = Terms::default();
+    terms.reference(reference, Role::Names);
+    terms.0.pop();
+    terms.0
 }
 
 /// A range of terms that a query asks for.

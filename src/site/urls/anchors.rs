@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::link::{Archive, LinkedEntry, NoteId, ReleaseId};
-use crate::model::notes::{Block, Body, Heading, Image};
+use crate::model::notes::{Block, Body, Heading};
 use crate::model::slug;
 use crate::model::text::pattern;
 
@@ -112,8 +112,8 @@ pub(super) fn of_entries(entries: &[LinkedEntry]) -> Vec<CompactString> {
     anchors
 }
 
-pub fn image_anchor(image: &Image) -> String {
-    ["image-", &slug::slug(&image.name)].concat()
+pub fn image_anchor(name: &str) -> String {
+    ["image-", &slug::slug(name)].concat()
 }
 
 /// That of a place which a note names itself. The prefix keeps it from the page's own ids, as on GitHub.

@@ -19,7 +19,8 @@ pub use self::links::Destination;
 use self::links::Links;
 use crate::answer::{Action, Source};
 use crate::link::{
-    Archive, ChangeId, ComponentId, Evidence, IssueId, ProjectId, ReleaseId, StreamId, Table,
+    Archive, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId,
+    Table,
 };
 use crate::model::slug::{Slugs, slug};
 
@@ -149,6 +150,19 @@ impl Urls {
     /// One for each of the release's entries.
     pub fn entry_anchors(&self, release: ReleaseId) -> &[CompactString] {
         &self.entry_anchors[release]
+    }
+
+    /// The first entry of each change that a release lists, with its anchor.
+    pub fn listed_with_anchors<'a>(
+        &'a self,
+        archive: &'a Archive,
+        release: ReleaseId,
+    ) -> impl Iterator<Item = (&'a LinkedEntry, &'a str)> {
+        let anchors = self.entry_anchors[release]
+            .iter()
+            .map(CompactString::as_str);
+        let entries = archive.changes.entries(release).iter().zip(anchors);
+        entries.filter(|(linked, _)| !linked.is_repeat)
     }
 
     /// The anchor of the entry that shows a change, on the page of its release.

@@ -22,11 +22,12 @@ pub fn caveat(archive: &Archive, first: &FirstRelease) -> Option<String> {
         (_, answer @ (Answer::Partly | Answer::Likely)) => Some(answer.name()),
         _ => archive[first.release].status(),
     };
-    let turns = turns(first)
-        .into_iter()
-        .map(|(words, it)| format!("{words} {}", archive[it].version));
-    let notes: Vec<_> = opening.map(String::from).into_iter().chain(turns).collect();
-    (!notes.is_empty()).then(|| notes.join(", "))
+    let mut caveat = String::from(opening.unwrap_or_default());
+    for (words, release) in turns(first) {
+        let separator = if caveat.is_empty() { "" } else { ", " };
+        caveat.extend([separator, words, " ", archive[release].version.as_str()]);
+    }
+    (!caveat.is_empty()).then_some(caveat)
 }
 
 /// Whether there is no more to say than that the stream inherits the fix.
@@ -42,7 +43,10 @@ pub fn is_only_likely(first: &FirstRelease) -> bool {
 fn turns(first: &FirstRelease) -> Vec<Turn> {
     use Answer::*;
     let mut before = first.status.answer;
-    let mut turns = Vec::from_iter((before < Partly).then(|| loss(first.release, first.status)));
+    let mut turns = Vec::new();
+    if before < Partly {
+        turns.push(loss(first.release, first.status));
+    }
     for &(release, status) in &first.later_steps {
         turns.push(match (before, status.answer) {
             (Partly, Yes) => ("whole in", release),
@@ -78,7 +82,7 @@ fn loss(release: ReleaseId, status: Status) -> Turn {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::answer::first_releases_of_change;
+    use crate::answer::shown_fix_of_change;
     use crate::answer::tests::answers;
     use crate::link::testing::change;
 
@@ -96,7 +100,8 @@ mod tests {
                 first.basis.name()
             )
         };
-        first_releases_of_change(&answers, change(&archive.changes, 10))
+        shown_fix_of_change(&answers, change(&archive.changes, 10))
+            .first_releases()
             .into_iter()
             .map(describe)
             .collect()

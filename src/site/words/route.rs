@@ -34,8 +34,8 @@ pub fn bundled_name(archive: &Archive, id: BundledVersionId) -> String {
 
 /// "through Store 3.5.2", or "through Base 2.0, which ships Store 3.5.2".
 pub fn through(archive: &Archive, route: &[BundledVersionId]) -> Option<String> {
-    let words = through_around_route(archive, route);
-    (!route.is_empty()).then(|| with_versions(archive, &words, route))
+    (!route.is_empty())
+        .then(|| with_versions(archive, &through_around_route(archive, route), route))
 }
 
 /// The same, cut at each place where a version belongs.
@@ -51,11 +51,7 @@ pub fn through_around_route(archive: &Archive, route: &[BundledVersionId]) -> Ve
 }
 
 /// Puts the versions of a route between the words around them.
-pub(super) fn with_versions(
-    archive: &Archive,
-    words: &[String],
-    route: &[BundledVersionId],
-) -> String {
+fn with_versions(archive: &Archive, words: &[String], route: &[BundledVersionId]) -> String {
     let versions = route
         .iter()
         .map(|&id| archive[id].version.as_str())

@@ -1,14 +1,15 @@
-// The advisories that a move fixes or opens, as in src/answer/advisories.rs.
+// Looks up the advisories that a move fixes or opens, in what src/site/data/advisories.rs writes.
 
 import { byRelease, lineOf } from "./lineage.js";
-import { inWords } from "./route.js";
+import { shippedVersions } from "./route.js";
 import { valueAt } from "./runs.js";
 
-/** @import { Advisory, Change, Rules } from "./comparison.js" */
+/** @import { Advisory, Rules } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
-/** @import { AlongRoute, Sources } from "./route.js" */
+/** @import { Sources } from "./route.js" */
 /** @import { Runs } from "./runs.js" */
-/** @typedef {[label: string, url: string, title: string, Runs<[exposure: number, through: AlongRoute]>]} Trail */
+/** @import { Change } from "./steps.js" */
+/** @typedef {[label: string, url: string, title: string, Runs<[exposure: number, words: string[], slots: number[]]>]} Trail */
 
 /**
  * @param {{project: string, from: Release, to: Release, added: Change[]}} move
@@ -29,11 +30,13 @@ export async function shiftedAdvisories({ project, from, to, added }, sources) {
   const shifted = { fixed: [], opened: [] };
   for (const [label, url, title, exposures] of trails) {
     const [[start], [target]] = [valueAt(exposures, from), valueAt(exposures, to)];
-    const { shift, doubt } = rules.shifts[start][target];
+    const [shift, doubt] = rules.shifts[start][target];
     if (!shift) continue;
     const release = line.find(({ parent }) => parent && valueAt(exposures, parent)[0] !== target) ?? to;
     const change = news.get(release)?.find((it) => it.advisories.includes(label));
-    const through = await inWords(valueAt(exposures, release)[1], project, release, sources);
+    const [, words, slots] = valueAt(exposures, release);
+    const versions = await shippedVersions(slots, project, release, sources);
+    const through = versions.map((version, at) => words[at] + version).join("");
     const place = change?.url ?? `releases/${project}/${release.slug}/`;
     const marks = [through, doubt ?? ""].filter(Boolean);
     shifted[shift].push({ label, url, title, release, place, marks, change });

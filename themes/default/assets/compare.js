@@ -1,16 +1,14 @@
 // The compare page. Its address holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
 
-import { releaseOrOnlyBuild, severalBuilds } from "./builds.js";
 import { copy, element, failure, fill, find, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
-import { findRelease, loadReleases } from "./lineage.js";
-import { asMarkdown } from "./markdown.js";
-import { narrowed } from "./narrowing.js";
+import { loadLineage } from "./lineage.js";
 import { keepPlace } from "./place.js";
 import { asElements } from "./report.js";
 import { counts, inWords, remarks } from "./summary.js";
 import { markPast } from "./support.js";
 import { compareWithUpstreams } from "./upstreams.js";
+import { findRelease, severalBuilds } from "./versions.js";
 
 /** @import { Report } from "./summary.js" */
 
@@ -29,7 +27,7 @@ const FRESH_MS = 30_000;
 /** @param {RequestCache} cache */
 const newFiles = (cache) => ({
   since: Date.now(),
-  releasesOf: remembering((slug) => loadReleases(root, slug, cache)),
+  lineageOf: remembering((slug) => loadLineage(root, slug, cache)),
   load: remembering((path) => fetchJson(new URL(path, root), cache)),
 });
 let files = newFiles("no-cache");
@@ -66,11 +64,12 @@ async function work(state, isCurrent) {
   const name = state.get("project")?.toLowerCase();
   const option = [...project.options].find((it) => !name || [it.value, it.dataset.name?.toLowerCase()].includes(name));
   if (!option) return name ? `This archive has no project ${name}.` : "This archive has no releases.";
-  const { load, releasesOf } = files;
-  const releases = await releasesOf(option.value);
+  const { load, lineageOf } = files;
+  const lineage = await lineageOf(option.value);
+  const { releases } = lineage;
   const [typedFrom, typedTo] = [state.get("from"), state.get("to")];
-  const target = typedTo ? releaseOrOnlyBuild(releases, typedTo) : (findRelease(releases, "latest") ?? releases.at(-1));
-  const start = typedFrom ? releaseOrOnlyBuild(releases, typedFrom) : (target?.parent ?? target);
+  const target = typedTo ? findRelease(lineage, typedTo) : (findRelease(lineage, "latest") ?? releases.at(-1));
+  const start = typedFrom ? findRelease(lineage, typedFrom) : (target?.parent ?? target);
   if (!isCurrent()) return "";
   const versions = releases.map((it) => it.version).reverse();
   option.selected = true;
@@ -78,23 +77,25 @@ async function work(state, isCurrent) {
   offer(to, versions, target?.version ?? "");
   if (!start || !target) {
     const typed = (target ? typedFrom : typedTo) ?? "";
-    return severalBuilds(releases, typed) ?? `Version ${typed} was not found in this archive.`;
+    return severalBuilds(lineage, typed) ?? `Version ${typed} was not found in this archive.`;
   }
 
-  const whole = await compareWithUpstreams(option.value, start, target, { load, releasesOf });
-  if (!isCurrent()) return "";
+  const whole = await compareWithUpstreams(option.value, start, target, { load, lineageOf });
   const filter = {
     component: state.get("component") ?? "",
     category: state.get("category") ?? "",
     text: state.get("text") ?? "",
   };
+  // Most reports have no filter, so its code is loaded when one has.
+  const kept = Object.values(filter).some(Boolean) ? (await import("./narrowing.js")).narrowed(whole, filter) : whole;
+  if (!isCurrent()) return "";
   const changes = [...whole.added, ...whole.missing, ...whole.reverted, ...whole.unconfirmed];
   /** @param {string[]} names */
   const choices = (names) => [...new Set(["", ...names])].sort(byCodePoint);
   offer(component, choices([filter.component, ...changes.flatMap((it) => it.components)]), filter.component);
   offer(category, choices([filter.category, ...changes.map((it) => it.filedUnder.name)]), filter.category);
-  const direction = releases.indexOf(target) - releases.indexOf(start);
-  return { ...narrowed(whole, filter), title: option.text, from: start.version, to: target.version, direction };
+  const direction = target.place - start.place;
+  return { ...kept, title: option.text, from: start.version, to: target.version, direction };
 }
 
 async function show(passesCache = false) {
@@ -113,7 +114,8 @@ async function show(passesCache = false) {
   } else if (typeof outcome === "string") {
     draw("done", undefined, [notice(outcome)]);
   } else {
-    const summary = element("p", { class: "summary" }, `${outcome.from} to ${outcome.to}: ${inWords(counts(outcome))}`);
+    const { from, to, say } = outcome;
+    const summary = element("p", { class: "summary" }, `${say("Move", from, to)}: ${inWords(counts(outcome), say)}`);
     const notices = remarks(outcome).map(notice);
     const [support, ends] = outcome.support ?? [];
     if (ends) notices.find((it) => it.textContent === support)?.setAttribute("data-ends", ends);
@@ -141,8 +143,10 @@ function sectionLinks() {
 /** Where the browser gives no clipboard, the text is offered for the reader to copy. */
 async function copyReport() {
   const report = shown;
-  if (!report || (await copy(markdown, asMarkdown(report))) || report !== shown) return;
-  const box = element("textarea", { readonly: "", rows: "8" }, asMarkdown(report));
+  if (!report) return;
+  const text = (await import("./markdown.js")).asMarkdown(report);
+  if ((await copy(markdown, text)) || report !== shown) return;
+  const box = element("textarea", { readonly: "", rows: "8" }, text);
   status.querySelector(".offer")?.remove();
   status.append(element("label", { class: "offer" }, "The browser refused to copy. Copy the report from here:", box));
   box.select();

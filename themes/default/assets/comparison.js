@@ -1,32 +1,15 @@
-// Gathers the difference between two releases. What a move does to a change is looked up, in the data that
-// src/site/render/comparison.rs writes.
+// Gathers the difference between two releases. What a move does to a change is looked up, in the table of changes and
+// in the rules that src/site/data/rules.rs writes.
 
 import { imageChanges, movedVersions } from "./contents.js";
 import { byRelease, lineOf } from "./lineage.js";
 import { valueAt } from "./runs.js";
+import { changesOf, readStep } from "./steps.js";
+import { filled } from "./wording.js";
 
 /** @import { Release } from "./lineage.js" */
-/** @import { Runs } from "./runs.js" */
-/**
- * @typedef {object} Change
- * @property {Release} release The one that brings it.
- * @property {string} url
- * @property {string} text
- * @property {string | null} category
- * @property {boolean} isSecurity
- * @property {string[]} components
- * @property {[label: string, url: string][]} issues
- * @property {[label: string, url: string | null] | null} pullRequest
- * @property {Change | null} undoes What a reader loses by it.
- * @property {Runs<number>} presences
- * @property {{rank: number, name: string, title: string}} filedUnder
- * @property {string} identity The same for each release that lists the change.
- * @property {PackedAction | null} action
- * @property {string[]} advisories The labels of those that it fixes.
- * @property {string[]} [marks]
- * @property {boolean} [isNews] Whether it takes effect with this move.
- */
-/** @typedef {{kind: string, rank: number, url: string, title: string | null, parts: string[], html: string}} PackedAction */
+/** @import { Change, Load, PackedAction, Step } from "./steps.js" */
+/** @import { Layout } from "./table.js" */
 /** @typedef {PackedAction & {release: Release, change?: Change, upstream?: string}} Action */
 /**
  * @typedef {object} Advisory
@@ -38,43 +21,30 @@ import { valueAt } from "./runs.js";
  * @property {string[]} marks
  * @property {Change} [change]
  */
-/** @typedef {[project: string, title: string, version: string, nearest: string | null, isInArchive: number]} Shipped */
 /**
- * @typedef {object} Rules
- * @property {{fate: string | null, marks: string[], is_news: boolean}[][]} outcomes
- * @property {{shift: string | null, doubt: string | null}[][]} shifts
+ * @typedef {object} Tables
+ * @property {[fate: string | null, marks: string[], isNews: boolean][][]} outcomes
+ * @property {[shift: string | null, doubt: string | null][][]} shifts
  * @property {[name: string, title: string][]} categories
- * @property {number} long_group
- * @property {string} base_url
+ * @property {[name: string, wording: string][]} wordings
+ * @property {number} longGroup
+ * @property {string} baseUrl
  */
-/**
- * @typedef {object} Step What one release adds to its parent.
- * @property {Release} release
- * @property {any[][]} changes
- * @property {any[][]} [unlisted]
- * @property {any[][]} [with_event]
- * @property {PackedAction[]} [actions]
- * @property {[name: string, from: string | null, to: string | null][]} [dependencies]
- * @property {Record<string, string>} bundled
- * @property {Shipped[]} [upstreams]
- * @property {[sentence: string, date: string | null]} [support]
- * @property {[name: string, status: string, count: number][]} images
- */
+/** @typedef {Layout & Tables} Rules */
+/** @typedef {(name: string, ...values: string[]) => string} Say Fills a wording of src/site/words/report_wordings.rs. */
 /** @typedef {Awaited<ReturnType<typeof import("./upstreams.js").compareWithUpstreams>>} Comparison */
 
 /**
  * @param {string} project
  * @param {Release} from
  * @param {Release} to
- * @param {(path: string) => Promise<any>} load
+ * @param {Load} load
  * @param {Release[]} releases All of the project, oldest first.
  */
 export async function compare(project, from, to, load, releases) {
-  /** @type {(release: Release) => Promise<Step>} */
-  const readStep = async (release) => ({ release, ...(await load(`compare/${project}/${release.slug}.json`)) });
   /** @param {Release[]} releases */
-  const read = (releases) => Promise.all(releases.map(readStep));
-  const between = releases.slice(releases.indexOf(from) + 1, releases.indexOf(to));
+  const read = (releases) => Promise.all(releases.map((release) => readStep(project, release, load)));
+  const between = releases.slice(from.place + 1, to.place);
   /** @type {[Rules, Step[], Step[], Step[], Step[]]} */
   const [rules, left, gained, ends, stops] = await Promise.all([
     load("compare/_rules.json"),
@@ -83,39 +53,34 @@ export async function compare(project, from, to, load, releases) {
     read([from, to]),
     read(between.filter((it) => it.isRequiredStop)),
   ]);
+  const [ofLeft, ofGained] = await Promise.all(
+    [left, gained].map((steps) => Promise.all(steps.map((step) => changesOf(step, rules, load)))),
+  );
 
   /** @type {(candidates: Change[], wanted: string) => Change[]} */
   const withFate = (candidates, wanted) => {
     const found = new Map();
     for (const change of candidates) {
-      const [start, target] = [valueAt(change.presences, from), valueAt(change.presences, to)];
-      const { fate, marks, is_news } = rules.outcomes[start][target];
-      if (fate !== wanted || found.has(change.identity)) continue;
-      found.set(change.identity, { ...change, marks, isNews: is_news });
+      const [fate, marks, isNews] = rules.outcomes[valueAt(change.presences, from)][valueAt(change.presences, to)];
+      if (fate === wanted && !found.has(change.id)) found.set(change.id, { ...change, marks, isNews });
     }
     return [...found.values()];
   };
-  /** @param {Release} release */
-  const pageOf = (release) => `releases/${project}/${release.slug}/`;
-  /** @param {Step[]} steps */
-  const broughtBy = (steps) =>
-    steps.flatMap(({ release, changes, unlisted = [] }) => [
-      ...changes.map((packed) => unpack(packed, release, `${pageOf(release)}#`, rules)),
-      ...unlisted.map((packed) => unpack(packed, release, "", rules)),
-    ]);
-  /** @param {Step[]} steps */
-  const withEventIn = (steps) =>
-    steps.flatMap(({ release, with_event = [] }) => with_event.map((packed) => unpack(packed, release, "", rules)));
   /** @param {Step[]} steps */
   const oldestFirst = (steps) => steps.toSorted(byRelease).map((step) => step.release);
+  const wordings = new Map(rules.wordings);
 
-  const brought = [...broughtBy(gained), ...withEventIn(left)];
-  const lost = [...broughtBy(left), ...withEventIn(gained), ...brought.flatMap((change) => change.undoes ?? [])];
+  const brought = [...ofGained.flatMap((it) => it.brought), ...ofLeft.flatMap((it) => it.withEvent)];
+  const lost = [
+    ...ofLeft.flatMap((it) => it.brought),
+    ...ofGained.flatMap((it) => it.withEvent),
+    ...brought.flatMap((change) => change.undoes ?? []),
+  ];
   const added = withFate(brought, "added");
   const news = added.filter((change) => change.isNews);
-  const own = ownActions(gained, stops, from === to ? [] : [ends[1]]).sort(byRelease);
+  const own = ownActions({ between: stops, gained, target: from === to ? [] : [ends[1]] }).sort(byRelease);
   const ofChanges = news.flatMap((change) =>
-    change.action ? { ...change.action, release: change.release, change } : [],
+    change.action ? { ...change.action, url: change.url, release: change.release, change } : [],
   );
   return {
     added,
@@ -126,34 +91,36 @@ export async function compare(project, from, to, load, releases) {
     gaps: gapsOnOneWay(left, gained),
     tagOnly: oldestFirst([...left, ...gained]).flatMap((it) => (it.isTagOnly ? it.version : [])),
     guesses: oldestFirst([...left, ...gained]).flatMap((it) => (it.entersByGuess ? it.version : [])),
-    inProse: oldestFirst(gained).flatMap((it) => (it.isOnlyProse ? { version: it.version, url: pageOf(it) } : [])),
+    inProse: gained
+      .filter((step) => step.release.isOnlyProse)
+      .sort(byRelease)
+      .map(({ release, page }) => ({ version: release.version, url: page })),
     isYanked: to.status === "yanked",
     bundled: movedVersions(left, gained, ends),
     ...imageChanges(left, gained),
-    longGroup: rules.long_group,
-    baseUrl: rules.base_url,
+    longGroup: rules.longGroup,
+    baseUrl: rules.baseUrl,
+    /** @type {Say} */
+    say: (name, ...values) => filled(wordings.get(name) ?? name, values),
+    ends,
   };
 }
 
 /**
- * Those of prose and of metadata. A known issue matters only in the target.
- * @param {Step[]} gained
- * @param {Step[]} stops
- * @param {Step[]} target
+ * Those of prose and of metadata. Each names the scope in which it counts.
+ * @type {(stepsByScope: Record<string, Step[]>) => Action[]}
  */
-function ownActions(gained, stops, target) {
-  /** @type {(steps: Step[]) => Action[]} */
-  const of = (steps) => steps.flatMap(({ release, actions = [] }) => actions.map((it) => ({ ...it, release })));
-  return [
-    ...of(stops).filter((it) => it.kind === "required"),
-    ...of(gained).filter((it) => it.kind !== "required" && it.kind !== "known-issue"),
-    ...of(target).filter((it) => it.kind === "known-issue"),
-  ];
+function ownActions(stepsByScope) {
+  return Object.entries(stepsByScope).flatMap(([scope, steps]) =>
+    steps.flatMap(({ release, actions = [] }) =>
+      actions.flatMap((it) => (it.scope === scope ? { ...it, release } : [])),
+    ),
+  );
 }
 
 /** @param {Action[]} actions */
 function withoutRepeats(actions) {
-  const byText = Map.groupBy(actions, (it) => (it.kind === "required" ? it : it.parts.join("\n")));
+  const byText = Map.groupBy(actions, (it) => (it.scope === "between" ? it : it.parts.join("\n")));
   return [...byText.values()].map(([first]) => first);
 }
 
@@ -176,27 +143,4 @@ function gapsOnOneWay(left, gained) {
   const releases = [...left, ...gained].map((step) => step.release);
   const afterGaps = releases.filter(({ gap }) => gap && back.has(gap) !== on.has(gap));
   return [...new Set(afterGaps.sort((a, b) => a.gapRank - b.gapRank).map((release) => release.gap))];
-}
-
-/** @type {(packed: any[], release: Release, page: string, rules: Rules) => Change} */
-function unpack(packed, release, page, rules) {
-  const [place, text, category, security, components, issues, pullRequest, ...decisions] = packed;
-  const [reverts, undoes, presences, rank, identity, action, advisories] = decisions;
-  const [name, title] = rules.categories[rank];
-  return {
-    release,
-    url: page + place,
-    text,
-    category,
-    isSecurity: security === 1,
-    components,
-    issues,
-    pullRequest,
-    undoes: undoes === 1 ? unpack(reverts, release, "", rules) : null,
-    presences,
-    filedUnder: { rank, name, title },
-    identity: identity || page + place,
-    action,
-    advisories,
-  };
 }

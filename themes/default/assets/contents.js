@@ -2,7 +2,7 @@
 
 import { byCodePoint } from "./files.js";
 
-/** @import { Step } from "./comparison.js" */
+/** @import { Step } from "./steps.js" */
 /** @typedef {{name: string, from?: string | null, to?: string | null}} Moved */
 
 /**
@@ -21,8 +21,8 @@ export function movedVersions(left, gained, [start, target]) {
   const linesOf = (steps) => steps.toReversed().flatMap((step) => step.dependencies ?? []);
   for (const [name, before, after] of linesOf(left)) set("from", name, after, before);
   for (const [name, before, after] of linesOf(gained)) set("to", name, after, before);
-  for (const [name, version] of Object.entries(start.bundled)) set("from", name, version);
-  for (const [name, version] of Object.entries(target.bundled)) set("to", name, version);
+  for (const [name, version] of Object.entries(start.bundled ?? {})) set("from", name, version);
+  for (const [name, version] of Object.entries(target.bundled ?? {})) set("to", name, version);
   return [...rows.values()].filter((it) => it.from !== it.to).sort((a, b) => byCodePoint(a.name, b.name));
 }
 
@@ -36,7 +36,7 @@ export function imageChanges(left, gained) {
   const balances = new Map();
   /** @type {(steps: Step[], direction: number) => void} */
   const walk = (steps, direction) => {
-    for (const [name, , count] of steps.flatMap((step) => step.images)) {
+    for (const [name, count] of steps.flatMap((step) => step.images ?? [])) {
       balances.set(name, (balances.get(name) ?? 0) + direction * count);
     }
   };

@@ -9,6 +9,7 @@ import { fold, words } from "./tokens.js";
 
 /** @import { Probe } from "./identifier.js" */
 /** @import { Correction } from "./phrase.js" */
+/** @import { Place } from "./places.js" */
 /** @import { Term } from "./query.js" */
 /** @import { Match } from "./ranking.js" */
 /** @import { Shards } from "./shards.js" */
@@ -44,7 +45,7 @@ export async function search(shards, text, limit) {
  * @param {string} [doubted] A word to correct even though it matches something.
  */
 async function run(shards, { terms, filters }, limit, doubted) {
-  /** @type {Match[]} */
+  /** @type {(Match & {places: Place[]})[]} */
   const matches = await Promise.all(
     terms.map(async (term) => ({
       term,
@@ -68,10 +69,12 @@ async function run(shards, { terms, filters }, limit, doubted) {
   /** @param {(match: Match) => boolean} isWanted */
   const typed = (isWanted) => termsOf(isWanted).map((term) => term.typed);
   const results = await Promise.all(
-    best.map(async (at) => ({
-      ...(await shards.row(at)),
-      lacks: typed((it) => it.part === "wanted" && !it.scores[at]),
-    })),
+    best.map(async (at) => {
+      const row = { ...(await shards.row(at)), lacks: typed((it) => it.part === "wanted" && !it.scores[at]) };
+      // A release that was found by the hash of an image stands for that image.
+      const place = matches.flatMap((it) => it.places).find((it) => it.document === at);
+      return place ? { ...row, kind: "image", text: place.text, url: `${row.page}#${place.anchor}` } : row;
+    }),
   );
   const isEmpty = counts.total === 0;
   const absent = termsOf(
@@ -137,16 +140,19 @@ async function filter(shards, filters, name, named) {
  * @param {Probe[]} probes
  */
 async function identifiers(shards, probes) {
-  const ranges = await Promise.all(probes.map((probe) => shards.range(shards.manifest.terms, probe.prefix)));
-  const entries = ranges.flatMap((range, at) =>
-    range.filter(([key]) => key.replace(/!$/, "").endsWith(probes[at].suffix)),
-  );
+  const isHash = probes.some((probe) => probe.prefix.startsWith("h:"));
+  const [entries, places] = await Promise.all([
+    shards.matching(shards.manifest.terms, probes),
+    isHash ? import("./places.js").then((it) => it.placesOf(shards, probes)) : [],
+  ]);
   const scores = new Float32Array(shards.manifest.documents);
-  for (const [key, encoded] of entries) {
-    const score = key.endsWith("!") ? NAMED : MENTIONED;
-    for (const document of documents(encoded)) scores[document] = Math.max(scores[document], score);
-  }
-  return { scores, isFound: entries.length > 0 };
+  /** @type {(term: string, document: number) => void} */
+  const raise = (term, document) => {
+    scores[document] = Math.max(scores[document], term.endsWith("!") ? NAMED : MENTIONED);
+  };
+  for (const [term, encoded] of entries) for (const document of documents(encoded)) raise(term, document);
+  for (const { term, document } of places) raise(term, document);
+  return { scores, places, isFound: entries.length + places.length > 0 };
 }
 
 /**

@@ -1,4 +1,4 @@
-// A project's releases and what each follows from, as src/site/render/data.rs writes them.
+// A project's releases and what each follows from, as src/site/data/lineage.rs writes them.
 
 import { fetchJson } from "./files.js";
 
@@ -16,46 +16,50 @@ import { fetchJson } from "./files.js";
  * @property {boolean} isTagOnly
  * @property {string} buildOf The version that it is a build of, if any.
  * @property {string} stream
- * @property {Map<string, number>} places That of each version of its project, oldest first.
+ * @property {number} place Among the releases of its project, oldest first.
+ * @property {Map<string, number>} places That of each version of its project.
  * @property {Release} [parent]
  */
+/** @typedef {{ignored: string[], openings: Record<string, string[]>}} Spellings */
+/** @typedef {{releases: Release[], spellings: Spellings}} Lineage Oldest first. */
+/** @typedef {[flags: string, status: string, slug: string, buildOf: string, gap: string, gapRank: number]} Rare */
+/** @typedef {[version: string, back: number, Rare?]} Packed */
 
-/**
- * Oldest first.
- * @param {URL} root
- * @param {string} project
- * @param {RequestCache} cache
- */
-export async function loadReleases(root, project, cache = "no-cache") {
-  /** @type {[version: string, back: number, gap: string, status: string, slug: string, latest: number, gapRank: number, flags: string, buildOf: string, stream: string][]} */
-  const rows = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
-  const places = new Map(rows.map(([version], at) => [version, at]));
+/** @type {Rare} */
+const USUAL = ["", "", "", "", "", 0];
+
+/** @type {(root: URL, project: string, cache?: RequestCache) => Promise<Lineage>} */
+export async function loadLineage(root, project, cache = "no-cache") {
+  /** @type {{streams: [name: string, count: number][], releases: Packed[], spellings: Spellings}} */
+  const { streams, releases: rows, spellings } = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
+  const places = new Map(rows.map(([version], place) => [version, place]));
+  const streamNames = streams.flatMap(([name, count]) => Array(count).fill(name));
   /** @type {Release[]} */
-  const releases = rows.map(([version, , gap, status, slug, latest, gapRank, flags, buildOf, stream]) => ({
+  const releases = rows.map(([version, , [flags, status, slug, buildOf, gap, gapRank] = USUAL], place) => ({
     version,
-    stream,
+    stream: streamNames[place] ?? "",
+    place,
     places,
     buildOf,
     gap,
     gapRank,
     status,
     slug: slug || version,
-    isLatest: latest === 1,
     entersByGuess: flags.includes("g"),
+    isLatest: flags.includes("l"),
     isOnlyProse: flags.includes("p"),
     isRequiredStop: flags.includes("r"),
     isTagOnly: flags.includes("t"),
   }));
   for (const [at, [, back]] of rows.entries()) releases[at].parent = back === 0 ? undefined : releases[at - back];
-  return releases;
+  return { releases, spellings };
 }
 
 /**
  * Orders what releases of one project bring, oldest first.
  * @type {(a: {release: Release}, b: {release: Release}) => number}
  */
-export const byRelease = ({ release: a }, { release: b }) =>
-  (a.places.get(a.version) ?? 0) - (b.places.get(b.version) ?? 0);
+export const byRelease = (a, b) => a.release.place - b.release.place;
 
 /**
  * A release and all that it follows from, newest first.
@@ -65,27 +69,4 @@ export function lineOf(release) {
   const line = [release];
   for (let at = release.parent; at; at = at.parent) line.push(at);
   return line;
-}
-
-/**
- * The release of a version as people type it: with a `v`, in any case, `rc1` for `-rc.1`, or `2.4` for `2.4.0`.
- * @param {Release[]} releases
- * @param {string} typed
- */
-export function findRelease(releases, typed) {
-  const wanted = typed
-    .trim()
-    .toLowerCase()
-    .replace(/^v(?=\d)/, "");
-  /** @param {string} version */
-  const short = (version) =>
-    version
-      .toLowerCase()
-      .replace(/[-._]?([a-z]+)[-._]?/g, "$1")
-      .replace(/^([\d.]*?)(\.0)*(?![\d.])/, "$1");
-  if (wanted === "latest") return releases.find((it) => it.isLatest);
-  return (
-    releases.find((it) => it.version.toLowerCase() === wanted) ??
-    releases.find((it) => short(it.version) === short(wanted))
-  );
 }

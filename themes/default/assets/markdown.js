@@ -2,15 +2,16 @@
 
 import { count } from "./dom.js";
 import { outline } from "./outline.js";
-import { byRelease, contents, counts, inWords, remarks, titles, whyProbable } from "./summary.js";
+import { byRelease, contents, counts, inWords, remarks, titles } from "./summary.js";
 
-/** @import { Action, Advisory, Change } from "./comparison.js" */
+/** @import { Action, Advisory } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
+/** @import { Change } from "./steps.js" */
 /** @import { Report } from "./summary.js" */
 
 /** @param {Report} report */
 export function asMarkdown(report) {
-  const { longGroup, baseUrl } = report;
+  const { longGroup, baseUrl, say } = report;
   const title = titles(report);
   const prose = report.inProse.map(({ version, url }) => `[${inert(version)}](${baseUrl}${url})`);
   const upstreams = report.upstreams.map(
@@ -18,8 +19,8 @@ export function asMarkdown(report) {
   );
   const unconfirmed = fold(count(report.unconfirmed.length, "change"), grouped(outline(report.unconfirmed), 3));
   const blocks = [
-    heading(1, `${report.title} ${report.from} to ${report.to}`),
-    ...[inWords(counts(report)), ...remarks(report)].map(inert),
+    heading(1, `${report.title} ${say("Move", report.from, report.to)}`),
+    ...[inWords(counts(report), say), ...remarks(report)].map(inert),
     ...section(title.actions, actions(report.actions)),
     ...section(title.inProse, list(prose)),
     ...section(title.advisories, list(report.advisories.map(advisory))),
@@ -33,7 +34,10 @@ export function asMarkdown(report) {
     }),
     heading(2, title.added),
     ...grouped(outline(report.added, longGroup), 3),
-    ...section(title.unconfirmed, report.unconfirmed.length > 0 ? [inert(whyProbable(report)), ...unconfirmed] : []),
+    ...section(
+      title.unconfirmed,
+      report.unconfirmed.length > 0 ? [inert(say("WhyUnconfirmed", report.to)), ...unconfirmed] : [],
+    ),
   ];
   return `${blocks.join("\n\n")}\n\n`;
 }

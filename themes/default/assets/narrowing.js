@@ -3,7 +3,8 @@
 import { counts } from "./summary.js";
 import { fold } from "./tokens.js";
 
-/** @import { Change, Comparison } from "./comparison.js" */
+/** @import { Comparison } from "./comparison.js" */
+/** @import { Change } from "./steps.js" */
 /** @import { Counts, Hidden } from "./summary.js" */
 
 /**
@@ -15,9 +16,9 @@ import { fold } from "./tokens.js";
 export function narrowed(whole, { component, category, text }) {
   const words = fold(text).split(/\s+/).filter(Boolean);
   const by = [
-    component && `component ${component}`,
-    category && `category ${category}`,
-    words.length > 0 && `the text “${text.trim()}”`,
+    component && whole.say("ByComponent", component),
+    category && whole.say("ByCategory", category),
+    words.length > 0 && whole.say("ByText", text.trim()),
   ].flatMap((part) => part || []);
   if (by.length === 0) return whole;
 

@@ -1,8 +1,8 @@
-// The headings of a report, as src/answer/groups.rs has them: by category, and by component within it.
+// The headings of a report, as src/site/words/groups.rs has them: by category, and by component within it.
 
 import { byCodePoint } from "./files.js";
 
-/** @import { Change } from "./comparison.js" */
+/** @import { Change } from "./steps.js" */
 /**
  * @typedef {object} Group
  * @property {string} title Empty where the changes need no heading.

@@ -98,7 +98,7 @@ function term(piece, names) {
   return {
     typed,
     words: isKey && lower.includes("://") ? [] : words(fold(typed)),
-    probes: key ?? possible(lower),
+    probes: key ?? possible(lower, names),
     isKey,
     mayLead: (isKey && !lower.startsWith("@")) || /^\d{6,}$/.test(lower),
   };

@@ -2,10 +2,11 @@
 
 import { count, element, link } from "./dom.js";
 import { outline } from "./outline.js";
-import { byRelease, contents, titles, whyProbable } from "./summary.js";
+import { byRelease, contents, titles } from "./summary.js";
 
-/** @import { Action, Advisory, Change } from "./comparison.js" */
+/** @import { Action, Advisory } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
+/** @import { Change } from "./steps.js" */
 /** @import { Report } from "./summary.js" */
 
 /** A list shows this many items, and more on request, so that a range of any size appears at once. */
@@ -15,10 +16,10 @@ const MAX_DRAWN_AHEAD = 2000;
 
 /** @param {Report} report */
 export function asElements(report) {
-  const { from, to, added, missing, reverted, unconfirmed, longGroup } = report;
+  const { from, to, added, missing, reverted, unconfirmed, longGroup, say } = report;
   const title = titles(report);
   const isLazy = added.length + unconfirmed.length > MAX_DRAWN_AHEAD;
-  const isLost = `${from} has these, and the notes show that ${to} does not.`;
+  const isLost = say("WhyMissing", from, to);
   /** @type {(id: keyof typeof title, ...content: HTMLElement[]) => HTMLElement[]} */
   const section = (id, ...content) =>
     report[id].length > 0 || id === "added"
@@ -40,7 +41,7 @@ export function asElements(report) {
     ...section("added", ...grouped(outline(added, longGroup), "h3", isLazy)),
     ...section(
       "unconfirmed",
-      fold([whyProbable(report)], () => grouped(outline(unconfirmed), "h3", false), isLazy),
+      fold([say("WhyUnconfirmed", report.to)], () => grouped(outline(unconfirmed), "h3", false), isLazy),
     ),
   ];
 }
@@ -119,7 +120,7 @@ function item(change) {
     link(url, url.split("/")[2], "tag version"),
     ...marks(change),
   ];
-  return element("li", { "data-change": "", class: change.category ?? "" }, ...spaced(parts));
+  return element("li", { "data-change": "", class: change.category }, ...spaced(parts));
 }
 
 /** @param {{marks?: string[]}} [marked] */
@@ -129,7 +130,7 @@ function marks(marked) {
   );
 }
 
-/** @param {(HTMLElement | null)[]} parts */
+/** @param {(HTMLElement | undefined)[]} parts */
 function spaced(parts) {
   return parts.flatMap((part) => (part ? [part, " "] : []));
 }

@@ -3,9 +3,10 @@
 import { element, link } from "./dom.js";
 import { fold, WORD, words } from "./tokens.js";
 
-/** @import { Row } from "./shards.js" */
+/** @import { Row } from "./table.js" */
 
 const EXCERPT_CHARS = 260;
+const MAX_COMPONENTS = 12;
 
 /**
  * @param {Row & {lacks?: string[]}} row
@@ -26,10 +27,9 @@ export function result(row, stems, showsProject) {
     row.heirs && element("span", {}, `inherited by ${row.heirs}`),
     row.likely && element("span", {}, `likely in ${row.likely}`),
     row.fixed && element("span", {}, `declared fixed in ${row.fixed}`),
-    ...row.components.map(([name, url]) => link(url, name, "tag")),
+    ...row.components.slice(0, MAX_COMPONENTS).map(([name, url]) => link(url, name, "tag")),
     ...row.issues.map(([name, url]) => link(url, name)),
-    row.pullRequest &&
-      link(row.pullRequest, row.pullRequest.replace(/.*\//, row.pullRequest.includes("/merge_requests/") ? "!" : "#")),
+    row.pullRequest?.[1] && link(row.pullRequest[1], row.pullRequest[0]),
   ];
   return element("li", { "data-result": row.kind }, hit, element("p", { class: "meta" }, ...facts));
 }

@@ -1,39 +1,24 @@
 // Reads the index that src/site/search/shards.rs writes: sorted trees of small files, fetched as they are needed.
 
 import { byCodePoint, fetchJson, remembering } from "./files.js";
+import { unpack } from "./table.js";
 
+/** @import { Names, Probe } from "./identifier.js" */
+/** @import { Layout, Row } from "./table.js" */
 /** @typedef {[first: string, file: string][]} Tree A file whose name starts with `n` is another tree. */
 /**
- * @typedef {object} Manifest
+ * @typedef {object} Contents
  * @property {number} documents
  * @property {number} tokens
- * @property {string} advisory A pattern for the ids of advisories.
- * @property {string[]} trackers
- * @property {string[]} projects
- * @property {boolean} hasBugs
  * @property {string[]} categories
  * @property {string} facets A file of `Facets`.
  * @property {Tree} words
  * @property {Tree} terms
+ * @property {string} places A file with the tree of the hashes of images.
+ * @property {string} wordings A file with those of answers.
  * @property {[first: number, file: string][]} rows
  */
-/**
- * @typedef {object} Row
- * @property {string} kind
- * @property {string} text
- * @property {string} url
- * @property {string} project
- * @property {string} name
- * @property {string} pullRequest
- * @property {[name: string, url: string][]} components
- * @property {[name: string, url: string][]} issues
- * @property {[label: string, url: string, caveat: string][]} streams
- * @property {string} heirs The streams that only inherit it.
- * @property {string} likely The streams that probably have it.
- * @property {string} fixed The versions that its advisory calls fixed.
- * @property {string[]} tags An issue's other ids, severity, state and labels.
- * @property {string} [streamRuns] The numbers of all its streams, encoded: the first and the last of each run.
- */
+/** @typedef {Layout & Names & Contents} Manifest */
 /** @typedef {{project: string, stream: string[], component: string[], is: string[]}} Facets */
 /** @typedef {Map<number, {length: number, positions: number[]}>} Postings By document. */
 
@@ -81,6 +66,16 @@ export class Shards {
   }
 
   /**
+   * The entries that the probes ask for, in the order of the probes.
+   * @param {Tree} tree
+   * @param {Probe[]} probes
+   */
+  async matching(tree, probes) {
+    const ranges = await Promise.all(probes.map((probe) => this.range(tree, probe.prefix)));
+    return ranges.flatMap((range, at) => range.filter(([key]) => key.replace(/!$/, "").endsWith(probes[at].suffix)));
+  }
+
+  /**
    * What the tree of words has under exactly this key.
    * @param {string} key
    */
@@ -95,25 +90,7 @@ export class Shards {
   async row(document, tree = this.manifest.rows) {
     const [first, file] = tree[tree.findLastIndex(([start]) => start <= document)];
     const entries = await this.file(file);
-    if (file.startsWith("n")) return this.row(document, entries);
-    const [kind, text, url, [project, name, pullRequest], components, issues, ...rest] = entries[document - first];
-    const [streams, heirs, likely, fixed, tags, streamRuns] = rest;
-    return {
-      kind,
-      text,
-      url,
-      project,
-      name,
-      pullRequest,
-      components,
-      issues,
-      streams,
-      heirs,
-      likely,
-      fixed,
-      tags,
-      streamRuns,
-    };
+    return file.startsWith("n") ? this.row(document, entries) : unpack(entries, document - first, this.manifest);
   }
 }
 

@@ -1,6 +1,6 @@
 // The small comforts of every page.
 
-import { copy, find } from "./dom.js";
+import { element, find } from "./dom.js";
 
 const searchBox = document.querySelector("input[name=q]");
 
@@ -13,20 +13,15 @@ addEventListener("keydown", (event) => {
   }
 });
 
-addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLElement && target.matches(".copy")) {
-    copy(target, target.previousElementSibling?.textContent ?? "");
-  }
-});
+if (document.querySelector(".text [id], .digest, .copy")) import("./pins.js");
 
-addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (form instanceof HTMLFormElement && form.dataset.verdicts) {
-    event.preventDefault();
-    (await import("./my-version.js")).answer(form);
-  }
-});
+for (const form of document.querySelectorAll("form[data-verdicts]")) {
+  import("./ask.js").then(({ draw }) => draw(/** @type {HTMLFormElement} */ (form)));
+}
 
+document
+  .querySelector(".top:not(:has(.scheme))")
+  ?.append(element("button", { class: "scheme", type: "button", "aria-label": "Dark colours" }));
 for (const toggle of document.querySelectorAll(".scheme")) {
   const page = document.documentElement.dataset;
   const isDark = () => (page.scheme ? page.scheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);

@@ -19,7 +19,7 @@ export async function inStreams(shards, filters, documents) {
     return stream.map((name) => isInProject && filters.get("stream")?.includes(name.toLowerCase()));
   });
   return documents.filter((_, at) => {
-    const ends = numbers(rows[at].streamRuns ?? "");
+    const ends = numbers(rows[at].streamRuns);
     return ends.some((first, place) => place % 2 === 0 && isAsked.slice(first, ends[place + 1] + 1).includes(true));
   });
 }

@@ -1,8 +1,8 @@
-// The words of a report that the page and its Markdown share. src/cli/diff has the same for the command.
+// Chooses the sentences of a report that the page and its Markdown share. Their wordings come as data.
 
 import { count } from "./dom.js";
 
-/** @import { Action, Comparison } from "./comparison.js" */
+/** @import { Action, Comparison, Say } from "./comparison.js" */
 /** @typedef {ReturnType<typeof counts>} Counts */
 /** @typedef {{by: string[], counts: Counts}} Hidden What a filter is, and what it hides. */
 /** @typedef {Comparison & {title: string, from: string, to: string, direction: number, hidden?: Hidden}} Report */
@@ -20,20 +20,15 @@ export function counts({ added, missing, reverted, unconfirmed, actions, advisor
   };
 }
 
-/** @param {Counts} counts */
-export function inWords({ added, actions, securityLosses, ...others }) {
-  const [missing, reverted, unconfirmed, advisories, losses] = [
-    others.missing,
-    others.reverted,
-    others.unconfirmed,
-    others.advisories,
-    securityLosses,
-  ].map((number) => number.toLocaleString("en"));
-  return [
-    `${count(added, "change")} added, ${missing} missing, ${reverted} reverted, ${unconfirmed} unconfirmed;`,
-    `${count(actions, "action")}, ${advisories} ${others.advisories === 1 ? "advisory" : "advisories"} fixed.`,
-    ...(securityLosses > 0 ? [`Security fixes among the lost: ${losses}.`] : []),
-  ].join(" ");
+/** @param {number} number */
+const thousands = (number) => number.toLocaleString("en");
+
+/** @type {(counts: Counts, say: Say) => string} */
+export function inWords({ added, missing, reverted, unconfirmed, actions, advisories, securityLosses }, say) {
+  const fixed = say(advisories === 1 ? "OneAdvisory" : "Advisories", thousands(advisories));
+  const lost = [missing, reverted, unconfirmed].map(thousands);
+  const sentence = say("Counts", count(added, "change"), ...lost, count(actions, "action"), fixed);
+  return securityLosses > 0 ? `${sentence} ${say("SecurityLosses", thousands(securityLosses))}` : sentence;
 }
 
 /**
@@ -41,39 +36,34 @@ export function inWords({ added, actions, securityLosses, ...others }) {
  * @param {Report} report
  */
 export function remarks(report) {
-  const { from, to, direction, isYanked, gaps, tagOnly, guesses, hidden, support, opened } = report;
-  const filters = new Intl.ListFormat("en-GB").format(hidden?.by ?? []);
+  const { from, to, direction, isYanked, gaps, tagOnly, guesses, hidden, support, opened, say } = report;
+  /** @param {string[]} versions */
+  const firstAndMore = ([first, ...more]) => (more.length > 0 ? say("AndMore", first, thousands(more.length)) : first);
   return [
-    hidden && `Filtered by ${filters}, which hides ${inWords(hidden.counts)}`,
-    direction === 0 && "These are the same release.",
-    direction < 0 && `This is a downgrade: ${to} is older than ${from}.`,
-    isYanked && `${to} was yanked. Choose another target.`,
+    hidden && say("Filtered", new Intl.ListFormat("en-GB").format(hidden.by), inWords(hidden.counts, say)),
+    direction === 0 && say("SameRelease"),
+    direction < 0 && say("Downgrade", to, from),
+    isYanked && say("Yanked", to),
     support?.[0],
-    opened.length > 0 && `Advisories that ${to} is open to and ${from} is not: ${opened.length.toLocaleString("en")}.`,
-    gaps.length > 0 &&
-      `The way passes through ${gaps.join(", ")}, which this archive lacks, so these lists may be incomplete.`,
-    tagOnly.length > 0 && `There are no notes for ${firstAndMore(tagOnly)}, so these lists may be incomplete.`,
-    guesses.length > 0 && `The notes name no predecessor for ${firstAndMore(guesses)}, so the way there is a guess.`,
+    opened.length > 0 && say("OpenedCount", to, from, thousands(opened.length)),
+    gaps.length > 0 && say("Gaps", gaps.join(", ")),
+    tagOnly.length > 0 && say("TagOnly", firstAndMore(tagOnly)),
+    guesses.length > 0 && say("Guesses", firstAndMore(guesses)),
   ].flatMap((sentence) => sentence || []);
 }
 
-/** @param {string[]} versions */
-function firstAndMore([first, ...others]) {
-  return others.length > 0 ? `${first} and ${others.length.toLocaleString("en")} more` : first;
-}
-
 /** @param {Report} report */
-export function titles({ to, added, missing, reverted, unconfirmed, actions }) {
+export function titles({ to, added, missing, reverted, unconfirmed, actions, say }) {
   return {
-    actions: `Before you upgrade: ${count(actions.length, "action")}`,
-    inProse: "Notes in prose, to read whole",
-    advisories: "Advisories fixed",
-    opened: "Advisories opened",
-    upstreams: "Upstream projects",
-    missing: `Missing from ${to}: ${count(missing.length, "change")}`,
-    reverted: `Reverted on the way: ${count(reverted.length, "change")}`,
-    added: `Added: ${count(added.length, "change")}`,
-    unconfirmed: `Unconfirmed: ${count(unconfirmed.length, "change")}`,
+    actions: say("Actions", count(actions.length, "action")),
+    inProse: say("InProse"),
+    advisories: say("Fixed"),
+    opened: say("Opened"),
+    upstreams: say("Upstreams"),
+    missing: say("Missing", to, count(missing.length, "change")),
+    reverted: say("Reverted", count(reverted.length, "change")),
+    added: say("Added", count(added.length, "change")),
+    unconfirmed: say("Unconfirmed", count(unconfirmed.length, "change")),
   };
 }
 
@@ -88,16 +78,16 @@ export function byRelease(actions) {
 }
 
 /** @param {Report} report */
-export function whyProbable({ to }) {
-  return `Nothing shows that ${to} has these, and nothing rules them out. Most fixes reach the main line first, so it probably has them.`;
-}
-
-/** @param {Report} report */
-export function contents({ bundled, imagesAdded, imagesRemoved }) {
+export function contents({ bundled, imagesAdded, imagesRemoved, say }) {
   const versions = bundled.map(({ name, from, to }) => {
-    if (from && to) return `${name}: ${from} to ${to}`;
-    return from ? `${name}: ${from}, no longer listed` : `${name}: ${to}, not listed before`;
+    if (from && to) return say("Moved", name, from, to);
+    return from ? say("NoLongerListed", name, from) : say("NewlyListed", name, to ?? "");
   });
-  const images = [...imagesAdded.map((name) => `${name} added`), ...imagesRemoved.map((name) => `${name} removed`)];
-  return Object.entries({ "Bundled versions": versions, Images: images }).filter(([, lines]) => lines.length > 0);
+  const images = [
+    ...imagesAdded.map((it) => say("ImageAdded", it)),
+    ...imagesRemoved.map((it) => say("ImageRemoved", it)),
+  ];
+  return Object.entries({ [say("Bundled")]: versions, [say("Images")]: images }).filter(
+    ([, lines]) => lines.length > 0,
+  );
 }

@@ -4,9 +4,10 @@ import { shiftedAdvisories } from "./advisories.js";
 import { compare } from "./comparison.js";
 import { count } from "./dom.js";
 
-/** @import { Action, Shipped, Step } from "./comparison.js" */
+/** @import { Action, Say } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
 /** @import { Sources } from "./route.js" */
+/** @import { Shipped } from "./steps.js" */
 /** @typedef {{name: string, url?: string, text: string, actions: Action[]}} Upstream */
 
 /**
@@ -16,17 +17,12 @@ import { count } from "./dom.js";
  * @param {Sources} sources
  */
 export async function compareWithUpstreams(project, from, to, sources) {
-  const { load, releasesOf } = sources;
-  const releases = await releasesOf(project);
-  const [own, ...steps] = await Promise.all([
-    compare(project, from, to, load, releases),
-    ...[from, to].map((release) => load(`compare/${project}/${release.slug}.json`)),
-  ]);
-  /** @type {Step[]} */
-  const [start, target] = steps;
+  const { releases } = await sources.lineageOf(project);
+  const own = await compare(project, from, to, sources.load, releases);
+  const [start, target] = own.ends;
   const moves = (target.upstreams ?? []).flatMap((after) => {
     const before = start.upstreams?.find(([slug, , version]) => slug === after[0] && version !== after[2]);
-    return before ? upstream(before, after, sources) : [];
+    return before ? upstream(before, after, sources, own.say) : [];
   });
   const upstreams = await Promise.all(moves);
   return {
@@ -38,20 +34,20 @@ export async function compareWithUpstreams(project, from, to, sources) {
   };
 }
 
-/** @type {(before: Shipped, after: Shipped, sources: Sources) => Promise<Upstream>} */
-async function upstream(before, after, { load, releasesOf }) {
+/** @type {(before: Shipped, after: Shipped, sources: Sources, say: Say) => Promise<Upstream>} */
+async function upstream(before, after, { load, lineageOf }, say) {
   const [project, title, version] = after;
-  const name = `${title} ${before[2]} to ${version}`;
+  const name = say("Move", `${title} ${before[2]}`, version);
   const absent = [before, after].flatMap(([, , version, , isInArchive]) => (isInArchive ? [] : version));
-  const gap = absent.length > 0 ? ` This archive lacks the notes of ${absent.join(" and ")}.` : "";
-  const releases = await releasesOf(project);
+  const gap = absent.length > 0 ? ` ${say("LacksNotes", absent.join(" and "))}` : "";
+  const { releases } = await lineageOf(project);
   const [from, to] = [before, after].map(([, , , nearest]) => releases.find((it) => it.version === nearest));
-  if (!from || !to) return { name, text: `not compared.${gap}`, actions: [] };
+  if (!from || !to) return { name, text: say("NotCompared") + gap, actions: [] };
   const { added, missing, actions } = await compare(project, from, to, load, releases);
   return {
     name,
     url: `compare/?${new URLSearchParams({ project, from: from.version, to: to.version })}`,
-    text: `${count(added.length, "change")} added, ${missing.length.toLocaleString("en")} missing.${gap}`,
+    text: say("UpstreamCounts", count(added.length, "change"), missing.length.toLocaleString("en")) + gap,
     actions: actions.map((action) => ({ ...action, upstream: title })),
   };
 }

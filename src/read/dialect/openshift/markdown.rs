@@ -234,12 +234,13 @@ fn bundled(line: &str) -> Option<Bundled> {
 fn image(line: &str, status: ImageStatus) -> Option<Image> {
     let mut words = line.split(' ').filter(|word| !word.is_empty()).peekable();
     let name = Link::or_bare(words.next()?);
-    let mut commit = None;
+    let (mut commit, mut repository) = (None, None);
     if words
         .next_if(|word| word.eq_ignore_ascii_case("git"))
         .is_some()
     {
         let short = Link::or_bare(words.next()?);
+        repository = Repository::locate(short.url).map(|(repository, _)| repository);
         let in_url = short.url.rsplit('/').next().unwrap_or_default();
         commit = Some(
             if in_url.starts_with(short.label) {
@@ -259,7 +260,7 @@ fn image(line: &str, status: ImageStatus) -> Option<Image> {
     Some(Image {
         name: name.label.into(),
         status,
-        repository: Repository::parse(name.url),
+        repository: repository.or_else(|| Repository::parse(name.url)),
         commit,
         digest,
     })

@@ -5,15 +5,14 @@ use compact_str::CompactString;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::index::failure;
 use crate::model::diagnostic::Result;
 
-const FAN_OUT: usize = 48;
+const FAN_OUT: usize = 32;
 /// One key in this many may end a leaf.
 const KEYS_PER_BOUNDARY: u64 = 32;
 /// The brackets, quotes and commas around an entry in JSON.
 const ENTRY_OVERHEAD: usize = 8;
-const USUAL_FILE_BYTES: usize = 1 << 15;
+const USUAL_FILE_BYTES: usize = 1 << 14;
 
 /// Takes the path and the bytes of a file.
 pub type Emit<'a> = &'a (dyn Fn(&str, &[u8]) -> Result<()> + Sync);
@@ -96,29 +95,25 @@ pub fn tree<K: Clone + Serialize>(
     while branches.len() > FAN_OUT {
         branches = branches
             .chunks(FAN_OUT)
-            .map(|node| Ok((node[0].0.clone(), store('n', &to_json(&node)?, emit)?)))
+            .map(|node| Ok((node[0].0.clone(), store('n', &to_json(&node), emit)?)))
             .collect::<Result<_>>()?;
     }
     Ok(branches)
 }
 
 pub fn store_leaf(content: &impl Serialize, emit: Emit) -> Result<String> {
-    store('l', &to_json(content)?, emit)
+    store('l', &to_json(content), emit)
 }
 
-pub fn to_json(content: &impl Serialize) -> Result<Vec<u8>> {
+pub fn to_json(content: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(USUAL_FILE_BYTES);
-    serde_json::to_writer(&mut bytes, content).map_err(failure)?;
-    Ok(bytes)
+    serde_json::to_writer(&mut bytes, content).expect("strings, numbers and lists are always JSON");
+    bytes
 }
 
 /// Writes a leaf (`l`) or a node (`n`), and returns its name.
-pub fn store(kind: char, bytes: &[u8], emit: Emit) -> Result<String> {
+fn store(kind: char, bytes: &[u8], emit: Emit) -> Result<String> {
     let name = format!("{kind}{:012x}", xxh3_64(bytes) >> 16);
-    emit(&path_of(&name), bytes)?;
+    emit(&format!("search/index/{name}.json"), bytes)?;
     Ok(name)
-}
-
-pub fn path_of(name: &str) -> String {
-    format!("search/index/{name}.json")
 }

@@ -1,0 +1,56 @@
+//! What a move between two releases means, and the words for it. The compare page looks both up.
+
+use serde::Serialize;
+
+use super::names::Layout;
+use super::tree::to_json;
+use crate::answer::{self, Exposure, Fate, Presence, Shift};
+use crate::model::category::Category;
+use crate::model::config::BaseUrl;
+use crate::site::words::{self, ReportWording};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Rules<'a> {
+    #[serde(flatten)]
+    layout: Layout,
+    /// By the number of the start's presence, and then of the target's.
+    outcomes: [[Outcome; Presence::ALL.len()]; Presence::ALL.len()],
+    /// The same for the exposures of an advisory.
+    shifts: [[ShiftOutcome; Exposure::ALL.len()]; Exposure::ALL.len()],
+    /// The name and the title of each, by its number.
+    categories: [[&'static str; 2]; Category::ALL.len()],
+    wordings: Vec<(ReportWording, &'static str)>,
+    long_group: usize,
+    /// What a copied report puts before a URL.
+    base_url: &'a str,
+}
+
+/// The fate, the marks, and whether the change takes effect with the move.
+type Outcome = (Option<Fate>, Vec<&'static str>, bool);
+/// The shift, and the words for any doubt about it.
+type ShiftOutcome = (Option<Shift>, Option<&'static str>);
+
+pub fn rules(base_url: &BaseUrl) -> Vec<u8> {
+    let outcome = |start, target| {
+        let marks = answer::marks(start, target).into_iter().map(words::mark);
+        (
+            answer::fate(start, target),
+            marks.collect(),
+            answer::is_news(start, target),
+        )
+    };
+    let shift = |start, target| (answer::shift(start, target), words::doubt(start, target));
+    to_json(&Rules {
+        layout: Layout::default(),
+        outcomes: Presence::ALL.map(|start| Presence::ALL.map(|target| outcome(start, target))),
+        shifts: Exposure::ALL.map(|start| Exposure::ALL.map(|target| shift(start, target))),
+        categories: Category::ALL.map(|category| [category.name(), category.title()]),
+        wordings: ReportWording::ALL
+            .iter()
+            .map(|&it| (it, it.text()))
+            .collect(),
+        long_group: words::LONG_GROUP,
+        base_url: base_url.for_copied_text(),
+    })
+}

@@ -1,0 +1,80 @@
+// Unpacks the rows of the table that src/site/data/ writes. Search, compare and "Is it in my version?" all read it.
+
+/** @typedef {[label: string, url: string]} Link */
+/** @typedef {{texts: string[], rows: any[][], names: any[]}} Leaf A row has the number of a name wherever rows share one. */
+/** @typedef {{format: number, kinds: [name: string, pattern: string][]}} Layout */
+/**
+ * @typedef {object} Row
+ * @property {string} kind
+ * @property {string} project
+ * @property {string} name The key, version or name of what it stands for.
+ * @property {string} text
+ * @property {string} page
+ * @property {string} anchor
+ * @property {string} url
+ * @property {[...Link, caveat: string][]} streams
+ * @property {string} heirs The streams that only inherit it.
+ * @property {string} likely The streams that probably have it.
+ * @property {string} streamRuns The numbers of all its streams, encoded: the first and the last of each run.
+ * @property {Link[]} components
+ * @property {Link[]} issues
+ * @property {Link} [pullRequest] Its URL may be empty.
+ * @property {string} [fixed] The versions that an advisory calls fixed.
+ * @property {string[]} tags An issue's other ids, severity, state and labels.
+ * @property {any[]} details What only compare or "Is it in my version?" unpacks, with the help of `names`.
+ * @property {any[]} names
+ */
+
+const FORMAT = 1;
+
+/** @type {(leaf: Leaf, at: number, layout: Layout) => Row} */
+export function unpack({ texts, rows, names }, at, { format, kinds }) {
+  if (format !== FORMAT) throw new Error("the site has another format now");
+  const [number, projectId, target, ownAnchor, [own, ...others] = [[], 0, 0, 0], details = []] = rows[at];
+  const [[kind], [project = "", slug]] = [kinds[number], names[projectId]];
+  /** @type {(kind: string, packed: any) => Link} */
+  const link = (kind, packed) => {
+    const name = typeof packed === "number" ? names[packed] : packed;
+    if (Array.isArray(name)) return [name[0], name[1]];
+    const pattern = kinds.find(([it]) => it === kind)?.[1] ?? "";
+    return [name, pattern.replace("{project}", slug).replace("{name}", name.toLowerCase().replaceAll(" ", "-"))];
+  };
+  const [name, page] = link(kind, target);
+  const [heirs, likely, streamRuns] = others.map((/** @type {number} */ id) => names[id]);
+  /** @type {Row} */
+  const row = {
+    ...{
+      kind,
+      project,
+      name,
+      text: texts[at],
+      page,
+      anchor: ownAnchor,
+      url: page,
+      heirs,
+      likely,
+      streamRuns,
+      details,
+      names,
+    },
+    streams: pairs(own).map(([release, caveat]) => [...link("release", release), names[caveat]]),
+    components: [],
+    issues: [],
+    tags: [],
+  };
+  if (kind === "issue") return { ...row, project: "", fixed: names[details[1]], tags: details[2] };
+  if (kind === "change") {
+    const [components, issues, before, pullNumber, , , , rare] = details;
+    const [sign, start] = names[before];
+    row.name = rare?.name ?? "";
+    row.anchor ||= `pr-${pullNumber}`;
+    row.components = components.map((/** @type {number} */ it) => link("component", it));
+    row.issues = issues.map((/** @type {unknown} */ it) => link("issue", it));
+    if (before) row.pullRequest = [sign + pullNumber, start && start + pullNumber];
+  }
+  if (row.anchor) row.url += `#${row.anchor}`;
+  return row;
+}
+
+/** @type {(flat: number[]) => [number, number][]} */
+export const pairs = (flat) => flat.flatMap((first, at) => (at % 2 === 0 ? [[first, flat[at + 1]]] : []));

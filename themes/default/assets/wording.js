@@ -1,0 +1,10 @@
+// Fills the gaps of the sentences that src/site/words/ has written.
+
+/**
+ * When the values run out, the next is taken out of `spare`.
+ * @type {(wording: string, values: string[], spare?: string[]) => string}
+ */
+export function filled(wording, values, spare = []) {
+  let at = 0;
+  return wording.replaceAll("{}", () => values[at++] ?? spare.shift() ?? "");
+}
