@@ -73,7 +73,10 @@ pub fn check(root: &Path, options: &Check, terminal: Terminal) -> Outcome {
 
 fn load_with_progress(source_files: &SourceFiles, terminal: Terminal) -> Loaded {
     let _progress = terminal.progress("Reading");
-    load(source_files)
+    let loaded = load(source_files);
+    // Pages and the index can reuse little of what linking has freed, so it would add to the peak.
+    mimalloc::collect(true);
+    loaded
 }
 
 /// Reports every problem of the notes and the theme in one go. The site is never freed, since the process ends sooner

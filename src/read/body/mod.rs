@@ -132,6 +132,8 @@ impl<'a> BodyReader<'a> {
         self.body
             .blocks
             .extend((0..self.open_folds).map(|_| Block::FoldEnd));
+        self.body.blocks.shrink_to_fit();
+        self.body.images.shrink_to_fit();
         self.body
     }
 

@@ -3,6 +3,7 @@
 
 use compact_str::CompactString;
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::terms::{Probe, Role, hash_term};
 use crate::link::{Archive, ReleaseId, StreamId};
@@ -108,9 +109,10 @@ impl<'a> PlaceList<'a> {
     }
 
     pub fn finish(mut self) -> Places<'a> {
-        self.places.sort_by(|a, b| a.term.cmp(&b.term));
+        self.places.par_sort_by(|a, b| a.term.cmp(&b.term));
         self.places
             .dedup_by(|a, b| a.document == b.document && a.term == b.term);
+        self.places.shrink_to_fit();
         Places(self.places)
     }
 }

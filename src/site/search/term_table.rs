@@ -20,11 +20,23 @@ pub struct TermsOfBatch(HashMap<CompactString, Numbers>);
 
 impl TermsOfBatch {
     pub fn add(&mut self, document: u32, terms: &Terms) {
-        for term in terms.0.split_terminator('\n') {
+        let terms = || terms.0.split_terminator('\n');
+        for term in terms() {
             match self.0.get_mut(term) {
                 Some(numbers) if numbers.last() == Some(&document) => {}
                 Some(numbers) => numbers.push(document),
                 None => drop(self.0.insert(term.into(), smallvec![document])),
+            }
+        }
+        // A change mentions its own pull request, and that adds nothing to naming it.
+        for mention in terms().filter_map(|term| term.strip_suffix('!')) {
+            if let Some(numbers) = self.0.get_mut(mention)
+                && numbers.last() == Some(&document)
+            {
+                numbers.pop();
+                if numbers.is_empty() {
+                    self.0.remove(mention);
+                }
             }
         }
     }
@@ -42,7 +54,6 @@ impl TermTable {
             }
             is_same
         });
-        drop_mentions_of_itself(&mut rows);
         Self(rows)
     }
 
@@ -52,17 +63,4 @@ impl TermTable {
             .iter()
             .take_while(move |(term, _)| term.starts_with(prefix))
     }
-}
-
-/// A change mentions its own pull request, and that adds nothing to naming it. The term that names comes right after
-/// the one that mentions.
-fn drop_mentions_of_itself(rows: &mut Vec<(CompactString, Numbers)>) {
-    for at in 1..rows.len() {
-        let (before, after) = rows.split_at_mut(at);
-        let ((mention, mentioning), (name, named)) = (&mut before[at - 1], &after[0]);
-        if name.strip_suffix('!') == Some(mention) {
-            mentioning.retain(|document| named.binary_search(document).is_err());
-        }
-    }
-    rows.retain(|(_, documents)| !documents.is_empty());
 }
