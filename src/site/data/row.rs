@@ -54,7 +54,7 @@ struct PackedStreams {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Details<'a> {
-    Change(ChangeDetails<'a>),
+    Change(Box<ChangeDetails<'a>>),
     Issue(IssueDetails<'a>),
 }
 
@@ -188,7 +188,7 @@ impl<'a> Packer<'a, '_> {
             ),
             anchor: if follows { "" } else { anchor }.into(),
             streams: Some(self.streams(&fix.first_releases(), || urls.evidence(listing))),
-            details: Some(Details::Change(details)),
+            details: Some(Details::Change(Box::new(details))),
         };
         (text, row)
     }

@@ -28,8 +28,7 @@ impl View<'_> {
             .add_handler(vec!["input"], checkbox)
             .build();
         converter.convert(
-            &self
-                .portable_html(id)
+            self.portable_html(id)
                 .seen_from(self.config.base_url.as_str()),
         )
     }
