@@ -221,7 +221,7 @@ impl Site {
             Kind::ComparisonRules => data::rules(&config.base_url),
             Kind::LineageData(id) => data::lineage(view.archive, urls, *id),
             Kind::BundleData(id) => data::bundles(view.archive, urls, *id),
-            Kind::AdvisoryData(id) => data::advisories(answers, urls, *id),
+            Kind::AdvisoryData(id) => data::advisories(answers, urls, *id, view.trails(*id)),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),
             Kind::Attachment(name) => match &urls.attachments[name] {

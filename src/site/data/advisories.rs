@@ -6,7 +6,7 @@ use serde_tuple::Serialize_tuple;
 
 use super::answers::{by_version, slots};
 use super::tree::to_json;
-use crate::answer::{self, Answers};
+use crate::answer::{self, Answers, Trail};
 use crate::link::ProjectId;
 use crate::site::urls::Urls;
 use crate::site::words;
@@ -28,9 +28,10 @@ struct PackedExposure {
     slots: Vec<usize>,
 }
 
-pub fn advisories(answers: &Answers, urls: &Urls, project: ProjectId) -> Vec<u8> {
+/// `trails` are those of the project.
+pub fn advisories(answers: &Answers, urls: &Urls, project: ProjectId, trails: &[Trail]) -> Vec<u8> {
     let archive = answers.archive();
-    let trails = answer::trails(answers, project).into_iter().map(|trail| {
+    let trails = trails.iter().map(|trail| {
         let fix = answers.issue(trail.issue);
         let map = fix.map(project).expect("a trail comes from a map");
         PackedTrail {

@@ -12,7 +12,7 @@ const MAX_AFFECTING: usize = 200;
 const MAX_LACKING: usize = 10;
 
 impl<'a> View<'a> {
-    fn trails(&self, project: ProjectId) -> &'a [Trail] {
+    pub fn trails(&self, project: ProjectId) -> &'a [Trail] {
         self.shared.trails[project].get_or_init(|| answer::trails(self.answers, project))
     }
 
