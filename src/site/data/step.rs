@@ -179,14 +179,25 @@ impl<'a> PackedBundledVersion<'a> {
 
 impl PackedAction {
     pub fn of(action: &Action, Rows { archive, urls, .. }: Rows, url: Option<String>) -> Self {
-        let (linker, parts) = (Linker { archive, urls }, action.parts(archive));
+        let (linker, parts) = (
+            Linker {
+                archive,
+                urls,
+                root: ROOT,
+            },
+            action.parts(archive),
+        );
         let html = match action.source {
             Source::Change(change) => linker.wording(change),
             Source::Prose { prose, note, .. } => {
                 let release = Some(action.release);
                 linker.html(&prose.rich, Origin { note, release })
             }
-            Source::Metadata => Html::of_text(&parts[0]),
+            Source::Metadata => {
+                let mut html = Html::new(ROOT);
+                html.text(&parts[0]);
+                html
+            }
         };
         Self {
             kind: action.kind.name(),
@@ -195,7 +206,7 @@ impl PackedAction {
             url,
             title: action.title().map(String::from),
             parts,
-            html: html.seen_from(ROOT).into_owned(),
+            html: html.as_str().into(),
         }
     }
 }

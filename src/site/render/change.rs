@@ -19,7 +19,7 @@ const MAX_HTML_BYTES: usize = 3000;
 const MAX_LINKS: usize = 16;
 const MAX_TITLE_CHARS: usize = 300;
 
-impl<'a> View<'a> {
+impl View<'_> {
     /// An entry on its release's page.
     pub(super) fn entry(
         &self,
@@ -50,9 +50,8 @@ impl<'a> View<'a> {
     /// and the later releases, so those are only named.
     pub(super) fn change_of_component(&self, id: ChangeId) -> Value {
         let title = self.title_if_long(id);
-        let html = title.unwrap_or_else(|| self.linker().wording_without_pull_request(id));
         map! {
-            html: html.value(self.root),
+            html: title.unwrap_or_else(|| self.linker().wording_without_pull_request(id).value()),
             category: self.archive[id].category.map(Category::name),
             tags: self.tags(id, Tags::WithoutComponents),
             releases: self.listings(self.archive.evidence.of(id).iter().copied(), 1),
@@ -64,7 +63,7 @@ impl<'a> View<'a> {
         evidence: impl Iterator<Item = Evidence>,
         link_count: usize,
     ) -> Value {
-        let mut html = Html::default();
+        let mut html = Html::new(self.root);
         for (at, evidence) in evidence.enumerate() {
             if at > 0 {
                 html.markup(", ");
@@ -87,18 +86,21 @@ impl<'a> View<'a> {
                 html.markup("</a>");
             }
         }
-        html.value(self.root)
+        html.value()
     }
 
     pub(super) fn wording(&self, id: ChangeId) -> Value {
         let title = self.title_if_long(id);
-        let html = title.unwrap_or_else(|| self.linker().wording(id));
-        html.value(self.root)
+        title.unwrap_or_else(|| self.linker().wording(id).value())
     }
 
-    fn title_if_long(&self, id: ChangeId) -> Option<Html> {
+    fn title_if_long(&self, id: ChangeId) -> Option<Value> {
         let Entry { body, text, .. } = &*self.archive[id].wording;
         let is_long = body.html.len() > MAX_HTML_BYTES || body.placeholders.len() > MAX_LINKS;
-        is_long.then(|| Html::of_text(&truncate(text, MAX_TITLE_CHARS)))
+        is_long.then(|| {
+            Html::new(self.root)
+                .text(&truncate(text, MAX_TITLE_CHARS))
+                .value()
+        })
     }
 }

@@ -1,8 +1,5 @@
-//! A piece of HTML that may be shown on pages at any depth, and reaches a template as a value that needs no escaping.
+//! A piece of HTML in the making, which reaches a template as a value that needs no escaping.
 
-use std::borrow::Cow;
-
-use smallvec::SmallVec;
 use tera::Value;
 
 use crate::model::text::escape_html;
@@ -10,24 +7,21 @@ use crate::model::text::escape_html;
 /// Most pieces fit, so that their buffer never grows.
 const USUAL_BYTES: usize = 500;
 
-#[derive(Clone, Default)]
-pub struct Html {
+pub struct Html<'a> {
+    root: &'a str,
     out: String,
-    /// Where each URL of the site begins. The way from a page to the site's root belongs there.
-    roots: SmallVec<[u32; 4]>,
 }
 
-impl Html {
-    pub fn of_text(text: &str) -> Self {
-        let mut html = Self::default();
-        html.text(text);
-        html
+impl<'a> Html<'a> {
+    /// For a page from which `root` leads to the site's root.
+    pub fn new(root: &'a str) -> Self {
+        Self {
+            root,
+            out: String::new(),
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.out.is_empty()
-    }
-
+    /// Most changes have no tags, so room is made only for the first piece.
     fn buffer(&mut self) -> &mut String {
         if self.out.capacity() == 0 {
             self.out.reserve(USUAL_BYTES);
@@ -47,9 +41,8 @@ impl Html {
 
     /// A quoted URL of the site. Paths and anchors are made of slugs, which have nothing to escape.
     pub fn path(&mut self, path: &str, anchor: Option<&str>) -> &mut Self {
-        self.markup("\"");
-        self.roots.push(self.out.len() as u32);
-        self.markup(path);
+        let root = self.root;
+        self.buffer().extend(["\"", root, path]);
         if let Some(anchor) = anchor {
             self.markup("#").markup(anchor);
         }
@@ -73,22 +66,11 @@ impl Html {
             .markup("</a>")
     }
 
-    /// For a page from which `root` leads to the site's root.
-    pub fn seen_from(&self, root: &str) -> Cow<'_, str> {
-        if self.roots.is_empty() {
-            return self.out.as_str().into();
-        }
-        let mut html = String::with_capacity(self.out.len() + self.roots.len() * root.len());
-        let mut done = 0;
-        for &at in &self.roots {
-            html.extend([&self.out[done..at as usize], root]);
-            done = at as usize;
-        }
-        html.push_str(&self.out[done..]);
-        html.into()
+    pub fn as_str(&self) -> &str {
+        &self.out
     }
 
-    pub fn value(&self, root: &str) -> Value {
-        Value::safe_string(&self.seen_from(root))
+    pub fn value(&self) -> Value {
+        Value::safe_string(&self.out)
     }
 }

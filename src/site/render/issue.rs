@@ -174,11 +174,11 @@ impl View<'_> {
                 && (firsts.len() > MAX_ROUTES || (a.via.is_empty() && b.via.is_empty()))
                 && releases.find(|&&id| archive[id].is_shipped()) == Some(&b.release)
         };
-        let mut html = Html::default();
+        let mut html = Html::new(self.root);
         for run in firsts.chunk_by(follows) {
             let named = if run.len() < MIN_RUN { run } else { &run[..1] };
             for first in named {
-                if !html.is_empty() {
+                if !html.as_str().is_empty() {
                     html.markup(", ");
                 }
                 let version = archive[first.release].version.as_str();
@@ -192,7 +192,7 @@ impl View<'_> {
                     .text(&archive[last.stream].name);
             }
         }
-        html.value(self.root)
+        html.value()
     }
 
     /// `rows` are all of its table.
@@ -258,7 +258,7 @@ impl View<'_> {
 
     /// Links to the other issues of a change, and to its pull request.
     fn keys(&self, change: ChangeId, own: IssueId) -> Value {
-        let mut html = Html::default();
+        let mut html = Html::new(self.root);
         let others = self
             .archive
             .issues
@@ -280,6 +280,6 @@ impl View<'_> {
                 None => html.text(&item.label()),
             };
         }
-        html.value(self.root)
+        html.value()
     }
 }

@@ -155,6 +155,7 @@ impl<'a> View<'a> {
         Linker {
             archive: self.archive,
             urls: self.urls,
+            root: self.root,
         }
     }
 
@@ -167,7 +168,7 @@ impl<'a> View<'a> {
         if rich.placeholders.is_empty() {
             return Value::safe_string(&rich.html);
         }
-        self.linker().html(rich, origin).value(self.root)
+        self.linker().html(rich, origin).value()
     }
 
     fn project_link(&self, id: ProjectId) -> Value {

@@ -27,15 +27,12 @@ impl View<'_> {
             .add_handler(vec!["del", "s", "strike"], struck_through)
             .add_handler(vec!["input"], checkbox)
             .build();
-        converter.convert(
-            self.portable_html(id)
-                .seen_from(self.config.base_url.as_str()),
-        )
+        converter.convert(self.portable_html(id).as_str())
     }
 
-    fn portable_html(&self, id: ReleaseId) -> Html {
+    fn portable_html(&self, id: ReleaseId) -> Html<'_> {
         let (linker, has_host) = (self.linker(), self.config.base_url.has_host());
-        let mut out = Html::default();
+        let mut out = Html::new(self.config.base_url.as_str());
         let mut levels = Levels::default();
         let mut label = None;
         for placed in outline(self.archive, id) {

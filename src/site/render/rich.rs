@@ -1,4 +1,4 @@
-//! Fills the placeholders in a note's HTML with links, now that the archive is known.
+//! Fills the placeholders in a note's HTML with links, now that the archive and the page's place are known.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -21,6 +21,8 @@ pub struct Origin {
 pub struct Linker<'a> {
     pub archive: &'a Archive,
     pub urls: &'a Urls,
+    /// The way from the page to the site's root.
+    pub root: &'a str,
 }
 
 enum Target<'a> {
@@ -35,25 +37,36 @@ enum Target<'a> {
 }
 
 impl<'a> Linker<'a> {
-    pub fn html(&self, rich: &'a Rich, origin: Origin) -> Html {
-        filled(rich, &|link| self.target(link, origin))
+    pub fn html(&self, rich: &'a Rich, origin: Origin) -> Html<'a> {
+        self.filled(rich, &|link| self.target(link, origin))
     }
 
     /// A change in the words that readers get.
-    pub fn wording(&self, id: ChangeId) -> Html {
+    pub fn wording(&self, id: ChangeId) -> Html<'a> {
         self.html(&self.archive[id].wording.body, self.origin_of(id))
     }
 
     /// The same, with the change's own pull request as text.
-    pub(super) fn wording_without_pull_request(&self, id: ChangeId) -> Html {
+    pub(super) fn wording_without_pull_request(&self, id: ChangeId) -> Html<'a> {
         let (entry, origin) = (&self.archive[id].wording, self.origin_of(id));
-        filled(&entry.body, &|link| match link {
+        self.filled(&entry.body, &|link| match link {
             Link::Mention(Mention {
                 reference: Reference::Forge(item),
                 ..
             }) if entry.pull_request.as_ref() == Some(item) => None,
             _ => self.target(link, origin),
         })
+    }
+
+    fn filled(
+        &self,
+        rich: &'a Rich,
+        target_of: &dyn Fn(&'a Link) -> Option<Target<'a>>,
+    ) -> Html<'a> {
+        let mut out = Html::new(self.root);
+        let whole = 0..rich.html.len();
+        fill(&mut out, &rich.html, whole, &rich.placeholders, target_of);
+        out
     }
 
     fn origin_of(&self, id: ChangeId) -> Origin {
@@ -148,13 +161,6 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn filled<'r>(rich: &'r Rich, target_of: &dyn Fn(&'r Link) -> Option<Target<'r>>) -> Html {
-    let mut out = Html::default();
-    let whole = 0..rich.html.len();
-    fill(&mut out, &rich.html, whole, &rich.placeholders, target_of);
-    out
-}
-
 /// Writes a range of `html`, with the placeholders that are in it.
 fn fill<'r>(
     out: &mut Html,
@@ -229,7 +235,7 @@ fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     }
 }
 
-fn write_url<'h>(out: &'h mut Html, target: &Target) -> &'h mut Html {
+fn write_url<'h, 'r>(out: &'h mut Html<'r>, target: &Target) -> &'h mut Html<'r> {
     match target {
         Target::Issue { path, .. } => out.path(path, None),
         Target::Inside(path) => out.path(path, None),

@@ -22,7 +22,7 @@ impl View<'_> {
     /// A change's components, what it is a backport of, what it reverts, and what reverted it.
     pub(super) fn tags(&self, id: ChangeId, wanted: Tags) -> Value {
         let archive = self.archive;
-        let mut html = Html::default();
+        let mut html = Html::new(self.root);
         if matches!(wanted, Tags::All | Tags::WithoutOriginal) {
             for &component in archive.components.of_change(id).iter().take(MAX_TAGS) {
                 html.markup(" ")
@@ -72,7 +72,7 @@ impl View<'_> {
         if reverts.is_empty() {
             self.tags_of_events(&mut html, id);
         }
-        html.value(self.root)
+        html.value()
     }
 
     /// The reverts that no entry is tied to.

@@ -11,7 +11,6 @@ use crate::model::notes::{Block, Heading};
 use crate::site::urls::{Placed, image_anchor};
 
 /// In the order of their terms. A term has at most one in each release.
-#[derive(Default)]
 pub struct Places<'a>(pub Vec<Place<'a>>);
 
 pub struct Place<'a> {
