@@ -2,6 +2,7 @@
 //! that only OSV files know.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use compact_str::{CompactString, ToCompactString};
@@ -22,7 +23,7 @@ use crate::model::text::has_whole_key;
 pub struct Issues {
     /// Advisories, then keys, then the issues of forges; each by name and number.
     pub all: Table<IssueId, Issue>,
-    /// An advisory is there under each of its ids.
+    /// An issue is there under each of its ids.
     ids: HashMap<Reference, IssueId>,
     of_changes: Table<ChangeId, Few<IssueId>>,
 }
@@ -30,6 +31,7 @@ pub struct Issues {
 pub struct Issue {
     pub reference: Reference,
     pub label: CompactString,
+    aliases: Box<[Reference]>,
     /// Its page in its tracker.
     pub url: Option<String>,
     pub changes: Few<ChangeId>,
@@ -47,7 +49,9 @@ pub struct Issue {
 
 /// One mention of an issue.
 struct Sighting<'a> {
+    /// The same for all ids and spellings of the issue.
     reference: Cow<'a, Reference>,
+    written: &'a Reference,
     url: Option<&'a str>,
     release: ReleaseId,
     change: Option<ChangeId>,
@@ -115,6 +119,10 @@ impl<'a> Sources<'a> {
 
     fn issue(self, reference: &Reference, sightings: &[&Sighting]) -> Issue {
         let vulnerability = self.vulnerabilities.of(reference);
+        let (reference, aliases) = match vulnerability {
+            Some(vulnerability) => (reference, vulnerability.aliases.to_vec()),
+            None => spellings(reference, sightings),
+        };
         let mut changes: Few<_> = sightings
             .iter()
             .filter_map(|sighting| sighting.change)
@@ -132,7 +140,8 @@ impl<'a> Sources<'a> {
         affected.retain(|&id| {
             let mut bodies = self.catalog.releases[id].bodies();
             bodies.any(|body| {
-                references(reference, vulnerability).any(|it| body.affected_by.contains(it))
+                let mut ids = [reference].into_iter().chain(&aliases);
+                ids.any(|it| body.affected_by.contains(it))
             })
         });
         let mut projects: Few<_> = sightings
@@ -150,6 +159,7 @@ impl<'a> Sources<'a> {
         Issue {
             reference: reference.clone(),
             label: reference.to_compact_string(),
+            aliases: aliases.into(),
             url: self.url(reference, sightings),
             changes,
             mentions,
@@ -162,7 +172,11 @@ impl<'a> Sources<'a> {
 
     fn url(self, reference: &Reference, sightings: &[&Sighting]) -> Option<String> {
         // A link to one comment of a forge's issue is not the issue's own URL.
-        let mut urls = sightings.iter().filter_map(|sighting| sighting.url);
+        // Nor is a link that took a bug for a ticket, where the notes know the bug.
+        let own = sightings
+            .iter()
+            .filter(|it| it.written == reference || it.written.as_bug().is_none());
+        let mut urls = own.filter_map(|sighting| sighting.url);
         if let Some(written) =
             urls.find(|url| !matches!(reference, Reference::Forge(_)) || !url.contains('#'))
         {
@@ -199,10 +213,11 @@ impl<'a> Sources<'a> {
                 let fixing =
                     linked.filter(|it| !it.entry.details().only_named.contains(&mention.reference));
                 sightings.push(Sighting {
-                    reference: self
-                        .vulnerabilities
-                        .of(&reference)
-                        .map_or(reference, |vulnerability| Cow::Borrowed(&vulnerability.id)),
+                    reference: match self.vulnerabilities.of(&reference) {
+                        Some(vulnerability) => Cow::Borrowed(&vulnerability.id),
+                        None => reference.as_bug().map_or(reference, Cow::Owned),
+                    },
+                    written: &mention.reference,
                     url: mention.url.as_deref(),
                     release: id,
                     change: fixing.map(|it| it.change),
@@ -220,15 +235,19 @@ impl<'a> Sources<'a> {
     }
 }
 
-fn references<'a>(
-    own: &'a Reference,
-    vulnerability: Option<&'a Arc<Vulnerability>>,
-) -> impl Iterator<Item = &'a Reference> {
-    [own].into_iter().chain(
-        vulnerability
-            .into_iter()
-            .flat_map(|vulnerability| &vulnerability.aliases),
-    )
+/// The reference that names an issue, and its aliases. `BZ-2096106` names a bug only where no note calls it a bug.
+fn spellings<'a>(
+    reference: &'a Reference,
+    sightings: &[&Sighting<'a>],
+) -> (&'a Reference, Vec<Reference>) {
+    let written = || sightings.iter().map(|it| it.written);
+    let as_tickets: BTreeSet<_> = written().filter(|it| it.as_bug().is_some()).collect();
+    let name = match as_tickets.first() {
+        Some(&ticket) if written().all(|it| as_tickets.contains(it)) => ticket,
+        _ => reference,
+    };
+    let all = [reference].into_iter().chain(as_tickets);
+    (name, all.filter(|&it| it != name).cloned().collect())
 }
 
 /// An entry that repeats an earlier release word for word has nothing new to say.
@@ -290,7 +309,10 @@ impl<'a> SortKey<'a> {
 
 impl Issues {
     pub fn find(&self, reference: &Reference) -> Option<IssueId> {
-        self.ids.get(reference).copied()
+        let found = self.ids.get(reference);
+        found
+            .or_else(|| self.ids.get(&reference.as_bug()?))
+            .copied()
     }
 
     /// In the order in which the change mentions them.
@@ -317,13 +339,11 @@ impl Issues {
 impl Issue {
     /// Its own, and then its aliases.
     pub fn references(&self) -> impl Iterator<Item = &Reference> {
-        references(&self.reference, self.vulnerability.as_ref())
+        [&self.reference].into_iter().chain(&self.aliases)
     }
 
     pub fn aliases(&self) -> &[Reference] {
-        self.vulnerability
-            .as_ref()
-            .map_or(&[], |vulnerability| &vulnerability.aliases)
+        &self.aliases
     }
 
     /// Whether a text has one of its keys.

@@ -124,6 +124,7 @@ impl Trackers {
     /// Something with only the shape of a key is one if another key of its prefix is certain.
     fn is_key(&self, mention: &Mention) -> bool {
         mention.role != Role::Unknown
+            || mention.reference.as_bug().is_some()
             || prefix_and_number(&mention.reference)
                 .is_none_or(|(prefix, _)| self.by_prefix.contains_key(prefix))
     }

@@ -137,3 +137,29 @@ fn a_damaged_export_is_an_error_with_its_line() {
         .run(&["build"])
         .fails(&["jira.json:1", "the file again"]);
 }
+
+#[test]
+fn a_bug_that_is_spelled_as_a_ticket_is_one_issue_with_it() {
+    let site = Site::in_repository(
+        "## 2.0.0\n- [Bug 1500001](https://bugzilla.example/show_bug.cgi?id=1500001): Count each coupon once\n\
+         - bz-1500002: Print the date\n## 1.0.1\n- BZ-1500001: Skip a coupon that was used\n## 1.0.0\n- Start\n",
+    );
+    for (key, version) in [
+        ("Bug 1500001", "1.0.1"),
+        ("BZ-1500001", "2.0.0"),
+        ("Bug 1500002", "2.0.0"),
+        ("BZ-1500002", "2.0.0"),
+    ] {
+        let reply = site.json(&["has", key, version, "--json"]);
+        assert_eq!(reply["answer"], "yes", "{key}");
+    }
+    for (query, name) in [("BZ-1500001", "Bug 1500001"), ("Bug 1500002", "BZ-1500002")] {
+        let found = site.json(&["search", query, "--json"]);
+        assert_eq!(found["results"][0]["name"], name);
+    }
+    site.run(&["build"]).succeeds();
+    has(
+        &site.read("public/issues/bz-1500001.html"),
+        &["Skip a coupon", "Count each coupon"],
+    );
+}

@@ -16,6 +16,8 @@ use crate::model::text::pattern;
 pub const RED_HAT_BUGZILLA: &str = "bugzilla.redhat.com";
 pub const DEBIAN_BUGS: &str = "https://bugs.debian.org/";
 pub const LAUNCHPAD_BUGS: &str = "https://bugs.launchpad.net/bugs/";
+/// Below this, `BZ-12` may be a ticket of a project that is called BZ.
+const LEAST_BUG_IN_A_KEY: u64 = 100_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reference {
@@ -102,6 +104,16 @@ impl Reference {
         let Self::Ticket(key) = self else { return None };
         let (prefix, number) = key.rsplit_once('-')?;
         Some((prefix, number.parse().ok()?))
+    }
+
+    /// The bug that `BZ-2096106` or `RHBZ-2096106` spells as if it were a ticket.
+    pub fn as_bug(&self) -> Option<Self> {
+        match self.ticket_parts()? {
+            ("BZ" | "RHBZ", number @ LEAST_BUG_IN_A_KEY..) => {
+                Some(Self::Bug { number, host: None })
+            }
+            _ => None,
+        }
     }
 
     pub fn is_advisory(&self) -> bool {

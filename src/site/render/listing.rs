@@ -96,6 +96,7 @@ fn trackers(issues: &[Issue]) -> Value {
 fn tracker_name(issue: &Issue) -> &str {
     match &issue.reference {
         Reference::Advisory(key) => key.split('-').next().unwrap_or_default(),
+        _ if issue.reference.as_bug().is_some() => "Bugzilla",
         Reference::Ticket(key) => key
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .trim_end_matches('-'),

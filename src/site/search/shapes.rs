@@ -74,12 +74,12 @@ pub fn certain(has_bugs: bool) -> Vec<Shape> {
                 &[BUG, IN_ANY_REPOSITORY]
             },
         ),
-        // `bz#1715020`, or its URL.
+        // `bz#1715020`, or its URL. A tracker may be called BZ, too.
         Shape::new(
             format!(
                 r"(?:show_bug\.cgi\?(?:.*&)?id=|bugzil[a-z.]+/|^(?:bz|rhbz|bugzilla)[#:_-]?){bug_number}"
             ),
-            &[BUG],
+            &[BUG, ("n:${1} bz ", None)],
         ),
         // A bare `#857` may be a bug too, unlike `!857` and `console#857`.
         Shape::new("^#0*([0-9]+)$", &[IN_ANY_REPOSITORY, BUG]),

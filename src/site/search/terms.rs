@@ -77,6 +77,8 @@ impl Terms {
     }
 
     pub fn reference(&mut self, reference: &Reference, role: Role) {
+        let as_bug = reference.as_bug();
+        let reference = as_bug.as_ref().unwrap_or(reference);
         match (reference, reference.ticket_parts()) {
             (_, Some((prefix, number))) => self.numbered(number, prefix, role),
             (Reference::Bug { number, .. }, _) => self.numbered(*number, "bug", role),

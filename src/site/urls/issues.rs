@@ -1,4 +1,4 @@
-//! The URLs of issues. Each id of a vulnerability has one, so that no link breaks when a better known id turns up.
+//! The URLs of issues. Each id of an issue has one, so that no link breaks when a better known id turns up.
 
 use crate::link::{Archive, IssueId, Table};
 use crate::model::slug::Slugs;
