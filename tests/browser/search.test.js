@@ -19,7 +19,7 @@ for (const compresses of [false, true]) {
     assert.deepEqual(await results(page), ["Retry a volume detach when the node is already gone"]);
     assert.deepEqual(await page.locator("mark").allTextContents(), ["detach"]);
     const links = await page.locator("[data-result] a").evaluateAll((links) => links.map((link) => link.href));
-    const inSite = ["releases/ferry/2.4.0-rc.1/#pr-157", "releases/ferry/2.2.3/", "issues/ferry-412.html"];
+    const inSite = ["releases/ferry/2.4.0-rc.1/#pr-157", "issues/ferry-412.html"];
     for (const path of inSite) assert.ok(links.includes(url + path), path);
     assert.match(links.at(-1), /pull\/157$/);
   });
@@ -163,4 +163,18 @@ test("on a phone the first result is above the keyboard", async (t) => {
   assert.ok(y + height < 300, `it ends at ${y + height}`);
   await page.getByRole("button", { name: "Filters" }).click();
   await page.getByLabel("Stream").waitFor();
+});
+
+test("each version of a result leads to its line, and the result to the words that it shows", async (t) => {
+  const site = await new Site({
+    "config.toml": 'repository = "acme/shop"',
+    "content/shop/CHANGELOG.md": `## 2.0.0\n- SHOP-1: Keep the basket after a reload (#20)\n## 2.0.0-rc.1\n- SHOP-1: Store it (#20)
+## 1.9.1\n- SHOP-1: [release-1.9] Keep the basket after a reload (#21)\n## 1.9.0\n- Start`,
+  }).build();
+  const { url } = await host(site.output);
+  const page = await open(browser, t, `${url}search/?q=SHOP-1`);
+  await results(page);
+  const targets = (selector) => page.locator(selector).evaluateAll((all) => all.map((it) => it.href.split("shop/")[1]));
+  assert.deepEqual(await targets("[data-result=issue] .meta a"), ["2.0.0-rc.1/#pr-20", "1.9.1/#pr-21"]);
+  assert.deepEqual((await targets("[data-result=change] .hit")).sort(), ["1.9.1/#pr-21", "2.0.0/#pr-20"]);
 });

@@ -41,6 +41,8 @@ pub struct Change {
 pub struct Place {
     pub release: ReleaseId,
     pub note: NoteId,
+    /// Among the entries of the release.
+    pub entry: u32,
 }
 
 /// An entry of a release, with the change that it stands for.
@@ -66,17 +68,23 @@ pub fn changes(catalog: &Catalog) -> Changes {
     let mut known = Known::for_entries(entry_count);
     let mut entries = Table::default();
     for ((id, release), identities) in catalog.releases.iter().zip(identities) {
-        let linked = entries_of(release)
-            .zip(identities)
-            .map(|((note, entry), identity)| {
-                let (change, is_repeat) =
-                    known.place(entry, identity, Place { release: id, note }, catalog);
-                LinkedEntry {
-                    entry: Arc::clone(entry),
-                    change,
-                    is_repeat,
-                }
-            });
+        let linked =
+            entries_of(release)
+                .zip(identities)
+                .zip(0..)
+                .map(|(((note, entry), identity), at)| {
+                    let place = Place {
+                        release: id,
+                        note,
+                        entry: at,
+                    };
+                    let (change, is_repeat) = known.place(entry, identity, place, catalog);
+                    LinkedEntry {
+                        entry: Arc::clone(entry),
+                        change,
+                        is_repeat,
+                    }
+                });
         let mut linked: Vec<_> = linked.collect();
         linked.shrink_to_fit();
         entries.push(linked);

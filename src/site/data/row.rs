@@ -28,7 +28,7 @@ pub struct PackedRow<'a> {
     page: Link,
     anchor: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    streams: Option<PackedStreams>,
+    streams: Option<PackedStreams<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     details: Option<Details<'a>>,
 }
@@ -42,13 +42,37 @@ enum Link {
 }
 
 #[derive(Serialize_tuple)]
-struct PackedStreams {
-    /// A release's link and its caveat, by turns.
-    own: SmallVec<[NameId; 8]>,
+struct PackedStreams<'a> {
+    own: SmallVec<[OwnStream<'a>; 4]>,
     inheriting: NameId,
     likely: NameId,
     /// The numbers of all its streams, encoded: the first and the last of each run.
     numbers: NameId,
+}
+
+/// The link to a stream's first release with the fix. Most need only that.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum OwnStream<'a> {
+    /// At the row's own anchor, and with no caveat.
+    Usual(NameId),
+    Anchored(NameId, Anchor<'a>),
+    WithCaveat(NameId, Anchor<'a>, NameId),
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Anchor<'a> {
+    /// The 12 of `pr-12`.
+    PullRequest(u64),
+    Other(&'a str),
+}
+
+impl<'a> Anchor<'a> {
+    fn of(anchor: &'a str) -> Self {
+        let number = anchor.strip_prefix("pr-").and_then(|it| it.parse().ok());
+        number.map_or(Self::Other(anchor), Self::PullRequest)
+    }
 }
 
 #[derive(Serialize)]
@@ -153,7 +177,7 @@ impl<'a> Packer<'a, '_> {
             answers,
             urls,
         } = self.rows;
-        let (change, listing) = (&archive[id], archive.evidence.first(id));
+        let (change, release) = (&archive[id], archive[id].worded_in.release);
         let fix = answer::shown_fix_of_change(answers, id);
         let text = truncate(&change.wording.text, MAX_TEXT_CHARS);
         let (pull_request, number) = self.pull_request(change.pull_request.as_ref());
@@ -176,18 +200,14 @@ impl<'a> Packer<'a, '_> {
             rare: self.rare(id, &text, ids),
         };
         // The anchor is left out where it follows from the pull request.
-        let anchor = urls.anchor_of(listing).expect("a listing has an entry");
-        let follows = anchor
-            .strip_prefix("pr-")
-            .is_some_and(|it| it.parse() == Ok(number));
+        let anchor = urls.anchor_of_wording(change);
+        let follows = matches!(Anchor::of(anchor), Anchor::PullRequest(it) if it == number);
         let row = PackedRow {
             kind: names::kind("change").0,
             project: self.project(),
-            page: Link::Shared(
-                self.release(archive[listing.release].version.as_str(), listing.release),
-            ),
+            page: Link::Shared(self.release(archive[release].version.as_str(), release)),
             anchor: if follows { "" } else { anchor }.into(),
-            streams: Some(self.streams(&fix.first_releases(), || urls.evidence(listing))),
+            streams: Some(self.streams(&fix.first_releases(), anchor, || urls.wording(change))),
             details: Some(Details::Change(Box::new(details))),
         };
         (text, row)
@@ -235,7 +255,7 @@ impl<'a> Packer<'a, '_> {
             project: self.project(),
             page: Link::Own(self.link(Pattern::ISSUE, &issue.label, urls.issue(id))),
             anchor: "".into(),
-            streams: Some(self.streams(&fix.first_releases(), || urls.issue(id).to_owned())),
+            streams: Some(self.streams(&fix.first_releases(), "", || urls.issue(id).to_owned())),
             details: Some(Details::Issue(details)),
         };
         (answer::issue_title(archive, id).unwrap_or_default(), row)
@@ -262,9 +282,10 @@ impl<'a> Packer<'a, '_> {
     fn streams(
         &mut self,
         firsts: &[FirstRelease],
+        anchor_of_row: &str,
         url_of_row: impl FnOnce() -> String,
-    ) -> PackedStreams {
-        let archive = self.rows.archive;
+    ) -> PackedStreams<'a> {
+        let Rows { archive, urls, .. } = self.rows;
         let summary = StreamSummary::of(archive, firsts);
         let left_out = summary.own.len().saturating_sub(MAX_STREAMS);
         let mut own = smallvec![];
@@ -272,12 +293,17 @@ impl<'a> Packer<'a, '_> {
             let link = self
                 .names
                 .pair(&count(left_out, "more stream"), &url_of_row());
-            own.extend([link, self.names.text("not shown")]);
+            let caveat = self.names.text("not shown");
+            own.push(OwnStream::WithCaveat(link, Anchor::of(""), caveat));
         }
         for first in &summary.own[left_out..] {
             let link = self.release(&summary.label(archive, first), first.release);
-            let caveat = words::caveat(archive, first).unwrap_or_default();
-            own.extend([link, self.names.text(&caveat)]);
+            let anchor = urls.anchor_in(first).unwrap_or_default();
+            own.push(match words::caveat(archive, first) {
+                Some(it) => OwnStream::WithCaveat(link, Anchor::of(anchor), self.names.text(&it)),
+                None if anchor == anchor_of_row => OwnStream::Usual(link),
+                None => OwnStream::Anchored(link, Anchor::of(anchor)),
+            });
         }
         let mut numbers = String::new();
         for run in firsts.chunk_by(|a, b| a.stream.next() == b.stream) {

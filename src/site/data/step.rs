@@ -146,7 +146,7 @@ impl<'a> Step<'a> {
             let id = id_of(linked.change);
             self.listed.push(i64::from(id) - i64::from(last_id));
             last_id = id;
-            if urls.anchor_of(archive.evidence.first(linked.change)) != Some(anchor) {
+            if urls.anchor_of_wording(&archive[linked.change]) != anchor {
                 self.anchors.insert(id, anchor);
             }
         }

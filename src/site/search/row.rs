@@ -139,11 +139,7 @@ impl<'a> Rows<'a> {
                 .and_then(|item| item.pull_request_url()),
             streams: self.streams(&first_releases),
             first_releases,
-            ..self.in_project(
-                "change",
-                change.project,
-                urls.evidence(archive.evidence.first(id)),
-            )
+            ..self.in_project("change", change.project, urls.wording(change))
         }
     }
 

@@ -17,10 +17,10 @@ pub use self::issues::IssueKey;
 use self::issues::IssuePaths;
 pub use self::links::Destination;
 use self::links::Links;
-use crate::answer::{Action, Source};
+use crate::answer::{Action, Basis, FirstRelease, Source};
 use crate::link::{
-    Archive, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId, ReleaseId, StreamId,
-    Table,
+    Archive, Change, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId, ReleaseId,
+    StreamId, Table,
 };
 use crate::model::slug::{Slugs, slug};
 
@@ -168,6 +168,27 @@ impl Urls {
     /// The anchor of the entry that shows a change, on the page of its release.
     pub fn anchor_of(&self, evidence: Evidence) -> Option<&str> {
         Some(&self.entry_anchors[evidence.release][evidence.entry? as usize])
+    }
+
+    /// The anchor of the entry whose words readers get for a change, on the page of `worded_in`.
+    pub fn anchor_of_wording(&self, change: &Change) -> &str {
+        &self.entry_anchors[change.worded_in.release][change.worded_in.entry as usize]
+    }
+
+    /// Where a reader can see the words that they get for a change.
+    pub fn wording(&self, change: &Change) -> String {
+        let page = self.release(change.worded_in.release);
+        with_fragment(page, self.anchor_of_wording(change))
+    }
+
+    /// The anchor of the line for which a stream's first release has a fix, if that release has such a line.
+    pub fn anchor_in(&self, first: &FirstRelease) -> Option<&str> {
+        match first.basis {
+            Basis::Listed(_, evidence) if evidence.release == first.release => {
+                self.anchor_of(evidence)
+            }
+            _ => None,
+        }
     }
 
     /// Where a reader can see a change that a release brings: there, if it lists it.

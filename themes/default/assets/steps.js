@@ -1,6 +1,6 @@
 // Reads what each release adds to its parent, as src/site/data/step.rs writes it, and its changes from the table.
 
-import { pairs, unpack } from "./table.js";
+import { unpack } from "./table.js";
 
 /** @import { Release } from "./lineage.js" */
 /** @import { Runs } from "./runs.js" */
@@ -84,3 +84,6 @@ export async function changesOf(step, rules, load) {
   });
   return { brought: [...inNotes, ...unlisted.map((id) => change(id))], withEvent: withEvent.map((id) => change(id)) };
 }
+
+/** @type {(flat: number[]) => [number, number][]} */
+const pairs = (flat) => flat.flatMap((first, at) => (at % 2 === 0 ? [[first, flat[at + 1]]] : []));

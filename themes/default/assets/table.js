@@ -25,7 +25,7 @@
  * @property {any[]} names
  */
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 /** @type {(leaf: Leaf, at: number, layout: Layout) => Row} */
 export function unpack({ texts, rows, names }, at, { format, kinds }) {
@@ -41,23 +41,28 @@ export function unpack({ texts, rows, names }, at, { format, kinds }) {
   };
   const [name, page] = link(kind, target);
   const [heirs, likely, streamRuns] = others.map((/** @type {number} */ id) => names[id]);
+  const anchor = ownAnchor || (kind === "change" ? `pr-${details[3]}` : "");
+  /** @type {(packed: number | [release: number, anchor: string | number, caveat?: number]) => Row["streams"][0]} */
+  const stream = (packed) => {
+    const [release, line, caveat = 0] = Array.isArray(packed) ? packed : [packed, anchor];
+    const [label, url] = link("release", release);
+    return [label, withAnchor(url, typeof line === "number" ? `pr-${line}` : line), names[caveat]];
+  };
   /** @type {Row} */
   const row = {
-    ...{
-      kind,
-      project,
-      name,
-      text: texts[at],
-      page,
-      anchor: ownAnchor,
-      url: page,
-      heirs,
-      likely,
-      streamRuns,
-      details,
-      names,
-    },
-    streams: pairs(own).map(([release, caveat]) => [...link("release", release), names[caveat]]),
+    kind,
+    project,
+    name,
+    text: texts[at],
+    page,
+    anchor,
+    url: withAnchor(page, anchor),
+    heirs,
+    likely,
+    streamRuns,
+    details,
+    names,
+    streams: own.map(stream),
     components: [],
     issues: [],
     tags: [],
@@ -67,14 +72,12 @@ export function unpack({ texts, rows, names }, at, { format, kinds }) {
     const [components, issues, before, pullNumber, , , , rare] = details;
     const [sign, start] = names[before];
     row.name = rare?.name ?? "";
-    row.anchor ||= `pr-${pullNumber}`;
     row.components = components.map((/** @type {number} */ it) => link("component", it));
     row.issues = issues.map((/** @type {unknown} */ it) => link("issue", it));
     if (before) row.pullRequest = [sign + pullNumber, start && start + pullNumber];
   }
-  if (row.anchor) row.url += `#${row.anchor}`;
   return row;
 }
 
-/** @type {(flat: number[]) => [number, number][]} */
-export const pairs = (flat) => flat.flatMap((first, at) => (at % 2 === 0 ? [[first, flat[at + 1]]] : []));
+/** @type {(page: string, anchor: string) => string} */
+const withAnchor = (page, anchor) => (anchor ? `${page}#${anchor}` : page);
