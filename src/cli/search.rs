@@ -3,17 +3,38 @@
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
+use serde::Serialize;
+
 use super::Outcome;
 use super::arguments::Search;
+use super::has::{self, Reply};
 use super::terminal::{self, FAINT, STRONG, Terminal};
+use crate::answer::Answers;
 use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::category::Category;
-use crate::model::text::{and_list, count, printable, truncate};
-use crate::site::search::{Answer, Documents, Index, Row, Rows};
+use crate::model::text::{and_list, count, one_line, printable, truncate};
+use crate::site::search::{Answer, Documents, Index, Question, Row, Rows};
 use crate::site::words::{self, StreamSummary};
 
 const MAX_TITLE_CHARS: usize = 200;
+/// A longer list of words tells a reader nothing.
+const MAX_LISTED: usize = 5;
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer<'a>,
+    answers: &'a [KeyReply<'a>],
+}
+
+/// What `has` says of one key.
+#[derive(Serialize)]
+struct KeyReply<'a> {
+    key: &'a str,
+    #[serde(flatten)]
+    reply: Reply<'a>,
+}
 
 pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
     let Loaded {
@@ -29,17 +50,48 @@ pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
     let documents = ManuallyDrop::new(Documents::of(archive));
     let index = ManuallyDrop::new(Index::build(archive, &documents)?);
     let answer = index.answer(Rows::new(answers, urls), &query, options.limit)?;
+    let replies = replies(answers, &answer);
     if options.json {
-        return terminal::print(|out| writeln!(out, "{}", serde_json::to_string(&answer)?));
+        let json = Json {
+            answer: &answer,
+            answers: &replies,
+        };
+        return terminal::print(|out| writeln!(out, "{}", serde_json::to_string(&json)?));
     }
     terminal::print(|out| {
-        answer
-            .results
-            .iter()
-            .try_for_each(|row| write_row(archive, row, out))
+        for reply in &replies {
+            write_reply(reply, out)?;
+        }
+        (answer.results.iter()).try_for_each(|row| write_row(archive, row, out))
     })?;
     summarize(&answer, terminal);
     Ok(())
+}
+
+fn replies<'a>(answers: &'a Answers, answer: &Answer<'a>) -> Vec<KeyReply<'a>> {
+    let Some(Question { version, projects }) = &answer.question else {
+        return Vec::new();
+    };
+    let all = &answers.archive().catalog.projects;
+    let mut meant: Vec<_> = all.ids().collect();
+    meant.retain(|&id| projects.is_empty() || projects.contains(&all[id].name.to_lowercase()));
+    let issues = answer.results.iter().filter(|row| row.kind == "issue");
+    let of_key = |key| {
+        let replies = has::replies(answers, &meant, key, version).into_iter();
+        replies.map(move |reply| KeyReply { key, reply })
+    };
+    issues.filter_map(|row| row.name).flat_map(of_key).collect()
+}
+
+fn write_reply(KeyReply { key, reply }: &KeyReply, out: &mut dyn Write) -> io::Result<()> {
+    let project = reply.project.map(|it| format!("{it} ")).unwrap_or_default();
+    let about = format!("{key} in {project}{}", reply.version);
+    let (answer, reason) = (reply.answer.name(), one_line(&reply.reason));
+    writeln!(
+        out,
+        "{}\n{STRONG}{answer}{STRONG:#}: {reason}\n",
+        printable(&about)
+    )
 }
 
 fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()> {
@@ -68,7 +120,7 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
     facts.extend(&row.tags);
     writeln!(out, "  {}", printable(&facts.join(" · ")))?;
 
-    if !row.lacks.is_empty() {
+    if (1..=MAX_LISTED).contains(&row.lacks.len()) {
         writeln!(out, "  without {}", printable(&row.lacks.join(", ")))?;
     }
 
@@ -104,7 +156,7 @@ fn summarize(answer: &Answer, terminal: Terminal) {
     for correction in &answer.corrections {
         terminal.status(&format!(
             "Searched for {} instead of {}",
-            correction.searched.join(" or "),
+            any_of(&correction.searched),
             correction.typed
         ));
     }
@@ -119,7 +171,15 @@ fn summarize(answer: &Answer, terminal: Terminal) {
         let keys = and_list(&answer.found_by);
         terminal.status(&format!("Found by {keys}, whatever the other words"));
     }
-    if !answer.left_out.is_empty() {
+    if !answer.excluded.is_empty() {
+        let words = any_of(&answer.excluded);
+        terminal.status(&format!(
+            "Results with {words} are hidden; to search for a flag, put it in quotes"
+        ));
+    }
+    if answer.left_out.len() > MAX_LISTED {
+        terminal.status("No result has all the words; those with the rarest come first");
+    } else if !answer.left_out.is_empty() {
         let words = and_list(&answer.left_out);
         terminal.status(&format!(
             "No result has all the words; the first lacks {words}"
@@ -137,4 +197,11 @@ fn summarize(answer: &Answer, terminal: Terminal) {
     } else {
         terminal.status(&total);
     }
+}
+
+fn any_of(words: &[String]) -> String {
+    if words.len() > MAX_LISTED {
+        return format!("{} or others", words[..MAX_LISTED].join(" or "));
+    }
+    words.join(" or ")
 }

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { after, test } from "node:test";
 import { numbers } from "../../themes/default/assets/shards.js";
 import { stem } from "../../themes/default/assets/stemmer.js";
-import { fold, words } from "../../themes/default/assets/tokens.js";
+import { words } from "../../themes/default/assets/tokens.js";
 import { inventArchive } from "../support/archive.js";
 import { launch, open } from "../support/browser.js";
 import { host } from "../support/host.js";
@@ -21,9 +21,20 @@ const ODD =
     "|",
   );
 
+const NAMES = `- \`MaxVoucherValue\` and \`voucher_value\`\n- The voucher value\n- \`--till\` and \`-Wsign-compare\`
+- \`--till-dir\` with -race\n- \`@Refund\` of the till\n- \`Acme\\PaperJamException\` on GitHub`;
+const CODE =
+  `VoucherValue|VoucherVal|voucher_value|vouchervalue|MaxVouchrValue|--till|--till=3|till -race|-race|-race -till
+  |till -Wsign-compare=1|till -"Wsign-compare"|till -till-dir|@Refund|@Refund till|a.b.PaperJamException(C.java:1)|github|GitHub
+  |"a.b.refund"|CVE 2023-44487|issue 412|pr 157 volume|ferry #157|ferry 412|FERRY412|ferry 99|$|-""|_till|a=|=till|_`.split(
+    "|",
+  );
+
 test("it passes the token vectors that the indexer passes", () => {
   const vectors = JSON.parse(fs.readFileSync(`${repository}/tests/fixtures/tokens.json`));
-  for (const [text, stems] of Object.entries(vectors)) assert.equal(words(fold(text)).map(stem).join(" "), stems);
+  const joins = ["", "^", "-", "_", "·", "/", "--", "@"];
+  const shown = ({ text, parts, join }) => joins[join] + [text, ...parts].map(stem).join("|");
+  for (const [text, stems] of Object.entries(vectors)) assert.equal(words(text).map(shown).join(" "), stems);
 });
 
 test("it decodes the numbers that the exporter encodes", () => {
@@ -34,8 +45,15 @@ test("it decodes the numbers that the exporter encodes", () => {
 test("hundreds of queries get the same matches and the same first ten", async (t) => {
   const site = new Site(inventArchive({ streams: 3, patches: 6, changes: 250, components: 6 }));
   site.write("content/typos/1.0.0.md", "- contoller typed wrong\n- C++ and C#\n- .NET on s390x with oauth2");
+  site.write("content/names/1.0.0.md", NAMES);
   await site.copy(`${repository}/content`, "content").build();
-  const queries = [...inventQueries(await site.releases(), 420), "contoller status", "contoller wrong", ...ODD];
+  const queries = [
+    ...inventQueries(await site.releases(), 500),
+    "contoller status",
+    "contoller wrong",
+    ...ODD,
+    ...CODE,
+  ];
   const page = await open(browser, t, (await host(site.output)).url);
   assert.ok((await compareEngines(site, page, queries)) > 200);
 });

@@ -83,9 +83,12 @@ test("a failed fetch is an error with a retry", async (t) => {
   await page.fill("[name=q]", "volume");
   await page.waitForSelector("[data-search-state=error]");
   assert.match(await status(page), /could not be loaded/);
-  await page.unrouteAll();
   await page.getByRole("button", { name: "Retry" }).click();
+  await page.waitForSelector("[data-search-state=error] button:focus");
+  await page.unrouteAll();
+  await page.keyboard.press("Enter");
   assert.notDeepEqual(await results(page), []);
+  await page.waitForSelector("[name=q]:focus");
 });
 
 test("an open tab recovers from a redeploy", async (t) => {
@@ -127,6 +130,8 @@ test("it names a word that it left out, a filter that leaves nothing, and the qu
     ["component:none", /^Nothing passes the filters\.$/],
     ["is:broken", /^is:broken is no filter/],
     ["is FERRY-412 fixed?", /^Found by FERRY-412/],
+    ["volume -detach", /^Results with detach are hidden\./],
+    ["component:stor", /^Searched for component:storage or component:storage-agent instead of component:stor\./],
   ]) {
     await page.fill("[name=q]", query);
     await results(page);
@@ -177,4 +182,41 @@ test("each version of a result leads to its line, and the result to the words th
   const targets = (selector) => page.locator(selector).evaluateAll((all) => all.map((it) => it.href.split("shop/")[1]));
   assert.deepEqual(await targets("[data-result=issue] .meta a"), ["2.0.0-rc.1/#pr-20", "1.9.1/#pr-21"]);
   assert.deepEqual((await targets("[data-result=change] .hit")).sort(), ["1.9.1/#pr-21", "2.0.0/#pr-20"]);
+});
+
+test("what is typed after a filter is no part of it", async (t) => {
+  const page = await open(browser, t, `${url}search/`);
+  await page.selectOption("[name=project]", "ferry");
+  for (const step of [() => results(page), () => page.goto(`${url}search/?q=project:ferry`)]) {
+    await step();
+    await page.focus("[name=q]");
+    await page.keyboard.type("volume");
+    assert.equal(await page.inputValue("[name=q]"), "project:ferry volume");
+  }
+});
+
+test("after Back the arrow keys go on from the result that was opened", async (t) => {
+  const page = await open(browser, t, `${url}search/?q=project:ferry`);
+  await results(page);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.waitForURL((address) => !address.pathname.endsWith("/search/"));
+  await page.goBack();
+  await page.waitForSelector("[data-result]:nth-child(3) .hit:focus");
+  await page.keyboard.press("ArrowDown");
+  await page.waitForSelector("[data-result]:nth-child(4) .hit:focus");
+});
+
+test("a key with a version opens with the answer of the command", async (t) => {
+  const page = await open(browser, t, `${url}search/`);
+  for (const [version, opening] of [
+    ["2.2.3", "FERRY-412 in ferry: Yes, 2.2.3 has it."],
+    ["2.2.2", "FERRY-412 in ferry: No, 2.2.2 does not have it."],
+    ["9.0.0-rc.1", "FERRY-412: Unknown for 9.0.0-rc.1."],
+  ]) {
+    const query = `is FERRY-412 fixed in ${version}`;
+    await page.fill("[name=q]", query);
+    await results(page);
+    const { answers } = JSON.parse(await example.run("search", "--json", query));
+    assert.equal(await page.innerText("#status > :first-child"), `${opening} ${answers[0].reason}`);
+  }
 });

@@ -5,6 +5,7 @@ mod attachments;
 mod browsing;
 mod bundles;
 mod clones;
+mod code_names;
 mod commands;
 mod diff;
 mod docs;

@@ -51,11 +51,17 @@ fn a_known_key_leads_whatever_surrounds_it() {
         "SHOP\u{2011}35801",
         "ＳＨＯＰ－３５８０１",
         "SHOP - 35801",
+        "SHOP #35801",
+        "SHOP35801",
+        "issue 35801",
+        "ticket #35801 lost the basket",
+        "is shop 35801 fixed?",
         "fix/shop-35801-basket",
         "SHOP-35801's backport to 1.9",
     ];
     let bugs = [
         "Bug: 1749581",
+        "BZ-1749581",
         "#1749581",
         "1749581 – No receipt is printed",
         "Bug ID 1749581",
@@ -79,7 +85,13 @@ fn an_absent_key_gives_nothing_and_each_is_named() {
             "are SHOP-1 and CVE-2020-1000 fixed",
             json!(["SHOP-1", "CVE-2020-1000"]),
         ),
-        ("TILL-7 basket", json!([])),
+        ("TILL-7 basket", json!(["TILL-7"])),
+        ("TILL-7 2.0", json!(["TILL-7"])),
+        ("SHOP-99999999 2.0", json!(["SHOP-99999999"])),
+        ("shop 99999999 2.0.0", json!(["SHOP-99999999"])),
+        ("SHOP99999999 basket", json!(["SHOP99999999"])),
+        ("is #99 fixed in 2.0.0?", json!(["#99"])),
+        ("is shop 99 fixed?", json!(["SHOP-99"])),
     ] {
         let answer = ask(&site, query);
         assert_eq!(
@@ -100,7 +112,14 @@ fn the_results_with_most_words_name_the_one_left_out() {
     );
     assert_eq!(answer["left_out"], json!(["basket"]));
     assert_eq!(ask(&site, "till cents")["left_out"], json!([]));
-    assert_eq!(ask(&site, "round \"no such phrase\"")["total"], 0);
+    assert_eq!(
+        texts(&site, "round total cents \"fax form\""),
+        ["The fax form"]
+    );
+    assert_eq!(
+        texts(&site, "stream:2.1 form reload basket"),
+        ["The fax form"]
+    );
     has(
         &site.run(&["search", "round cents zebra"]).succeeds().err,
         &["the first lacks zebra"],
@@ -148,4 +167,27 @@ fn a_key_is_found_in_each_stream_that_has_its_fix() {
         .succeeds()
         .err;
     has(&said, &["The filters leave none of 3 results"]);
+}
+
+#[test]
+fn a_key_with_a_version_gets_the_answer_of_has() {
+    let site = Site::in_repository(NOTES);
+    for (query, version, expected) in [
+        ("is SHOP-35801 fixed in 1.9.0", "1.9.0", "no"),
+        ("SHOP-35801 v1.9.1", "v1.9.1", "partly"),
+        ("does shop 2.1.0 have shop 35801?", "2.1.0", "yes"),
+        ("my till runs 2.0.0, and I fear SHOP-35801", "2.0.0", "yes"),
+        ("SHOP-35801 7.0.0-rc.1", "7.0.0-rc.1", "unknown"),
+    ] {
+        let mut reply = ask(&site, query)["answers"][0].clone();
+        assert_eq!(reply["answer"], expected, "{query}");
+        let key = reply.as_object_mut().unwrap().remove("key").unwrap();
+        let said = site.run(&["has", key.as_str().unwrap(), version, "--json"]);
+        assert_eq!(reply, serde_json::from_str::<Value>(&said.out).unwrap());
+    }
+    for query in ["SHOP-35801", "SHOP-35801 1.9.0 2.0.0", "basket 2.0.0"] {
+        assert_eq!(ask(&site, query)["answers"], json!([]), "{query}");
+    }
+    let printed = site.run(&["search", "SHOP-35801 2.0.0"]).succeeds().out;
+    assert!(printed.starts_with("SHOP-35801 in shop 2.0.0\nyes: "));
 }

@@ -41,7 +41,7 @@ fn what_an_identifier_names_comes_first_however_it_is_typed() {
             "issues/bug-1715020.html",
         ),
         (
-            &["cve-2023-44487", "(CVE-2023-44487)."],
+            &["cve-2023-44487", "(CVE-2023-44487).", "CVE 2023-44487"],
             "issues/cve-2023-44487.html",
         ),
         (
@@ -140,16 +140,7 @@ fn words_match_in_any_form_with_phrases_exclusions_and_filters() {
         ),
         (&["nil is:security"], &["pointer"]),
         (&["afternoon"], &["Upgrading"]),
-        (
-            &[
-                "\"nil\" \"crashing\"",
-                "nil project:other",
-                "格表",
-                "-nil",
-                "\"\"",
-            ],
-            &[],
-        ),
+        (&["nil project:other", "格表", "nil -pointer", "\"\""], &[]),
     ];
     for (queries, openings) in cases {
         for query in queries {

@@ -8,6 +8,7 @@ export function inventQueries(releases, count, seed = 1) {
   const lines = releases.flatMap((release) => release.changes.map((change) => ({ release, change })));
   const keys = lines.flatMap(({ change }) => change.issues);
   const cut = (word, at = below(word.length)) => word.slice(0, at) + word.slice(at + 1);
+  const capital = (word) => word.slice(0, 1).toUpperCase() + word.slice(1);
   const shapes = [
     ({ words }) => pick(words),
     ({ words }) => `${pick(words)} ${pick(words)} ${pick(words)} `,
@@ -36,6 +37,18 @@ export function inventQueries(releases, count, seed = 1) {
     ({ change }) => pick([`x/${pick(keys).toLowerCase()}-y`, `${pick(keys)}'s`, `${pick(keys)}0 ${change.text}`]),
     ({ release }) => `stream:${release.stream} ${pick(keys)} ${pick(["", `project:${release.project}`])}`,
     ({ words }) => `is:${pick(["fixed", "added", "breaking", "nonsense"])} ${pick(["", pick(words)])}`,
+    ({ words }) => words.slice(0, 3).map(capital).join(""),
+    ({ words }) => `${pick(["com.acme.", "acme::", "Acme\\", "a/b/"])}${pick([capital, String])(pick(words))}`,
+    ({ words }) => `${pick(["--", "-", "@"])}${words.slice(1, 3).join("-")}${pick(["", "=true", ` ${words[0]}`])}`,
+    ({ words }) => words.slice(1, 3).join(""),
+    ({ words }) => `"${words.slice(0, 3).reverse().join(" ")}" ${pick(words)}`,
+    ({ change }) =>
+      `#1 0x40 in "main" File "/usr/lib/app.py", line 12, ${change.text} -race E-1 ${pick(lines).change.text}`,
+    ({ change, words }) => `component:${(change.components[0] ?? "x").slice(1, 5)} ${pick(words)} zebra`,
+    ({ release }) => `is ${pick(keys).replace("-", pick(["-", " ", " #", ""]))} fixed in ${release.version}?`,
+    ({ release }) =>
+      `${pick(keys)} ${pick([release.stream, `${release.stream}.99`, "0.0.1-x"])} ${pick(["", release.project])}`,
+    ({ words }) => `${pick(keys).toLowerCase().replace("-", " ")}${pick(["", "7"])} ${pick(["", pick(words)])}`,
     ({ words }) => `${pick(keys)}, ${cut(pick(keys))} ${pick([pick(keys), pick(words)])}`,
   ];
   return Array.from({ length: count }, (_, at) => {
@@ -54,12 +67,22 @@ export async function compareEngines(site, page, queries) {
     for (const query of queries) answers.push(await search(shards, query, 10));
     return answers;
   }, queries);
-  const said = ["total", "absent", "corrections", "found_by", "left_out", "filtered_out", "unknown_filters"];
+  const said = [
+    "total",
+    "absent",
+    "corrections",
+    "found_by",
+    "left_out",
+    "excluded",
+    "filtered_out",
+    "unknown_filters",
+  ];
   const gist = (query, answer) => ({
     query,
     ...Object.fromEntries(
       said.map((key) => [key, answer[key] ?? answer[key.replace(/_./, (it) => it[1].toUpperCase())]]),
     ),
+    answers: (answer.answers ?? answer.replies).map((it) => [it.key, it.project ?? null, it.answer]).sort(),
     results: answer.results.map((it) => [it.url, it.lacks]),
   });
   const waiting = queries.entries();

@@ -15,13 +15,13 @@ use crate::model::version::Version;
 use crate::site::words::{self, Via};
 
 #[derive(Serialize)]
-struct Reply<'a> {
-    answer: Answer,
-    reason: String,
+pub struct Reply<'a> {
+    pub answer: Answer,
+    pub reason: String,
     /// The first release of the version's stream that has the fix.
     first: Option<&'a str>,
-    project: Option<&'a str>,
-    version: String,
+    pub project: Option<&'a str>,
+    pub version: String,
     /// The bundled project that decides it.
     via: Option<Via<'a>>,
 }
@@ -89,14 +89,35 @@ fn reply<'a>(answers: &'a Answers, options: &Has) -> Result<Reply<'a>> {
     } else {
         why_unknown(archive, &projects, key, typed)
     };
-    Ok(Reply {
+    Ok(unknown(typed, reason))
+}
+
+/// The reply of each of the projects that has the issue and the version, for a search that names both.
+pub fn replies<'a>(
+    answers: &'a Answers,
+    projects: &[ProjectId],
+    key: &str,
+    typed: &str,
+) -> Vec<Reply<'a>> {
+    let archive = answers.archive();
+    let with_fix = |&id: &ProjectId| Some((id, key::fix(answers, id, key)?));
+    let fixes: Vec<_> = projects.iter().filter_map(with_fix).collect();
+    let replies = of_fixes(archive, &fixes, typed);
+    if replies.is_empty() {
+        return vec![unknown(typed, why_unknown(archive, projects, key, typed))];
+    }
+    replies.into_iter().map(|(_, reply)| reply).collect()
+}
+
+fn unknown<'a>(typed: &str, reason: String) -> Reply<'a> {
+    Reply {
         answer: Answer::Unknown,
         reason,
         first: None,
         project: None,
         version: typed.to_owned(),
         via: None,
-    })
+    }
 }
 
 /// A version that the archive lacks is judged only where no project has it, or builds of it.

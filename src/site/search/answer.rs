@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::documents::Document;
 use super::index::Index;
-use super::matching::{Correction, NAMED, Scores, Spelling};
-use super::query::{Query, Term};
-use super::ranking::{self, Match, Part};
+use super::matching::{Correction, MENTIONED, NAMED, Spelling};
+use super::phrase::utmost;
+use super::query::Query;
+use super::ranking::{self, Match};
 use super::row::{Row, Rows};
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
@@ -25,9 +26,13 @@ pub struct Answer<'a> {
     pub found_by: Vec<String>,
     /// Where no result has all the words, those that the first lacks.
     pub left_out: Vec<String>,
+    /// The words that no result may have.
+    pub excluded: Vec<String>,
     /// How many more results there would be without the filters.
     pub filtered_out: usize,
     pub unknown_filters: Vec<String>,
+    #[serde(skip)]
+    pub question: Option<Question>,
     #[serde(skip)]
     pub has_filters: bool,
     /// Whether something has all the words, even if a filter hides it.
@@ -35,9 +40,19 @@ pub struct Answer<'a> {
     is_whole: bool,
 }
 
+/// What a query with a key and one version asks: does that version have the issues among the results?
+pub struct Question {
+    pub version: String,
+    /// In lower case. With none, any project is meant.
+    pub projects: Vec<String>,
+}
+
 impl Index<'_> {
     pub fn answer<'a>(&'a self, rows: Rows<'a>, text: &str, limit: usize) -> Result<Answer<'a>> {
         let query = Query::parse(text, &self.names);
+        if query.is_paste {
+            return self.run(rows, &query, Spelling::AsTyped, limit);
+        }
         let answer = self.run(rows, &query, Spelling::Corrected, limit)?;
         if answer.is_whole || !answer.corrections.is_empty() || !answer.absent.is_empty() {
             return Ok(answer);
@@ -61,60 +76,113 @@ impl Index<'_> {
         spelling: Spelling,
         limit: usize,
     ) -> Result<Answer<'a>> {
-        let mut answer = Answer::default();
-        let mut matches = self.match_keys(&query.terms);
-        let (named, key_count) = ranking::of_keys(&matches);
-        let needs_order = named.len() > 1 || key_count > FEW;
-        for it in &mut matches {
-            let is_only_key = it.term.is_key && (it.is_found || it.part != Part::Required);
-            if is_only_key || (it.part == Part::Ordering && !needs_order) {
-                continue;
-            }
-            let may_correct = it.term.is_correctable() && !it.is_found && it.part != Part::Ordering;
-            let spelling = if may_correct {
-                spelling
-            } else {
-                Spelling::AsTyped
-            };
-            let corrections = self.match_words(it.term, spelling, &mut it.scores)?;
-            answer.corrections.extend(corrections);
-        }
-        let filters = self.match_filters(rows, query, &named);
-        let component = self.match_identifiers(&[query.as_component()]);
-        let ranked = ranking::rank(&matches, &filters, &component);
+        let matches = self.match_terms(query, spelling)?;
+        let has_keys = matches.iter().any(|it| it.is_asked_for);
+        let (named, _) = ranking::of_keys(&matches);
+        let (filters, filter_corrections) = self.match_filters(rows, query, &named);
+        let component = Vec::from_iter((!has_keys).then(|| query.as_component()));
+        let bonus = self.match_identifiers(&component);
+        let by_rarity = query.is_paste
+            || matches
+                .iter()
+                .any(|it| !it.is_excluded && it.term.is_code());
+        let ranked = ranking::rank(&matches, &filters, &bonus, by_rarity);
+        let unfiltered = ranking::rank(&matches, &[], &bonus, by_rarity);
+        let is_hidden = |&&at: &&usize| filters.iter().any(|scores| scores[at] == 0.0);
 
-        let typed = |wanted: &dyn Fn(&Match) -> bool| -> Vec<String> {
-            let chosen = matches.iter().filter(|it| wanted(it));
+        let typed = |is_chosen: &dyn Fn(&Match) -> bool| -> Vec<String> {
+            let chosen = matches.iter().filter(|it| is_chosen(it));
             chosen.map(|it| it.term.typed.clone()).collect()
         };
-        let lacked_by = |at: usize| typed(&|it| it.part == Part::Wanted && it.scores[at] == 0.0);
-        for &at in ranked.best_first.iter().take(limit) {
-            answer.results.push(Row {
-                lacks: lacked_by(at),
-                ..self.row(rows, query, at)
-            });
-        }
-        answer.total = ranked.best_first.len();
-        answer.filtered_out = ranked.filtered_out;
-        answer.has_filters = !filters.is_empty();
-        answer.is_whole = ranked.is_whole;
-        if let Some(&first) = ranked.best_first.first() {
-            answer.left_out = lacked_by(first);
-        }
-        answer.absent = typed(&|it| {
-            let is_missed =
-                it.part == Part::Key || (it.part == Part::Required && answer.total == 0);
-            it.term.is_key && !it.is_found && is_missed
-        });
-        if matches.iter().any(|it| it.part == Part::Ordering) {
-            answer.found_by = typed(&|it| it.part == Part::Key && it.is_found);
-        }
-        for value in query.values_of("is") {
-            if !Category::ALL.iter().any(|it| it.name() == value) {
-                answer.unknown_filters.push(format!("is:{value}"));
+        let lacked_by =
+            |at: usize| typed(&|it| !has_keys && !it.is_excluded && it.scores[at] == 0.0);
+        let row = |&at: &usize| Row {
+            lacks: lacked_by(at),
+            ..self.row(rows, query, at)
+        };
+        let has_other_words = matches.iter().any(|it| !it.is_asked_for && !it.is_excluded);
+        let corrections = matches.iter().flat_map(|it| it.corrections.clone());
+        let excluded = typed(&|it| it.is_excluded);
+        let unknown = (query.values_of("is").iter())
+            .filter(|value| !Category::ALL.iter().any(|it| it.name() == *value));
+        Ok(Answer {
+            total: ranked.best_first.len(),
+            results: ranked.best_first.iter().take(limit).map(row).collect(),
+            absent: typed(&|it| it.is_absent()),
+            corrections: (corrections.filter(|_| !query.is_paste))
+                .chain(filter_corrections)
+                .collect(),
+            found_by: typed(&|it| has_other_words && it.is_asked_for && it.is_found),
+            left_out: ranked
+                .best_first
+                .first()
+                .map_or(Vec::new(), |&at| lacked_by(at)),
+            excluded: excluded
+                .iter()
+                .map(|it| it.trim_start_matches('-').into())
+                .collect(),
+            filtered_out: unfiltered.best_first.iter().filter(is_hidden).count(),
+            unknown_filters: unknown.map(|value| format!("is:{value}")).collect(),
+            question: self.question(query, &matches),
+            has_filters: !filters.is_empty(),
+            is_whole: ranked.is_whole || unfiltered.is_whole,
+        })
+    }
+
+    /// Beside a key that the archive has, words are only read if they are needed to order its results.
+    fn match_terms<'q>(&self, query: &'q Query, spelling: Spelling) -> Result<Vec<Match<'q>>> {
+        let by_identifier = query.terms.iter().map(|it| self.match_identifiers_of(it));
+        let mut by_identifier: Vec<_> = by_identifier.collect();
+        let has_lead = by_identifier.iter().any(Match::leads);
+        by_identifier
+            .iter_mut()
+            .for_each(|it| it.is_asked_for = it.leads());
+        let (named, count) = ranking::of_keys(&by_identifier);
+        let needs_words = !has_lead || named.len() > 1 || count > FEW;
+        let spelling = if has_lead {
+            Spelling::AsTyped
+        } else {
+            spelling
+        };
+        let mut matches = Vec::new();
+        for it in by_identifier {
+            if needs_words || it.is_asked_for || it.is_excluded || it.term.is_required {
+                matches.extend(self.read(it, spelling)?);
+            } else {
+                matches.push(it);
             }
         }
-        Ok(answer)
+        ranking::mark_asked_for(&mut matches);
+        for it in &mut matches {
+            if it.is_found && !it.is_asked_for {
+                self.weigh_as_word(it);
+            }
+        }
+        Ok(matches)
+    }
+
+    /// An identifier among other words, as the 12 of "line 12", counts by its rarity as they do.
+    fn weigh_as_word(&self, it: &mut Match) {
+        let count = it.scores.iter().filter(|&&score| score > 0.0).count();
+        let weight = utmost(&self.weight(count));
+        for score in it.scores.iter_mut().filter(|score| **score >= MENTIONED) {
+            *score = weight / if *score >= NAMED { 2.0 } else { 4.0 };
+        }
+    }
+
+    fn question(&self, query: &Query, matches: &[Match]) -> Option<Question> {
+        let is_asked = |it: &&Match| !it.is_excluded && (it.is_found || query.is_question);
+        let versions = matches.iter().filter(|it| it.term.is_version());
+        let [version] = versions.filter(is_asked).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let mut projects = query.values_of("project").to_vec();
+        if query.is_question {
+            let typed = query.terms.iter().map(|it| it.typed.to_lowercase());
+            projects.extend(typed.filter(|it| self.names.projects.contains(it)));
+        }
+        let version = version.term.typed.clone();
+        (matches.iter().any(Match::leads)).then_some(Question { version, projects })
     }
 
     /// A release that was found by the hash of an image stands for that image.
@@ -128,36 +196,5 @@ impl Index<'_> {
             (&Document::Release(release), Some((place, _))) => rows.image(release, place),
             (document, _) => rows.of(document),
         }
-    }
-
-    /// Each term with the identifiers that it matches, and the part that this gives it.
-    fn match_keys<'q>(&self, terms: &'q [Term]) -> Vec<Match<'q>> {
-        let mut matches = Vec::new();
-        for term in terms {
-            matches.push(Match::new(term, self.match_identifiers(&term.probes)));
-        }
-        ranking::give_parts(&mut matches);
-        matches
-    }
-
-    /// What a key names is in each stream that has it in any way, and anything else only where it is listed.
-    fn match_filters(&self, rows: Rows, query: &Query, named: &[usize]) -> Vec<Scores> {
-        let (streams, projects) = (query.values_of("stream"), query.values_of("project"));
-        let is_asked = |project: &str, stream: &str| {
-            streams.contains(&stream.to_lowercase())
-                && (projects.is_empty() || projects.contains(&project.to_lowercase()))
-        };
-        let mut filters = Vec::new();
-        for name in query.filters.keys() {
-            let mut scores = self.match_identifiers(&query.probes_of_filter(name));
-            for &at in named.iter().filter(|_| name == "stream") {
-                let row = rows.of(&self.documents.all[at]);
-                if row.streams.iter().any(|it| is_asked(it.project, it.stream)) {
-                    scores[at] = NAMED;
-                }
-            }
-            filters.push(scores);
-        }
-        filters
     }
 }

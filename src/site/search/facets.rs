@@ -11,10 +11,10 @@ use crate::model::category::Category;
 /// Its fields are named after the filters.
 #[derive(Serialize)]
 pub struct OfProject<'a> {
-    project: String,
+    pub project: String,
     /// Oldest first. All projects' streams in a row have the numbers that rows give them.
     stream: Vec<&'a str>,
-    component: Vec<&'a str>,
+    pub component: Vec<&'a str>,
     is: BTreeSet<Category>,
 }
 

@@ -14,8 +14,14 @@ use crate::model::text::pattern;
 const MIN_HASH_DIGITS: usize = 7;
 /// A bare number of this many digits is no port or count, so it stands for the issue that has it.
 const TELLING_DIGITS: usize = 6;
+/// After a word or a `#`, a number of this many digits is no status code or stack frame, so it makes a key.
+pub const LONG_NUMBER_DIGITS: usize = 5;
 /// In lower case, a shorter number makes a name such as `etcd-3`, even where ETCD is a tracker.
 const LOWER_CASE_KEY_DIGITS: usize = 3;
+/// The words that stand around a key in "is #12 fixed in 1.2?" and its like.
+const QUESTION_WORDS: &str = "a already are available backported been by contain contains did do does fix fixed for \
+    from has have i in include included includes is it my of on patched release released resolved shipped the to \
+    version was what when where which with yet";
 
 /// What reading a query needs to know of the archive, in lower case.
 #[derive(Serialize)]
@@ -23,6 +29,7 @@ pub struct Names {
     /// The prefixes of keys.
     pub trackers: BTreeSet<String>,
     pub projects: Vec<String>,
+    asking: &'static str,
     /// The shapes of text that can only be an identifier, and those of text that may be one.
     certain: Vec<Shape>,
     possible: Vec<Shape>,
@@ -38,15 +45,20 @@ impl Names {
         Self {
             trackers: prefixes.into_iter().map(str::to_lowercase).collect(),
             projects: projects.map(|it| it.name.to_lowercase()).collect(),
+            asking: QUESTION_WORDS,
             certain: shapes::certain(references().any(|it| matches!(it, Reference::Bug { .. }))),
             possible: shapes::possible(),
         }
+    }
+
+    pub fn is_part_of_a_question(&self, word: &str) -> bool {
+        self.asking.split(' ').any(|it| it == word) || self.projects.iter().any(|it| it == word)
     }
 }
 
 /// The identifier that `text` can only be.
 pub fn certain(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Probe>> {
-    by_shape(&names.certain, text).or_else(|| ticket(text, names, was_upper_case))
+    by_shape(&names.certain, text).or_else(|| certain_ticket(text, names, was_upper_case))
 }
 
 /// The keys of known trackers inside longer text, such as `fix/SHOP-7-basket` or `?jql=key%3DSHOP-7`, as they are
@@ -55,7 +67,7 @@ pub fn tickets_inside<'a>(text: &'a str, names: &Names) -> Vec<&'a str> {
     let shaped = pattern!(r"(?i-u)(?:%[0-9a-f]{2})?([a-z][a-z0-9]*[-_][0-9]+)(\.?[0-9]+|[a-z]+)?");
     let whole = shaped.captures_iter(text).filter(|it| it.get(2).is_none());
     let mut keys: Vec<_> = whole.filter_map(|it| Some(it.get(1)?.as_str())).collect();
-    keys.retain(|key| ticket(&key.to_lowercase(), names, is_upper_case(key)).is_some());
+    keys.retain(|key| certain_ticket(&key.to_lowercase(), names, is_upper_case(key)).is_some());
     keys
 }
 
@@ -70,6 +82,7 @@ pub fn is_telling_number(text: &str) -> bool {
 /// The identifiers that `text` may be, besides being words.
 pub fn possible(text: &str, names: &Names) -> Vec<Probe> {
     let mut probes = by_shape(&names.possible, text).unwrap_or_default();
+    probes.extend(ticket(text, names).map(|it| it.probe));
     if pattern!("^[0-9a-f]{7,64}$").is_match(text) && text.contains(|c: char| c.is_ascii_digit()) {
         probes.extend(hash(text));
     }
@@ -85,19 +98,32 @@ fn by_shape(shapes: &[Shape], text: &str) -> Option<Vec<Probe>> {
     }
 }
 
-/// `shop-7` or `shop_7`, where the archive has that tracker.
-pub fn ticket(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Probe>> {
-    let (_, [prefix, number]) = pattern!(r"^([a-z][a-z0-9_]*)[-_]([0-9]+)$")
+struct Ticket {
+    probe: Probe,
+    has_separator: bool,
+    digits: usize,
+}
+
+/// `shop-7`, `shop_7` or `shop7`, where the archive has that tracker.
+fn ticket(text: &str, names: &Names) -> Option<Ticket> {
+    let (_, [prefix, separator, number]) = pattern!(r"^([a-z][a-z0-9_]*?)([-_]?)([0-9]+)$")
         .captures(text)?
         .extract();
-    let is_key = names.trackers.contains(prefix)
-        && (was_upper_case || number.len() >= LOWER_CASE_KEY_DIGITS);
-    if is_key {
-        let number = number.trim_start_matches('0');
-        Some(vec![Probe::exact("n", &format!("{number} {prefix}"))])
-    } else {
-        None
-    }
+    names.trackers.contains(prefix).then(|| Ticket {
+        probe: Probe::exact("n", &format!("{} {prefix}", number.trim_start_matches('0'))),
+        has_separator: !separator.is_empty(),
+        digits: number.len(),
+    })
+}
+
+fn certain_ticket(text: &str, names: &Names, was_upper_case: bool) -> Option<Vec<Probe>> {
+    let ticket = ticket(text, names)?;
+    let least_digits = match ticket.has_separator {
+        true if was_upper_case => 1,
+        true => LOWER_CASE_KEY_DIGITS,
+        false => LONG_NUMBER_DIGITS,
+    };
+    (ticket.digits >= least_digits).then(|| vec![ticket.probe])
 }
 
 /// Notes shorten commits, so the notes' hash may be the longer or the shorter one.
@@ -117,6 +143,7 @@ pub mod tests {
         Names {
             trackers: BTreeSet::from(["shop".to_owned()]),
             projects: Vec::new(),
+            asking: QUESTION_WORDS,
             certain: shapes::certain(false),
             possible: shapes::possible(),
         }
@@ -148,10 +175,11 @@ pub mod tests {
                 "cart#1",
                 "@ada",
                 "shop-123",
+                "shop35801",
                 "t.example/browse/till-1",
             ],
             &[
-                "cve-2024", "0123abcd", "123", "shop-3", "till-123", "1.2.0", "a@b",
+                "cve-2024", "0123abcd", "123", "shop-3", "shop310", "till-123", "1.2.0", "a@b",
             ],
         );
     }

@@ -1,20 +1,18 @@
 //! Builds the index of an archive, in memory: tantivy's of its words, and a table of its terms.
 
-use std::sync::{Arc, Mutex, MutexGuard};
-
 use compact_str::CompactString;
-use foldhash::HashMap;
 use rayon::prelude::*;
 use tantivy::directory::RamDirectory;
+use tantivy::query::Bm25StatisticsProvider;
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
+use tantivy::tokenizer::TokenizerManager;
 use tantivy::{ReloadPolicy, Searcher, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::documents::Documents;
 use super::identifier::Names;
 use super::keys;
 use super::term_table::{TermTable, TermsOfBatch};
-use super::tokens::{Stems, words};
+use super::tokenizer::Stemming;
 use crate::link::Archive;
 use crate::model::diagnostic::{Diagnostic, Result};
 
@@ -29,8 +27,10 @@ pub struct Index<'a> {
     /// By the number that tantivy gives each. One segment keeps those numbers in this order.
     pub(super) documents: &'a Documents<'a>,
     pub(super) searcher: Searcher,
-    /// Stems, with their positions.
+    /// Stems, with their [occurrences](super::occurrence).
     pub(super) words: Field,
+    /// How many of those there are in all.
+    pub(super) tokens: u64,
     /// Identifiers and filters, spelled as `terms` says.
     pub(super) terms: TermTable,
     /// Each word as it is written, with its stem, in order. Prefixes and corrections are found here.
@@ -68,20 +68,14 @@ impl<'a> Index<'a> {
         };
         let (reader, terms) = rayon::join(finish, || TermTable::of(terms));
 
-        let mut vocabulary: Vec<_> = stemming
-            .known
-            .lock()
-            .expect("the indexer did not panic")
-            .stems
-            .drain()
-            .collect();
-        vocabulary.sort_unstable();
+        let searcher = reader.map_err(failure)?.searcher();
         Ok(Self {
             documents,
-            searcher: reader.map_err(failure)?.searcher(),
+            tokens: searcher.total_num_tokens(words).map_err(failure)?,
+            searcher,
             words,
             terms,
-            vocabulary,
+            vocabulary: stemming.into_vocabulary(),
             names: Names::of(archive),
         })
     }
@@ -131,60 +125,4 @@ pub(super) fn failure(error: impl std::fmt::Display) -> Diagnostic {
         format!("the search index failed: {error}"),
         "please report this, with the notes that cause it",
     )
-}
-
-/// Stems the words of folded text. An archive repeats its words, so each is stemmed once and remembered.
-#[derive(Clone, Default)]
-struct Stemming {
-    known: Arc<Mutex<Known>>,
-    token: Token,
-}
-
-#[derive(Default)]
-struct Known {
-    stemmer: Stems,
-    stems: HashMap<CompactString, CompactString>,
-}
-
-impl Tokenizer for Stemming {
-    type TokenStream<'a> = Stemmed<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> Stemmed<'a> {
-        self.token.reset();
-        Stemmed {
-            known: self.known.lock().expect("the indexer did not panic"),
-            token: &mut self.token,
-            words: Box::new(words(text)),
-        }
-    }
-}
-
-struct Stemmed<'a> {
-    known: MutexGuard<'a, Known>,
-    token: &'a mut Token,
-    words: Box<dyn Iterator<Item = &'a str> + 'a>,
-}
-
-impl TokenStream for Stemmed<'_> {
-    fn advance(&mut self) -> bool {
-        let Some(word) = self.words.next() else {
-            return false;
-        };
-        let Known { stemmer, stems } = &mut *self.known;
-        let stem = stems
-            .entry(word.into())
-            .or_insert_with(|| stemmer.of(word).into());
-        self.token.text.clear();
-        self.token.text.push_str(stem);
-        self.token.position = self.token.position.wrapping_add(1);
-        true
-    }
-
-    fn token(&self) -> &Token {
-        self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        self.token
-    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::documents::{Document, Passage};
 use super::terms::{Role, Terms};
-use super::tokens::{fold, words};
+use super::tokens::{without_accents, words};
 use crate::answer;
 use crate::link::{Archive, ChangeId, Issue, IssueId, ProjectId, ReleaseId};
 use crate::model::category::Category;
@@ -14,7 +14,7 @@ use crate::model::notes::{Entry, Facts};
 /// Those of most documents fit, so that their buffer never grows.
 const USUAL_TERM_BYTES: usize = 400;
 
-/// The folded text to index a document by, and its terms.
+/// The text to index a document by, without accents, and its terms.
 pub fn of(archive: &Archive, document: &Document) -> (String, Terms) {
     let text = text_of(archive, document);
     let mut terms = Terms(String::with_capacity(USUAL_TERM_BYTES));
@@ -24,7 +24,7 @@ pub fn of(archive: &Archive, document: &Document) -> (String, Terms) {
     };
     keys.add(document);
     terms.hashes_in(&text);
-    (fold(&text), terms)
+    (without_accents(&text).into_owned(), terms)
 }
 
 fn text_of<'a>(archive: &'a Archive, document: &'a Document) -> Cow<'a, str> {
@@ -130,12 +130,11 @@ impl Keys<'_> {
                 self.in_project(archive[id].project);
             }
             Document::Component(id) => {
-                let name = fold(&archive[id].name);
-                self.terms.add(
-                    "c",
-                    &words(&name).collect::<Vec<_>>().join("-"),
-                    Role::Names,
-                );
+                let name: Vec<_> = words(&archive[id].name)
+                    .into_iter()
+                    .map(|it| it.text)
+                    .collect();
+                self.terms.add("c", &name.join("-"), Role::Names);
                 self.in_project(archive[id].project);
             }
             Document::Passage(ref passage) => self.passage(passage),

@@ -1,27 +1,30 @@
-//! Asks the index which documents match one term, and how well. `phrase.js` works the same scores out from the shards.
+//! Finds the documents that match one term, and how well. `matching.js` does the same.
+//!
+//! One rule decides how a term is read: a reading that finds nothing gives way to the next. The readings are its
+//! identifiers, its words as typed, its words corrected, and then the terms that stand in for it.
 
 use serde::Serialize;
 use tantivy::Score;
-use tantivy::query::{EnableScoring, PhraseQuery, Query, TermQuery};
-use tantivy::schema::IndexRecordOption;
 
-use super::index::{Index, failure};
-use super::query::Term;
+use super::index::Index;
+use super::joins::Join;
+use super::phrase::{Likeness, side_by_side};
+use super::ranking::{Match, matching};
+use super::term::Term;
 use super::terms::{Probe, Role};
-use super::tokens::Stems;
+use super::tokens::words;
 use crate::model::diagnostic::Result;
+use crate::model::text::pattern;
 
 /// What an identifier names comes first, then what mentions it, then words by BM25, then mere completions.
-pub const NAMED: Score = 1000.0;
-const MENTIONED: Score = 100.0;
+pub const NAMED: Score = 2000.0;
+pub const MENTIONED: Score = 200.0;
 const COMPLETED: Score = 0.01;
-
-const MAX_PHRASE_COMPLETIONS: usize = 50;
 
 /// One for each document, which is 0 where it does not match.
 pub type Scores = Vec<Score>;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Correction {
     pub typed: String,
     pub searched: Vec<String>,
@@ -60,149 +63,81 @@ impl Index<'_> {
         scores
     }
 
-    /// Raises the scores of the documents that have the term's words side by side.
-    pub(super) fn match_words(
-        &self,
-        term: &Term,
-        spelling: Spelling,
-        scores: &mut Scores,
-    ) -> Result<Vec<Correction>> {
-        let mut corrections = Vec::new();
-        let Some(last) = term.words.last() else {
-            return Ok(corrections);
-        };
-        let may_go_on = term.is_open
-            && last.chars().count() > 1
-            && !last.starts_with(|c: char| c.is_ascii_digit());
-        let completions = if may_go_on {
-            self.completions(last)?
-        } else {
-            Vec::new()
-        };
-        let spellings =
-            self.spellings(term, spelling, !completions.is_empty(), &mut corrections)?;
-        for stems in &spellings {
-            self.raise(scores, &*self.side_by_side(stems), None)?;
-        }
-        let before_last = &spellings[0][..term.words.len() - 1];
-        let limit = if before_last.is_empty() {
-            usize::MAX
-        } else {
-            MAX_PHRASE_COMPLETIONS
-        };
-        for stem in completions.into_iter().take(limit) {
-            let completed = self.side_by_side(&[before_last, &[stem]].concat());
-            self.raise(scores, &*completed, Some(COMPLETED))?;
-        }
-        Ok(corrections)
+    pub(super) fn match_identifiers_of<'q>(&self, term: &'q Term) -> Match<'q> {
+        Match::new(term, self.match_identifiers(&term.probes))
     }
 
-    /// Raises the score of each match to `fixed`, or else to its BM25.
-    fn raise(&self, scores: &mut Scores, query: &dyn Query, fixed: Option<Score>) -> Result<()> {
-        let scoring = EnableScoring::enabled_from_searcher(&self.searcher);
-        let weight = query.weight(scoring).map_err(failure)?;
-        for segment in self.searcher.segment_readers() {
-            let mut raise = |document, score| {
-                let known = &mut scores[document as usize];
-                *known = known.max(fixed.unwrap_or(score));
-            };
-            weight.for_each(segment, &mut raise).map_err(failure)?;
+    /// Adds what the words of a term match to what its identifiers do, or else gives the terms that stand in for it.
+    pub(super) fn read<'q>(&self, mut it: Match<'q>, spelling: Spelling) -> Result<Vec<Match<'q>>> {
+        let term = it.term;
+        if it.is_excluded && !self.is_flag(term)? {
+            let spans = side_by_side(&term.words, self.spans_of_words(&term.words)?);
+            self.add_scores(&term.words, &spans, &mut it.scores)?;
+            return Ok(vec![it]);
         }
-        Ok(())
+        it.is_excluded = false;
+        self.match_words(term, &mut it.scores)?;
+        let is_doubted = (term.words.iter()).any(|it| spelling == Spelling::Doubting(&it.text));
+        let may_correct = term.is_correctable() && !it.is_found && spelling != Spelling::AsTyped;
+        if may_correct && (is_doubted || it.is_empty()) {
+            self.match_corrected(&mut it, spelling)?;
+        }
+        if !it.is_empty() {
+            return Ok(vec![it]);
+        }
+        Ok(self.stand_ins(term, spelling)?.unwrap_or_else(|| vec![it]))
     }
 
-    /// The stems of a term's words: once, or once for each correction of a word. Correcting stops as soon as there
-    /// are several, since their number would multiply.
-    fn spellings(
-        &self,
-        term: &Term,
-        spelling: Spelling,
-        last_is_completed: bool,
-        corrections: &mut Vec<Correction>,
-    ) -> Result<Vec<Vec<String>>> {
-        let mut stemmer = Stems::default();
-        let mut spellings = vec![
-            term.words
-                .iter()
-                .map(|word| stemmer.of(word))
-                .collect::<Vec<_>>(),
-        ];
-        for (at, word) in term.words.iter().enumerate() {
-            if spelling == Spelling::AsTyped || spellings.len() > 1 {
-                break;
-            }
-            let is_completed = last_is_completed && at + 1 == term.words.len();
-            let is_unknown = !is_completed && self.frequency(&spellings[0][at])? == 0;
-            if !is_unknown && spelling != Spelling::Doubting(word) {
-                continue;
-            }
-            let searched = self.corrections(word)?;
-            if searched.is_empty() {
-                continue;
-            }
-            spellings = vec![spellings[0].clone(); searched.len()];
-            for (stems, correction) in spellings.iter_mut().zip(&searched) {
-                stems[at] = stemmer.of(correction);
-            }
-            corrections.push(Correction {
-                typed: word.clone(),
-                searched,
+    /// `None` if they find nothing either. Those of a key have to find something together.
+    fn stand_ins<'q>(&self, term: &'q Term, spelling: Spelling) -> Result<Option<Vec<Match<'q>>>> {
+        let mut matches = Vec::new();
+        for other in &term.instead {
+            matches.extend(self.read(self.match_identifiers_of(other), spelling)?);
+        }
+        let all: Vec<_> = matches.iter().map(|it| &it.scores).collect();
+        let needed = if term.is_key { all.len().max(1) } else { 1 };
+        if !(0..self.documents.all.len()).any(|at| matching(&all, at) >= needed) {
+            return Ok(None);
+        }
+        let words: Vec<_> = matches.iter().map(|it| &*it.term.typed).collect();
+        let searched = words.join(" and ");
+        if searched != term.typed {
+            matches[0].corrections.push(Correction {
+                typed: term.typed.clone(),
+                searched: vec![searched],
             });
         }
-        Ok(spellings)
+        Ok(Some(matches))
     }
 
-    fn side_by_side(&self, stems: &[String]) -> Box<dyn Query> {
-        match stems {
-            [stem] => Box::new(TermQuery::new(
-                self.word(stem),
-                IndexRecordOption::WithFreqs,
-            )),
-            _ => Box::new(PhraseQuery::new(
-                stems.iter().map(|stem| self.word(stem)).collect(),
-            )),
+    /// What looks like an exclusion is a flag if the archive has it with its dash. A plain word always excludes, since
+    /// notes have stray dashes too.
+    fn is_flag(&self, term: &Term) -> Result<bool> {
+        if term.is_quoted || !pattern!(r"^-.*[^\p{Lowercase}]").is_match(&term.typed) {
+            return Ok(false);
         }
+        let name = words(term.typed.split('=').next().unwrap_or_default());
+        let spans = side_by_side(&name, self.spans_of_words(&name)?);
+        Ok((spans.iter()).any(|it| it.likeness(Join::Flag) > Likeness::SameWords))
     }
 
-    /// The stems of the words that start with `prefix`, in order.
-    fn completions(&self, prefix: &str) -> Result<Vec<String>> {
-        let written = self.vocabulary[self
-            .vocabulary
-            .partition_point(|(word, _)| word.as_str() < prefix)..]
-            .iter();
-        let mut stems = self.stems_starting_with(prefix)?;
-        stems.extend(
-            written
-                .take_while(|(word, _)| word.starts_with(prefix))
-                .map(|(_, stem)| stem.to_string()),
-        );
-        stems.sort();
-        stems.dedup();
-        Ok(stems)
-    }
-
-    pub(super) fn frequency(&self, stem: &str) -> Result<u64> {
-        self.searcher.doc_freq(&self.word(stem)).map_err(failure)
-    }
-
-    fn word(&self, stem: &str) -> tantivy::Term {
-        tantivy::Term::from_field_text(self.words, stem)
-    }
-
-    fn stems_starting_with(&self, prefix: &str) -> Result<Vec<String>> {
-        let mut found = Vec::new();
-        for segment in self.searcher.segment_readers() {
-            let reader = segment.inverted_index(self.words).map_err(failure)?;
-            let mut terms = reader
-                .terms()
-                .range()
-                .ge(prefix)
-                .into_stream()
-                .map_err(failure)?;
-            while terms.advance() && terms.key().starts_with(prefix.as_bytes()) {
-                found.push(String::from_utf8_lossy(terms.key()).into_owned());
+    /// By its words, by each name inside it, and by what its last word may be the start of.
+    fn match_words(&self, term: &Term, scores: &mut Scores) -> Result<()> {
+        for words in [&term.words].into_iter().chain(&term.names) {
+            let spans = side_by_side(words, self.spans_of_words(words)?);
+            self.add_scores(words, &spans, scores)?;
+        }
+        if let Some((last, others)) = term.words.split_last()
+            && term.is_open
+            && !last.text.starts_with(|c: char| c.is_ascii_digit())
+        {
+            let mut spans = self.spans_of_words(others)?;
+            spans.push(self.spans_of_word(last, true)?);
+            for span in side_by_side(&term.words, spans) {
+                let score = &mut scores[span.document as usize];
+                *score = score.max(COMPLETED);
             }
         }
-        Ok(found)
+        Ok(())
     }
 }

@@ -2,107 +2,116 @@
 
 use std::collections::BTreeMap;
 
-use regex::Captures;
+use foldhash::HashSet;
 
-use super::identifier::{self, Names, is_upper_case};
+use super::identifier::{self, LONG_NUMBER_DIGITS, Names, is_upper_case};
+use super::spaced_keys;
+use super::term::Term;
 use super::terms::Probe;
-use super::tokens::{as_typed, fold, words};
+use super::tokens::as_typed;
 use crate::model::text::pattern;
 
-/// Room for a pasted error message. What is past these limits is left out.
+/// Room for a pasted error message. Past these limits its middle is left out, since either end may name the error.
 const MAX_CHARS: usize = 4000;
 const MAX_TERMS: usize = 100;
+/// Nobody types more pieces than this. A program wrote them, so they have no operators and no typos.
+const MAX_TYPED_PIECES: usize = 12;
 
 #[derive(Debug, Default)]
 pub struct Query {
     /// A result has one of the values of each filter.
     pub filters: BTreeMap<String, Vec<String>>,
     pub terms: Vec<Term>,
-}
-
-#[derive(Debug, Default)]
-pub struct Term {
-    pub typed: String,
-    /// Matched side by side.
-    pub words: Vec<String>,
-    /// The identifiers that it may be.
-    pub probes: Vec<Probe>,
-    /// Whether it can only be an identifier, so that its absence is worth saying.
-    pub is_key: bool,
-    /// Whether it is what the whole query asks for, if the archive has it.
-    pub may_lead: bool,
-    pub is_excluded: bool,
-    pub is_quoted: bool,
-    /// Whether its last word may still be being typed.
-    pub is_open: bool,
+    pub is_paste: bool,
+    /// Whether it has only keys, versions, projects and the words that ask about them.
+    pub is_question: bool,
 }
 
 impl Query {
     pub fn parse(text: &str, names: &Names) -> Self {
-        let text: String = text.chars().take(MAX_CHARS).collect();
-        let text = join_keys(&as_typed(&text), names);
-        let pieces = pattern!(
+        let mut letters: Vec<_> = text.chars().collect();
+        keep_both_ends(&mut letters, MAX_CHARS, [' ']);
+        let text = as_typed(&String::from_iter(letters));
+        // The title of a page of Bugzilla opens with the bug's number.
+        let text = pattern!(r"^ *([0-9]{5,}) – ").replace(&text, "BZ#$1 ");
+        let mut query = Self {
+            is_paste: pieces(&text).count() > MAX_TYPED_PIECES,
+            ..Self::default()
+        };
+        query.read_pieces(&text, names);
+        query.read_keys(names);
+        query.read_project_before_version(&names.projects);
+        let mut seen = HashSet::default();
+        query
+            .terms
+            .retain(|it| seen.insert((it.typed.clone(), it.is_excluded)));
+        keep_both_ends(&mut query.terms, MAX_TERMS, []);
+        query
+    }
+
+    fn read_pieces(&mut self, text: &str, names: &Names) {
+        let shapes = pattern!(
             r#"(?ix)
               (?<filter> project | stream | version | component | author | is ) :
                 (?: " (?<quoted_value> [^"]* ) " | (?<value> [^\s"]+ ) )
             | (?<minus> -? ) " (?<phrase> [^"]* ) "
             | [^\s,;]+"#
         );
-        let mut query = Self::default();
-        for piece in pieces.captures_iter(&text) {
+        for piece in shapes.captures_iter(text) {
             if let Some(value) = piece.name("value").or(piece.name("quoted_value")) {
-                query.add_filter(
-                    &piece["filter"].to_lowercase(),
-                    &value.as_str().to_lowercase(),
-                );
+                let (name, value) = (piece["filter"].to_lowercase(), value.as_str());
+                self.add_filter(&name, &value.to_lowercase());
             } else if let Some(phrase) = piece.name("phrase") {
-                let is_excluded = !piece["minus"].is_empty();
-                query.add(
-                    names,
-                    Term {
-                        is_quoted: true,
-                        is_excluded,
-                        ..Term::new(phrase.as_str(), names)
-                    },
-                );
+                self.add_phrase(phrase.as_str(), !piece["minus"].is_empty(), names);
             } else {
-                let typed = &piece[0];
-                let is_excluded = is_exclusion(typed);
                 let is_last = piece.get_match().end() == text.len();
-                let is_open = is_last && typed.ends_with(char::is_alphanumeric) && !is_excluded;
-                query.add(
-                    names,
-                    Term {
-                        is_excluded,
-                        is_open,
-                        ..Term::new(typed, names)
-                    },
-                );
+                let terms = terms_of_piece(&piece[0], is_last, self.is_paste, names);
+                self.terms.extend(terms);
             }
         }
-        query
-            .terms
-            .retain(|term| !term.words.is_empty() || !term.probes.is_empty());
-        query.terms.truncate(MAX_TERMS);
-        query.read_project_before_version(&names.projects);
-        query
+        // With nothing to leave them out of, they are flags.
+        if self.filters.is_empty() && self.terms.iter().all(|it| it.is_excluded) {
+            self.terms.iter_mut().for_each(|it| it.is_excluded = false);
+        }
     }
 
-    /// A key in capitals stands for the text around it. In lower case it may be part of a name, so the words stay.
-    fn add(&mut self, names: &Names, mut term: Term) {
-        if term.is_key || term.is_excluded {
-            return self.terms.push(term);
+    fn add_phrase(&mut self, phrase: &str, is_excluded: bool, names: &Names) {
+        let unquoted = pieces(phrase).flat_map(|piece| terms_of_piece(piece, false, true, names));
+        if self.is_paste {
+            return self.terms.extend(unquoted);
         }
-        let inside = identifier::tickets_inside(&term.typed, names);
-        let keys: Vec<_> = inside.iter().map(|key| Term::new(key, names)).collect();
-        if inside.iter().any(|key| is_upper_case(key)) {
-            return self.terms.extend(keys);
+        let mut term = Term {
+            names: Vec::new(),
+            is_quoted: true,
+            is_literal: true,
+            is_excluded,
+            ..Term::new(phrase, names)
+        };
+        if !term.is_key {
+            term.instead = unquoted.collect();
         }
-        if !keys.is_empty() {
-            term.may_lead = true;
-            term.probes = keys.into_iter().flat_map(|key| key.probes).collect();
+        self.terms.extend(terms_in(term, names));
+    }
+
+    /// A question asks for its key, however that is written. Among other words, the `#1` of a stack frame is one more.
+    fn read_keys(&mut self, names: &Names) {
+        let with_all_keys = spaced_keys::joined(&self.terms, names, true);
+        self.is_question = with_all_keys.iter().all(|it| {
+            let lower = it.typed.to_lowercase();
+            !it.is_wordlike() || it.is_excluded || names.is_part_of_a_question(&lower)
+        });
+        if self.is_question {
+            self.terms = with_all_keys;
+            for term in &mut self.terms {
+                term.is_required |= term.is_key;
+            }
+            return;
         }
-        self.terms.push(term);
+        self.terms = spaced_keys::joined(&self.terms, names, false);
+        for term in &mut self.terms {
+            let number = term.typed.strip_prefix(['#', '!']);
+            term.may_lead &= number.is_none_or(|it| it.len() >= LONG_NUMBER_DIGITS);
+        }
     }
 
     /// In "shop 2.1.0" the first word says whose version it is.
@@ -111,12 +120,7 @@ impl Query {
             return;
         };
         let project = first.typed.to_lowercase();
-        if projects.contains(&project)
-            && second
-                .probes
-                .iter()
-                .any(|probe| probe.prefix.starts_with("v:"))
-        {
+        if projects.contains(&project) && second.is_version() {
             self.terms.remove(0);
             self.add_filter("project", &project);
         }
@@ -126,21 +130,19 @@ impl Query {
         self.filters.get(filter).map_or(&[], Vec::as_slice)
     }
 
-    pub fn probes_of_filter(&self, name: &str) -> Vec<Probe> {
-        let values = self.values_of(name).iter();
-        values.map(|value| Probe::exact(name, value)).collect()
+    pub fn allows_project(&self, name: &str) -> bool {
+        let projects = self.values_of("project");
+        projects.is_empty() || projects.contains(&name.to_lowercase())
     }
 
     /// The component whose name is the query's words.
     pub fn as_component(&self) -> Probe {
         let wanted = self.terms.iter().filter(|term| !term.is_excluded);
-        Probe::exact(
-            "c",
-            &wanted
-                .flat_map(|term| term.words.clone())
-                .collect::<Vec<_>>()
-                .join("-"),
-        )
+        let words: Vec<_> = wanted
+            .flat_map(|it| &it.words)
+            .map(|it| &*it.text)
+            .collect();
+        Probe::exact("c", &words.join("-"))
     }
 
     fn add_filter(&mut self, name: &str, value: &str) {
@@ -159,56 +161,37 @@ impl Query {
     }
 }
 
-impl Term {
-    /// Whether it is a word unless the archive has it as a key, as with `ipv6`.
-    pub fn is_wordlike(&self) -> bool {
-        !self.is_key && self.probes.iter().all(|it| it.prefix.starts_with("k:"))
-    }
-
-    /// Whether a result without it, or with something like it, would mislead. `TILL-7` may be a key of any tracker.
-    pub fn is_literal(&self) -> bool {
-        self.is_key
-            || self.is_quoted
-            || pattern!("^[A-Z]+-?[0-9]{2,}$|^[A-Z]+-[0-9]$").is_match(&self.typed)
-    }
-
-    pub fn is_correctable(&self) -> bool {
-        !self.is_excluded && !self.is_literal() && self.is_wordlike()
-    }
-
-    fn new(piece: &str, names: &Names) -> Self {
-        let typed = without_punctuation(piece);
-        let lower = typed.to_lowercase();
-        let certain = identifier::certain(&lower, names, is_upper_case(typed));
-        let is_key = certain.is_some();
-        let probes = certain.unwrap_or_else(|| identifier::possible(&lower, names));
-        let words = if is_key && lower.contains("://") {
-            Vec::new()
-        } else {
-            words(&fold(typed)).map(String::from).collect()
-        };
-        Self {
-            typed: typed.into(),
-            words,
-            probes,
-            is_key,
-            may_lead: (is_key && !lower.starts_with('@')) || identifier::is_telling_number(&lower),
-            ..Self::default()
-        }
-    }
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    pattern!(r"[^\s,;]+").find_iter(text).map(|it| it.as_str())
 }
 
-/// It keeps the signs of `#12`, `@ada`, `.NET`, `C++` and `C#`.
-fn without_punctuation(piece: &str) -> &str {
-    let core = pattern!(
-        r"(?isx) (\.net(?-u:\b) | [\p{Alphabetic}\pN\#!@]) (.* [\p{Alphabetic}\pN])? (\+\+ | \#)?"
-    );
-    let found = core.find(piece).map_or("", |it| it.as_str());
-    if found.contains(char::is_alphanumeric) {
-        found
+fn terms_of_piece(piece: &str, is_last: bool, is_paste: bool, names: &Names) -> Vec<Term> {
+    let mut term = Term::new(piece, names);
+    if is_paste {
+        term.is_required &= term.is_key;
+    } else if is_exclusion(piece) {
+        term.is_excluded = true;
     } else {
-        ""
+        term.is_open = is_last && piece.ends_with(char::is_alphanumeric);
     }
+    terms_in(term, names)
+}
+
+/// A key in capitals stands for the text around it. In lower case it may be part of a name, so the words stay.
+fn terms_in(mut term: Term, names: &Names) -> Vec<Term> {
+    if term.is_key {
+        return vec![term];
+    }
+    let inside = identifier::tickets_inside(&term.typed, names);
+    if !inside.is_empty() && !term.is_excluded {
+        let keys: Vec<_> = inside.iter().map(|key| Term::new(key, names)).collect();
+        if inside.iter().any(|key| is_upper_case(key)) {
+            return keys;
+        }
+        term.may_lead = true;
+        term.probes = keys.into_iter().flat_map(|key| key.probes).collect();
+    }
+    Vec::from_iter(Some(term).filter(|it| !it.words.is_empty()))
 }
 
 /// `-test` leaves a word out. `--force` and `-n` are flags in a pasted command.
@@ -216,28 +199,10 @@ fn is_exclusion(typed: &str) -> bool {
     pattern!(r"^-[\pL\pN@#]{2}").is_match(typed)
 }
 
-/// "Bug: 123", "pr #12", "shop 1234" and "cve 2024 1000" are each one identifier, and lose their spaces. So is the
-/// number that opens the title of a page of Bugzilla.
-fn join_keys(text: &str, names: &Names) -> String {
-    let text = pattern!(r"^ *([0-9]{5,}) – ").replace(text, "BZ#$1 ");
-    let spaced = pattern!(
-        r"(?x)
-        (?-u:\b) (?<word> [A-Za-z][A-Za-z0-9_]* ) (?: : | \ *[-–] )? \ + \#? (?<number> [0-9]+ ) (?: \  (?<serial> [0-9]{4,} ) )?
-        (?<end> (?-u:\b) [^.-] | [.-]? $ | [.-] [^0-9A-Za-z] )    # not the start of a version"
-    );
-    let join = |found: &Captures| {
-        let (word, number, end) = (&found["word"], &found["number"], &found["end"]);
-        match (word.to_lowercase().as_str(), found.name("serial")) {
-            ("cve", Some(serial)) => format!("cve-{number}-{}{end}", serial.as_str()),
-            ("bug" | "bz" | "rhbz" | "bugzilla", None) => format!("{word}#{number}{end}"),
-            ("pr" | "issue" | "mr", None) => format!("#{number}{end}"),
-            (prefix, None) if names.trackers.contains(prefix) && !found[0].contains('#') => {
-                format!("{word}-{number}{end}")
-            }
-            _ => found[0].to_owned(),
-        }
-    };
-    spaced.replace_all(&text, join).into_owned()
+fn keep_both_ends<T>(items: &mut Vec<T>, limit: usize, gap: impl IntoIterator<Item = T>) {
+    if items.len() > limit {
+        items.splice(limit / 2..items.len() - limit / 2, gap);
+    }
 }
 
 #[cfg(test)]
@@ -251,20 +216,15 @@ mod tests {
     }
 
     #[test]
-    fn keys_with_spaces() {
+    fn questions() {
         let names = identifier::tests::with_shop();
-        let takes = [
-            "Bug 123",
-            "Bug: 123",
-            "SHOP - 7",
-            "pr #12",
-            "shop 1234.",
-            "cve 2024 1000",
-        ];
         check_rule(
-            |text| !join_keys(text, &names).contains(' '),
-            &takes,
-            &["shop 1.2", "till 12", "shop #12"],
+            |text| Query::parse(text, &names).is_question,
+            &[
+                "is #12 fixed in 1.2?",
+                "does v1.2.0 have the fix for shop 7",
+            ],
+            &["#1 main() at cart.c:12", "shop 403 errors"],
         );
     }
 }

@@ -2,34 +2,29 @@
 
 use std::cmp::Reverse;
 
-use super::matching::{NAMED, Scores};
-use super::query::Term;
+use tantivy::Score;
 
-/// The part that a term plays in its query.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    /// A result matches at least one of these.
-    Key,
-    /// A word beside a key that the archive has. It only orders that key's results.
-    Ordering,
-    Required,
-    /// A result matches as many of these as any document does.
-    Wanted,
-    Excluded,
-}
+use super::matching::{Correction, NAMED, Scores};
+use super::term::Term;
+
+/// Where the rarest terms decide, a result needs this share of the best score.
+const LEAST_SHARE: f64 = 0.5;
 
 pub struct Match<'q> {
     pub term: &'q Term,
-    pub part: Part,
     pub scores: Scores,
     /// Whether the archive has it as an identifier.
     pub is_found: bool,
+    pub is_excluded: bool,
+    /// Whether it is one of the identifiers that the query asks for. The other terms then only order the results.
+    pub is_asked_for: bool,
+    pub corrections: Vec<Correction>,
 }
 
 #[derive(Default)]
 pub struct Ranked {
     pub best_first: Vec<usize>,
-    pub filtered_out: usize,
+    /// Whether the results have all the terms.
     pub is_whole: bool,
 }
 
@@ -38,48 +33,49 @@ impl<'q> Match<'q> {
     pub fn new(term: &'q Term, scores: Scores) -> Self {
         Self {
             term,
-            part: if term.is_excluded {
-                Part::Excluded
-            } else {
-                Part::Wanted
-            },
             is_found: scores.iter().any(|&score| score > 0.0),
+            is_excluded: term.is_excluded,
+            is_asked_for: false,
+            corrections: Vec::new(),
             scores,
         }
     }
 
-    fn leads(&self) -> bool {
-        self.term.may_lead && self.is_found
+    pub fn is_empty(&self) -> bool {
+        self.scores.iter().all(|&score| score == 0.0)
+    }
+
+    pub fn leads(&self) -> bool {
+        self.term.may_lead && self.is_found && !self.is_excluded
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.term.is_required && !self.is_excluded && self.is_empty()
     }
 }
 
-/// The first key to lead counts double, so that it comes before any other that its title quotes.
-pub fn give_parts(matches: &mut [Match]) {
-    let mut asked: Vec<_> = matches
-        .iter_mut()
-        .filter(|it| it.part != Part::Excluded)
-        .collect();
-    let is_list = asked.iter().all(|it| it.is_found || !it.term.is_wordlike());
-    let lead = asked.iter().position(|it| it.leads());
-    for it in &mut asked {
-        it.part = match lead {
-            _ if is_list || it.leads() => Part::Key,
-            Some(_) if it.term.is_key && it.term.may_lead => Part::Key,
-            Some(_) => Part::Ordering,
-            None if it.term.is_literal() => Part::Required,
-            None => Part::Wanted,
+/// A query asks for its keys, or for all its terms where each is an identifier. Beside a key, a version is only what
+/// the key is asked about. The first key to lead counts double, so that it comes before any that its title quotes.
+pub fn mark_asked_for(matches: &mut [Match]) {
+    let mut wanted: Vec<_> = matches.iter_mut().filter(|it| !it.is_excluded).collect();
+    let is_list = (wanted.iter()).all(|it| it.is_found || !it.term.is_wordlike());
+    let lead = wanted.iter().position(|it| it.leads());
+    let lacks_key = wanted.iter().any(|it| it.is_absent());
+    for it in &mut wanted {
+        it.is_asked_for = match lead {
+            Some(_) => it.leads() || it.is_absent() || (is_list && !it.term.is_version()),
+            None if lacks_key => it.is_absent(),
+            None => is_list,
         };
     }
     if let Some(lead) = lead {
-        for score in &mut asked[lead].scores {
-            *score *= 2.0;
-        }
+        (wanted[lead].scores.iter_mut()).for_each(|score| *score *= 2.0);
     }
 }
 
-/// The documents that the keys name, and how many they match in all.
+/// The documents that the asked-for terms name, and how many they match in all.
 pub fn of_keys(matches: &[Match]) -> (Vec<usize>, usize) {
-    let keys = with_part(matches, Part::Key);
+    let keys = scores_of(matches, |it| it.is_asked_for);
     let (mut named, mut count) = (Vec::new(), 0);
     for at in 0..keys.first().map_or(0, |scores| scores.len()) {
         if keys.iter().any(|scores| scores[at] >= NAMED) {
@@ -90,55 +86,56 @@ pub fn of_keys(matches: &[Match]) -> (Vec<usize>, usize) {
     (named, count)
 }
 
-/// `component` is the one that the words name, which comes first unless the query has keys.
-pub fn rank(matches: &[Match], filters: &[Scores], component: &Scores) -> Ranked {
-    let [keys, required, wanted, excluded] =
-        [Part::Key, Part::Required, Part::Wanted, Part::Excluded].map(|it| with_part(matches, it));
+/// Results have a key that is asked for. Without one they have all the terms or, if nothing does, the most. Most of an
+/// error message is common words, so `by_rarity` they are those with the rarest. `bonus` lifts the component that the
+/// words name.
+pub fn rank(matches: &[Match], filters: &[Scores], bonus: &[Score], by_rarity: bool) -> Ranked {
+    let keys = scores_of(matches, |it| it.is_asked_for);
+    let wanted = scores_of(matches, |it| !it.is_excluded);
+    let excluded = scores_of(matches, |it| it.is_excluded);
     let filters: Vec<_> = filters.iter().collect();
-    let is_only_filters = excluded.len() == matches.len();
-    let mut ranked = Ranked::default();
-    if is_only_filters && filters.is_empty() {
-        return ranked;
+    if wanted.is_empty() && filters.is_empty() {
+        return Ranked::default();
     }
-    let mut most = usize::from(keys.is_empty() && required.is_empty() && !wanted.is_empty());
-    let mut candidates = Vec::new();
-    for at in 0..component.len() {
-        let count = matching(&wanted, at);
-        let is_candidate = count >= most
-            && (keys.is_empty() || matching(&keys, at) > 0)
-            && matching(&required, at) == required.len()
-            && matching(&excluded, at) == 0;
-        if !is_candidate {
-            continue;
-        }
-        if count > most {
-            most = count;
-            candidates.clear();
-        }
-        candidates.push(at);
+    let allowed = (0..bonus.len())
+        .filter(|&at| matching(&filters, at) == filters.len() && matching(&excluded, at) == 0);
+    let has_all = |&at: &usize| match keys.len() {
+        0 => matching(&wanted, at) == wanted.len(),
+        _ => matching(&keys, at) > 0,
+    };
+    let score = |at: usize| {
+        let scores = wanted.iter().map(|scores| f64::from(scores[at]));
+        scores.fold(f64::from(bonus[at]), |sum, score| sum + score)
+    };
+    let mut best_first: Vec<_> = allowed.clone().filter(has_all).collect();
+    let is_whole = !best_first.is_empty();
+    if !is_whole && keys.is_empty() {
+        // A quoted phrase is the last thing to be left out.
+        let quoted = scores_of(matches, |it| it.term.is_quoted && !it.is_excluded);
+        let count =
+            |at: usize| (matching(&quoted, at) * wanted.len() + matching(&wanted, at)) as f64;
+        let (merit, share): (&dyn Fn(usize) -> f64, _) = match by_rarity {
+            true => (&score, LEAST_SHARE),
+            false => (&count, 1.0),
+        };
+        best_first.extend(allowed.filter(|&at| matching(&wanted, at) > 0));
+        let best = best_first.iter().map(|&at| merit(at)).fold(0.0, f64::max);
+        best_first.retain(|&at| merit(at) >= share * best);
     }
-    ranked.is_whole = most == wanted.len() && !candidates.is_empty();
-    let unfiltered = candidates.len();
-    candidates.retain(|&at| matching(&filters, at) == filters.len());
-    if !is_only_filters {
-        ranked.filtered_out = unfiltered - candidates.len();
+    // Scores that differ only by rounding are a tie, and the newer document wins it.
+    best_first.sort_by_cached_key(|&at| Reverse(((score(at) * 1000.0).round() as u64, at)));
+    Ranked {
+        best_first,
+        is_whole,
     }
-    candidates.sort_by_cached_key(|&at| {
-        let bonus = if keys.is_empty() { component[at] } else { 0.0 };
-        let score = matches.iter().fold(bonus, |sum, it| sum + it.scores[at]);
-        // Scores that differ only by rounding are a tie, and the newer document wins it.
-        Reverse(((score * 1000.0).round() as u64, at))
-    });
-    ranked.best_first = candidates;
-    ranked
 }
 
-fn with_part<'m>(matches: &'m [Match], part: Part) -> Vec<&'m Scores> {
-    let chosen = matches.iter().filter(|it| it.part == part);
+fn scores_of<'m>(matches: &'m [Match], is_chosen: fn(&Match) -> bool) -> Vec<&'m Scores> {
+    let chosen = matches.iter().filter(|it| is_chosen(it));
     chosen.map(|it| &it.scores).collect()
 }
 
 /// How many of `lists` the document matches.
-fn matching(lists: &[&Scores], document: usize) -> usize {
+pub fn matching(lists: &[&Scores], document: usize) -> usize {
     lists.iter().filter(|scores| scores[document] > 0.0).count()
 }

@@ -15,6 +15,7 @@ use tantivy::schema::IndexRecordOption;
 use super::facets;
 use super::identifier::Names;
 use super::index::{Index, failure};
+use super::occurrence::Occurrence;
 use super::spelling::{ends, is_spelled};
 use crate::link::Archive;
 use crate::model::category::Category;
@@ -45,16 +46,9 @@ impl Index<'_> {
             || self.word_tree(emit),
             || rayon::join(|| self.term_tree(emit), || self.place_tree(emit)),
         );
-        let mut tokens = 0;
-        for segment in self.searcher.segment_readers() {
-            tokens += segment
-                .inverted_index(self.words)
-                .map_err(failure)?
-                .total_num_tokens();
-        }
         Ok(IndexManifest {
             documents: self.documents.all.len(),
-            tokens,
+            tokens: self.tokens,
             names: self.names,
             categories: Category::ALL,
             facets: store_leaf(&facets::by_project(archive), emit)?,
@@ -180,24 +174,26 @@ fn word_leaf_bytes(word: &str) -> usize {
     }
 }
 
-/// For each document: its distance from the last, its length, and the distances between the word's positions, doubled,
-/// plus one where another follows.
+/// For each occurrence: the distance from the last document; that document's length, if it is another; the distance
+/// from the last position in it, doubled, plus one if a mark follows; and that mark. Documents count from 1 here.
 fn encode(mut postings: impl Postings, lengths: &FieldNormReader) -> String {
     let (mut out, mut positions) = (String::new(), Vec::new());
     let mut last_document = 0;
     while postings.doc() != TERMINATED {
-        push_number(&mut out, postings.doc() - last_document);
-        last_document = postings.doc();
-        push_number(&mut out, lengths.fieldnorm(last_document));
+        let document = postings.doc() + 1;
         postings.positions(&mut positions);
-        let mut last_position = 0;
-        for (at, &position) in positions.iter().enumerate() {
-            let another_follows = at + 1 < positions.len();
-            push_number(
-                &mut out,
-                (position - last_position) * 2 + u32::from(another_follows),
-            );
-            last_position = position;
+        let mut last_start = 0;
+        for occurrence in positions.iter().copied().map(Occurrence::unpacked) {
+            push_number(&mut out, document - last_document);
+            if document > last_document {
+                push_number(&mut out, lengths.fieldnorm(postings.doc()));
+            }
+            let (distance, mark) = (occurrence.start - last_start, occurrence.mark());
+            push_number(&mut out, distance * 2 + u32::from(mark > 0));
+            if mark > 0 {
+                push_number(&mut out, mark);
+            }
+            (last_document, last_start) = (document, occurrence.start);
         }
         postings.advance();
     }

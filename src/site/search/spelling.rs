@@ -4,7 +4,11 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::index::Index;
+use super::joins::Join;
+use super::matching::{Correction, Spelling};
+use super::phrase::{Span, followed_by, side_by_side};
 use super::query::Query;
+use super::ranking::Match;
 use super::tokens::Stems;
 use crate::model::diagnostic::Result;
 use crate::model::text::pattern;
@@ -17,8 +21,47 @@ const LONG_WORD: usize = 8;
 const COMMONER: u64 = 20;
 
 impl Index<'_> {
+    /// Replaces each word that matches nothing, or is doubted, by those that it may have meant.
+    pub(super) fn match_corrected(&self, it: &mut Match, spelling: Spelling) -> Result<()> {
+        let words = &it.term.words;
+        let (mut spans, mut corrections) = (self.spans_of_words(words)?, Vec::new());
+        for (word, spans) in words.iter().zip(&mut spans) {
+            if spans.is_empty() || spelling == Spelling::Doubting(&word.text) {
+                let (searched, meant) = self.meant_by(&word.text)?;
+                if !searched.is_empty() {
+                    let typed = word.text.clone();
+                    corrections.push(Correction { typed, searched });
+                    *spans = meant;
+                }
+            }
+        }
+        let spans = side_by_side(words, spans);
+        if !spans.is_empty() && !corrections.is_empty() {
+            it.scores.fill(0.0);
+            it.corrections = corrections;
+            self.add_scores(words, &spans, &mut it.scores)?;
+        }
+        Ok(())
+    }
+
+    /// The words near a mistyped one or else, for `basketlimit`, its two halves. With them comes where they stand.
+    fn meant_by(&self, typed: &str) -> Result<(Vec<String>, Vec<Span>)> {
+        let (near, mut spans) = (self.corrections(typed)?, Vec::new());
+        for word in &near {
+            spans.extend(self.spans_of(word, false)?);
+        }
+        for (start, end) in halves(typed).filter(|_| near.is_empty()) {
+            let (left, right) = (self.spans_of(start, false)?, self.spans_of(end, false)?);
+            let together = followed_by(&left, &right, Join::Hump);
+            if !together.is_empty() {
+                return Ok((vec![format!("{start} {end}")], together));
+            }
+        }
+        Ok((near, spans))
+    }
+
     /// The commonest words one edit away or, for a long word with none, two.
-    pub(super) fn corrections(&self, typed: &str) -> Result<Vec<String>> {
+    fn corrections(&self, typed: &str) -> Result<Vec<String>> {
         if !is_spelled(typed) {
             return Ok(Vec::new());
         }
@@ -61,7 +104,9 @@ impl Index<'_> {
             .terms
             .iter()
             .filter(|term| term.is_correctable())
-            .flat_map(|term| &term.words);
+            .flat_map(|term| &term.words)
+            .filter(|word| word.parts.is_empty())
+            .map(|word| &word.text);
         let counted = words
             .filter(|word| is_spelled(word))
             .map(|word| Ok((self.frequency(&stemmer.of(word))?, word)));
@@ -71,6 +116,13 @@ impl Index<'_> {
             .min_by_key(|&(frequency, _)| frequency);
         Ok(rarest.map(|(_, word)| word.as_str()))
     }
+}
+
+/// Each way to cut a word of English letters in two, of three letters or more.
+fn halves(word: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_english = word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let cuts = (3..word.len().saturating_sub(2)).filter(move |_| is_english);
+    cuts.map(|at| word.split_at(at))
 }
 
 /// Its first and last letter. A correction keeps one of them, as any one edit does, so the browser fetches few words.

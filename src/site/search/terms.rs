@@ -144,6 +144,11 @@ impl Probe {
         }
     }
 
+    /// Whether it asks for a ticket, a bug or an advisory.
+    pub fn is_of_a_tracker(&self) -> bool {
+        pattern!("^k:|^n:[0-9]+ [a-z]").is_match(&self.prefix)
+    }
+
     /// The role of a term of the range, if the probe accepts it.
     pub fn accepts(&self, term: &str) -> Option<Role> {
         let (term, role) = match term.strip_suffix('!') {

@@ -1,25 +1,63 @@
 //! Cuts text into words. `themes/default/assets/tokens.js` does the same; both pass `tests/fixtures/tokens.json`.
 
+use std::borrow::Cow;
+
 use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, TextAnalyzer, TokenStream};
 use unicode_normalization::UnicodeNormalization;
 
+use super::joins::{self, Join};
 use crate::model::text::pattern;
 
 /// Longer runs, such as base64, are found by their start.
 const MAX_CHARS: usize = 64;
 
-/// Lower case, without accents.
-pub fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
+/// A word of a query.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word {
+    /// Folded, as its parts are.
+    pub text: String,
+    /// None unless it is camelCase.
+    pub parts: Vec<String>,
+    pub join: Join,
+}
+
+impl Word {
+    pub fn new(written: &str, join: Join) -> Self {
+        let folded = |text: &str| fold(text).chars().take(MAX_CHARS).collect();
+        let mut parts = joins::parts(written);
+        if parts.len() == 1 {
+            parts.clear();
+        }
+        Self {
+            text: folded(written),
+            parts: parts.into_iter().map(folded).collect(),
+            join,
+        }
     }
-    let bare = text
-        .nfkd()
-        .flat_map(char::to_lowercase)
-        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
-        .nfc();
-    let mut folded = String::with_capacity(text.len());
-    for c in bare {
+
+    pub fn is_code(&self) -> bool {
+        self.join != Join::None || !self.parts.is_empty()
+    }
+}
+
+pub fn words(text: &str) -> Vec<Word> {
+    let text = without_accents(text);
+    let word = |(written, join)| Word::new(written, join);
+    written_words(&text).map(word).collect()
+}
+
+pub fn without_accents(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    text.nfkd().filter(|c| !is_accent(c)).nfc().collect()
+}
+
+/// Lower case, and the plain letter for each that has no accent to drop.
+fn fold(word: &str) -> String {
+    let mut folded = String::with_capacity(word.len());
+    for c in word.chars().flat_map(char::to_lowercase) {
         match c {
             'ß' => folded.push_str("ss"),
             'ø' => folded.push('o'),
@@ -44,24 +82,30 @@ pub fn as_typed(text: &str) -> String {
         .replace(['“', '”', '„'], "\"")
 }
 
-/// The words of folded text. `kube-apiserver` is two, which a query matches side by side. A dotted number is
-/// one, without its `v`. Scripts that have no spaces give a word for each character. `c++`, `c#` and `.net` are whole.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
+/// The words of text that has no accents, each with what joins it to the last. `kube-apiserver` is two. A dotted
+/// number is one, without its `v`. Scripts that have no spaces give a word for each character. `C++`, `C#` and `.NET`
+/// are whole.
+pub fn written_words(text: &str) -> impl Iterator<Item = (&str, Join)> {
     let mut done = 0;
     std::iter::from_fn(move || {
+        let last_end = done;
         let mut start = done + text[done..].find(char::is_alphanumeric)?;
-        if text[start..].starts_with('v') && dotted_number(&text[start + 1..]).is_some() {
-            start += 1;
-        }
+        let has_v =
+            text[start..].starts_with(['v', 'V']) && dotted_number(&text[start + 1..]).is_some();
+        start += usize::from(has_v);
         done = start + dotted_number(&text[start..]).unwrap_or_else(|| run(&text[start..]));
         let (before, word, after) = (&text[..start], &text[start..done], &text[done..]);
-        if word == "net" && ends_in_dot_of_dotnet(before) {
+        if word.eq_ignore_ascii_case("net") && ends_in_dot_of_dotnet(before) {
             start -= 1;
         } else {
             done += language_sign(word, after).len();
         }
-        let word = &text[start..done];
-        Some(&word[..cut_at(word)])
+        let gap = &text[last_end..start - usize::from(has_v)];
+        let join = match last_end {
+            0 => Join::opening(gap),
+            _ => Join::between(gap),
+        };
+        Some((&text[start..done], join))
     })
 }
 
@@ -75,21 +119,15 @@ fn run(text: &str) -> usize {
     }
 }
 
-fn cut_at(word: &str) -> usize {
-    if word.len() <= MAX_CHARS {
-        return word.len();
-    }
-    let past_limit = word.char_indices().nth(MAX_CHARS);
-    past_limit.map_or(word.len(), |(end, _)| end)
-}
-
 /// The `++` of `c++17` and `clang++`, or the `#` of `c#`. That of `c#12` begins a number.
 fn language_sign(word: &str, after: &str) -> &'static str {
-    if after.starts_with("++") && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    if after.starts_with("++") && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         return "++";
     }
     match (word, after.strip_prefix('#')) {
-        ("c" | "f", Some(rest)) if !rest.starts_with(|c: char| c.is_ascii_digit()) => "#",
+        ("c" | "C" | "f" | "F", Some(rest)) if !rest.starts_with(|c: char| c.is_ascii_digit()) => {
+            "#"
+        }
         _ => "",
     }
 }
@@ -100,7 +138,7 @@ fn ends_in_dot_of_dotnet(text: &str) -> bool {
         return false;
     };
     let name = text.rsplit(|c: char| !c.is_ascii_alphanumeric()).next();
-    matches!(name, Some("" | "asp" | "ado" | "vb"))
+    name.is_some_and(|name| matches!(&*name.to_ascii_lowercase(), "" | "asp" | "ado" | "vb"))
 }
 
 /// The length of the `4.1.10` that `text` starts with.
@@ -162,10 +200,18 @@ mod tests {
         let vectors: std::collections::BTreeMap<String, String> =
             serde_json::from_str(include_str!("../../../tests/fixtures/tokens.json")).unwrap();
         for (text, expected) in vectors {
-            let stems: Vec<_> = words(&fold(&text))
-                .map(|word| Stems::default().of(word))
-                .collect();
-            assert_eq!(stems.join(" "), expected, "{text}");
+            let stem = |word: &String| Stems::default().of(word);
+            let shown = |word: Word| {
+                let parts: Vec<_> = word
+                    .parts
+                    .iter()
+                    .map(|it| format!("|{}", stem(it)))
+                    .collect();
+                let join = ["", "^", "-", "_", "·", "/", "--", "@"][word.join as usize];
+                [join, &stem(&word.text), &parts.concat()].concat()
+            };
+            let all: Vec<_> = words(&text).into_iter().map(shown).collect();
+            assert_eq!(all.join(" "), expected, "{text}");
         }
     }
 
@@ -173,10 +219,10 @@ mod tests {
         #![proptest_config(crate::model::testing::seeded())]
 
         #[test]
-        fn a_word_is_found_as_itself(text in "([a-cV0-2. éЙ漢+#-]|net){0,24}") {
-            for word in words(&fold(&text)) {
-                let folded = fold(word);
-                prop_assert_eq!(words(&folded).collect::<Vec<_>>(), [word]);
+        fn a_word_is_found_as_itself(text in "([a-cA-CV0-2. éЙ漢+#-]|net){0,24}") {
+            for word in words(&text) {
+                prop_assert_eq!(words(&word.text), [Word::new(&word.text, Join::None)]);
+                prop_assert!(word.parts.is_empty() || word.parts.concat() == word.text);
             }
         }
     }

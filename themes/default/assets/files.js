@@ -21,7 +21,7 @@ function watch() {
  * @param {URL} url
  * @param {RequestCache} cache
  */
-export async function fetchText(url, cache = "default") {
+async function fetchText(url, cache = "default") {
   if (++open === 1) watch();
   try {
     const response = await fetch(url, { cache, signal: waiting.signal });

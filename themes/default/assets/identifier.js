@@ -6,11 +6,13 @@
  * @typedef {object} Names
  * @property {string[]} trackers
  * @property {string[]} projects
+ * @property {string} asking The words that stand around a key in a question.
  * @property {Shape[]} certain Text of these shapes can only be an identifier.
  * @property {Shape[]} possible
  */
 
 const HASH_DIGITS = 16;
+export const LONG_NUMBER_DIGITS = 5;
 
 /** @type {(kind: string, value: string) => Probe} */
 export const exact = (kind, value) => ({ prefix: `${kind}:${value} `, suffix: `${kind}:${value} ` });
@@ -22,7 +24,7 @@ export const isUpperCase = (text) => !/[a-z]/.test(text);
  * @type {(text: string, names: Names, wasUpperCase: boolean) => Probe[] | undefined}
  */
 export function certain(text, names, wasUpperCase) {
-  return byShape(names.certain, text) ?? ticket(text, names, wasUpperCase);
+  return byShape(names.certain, text) ?? certainTicket(text, names, wasUpperCase);
 }
 
 /**
@@ -40,11 +42,21 @@ function byShape(shapes, text) {
   }
 }
 
+/**
+ * `shop-7`, `shop_7` or `shop7`, where the archive has that tracker.
+ * @type {(text: string, names: Names) => {probes: Probe[], separator: string, digits: number}}
+ */
+function ticket(text, { trackers }) {
+  const [, name, separator, number] = /^([a-z][a-z0-9_]*?)([-_]?)(\d+)$/.exec(text) ?? [];
+  if (!trackers.includes(name)) return { probes: [], separator, digits: 0 };
+  return { probes: [exact("n", `${number.replace(/^0+/, "")} ${name}`)], separator, digits: number.length };
+}
+
 /** @type {typeof certain} */
-function ticket(text, { trackers }, wasUpperCase) {
-  const [, name, number] = /^([a-z][a-z0-9_]*)[-_](\d+)$/.exec(text) ?? [];
-  const isKey = name && trackers.includes(name) && (wasUpperCase || number.length >= 3);
-  return isKey ? [exact("n", `${number.replace(/^0+/, "")} ${name}`)] : undefined;
+function certainTicket(text, names, wasUpperCase) {
+  const { probes, separator, digits } = ticket(text, names);
+  const leastWithSeparator = wasUpperCase ? 1 : 3;
+  return digits >= (separator ? leastWithSeparator : LONG_NUMBER_DIGITS) ? probes : undefined;
 }
 
 /**
@@ -54,7 +66,7 @@ function ticket(text, { trackers }, wasUpperCase) {
 export function ticketsInside(text, names) {
   const shaped = [...text.matchAll(/(?:%[0-9a-f]{2})?([a-z][a-z0-9]*[-_]\d+)(\.?\d+|[a-z]+)?/gi)];
   const keys = shaped.filter((found) => !found[2]).map((found) => found[1]);
-  return keys.filter((key) => ticket(key.toLowerCase(), names, isUpperCase(key)));
+  return keys.filter((key) => certainTicket(key.toLowerCase(), names, isUpperCase(key)));
 }
 
 /**
@@ -62,7 +74,7 @@ export function ticketsInside(text, names) {
  * @type {(text: string, names: Names) => Probe[]}
  */
 export function possible(text, names) {
-  const probes = byShape(names.possible, text) ?? [];
+  const probes = [...(byShape(names.possible, text) ?? []), ...ticket(text, names).probes];
   return /^[0-9a-f]{7,64}$/.test(text) && /\d/.test(text) ? [...probes, ...hash(text)] : probes;
 }
 

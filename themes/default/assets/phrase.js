@@ -1,86 +1,136 @@
-// Matches the words of one term: side by side, completed, corrected, and scored as tantivy scores them.
+// Finds words that stand side by side, however they are joined, and scores them, as src/site/search/phrase.rs does.
 
 import { byCodePoint } from "./files.js";
+import { K1, single, weight } from "./ranking.js";
+import { isCode, Join } from "./tokens.js";
 
-/** @import { Term } from "./query.js" */
 /** @import { Shards } from "./shards.js" */
-/** @typedef {{typed: string, searched: string[]}} Correction */
+/** @import { Word } from "./tokens.js" */
+/**
+ * @typedef {object} Span A run of words in a document.
+ * @property {number} document
+ * @property {number} length That of the document.
+ * @property {number} start
+ * @property {number} end
+ * @property {number} join What stands before it.
+ * @property {boolean} goesOn Whether more of the same name follows.
+ * @property {boolean} isAsTyped Whether its words are joined to each other as they were typed.
+ */
 
-const COMPLETED = 0.01;
-const MAX_PHRASE_COMPLETIONS = 50;
+/** How near a span comes to what was typed. */
+export const Likeness = { sameWords: 0, inLongerName: 1, exact: 2 };
+const AS_A_PART = 0.5;
+const POSITIONS = 2 ** 24;
 
-// tantivy computes BM25 in single precision. So does this, or ties would fall differently.
-const single = Math.fround;
-const K1 = single(1.2);
 const B = 0.75;
 
-/**
- * Raises the scores of the documents that have the term's words.
- * @param {Shards} shards
- * @param {Term} term One that is quoted is not corrected.
- * @param {Float32Array} scores
- * @param {string} [doubted] A word to correct even though it matches something.
- */
-export async function matchWords(shards, term, scores, doubted) {
-  const last = term.words.at(-1) ?? "";
-  const isOpen = term.isOpen && [...last].length > 1 && !/^\d/.test(last);
-  // A version has nothing to stem.
-  const stem = /[a-z]/.test(term.words.join("")) || !term.isQuoted ? (await import("./stemmer.js")).stem : String;
-  const known = Promise.all(term.words.map((word) => shards.postings(stem(word))));
-  const [postings, completed] = await Promise.all([known, isOpen ? completions(shards, last) : []]);
-
-  /** @type {Correction[]} */
-  const corrections = [];
-  /** @type {string[][]} */
-  let spellings = [[]];
-  for (const [at, word] of term.words.entries()) {
-    const isUnknown = postings[at].size === 0 && !(at === term.words.length - 1 && completed.length > 0);
-    const isSuspect = !term.isQuoted && spellings.length === 1 && (isUnknown || word === doubted);
-    const searched = isSuspect ? await (await import("./spelling.js")).nearest(shards, word) : [];
-    if (searched.length > 0) corrections.push({ typed: word, searched });
-    const stems = (searched.length > 0 ? searched : [word]).map(stem);
-    spellings = spellings.flatMap((start) => stems.map((next) => [...start, next]));
-  }
-  const start = spellings[0].slice(0, -1);
-  const endings = start.length > 0 ? completed.slice(0, MAX_PHRASE_COMPLETIONS) : completed;
-  await Promise.all([
-    ...spellings.map((stems) => sideBySide(shards, stems, scores)),
-    ...endings.map((ending) => sideBySide(shards, [...start, ending], scores, COMPLETED)),
-  ]);
-  return { corrections, stems: [...spellings.flat(), ...endings], stem };
+/** @type {(span: Span, typed: number) => number} */
+export function likeness({ isAsTyped, join, goesOn }, typed) {
+  if (!isAsTyped || (typed !== Join.none && typed !== join)) return Likeness.sameWords;
+  const isTight = join === Join.hump || join === Join.hyphen || join === Join.underscore;
+  return goesOn || isTight ? Likeness.inLongerName : Likeness.exact;
 }
 
 /**
- * @param {Shards} shards
- * @param {string[]} stems
- * @param {Float32Array} scores
- * @param {number} [fixedScore]
+ * The spans of `left` that one of `right` follows, each taken to the end of that one.
+ * @type {(left: Span[], right: Span[], typed: number) => Span[]}
  */
-async function sideBySide(shards, stems, scores, fixedScore) {
-  const lists = await Promise.all(stems.map(shards.postings));
-  const { documents, tokens } = shards.manifest;
-  /** @param {number} size */
-  const rarity = (size) => single(Math.log(single(1 + single((documents - size + 0.5) / (size + 0.5)))));
-  const weight = single(lists.reduce((sum, list) => single(sum + rarity(list.size)), 0) * single(1 + K1));
-  const averageLength = single(single(tokens) / documents);
-  const rarest = lists.toSorted((a, b) => a.size - b.size)[0];
-  const place = lists.indexOf(rarest);
-  rarest?.forEach(({ length, positions }, document) => {
-    /** @param {number} position */
-    const fits = (position) => lists.every((list, at) => list.get(document)?.positions.includes(position + at - place));
-    const times = lists.length === 1 ? positions.length : positions.filter(fits).length;
-    if (times === 0) return;
-    const norm = single(K1 * single(1 - B + single((B * length) / averageLength)));
-    scores[document] = Math.max(scores[document], fixedScore ?? weight * single(times / single(times + norm)));
+export function followedBy(left, right, typed) {
+  const byStart = new Map(right.map((it) => [it.document * POSITIONS + it.start, it]));
+  return left.flatMap((first) => {
+    const next = byStart.get(first.document * POSITIONS + first.end);
+    if (!next) return [];
+    const isAsTyped = first.isAsTyped && next.isAsTyped && next.join === typed;
+    return { ...first, end: next.end, goesOn: next.goesOn, isAsTyped };
   });
 }
 
-/**
- * The stems of the words that start with `prefix`, in order.
- * @param {Shards} shards
- * @param {string} prefix
- */
-async function completions(shards, prefix) {
-  const entries = await shards.range(shards.manifest.words, prefix);
-  return [...new Set(entries.map(([key]) => key.slice(key.indexOf("=") + 1)))].sort(byCodePoint);
+/** @type {(words: Word[], spans: Span[][]) => Span[]} */
+export function sideBySide(words, [first = [], ...rest]) {
+  return rest.reduce((left, right, at) => followedBy(left, right, words[at + 1].join), first);
+}
+
+/** Looks words up for one query, and remembers their stems, so that the page can mark them. */
+export class Phrases {
+  /** @type {Set<string>} */
+  stems = new Set();
+  /** @type {(word: string) => string} */
+  stem = String;
+
+  /** @param {Shards} shards */
+  constructor(shards) {
+    this.shards = shards;
+  }
+
+  /**
+   * Where a word stands, by its parts or whole.
+   * @param {Word} word
+   * @param {boolean} isOpen Whether its end may be the start of a longer word.
+   */
+  async ofWord({ text, parts }, isOpen = false) {
+    const ofParts = parts.map((part, at) => this.spansOf(part, isOpen && at === parts.length - 1));
+    const [whole, first = [], ...rest] = await Promise.all([this.spansOf(text, isOpen), ...ofParts]);
+    if (parts.length === 0) return whole;
+    const byParts = rest.reduce((left, right) => followedBy(left, right, Join.hump), first);
+    return [...whole.map((it) => ({ ...it, isAsTyped: false })), ...byParts];
+  }
+
+  /** @param {Word[]} words */
+  ofEach(words) {
+    return Promise.all(words.map((word) => this.ofWord(word)));
+  }
+
+  /** @param {Word[]} words */
+  async ofAll(words) {
+    return sideBySide(words, await this.ofEach(words));
+  }
+
+  /**
+   * Those of a folded word in any form or, with `isOpen`, of every word that starts so.
+   * @param {string} word
+   */
+  async spansOf(word, isOpen = false) {
+    // A version has nothing to stem.
+    if (/[a-z]/.test(word)) this.stem = (await import("./stemmer.js")).stem;
+    const stems = isOpen && [...word].length > 1 ? await this.completions(word) : [this.stem(word)];
+    for (const stem of stems) this.stems.add(stem);
+    const postings = await Promise.all(stems.map(this.shards.postings));
+    return postings.length === 1 ? postings[0] : postings.flat();
+  }
+
+  /**
+   * The stems that start with `prefix`, and those of the words that do, in order.
+   * @param {string} prefix
+   */
+  async completions(prefix) {
+    const entries = await this.shards.range(this.shards.manifest.words, prefix);
+    return [...new Set(entries.map(([key]) => key.slice(key.indexOf("=") + 1)))].sort(byCodePoint);
+  }
+
+  /**
+   * Adds the BM25 of the spans of `words` to the scores. For code, each step of likeness adds more than BM25 can.
+   * @param {Word[]} words
+   * @param {Span[]} spans
+   * @param {Float32Array} scores
+   */
+  addScores(words, spans, scores) {
+    /** @type {Map<number, {times: number, best: number, length: number}>} */
+    const byDocument = new Map();
+    for (const span of spans) {
+      const { times = 0, best = 0 } = byDocument.get(span.document) ?? {};
+      const ours = likeness(span, words[0].join);
+      byDocument.set(span.document, { times: times + 1, best: Math.max(best, ours), length: span.length });
+    }
+    const isName = words.some(isCode);
+    const all = [...byDocument.values()];
+    const { documents, tokens } = this.shards.manifest;
+    const weights = [0, 1, 2].map((least) => weight(all.filter((it) => !isName || it.best >= least).length, documents));
+    const averageLength = single(single(tokens) / documents);
+    byDocument.forEach(({ times, best, length }, document) => {
+      const norm = single(K1 * single(1 - B + single((B * length) / averageLength)));
+      const bm25 = single(weights[best] * single(times / single(times + norm)));
+      if (isName) scores[document] += single(bm25 + best * weights[best]);
+      else scores[document] += best === Likeness.exact ? bm25 : bm25 * AS_A_PART;
+    });
+  }
 }

@@ -1,59 +1,101 @@
 // Reads a query, step for step as src/site/search/query.rs does.
 
-import { certain, isUpperCase, possible, ticketsInside } from "./identifier.js";
-import { fold, words } from "./tokens.js";
+import { isUpperCase, LONG_NUMBER_DIGITS, ticketsInside } from "./identifier.js";
+import { isVersion, isWordlike, term } from "./term.js";
 
-/** @import { Names, Probe } from "./identifier.js" */
-/**
- * @typedef {object} Term
- * @property {string} typed
- * @property {string[]} words Matched side by side.
- * @property {Probe[]} probes The identifiers that it may be.
- * @property {boolean} isKey Whether it can only be an identifier.
- * @property {boolean} mayLead Whether it is what the whole query asks for, if the archive has it.
- * @property {boolean} [isExcluded]
- * @property {boolean} [isQuoted]
- * @property {boolean} [isOpen] Whether its last word may still be being typed.
- */
+/** @import { Names } from "./identifier.js" */
+/** @import { Term } from "./term.js" */
+/** @typedef {Awaited<ReturnType<typeof parse>>} Query */
 
 const MAX_CHARS = 4000;
 const MAX_TERMS = 100;
+const MAX_TYPED_PIECES = 12;
 
 /** A filter, a phrase in quotes, or anything else up to a gap. */
 export const PIECE = /(project|stream|version|component|author|is):(?:"([^"]*)"|([^\s"]+))|(-?)"([^"]*)"|[^\s,;]+/gi;
+
+/** @type {(text: string) => string[]} */
+const pieces = (text) => text.match(/[^\s,;]+/g) ?? [];
 
 /**
  * @param {string} typed
  * @param {Names} names
  */
-export function parse(typed, names) {
-  const { trackers, projects } = names;
-  const text = joinKeys(asTyped([...typed].slice(0, MAX_CHARS).join("")), trackers);
+export async function parse(typed, names) {
+  const text = asTyped(bothEnds([...typed], MAX_CHARS, " ").join("")).replace(/^ *(\d{5,}) – /, "BZ#$1 ");
+  const isPaste = pieces(text).length > MAX_TYPED_PIECES;
   /** @type {Map<string, string[]>} */
   const filters = new Map();
   /** @type {(name: string, value: string) => void} */
   const addFilter = (name, value) => filters.set(name, [...(filters.get(name) ?? []), filterValue(name, value)]);
   /** @type {Term[]} */
-  let terms = [];
+  const written = [];
   for (const { 0: piece, 1: name, 2: quoted, 3: bare, 4: minus, 5: phrase, index } of text.matchAll(PIECE)) {
-    if (name) {
-      addFilter(name.toLowerCase(), (quoted ?? bare).toLowerCase());
-    } else if (phrase !== undefined) {
-      terms.push({ ...term(phrase, names), isQuoted: true, isExcluded: minus !== "" });
-    } else {
-      const isExcluded = /^-[\p{L}\p{N}@#]{2}/u.test(piece);
-      const isOpen = index + piece.length === text.length && /[\p{Alphabetic}\p{N}]$/u.test(piece) && !isExcluded;
-      terms.push({ ...term(piece, names), isExcluded, isOpen });
-    }
+    if (name) addFilter(name.toLowerCase(), (quoted ?? bare).toLowerCase());
+    else if (phrase !== undefined) written.push(...ofPhrase(phrase, minus !== "", isPaste, names));
+    else written.push(...ofPiece(piece, index + piece.length === text.length, isPaste, names));
   }
-  terms = terms.flatMap((it) => withKeysInside(it, names));
-  terms = terms.filter((it) => it.words.length > 0 || it.probes.length > 0).slice(0, MAX_TERMS);
+  if (filters.size === 0 && written.every((it) => it.isExcluded)) for (const it of written) it.isExcluded = false;
+
+  const { terms, isQuestion } = await withKeys(written, names);
   const project = terms[0]?.typed.toLowerCase();
-  if (terms.length === 2 && projects.includes(project) && terms[1].probes.some((it) => it.prefix.startsWith("v:"))) {
+  if (terms.length === 2 && names.projects.includes(project) && isVersion(terms[1])) {
     addFilter("project", project);
     terms.shift();
   }
-  return { filters, terms };
+  const isFirst = (/** @type {Term} */ it) =>
+    it === terms.find(({ typed, isExcluded }) => typed === it.typed && !isExcluded === !it.isExcluded);
+  return { filters, terms: bothEnds(terms.filter(isFirst), MAX_TERMS), isPaste, isQuestion };
+}
+
+/** @type {(phrase: string, isExcluded: boolean, isPaste: boolean, names: Names) => Term[]} */
+function ofPhrase(phrase, isExcluded, isPaste, names) {
+  const unquoted = pieces(phrase).flatMap((piece) => ofPiece(piece, false, true, names));
+  if (isPaste) return unquoted;
+  const whole = term(phrase, names);
+  const instead = whole.isKey ? whole.instead : unquoted;
+  return termsIn({ ...whole, isQuoted: true, isLiteral: true, isExcluded, instead }, names);
+}
+
+/** @type {(piece: string, isLast: boolean, isPaste: boolean, names: Names) => Term[]} */
+function ofPiece(piece, isLast, isPaste, names) {
+  const it = term(piece, names);
+  if (isPaste) it.isRequired &&= it.isKey;
+  else if (/^-[\p{L}\p{N}@#]{2}/u.test(piece)) it.isExcluded = true;
+  else it.isOpen = isLast && /[\p{Alphabetic}\p{N}]$/u.test(piece);
+  return termsIn(it, names);
+}
+
+/**
+ * A key in capitals stands for the text around it. In lower case it may be part of a name, so the words stay.
+ * @type {(whole: Term, names: Names) => Term[]}
+ */
+function termsIn(whole, names) {
+  const inside = whole.isKey || whole.isExcluded ? [] : ticketsInside(whole.typed, names);
+  const keys = inside.map((key) => term(key, names));
+  if (inside.some(isUpperCase)) return keys;
+  if (keys.length > 0) return [{ ...whole, mayLead: true, probes: keys.flatMap((key) => key.probes) }];
+  return whole.isKey || whole.text ? [whole] : [];
+}
+
+/**
+ * A question asks for its key, however that is written. Among other words, the `#1` of a stack frame is one more.
+ * @type {(written: Term[], names: Names) => Promise<{terms: Term[], isQuestion: boolean}>}
+ */
+async function withKeys(written, names) {
+  const hasNumber = written.slice(1).some((it) => /^#?\d[\d-]*$/.test(it.typed));
+  const { joined } = hasNumber ? await import("./spaced-keys.js") : { joined: () => written };
+  const asking = [...names.asking.split(" "), ...names.projects];
+  const withAllKeys = joined(written, names, true);
+  const isQuestion = withAllKeys.every(
+    (it) => !isWordlike(it) || it.isExcluded || asking.includes(it.typed.toLowerCase()),
+  );
+  const terms = isQuestion ? withAllKeys : joined(written, names, false);
+  for (const it of terms) {
+    if (isQuestion) it.isRequired ||= it.isKey;
+    else if (/^[#!]/.test(it.typed) && it.typed.length <= LONG_NUMBER_DIGITS) it.mayLead = false;
+  }
+  return { terms, isQuestion };
 }
 
 /**
@@ -65,52 +107,13 @@ function asTyped(text) {
   return visible.replace(/([^ ])[\u2010-\u2015\u2212]/gu, "$1-").replace(/[“”„]/g, '"');
 }
 
-/**
- * "Bug: 123", "pr #12" and "shop 1234" are each one identifier, and so is the number that opens a title of Bugzilla's.
- * @param {string} typed
- * @param {string[]} trackers
- */
-function joinKeys(typed, trackers) {
-  const text = typed.replace(/^ *(\d{5,}) – /, "BZ#$1 ");
-  const spaced = /\b([a-z][a-z0-9_]*)(?::| *[-–])? +#?(\d+)(?: (\d{4,}))?(\b[^.-]|[.-]?$|[.-][^0-9a-z])/gi;
-  return text.replace(spaced, (found, name, number, serial, end) => {
-    const word = name.toLowerCase();
-    if (serial) return word === "cve" ? `cve-${number}-${serial}${end}` : found;
-    if (["bug", "bz", "rhbz", "bugzilla"].includes(word)) return `${name}#${number}${end}`;
-    if (["pr", "issue", "mr"].includes(word)) return `#${number}${end}`;
-    return trackers.includes(word) && !found.includes("#") ? `${name}-${number}${end}` : found;
-  });
-}
-
 /** @type {(name: string, value: string) => string} */
 function filterValue(name, value) {
   if (name === "stream" || name === "version") return value.replace(/^v(\d)/, "$1");
   return name === "author" ? value.replace(/^@+|(\[bot\])+$/g, "") : value;
 }
 
-/** @type {(piece: string, names: Names) => Term} */
-function term(piece, names) {
-  const core = /(\.net\b|[\p{Alphabetic}\p{N}#!@])(.*[\p{Alphabetic}\p{N}])?(\+\+|#)?/isu.exec(piece)?.[0] ?? "";
-  const typed = /[\p{Alphabetic}\p{N}]/u.test(core) ? core : "";
-  const lower = typed.toLowerCase();
-  const key = certain(lower, names, isUpperCase(typed));
-  const isKey = key !== undefined;
-  return {
-    typed,
-    words: isKey && lower.includes("://") ? [] : words(fold(typed)),
-    probes: key ?? possible(lower, names),
-    isKey,
-    mayLead: (isKey && !lower.startsWith("@")) || /^\d{6,}$/.test(lower),
-  };
-}
-
-/**
- * A key in capitals stands for the text around it. In lower case it may be part of a name, so the words stay.
- * @type {(whole: Term, names: Names) => Term[]}
- */
-function withKeysInside(whole, names) {
-  const inside = whole.isKey || whole.isExcluded ? [] : ticketsInside(whole.typed, names);
-  const keys = inside.map((key) => term(key, names));
-  if (inside.some(isUpperCase)) return keys;
-  return [keys.length > 0 ? { ...whole, mayLead: true, probes: keys.flatMap((key) => key.probes) } : whole];
+/** @type {<Item>(items: Item[], limit: number, ...gap: Item[]) => Item[]} */
+function bothEnds(items, limit, ...gap) {
+  return items.length > limit ? items.toSpliced(limit / 2, items.length - limit, ...gap) : items;
 }

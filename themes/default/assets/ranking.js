@@ -1,52 +1,76 @@
 // Chooses and orders the results from what each term matches, as src/site/search/ranking.rs does.
 
-/** @import { Term } from "./query.js" */
+import { MENTIONED, NAMED } from "./keys.js";
+import { isVersion, isWordlike } from "./term.js";
+
 /**
  * @typedef {object} Match
- * @property {Term} term
- * @property {"key" | "ordering" | "required" | "wanted" | "excluded"} part
+ * @property {import("./term.js").Term} term
  * @property {Float32Array} scores One for each document, which is 0 where it does not match.
  * @property {boolean} isFound Whether the archive has it as an identifier.
+ * @property {boolean} [isExcluded]
+ * @property {boolean} [isAskedFor] Whether it is an identifier that the query asks for. Other terms then only order.
+ * @property {import("./matching.js").Correction[]} corrections
+ * @property {import("./places.js").Place[]} places
  */
 
-export const NAMED = 1000;
+const LEAST_SHARE = 0.5;
 /** A result is sorted as one number, with its rounded score above its document. */
-const DOCUMENTS = 2 ** 28;
+const DOCUMENTS = 2 ** 25;
+
+// tantivy computes BM25 in single precision. So does this, or ties would fall differently.
+export const single = Math.fround;
+export const K1 = single(1.2);
 
 /**
- * Whether it is a word unless the archive has it as a key, as with `ipv6`.
- * @param {Term} term
+ * The most that BM25 gives something which `count` of the documents have.
+ * @type {(count: number, documents: number) => number}
  */
-export const isWordlike = (term) => !term.isKey && term.probes.every((it) => it.prefix.startsWith("k:"));
+export function weight(count, documents) {
+  const odds = single((documents - count + 0.5) / (count + 0.5));
+  return single(single(Math.log(single(1 + odds))) * single(1 + K1));
+}
 
 /**
- * Whether a result without it, or with something like it, would mislead.
- * @param {Term} term
+ * An identifier among other words, as the 12 of "line 12", counts by its rarity as they do.
+ * @param {Match} it
  */
-export const isLiteral = (term) => term.isKey || term.isQuoted || /^[A-Z]+(-?\d{2,}|-\d)$/.test(term.typed);
+export function weighAsWord({ scores }) {
+  const most = weight(scores.filter((score) => score > 0).length, scores.length);
+  scores.forEach((score, at) => {
+    if (score >= MENTIONED) scores[at] = most / (score >= NAMED ? 2 : 4);
+  });
+}
+
+/** @param {Match} it */
+export const isEmpty = (it) => !it.scores.some((score) => score > 0);
+/** @param {Match} it */
+export const leads = (it) => Boolean(it.term.mayLead && it.isFound && !it.isExcluded);
+/** @param {Match} it */
+export const isAbsent = (it) => Boolean(it.term.isRequired && !it.isExcluded && isEmpty(it));
 
 /**
- * The first key to lead counts double, so that it comes before any other that its title quotes.
+ * A query asks for its keys, or for all its terms where each is an identifier. The first key to lead counts double.
  * @param {Match[]} matches
  */
-export function giveParts(matches) {
-  const asked = matches.filter((it) => it.part !== "excluded");
-  const isList = asked.every((it) => it.isFound || !isWordlike(it.term));
-  const lead = asked.find((it) => it.term.mayLead && it.isFound);
-  for (const it of asked) {
-    if (isList || (lead && it.term.mayLead && (it.isFound || it.term.isKey))) it.part = "key";
-    else if (lead) it.part = "ordering";
-    else if (isLiteral(it.term)) it.part = "required";
+export function markAskedFor(matches) {
+  const wanted = matches.filter((it) => !it.isExcluded);
+  const isList = wanted.every((it) => it.isFound || !isWordlike(it.term));
+  const lead = wanted.find(leads);
+  const lacksKey = wanted.some(isAbsent);
+  for (const it of wanted) {
+    if (lead) it.isAskedFor = leads(it) || isAbsent(it) || (isList && !isVersion(it.term));
+    else it.isAskedFor = lacksKey ? isAbsent(it) : isList;
   }
   if (lead) lead.scores = lead.scores.map((score) => score * 2);
 }
 
 /**
- * The documents that the keys name, and how many they match in all.
+ * The documents that these terms name, and how many they match in all.
  * @param {Match[]} matches
  */
 export function ofKeys(matches) {
-  const keys = withPart(matches, "key");
+  const keys = matches.map((it) => it.scores);
   const named = [];
   let count = 0;
   for (let at = 0; at < keys[0]?.length; at++) {
@@ -58,48 +82,48 @@ export function ofKeys(matches) {
 }
 
 /**
+ * Results have a key that is asked for. Without one they have all the terms or, if nothing does, the most.
  * @param {Match[]} matches
  * @param {Float32Array[]} filters
- * @param {Float32Array} component The one that the words name, which comes first.
- * @param {number} limit
+ * @param {Float32Array} bonus It lifts the component that the words name.
+ * @param {boolean} byRarity Whether they are those with the rarest terms instead.
  */
-export function rank(matches, filters, component, limit) {
-  const [keys, required, wanted, excluded] = ["key", "required", "wanted", "excluded"].map((it) =>
-    withPart(matches, it),
-  );
-  const isOnlyFilters = excluded.length === matches.length;
-  const end = isOnlyFilters && filters.length === 0 ? 0 : component.length;
-  let most = keys.length + required.length === 0 && wanted.length > 0 ? 1 : 0;
-  /** @type {number[]} */
-  let candidates = [];
-  for (let at = 0; at < end; at++) {
-    const count = matching(wanted, at);
-    if (count < most || (keys.length > 0 && matching(keys, at) === 0)) continue;
-    if (matching(required, at) < required.length || matching(excluded, at) > 0) continue;
-    if (count > most) [most, candidates] = [count, []];
-    candidates.push(at);
-  }
-  const found = candidates.filter((at) => matching(filters, at) === filters.length);
-  const worstFirst = Float64Array.from(found, (at) => {
-    const score = matches.reduce((sum, it) => Math.fround(sum + it.scores[at]), component[at]);
-    return Math.round(Math.fround(score * 1000)) * DOCUMENTS + at;
-  }).sort();
-  return {
-    best: Array.from(worstFirst.subarray(Math.max(0, found.length - limit)), (it) => it % DOCUMENTS).reverse(),
-    total: found.length,
-    filteredOut: isOnlyFilters ? 0 : candidates.length - found.length,
-    isWhole: most === wanted.length && candidates.length > 0,
+export function rank(matches, filters, bonus, byRarity) {
+  /** @param {(it: Match) => unknown} isChosen */
+  const scoresOf = (isChosen) => matches.filter(isChosen).map((it) => it.scores);
+  const keys = scoresOf((it) => it.isAskedFor);
+  const wanted = scoresOf((it) => !it.isExcluded);
+  const excluded = scoresOf((it) => it.isExcluded);
+  /** @param {(at: number) => boolean} isChosen */
+  const allowed = (isChosen) => {
+    const found = [];
+    for (let at = 0; at < bonus.length && wanted.length + filters.length > 0; at++) {
+      if (isChosen(at) && matching(filters, at) === filters.length && matching(excluded, at) === 0) found.push(at);
+    }
+    return found;
   };
+  /** @param {number} at */
+  const score = (at) => wanted.reduce((sum, scores) => sum + scores[at], bonus[at]);
+  let found = allowed((at) => (keys.length > 0 ? matching(keys, at) > 0 : matching(wanted, at) === wanted.length));
+  const isWhole = found.length > 0;
+  if (!isWhole && keys.length === 0) {
+    found = allowed((at) => matching(wanted, at) > 0);
+    const quoted = scoresOf((it) => it.term.isQuoted && !it.isExcluded);
+    /** @param {number} at */
+    const count = (at) => matching(quoted, at) * wanted.length + matching(wanted, at);
+    const merit = byRarity ? score : count;
+    const best = found.reduce((best, at) => Math.max(best, merit(at)), 0);
+    found = found.filter((at) => merit(at) >= (byRarity ? LEAST_SHARE * best : best));
+  }
+  const worstFirst = Float64Array.from(found, (at) => Math.round(score(at) * 1000) * DOCUMENTS + at).sort();
+  return { bestFirst: Array.from(worstFirst.reverse(), (it) => it % DOCUMENTS), isWhole };
 }
-
-/** @type {(matches: Match[], part: string) => Float32Array[]} */
-const withPart = (matches, part) => matches.filter((it) => it.part === part).map((it) => it.scores);
 
 /**
  * How many of `lists` the document matches.
  * @type {(lists: Float32Array[], document: number) => number}
  */
-function matching(lists, document) {
+export function matching(lists, document) {
   let count = 0;
   for (const scores of lists) if (scores[document] > 0) count++;
   return count;

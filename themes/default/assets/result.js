@@ -1,24 +1,28 @@
 // One search result on the page.
 
 import { element, link } from "./dom.js";
-import { fold, WORD, words } from "./tokens.js";
 
 /** @import { Row } from "./table.js" */
 
 const EXCERPT_CHARS = 260;
 const MAX_COMPONENTS = 12;
+/** A longer list of words tells a reader nothing. */
+export const MAX_LISTED = 5;
 
 /**
- * @param {Row & {lacks?: string[]}} row
- * @param {Set<string>} stems With the forms that they have in the text.
+ * @param {Row & {lacks: string[]}} row
+ * @param {RegExpExecArray[]} marks
  * @param {boolean} showsProject
  */
-export function result(row, stems, showsProject) {
+export function result(row, marks, showsProject) {
   const hit = link(row.url, row.name && element("b", {}, row.name), "hit");
-  hit.append(row.name && row.text ? " " : "", ...marked(row.text, stems));
+  hit.append(row.name && row.text ? " " : "", ...marked(row.text, marks));
+  const { lacks } = row;
   const facts = [
     row.kind !== "change" && element("span", { class: "tag" }, row.kind),
-    Boolean(row.lacks?.length) && element("span", { class: "lacks" }, `without ${row.lacks?.join(", ")}`),
+    lacks.length > 0 &&
+      lacks.length <= MAX_LISTED &&
+      element("span", { class: "lacks" }, `without ${lacks.join(", ")}`),
     showsProject && row.project && element("span", {}, row.project),
     ...row.tags.map((tag) => element("span", { class: "tag" }, tag)),
     ...row.streams.toReversed().map(([label, url, caveat]) => {
@@ -37,10 +41,9 @@ export function result(row, stems, showsProject) {
 /**
  * The part of the text around its first match, with each match marked.
  * @param {string} text
- * @param {Set<string>} stems
+ * @param {RegExpExecArray[]} matches
  */
-function marked(text, stems) {
-  const matches = [...text.matchAll(WORD)].filter(([word]) => words(fold(word)).some((it) => stems.has(it)));
+function marked(text, matches) {
   const first = matches[0]?.index ?? 0;
   let done = first > EXCERPT_CHARS - 60 ? Math.max(text.lastIndexOf(" ", first - 40) + 1, first - 80) : 0;
   const end = done + EXCERPT_CHARS;

@@ -2,7 +2,8 @@
 
 import { count, element, failure, fill, find, link } from "./dom.js";
 import { ask } from "./fresh.js";
-import { result } from "./result.js";
+import { PIECE } from "./query.js";
+import { MAX_LISTED, result } from "./result.js";
 
 /** @import { Answer } from "./engine.js" */
 
@@ -22,6 +23,7 @@ const results = find("#results", HTMLElement);
 const more = find("#more", HTMLElement);
 
 const siteTitle = document.title;
+const hasProjects = filters.project !== undefined;
 
 let limit = PAGE;
 let turn = 0;
@@ -64,15 +66,22 @@ async function show(passesCache = false) {
   ];
   try {
     const [answer] = await Promise.all([ask(query, limit, passesCache), syncing]);
-    const rows = answer.results.map((row) => result(row, answer.stems, filters.project !== undefined));
+    const rows = answer.results.map((row, at) => result(row, answer.marks[at], hasProjects));
     present("done", describe(answer, query), rows, answer.total);
   } catch (error) {
     // A browser asks for a module once, so only a reload tries again.
     if (/module/i.test(String(error))) lacksScript();
-    else present("error", [failure("The search index could not be loaded.", () => show(true))]);
+    else present("error", [failure("The search index could not be loaded.", retry)]);
   } finally {
     timers.forEach(clearTimeout);
   }
+}
+
+/** The button that was pressed is gone, so the focus goes to the next one, or back to the query. */
+async function retry() {
+  input.focus();
+  await show(true);
+  status.querySelector("button")?.focus();
 }
 
 /**
@@ -80,20 +89,31 @@ async function show(passesCache = false) {
  * @param {string} query
  */
 function describe(answer, query) {
-  const { total, absent, corrections, suggestions, foundBy, leftOut, unknownFilters } = answer;
+  const { total, absent, corrections, suggestions, foundBy, leftOut, excluded, unknownFilters, replies } = answer;
+  /** @param {string[]} all */
+  const any = (all) => all.toSpliced(MAX_LISTED, Infinity, ...(all[MAX_LISTED] ? ["others"] : [])).join(" or ");
+  const lacking = leftOut[MAX_LISTED] ? "Those with the rarest come first" : `Left out: ${leftOut.join(", ")}`;
   const lines = [
-    ...corrections.map((it) => `Searched for ${it.searched.join(" or ")} instead of ${it.typed}.`),
+    ...corrections.map((it) => `Searched for ${any(it.searched)} instead of ${it.typed}.`),
     ...absent.map((key) => `${key} was not found in this archive.`),
     ...unknownFilters.map((it) => `${it} is no filter. Try is:breaking, is:deprecated, is:security or is:fixed.`),
-    foundBy.length > 0 && `Found by ${foundBy.join(", ")}, whatever the other words.`,
-    leftOut.length > 0 && `No result has all the words. Left out: ${leftOut.join(", ")}.`,
+    foundBy.length > 0 && replies.length === 0 && `Found by ${foundBy.join(", ")}, whatever the other words.`,
+    excluded.length > 0 && `Results with ${any(excluded)} are hidden. To search for a flag, put it in quotes.`,
+    leftOut.length > 0 && `No result has all the words. ${lacking}.`,
   ];
   if (total > 0) lines.push(count(total, "result"));
   else if (answer.filteredOut) lines.push(`The filters leave none of ${count(answer.filteredOut, "result")}.`);
   else if (absent.length === 0 && answer.hasFilters) lines.push("Nothing passes the filters.");
-  else if (absent.length === 0) lines.push(`No results: “${query.trim()}” was not found in this archive.`);
+  else if (absent.length + excluded.length === 0)
+    lines.push(`No results: “${query.trim()}” was not found in this archive.`);
   const offers = suggestions.flatMap((row) => [" ", link(row.url, row.name, "tag version")]);
-  const paragraphs = lines.filter(Boolean).map((line) => element("p", {}, line));
+  const paragraphs = [
+    ...replies.map(({ key, url, project, answer, tone, sentence }) => {
+      const about = [link(url, key), hasProjects && project && ` in ${project}`];
+      return element("p", { class: `reply ${tone}`, "data-answer": answer }, ...about, ": ", sentence);
+    }),
+    ...lines.filter(Boolean).map((line) => element("p", {}, line)),
+  ];
   return offers.length > 0 ? [...paragraphs, element("p", {}, "Longer keys:", ...offers)] : paragraphs;
 }
 
@@ -105,19 +125,32 @@ function go(isNewStep, shown = PAGE) {
   limit = shown;
   place?.remember();
   const url = new URL(location.pathname, location.href);
-  if (input.value) url.searchParams.set("q", input.value);
+  if (input.value) url.searchParams.set("q", endsInFilter(input.value) ? input.value.trimEnd() : input.value);
   if (limit > PAGE) url.searchParams.set("n", String(limit));
   if (url.href !== location.href) history[isNewStep ? "pushState" : "replaceState"](null, "", url);
   return show();
 }
 
+/** @param {string} query */
+const endsInFilter = (query) => Boolean([...query.matchAll(PIECE)].at(-1)?.[1]);
+
+/**
+ * What the reader types next must not become part of a filter.
+ * @param {string} query
+ */
+function setQuery(query) {
+  input.value = endsInFilter(query) ? `${query.trimEnd()} ` : query;
+}
+
 async function restore(isReturning = true) {
   const state = new URLSearchParams(location.search);
-  input.value = state.get("q") ?? "";
+  setQuery(state.get("q") ?? "");
   limit = Math.max(PAGE, Number.parseInt(state.get("n") ?? "", 10) || 0);
   lastTyped = -Infinity;
   await show();
-  if (isReturning) (await keepingPlace()).restore();
+  if (!isReturning) return;
+  stops()[history.state?.opened]?.focus({ preventScroll: true });
+  (await keepingPlace()).restore();
 }
 
 /** Most readers never touch the filters, so their code is loaded when a query has one or a control is used. */
@@ -131,7 +164,7 @@ filters.addEventListener("change", async ({ target }) => {
   const { name, value } = /** @type {HTMLInputElement} */ (target);
   container.dataset.searchState = "loading";
   const { withFilter, suggest } = await filterControls();
-  input.value = withFilter(input.value, name, value);
+  setQuery(withFilter(input.value, name, value));
   go(true);
   suggest(filters);
 });
@@ -155,6 +188,17 @@ input.form?.addEventListener("submit", (event) => {
 
 const stops = () => [input, .../** @type {NodeListOf<HTMLElement>} */ (results.querySelectorAll(".hit"))];
 
+/**
+ * The place among the stops of the result that has this node.
+ * @param {Node | null} node
+ */
+const stopOf = (node) => stops().findIndex((stop) => (stop.closest("li") ?? stop).contains(node));
+
+// After Back, the arrow keys go on from the result that was opened.
+results.addEventListener("click", ({ target }) => {
+  history.replaceState({ opened: stopOf(/** @type {Node} */ (target)) }, "");
+});
+
 more.addEventListener("click", async () => {
   const firstNew = limit + 1;
   await go(false, limit + 2 * PAGE);
@@ -163,7 +207,7 @@ more.addEventListener("click", async () => {
 
 addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const at = stops().findIndex((stop) => (stop.closest("li") ?? stop).contains(document.activeElement));
+  const at = stopOf(document.activeElement);
   if (!step || at < 0 || event.isComposing) return;
   event.preventDefault();
   (stops()[at + step] ?? (step > 0 ? more : input)).focus();

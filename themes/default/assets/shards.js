@@ -20,7 +20,6 @@ import { unpack } from "./table.js";
  */
 /** @typedef {Layout & Names & Contents} Manifest */
 /** @typedef {{project: string, stream: string[], component: string[], is: string[]}} Facets */
-/** @typedef {Map<number, {length: number, positions: number[]}>} Postings By document. */
 
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const VALUES = Uint8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(String.fromCharCode(code)));
@@ -123,21 +122,22 @@ export function documents(encoded) {
 }
 
 /**
- * The documents of a word, each with its length and the word's places in it.
+ * Where a word stands, as src/site/search/occurrence.rs marks it.
  * @param {string} encoded
  */
 function postings(encoded) {
   const decoded = numbers(encoded);
-  /** @type {Postings} */
-  const found = new Map();
-  for (let at = 0, document = 0; at < decoded.length; ) {
-    document += decoded[at++];
-    const length = decoded[at++];
-    const positions = [decoded[at] >> 1];
-    while (decoded[at++] & 1) positions.push(positions[positions.length - 1] + (decoded[at] >> 1));
-    found.set(document, { length, positions });
+  /** @type {import("./phrase.js").Span[]} */
+  const spans = [];
+  for (let at = 0, document = -1, length = 0, start = 0; at < decoded.length; ) {
+    const distance = decoded[at++];
+    if (distance > 0) [document, length, start] = [document + distance, decoded[at++], 0];
+    start += decoded[at] >> 1;
+    const mark = decoded[at++] & 1 ? decoded[at++] : 0;
+    const end = start + 1 + (mark >> 4);
+    spans.push({ document, length, start, end, join: mark & 7, goesOn: (mark & 8) > 0, isAsTyped: true });
   }
-  return found;
+  return spans;
 }
 
 /**

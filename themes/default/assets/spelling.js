@@ -1,9 +1,13 @@
 // Finds the words that a mistyped one may have meant, as src/site/search/spelling.rs does.
 
 import { byCodePoint } from "./files.js";
+import { followedBy, sideBySide } from "./phrase.js";
 import { stem } from "./stemmer.js";
+import { Join, words } from "./tokens.js";
 
-/** @import { Term } from "./query.js" */
+/** @import { Phrases, Span } from "./phrase.js" */
+/** @import { Match } from "./ranking.js" */
+/** @import { Term } from "./term.js" */
 /** @import { Shards } from "./shards.js" */
 
 const MAX_CORRECTIONS = 3;
@@ -12,14 +16,50 @@ const LONG_WORD = 8;
 const COMMONER = 20;
 
 /** @type {(shards: Shards, word: string) => Promise<number>} */
-const frequency = async (shards, word) => (await shards.postings(stem(word))).size;
+const frequency = async (shards, word) => new Set((await shards.postings(stem(word))).map((it) => it.document)).size;
+
+/**
+ * Replaces each word that matches nothing, or is doubted, by those that it may have meant.
+ * @type {(phrases: Phrases, it: Match, doubted?: string) => Promise<void>}
+ */
+export async function matchCorrected(phrases, it, doubted) {
+  const own = words(it.term.text);
+  const each = await phrases.ofEach(own);
+  const corrections = [];
+  for (const [at, { text }] of own.entries()) {
+    if (each[at].length > 0 && text !== doubted) continue;
+    const [searched, spans] = await meantBy(phrases, text);
+    if (searched.length === 0) continue;
+    corrections.push({ typed: text, searched });
+    each[at] = spans;
+  }
+  const spans = sideBySide(own, each);
+  if (spans.length === 0 || corrections.length === 0) return;
+  it.corrections = corrections;
+  phrases.addScores(own, spans, it.scores.fill(0));
+}
+
+/**
+ * The words near a mistyped one or else, for `basketlimit`, its two halves. With them comes where they stand.
+ * @type {(phrases: Phrases, typed: string) => Promise<[string[], Span[]]>}
+ */
+async function meantBy(phrases, typed) {
+  const near = await nearest(phrases.shards, typed);
+  for (let at = 3; near.length === 0 && at < typed.length - 2 && /^[a-z]+$/.test(typed); at++) {
+    const [start, end] = [typed.slice(0, at), typed.slice(at)];
+    const left = await phrases.spansOf(start);
+    const together = left.length > 0 ? followedBy(left, await phrases.spansOf(end), Join.hump) : [];
+    if (together.length > 0) return [[`${start} ${end}`], together];
+  }
+  return [near, (await Promise.all(near.map((word) => phrases.spansOf(word)))).flat()];
+}
 
 /**
  * The commonest words one edit away or, for a long word with none, two. Each has its first or its last letter.
  * @param {Shards} shards
  * @param {string} typed
  */
-export async function nearest(shards, typed) {
+async function nearest(shards, typed) {
   if (!SPELLED.test(typed)) return [];
   const letters = [...typed];
   const least = COMMONER * (await frequency(shards, typed));
@@ -42,9 +82,10 @@ export async function nearest(shards, typed) {
  * @returns {Promise<string | undefined>}
  */
 export async function rarestWord(shards, terms) {
-  const words = terms.flatMap((term) => term.words.filter((word) => SPELLED.test(word)));
-  const frequencies = await Promise.all(words.map((word) => frequency(shards, word)));
-  return words[frequencies.indexOf(Math.min(...frequencies))];
+  const plain = terms.flatMap((term) => words(term.text)).filter((word) => word.parts.length === 0);
+  const spelled = plain.map((word) => word.text).filter((word) => SPELLED.test(word));
+  const frequencies = await Promise.all(spelled.map((word) => frequency(shards, word)));
+  return spelled[frequencies.indexOf(Math.min(...frequencies))];
 }
 
 /**
