@@ -9,7 +9,7 @@ import { measureBuilds } from "./build.mjs";
 import { measureCommands } from "./commands.mjs";
 import { measureGrowth } from "./growth.mjs";
 import { measureImports } from "./history.mjs";
-import { measureComparison, measureLongPage, measureSearch } from "./reader.mjs";
+import { measureComparison, measureLongPage, measureNames, measureSearch } from "./reader.mjs";
 
 /** @param {number} projects */
 function invented(projects) {
@@ -43,5 +43,6 @@ await measureCommands(site, releases);
 measureGrowth();
 if (process.env.CLONES) measureImports(process.env.CLONES.split(" "));
 await measureSearch(outputs, tenfold, releases);
+await measureNames(process.env.NAMES ? copied(process.env.NAMES) : site);
 await measureComparison(outputs.relsite, releases);
 await measureLongPage(outputs.relsite, releases);

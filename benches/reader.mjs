@@ -3,7 +3,9 @@
 import fs from "node:fs";
 import { launch } from "../tests/support/browser.js";
 import { host } from "../tests/support/host.js";
-import { median, size, table } from "./measure.mjs";
+import { binary, temporaryFolder } from "../tests/support/site.js";
+import { median, run, size, table } from "./measure.mjs";
+import { drawNames } from "./names.mjs";
 import { drawQueries } from "./queries.mjs";
 
 const DONE = "[data-search-state=done], [data-compare-state=done]";
@@ -23,21 +25,32 @@ async function visiting(folder, work) {
   return result;
 }
 
-function askRelsite(visit, { text, link, first }) {
+function askRelsite(visit, { text, link, first, name, urls }) {
   return visit(`search/?${new URLSearchParams({ q: text })}`, async (page) => {
     await page.waitForSelector(DONE);
     const links = await page.locator("[data-result] a").evaluateAll((all) => all.map((it) => it.href));
+    if (name) return (await page.evaluate(textsFound, text)).some((it) => hasName(it, name, urls));
     if (first) return links[0]?.endsWith(first);
     return link ? links.some((href) => href.endsWith(link)) : links.length === 0;
   });
 }
 
-function askPagefind(visit, { text, pages }) {
+/** Runs in the page, which shows only an excerpt of each result. */
+async function textsFound(query) {
+  const { ask } = await import(new URL("fresh.js", document.querySelector("script[src$='search.js']").src));
+  return (await ask(query, 10, false)).results.map(({ text, page }) => ({ text, page }));
+}
+
+/** A result keeps only the start of a long text, and then its page has to do. */
+const hasName = ({ text, page }, name, urls) => text.includes(name) || (text.endsWith("…") && urls.includes(page));
+
+function askPagefind(visit, { text, pages, urls: wanted }) {
   return visit("blank.html", async (page) => {
     const urls = await page.evaluate(async (text) => {
       const { results } = await (await import("/pagefind/pagefind.js")).search(text);
       return Promise.all(results.slice(0, 10).map(async (result) => (await result.data()).url));
     }, text);
+    if (wanted) return urls.some((url) => wanted.includes(url.slice(1)));
     return pages ? urls.some((url) => pages.includes(url.split("/").at(-2))) : urls.length === 0;
   });
 }
@@ -75,6 +88,19 @@ export async function measureSearch(outputs, tenfold, releases) {
     ["`fix`", answer.slice(0, 3)],
     ["five titles", answer.slice(3)],
   ]);
+}
+
+/** Code names, as engineers paste them. Pagefind gets relsite's release pages, since Hugo reads few changelogs. */
+export async function measureNames(site) {
+  const folder = `${temporaryFolder("/dev/shm")}/site`;
+  run([binary, "build", "--root", site.root, "--output", folder]);
+  run(["pagefind", "--site", folder, "--glob", "releases/*/*/index.html", "--root-selector", "main"]);
+  fs.writeFileSync(`${folder}/blank.html`, "<!doctype html>");
+  const queries = drawNames(await site.releases());
+  const ours = await score(folder, askRelsite, Object.values(queries));
+  const theirs = await score(folder, askPagefind, Object.values(queries));
+  const rows = Object.keys(queries).map((kind, at) => [kind, ours[at], theirs[at]]);
+  table(["pasted code", "relsite: right, transfer", "Pagefind: right, transfer"], rows);
 }
 
 /** Runs in the page. Types each text twice, and times each keystroke of the second time until it is shown. */

@@ -16,7 +16,7 @@ use super::facets;
 use super::identifier::Names;
 use super::index::{Index, failure};
 use super::occurrence::Occurrence;
-use super::spelling::{ends, is_spelled};
+use super::spelling::{COMMONER, ends, is_spelled};
 use crate::link::Archive;
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
@@ -60,7 +60,7 @@ impl Index<'_> {
 
     /// Stems with their postings; `crashing=crash` for a word that is written otherwise; and for corrections, words
     /// with their frequencies: under `=<c7` those of seven letters that begin with c, and under `=>h7` those that end
-    /// in h.
+    /// in h. Only a common word corrects one that the notes have, so those are under `==<c7` and `==>h7` too.
     fn word_tree(&self, emit: Emit) -> Result<Vec<Branch<String>>> {
         let mut entries = BTreeMap::new();
         let mut frequencies = HashMap::default();
@@ -74,7 +74,11 @@ impl Index<'_> {
             }
             if is_spelled(word) {
                 let (length, [first, last]) = (word.chars().count(), ends(word));
-                for key in [format!("=<{first}{length}"), format!("=>{last}{length}")] {
+                let mut keys = vec![format!("=<{first}{length}"), format!("=>{last}{length}")];
+                if u64::from(frequencies[stem]) >= COMMONER {
+                    keys.extend([format!("==<{first}{length}"), format!("==>{last}{length}")]);
+                }
+                for key in keys {
                     let list = entries.entry(key).or_default();
                     list.extend([word, " ", &frequencies[stem].to_compact_string(), ","]);
                 }

@@ -18,7 +18,7 @@ const MAX_CORRECTIONS: usize = 3;
 const SPELLED: RangeInclusive<usize> = 3..=40;
 const LONG_WORD: usize = 8;
 /// Notes have typos too. A word that they have is taken for one only beside a word this many times as common.
-const COMMONER: u64 = 20;
+pub(super) const COMMONER: u64 = 20;
 
 impl Index<'_> {
     /// Replaces each word that matches nothing, or is doubted, by those that it may have meant.
@@ -50,7 +50,8 @@ impl Index<'_> {
         for word in &near {
             spans.extend(self.spans_of(word, false)?);
         }
-        for (start, end) in halves(typed).filter(|_| near.is_empty()) {
+        let may_be_two = near.is_empty() && self.spans_of(typed, false)?.is_empty();
+        for (start, end) in halves(typed).filter(|_| may_be_two) {
             let (left, right) = (self.spans_of(start, false)?, self.spans_of(end, false)?);
             let together = followed_by(&left, &right, Join::Hump);
             if !together.is_empty() {

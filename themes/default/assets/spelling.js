@@ -45,7 +45,8 @@ export async function matchCorrected(phrases, it, doubted) {
  */
 async function meantBy(phrases, typed) {
   const near = await nearest(phrases.shards, typed);
-  for (let at = 3; near.length === 0 && at < typed.length - 2 && /^[a-z]+$/.test(typed); at++) {
+  const mayBeTwo = near.length === 0 && /^[a-z]+$/.test(typed) && (await phrases.spansOf(typed)).length === 0;
+  for (let at = 3; mayBeTwo && at < typed.length - 2; at++) {
     const [start, end] = [typed.slice(0, at), typed.slice(at)];
     const left = await phrases.spansOf(start);
     const together = left.length > 0 ? followedBy(left, await phrases.spansOf(end), Join.hump) : [];
@@ -66,7 +67,7 @@ async function nearest(shards, typed) {
   for (const edits of letters.length >= LONG_WORD ? [1, 2] : [1]) {
     const lengths = Array.from({ length: 2 * edits + 1 }, (_, at) => letters.length - edits + at);
     const keys = lengths.flatMap((length) => [`<${letters[0]}${length}`, `>${letters.at(-1)}${length}`]);
-    const lists = await Promise.all(keys.map(shards.wordsOfLength));
+    const lists = await Promise.all(keys.map((key) => shards.wordsOfLength(least > 0 ? `=${key}` : key)));
     const known = [...new Map(lists.flat().map((it) => [it.word, it])).values()];
     const near = known.filter((it) => it.frequency >= least && isWithin(letters, it.letters, edits));
     near.sort((a, b) => b.frequency - a.frequency || byCodePoint(a.word, b.word));
