@@ -14,7 +14,7 @@ use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::category::Category;
 use crate::model::text::{and_list, count, one_line, printable, truncate};
-use crate::site::search::{Answer, Documents, Index, Question, Row, Rows};
+use crate::site::search::{Answer, Documents, Index, Row, Rows};
 use crate::site::words::{self, StreamSummary};
 
 const MAX_TITLE_CHARS: usize = 200;
@@ -69,15 +69,12 @@ pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
 }
 
 fn replies<'a>(answers: &'a Answers, answer: &Answer<'a>) -> Vec<KeyReply<'a>> {
-    let Some(Question { version, projects }) = &answer.question else {
+    let Some(question) = &answer.question else {
         return Vec::new();
     };
-    let all = &answers.archive().catalog.projects;
-    let mut meant: Vec<_> = all.ids().collect();
-    meant.retain(|&id| projects.is_empty() || projects.contains(&all[id].name.to_lowercase()));
     let issues = answer.results.iter().filter(|row| row.kind == "issue");
     let of_key = |key| {
-        let replies = has::replies(answers, &meant, key, version).into_iter();
+        let replies = has::replies(answers, key, question).into_iter();
         replies.map(move |reply| KeyReply { key, reply })
     };
     issues.filter_map(|row| row.name).flat_map(of_key).collect()

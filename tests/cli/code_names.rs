@@ -21,6 +21,7 @@ const NOTES: &str = "\
 - DOOR-403: Oil the hinge
 - DOOR-9: Sync with GitHub Actions
 - Call `reopen` once
+- Lock door 2 at night
 ## 1.0.0
 - Start
 ";
@@ -100,6 +101,7 @@ fn a_reading_that_finds_nothing_gives_way_to_the_words() {
         ("-race", &["test with"]),
         ("@Refund", &["handler"]),
         ("door 403", &["Oil the hinge"]),
+        ("DOOR 2", &["Lock"]),
         ("door 403 sensr errors", &["Fix 403"]),
         ("\"sensor errors\"", &["Fix 403"]),
         ("component:gift voucher", &["refunds"]),

@@ -191,3 +191,20 @@ fn a_key_with_a_version_gets_the_answer_of_has() {
     let printed = site.run(&["search", "SHOP-35801 2.0.0"]).succeeds().out;
     assert!(printed.starts_with("SHOP-35801 in shop 2.0.0\nyes: "));
 }
+
+#[test]
+fn the_version_of_another_project_is_not_judged_unasked() {
+    let site = Site::in_repository(NOTES);
+    site.write("content/till/CHANGELOG.md", "## 2.0.7\n- Start\n");
+    for (query, expected) in [
+        ("SHOP-35801 2.0.7", "unknown"),
+        ("SHOP-35801 in shop 2.0.7", "likely"),
+        ("SHOP-35801 2.0.8", "likely"),
+    ] {
+        assert_eq!(
+            ask(&site, query)["answers"][0]["answer"],
+            expected,
+            "{query}"
+        );
+    }
+}

@@ -52,7 +52,10 @@ test("a distribution has the fixes of the upstreams that it ships", async (t) =>
     ["1.25.16+rke2r1", "1.26.11+rke2r1", "1.27.8+rke2r1", "1.28.4+rke2r1"],
   );
   const page = await open(browser, t, (await host(site.output)).url);
-  assert.ok((await compareEngines(site, page, ["CVE-2023-5528", "1.28.3", "windows is:security project:rke2"])) === 3);
+  const versions = ["1.28.3", "rke2 1.28.3", "v1.28.4+rke2r1", "3.5.9", "1.28.99", "1.28", "rke2 1.28.4"];
+  const questions = versions.map((version) => `is CVE-2023-5528 fixed in ${version}`);
+  const queries = ["CVE-2023-5528", "1.28.3", "windows is:security project:rke2", ...questions];
+  assert.equal(await compareEngines(site, page, queries), queries.length);
 });
 
 test("the large archive is whole, with its issues apart or grouped", async (t) => {

@@ -12,6 +12,7 @@ use crate::link::{Archive, ProjectId};
 use crate::model::diagnostic::Result;
 use crate::model::text::{one_line, pattern};
 use crate::model::version::Version;
+use crate::site::search::Question;
 use crate::site::words::{self, Via};
 
 #[derive(Serialize)]
@@ -92,19 +93,20 @@ fn reply<'a>(answers: &'a Answers, options: &Has) -> Result<Reply<'a>> {
     Ok(unknown(typed, reason))
 }
 
-/// The reply of each of the projects that has the issue and the version, for a search that names both.
-pub fn replies<'a>(
-    answers: &'a Answers,
-    projects: &[ProjectId],
-    key: &str,
-    typed: &str,
-) -> Vec<Reply<'a>> {
-    let archive = answers.archive();
-    let with_fix = |&id: &ProjectId| Some((id, key::fix(answers, id, key)?));
-    let fixes: Vec<_> = projects.iter().filter_map(with_fix).collect();
+/// For a search that names an issue and a version: the reply of each project that has both.
+pub fn replies<'a>(answers: &'a Answers, key: &str, question: &Question) -> Vec<Reply<'a>> {
+    let (archive, typed) = (answers.archive(), &question.version);
+    let mut projects: Vec<_> = archive.catalog.projects.ids().collect();
+    if !question.projects.is_empty() {
+        projects.retain(|&id| question.projects.contains(&archive[id].name.to_lowercase()));
+    }
+    let fixes: Vec<_> = (projects.iter())
+        .filter(|&&id| question.may_be_absent || choice::find_release(archive, id, typed).is_some())
+        .filter_map(|&id| Some((id, key::fix(answers, id, key)?)))
+        .collect();
     let replies = of_fixes(archive, &fixes, typed);
     if replies.is_empty() {
-        return vec![unknown(typed, why_unknown(archive, projects, key, typed))];
+        return vec![unknown(typed, why_unknown(archive, &projects, key, typed))];
     }
     replies.into_iter().map(|(_, reply)| reply).collect()
 }

@@ -45,6 +45,8 @@ pub struct Question {
     pub version: String,
     /// In lower case. With none, any project is meant.
     pub projects: Vec<String>,
+    /// Whether a project that lacks the version's notes may answer. It may not if the version could be another's.
+    pub may_be_absent: bool,
 }
 
 impl Index<'_> {
@@ -181,8 +183,12 @@ impl Index<'_> {
             let typed = query.terms.iter().map(|it| it.typed.to_lowercase());
             projects.extend(typed.filter(|it| self.names.projects.contains(it)));
         }
-        let version = version.term.typed.clone();
-        (matches.iter().any(Match::leads)).then_some(Question { version, projects })
+        let question = Question {
+            version: version.term.typed.clone(),
+            may_be_absent: !version.is_found || !projects.is_empty(),
+            projects,
+        };
+        matches.iter().any(Match::leads).then_some(question)
     }
 
     /// A release that was found by the hash of an image stands for that image.

@@ -165,14 +165,17 @@ impl Index<'_> {
 // Smaller leaves cost a search less, but hosts cap files.
 
 /// Most queries are a key, and fetch one leaf of terms.
-const TERM_LEAF_BYTES: usize = 3_000;
+const TERM_LEAF_BYTES: usize = 3_300;
 /// The hashes of images are many, and seldom asked for.
 const PLACE_LEAF_BYTES: usize = 30_000;
 
-/// Every search for a version looks among the words that begin with a digit, and those compress badly.
+/// Every search for a version looks among the words that begin with a digit, and those compress badly. The lists
+/// of common words are short, and a search needs few of them.
 fn word_leaf_bytes(word: &str) -> usize {
     if word.starts_with(|c: char| c.is_ascii_digit()) {
         3_000
+    } else if word.starts_with("==") {
+        1_500
     } else {
         5_000
     }

@@ -39,8 +39,13 @@ impl Term {
             return Self::of_words(sign, core, identifier::possible(&lower, names));
         };
         let is_handle = core.starts_with('@');
-        let as_words = if is_handle {
-            vec![Self::of_words(sign, core, Vec::new())]
+        // `@Rule` and `RHEL-9` may be names that the notes have.
+        let may_be_a_name = is_handle || pattern!("^[A-Za-z]+-[0-9]{1,3}$").is_match(core);
+        let as_words = if may_be_a_name {
+            vec![Self {
+                is_literal: true,
+                ..Self::of_words(sign, core, Vec::new())
+            }]
         } else {
             Vec::new()
         };

@@ -34,10 +34,11 @@ async function ofIssue(shards, { name: key, names, details }, { version, project
   const known = await Promise.all(loading);
   const builds = known.map((it) => severalBuilds(it.lineage, typed)).find(Boolean);
 
-  // The very version comes before a build of it. One that no project has, even as builds, is judged in all.
+  // The very version comes before a build of it. One with no notes is judged only if it cannot be another project's.
   const having = known.filter((it) => it.release);
   const exact = having.filter((it) => !it.release?.buildOf || typed.includes("+"));
-  const judged = [exact, having, builds ? [] : known].find((it) => it.length > 0) ?? [];
+  const mayBeAbsent = !builds && (!version.isFound || projects.length > 0);
+  const judged = [exact, having, mayBeAbsent ? known : []].find((it) => it.length > 0) ?? [];
   const each = judged.map(async ({ project, slug, lineage, verdicts }) => {
     const found = await judge(verdicts, slug, lineage, typed);
     return found ? [{ ...found, project }] : [];

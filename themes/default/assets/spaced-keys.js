@@ -43,5 +43,5 @@ function numbered([first, second], names, withShortNumbers) {
   } else if (names.trackers.includes(word.toLowerCase()) && (isPlainlyKey || !hash)) {
     key = term(`${word.toUpperCase()}-${number}`, names);
   }
-  return key && [{ ...key, instead: isPlainlyKey ? undefined : [first, second] }, 2];
+  return key && [{ ...key, instead: isPlainlyKey ? key.instead : [first, second] }, 2];
 }

@@ -29,6 +29,7 @@ export function term(piece, names) {
   const probes = certain(lower, names, isUpperCase(core));
   if (!probes) return ofWords(sign, core, possible(lower, names));
   const isHandle = core.startsWith("@");
+  const mayBeName = isHandle || /^[a-z]+-\d{1,3}$/i.test(core);
   return {
     typed: core,
     text: "",
@@ -36,7 +37,7 @@ export function term(piece, names) {
     isKey: true,
     mayLead: !isHandle,
     isRequired: probes.every((it) => /^k:|^n:\d+ [a-z]/.test(it.prefix)),
-    instead: isHandle ? [ofWords(sign, core, [])] : undefined,
+    instead: mayBeName ? [{ ...ofWords(sign, core, []), isLiteral: true }] : undefined,
   };
 }
 
