@@ -9,7 +9,7 @@ const RARE = 3;
 const HUMP = /(?<=[a-z])(?=[A-Z])/;
 const PACKAGES = ["com.example.billing.", "Acme\\Support\\", "acme::detail::", "example.core.utils."];
 
-/** What four runtimes print. The paths and the frames are invented. */
+/** What runtimes print. The paths are invented. */
 const TRACEBACKS = [
   (name) => `Traceback (most recent call last):
   File "/usr/lib/python3.12/site-packages/billing/cli.py", line 88, in main
@@ -27,6 +27,8 @@ Stack trace:
 #1 /var/www/index.php(12): Acme\\Billing\\Worker->run()
 #2 {main}`,
   (name) => `Uncaught ${name}: something went wrong at "index.js", line 1`,
+  // Names that the archive has, as the frames of a real traceback are.
+  (name, others) => `${name}: the call failed ${others.map((it) => `at app.${it}.run(${it}.java:42)`).join("\n")}`,
 ];
 
 /** By kind. `urls` are the pages of the releases that have the name. */
@@ -47,18 +49,21 @@ export function drawNames(releases, seed = 2) {
       return { name, text: write(name, at), urls: lines.map((it) => it.url) };
     });
   };
+  const className = /\b(?:[A-Z][a-z]+){2,}\b/g;
+  const frames = () =>
+    draw(className, String)
+      .map((it) => it.name)
+      .filter((it) => !/Error|Exception/.test(it))
+      .slice(0, 8);
   return {
     "the last two words of a camelCase name": draw(/\b[A-Za-z][a-z]+(?:[A-Z][a-z]+){2,}\b/g, (name) =>
       name.split(HUMP).slice(-2).join(""),
     ),
-    "a class name, qualified with a package": draw(
-      /\b(?:[A-Z][a-z]+){2,}\b/g,
-      (name, at) => PACKAGES[at % PACKAGES.length] + name,
-    ),
+    "a class name, qualified with a package": draw(className, (name, at) => PACKAGES[at % PACKAGES.length] + name),
     "a flag with a value": draw(/(?<![\w-])--[a-z]+(?:-[a-z]+)+(?![\w-])/g, (name) => `${name}=true`),
     "a flag of one word": draw(/(?<![\w-])--[a-z]{3,}(?![\w-])/g, (name) => name),
     "an exception's name inside a traceback": draw(/\b[A-Z][A-Za-z]+(?:Error|Exception)\b/g, (name, at) =>
-      TRACEBACKS[at % TRACEBACKS.length](name).replaceAll("\n", " "),
+      TRACEBACKS[at % TRACEBACKS.length](name, frames()).replaceAll("\n", " "),
     ),
   };
 }

@@ -19,7 +19,7 @@ use crate::site::words::{self, StreamSummary};
 
 const MAX_TITLE_CHARS: usize = 200;
 /// A longer list of words tells a reader nothing.
-const MAX_LISTED: usize = 5;
+const MAX_LISTED: usize = 3;
 
 #[derive(Serialize)]
 struct Json<'a> {

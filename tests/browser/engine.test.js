@@ -26,7 +26,7 @@ const NAMES = `- \`MaxVoucherValue\` and \`voucher_value\`\n- The voucher value\
 const CODE =
   `VoucherValue|VoucherVal|voucher_value|vouchervalue|MaxVouchrValue|--till|--till=3|till -race|-race|-race -till
   |till -Wsign-compare=1|till -"Wsign-compare"|till -till-dir|@Refund|@Refund till|a.b.PaperJamException(C.java:1)|github|GitHub
-  |"a.b.refund"|CVE 2023-44487|issue 412|pr 157 volume|ferry #157|ferry 412|FERRY412|ferry 99|FERRY 2|FERRY-2|$|-""|_till|a=|=till|_`.split(
+  |"a.b.refund"|CVE 2023-44487|issue 412|pr 157 volume|ferry #157|ferry 412|FERRY412|ferry 99|1 2 3 4 5 6 7 8 9 in MaxVoucherValue --till a.PaperJamException: x.VoucherValue:|FERRY 2|FERRY-2|$|-""|_till|a=|=till|_`.split(
     "|",
   );
 

@@ -130,7 +130,7 @@ test("it names a word that it left out, a filter that leaves nothing, and the qu
     ["component:none", /^Nothing passes the filters\.$/],
     ["is:broken", /^is:broken is no filter/],
     ["is FERRY-412 fixed?", /^Found by FERRY-412/],
-    ["volume -detach", /^Results with detach are hidden\./],
+    ["volume -detach", /^Results with “detach” are hidden\./],
     ["component:stor", /^Searched for component:storage or component:storage-agent instead of component:stor\./],
   ]) {
     await page.fill("[name=q]", query);

@@ -75,7 +75,7 @@ fn a_qualified_name_finds_its_last_part_and_a_flag_needs_no_value() {
 #[test]
 fn an_error_is_ranked_by_its_rare_words() {
     let frames =
-        "#1 /srv/shop/main.php(12): Till->read() #2 /srv/shop/file.php(7): print() ".repeat(80);
+        "#1 /srv/shop/main.php(12): MaxVoucherValue->voucher_value() #2 /srv/shop/file.php(7): print() ".repeat(80);
     leads_with(&[
         (
             "Exception in thread \"main\" org.example.PaperJamException: 7",

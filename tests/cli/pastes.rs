@@ -208,3 +208,13 @@ fn the_version_of_another_project_is_not_judged_unasked() {
         );
     }
 }
+
+#[test]
+fn a_number_in_a_long_paste_is_no_key() {
+    let site = Site::in_repository(NOTES);
+    let paste = "fatal: process 1749581 could not round a total to whole cents, and will now exit";
+    assert_eq!(
+        texts(&site, paste)[0],
+        "till: Round each total to whole cents"
+    );
+}

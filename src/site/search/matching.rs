@@ -20,6 +20,8 @@ use crate::model::text::pattern;
 pub const NAMED: Score = 2000.0;
 pub const MENTIONED: Score = 200.0;
 const COMPLETED: Score = 0.01;
+/// The frames of a traceback are full of rare names too, and its error has to outweigh several of them.
+const ERROR_WEIGHT: Score = 4.0;
 
 /// One for each document, which is 0 where it does not match.
 pub type Scores = Vec<Score>;
@@ -77,6 +79,9 @@ impl Index<'_> {
         }
         it.is_excluded = false;
         self.match_words(term, &mut it.scores)?;
+        if term.names_error {
+            (it.scores.iter_mut()).for_each(|score| *score *= ERROR_WEIGHT);
+        }
         let is_doubted = (term.words.iter()).any(|it| spelling == Spelling::Doubting(&it.text));
         let may_correct = term.is_correctable() && !it.is_found && spelling != Spelling::AsTyped;
         if may_correct && (is_doubted || it.is_empty()) {

@@ -166,9 +166,17 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn terms_of_piece(piece: &str, is_last: bool, is_paste: bool, names: &Names) -> Vec<Term> {
+    if is_paste && let Some(error) = error_name(piece) {
+        return vec![Term {
+            names_error: true,
+            ..Term::new(error, names)
+        }];
+    }
     let mut term = Term::new(piece, names);
     if is_paste {
+        // Its numbers are lines, ports and processes, and its `UTF-8` is no ticket.
         term.is_required &= term.is_key;
+        term.may_lead &= term.is_key;
     } else if is_exclusion(piece) {
         term.is_excluded = true;
     } else {
@@ -194,6 +202,15 @@ fn terms_in(mut term: Term, names: &Names) -> Vec<Term> {
     Vec::from_iter(Some(term).filter(|it| !it.words.is_empty()))
 }
 
+/// `PaperJamException`, or the `OutOfPaper` of "shop.OutOfPaper: …".
+fn error_name(piece: &str) -> Option<&str> {
+    let shape = pattern!(
+        r"(?x) (?-u:\b) (?: ( [A-Z][A-Za-z0-9]+ (?: Error | Exception ) ) [^A-Za-z0-9_]* | ( [A-Z][a-z]+ [A-Z][A-Za-z]* ) : ) $"
+    );
+    let (_, [name]) = shape.captures(piece)?.extract();
+    Some(name)
+}
+
 /// `-test` leaves a word out. `--force` and `-n` are flags in a pasted command.
 fn is_exclusion(typed: &str) -> bool {
     pattern!(r"^-[\pL\pN@#]{2}").is_match(typed)
@@ -213,6 +230,20 @@ mod tests {
     #[test]
     fn exclusions() {
         check_rule(is_exclusion, &["-test", "-#12"], &["--force", "-n", "a-b"]);
+    }
+
+    #[test]
+    fn names_of_errors() {
+        check_rule(
+            |piece| error_name(piece).is_some(),
+            &["a.b.IOException:", "(NoMethodError)", "shop.OutOfPaper:"],
+            &[
+                "Error:",
+                "Till.reportError(Till.java:1)",
+                "OutOfPaper",
+                "ErrorHandler",
+            ],
+        );
     }
 
     #[test]

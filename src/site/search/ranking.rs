@@ -8,7 +8,7 @@ use super::matching::{Correction, NAMED, Scores};
 use super::term::Term;
 
 /// Where the rarest terms decide, a result needs this share of the best score.
-const LEAST_SHARE: f64 = 0.5;
+const LEAST_SHARE: f64 = 0.25;
 
 pub struct Match<'q> {
     pub term: &'q Term,

@@ -25,6 +25,8 @@ pub struct Term {
     pub is_required: bool,
     pub is_excluded: bool,
     pub is_quoted: bool,
+    /// Whether it is the error that a pasted traceback is about.
+    pub names_error: bool,
     /// Whether something like it would mislead, so that it is not corrected.
     pub is_literal: bool,
     /// Whether its last word may still be being typed.

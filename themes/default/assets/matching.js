@@ -13,6 +13,7 @@ import { isCode, WORD, words } from "./tokens.js";
 /** @typedef {{doubted?: string} | undefined} Spelling With none, no word is corrected. A doubted word always is. */
 
 const COMPLETED = 0.01;
+const ERROR_WEIGHT = 4;
 
 export class Matcher extends Phrases {
   /**
@@ -31,6 +32,7 @@ export class Matcher extends Phrases {
     }
     it.isExcluded = false;
     await this.matchWords([own, ...(qualified?.namesIn(term) ?? [])], Boolean(term.isOpen), scores);
+    if (term.namesError) it.scores = scores.map((score) => score * ERROR_WEIGHT);
     const isDoubted = own.some((word) => word.text === spelling?.doubted);
     if (spelling && isCorrectable(term) && !it.isFound && (isDoubted || isEmpty(it))) {
       await (await import("./spelling.js")).matchCorrected(this, it, spelling.doubted);

@@ -14,6 +14,9 @@ const MAX_TYPED_PIECES = 12;
 /** A filter, a phrase in quotes, or anything else up to a gap. */
 export const PIECE = /(project|stream|version|component|author|is):(?:"([^"]*)"|([^\s"]+))|(-?)"([^"]*)"|[^\s,;]+/gi;
 
+/** `PaperJamException`, or the `OutOfPaper` of "shop.OutOfPaper: …". */
+const ERROR_NAME = /\b([A-Z][A-Za-z0-9]+(?:Error|Exception)|[A-Z][a-z]+[A-Z][A-Za-z]*(?=:$))\W*$/;
+
 /** @type {(text: string) => string[]} */
 const pieces = (text) => text.match(/[^\s,;]+/g) ?? [];
 
@@ -59,9 +62,11 @@ function ofPhrase(phrase, isExcluded, isPaste, names) {
 
 /** @type {(piece: string, isLast: boolean, isPaste: boolean, names: Names) => Term[]} */
 function ofPiece(piece, isLast, isPaste, names) {
+  const [, error] = (isPaste && ERROR_NAME.exec(piece)) || [];
+  if (error) return [{ ...term(error, names), namesError: true }];
   const it = term(piece, names);
-  if (isPaste) it.isRequired &&= it.isKey;
-  else if (/^-[\p{L}\p{N}@#]{2}/u.test(piece)) it.isExcluded = true;
+  if (isPaste) return termsIn(it.isKey ? it : { ...it, isRequired: false, mayLead: false }, names);
+  if (/^-[\p{L}\p{N}@#]{2}/u.test(piece)) it.isExcluded = true;
   else it.isOpen = isLast && /[\p{Alphabetic}\p{N}]$/u.test(piece);
   return termsIn(it, names);
 }

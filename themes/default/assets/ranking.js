@@ -14,7 +14,7 @@ import { isVersion, isWordlike } from "./term.js";
  * @property {import("./places.js").Place[]} places
  */
 
-const LEAST_SHARE = 0.5;
+const LEAST_SHARE = 0.25;
 /** A result is sorted as one number, with its rounded score above its document. */
 const DOCUMENTS = 2 ** 25;
 

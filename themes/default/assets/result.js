@@ -7,7 +7,7 @@ import { element, link } from "./dom.js";
 const EXCERPT_CHARS = 260;
 const MAX_COMPONENTS = 12;
 /** A longer list of words tells a reader nothing. */
-export const MAX_LISTED = 5;
+export const MAX_LISTED = 3;
 
 /**
  * @param {Row & {lacks: string[]}} row
@@ -39,17 +39,17 @@ export function result(row, marks, showsProject) {
 }
 
 /**
- * The part of the text around its first match, with each match marked.
+ * The part of the text around its longest match, with each match marked.
  * @param {string} text
  * @param {RegExpExecArray[]} matches
  */
 function marked(text, matches) {
-  const first = matches[0]?.index ?? 0;
+  const first = matches.toSorted((a, b) => b[0].length - a[0].length)[0]?.index ?? 0;
   let done = first > EXCERPT_CHARS - 60 ? Math.max(text.lastIndexOf(" ", first - 40) + 1, first - 80) : 0;
   const end = done + EXCERPT_CHARS;
   /** @type {(Node | string)[]} */
   const parts = [done > 0 ? "…" : ""];
-  for (const { 0: word, index } of matches.filter((match) => match.index < end)) {
+  for (const { 0: word, index } of matches.filter((match) => match.index >= done && match.index < end)) {
     parts.push(text.slice(done, index), element("mark", {}, word));
     done = index + word.length;
   }

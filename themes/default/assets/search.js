@@ -98,7 +98,8 @@ function describe(answer, query) {
     ...absent.map((key) => `${key} was not found in this archive.`),
     ...unknownFilters.map((it) => `${it} is no filter. Try is:breaking, is:deprecated, is:security or is:fixed.`),
     foundBy.length > 0 && replies.length === 0 && `Found by ${foundBy.join(", ")}, whatever the other words.`,
-    excluded.length > 0 && `Results with ${any(excluded)} are hidden. To search for a flag, put it in quotes.`,
+    excluded.length > 0 &&
+      `Results with ${any(excluded.map((it) => `“${it}”`))} are hidden. To search for a flag, put it in quotes.`,
     leftOut.length > 0 && `No result has all the words. ${lacking}.`,
   ];
   if (total > 0) lines.push(count(total, "result"));

@@ -14,6 +14,7 @@ import { certain, isUpperCase, possible } from "./identifier.js";
  * @property {boolean} [isRequired] Whether the query has no result, if the archive lacks it.
  * @property {boolean} [isExcluded]
  * @property {boolean} [isQuoted]
+ * @property {boolean} [namesError] Whether it is the error that a pasted traceback is about.
  * @property {boolean} [isLiteral] Whether something like it would mislead, so that it is not corrected.
  * @property {boolean} [isOpen] Whether its last word may still be being typed.
  */
