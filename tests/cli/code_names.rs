@@ -69,6 +69,7 @@ fn a_qualified_name_finds_its_last_part_and_a_flag_needs_no_value() {
         ("shop.drawer.reopen", &["Call"]),
         ("--till-dir=/var/till", &["--till-dir"]),
         ("--till=3", &["drawer"]),
+        ("the --till", &["drawer"]),
     ]);
 }
 
@@ -98,6 +99,7 @@ fn a_reading_that_finds_nothing_gives_way_to_the_words() {
     leads_with(&[
         ("-Wsign-compare", &["test with"]),
         ("compile -Wsign-compare", &["test with"]),
+        ("gift-cards -Wsign-compare", &["test with"]),
         ("-race", &["test with"]),
         ("@Refund", &["handler"]),
         ("door 403", &["Oil the hinge"]),

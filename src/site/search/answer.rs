@@ -9,6 +9,7 @@ use super::phrase::utmost;
 use super::query::Query;
 use super::ranking::{self, Match};
 use super::row::{Row, Rows};
+use super::terms::Probe;
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
 
@@ -82,7 +83,7 @@ impl Index<'_> {
         let has_keys = matches.iter().any(|it| it.is_asked_for);
         let (named, _) = ranking::of_keys(&matches);
         let (filters, filter_corrections) = self.match_filters(rows, query, &named);
-        let component = Vec::from_iter((!has_keys).then(|| query.as_component()));
+        let component = Vec::from_iter((!has_keys).then(|| as_component(&matches)));
         let bonus = self.match_identifiers(&component);
         let by_rarity = query.is_paste
             || matches
@@ -203,4 +204,11 @@ impl Index<'_> {
             (document, _) => rows.of(document),
         }
     }
+}
+
+/// The component whose name is the query's words.
+fn as_component(matches: &[Match]) -> Probe {
+    let wanted = matches.iter().filter(|it| !it.is_excluded);
+    let words = wanted.flat_map(|it| &it.term.words).map(|it| &*it.text);
+    Probe::exact("c", &words.collect::<Vec<_>>().join("-"))
 }

@@ -7,7 +7,6 @@ use foldhash::HashSet;
 use super::identifier::{self, LONG_NUMBER_DIGITS, Names, is_upper_case};
 use super::spaced_keys;
 use super::term::Term;
-use super::terms::Probe;
 use super::tokens::as_typed;
 use crate::model::text::pattern;
 
@@ -133,16 +132,6 @@ impl Query {
     pub fn allows_project(&self, name: &str) -> bool {
         let projects = self.values_of("project");
         projects.is_empty() || projects.contains(&name.to_lowercase())
-    }
-
-    /// The component whose name is the query's words.
-    pub fn as_component(&self) -> Probe {
-        let wanted = self.terms.iter().filter(|term| !term.is_excluded);
-        let words: Vec<_> = wanted
-            .flat_map(|it| &it.words)
-            .map(|it| &*it.text)
-            .collect();
-        Probe::exact("c", &words.join("-"))
     }
 
     fn add_filter(&mut self, name: &str, value: &str) {

@@ -9,6 +9,9 @@ use super::term::Term;
 
 /// Where the rarest terms decide, a result needs this share of the best score.
 const LEAST_SHARE: f64 = 0.25;
+/// Results with all the terms but less than this share have only the words of a name, as "the till app" has of
+/// `till --app`. They do not hide the name itself.
+const WHOLE_SHARE: f64 = 0.5;
 
 pub struct Match<'q> {
     pub term: &'q Term,
@@ -107,9 +110,19 @@ pub fn rank(matches: &[Match], filters: &[Scores], bonus: &[Score], by_rarity: b
         let scores = wanted.iter().map(|scores| f64::from(scores[at]));
         scores.fold(f64::from(bonus[at]), |sum, score| sum + score)
     };
-    let mut best_first: Vec<_> = allowed.clone().filter(has_all).collect();
-    let is_whole = !best_first.is_empty();
-    if !is_whole && keys.is_empty() {
+    let best_of = |documents: &[usize], merit: &dyn Fn(usize) -> f64| {
+        documents.iter().map(|&at| merit(at)).fold(0.0, f64::max)
+    };
+    let with_all: Vec<_> = allowed.clone().filter(has_all).collect();
+    let mut with_any: Vec<_> = allowed
+        .filter(|&at| keys.is_empty() && matching(&wanted, at) > 0)
+        .collect();
+    let is_outdone =
+        by_rarity && best_of(&with_all, &score) < WHOLE_SHARE * best_of(&with_any, &score);
+    let is_whole = !with_all.is_empty() && !is_outdone;
+    let mut best_first = if is_whole {
+        with_all
+    } else {
         // A quoted phrase is the last thing to be left out.
         let quoted = scores_of(matches, |it| it.term.is_quoted && !it.is_excluded);
         let count =
@@ -118,10 +131,10 @@ pub fn rank(matches: &[Match], filters: &[Scores], bonus: &[Score], by_rarity: b
             true => (&score, LEAST_SHARE),
             false => (&count, 1.0),
         };
-        best_first.extend(allowed.filter(|&at| matching(&wanted, at) > 0));
-        let best = best_first.iter().map(|&at| merit(at)).fold(0.0, f64::max);
-        best_first.retain(|&at| merit(at) >= share * best);
-    }
+        let best = best_of(&with_any, merit);
+        with_any.retain(|&at| merit(at) >= share * best);
+        with_any
+    };
     // Scores that differ only by rounding are a tie, and the newer document wins it.
     best_first.sort_by_cached_key(|&at| Reverse(((score(at) * 1000.0).round() as u64, at)));
     Ranked {

@@ -48,7 +48,7 @@ async function run(shards, query, limit, spelling) {
     filters.size > 0
       ? import("./filters.js").then((it) => it.matchFilters(shards, filters, ofKeys(keys).named))
       : { allowed: [], corrections: [] },
-    identifiers(shards, keys.length === 0 && matcher ? [matcher.asComponent(terms)] : []),
+    identifiers(shards, keys.length === 0 && matcher ? [matcher.asComponent(matches)] : []),
   ]);
   const byRarity = query.isPaste || Boolean(matcher?.hasCode(matches));
   const ranked = rank(matches, allowed, bonus, byRarity);

@@ -7,7 +7,6 @@ import { isCorrectable } from "./term.js";
 import { isCode, WORD, words } from "./tokens.js";
 
 /** @import { Match } from "./ranking.js" */
-/** @import { Term } from "./term.js" */
 /** @import { Word } from "./tokens.js" */
 /** @typedef {{typed: string, searched: string[]}} Correction */
 /** @typedef {{doubted?: string} | undefined} Spelling With none, no word is corrected. A doubted word always is. */
@@ -60,11 +59,11 @@ export class Matcher extends Phrases {
   }
 
   /**
-   * The component whose name is the words of the terms.
-   * @param {Term[]} terms
+   * The component whose name is the query's words.
+   * @param {Match[]} matches
    */
-  asComponent(terms) {
-    const all = terms.flatMap((term) => (term.isExcluded ? [] : words(term.text)));
+  asComponent(matches) {
+    const all = matches.flatMap((it) => (it.isExcluded ? [] : words(it.term.text)));
     return exact("c", all.map((word) => word.text).join("-"));
   }
 

@@ -15,6 +15,7 @@ import { isVersion, isWordlike } from "./term.js";
  */
 
 const LEAST_SHARE = 0.25;
+const WHOLE_SHARE = 0.5;
 /** A result is sorted as one number, with its rounded score above its document. */
 const DOCUMENTS = 2 ** 25;
 
@@ -105,15 +106,17 @@ export function rank(matches, filters, bonus, byRarity) {
   /** @param {number} at */
   const score = (at) => wanted.reduce((sum, scores) => sum + scores[at], bonus[at]);
   let found = allowed((at) => (keys.length > 0 ? matching(keys, at) > 0 : matching(wanted, at) === wanted.length));
-  const isWhole = found.length > 0;
-  if (!isWhole && keys.length === 0) {
-    found = allowed((at) => matching(wanted, at) > 0);
+  const withAny =
+    keys.length === 0 && (byRarity || found.length === 0) ? allowed((at) => matching(wanted, at) > 0) : [];
+  /** @type {(documents: number[], merit: (at: number) => number) => number} */
+  const bestOf = (documents, merit) => documents.reduce((best, at) => Math.max(best, merit(at)), 0);
+  const isWhole = found.length > 0 && !(byRarity && bestOf(found, score) < WHOLE_SHARE * bestOf(withAny, score));
+  if (!isWhole) {
     const quoted = scoresOf((it) => it.term.isQuoted && !it.isExcluded);
     /** @param {number} at */
     const count = (at) => matching(quoted, at) * wanted.length + matching(wanted, at);
-    const merit = byRarity ? score : count;
-    const best = found.reduce((best, at) => Math.max(best, merit(at)), 0);
-    found = found.filter((at) => merit(at) >= (byRarity ? LEAST_SHARE * best : best));
+    const least = byRarity ? LEAST_SHARE * bestOf(withAny, score) : bestOf(withAny, count);
+    found = withAny.filter((at) => (byRarity ? score : count)(at) >= least);
   }
   const worstFirst = Float64Array.from(found, (at) => Math.round(score(at) * 1000) * DOCUMENTS + at).sort();
   return { bestFirst: Array.from(worstFirst.reverse(), (it) => it % DOCUMENTS), isWhole };
