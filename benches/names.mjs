@@ -32,8 +32,8 @@ Stack trace:
 ];
 
 /** By kind. `urls` are the pages of the releases that have the name. */
-export function drawNames(releases, seed = 2) {
-  const { below } = random(seed);
+export function drawNames(releases) {
+  const { below } = random(2);
   const changes = releases.flatMap(({ url, changes }) => changes.map(({ text }) => ({ url, text })));
   const draw = (shape, write) => {
     const having = new Map();

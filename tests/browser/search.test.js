@@ -198,7 +198,9 @@ test("what is typed after a filter is no part of it", async (t) => {
 test("after Back the arrow keys go on from the result that was opened", async (t) => {
   const page = await open(browser, t, `${url}search/?q=project:ferry`);
   await results(page);
-  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  await page.waitForSelector("[data-keeps-place]");
+  await page.keyboard.press("Enter");
   await page.waitForURL((address) => !address.pathname.endsWith("/search/"));
   await page.goBack();
   await page.waitForSelector("[data-result]:nth-child(3) .hit:focus");

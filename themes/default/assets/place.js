@@ -4,8 +4,11 @@
 /** Lists near the item are laid out over the next frames, and move it. */
 const SETTLING_FRAMES = 8;
 
-/** @param {string} selector That of the items. */
-export function keepPlace(selector) {
+/**
+ * @param {string} selector That of the items.
+ * @param {string} [focusable] What takes the focus again, in the item that had it.
+ */
+export function keepPlace(selector, focusable) {
   const key = () => `relsite-place ${location.pathname}${location.search}`;
   const items = () => [...document.querySelectorAll(selector)];
 
@@ -15,7 +18,8 @@ export function keepPlace(selector) {
     for (let y = 1; !item && scrollY > 0 && y < innerHeight; y += 12) {
       item = document.elementFromPoint(left + width / 2, y)?.closest(selector);
     }
-    const place = item ? [item.id, items().indexOf(item), item.getBoundingClientRect().top] : [];
+    const focused = items().findIndex((it) => it.contains(document.activeElement));
+    const place = item ? [focused, item.id, items().indexOf(item), item.getBoundingClientRect().top] : [focused];
     try {
       sessionStorage.setItem(key(), JSON.stringify(place));
     } catch {
@@ -25,7 +29,9 @@ export function keepPlace(selector) {
 
   async function restore() {
     try {
-      const [id, at, top] = JSON.parse(sessionStorage.getItem(key()) ?? "[]");
+      const [focused, id, at, top] = JSON.parse(sessionStorage.getItem(key()) ?? "[]");
+      const link = focusable && items()[focused]?.querySelector(focusable);
+      if (link instanceof HTMLElement) link.focus({ preventScroll: true });
       const item = document.getElementById(id) ?? items()[at];
       for (let frame = 0; item && frame < SETTLING_FRAMES; frame++) {
         scrollBy(0, item.getBoundingClientRect().top - top);

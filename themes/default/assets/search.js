@@ -34,10 +34,10 @@ let controls;
 /** @type {ReturnType<typeof import("./place.js").keepPlace> | undefined} */
 let place;
 
-/** A reader who has not scrolled has no place to keep. */
+/** A reader who has neither scrolled nor entered the results has no place to keep. */
 async function keepingPlace() {
   const { keepPlace } = await import("./place.js");
-  place ??= keepPlace("[data-result]");
+  place ??= keepPlace("[data-result]", ".hit");
   return place;
 }
 
@@ -149,9 +149,7 @@ async function restore(isReturning = true) {
   limit = Math.max(PAGE, Number.parseInt(state.get("n") ?? "", 10) || 0);
   lastTyped = -Infinity;
   await show();
-  if (!isReturning) return;
-  stops()[history.state?.opened]?.focus({ preventScroll: true });
-  (await keepingPlace()).restore();
+  if (isReturning) (await keepingPlace()).restore();
 }
 
 /** Most readers never touch the filters, so their code is loaded when a query has one or a control is used. */
@@ -189,17 +187,6 @@ input.form?.addEventListener("submit", (event) => {
 
 const stops = () => [input, .../** @type {NodeListOf<HTMLElement>} */ (results.querySelectorAll(".hit"))];
 
-/**
- * The place among the stops of the result that has this node.
- * @param {Node | null} node
- */
-const stopOf = (node) => stops().findIndex((stop) => (stop.closest("li") ?? stop).contains(node));
-
-// After Back, the arrow keys go on from the result that was opened.
-results.addEventListener("click", ({ target }) => {
-  history.replaceState({ opened: stopOf(/** @type {Node} */ (target)) }, "");
-});
-
 more.addEventListener("click", async () => {
   const firstNew = limit + 1;
   await go(false, limit + 2 * PAGE);
@@ -208,13 +195,14 @@ more.addEventListener("click", async () => {
 
 addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const at = stopOf(document.activeElement);
+  const at = stops().findIndex((stop) => (stop.closest("li") ?? stop).contains(document.activeElement));
   if (!step || at < 0 || event.isComposing) return;
   event.preventDefault();
   (stops()[at + step] ?? (step > 0 ? more : input)).focus();
 });
 
 addEventListener("scroll", keepingPlace, { once: true });
+results.addEventListener("focusin", keepingPlace);
 addEventListener("popstate", () => restore());
 input.autocomplete = "off";
 input.focus({ preventScroll: true });
