@@ -56,6 +56,9 @@ impl Join {
 
 /// The parts of a camelCase word, or else the word alone.
 pub fn parts(word: &str) -> Vec<&str> {
+    if !word.contains(char::is_uppercase) {
+        return vec![word];
+    }
     let letters: Vec<_> = word.char_indices().collect();
     let letter = |at: usize| letters.get(at).map_or(' ', |&(_, letter)| letter);
     let (mut parts, mut start) = (Vec::new(), 0);

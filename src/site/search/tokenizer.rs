@@ -24,16 +24,18 @@ pub struct Stemming {
 #[derive(Default)]
 struct Known {
     stemmer: Stems,
-    /// By a word as it is written: its own stem, and then those of its parts if it has several.
+    /// By a word as it is written: the stems of its [`forms`].
     stems: HashMap<CompactString, SmallVec<[CompactString; 1]>>,
-    vocabulary: Vec<(CompactString, CompactString)>,
 }
 
 impl Stemming {
     /// Each folded word and part that it has seen, with its stem, in order.
     pub fn into_vocabulary(self) -> Vec<(CompactString, CompactString)> {
         let known = std::mem::take(&mut *self.known.lock().expect("the indexer did not panic"));
-        let mut vocabulary = known.vocabulary;
+        let mut vocabulary = Vec::with_capacity(known.stems.len());
+        for (written, stems) in known.stems {
+            vocabulary.extend(forms(&written).map(CompactString::from).zip(stems));
+        }
         vocabulary.sort_unstable();
         vocabulary.dedup();
         vocabulary
@@ -42,16 +44,16 @@ impl Stemming {
 
 impl Known {
     fn stems_of(&mut self, written: &str) -> &[CompactString] {
-        self.stems.entry(written.into()).or_insert_with(|| {
-            let Word { text, parts, .. } = Word::new(written, Join::None);
-            let stem_of = |word: String| {
-                let stem = CompactString::from(self.stemmer.of(&word));
-                self.vocabulary.push((word.into(), stem.clone()));
-                stem
-            };
-            [text].into_iter().chain(parts).map(stem_of).collect()
-        })
+        let stem = |form: String| self.stemmer.of(&form).into();
+        let stems = self.stems.entry(written.into());
+        stems.or_insert_with(|| forms(written).map(stem).collect())
     }
+}
+
+/// The folded word, and then its parts.
+fn forms(written: &str) -> impl Iterator<Item = String> {
+    let Word { text, parts, .. } = Word::new(written, Join::None);
+    [text].into_iter().chain(parts)
 }
 
 impl Tokenizer for Stemming {

@@ -95,7 +95,8 @@ export class Phrases {
     const stems = isOpen && [...word].length > 1 ? await this.completions(word) : [this.stem(word)];
     for (const stem of stems) this.stems.add(stem);
     const postings = await Promise.all(stems.map(this.shards.postings));
-    return postings.length === 1 ? postings[0] : postings.flat();
+    // `flat` is several times slower, which a prefix of two letters would show.
+    return /** @type {Span[]} */ ([]).concat(...postings);
   }
 
   /**
