@@ -207,6 +207,15 @@ fn the_version_of_another_project_is_not_judged_unasked() {
             "{query}"
         );
     }
+    site.answers(
+        "SHOP-35801",
+        &[
+            ("2.0.7", "unknown: The notes of till do not name"),
+            ("2.0.8", "likely"),
+        ],
+    );
+    let of_shop = site.run(&["has", "SHOP-35801", "2.0.7", "--project", "shop"]);
+    assert!(of_shop.out.starts_with("likely: "));
 }
 
 #[test]

@@ -68,7 +68,8 @@ fn reply<'a>(answers: &'a Answers, options: &Has) -> Result<Reply<'a>> {
     if fixes.is_empty() {
         fixes = found_by(key::unlisted_fix);
     }
-    let mut replies = of_fixes(archive, &fixes, typed);
+    let may_be_absent = is_absent_from(archive, &projects, typed);
+    let mut replies = of_fixes(archive, &fixes, typed, may_be_absent);
     if replies.len() > 1 {
         let projects: Vec<_> = replies.iter().map(|(project, _)| *project).collect();
         return Err(choice::ambiguous(
@@ -101,10 +102,9 @@ pub fn replies<'a>(answers: &'a Answers, key: &str, question: &Question) -> Vec<
         projects.retain(|&id| question.projects.contains(&archive[id].name.to_lowercase()));
     }
     let fixes: Vec<_> = (projects.iter())
-        .filter(|&&id| question.may_be_absent || choice::find_release(archive, id, typed).is_some())
         .filter_map(|&id| Some((id, key::fix(answers, id, key)?)))
         .collect();
-    let replies = of_fixes(archive, &fixes, typed);
+    let replies = of_fixes(archive, &fixes, typed, question.may_be_absent);
     if replies.is_empty() {
         return vec![unknown(typed, why_unknown(archive, &projects, key, typed))];
     }
@@ -122,16 +122,23 @@ fn unknown<'a>(typed: &str, reason: String) -> Reply<'a> {
     }
 }
 
-/// A version that the archive lacks is judged only where no project has it, or builds of it.
+/// None of the projects has the version, or builds of it.
+fn is_absent_from(archive: &Archive, projects: &[ProjectId], typed: &str) -> bool {
+    choice::having(archive, projects, &[typed]).is_empty()
+        && choice::several_builds(archive, projects, typed).is_none()
+}
+
+/// A project that lacks the version judges it by its number only if `may_be_absent`, since the version of one
+/// project says nothing about another's fix.
 fn of_fixes<'a>(
     archive: &Archive,
     fixes: &[(ProjectId, Fix<'a>)],
     typed: &str,
+    may_be_absent: bool,
 ) -> Vec<(ProjectId, Reply<'a>)> {
     let projects: Vec<_> = fixes.iter().map(|(project, _)| *project).collect();
     let having = choice::having(archive, &projects, &[typed]);
-    let is_absent =
-        having.is_empty() && choice::several_builds(archive, &projects, typed).is_none();
+    let is_absent = may_be_absent && is_absent_from(archive, &projects, typed);
     let judge = if is_absent {
         of_absent_version
     } else {
