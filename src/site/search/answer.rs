@@ -81,7 +81,7 @@ impl Index<'_> {
     ) -> Result<Answer<'a>> {
         let matches = self.match_terms(query, spelling)?;
         let has_keys = matches.iter().any(|it| it.is_asked_for);
-        let (named, _) = ranking::of_keys(&matches);
+        let (named, _) = ranking::of_keys(&matches, |it| it.is_asked_for);
         let (filters, filter_corrections) = self.match_filters(rows, query, &named);
         let component = Vec::from_iter((!has_keys).then(|| as_component(&matches)));
         let bonus = self.match_identifiers(&component);
@@ -90,7 +90,9 @@ impl Index<'_> {
                 .iter()
                 .any(|it| !it.is_excluded && it.term.is_code());
         let ranked = ranking::rank(&matches, &filters, &bonus, by_rarity);
-        let unfiltered = ranking::rank(&matches, &[], &bonus, by_rarity);
+        let has_filters = !filters.is_empty();
+        let unfiltered = has_filters.then(|| ranking::rank(&matches, &[], &bonus, by_rarity));
+        let unfiltered = unfiltered.as_ref().unwrap_or(&ranked);
         let is_hidden = |&&at: &&usize| filters.iter().any(|scores| scores[at] == 0.0);
 
         let typed = |is_chosen: &dyn Fn(&Match) -> bool| -> Vec<String> {
@@ -127,7 +129,7 @@ impl Index<'_> {
             filtered_out: unfiltered.best_first.iter().filter(is_hidden).count(),
             unknown_filters: unknown.map(|value| format!("is:{value}")).collect(),
             question: self.question(query, &matches),
-            has_filters: !filters.is_empty(),
+            has_filters,
             is_whole: ranked.is_whole || unfiltered.is_whole,
         })
     }
@@ -135,12 +137,9 @@ impl Index<'_> {
     /// Beside a key that the archive has, words are only read if they are needed to order its results.
     fn match_terms<'q>(&self, query: &'q Query, spelling: Spelling) -> Result<Vec<Match<'q>>> {
         let by_identifier = query.terms.iter().map(|it| self.match_identifiers_of(it));
-        let mut by_identifier: Vec<_> = by_identifier.collect();
+        let by_identifier: Vec<_> = by_identifier.collect();
         let has_lead = by_identifier.iter().any(Match::leads);
-        by_identifier
-            .iter_mut()
-            .for_each(|it| it.is_asked_for = it.leads());
-        let (named, count) = ranking::of_keys(&by_identifier);
+        let (named, count) = ranking::of_keys(&by_identifier, |it| it.leads());
         let needs_words = !has_lead || named.len() > 1 || count > FEW;
         let spelling = if has_lead {
             Spelling::AsTyped
@@ -149,7 +148,7 @@ impl Index<'_> {
         };
         let mut matches = Vec::new();
         for it in by_identifier {
-            if needs_words || it.is_asked_for || it.is_excluded || it.term.is_required {
+            if needs_words || it.leads() || it.is_excluded || it.term.is_required {
                 matches.extend(self.read(it, spelling)?);
             } else {
                 matches.push(it);

@@ -73,7 +73,7 @@ impl Index<'_> {
     pub(super) fn read<'q>(&self, mut it: Match<'q>, spelling: Spelling) -> Result<Vec<Match<'q>>> {
         let term = it.term;
         if it.is_excluded && !self.is_flag(term)? {
-            let spans = side_by_side(&term.words, self.spans_of_words(&term.words)?);
+            let spans = self.spans_of_phrase(&term.words)?;
             self.add_scores(&term.words, &spans, &mut it.scores)?;
             return Ok(vec![it]);
         }
@@ -122,14 +122,14 @@ impl Index<'_> {
             return Ok(false);
         }
         let name = words(term.typed.split('=').next().unwrap_or_default());
-        let spans = side_by_side(&name, self.spans_of_words(&name)?);
+        let spans = self.spans_of_phrase(&name)?;
         Ok((spans.iter()).any(|it| it.likeness(Join::Flag) > Likeness::SameWords))
     }
 
     /// By its words, by each name inside it, and by what its last word may be the start of.
     fn match_words(&self, term: &Term, scores: &mut Scores) -> Result<()> {
         for words in [&term.words].into_iter().chain(&term.names) {
-            let spans = side_by_side(words, self.spans_of_words(words)?);
+            let spans = self.spans_of_phrase(words)?;
             self.add_scores(words, &spans, scores)?;
         }
         if let Some((last, others)) = term.words.split_last()

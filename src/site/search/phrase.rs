@@ -81,7 +81,8 @@ pub fn side_by_side(words: &[Word], spans: Vec<Vec<Span>>) -> Vec<Span> {
 }
 
 impl Index<'_> {
-    /// Where a word stands, whole or by its parts. Only those show its humps to be as typed. With `is_open`, its end may be the start of a longer word.
+    /// Where a word stands, whole or by its parts. Only those show its humps to be as typed. With `is_open`, its end
+    /// may be the start of a longer word.
     pub(super) fn spans_of_word(&self, word: &Word, is_open: bool) -> Result<Vec<Span>> {
         let mut by_parts = Vec::new();
         for (at, part) in word.parts.iter().enumerate() {
@@ -101,6 +102,11 @@ impl Index<'_> {
     pub(super) fn spans_of_words(&self, words: &[Word]) -> Result<Vec<Vec<Span>>> {
         let each = words.iter().map(|word| self.spans_of_word(word, false));
         each.collect()
+    }
+
+    /// Where the words stand side by side.
+    pub(super) fn spans_of_phrase(&self, words: &[Word]) -> Result<Vec<Span>> {
+        Ok(side_by_side(words, self.spans_of_words(words)?))
     }
 
     /// Those of a folded word in any form or, with `is_open`, of every word that starts so.

@@ -76,9 +76,9 @@ pub fn mark_asked_for(matches: &mut [Match]) {
     }
 }
 
-/// The documents that the asked-for terms name, and how many they match in all.
-pub fn of_keys(matches: &[Match]) -> (Vec<usize>, usize) {
-    let keys = scores_of(matches, |it| it.is_asked_for);
+/// The documents that the keys name, and how many they match in all.
+pub fn of_keys(matches: &[Match], is_key: fn(&Match) -> bool) -> (Vec<usize>, usize) {
+    let keys = scores_of(matches, is_key);
     let (mut named, mut count) = (Vec::new(), 0);
     for at in 0..keys.first().map_or(0, |scores| scores.len()) {
         if keys.iter().any(|scores| scores[at] >= NAMED) {
@@ -114,9 +114,10 @@ pub fn rank(matches: &[Match], filters: &[Scores], bonus: &[Score], by_rarity: b
         documents.iter().map(|&at| merit(at)).fold(0.0, f64::max)
     };
     let with_all: Vec<_> = allowed.clone().filter(has_all).collect();
-    let mut with_any: Vec<_> = allowed
-        .filter(|&at| keys.is_empty() && matching(&wanted, at) > 0)
-        .collect();
+    let mut with_any = Vec::new();
+    if keys.is_empty() && (by_rarity || with_all.is_empty()) {
+        with_any.extend(allowed.filter(|&at| matching(&wanted, at) > 0));
+    }
     let is_outdone =
         by_rarity && best_of(&with_all, &score) < WHOLE_SHARE * best_of(&with_any, &score);
     let is_whole = !with_all.is_empty() && !is_outdone;
