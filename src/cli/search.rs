@@ -13,7 +13,7 @@ use crate::answer::Answers;
 use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::category::Category;
-use crate::model::text::{and_list, count, one_line, printable, truncate};
+use crate::model::text::{and_list, count, printable, truncate};
 use crate::site::search::{Answer, Documents, Index, Row, Rows};
 use crate::site::words::{self, StreamSummary};
 
@@ -83,12 +83,7 @@ fn replies<'a>(answers: &'a Answers, answer: &Answer<'a>) -> Vec<KeyReply<'a>> {
 fn write_reply(KeyReply { key, reply }: &KeyReply, out: &mut dyn Write) -> io::Result<()> {
     let project = reply.project.map(|it| format!("{it} ")).unwrap_or_default();
     let about = format!("{key} in {project}{}", reply.version);
-    let (answer, reason) = (reply.answer.name(), one_line(&reply.reason));
-    writeln!(
-        out,
-        "{}\n{STRONG}{answer}{STRONG:#}: {reason}\n",
-        printable(&about)
-    )
+    writeln!(out, "{}\n{}\n", printable(&about), reply.line())
 }
 
 fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()> {

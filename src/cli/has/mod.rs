@@ -17,8 +17,8 @@ use crate::site::words::{self, Via};
 
 #[derive(Serialize)]
 pub struct Reply<'a> {
-    pub answer: Answer,
-    pub reason: String,
+    answer: Answer,
+    reason: String,
     /// The first release of the version's stream that has the fix.
     first: Option<&'a str>,
     pub project: Option<&'a str>,
@@ -27,18 +27,21 @@ pub struct Reply<'a> {
     via: Option<Via<'a>>,
 }
 
+impl Reply<'_> {
+    /// The answer and its reason, for the terminal.
+    pub fn line(&self) -> String {
+        let (answer, reason) = (self.answer.name(), one_line(&self.reason));
+        format!("{STRONG}{answer}{STRONG:#}: {reason}")
+    }
+}
+
 pub fn run(answers: &Answers, options: &Has) -> Outcome {
     let reply = reply(answers, options)?;
     terminal::print(|out| {
         if options.json {
             return writeln!(out, "{}", serde_json::to_string(&reply)?);
         }
-        writeln!(
-            out,
-            "{STRONG}{}{STRONG:#}: {}",
-            reply.answer.name(),
-            one_line(&reply.reason)
-        )?;
+        writeln!(out, "{}", reply.line())?;
         match reply.first {
             Some(first) => writeln!(
                 out,

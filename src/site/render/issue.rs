@@ -202,16 +202,11 @@ impl View<'_> {
             _ => (None, None),
         };
         let original = change.and_then(|change| self.archive.backports.original(change));
-        // A yanked release may have the entry, while the row names the next one that shipped.
-        let anchor = match evidence {
-            Some(evidence) if evidence.release == first.release => self.urls.anchor_of(evidence),
-            _ => None,
-        };
         let is_only_title =
             |change: ChangeId| subject.title == Some(&self.archive[change].wording.text);
         map! {
             release: self.release_link(first.release),
-            anchor,
+            anchor: self.urls.anchor_in(first),
             first_final: first.first_final.map(|release| self.release_link(release)),
             basis: first.basis.name(),
             caveat: words::caveat(self.archive, first),

@@ -181,7 +181,8 @@ impl Urls {
         with_fragment(page, self.anchor_of_wording(change))
     }
 
-    /// The anchor of the line for which a stream's first release has a fix, if that release has such a line.
+    /// The anchor of the line for which a stream's first release has a fix, if that release has such a line. A
+    /// yanked release may have it, while the first is the next one that shipped.
     pub fn anchor_in(&self, first: &FirstRelease) -> Option<&str> {
         match first.basis {
             Basis::Listed(_, evidence) if evidence.release == first.release => {
