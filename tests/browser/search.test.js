@@ -19,7 +19,7 @@ for (const compresses of [false, true]) {
     assert.deepEqual(await results(page), ["Retry a volume detach when the node is already gone"]);
     assert.deepEqual(await page.locator("mark").allTextContents(), ["detach"]);
     const links = await page.locator("[data-result] a").evaluateAll((links) => links.map((link) => link.href));
-    const inSite = ["releases/ferry/2.4.0-rc.1/#pr-157", "issues/ferry-412.html"];
+    const inSite = ["releases/ferry/2.4.0-rc.1/#pr-157", "releases/ferry/2.2.3/#pr-162", "issues/ferry-412.html"];
     for (const path of inSite) assert.ok(links.includes(url + path), path);
     assert.match(links.at(-1), /pull\/157$/);
   });
