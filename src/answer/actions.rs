@@ -1,21 +1,28 @@
 //! "What must I read before I upgrade?"
 
-use std::ops::Range;
-
 use foldhash::HashSet;
 use serde::Serialize;
 
+use super::Mark;
 use super::contents::Way;
 use crate::link::{Archive, ChangeId, NoteId, ReleaseId};
 use crate::model::category::Category;
-use crate::model::notes::{ActionKind, Block, Entry, Prose};
+use crate::model::notes::{ActionKind, Block, Entry, Point, Prose};
 
-const REQUIRED_STOP: &str = "Upgrade to this release before you go on to a later one.";
+const REQUIRED_STOP: &str = "Upgrade to this release before you go on to a later one. The route says where a later patch will do.";
 
 pub struct Action<'a> {
     pub kind: ActionKind,
     pub release: ReleaseId,
     pub source: Source<'a>,
+    /// The release of the route before which a reader must see it. For an upstream's action, that is the vendor's.
+    pub stop: ReleaseId,
+    /// What the report says beside its change.
+    pub marks: Vec<Mark>,
+    /// Where earlier actions have made some of its points, the other ones.
+    pub only_points: Option<Vec<&'a Point>>,
+    /// The last release that says some of it again.
+    pub repeated_up_to: Option<ReleaseId>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,11 +80,11 @@ fn is_housekeeping(entry: &Entry) -> bool {
 pub fn own_actions(archive: &Archive, release: ReleaseId) -> Vec<Action<'_>> {
     let mut actions = Vec::new();
     if archive[release].facts.is_required_stop {
-        actions.push(Action {
-            kind: ActionKind::RequiredStop,
+        actions.push(Action::new(
+            ActionKind::RequiredStop,
             release,
-            source: Source::Metadata,
-        });
+            Source::Metadata,
+        ));
     }
     let sections = archive[release].sections.iter();
     let blocks =
@@ -91,15 +98,12 @@ pub fn own_actions(archive: &Archive, release: ReleaseId) -> Vec<Action<'_>> {
                     action: Some(kind), ..
                 },
             ) => {
-                actions.push(Action {
-                    kind: *kind,
-                    release,
-                    source: Source::Prose {
-                        prose,
-                        note,
-                        heading,
-                    },
-                });
+                let source = Source::Prose {
+                    prose,
+                    note,
+                    heading,
+                };
+                actions.push(Action::new(*kind, release, source));
             }
             _ => {}
         }
@@ -108,17 +112,20 @@ pub fn own_actions(archive: &Archive, release: ReleaseId) -> Vec<Action<'_>> {
 }
 
 /// Oldest release first, and the most severe first within one. `changes` are those that the target gains, with the
-/// releases that bring them. Prose that several releases repeat is there once.
+/// releases that bring them and their marks. If the move `goes_on`, its target is only a stop.
 pub(super) fn on_the_way<'a>(
     archive: &'a Archive,
     way: &Way,
-    changes: impl Iterator<Item = (ChangeId, ReleaseId)>,
+    goes_on: bool,
+    changes: impl Iterator<Item = (ChangeId, ReleaseId, Vec<Mark>)>,
 ) -> Vec<Action<'a>> {
     let mut actions = Vec::new();
     let gained: HashSet<_> = way.gained.iter().copied().collect();
     for &release in &archive[archive[way.to].project].releases {
         let applies = |kind: ActionKind| match Scope::of(kind) {
-            Scope::Between => way.from < release && release < way.to,
+            Scope::Between => {
+                way.from < release && (release < way.to || (release == way.to && goes_on))
+            }
             Scope::Target => release == way.to && way.from != way.to,
             Scope::Gained => gained.contains(&release),
         };
@@ -128,17 +135,10 @@ pub(super) fn on_the_way<'a>(
                 .filter(|action| applies(action.kind)),
         );
     }
-    let mut seen = HashSet::default();
-    actions.retain(|action| {
-        Scope::of(action.kind) == Scope::Between || seen.insert(action.parts(archive).join("\n"))
-    });
-    for (change, release) in changes {
+    for (change, release, marks) in changes {
         if let Some(kind) = action_of(archive, change) {
-            actions.push(Action {
-                kind,
-                release,
-                source: Source::Change(change),
-            });
+            let action = Action::new(kind, release, Source::Change(change));
+            actions.push(Action { marks, ..action });
         }
     }
     actions.sort_by_key(|action| (action.release, action.kind as u8));
@@ -146,6 +146,18 @@ pub(super) fn on_the_way<'a>(
 }
 
 impl<'a> Action<'a> {
+    pub fn new(kind: ActionKind, release: ReleaseId, source: Source<'a>) -> Self {
+        Self {
+            kind,
+            release,
+            source,
+            stop: release,
+            marks: Vec::new(),
+            only_points: None,
+            repeated_up_to: None,
+        }
+    }
+
     pub fn change(&self) -> Option<ChangeId> {
         match self.source {
             Source::Change(change) => Some(change),
@@ -165,30 +177,29 @@ impl<'a> Action<'a> {
         }
     }
 
-    /// Its whole text, as words and code by turns. The first is words, and may be empty.
+    /// The same words under another title, or about another component, are another action.
+    pub fn subject(&self, archive: &Archive) -> String {
+        match self.source {
+            Source::Change(change) => archive.components.names_of_change(change).join(", "),
+            _ => self.title().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// Its text, as words and code by turns. The first is words, and may be empty.
     pub fn parts(&self, archive: &Archive) -> Vec<String> {
-        let mut parts = match self.source {
-            Source::Change(change) => split(
-                &archive[change].wording.text,
-                &archive[change].wording.details().code_blocks,
-            ),
-            Source::Prose { prose, .. } => split(&prose.text, &prose.code_blocks),
-            Source::Metadata => vec![REQUIRED_STOP.to_owned()],
+        let title = Vec::from_iter(self.title().map(|it| vec![it.to_owned()]));
+        let texts = match (self.source, &self.only_points) {
+            (_, Some(points)) => points.iter().map(|it| it.prose.parts()).collect(),
+            (Source::Change(change), _) => vec![archive[change].wording.parts()],
+            (Source::Prose { prose, .. }, _) => vec![prose.parts()],
+            (Source::Metadata, _) => vec![vec![REQUIRED_STOP.to_owned()]],
         };
-        if let Some(title) = self.title() {
-            parts[0] = format!("{title}\n{}", parts[0]).trim_end().to_owned();
+        let mut parts = vec![String::new()];
+        for text in [title, texts].concat() {
+            let last = parts.pop().unwrap_or_default();
+            parts.push(format!("{last}\n{}", text[0]).trim().to_owned());
+            parts.extend_from_slice(&text[1..]);
         }
         parts
     }
-}
-
-fn split(text: &str, code_blocks: &[Range<usize>]) -> Vec<String> {
-    let mut parts = Vec::new();
-    let mut done = 0;
-    for code in code_blocks {
-        parts.extend([text[done..code.start].trim(), &text[code.clone()]].map(String::from));
-        done = code.end;
-    }
-    parts.push(text[done..].trim().to_owned());
-    parts
 }

@@ -19,7 +19,9 @@ pub struct ShiftedAdvisory {
     pub shift: Shift,
     /// What `relsite has` says of the target.
     pub answer: Answer,
-    /// The release from which the target's line has stood so, or the target where it always has.
+    /// The release of the route from which on it stands so.
+    pub stop: ReleaseId,
+    /// The release from which that stop's line has stood so, or the stop where it always has.
     pub release: ReleaseId,
     /// `None` where only ranges or bundled versions show it.
     pub change: Option<ChangeId>,
@@ -52,10 +54,11 @@ pub fn advisories_fixed_by(archive: &Archive, change: ChangeId) -> impl Iterator
 pub(super) fn between(
     answers: &Answers,
     from: ReleaseId,
-    to: ReleaseId,
+    route: &[ReleaseId],
     news: &[(ChangeId, ReleaseId)],
 ) -> Vec<ShiftedAdvisory> {
     let archive = answers.archive();
+    let to = route[route.len() - 1];
     let mut changes = HashMap::default();
     for &(change, release) in news {
         for issue in advisories_fixed_by(archive, change) {
@@ -65,18 +68,24 @@ pub(super) fn between(
     let shifted = |trail: Trail| {
         let (start, target) = (trail.exposures.at(from), trail.exposures.at(to));
         let shift = shift(start, target)?;
+        let is_as_in_target = |&&stop: &&ReleaseId| {
+            let there = trail.exposures.at(stop);
+            there == target || (there.has_the_fix() && target.has_the_fix())
+        };
+        let stop = *route.iter().rev().take_while(is_as_in_target).last()?;
         let is_turn = |&id: &ReleaseId| {
             archive
                 .lineage
                 .parent(id)
-                .is_some_and(|it| trail.exposures.at(it) != target)
+                .is_some_and(|it| trail.exposures.at(it) != trail.exposures.at(stop))
         };
-        let release = archive.lineage.ancestry(to).find(is_turn).unwrap_or(to);
+        let release = archive.lineage.ancestry(stop).find(is_turn).unwrap_or(stop);
         let fix = answers.issue(trail.issue);
         Some(ShiftedAdvisory {
             issue: trail.issue,
             shift,
             answer: fix.status(to).answer,
+            stop,
             release,
             change: changes.get(&(trail.issue, release)).copied(),
             via: fix.route(release),

@@ -8,11 +8,14 @@ use rayon::prelude::*;
 use super::actions::{self, Action};
 use super::advisories::{self, ShiftedAdvisory};
 use super::contents::{self, Moved, Way};
+use super::losses::{BetterTarget, better_target};
+use super::repeats::without_repeats;
 use super::upstreams::{self, Upstream};
 use super::{
-    Answers, Fate, Fix, Mark, Presence, Shift, fate, is_news, is_security, marks, presences,
+    Answers, Fate, Fix, Mark, Presence, Shift, Span, fate, is_news, is_security, marks, presences,
+    regressions, route,
 };
-use crate::link::{Archive, ChangeId, ReleaseId};
+use crate::link::{Archive, ChangeId, RegressionId, ReleaseId};
 use crate::model::notes::Block;
 use crate::model::version::Version;
 
@@ -23,7 +26,12 @@ pub struct Comparison<'a> {
     pub missing: Vec<ChangeId>,
     pub unconfirmed: Vec<ChangeId>,
     pub reverted: Vec<ChangeId>,
-    /// Its own, and then those of each upstream.
+    /// The releases to stop at, ending with the target.
+    pub route: Vec<ReleaseId>,
+    pub better_target: BetterTarget,
+    /// Those that the target has and the start lacks: its own, and then those of each upstream.
+    pub regressions: Vec<(RegressionId, Span)>,
+    /// For each stop its own, and then those of each upstream.
     pub actions: Vec<Action<'a>>,
     /// Those that the target fixes and the start does not, oldest fix first.
     pub advisories: Vec<ShiftedAdvisory>,
@@ -42,39 +50,69 @@ pub struct Comparison<'a> {
     pub bundled: BTreeMap<&'a str, Moved<'a>>,
     pub images_added: BTreeSet<&'a str>,
     pub images_removed: BTreeSet<&'a str>,
+    /// The changes that the move may take away.
+    at_risk: HashSet<ChangeId>,
     /// In the start and in the target, of each change that the move may touch.
     presences: HashMap<ChangeId, (Presence, Presence)>,
 }
 
 impl Comparison<'_> {
-    /// The change may be an upstream's.
     pub fn marks_of(&self, change: ChangeId) -> Vec<Mark> {
-        let inner = self
-            .upstreams
-            .iter()
-            .filter_map(|it| it.comparison.as_ref());
-        let mut all = [self].into_iter().chain(inner);
-        let ends = all.find_map(|it| it.presences.get(&change));
+        let ends = self.presences.get(&change);
         ends.map_or(Vec::new(), |&(start, target)| marks(start, target))
     }
 }
 
 pub fn compare(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
-    let mut comparison = compare_alone(answers, from, to);
-    comparison.upstreams = upstreams::between(answers, from, to);
-    for inner in comparison
-        .upstreams
-        .iter_mut()
-        .filter_map(|it| it.comparison.as_mut())
-    {
+    let archive = answers.archive();
+    let route = route::between(archive, from, to);
+    let mut comparison = with_upstreams(answers, from, &route, false);
+    // A reader who stops on the way passes through patches that the target does not follow from.
+    if route.len() > 1 {
+        let starts = [from].into_iter().chain(route.iter().copied());
+        let legs = starts
+            .zip(&route)
+            .map(|(start, &stop)| with_upstreams(answers, start, &[stop], stop != to));
+        comparison.actions = legs.flat_map(|leg| leg.actions).collect();
+    }
+    comparison.actions = without_repeats(archive, comparison.actions);
+    let way = Way::between(archive, from, to);
+    comparison.better_target = better_target(answers, &way, &comparison.at_risk);
+    comparison
+}
+
+fn with_upstreams<'a>(
+    answers: &'a Answers,
+    from: ReleaseId,
+    route: &[ReleaseId],
+    goes_on: bool,
+) -> Comparison<'a> {
+    let mut comparison = compare_alone(answers, from, route, goes_on);
+    comparison.upstreams = upstreams::between(answers, from, comparison.to, goes_on);
+    for upstream in &mut comparison.upstreams {
+        let Some(inner) = &mut upstream.comparison else {
+            continue;
+        };
         comparison.actions.append(&mut inner.actions);
+        // Where the archive lacks the version that is shipped, it may lack the fix too.
+        if answers.archive()[upstream.to].release.is_some() {
+            comparison.regressions.append(&mut inner.regressions);
+        }
+    }
+    for action in &mut comparison.actions {
+        action.stop = comparison.to;
     }
     comparison
 }
 
-/// Without the comparisons of its upstreams.
-pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Comparison<'_> {
-    let archive = answers.archive();
+/// Without the comparisons of its upstreams. If the move `goes_on`, the end of the route is only a stop.
+pub(super) fn compare_alone<'a>(
+    answers: &'a Answers,
+    from: ReleaseId,
+    route: &[ReleaseId],
+    goes_on: bool,
+) -> Comparison<'a> {
+    let (archive, to) = (answers.archive(), route[route.len() - 1]);
     let way = Way::between(archive, from, to);
     let gained = [
         brought_by(archive, &way.gained),
@@ -109,8 +147,12 @@ pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -
     let added = with_fate(&gained, Fate::Added);
     let mut news = added.clone();
     news.retain(|(change, _)| is_news(presences[change].0, presences[change].1));
-    let actions = actions::on_the_way(archive, &way, news.iter().copied());
-    let shifted = advisories::between(answers, from, to, &news).into_iter();
+    let with_marks = |&(change, release): &(ChangeId, ReleaseId)| {
+        let (start, target) = presences[&change];
+        (change, release, marks(start, target))
+    };
+    let actions = actions::on_the_way(archive, &way, goes_on, news.iter().map(with_marks));
+    let shifted = advisories::between(answers, from, route, &news).into_iter();
     let (mut fixed, opened): (Vec<_>, _) = shifted.partition(|it| it.shift == Shift::Fixed);
     fixed.sort_by_key(|it| it.release);
     let balances = contents::image_balances(archive, &way);
@@ -127,6 +169,9 @@ pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -
         missing: changes(&with_fate(&lost, Fate::Missing)),
         unconfirmed: changes(&with_fate(&lost, Fate::Unconfirmed)),
         reverted: changes(&with_fate(&lost, Fate::Reverted)),
+        route: route.to_vec(),
+        better_target: BetterTarget::default(),
+        regressions: regressions::between(answers, from, to),
         actions,
         advisories: fixed,
         opened,
@@ -142,12 +187,13 @@ pub(super) fn compare_alone(answers: &Answers, from: ReleaseId, to: ReleaseId) -
         bundled: contents::moved(archive, &way),
         images_added: images(1),
         images_removed: images(-1),
+        at_risk: lost.iter().map(|&(change, _)| change).collect(),
         presences,
     }
 }
 
 /// Each change that the releases may bring, with the release that brings it.
-fn brought_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
+pub(super) fn brought_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
     let mut brought = Vec::new();
     for &release in releases {
         let listed = archive.changes.listed(release).map(|linked| linked.change);
@@ -162,7 +208,10 @@ fn brought_by(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, Relea
 }
 
 /// Each change that the releases drop, revert or restore with no line of their notes tied to that.
-fn with_event_in(archive: &Archive, releases: &[ReleaseId]) -> Vec<(ChangeId, ReleaseId)> {
+pub(super) fn with_event_in(
+    archive: &Archive,
+    releases: &[ReleaseId],
+) -> Vec<(ChangeId, ReleaseId)> {
     let of_release = |&release| {
         archive
             .evidence

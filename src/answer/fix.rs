@@ -8,18 +8,19 @@ use foldhash::HashSet;
 use super::issue::only_undoes;
 use super::sources::{Layer, bundled, commits, declared, git, notes, overlay, superseded};
 use super::sub_fixes::{self, SubFix};
-use super::{Answer, Reason, Status, StatusMap};
+use super::{Answer, Course, Reason, Status, StatusMap, regressions};
 use crate::link::{Archive, ChangeId, IssueId, ProjectId, Ranges, ReleaseId, Table};
 use crate::model::history::GitChange;
 use crate::model::reference::Reference;
 
-/// The page of an issue that is no advisory follows it into this many of the projects that ship it, nearest first.
-const MAX_SHOWN_VENDORS: usize = 20;
+/// The site follows a fix that is no advisory into this many of the projects that ship it, nearest first.
+pub const MAX_SHOWN_VENDORS: usize = 20;
 
 /// The archive, with the status maps of its issues. Each is worked out once, when it is first asked for.
 pub struct Answers {
     archive: Arc<Archive>,
     issues: Table<IssueId, OnceLock<Vec<InProject>>>,
+    regressions: Table<ProjectId, OnceLock<Vec<Course>>>,
 }
 
 #[derive(Clone)]
@@ -44,7 +45,22 @@ struct InProject {
 impl Answers {
     pub fn new(archive: Arc<Archive>) -> Self {
         let issues = Table::filled(OnceLock::new(), archive.issues.all.len());
-        Self { archive, issues }
+        let regressions = archive
+            .catalog
+            .projects
+            .ids()
+            .map(|_| OnceLock::new())
+            .collect();
+        Self {
+            archive,
+            issues,
+            regressions,
+        }
+    }
+
+    /// The regressions and known issues of a project, the newest first.
+    pub fn regressions(&self, project: ProjectId) -> &[Course] {
+        self.regressions[project].get_or_init(|| regressions::courses(self, project))
     }
 
     pub fn archive(&self) -> &Archive {

@@ -8,14 +8,18 @@
 
 mod actions;
 mod advisories;
+mod bundled_route;
 mod compare;
 mod contents;
 mod exposure;
 mod first_release;
 mod fix;
 mod issue;
+mod losses;
 mod presence;
+mod regressions;
 mod release;
+mod repeats;
 mod route;
 mod runs;
 mod sources;
@@ -35,12 +39,15 @@ pub use self::compare::{
 pub use self::contents::{dependencies, dependency_lines, image_count};
 pub use self::exposure::{Trail, trails};
 pub use self::first_release::{Basis, FirstRelease};
-pub use self::fix::{Answers, Fix};
+pub use self::fix::{Answers, Fix, MAX_SHOWN_VENDORS};
 pub use self::issue::{
     fixes, is_security, issue_title, mentioned_issues, original_pull_request, references,
 };
+pub use self::losses::{loses_advisory, loses_change, undone_in};
 pub use self::presence::{Fate, Mark, Presence, fate, is_news, marks, presences};
+pub use self::regressions::{Course, Span};
 pub use self::release::{is_one_line, latest, previous_version, superseding, support_end};
+pub use self::route::stops;
 pub use self::runs::Runs;
 pub use self::status::{Answer, Clock, Exposure, InGit, Lacking, Listing, Reason, Status};
 use self::status::{Claim, StatusMap};

@@ -1,6 +1,6 @@
 //! Whether a release has a fix, and why.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Runs;
 use crate::link::{BackportReason, ChangeId, IssueId, ReleaseId, SlotId};
@@ -15,7 +15,7 @@ pub struct Status {
 }
 
 /// Ordered from least to most likely to contain the fix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Answer {
     No,
@@ -176,6 +176,15 @@ impl Answer {
         Self::No,
         Self::Unknown,
         Self::Partly,
+        Self::Likely,
+        Self::Yes,
+    ];
+
+    /// In the order of an audit.
+    pub const WORST_FIRST: [Self; 5] = [
+        Self::No,
+        Self::Partly,
+        Self::Unknown,
         Self::Likely,
         Self::Yes,
     ];

@@ -10,7 +10,6 @@ use super::{
     Answer, Answers, Basis, Claim, Exposure, FirstRelease, Fix, Reason, Status, StatusMap,
 };
 use crate::link::{Archive, ChangeId, Evidence, EvidenceKind, ProjectId, ReleaseId, StreamId};
-use crate::model::version::Version;
 
 /// A search shows a change with the first releases of this many of the projects that ship it.
 const MAX_VENDORS_OF_CHANGE: usize = 3;
@@ -73,29 +72,6 @@ impl<'a> Fix<'a> {
             rows.extend(row);
         }
         rows
-    }
-
-    /// The first version of that one's stream to ship with the whole fix.
-    pub fn first_in_stream_of(&self, project: ProjectId, version: &Version) -> Option<&'a Version> {
-        let archive = self.archive();
-        let fixed_runs = self
-            .map(project)?
-            .iter()
-            .filter(|(_, it)| it.answer == Answer::Yes);
-        let in_archive = fixed_runs
-            .flat_map(|(run, _)| releases_in(run))
-            .find(|&id| {
-                archive[id].version.series() == version.series() && archive[id].is_shipped()
-            });
-        let declared = self
-            .ranges(project)
-            .and_then(|it| it.fixed_in_stream_of(version));
-        let not_in_archive = declared.filter(|it| archive.catalog.lacks(project, it));
-        in_archive
-            .map(|id| &archive[id].version)
-            .into_iter()
-            .chain(not_in_archive)
-            .min()
     }
 }
 

@@ -12,7 +12,13 @@ pub struct Upstream<'a> {
     pub comparison: Option<Comparison<'a>>,
 }
 
-pub(super) fn between(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Vec<Upstream<'_>> {
+/// If the move `goes_on`, its target is only a stop.
+pub(super) fn between(
+    answers: &Answers,
+    from: ReleaseId,
+    to: ReleaseId,
+    goes_on: bool,
+) -> Vec<Upstream<'_>> {
     let archive = answers.archive();
     let before = archive.bundles.inside(from, &archive.catalog);
     let mut upstreams = Vec::new();
@@ -22,7 +28,7 @@ pub(super) fn between(answers: &Answers, from: ReleaseId, to: ReleaseId) -> Vec<
             .find(|&&it| it != to && archive[it].project == archive[to].project)
         {
             let ends = archive[from].nearest.zip(archive[to].nearest);
-            let comparison = ends.map(|(from, to)| compare_alone(answers, from, to));
+            let comparison = ends.map(|(from, to)| compare_alone(answers, from, &[to], goes_on));
             upstreams.push(Upstream {
                 from,
                 to,

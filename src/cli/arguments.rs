@@ -19,6 +19,7 @@ Examples:
   relsite build                 Write it to public/
   relsite search CVE-2025-1234  Which releases have this fix?
   relsite has SHOP-7 2.0.3      Is it in my version?
+  relsite audit 2.0.3 scan.json Which of these does it fix, and what do I upgrade to?
   relsite diff 2.0.3 2.1.0      What changes if I upgrade?"
 )]
 pub struct Arguments {
@@ -58,11 +59,16 @@ pub enum Command {
         after_help = "Examples:\n  relsite search SHOP-7\n  relsite search '\"nil pointer\" stream:2.1 -test' --json"
     )]
     Search(Search),
-    /// Say whether a version has a fix, and why. Exits 0 only for yes
+    /// Say whether a version has a fix, and why. Exits 0 for yes, 1 for any other answer, and 2 for none
     #[command(
-        after_help = "Examples:\n  relsite has CVE-2025-1234 2.0.3\n  relsite has '#857' latest --project shop --json"
+        after_help = "Examples:\n  relsite has CVE-2025-1234 2.0.3\n  relsite has '#857' latest --project shop --json\n  relsite has SHOP-7 2.0.3 --site https://example.org/releases/"
     )]
     Has(Has),
+    /// Check a version against a list of keys or a scanner's report, and name the release to move to
+    #[command(
+        after_help = "Examples:\n  relsite audit 2.0.3\n  trivy image shop:2.0.3 | relsite audit 2.0.3 - --site https://example.org/releases/"
+    )]
+    Audit(Audit),
     /// Show what a move from one release to another adds and loses
     #[command(
         after_help = "Examples:\n  relsite diff 2.0.3 2.1.0\n  relsite diff 2.0.3 2.1.0 --project shop --format markdown"
@@ -163,11 +169,31 @@ pub struct Search {
 pub struct Has {
     /// An advisory, an issue, a pull request or a commit, by its key, #number, URL or hash
     pub key: String,
-    /// The version, or `latest`
+    /// The version, `latest`, or a stream's latest as in `1.28.x`
     pub version: String,
+    #[command(flatten)]
+    pub asking: Asking,
+}
+
+#[derive(Args)]
+pub struct Audit {
+    /// The version, `latest`, or a stream's latest as in `1.28.x`
+    pub version: String,
+    /// Any text with keys, or `-` for standard input [default: the advisories that the version lacks]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub asking: Asking,
+}
+
+/// What `has` and `audit` share.
+#[derive(Args)]
+pub struct Asking {
     /// The project, where several can be meant
     #[arg(long, value_name = "P")]
     pub project: Option<String>,
+    /// Ask the site that is published there, in place of its source
+    #[arg(long, value_name = "URL")]
+    pub site: Option<String>,
     /// Print the answer as JSON
     #[arg(long)]
     pub json: bool,
@@ -203,6 +229,9 @@ pub struct Diff {
     /// When to fold long groups of text; auto does so on a terminal
     #[arg(long, value_enum, value_name = "WHEN", default_value_t = Fold::Auto)]
     pub fold: Fold,
+    /// Exit 1 if the report has any of these, and 2 if there is no report
+    #[arg(long, value_enum, value_name = "KINDS", value_delimiter = ',')]
+    pub fail_on: Vec<Finding>,
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -213,6 +242,18 @@ pub enum Format {
     Text,
     Markdown,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Finding {
+    /// Changes that the move loses, because the target lacks or reverts them
+    Missing,
+    /// Advisories that affect the target and not the start
+    AdvisoriesOpened,
+    /// Regressions and known issues that the target has and the start lacks
+    Regressions,
+    /// Anything to read or to do before the upgrade
+    Actions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,65 +1,48 @@
-//! Finds the projects, releases and components that arguments name.
+//! Finds the projects, releases and components that arguments name. A project is known by its place in the directory.
 
-use crate::answer;
-use crate::link::{Archive, ComponentId, ProjectId, ReleaseId};
+use super::directory::{self, Project};
+use super::load::Loaded;
+use crate::link::{Archive, ComponentId, Id, ProjectId, ReleaseId};
 use crate::model::diagnostic::{Diagnostic, Result, did_you_mean};
 use crate::model::slug::slug;
 use crate::model::text::and_list;
-use crate::model::version::Version;
 
-/// The releases of the one project that has both versions.
-pub fn pair(
-    archive: &Archive,
+/// The releases of the one project that has all these versions.
+pub fn releases<const N: usize>(
+    loaded: &Loaded,
     project: Option<&str>,
-    [from, to]: [&str; 2],
-) -> Result<(ReleaseId, ReleaseId)> {
-    let projects = projects(archive, project)?;
-    refuse_unknown_version(archive, &projects, from)?;
-    refuse_unknown_version(archive, &projects, to)?;
-    let pairs = having(archive, &projects, &[from, to])
-        .into_iter()
-        .filter_map(|id| find_release(archive, id, from).zip(find_release(archive, id, to)));
-    let pairs: Vec<_> = pairs.collect();
-    match pairs[..] {
-        [only] => Ok(only),
+    typed: [&str; N],
+) -> Result<[ReleaseId; N]> {
+    let all = directory::of_source(loaded);
+    let meant = projects(&all, project)?;
+    for version in typed {
+        if having(&all, &meant, &[version]).is_empty() {
+            return Err(unknown_version(&all, &meant, version));
+        }
+    }
+    match having(&all, &meant, &typed)[..] {
+        [only] => Ok(typed.map(|version| {
+            let place = all[only].find(version).expect("the project has it");
+            loaded.archive[ProjectId::new(only)].releases[place]
+        })),
         [] => Err(Diagnostic::error(
             "no one project has both versions",
             "compare two releases of the same project",
         )),
-        _ => {
-            let projects: Vec<_> = pairs
-                .iter()
-                .map(|&(from, _)| archive[from].project)
-                .collect();
-            Err(ambiguous(
-                archive,
-                "several projects have both versions",
-                &projects,
-            ))
+        ref several => {
+            let versions = if N == 1 {
+                "that version"
+            } else {
+                "both versions"
+            };
+            let message = format!("several projects have {versions}");
+            Err(ambiguous(&all, &message, several))
         }
     }
 }
 
-/// The release of the one project that has that version.
-pub fn release(archive: &Archive, project: Option<&str>, typed: &str) -> Result<ReleaseId> {
-    let projects = projects(archive, project)?;
-    refuse_unknown_version(archive, &projects, typed)?;
-    let projects = having(archive, &projects, &[typed]);
-    match projects[..] {
-        [only] if let Some(release) = find_release(archive, only, typed) => Ok(release),
-        _ => Err(ambiguous(
-            archive,
-            "several projects have that version",
-            &projects,
-        )),
-    }
-}
-
-pub fn ambiguous(archive: &Archive, message: &str, projects: &[ProjectId]) -> Diagnostic {
-    let names: Vec<_> = projects
-        .iter()
-        .map(|&id| archive[id].name.as_str())
-        .collect();
+pub fn ambiguous(all: &[Project], message: &str, projects: &[usize]) -> Diagnostic {
+    let names: Vec<_> = projects.iter().map(|&id| &*all[id].names.name).collect();
     Diagnostic::error(
         message,
         format!("choose with --project: {}", names.join(", ")),
@@ -67,57 +50,39 @@ pub fn ambiguous(archive: &Archive, message: &str, projects: &[ProjectId]) -> Di
 }
 
 /// Those that `--project` may mean, or all of them.
-pub fn projects(archive: &Archive, typed: Option<&str>) -> Result<Vec<ProjectId>> {
+pub fn projects(all: &[Project], typed: Option<&str>) -> Result<Vec<usize>> {
     match typed {
-        Some(name) => projects_named(archive, name),
-        None => Ok(archive.catalog.projects.ids().collect()),
+        Some(name) => projects_named(all, name),
+        None => Ok((0..all.len()).collect()),
     }
 }
 
 /// By name or by slug, in any letter case. The `cli` of `main/cli` is enough where no other name ends so.
-fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
-    let projects = &archive.catalog.projects;
+fn projects_named(all: &[Project], typed: &str) -> Result<Vec<usize>> {
     let is_meant =
         |name: &str| name.eq_ignore_ascii_case(typed) || slug(name).eq_ignore_ascii_case(typed);
-    let named: Vec<_> = projects
-        .ids()
-        .filter(|&id| is_meant(&projects[id].name))
-        .collect();
+    let those = |is_wanted: &dyn Fn(&Project) -> bool| -> Vec<_> {
+        (0..all.len()).filter(|&id| is_wanted(&all[id])).collect()
+    };
+    let named = those(&|it| is_meant(&it.names.name));
     // A folder's name stands for its packages too.
-    let in_folder: Vec<_> = projects
-        .ids()
-        .filter(|&id| is_meant(&projects[id].folder))
-        .collect();
-    if let Some(found) = [named, in_folder]
-        .into_iter()
-        .find(|found| !found.is_empty())
-    {
+    let in_folder = those(&|it| is_meant(&it.names.folder));
+    if let Some(found) = [named, in_folder].into_iter().find(|it| !it.is_empty()) {
         return Ok(found);
     }
     let ends_so = |name: &str| {
         name.match_indices('/')
             .any(|(at, _)| is_meant(&name[at + 1..]))
     };
-    match projects
-        .ids()
-        .filter(|&id| ends_so(&projects[id].name))
-        .collect::<Vec<_>>()[..]
-    {
+    match those(&|it| ends_so(&it.names.name))[..] {
         [] => {}
         [only] => return Ok(vec![only]),
         ref several => {
-            return Err(ambiguous(
-                archive,
-                &format!("several projects are called `{typed}`"),
-                several,
-            ));
+            let message = format!("several projects are called `{typed}`");
+            return Err(ambiguous(all, &message, several));
         }
     }
-    let names: Vec<_> = projects
-        .rows()
-        .iter()
-        .map(|project| project.name.as_str())
-        .collect();
+    let names: Vec<_> = all.iter().map(|it| it.names.name.as_str()).collect();
     let remedy = format!(
         "{}the projects are {}",
         did_you_mean(typed, names.clone()),
@@ -129,31 +94,14 @@ fn projects_named(archive: &Archive, typed: &str) -> Result<Vec<ProjectId>> {
     ))
 }
 
-pub fn find_release(archive: &Archive, project: ProjectId, typed: &str) -> Option<ReleaseId> {
-    if typed.eq_ignore_ascii_case("latest") {
-        return answer::latest(archive, &archive[project].releases);
-    }
-    let version = if typed.eq_ignore_ascii_case("unreleased") {
-        Version::unreleased()
-    } else {
-        Version::parse_in(typed, archive[project].numbering)?
-    };
-    archive.catalog.release_or_only_build(project, &version)
-}
-
 /// Those of the projects that have that very version or, where none has, those that have one build of it.
-pub fn having(archive: &Archive, projects: &[ProjectId], typed: &[&str]) -> Vec<ProjectId> {
+pub fn having(all: &[Project], projects: &[usize], typed: &[&str]) -> Vec<usize> {
     let mut found = projects.to_vec();
-    found.retain(|&id| {
-        typed
-            .iter()
-            .all(|typed| find_release(archive, id, typed).is_some())
-    });
-    let is_exact = |&id: &ProjectId| {
-        let mut versions = typed
-            .iter()
-            .filter_map(|typed| Version::parse_in(typed, archive[id].numbering));
-        versions.all(|version| archive.catalog.find_release(id, &version).is_some())
+    found.retain(|&id| typed.iter().all(|it| all[id].find(it).is_some()));
+    let is_exact = |&id: &usize| {
+        let is_only_built =
+            |it: &&str| all[id].find_exactly(it).is_none() && !all[id].builds_of(it).is_empty();
+        !typed.iter().any(is_only_built)
     };
     if found.iter().any(is_exact) {
         found.retain(is_exact);
@@ -162,40 +110,36 @@ pub fn having(archive: &Archive, projects: &[ProjectId], typed: &[&str]) -> Vec<
 }
 
 /// "1.28.3 has several builds: 1.28.3+r1 and 1.28.3+r2", where that is why it names no release.
-pub fn several_builds(archive: &Archive, projects: &[ProjectId], typed: &str) -> Option<String> {
-    let builds = projects.iter().find_map(|&id| {
-        let version = Version::parse_in(typed, archive[id].numbering)?;
-        Some(archive.catalog.builds_of(id, &version)).filter(|it| it.len() > 1)
-    })?;
-    let names: Vec<_> = builds
-        .iter()
-        .map(|&id| archive[id].version.as_str())
-        .collect();
-    Some(format!("{typed} has several builds: {}", and_list(&names)))
+pub fn several_builds(all: &[Project], projects: &[usize], typed: &str) -> Option<String> {
+    projects.iter().find_map(|&id| {
+        let builds = all[id].builds_of(typed).into_iter();
+        let names: Vec<_> = builds.map(|it| &*all[id].releases.versions[it]).collect();
+        (names.len() > 1).then(|| format!("{typed} has several builds: {}", and_list(&names)))
+    })
 }
 
-fn refuse_unknown_version(archive: &Archive, projects: &[ProjectId], typed: &str) -> Result<()> {
-    if projects
-        .iter()
-        .any(|&id| find_release(archive, id, typed).is_some())
-    {
-        return Ok(());
-    }
-    if let Some(message) = several_builds(archive, projects, typed) {
-        return Err(Diagnostic::error(message, "name one of them"));
+/// None of the projects has the version, or builds of it.
+pub fn is_absent_from(all: &[Project], projects: &[usize], typed: &str) -> bool {
+    having(all, projects, &[typed]).is_empty() && several_builds(all, projects, typed).is_none()
+}
+
+pub fn unknown_version(all: &[Project], projects: &[usize], typed: &str) -> Diagnostic {
+    if let Some(message) = several_builds(all, projects, typed) {
+        return Diagnostic::error(message, "name one of them");
     }
     let newest_first = projects
         .iter()
-        .flat_map(|&id| archive[id].releases.iter().rev());
+        .flat_map(|&id| all[id].releases.versions.iter().rev());
     let hint = did_you_mean(
         typed.trim_start_matches('v'),
-        newest_first.map(|&id| archive[id].version.as_str()),
+        newest_first.map(String::as_str),
     );
-    let remedy = format!("{hint}`relsite check --verbose` lists the versions");
-    Err(Diagnostic::error(
+    Diagnostic::error(
         format!("version {typed} was not found in this archive"),
-        remedy,
-    ))
+        format!(
+            "{hint}the project's page lists the versions, and so does `relsite check --verbose`"
+        ),
+    )
 }
 
 pub fn find_component(archive: &Archive, project: ProjectId, typed: &str) -> Result<ComponentId> {

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use super::arguments::ImportGit;
+use super::load::Loaded;
 use super::terminal::Terminal;
-use super::{Outcome, choice, coverage};
+use super::{Outcome, choice, coverage, directory};
 use crate::git::{self, Folder, LocalClone};
-use crate::link::{Archive, ProjectId};
+use crate::link::ProjectId;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::history::{self, excerpts};
 use crate::model::reference::Repository;
@@ -40,7 +41,7 @@ pub fn import(
     terminal.verdict(&loaded.diagnostics, false)?;
     let archive = &loaded.archive;
 
-    let name = folder_name(root, &source_files, archive, project)?;
+    let name = folder_name(root, &source_files, &loaded, project)?;
     let files = source_files
         .projects
         .remove(&name)
@@ -137,7 +138,7 @@ fn source_files_without_imports(root: &Path) -> Result<SourceFiles> {
 fn folder_name(
     root: &Path,
     source_files: &SourceFiles,
-    archive: &Archive,
+    loaded: &Loaded,
     typed: Option<&str>,
 ) -> Result<String> {
     let folders: Vec<_> = source_files.projects.keys().map(String::as_str).collect();
@@ -152,8 +153,9 @@ fn folder_name(
         (Some(name), _) => {
             let is_new = pattern!(r"^\w[\w. -]*$").is_match(name)
                 && (folders.is_empty() || root.join("content").join(name).is_dir());
-            match choice::projects(archive, typed) {
-                Ok(projects) => Ok(archive[projects[0]].folder.clone()),
+            let all = directory::of_source(loaded);
+            match choice::projects(&all, typed) {
+                Ok(projects) => Ok(all[projects[0]].names.folder.clone()),
                 Err(_) if is_new => Ok(name.into()),
                 Err(error) => Err(error),
             }

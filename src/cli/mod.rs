@@ -5,10 +5,13 @@
 //! - **Invariant:** no answer is decided here. Commands only put answers into words and JSON.
 
 mod arguments;
+mod ask;
+mod audit;
 mod build;
 mod choice;
 mod coverage;
 mod diff;
+mod directory;
 mod explain;
 mod export;
 mod has;
@@ -28,6 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command, Import};
+use self::ask::Lookup;
 use self::terminal::Terminal;
 use crate::cli::load::{Loaded, Loader};
 use crate::model::diagnostic::{Diagnostic, Severity};
@@ -37,8 +41,10 @@ use crate::read::source::SourceFiles;
 /// Why a command did not finish.
 enum Failure {
     Problem(Diagnostic),
-    /// The problems, or an answer other than yes, are on the terminal already.
+    /// The problems are on the terminal already.
     Reported,
+    /// The answer is on the terminal, and it is not "all clear".
+    NotClear,
     Output(io::Error),
 }
 
@@ -52,9 +58,16 @@ pub fn run() -> ExitCode {
         command,
     } = Arguments::parse();
     let terminal = Terminal { is_quiet: quiet };
+    // A script must be able to tell an answer that it does not like from no answer, as with `grep`.
+    let status_of_failure = match &command {
+        Command::Has(_) | Command::Audit(_) => ExitCode::from(2),
+        Command::Diff(options) if !options.fail_on.is_empty() => ExitCode::from(2),
+        _ => ExitCode::FAILURE,
+    };
     let outcome = run_command(command, root, terminal);
     match outcome {
         Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::NotClear) => return ExitCode::FAILURE,
         // Whoever closed the pipe has read enough.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
@@ -67,7 +80,7 @@ pub fn run() -> ExitCode {
         Err(Failure::Problem(problem)) => terminal.diagnostics(&[problem]),
         Err(Failure::Reported) => {}
     }
-    ExitCode::FAILURE
+    status_of_failure
 }
 
 fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
@@ -85,6 +98,7 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
                 load_without_errors(&source_files, terminal)?,
                 &source_files.config.base_url,
                 &options,
+                terminal,
             )
         }
         Command::Show(options) => {
@@ -95,9 +109,17 @@ fn run_command(command: Command, root: PathBuf, terminal: Terminal) -> Outcome {
                 &options,
             )
         }
-        Command::Has(options) => has::run(&load_for_question(&root, terminal)?.answers, &options),
+        Command::Has(options) => {
+            let lookup = Lookup::open(options.asking.site.as_deref(), &root, terminal)?;
+            has::run(&lookup, &options)
+        }
+        Command::Audit(options) => {
+            let input = options.file.as_deref().map(audit::read_input).transpose()?;
+            let lookup = Lookup::open(options.asking.site.as_deref(), &root, terminal)?;
+            audit::run(&lookup, input.as_deref(), &options)
+        }
         Command::Import(Import::Git(options)) => import::run(&root, &options, terminal),
-        Command::Export => export::run(load_for_question(&root, terminal)?),
+        Command::Export => export::run(load_for_export(&root, terminal)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "relsite", &mut script);
@@ -118,15 +140,30 @@ fn load_for_question(root: &Path, terminal: Terminal) -> Outcome<&'static Loaded
     load_without_errors(&SourceFiles::of(root), terminal)
 }
 
-/// It is never freed, since the process ends sooner without that.
+/// A question prints its answer alone, so the warnings about the notes are only counted.
 fn load_without_errors(source_files: &SourceFiles, terminal: Terminal) -> Outcome<&'static Loaded> {
+    let loaded = load_for_good(source_files);
+    if loaded.diagnostics.iter().any(Diagnostic::is_error) {
+        terminal.verdict(&loaded.diagnostics, false)?;
+    }
+    terminal.count_warnings(loaded.diagnostics.len());
+    Ok(loaded)
+}
+
+fn load_for_export(root: &Path, terminal: Terminal) -> Outcome<&'static Loaded> {
+    let loaded = load_for_good(&SourceFiles::of(root));
+    terminal.verdict(&loaded.diagnostics, false)?;
+    Ok(loaded)
+}
+
+/// It is never freed, since the process ends sooner without that.
+fn load_for_good(source_files: &SourceFiles) -> &'static Loaded {
     let mut loaded = load(source_files);
     // Notes are about publishing.
     loaded
         .diagnostics
         .retain(|it| it.severity != Severity::Note);
-    terminal.verdict(&loaded.diagnostics, false)?;
-    Ok(Box::leak(Box::new(loaded)))
+    Box::leak(Box::new(loaded))
 }
 
 impl From<Diagnostic> for Failure {

@@ -7,14 +7,15 @@ use serde::Serialize;
 
 use super::Outcome;
 use super::arguments::Search;
-use super::has::{self, Reply};
+use super::ask::{Lookup, Records, Reply};
 use super::terminal::{self, FAINT, STRONG, Terminal};
-use crate::answer::Answers;
 use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::category::Category;
+use crate::model::diagnostic::Result;
 use crate::model::text::{and_list, count, printable, truncate};
-use crate::site::search::{Answer, Documents, Index, Row, Rows};
+use crate::site::answers::typed_key;
+use crate::site::search::{Answer, Documents, Index, Question, Row, Rows};
 use crate::site::words::{self, StreamSummary};
 
 const MAX_TITLE_CHARS: usize = 200;
@@ -50,7 +51,8 @@ pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
     let documents = ManuallyDrop::new(Documents::of(archive));
     let index = ManuallyDrop::new(Index::build(archive, &documents)?);
     let answer = index.answer(Rows::new(answers, urls), &query, options.limit)?;
-    let replies = replies(answers, &answer);
+    let asked = Asked::of(loaded, &answer)?;
+    let replies = asked.as_ref().map_or(Ok(Vec::new()), Asked::replies)?;
     if options.json {
         let json = Json {
             answer: &answer,
@@ -68,22 +70,72 @@ pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
     Ok(())
 }
 
-fn replies<'a>(answers: &'a Answers, answer: &Answer<'a>) -> Vec<KeyReply<'a>> {
-    let Some(question) = &answer.question else {
-        return Vec::new();
-    };
-    let issues = answer.results.iter().filter(|row| row.kind == "issue");
-    let of_key = |key| {
-        let replies = has::replies(answers, key, question).into_iter();
-        replies.map(move |reply| KeyReply { key, reply })
-    };
-    issues.filter_map(|row| row.name).flat_map(of_key).collect()
+/// A search for issues and a version, with what it takes to answer it.
+struct Asked<'a> {
+    question: &'a Question,
+    /// Each as the archive writes it, and as the records spell it.
+    keys: Vec<(&'a str, String)>,
+    projects: Vec<usize>,
+    lookup: Lookup<'a>,
+    records: Records,
+}
+
+impl<'a> Asked<'a> {
+    fn of(loaded: &'a Loaded, answer: &'a Answer) -> Result<Option<Self>> {
+        let Some(question) = &answer.question else {
+            return Ok(None);
+        };
+        let lookup = Lookup::of_source(loaded);
+        let mut projects: Vec<_> = (0..lookup.projects.len()).collect();
+        if !question.projects.is_empty() {
+            let name = |id: usize| lookup.projects[id].names.name.to_lowercase();
+            projects.retain(|&id| question.projects.contains(&name(id)));
+        }
+        let issues = answer.results.iter().filter(|row| row.kind == "issue");
+        let labels = issues.filter_map(|row| row.name);
+        let keys: Vec<_> = labels.map(|label| (label, typed_key(label))).collect();
+        let spelled: Vec<_> = keys.iter().map(|(_, key)| key.as_str()).collect();
+        Ok(Some(Self {
+            records: lookup.records(&spelled, &projects)?,
+            question,
+            keys,
+            projects,
+            lookup,
+        }))
+    }
+
+    /// For each key, the reply of each project that has both it and the version.
+    fn replies(&self) -> Result<Vec<KeyReply<'_>>> {
+        let Self {
+            lookup,
+            records,
+            projects,
+            question,
+            ..
+        } = self;
+        let mut all = Vec::new();
+        for &(label, ref key) in &self.keys {
+            let version = question.version.as_str();
+            let replies =
+                lookup.replies(records, [key, version], projects, question.may_be_absent)?;
+            let mut replies: Vec<_> = replies.into_iter().map(|(_, reply)| reply).collect();
+            if replies.is_empty() {
+                replies.push(lookup.no_reply(records, [label, key, version], projects, true));
+            }
+            all.extend(
+                replies
+                    .into_iter()
+                    .map(|reply| KeyReply { key: label, reply }),
+            );
+        }
+        Ok(all)
+    }
 }
 
 fn write_reply(KeyReply { key, reply }: &KeyReply, out: &mut dyn Write) -> io::Result<()> {
     let project = reply.project.map(|it| format!("{it} ")).unwrap_or_default();
     let about = format!("{key} in {project}{}", reply.version);
-    writeln!(out, "{}\n{}\n", printable(&about), reply.line())
+    writeln!(out, "{}\n{}\n", printable(&about), reply.lines())
 }
 
 fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()> {

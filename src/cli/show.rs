@@ -15,7 +15,7 @@ use crate::site::urls::outline;
 
 pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
     let archive = &loaded.archive;
-    let id = choice::release(archive, options.project.as_deref(), &options.version)?;
+    let [id] = choice::releases(loaded, options.project.as_deref(), [&options.version])?;
     let view = View {
         archive,
         answers: &loaded.answers,

@@ -42,6 +42,16 @@ impl Terminal {
         to_standard_error(&text);
     }
 
+    pub fn count_warnings(self, warnings: usize) {
+        if warnings > 0 {
+            let style = AnsiColor::Yellow.on_default().bold();
+            let warnings = count(warnings, "warning");
+            to_standard_error(&format!(
+                "{style}warning{style:#}: the site has {warnings}; run `relsite check` for the details\n"
+            ));
+        }
+    }
+
     /// Prints the diagnostics, and fails if there is an error or, when strict, a warning.
     pub fn verdict(self, diagnostics: &[Diagnostic], is_strict: bool) -> Outcome {
         self.diagnostics(diagnostics);
@@ -120,6 +130,20 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
     write(&mut out)
         .and_then(|()| out.flush())
         .map_err(Failure::Output)
+}
+
+/// The same for an answer that the exit status gives too, even where the reader of a pipe has stopped reading.
+pub fn print_answer(
+    is_clear: bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Outcome {
+    match print(write) {
+        Err(Failure::Output(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Output(error))
+        }
+        _ if is_clear => Ok(()),
+        _ => Err(Failure::NotClear),
+    }
 }
 
 /// "25 releases, 310 changes and 88 issues".

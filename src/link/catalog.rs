@@ -193,16 +193,10 @@ impl Catalog {
     }
 
     /// The releases that are builds of that version, as 1.28.3+r1 is of 1.28.3.
-    pub fn builds_of(&self, project: ProjectId, version: &Version) -> Vec<ReleaseId> {
+    fn builds_of(&self, project: ProjectId, version: &Version) -> Vec<ReleaseId> {
         let version = version.read_in(self.projects[project].numbering);
         let mut builds = self.projects[project].releases.clone();
-        builds.retain(|&id| {
-            let own = &self.releases[id].version;
-            own.has_numbers_of(&version)
-                && own
-                    .without_build()
-                    .is_some_and(|base| base.precedence(&version).is_eq())
-        });
+        builds.retain(|&id| self.releases[id].version.is_build_of(&version));
         builds
     }
 }
@@ -211,6 +205,11 @@ impl Release {
     /// Whether people can install it: only then is it "latest", or the release that has a fix.
     pub fn is_shipped(&self) -> bool {
         self.status().is_none()
+    }
+
+    /// Whether it is one to tell people to move to.
+    pub fn is_final(&self) -> bool {
+        self.is_shipped() && !self.is_prerelease()
     }
 
     /// Why it has not shipped.

@@ -23,6 +23,7 @@ mod lineage;
 mod numbering;
 mod packages;
 mod ranges;
+mod regressions;
 mod relandings;
 mod replays;
 mod reports;
@@ -53,14 +54,15 @@ pub use self::issues::{Issue, Issues};
 use self::lineage::{Forest, ProvisionalLineage};
 pub use self::lineage::{Lineage, Predecessor};
 pub use self::ranges::{Coverage, Declared, RangeTable, Ranges};
+pub use self::regressions::{Regression, Regressions, ToldIn, Work};
 pub use self::relandings::Relandings;
 use self::repository::Code;
 pub use self::reverts::Reverts;
 pub use self::series::{Bump, Series, is_for_one_stream};
 use self::support::Support;
 pub use self::table::{
-    BundledVersionId, ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, ReleaseId, SlotId,
-    StreamId, Table,
+    BundledVersionId, ChangeId, ComponentId, Id, IssueId, NoteId, ProjectId, RegressionId,
+    ReleaseId, SlotId, StreamId, Table,
 };
 pub use self::trackers::Trackers;
 pub use self::vulnerabilities::Vulnerability;
@@ -85,6 +87,7 @@ pub struct Archive {
     pub chronology: Chronology,
     pub support: Support,
     pub bundles: Bundles,
+    pub regressions: Regressions,
     /// The files of data with an advisory that only a draft fixes.
     pub embargoed_files: Vec<NoteId>,
 }
@@ -165,6 +168,14 @@ pub fn link(
         &lineage,
     );
     let bundles = bundles::bundles(&catalog, &lineage, diagnostics);
+    let sources = regressions::Sources {
+        catalog: &catalog,
+        changes: &changes,
+        issues: &issues,
+        trackers: &trackers,
+        backports: &backports,
+    };
+    let regressions = regressions::regressions(sources, diagnostics);
     let projects = catalog.projects.rows().iter();
     diagnostics.extend(projects.filter_map(|project| git::note_on_untagged(project, &catalog)));
     Archive {
@@ -184,6 +195,7 @@ pub fn link(
         chronology,
         support,
         bundles,
+        regressions,
         embargoed_files: vulnerabilities.embargoed_files,
     }
 }
@@ -220,5 +232,6 @@ rows! {
     IssueId => Issue, in issues.all;
     ComponentId => Component, in components.all;
     BundledVersionId => BundledVersion, in bundles.versions;
+    RegressionId => Regression, in regressions.all;
     SlotId => Slot, in bundles.slots.all;
 }

@@ -42,6 +42,7 @@ ids!(
     IssueId,
     ComponentId,
     BundledVersionId,
+    RegressionId,
     SlotId
 );
 

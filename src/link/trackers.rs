@@ -112,6 +112,10 @@ impl Trackers {
         Some(Cow::Owned(Reference::Forge(item)))
     }
 
+    pub fn main_bugzilla(&self) -> Option<&str> {
+        self.main_bugzilla.as_deref()
+    }
+
     pub fn without_main_host<'a>(&self, reference: &'a Reference) -> Cow<'a, Reference> {
         match *reference {
             Reference::Bug { number, ref host } if *host == self.main_bugzilla => {

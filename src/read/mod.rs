@@ -26,6 +26,7 @@ pub mod markup;
 mod metadata;
 mod passages;
 mod records;
+mod regression;
 mod releases;
 mod repeats;
 pub mod source;

@@ -45,7 +45,7 @@ pub fn only_named(fragment: &Fragment, setting: Setting) -> BTreeSet<Reference> 
 }
 
 /// A key with no span of its own is in the label of the link before it, or is an advisory in code.
-fn keys_of(fragment: &Fragment) -> Vec<Key> {
+pub fn keys_of(fragment: &Fragment) -> Vec<Key> {
     let mut spans = fragment
         .spans
         .iter()

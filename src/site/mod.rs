@@ -5,6 +5,7 @@
 //! - **Invariants:** nothing is written to disk here, and nothing is rendered until it is asked for. `build` asks for
 //!   everything and `serve` for one file at a time, through the same code, so the preview is what gets published.
 
+pub mod answers;
 pub mod data;
 mod page;
 pub mod render;
@@ -222,6 +223,7 @@ impl Site {
             Kind::LineageData(id) => data::lineage(view.archive, urls, *id),
             Kind::BundleData(id) => data::bundles(view.archive, urls, *id),
             Kind::AdvisoryData(id) => data::advisories(answers, urls, *id, view.trails(*id)),
+            Kind::RegressionData(id) => data::regressions(answers, urls, *id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),
             Kind::Attachment(name) => match &urls.attachments[name] {

@@ -51,6 +51,7 @@ pub enum Kind {
     LineageData(ProjectId),
     AdvisoryData(ProjectId),
     BundleData(ProjectId),
+    RegressionData(ProjectId),
     ThemeFile,
     /// By its name in the site's folder.
     Attachment(String),
@@ -143,6 +144,7 @@ impl PageList<'_> {
         self.add("404.html", plain("404.html", "Page not found"));
         self.add("search/", plain("search.html", "Search"));
         self.add("compare/", plain("compare.html", "Compare releases"));
+        self.add("audit/", plain("audit.html", "Check your version"));
         self.add("compare/_rules.json", Kind::ComparisonRules);
         self.add("opensearch.xml", plain("opensearch.xml", "Search"));
         self.add("atom.xml", Kind::Feed(Feed::Site));
@@ -181,6 +183,12 @@ impl PageList<'_> {
             self.add(
                 format!("compare/{slug}/_bundles.json"),
                 Kind::BundleData(id),
+            );
+        }
+        if !self.archive.regressions.of_project(id).is_empty() {
+            self.add(
+                format!("compare/{slug}/_regressions.json"),
+                Kind::RegressionData(id),
             );
         }
         if !self.archive.components.of_project(id).is_empty() {

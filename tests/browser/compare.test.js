@@ -21,6 +21,11 @@ for (const name of caseNames) {
   site.write(`content/${name}/project.toml`, `repository = "acme/${name}"`);
 }
 site.write("content/long-way/CHANGELOG.toml", readFileSync(`${cases}/long-way.toml`, "utf8"));
+site.write("content/way-up/project.toml", 'repository = "acme/way-up"\nupgrade_through = "streams"');
+site.write("content/kiosk/project.toml", 'upgrade_through = "streams"');
+for (const [version, shipped] of Object.entries({ "2.0.0": "2.0.0", "2.1.0": "2.1.1", "2.2.0": "3.1.0" })) {
+  site.write(`content/kiosk/${version}.md`, `+++\nbundled = { way-up = "${shipped}" }\n+++\n- Ship ${shipped}`);
+}
 site.write("content/imported/CHANGELOG.md", readFileSync(`${cases}/imported.txt`, "utf8"));
 site.write("content/imported/git.history", readFileSync(`${cases}/imported.history`, "utf8"));
 site.write("content/imported/project.toml", 'repository = "acme/imported"');
@@ -53,6 +58,13 @@ test("the page and the command agree", async (t) => {
   ])
     choices.push({ project: "edge", from, to });
   choices.push({ project: "kiosk", from: "1.0.0", to: "1.0.1" }, { project: "kiosk", from: "1.0.1", to: "1.0.2" });
+  choices.push({ project: "kiosk", from: "2.0.0", to: "2.2.0" }, { project: "ferry", from: "2.2.1", to: "2.4.x" });
+  for (const [from, to] of [
+    ["1.0.0", "3.1.x"],
+    ["2.0.0", "3.1.0"],
+    ["3.0.2", "3.1.0"],
+  ])
+    choices.push({ project: "way-up", from, to });
   for (const project of [...caseNames, ...Array.from({ length: 45 }, () => pick(releases).project)]) {
     const own = releases.filter((it) => it.project === project);
     choices.push({ project, from: pick(own).version, to: pick(own).version });
@@ -67,7 +79,7 @@ test("the page and the command agree", async (t) => {
     const printed = await site.run("diff", from, to, ...flags, "--format", "markdown");
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), printed);
     const answer = JSON.parse(await site.run("diff", from, to, ...flags, "--format", "json"));
-    for (const part of ["added", "missing", "reverted", "unconfirmed", "actions", "advisories"]) {
+    for (const part of ["added", "missing", "reverted", "unconfirmed", "actions", "advisories", "regressions"]) {
       assert.equal(await page.locator(`#${part} .changes > li`).count(), answer[part].length, part);
     }
     everything += printed;
@@ -86,6 +98,11 @@ test("the page and the command agree", async (t) => {
     "### Tidewatch 1.2.0",
     "not compared",
     "End of support",
+    "Route: ",
+    "repeated up to",
+    "loses nothing",
+    "last listed in",
+    "- way-up: Print the total again",
   ]) {
     assert.ok(everything.includes(part), `no pair showed "${part}"`);
   }
@@ -158,6 +175,13 @@ test("without a clipboard, the report is offered as text", async (t) => {
   assert.match(await page.getByLabel("Copy the report from here").inputValue(), /^# long-way 2.0.1 to 2.1.0/);
 });
 
+/** The answer of the command, and its reason with any release to move to. */
+async function has(site, ...question) {
+  const printed = await site.run("has", ...question).catch((no) => no.stdout);
+  const [, answer, reason, advice] = /^(\w+): (.*)\n(.*)/.exec(printed);
+  return [answer, answer === "yes" ? reason : `${reason} ${advice}`.trim()];
+}
+
 test("an issue's page gives the answer of the command, for any version", async (t) => {
   const page = await open(browser, t, url);
   const strengths = new Set();
@@ -178,13 +202,12 @@ test("an issue's page gives the answer of the command, for any version", async (
   ]) {
     await page.goto(`${url}issues/${issue}.html`);
     for (const version of versions) {
-      const printed = await site.run("has", issue, version, "--project", project, "--json").catch((no) => no.stdout);
-      const { answer, reason } = JSON.parse(printed);
+      const [answer, words] = await has(site, issue, version, "--project", project);
       const form = page.locator(`form[data-project=${project}]`);
       await form.getByLabel("Is it in my version?").fill(version);
       await form.locator("output").evaluate((output) => output.replaceChildren());
       await page.keyboard.press("Enter");
-      assert.equal((await form.locator("output:not(:empty)").innerText()).slice(-reason.length), reason);
+      assert.equal((await form.locator("output:not(:empty)").innerText()).slice(-words.length), words);
       assert.equal(await form.locator("output").getAttribute("data-answer"), answer);
       strengths.add(answer);
     }
@@ -201,12 +224,11 @@ test("a page finds a version in each spelling that the command takes", async (t)
   const page = await open(browser, t, `${(await host((await spelled.build()).output)).url}issues/shop-7.html`);
   const answers = [];
   for (const version of ["1.0.0b1", "1.0B1", "v1.0.0-b.1", "1.0.0-alpha.2", "1.0.0.rev1", "1.1.0", "0.9"]) {
-    const printed = await spelled.run("has", "SHOP-7", version, "--json").catch((no) => no.stdout);
-    const { answer, reason } = JSON.parse(printed);
+    const [answer, words] = await has(spelled, "SHOP-7", version);
     await page.getByLabel("Is it in my version?").fill(version);
     await page.locator("output").evaluate((output) => output.replaceChildren());
     await page.keyboard.press("Enter");
-    assert.equal((await page.locator("output:not(:empty)").innerText()).slice(-reason.length), reason, version);
+    assert.equal((await page.locator("output:not(:empty)").innerText()).slice(-words.length), words, version);
     assert.equal(await page.locator("output").getAttribute("data-answer"), answer, version);
     answers.push(answer);
   }

@@ -219,6 +219,8 @@ test("a key with a version opens with the answer of the command", async (t) => {
     await page.fill("[name=q]", query);
     await results(page);
     const { answers } = JSON.parse(await example.run("search", "--json", query));
-    assert.equal(await page.innerText("#status > :first-child"), `${opening} ${answers[0].reason}`);
+    const { reason, upgrade_to: target } = answers[0];
+    const advice = target ? ` Upgrade to ${target}.` : "";
+    assert.equal(await page.innerText("#status > :first-child"), `${opening} ${reason}${advice}`);
   }
 });

@@ -13,11 +13,13 @@ after(() => browser.close());
 const site = await Site.example().copy(`${repository}/tests/fixtures/formats/kubernetes`, "content/undated").build();
 const { url } = await host(site.output);
 
+const LOADING = "[data-search-state=loading], [data-compare-state=loading], [data-audit-state=loading]";
 const PAGES = `./ releases/ferry/ releases/undated/ streams/ferry/2.4/ releases/ferry/2.3.2/ releases/ferry/2.4.0-rc.0/
   releases/tidewatch/1.2.0/ releases/tidewatch/1.1.1/ releases/undated/1.8.1/ components/ferry/ components/ferry/router/
   issues/ issues/ferry-412.html issues/cve-2025-99101.html security/ search/ search/?q=fix no/such/page
   releases/edge/5.0.1_e2/ releases/ferry/whats-new.html
-  compare/?project=ferry&from=2.3.3&to=2.4.0`.split(/\s+/);
+  compare/?project=ferry&from=2.3.3&to=2.4.0 compare/?project=ferry&from=2.2.1&to=2.4.0 audit/
+  audit/#project=tidewatch&version=1.1.0&keys=CVE-2025-99102+TIDE-61+CVE-2020-1000`.split(/\s+/);
 
 for (const [colorScheme, width] of [
   ["light", 1200],
@@ -28,8 +30,9 @@ for (const [colorScheme, width] of [
     const page = await open(browser, t, url, { colorScheme, viewport: { width, height: 800 } });
     const faults = [];
     for (const path of PAGES) {
+      await page.goto("about:blank");
       await page.goto(url + path);
-      await page.waitForSelector("[data-search-state=loading], [data-compare-state=loading]", { state: "detached" });
+      await page.waitForSelector(LOADING, { state: "detached" });
       await page.evaluate(axe.source);
       const { violations } = await page.evaluate(() => axe.run({ preload: false }));
       faults.push(...violations.map((it) => `${path}: ${it.id} at ${it.nodes[0].html} ${it.nodes[0].failureSummary}`));

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::driver::{REPOSITORY, Site, files_in, has};
+use crate::host::Host;
 
 /// Their examples build on each other.
-const GUIDES: [&str; 3] = ["library.md", "branches.md", "products.md"];
+const GUIDES: [&str; 4] = ["library.md", "branches.md", "products.md", "checking.md"];
 
 const GIT_SETTINGS: &str =
     "export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=a GIT_COMMITTER_NAME=a EMAIL=a@example.org";
@@ -66,10 +67,13 @@ fn section(name: &str, heading: &str) -> String {
 /// its output contains. Any other block begins with a path in a comment: it is a file to save or, under `public/`, lines
 /// that the build writes there.
 fn follow(text: &str) -> Site {
+    follow_in(Site::new(&[]), text)
+}
+
+fn follow_in(site: Site, text: &str) -> Site {
     let fence = regex::Regex::new(r"(?s)```(\w+)\n(.*?)```").unwrap();
     let file = regex::Regex::new(r"(?s)^(?:#|//|<!--|\{#) (\S+)(?: -->| #\})?\n(.*)").unwrap();
     let word = regex::Regex::new(r"'([^']*)'|(\S+)").unwrap();
-    let site = Site::new(&[]);
     let mut checks = 0;
     for (_, [language, block]) in fence.captures_iter(text).map(|it| it.extract()) {
         if language == "sh" {
@@ -129,6 +133,18 @@ fn the_guide_to_a_product_works() {
     has(
         &found,
         &["1 known advisory affects", "1.28.4+r1", "2026-10-28"],
+    );
+}
+
+#[test]
+fn the_guide_for_operators_works() {
+    let guide = page("checking.md");
+    let (steps, notes) = guide.split_once("## The notes of the examples").unwrap();
+    let site = follow(&format!("{notes}```console\n$ relsite build\nBuilt\n```"));
+    let host = Host::of(&site);
+    follow_in(
+        site,
+        &steps.replace("https://example.org/releases/", &host.url),
     );
 }
 

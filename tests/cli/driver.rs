@@ -49,6 +49,13 @@ impl Site {
         self.json(&["diff", from, to, "--format", "json"])
     }
 
+    /// The JSON of `has` or `audit`, whatever the answer.
+    #[track_caller]
+    pub fn ask(&self, arguments: &[&str]) -> Value {
+        let run = self.run(&[arguments, &["--json"]].concat());
+        serde_json::from_str(&run.out).expect(&run.err)
+    }
+
     /// "ANSWER: REASON", from `relsite has`, whose exit status must fit its answer.
     #[track_caller]
     pub fn has(&self, key: &str, version: &str) -> String {
@@ -133,6 +140,7 @@ impl Site {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(arguments).current_dir(self.0.path());
+        command.env("no_proxy", "*").env("NO_PROXY", "*");
         command
     }
 
@@ -192,6 +200,18 @@ impl Run {
     #[track_caller]
     pub fn fails(self, saying: &[&str]) {
         assert_eq!(self.code, Some(1), "{}", self.err);
+        has(&self.err, saying);
+    }
+
+    /// For `has`, `audit` and `diff --fail-on`, whose status 1 is an answer.
+    #[track_caller]
+    pub fn gives_no_answer(self, saying: &[&str]) {
+        assert_eq!(
+            (self.code, self.out.as_str()),
+            (Some(2), ""),
+            "{}",
+            self.err
+        );
         has(&self.err, saying);
     }
 }

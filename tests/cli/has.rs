@@ -384,7 +384,7 @@ fn a_project_is_asked_for_only_where_several_fit() {
         ],
     );
     site.run(&["has", "CVE-2024-1000", "1.0.0"])
-        .fails(&["--project: shop, till"]);
+        .gives_no_answer(&["--project: shop, till"]);
     has(
         &site
             .run(&["has", "CVE-2024-1000", "1.0.0", "--project", "till"])

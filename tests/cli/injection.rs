@@ -18,7 +18,7 @@ const ATTRIBUTES: &str = "target lang charset name content property rel href typ
     hidden value list autocomplete required scope datetime tabindex http-equiv x y x1 x2 y1 y2 dx cx cy r \
     align alt width height loading open start colspan rowspan checked disabled aria-label aria-hidden aria-current \
     aria-expanded aria-controls \
-    data-root data-filter data-project data-path data-verdicts data-name data-search-state data-compare-state \
+    data-root data-filter data-project data-path data-verdicts data-name data-audit-state data-search-state data-compare-state \
     data-pages data-projects data-streams data-stream data-severity data-ends";
 
 /// Pieces of attacks, of markup, and of what relsite itself writes or once wrote.

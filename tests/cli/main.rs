@@ -2,6 +2,7 @@
 
 mod advisories;
 mod attachments;
+mod audit;
 mod browsing;
 mod bundles;
 mod clones;
@@ -20,6 +21,7 @@ mod git;
 mod growth;
 mod has;
 mod hidden;
+mod host;
 mod hostile;
 mod init;
 mod injection;
@@ -33,9 +35,12 @@ mod pastes;
 mod proof;
 #[cfg(unix)]
 mod publish;
+mod published;
 #[cfg(target_os = "linux")]
 mod recipes;
+mod regressions;
 mod repository;
+mod route;
 mod search;
 mod serve;
 mod siblings;

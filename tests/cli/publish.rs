@@ -277,6 +277,7 @@ fn a_new_release_rewrites_only_what_mentions_it() {
     );
     let site = site.built();
     let listings = [
+        "answers/",
         "search/",
         "sitemap.xml",
         ".relsite/",

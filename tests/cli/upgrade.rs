@@ -91,7 +91,7 @@ fn a_change_has_its_gravest_category_and_its_final_words() {
         result["actions"],
         json!([{
             "kind": "breaking", "project": "shop", "version": "1.3.0", "text": text, "url": "releases/shop/1.3.0/#pr-20",
-            "pull_request": "https://github.com/acme/app/pull/20",
+            "pull_request": "https://github.com/acme/app/pull/20", "stop": "1.3.0", "repeated_up_to": null,
         }])
     );
 }

@@ -83,6 +83,12 @@ test("an issue's page answers for a version", async (t) => {
   await shows(page, "form[data-project=ferry] output", "Yes, 2.2.3 has it.");
 });
 
+test("an audit answers for pasted keys", async (t) => {
+  const page = await open(t, `${url}audit/#project=tidewatch&version=1.1.0&keys=See+TIDE-61,+GHSA-2222-3333-4444.`);
+  await shows(page, "#status", "Upgrade to 1.1.2");
+  assert.deepEqual(await texts(page, "tbody th"), ["GHSA-2222-3333-4444", "TIDE-61"]);
+});
+
 test("a comparison lists its changes and filters them", async (t) => {
   const page = await open(t, `${url}compare/?project=ferry&from=2.3.0&to=2.4.0-rc.0`);
   await page.waitForSelector("[data-compare-state=done]");

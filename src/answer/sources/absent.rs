@@ -37,9 +37,10 @@ impl Fix<'_> {
     pub fn places(&self, project: ProjectId) -> Vec<Version> {
         let archive = self.archive();
         let ends = self.ranges(project).into_iter().flat_map(|it| it.ends());
-        let edges = self
-            .edges_of_patches(project)
-            .map(|id| &archive[id].version);
+        let edges = self.edges_of_patches(project).flat_map(|id| {
+            let previous = archive[id].facts.previous.as_ref();
+            [&archive[id].version].into_iter().chain(previous)
+        });
         let mut numbers: Vec<_> = ends
             .chain(edges)
             .flat_map(Version::plain_neighbours)

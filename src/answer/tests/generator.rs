@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::answer::Answers;
 use crate::link::testing::{folder, note, with_history};
-use crate::link::{FolderInput, link};
+use crate::link::{Archive, FolderInput, link};
 use crate::model::notes::Drafts;
 
 /// The project `shop`, which `mall` ships, which `town` ships.
@@ -141,6 +141,10 @@ fn vendor(name: &str, upstream: &str, shipped: &[usize]) -> FolderInput {
 
 impl Site {
     pub fn answers(&self) -> Answers {
+        Answers::new(self.archive())
+    }
+
+    pub fn archive(&self) -> Arc<Archive> {
         let mut shop = with_history(folder(&self.changelog), &self.history);
         shop.notes
             .extend(self.osv.iter().map(|it| note("CVE-2024-1000.json", it)));
@@ -152,7 +156,7 @@ impl Site {
         let archive = link(folders, None, Drafts::LeftOut, &mut Vec::new());
         assert_eq!(archive.bundles.slots.all.len(), 2);
         assert_eq!(archive.catalog.records().count(), self.osv.iter().len());
-        Answers::new(Arc::new(archive))
+        Arc::new(archive)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use self::generator::any_site;
+pub use self::generator::any_site;
 use self::oracle::Oracle;
 use super::{Answer, Answers, Exposure, Fix, Reason, compare, trails};
 use crate::link::testing::archive;
@@ -79,7 +79,7 @@ proptest! {
                 }
                 if row.is_some_and(|it| it.release <= release && words::caveat(archive, it).is_none()) {
                     let is_silent = matches!(fix.status(release).exposure(), Exposure::Untraced | Exposure::BeforeIntroduced);
-                    prop_assert!(answer.has_the_fix() || (answer == Answer::Unknown && is_silent), "{}", words::reason(&fix, release));
+                    prop_assert!(answer.has_the_fix() || (answer == Answer::Unknown && is_silent), "{:?}", fix.status(release));
                     prop_assert_eq!(fix.status(row.unwrap().release).answer, Answer::Yes);
                 }
             }
@@ -114,6 +114,25 @@ proptest! {
                     prop_assert_eq!(found, fix.status_by_place(project, &version), "{} in {}", archive[issue].label, version);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn the_first_target_without_loss_is_what_comparing_each_one_gives(site in any_site(), ends in any::<[prop::sample::Index; 2]>(), project in 0..3_usize) {
+        let (answers, project) = (site.answers(), ProjectId::new(project));
+        let archive = answers.archive();
+        let [from, to] = ends.map(|it| *it.get(&archive[project].releases));
+        let loses = |target| {
+            let it = compare(&answers, from, target);
+            let loses_a_fix = it.opened.iter().any(|it| it.exposures.0 != Exposure::BeforeIntroduced);
+            loses_a_fix || !it.missing.is_empty() || !it.reverted.is_empty()
+        };
+        let found = compare(&answers, from, to).better_target.without_loss;
+        prop_assert_eq!(found == Some(to), !loses(to));
+        prop_assert!(found.is_none_or(|it| !loses(it) && archive[it].stream == archive[to].stream));
+        for &later in archive[project].releases.iter().filter(|&&id| id > to && found.is_none_or(|it| id < it)) {
+            let is_candidate = archive[later].stream == archive[to].stream && archive[later].is_final();
+            prop_assert!(!is_candidate || !archive.lineage.descends(later, to) || loses(later), "{}", archive[later].version);
         }
     }
 

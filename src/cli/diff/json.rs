@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::answer::{self, Action, Exposure, Mark, ShiftedAdvisory, Upstream};
+use crate::answer::{self, Action, Exposure, Mark, ShiftedAdvisory, Span, Upstream};
 use crate::cli::export::ChangeRecord;
-use crate::link::ChangeId;
+use crate::link::{ChangeId, RegressionId, ReleaseId};
 use crate::model::notes::{Severity, SupportEnd};
 use crate::site::words::{self, Via};
 
@@ -18,6 +18,9 @@ struct MarkedChange<'a> {
     reverted: bool,
     /// Whether it is among the added only by the order of things.
     probable: bool,
+    /// The first release that lists it on the way to the end of the move that has it, and its line there.
+    version: &'a str,
+    url: String,
 }
 
 impl Report<'_> {
@@ -43,16 +46,20 @@ impl Report<'_> {
             "project": archive[archive[comparison.from].project].name,
             "from": archive[comparison.from].version.as_str(),
             "to": archive[comparison.to].version.as_str(),
+            "route": self.versions(&comparison.route),
+            "first_without_loss": comparison.better_target.without_loss.map(|id| archive[id].version.as_str()),
+            "first_with_least_loss": comparison.better_target.with_least_loss.map(|id| archive[id].version.as_str()),
+            "regressions": Value::from_iter(comparison.regressions.iter().map(|&(id, span)| self.regression(id, span))),
             "yanked": archive[comparison.to].facts.yanked,
             "actions": Value::from_iter(actions.map(|(action, url)| self.action(action, url))),
             "advisories": Value::from_iter(comparison.advisories.iter().map(|it| self.advisory(it))),
             "advisories_opened": Value::from_iter(comparison.opened.iter().map(|it| self.advisory(it))),
             "upstreams": Value::from_iter(comparison.upstreams.iter().map(|it| self.upstream_record(it))),
             "support_ends": answer::support_end(archive, comparison.to).and_then(SupportEnd::date),
-            "added": self.records(&comparison.added),
-            "missing": self.records(&comparison.missing),
-            "unconfirmed": self.records(&comparison.unconfirmed),
-            "reverted": self.records(&comparison.reverted),
+            "added": self.records(&comparison.added, comparison.to),
+            "missing": self.records(&comparison.missing, comparison.from),
+            "unconfirmed": self.records(&comparison.unconfirmed, comparison.from),
+            "reverted": self.records(&comparison.reverted, comparison.from),
             "gaps": gaps,
             "without_notes": self.versions(&comparison.tag_only),
             "guesses": self.versions(&comparison.guesses),
@@ -71,10 +78,24 @@ impl Report<'_> {
             "title": answer::issue_title(archive, advisory.issue),
             "severity": archive[advisory.issue].severity().map(Severity::name),
             "version": archive[advisory.release].version.as_str(),
+            "stop": archive[advisory.stop].version.as_str(),
             "via": Via::of(archive, &advisory.via),
             "url": self.urls.issue(advisory.issue),
             "probable": matches!(advisory.exposures, (Exposure::Unknown, _) | (_, Exposure::Likely)),
             "answer": advisory.answer,
+        })
+    }
+
+    fn regression(&self, id: RegressionId, span: Span) -> Value {
+        let archive = self.archive;
+        let name = |release: ReleaseId| archive[release].version.as_str();
+        json!({
+            "project": archive[archive[id].project].name,
+            "text": archive[id].text,
+            "url": self.urls.regression(archive, id),
+            "introduced_in": name(span.introduced_in),
+            "fixed_in": span.fixed_in.map(name),
+            "last_listed_in": archive[id].listed_in.last().copied().map(name),
         })
     }
 
@@ -103,20 +124,28 @@ impl Report<'_> {
             "kind": action.kind.name(),
             "project": archive[archive[action.release].project].name,
             "version": archive[action.release].version.as_str(),
+            "stop": archive[action.stop].version.as_str(),
+            "repeated_up_to": action.repeated_up_to.map(|id| archive[id].version.as_str()),
             "text": parts.join("\n"),
             "url": url,
             "pull_request": pull_request.and_then(|item| item.pull_request_url()),
         })
     }
 
-    /// In the order of the report.
-    fn records(&self, changes: &[ChangeId]) -> Vec<MarkedChange<'_>> {
+    /// In the order of the report. `end` is the end of the move that has them.
+    fn records(&self, changes: &[ChangeId], end: ReleaseId) -> Vec<MarkedChange<'_>> {
         let archive = self.archive;
         let record = |id| {
             let marks = self.comparison.marks_of(id);
             let mut change = ChangeRecord::new(archive, id, &archive[id].wording);
             change.category = archive[id].category;
+            let mut evidence = archive.evidence.of(id).iter().copied();
+            let on_the_way =
+                evidence.find(|it| it.entry.is_some() && archive.lineage.descends(end, it.release));
+            let listing = on_the_way.unwrap_or_else(|| archive.evidence.first(id));
             MarkedChange {
+                version: archive[listing.release].version.as_str(),
+                url: self.urls.evidence(listing),
                 change,
                 already_backported: marks.contains(&Mark::AlreadyBackported),
                 reverted: marks.contains(&Mark::Reverted),

@@ -1,6 +1,7 @@
 //! `relsite diff`.
 
 mod filter;
+mod gate;
 mod json;
 mod pen;
 mod report;
@@ -11,11 +12,13 @@ use std::io::{self, IsTerminal};
 use self::filter::{Filter, Hidden};
 use self::pen::Pen;
 use super::arguments::{Diff, Fold, Format};
+use super::terminal::Terminal;
 use super::{Outcome, choice, terminal};
 use crate::answer::{self, Comparison};
 use crate::cli::load::Loaded;
 use crate::link::Archive;
 use crate::model::config::BaseUrl;
+use crate::model::text::and_list;
 use crate::site::urls::Urls;
 
 /// All that is printed, in whichever format.
@@ -28,13 +31,10 @@ struct Report<'a> {
     hidden: Option<Hidden>,
 }
 
-pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff) -> Outcome {
+pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff, terminal: Terminal) -> Outcome {
     let Loaded { archive, urls, .. } = loaded;
-    let (from, to) = choice::pair(
-        archive,
-        options.project.as_deref(),
-        [&options.from, &options.to],
-    )?;
+    let ends = [options.from.as_str(), &options.to];
+    let [from, to] = choice::releases(loaded, options.project.as_deref(), ends)?;
     let mut comparison = answer::compare(&loaded.answers, from, to);
     let hidden =
         Filter::of(archive, archive[from].project, options)?.apply(archive, &mut comparison);
@@ -50,12 +50,17 @@ pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff) -> Outcome {
         Fold::Always => true,
         Fold::Never => false,
     };
-    terminal::print(|out| match options.format {
+    let findings = gate::findings(&report.comparison, &options.fail_on);
+    let outcome = terminal::print_answer(findings.is_empty(), |out| match options.format {
         Format::Json => writeln!(out, "{}", report.json()),
         format => report.write(&mut Pen {
             out,
             is_markdown: format == Format::Markdown,
             folds,
         }),
-    })
+    });
+    if !findings.is_empty() {
+        terminal.status(&format!("Failed on {}", and_list(&findings)));
+    }
+    outcome
 }

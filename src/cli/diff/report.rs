@@ -4,7 +4,7 @@ use std::io;
 
 use super::Report;
 use super::pen::Pen;
-use crate::answer::{self, ShiftedAdvisory, Upstream};
+use crate::answer::{self, Action, Mark, ShiftedAdvisory, Upstream};
 use crate::link::{ChangeId, ReleaseId};
 use crate::model::text::{and_list, count, thousands};
 use crate::site::words::{self, Group, LONG_GROUP, ReportWording as Wording};
@@ -37,6 +37,7 @@ impl Report<'_> {
             Wording::Opened.text(),
             self.advisories(pen, &comparison.opened),
         )?;
+        list(pen, Wording::Regressions.text(), self.regressions(pen))?;
         let [missing, reverted] =
             [&comparison.missing, &comparison.reverted].map(|it| count(it.len(), "change"));
         self.losses(
@@ -76,20 +77,47 @@ impl Report<'_> {
             2,
             &Wording::Actions.with(&[&count(actions.len(), "action")]),
         )?;
-        for of_release in actions.chunk_by(|a, b| a.release == b.release) {
-            pen.heading(3, &self.release_name(of_release[0].release))?;
-            for action in of_release {
-                let notes = action
-                    .change()
-                    .map(|change| self.notes(pen, change))
-                    .unwrap_or_default();
-                pen.item_with_code(
-                    &[action.kind.name(), &notes].concat(),
-                    &action.parts(self.archive),
-                )?;
+        let has_stops = self.comparison.route.len() > 1;
+        for of_stop in actions.chunk_by(|a, b| a.stop == b.stop) {
+            if has_stops {
+                let stop = self.archive[of_stop[0].stop].version.as_str();
+                pen.heading(3, &Wording::AtStop.with(&[stop]))?;
+            }
+            for of_release in of_stop.chunk_by(|a, b| a.release == b.release) {
+                let name = self.release_name(of_release[0].release);
+                pen.heading(3 + usize::from(has_stops), &name)?;
+                of_release
+                    .iter()
+                    .try_for_each(|it| self.write_action(pen, it))?;
             }
         }
         Ok(())
+    }
+
+    fn write_action(&self, pen: &mut Pen, action: &Action) -> io::Result<()> {
+        let of_change = action.change().map(|it| self.notes(pen, it, &action.marks));
+        let mut notes = of_change.unwrap_or_default();
+        if let Some(last) = action.repeated_up_to {
+            notes.push(Wording::Repeated.with(&[self.archive[last].version.as_str()]));
+        }
+        let label = [action.kind.name(), &in_brackets(&notes)].concat();
+        pen.item_with_code(&label, &action.parts(self.archive))
+    }
+
+    /// That of an upstream has its project's title.
+    fn regressions(&self, pen: &Pen) -> Vec<String> {
+        let archive = self.archive;
+        let lines = self.comparison.regressions.iter().map(|&(id, span)| {
+            let mut line = words::regression(archive, id).into_owned();
+            if archive[id].project != archive[self.comparison.to].project {
+                line = format!("{}: {line}", archive[archive[id].project].title);
+            }
+            pen.inert(&format!(
+                "{line} ({})",
+                words::range_of_regression(archive, id, span)
+            ))
+        });
+        lines.collect()
     }
 
     /// That of an upstream has its project's title.
@@ -256,11 +284,12 @@ impl Report<'_> {
     }
 
     fn line(&self, pen: &Pen, change: ChangeId) -> String {
-        pen.inert(&words::headline(self.archive, change)) + &self.notes(pen, change)
+        let notes = self.notes(pen, change, &self.comparison.marks_of(change));
+        pen.inert(&words::headline(self.archive, change)) + &in_brackets(&notes)
     }
 
-    /// " (SHOP-7, #12, reverted)", or nothing.
-    fn notes(&self, pen: &Pen, change: ChangeId) -> String {
+    /// Its keys, its pull request and its marks.
+    fn notes(&self, pen: &Pen, change: ChangeId, marks: &[Mark]) -> Vec<String> {
         let archive = self.archive;
         let issues = archive
             .issues
@@ -276,13 +305,17 @@ impl Report<'_> {
                 _ => item.to_string(),
             });
         }
-        let marks = self.comparison.marks_of(change);
         notes.extend(marks.iter().map(|&mark| words::mark(mark).to_owned()));
-        if notes.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", notes.join(", "))
-        }
+        notes
+    }
+}
+
+/// " (SHOP-7, #12, reverted)", or nothing.
+fn in_brackets(notes: &[String]) -> String {
+    if notes.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", notes.join(", "))
     }
 }
 

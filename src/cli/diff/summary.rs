@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::answer::{self, Comparison};
-use crate::link::Archive;
+use crate::link::{Archive, ReleaseId};
 use crate::model::text::{and_list, count, thousands};
 use crate::site::words::{self, ReportWording as Wording};
 
@@ -79,11 +79,17 @@ impl fmt::Display for Counts {
 }
 
 impl Report<'_> {
-    /// The counts, and then what a reader must know to trust them.
+    /// Any route, the counts, and then what a reader must know to trust them.
     pub fn summary(&self) -> Vec<String> {
         let (archive, comparison) = (self.archive, &self.comparison);
         let [from, to] = [comparison.from, comparison.to].map(|id| archive[id].version.as_str());
-        let mut sentences = vec![Counts::of(archive, comparison).to_string()];
+        let mut sentences = Vec::new();
+        if comparison.route.len() > 1 {
+            let route = [vec![from], self.versions(&comparison.route)].concat();
+            sentences.push(Wording::Route.with(&[&route.join(" → ")]));
+        }
+        sentences.push(Counts::of(archive, comparison).to_string());
+        sentences.extend(self.better_target());
         if let Some(hidden) = &self.hidden {
             sentences
                 .push(Wording::Filtered.with(&[&and_list(&hidden.by), &hidden.counts.to_string()]));
@@ -104,6 +110,10 @@ impl Report<'_> {
                 &thousands(comparison.opened.len()),
             ]));
         }
+        if !comparison.regressions.is_empty() {
+            let count = thousands(comparison.regressions.len());
+            sentences.push(Wording::RegressionCount.with(&[&count]));
+        }
         let gaps: Vec<_> = comparison
             .gaps
             .iter()
@@ -119,6 +129,20 @@ impl Report<'_> {
             sentences.push(Wording::Guesses.with(&[&guesses]));
         }
         sentences
+    }
+
+    /// `None` where the move loses nothing.
+    fn better_target(&self) -> Option<String> {
+        let (archive, comparison) = (self.archive, &self.comparison);
+        let stream = archive[archive[comparison.to].stream?].name.as_str();
+        let name = |release: ReleaseId| archive[release].version.as_str();
+        let better = comparison.better_target;
+        match (better.without_loss, better.with_least_loss) {
+            (Some(target), _) if target == comparison.to => None,
+            (Some(later), _) => Some(Wording::WithoutLoss.with(&[name(later), stream])),
+            (None, Some(later)) => Some(Wording::WithLeastLoss.with(&[stream, name(later)])),
+            (None, None) => Some(Wording::NoneWithoutLoss.with(&[stream])),
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use super::live;
 use super::state::{SharedState, State};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::text::escape_html;
+use crate::site::answers;
 use crate::site::{Resource, Site, data};
 
 const SCRIPT: &str = "/.relsite/live.js";
@@ -48,7 +49,8 @@ pub fn answer(mut stream: TcpStream, state: &SharedState, is_loopback: bool) -> 
             Body::Bytes(include_bytes!("live.js").into()),
         )
     } else {
-        if request.uri().path().ends_with(data::MANIFEST) {
+        let path = request.uri().path();
+        if path.ends_with(data::MANIFEST) || path.ends_with(answers::MANIFEST) {
             state.wait_while(LONGEST_BUILD, |state| state.is_outdated);
         }
         from_state(&state.get(), request.uri())

@@ -101,6 +101,8 @@ pub struct ProjectConfig {
     pub packages: Vec<String>,
     /// By the name of a stream.
     pub support: BTreeMap<String, Support>,
+    pub upgrade_through: Option<UpgradeThrough>,
+    pub known_issues: Vec<DeclaredIssue>,
     #[serde(deserialize_with = "filter::printable")]
     pub extra: Extra,
 }
@@ -109,6 +111,29 @@ pub struct ProjectConfig {
 #[serde(deny_unknown_fields)]
 pub struct Support {
     pub ends: Day,
+}
+
+/// What an upgrade may not pass over.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum UpgradeThrough {
+    Streams,
+    Majors,
+}
+
+/// A regression or a known issue that the settings list.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DeclaredIssue {
+    #[serde(deserialize_with = "filter::one_line")]
+    pub text: String,
+    #[serde(deserialize_with = "filter::one_line")]
+    pub introduced_in: String,
+    #[serde(default)]
+    pub fixed_in: Vec<String>,
+    /// The key of the issue or the pull request that ends it.
+    #[serde(default, deserialize_with = "filter::one_line")]
+    pub issue: Option<String>,
 }
 
 /// Each of its fields is filtered as it is read.
@@ -182,6 +207,8 @@ impl Config {
             bundles: table.bundles.into_iter().chain(own.bundles).collect(),
             packages: [own.packages, table.packages].concat(),
             support: table.support.into_iter().chain(own.support).collect(),
+            upgrade_through: own.upgrade_through.or(table.upgrade_through),
+            known_issues: [own.known_issues, table.known_issues].concat(),
             extra: table.extra.into_iter().chain(own.extra).collect(),
         }
     }

@@ -7,7 +7,7 @@ use crate::model::reference::{ADVISORY, ForgeItem, RED_HAT_BUGZILLA, Reference, 
 use crate::model::text::{last_bytes, pattern};
 
 /// Prefixes of names that look like keys, such as `UTF-8`. They are issues only when linked or configured.
-const STANDARDS: &str = "AES AGPL ARM ASN BSD CRC CVE CWE DNS ECMA ED EIP ES FIPS GPL HMAC HTTP IEC IEEE IPV \
+pub const STANDARDS: &str = "AES AGPL ARM ASN BSD CRC CVE CWE DNS ECMA ED EIP ES FIPS GPL HMAC HTTP IEC IEEE IPV \
     ISO JDK JEP JSR KEP LGPL MD MPL PBKDF PEP PKCS RFC RHEL RSA SHA SHA2 SHA3 SSL TLS UCS USB UTC UTF WIN X86";
 
 /// Below this, "bug #12" is an issue of the forge.

@@ -5,7 +5,7 @@ mod keys;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use self::keys::{may_be_issue, points_elsewhere};
+pub use self::keys::{STANDARDS, may_be_issue, points_elsewhere};
 use crate::model::config::Tracker;
 use crate::model::notes::{Mention, Role};
 use crate::model::reference::{ADVISORY, ForgePage, Reference, Repository, is_web_url};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::{ActionKind, Details, Rich};
+use super::{ActionKind, Details, KnownIssue, Rich};
 use crate::model::category::Category;
 use crate::model::reference::{ForgeItem, Reference, Repository};
 use crate::model::text::first_line;
@@ -78,6 +78,17 @@ pub struct Prose {
     pub is_titled: bool,
     /// Whether it is a bullet among changes, and the next block the list inside that bullet.
     pub is_label: bool,
+    /// Those of an action that makes several.
+    pub points: Box<[Point]>,
+    pub known_issues: Box<[KnownIssue]>,
+}
+
+/// A bullet or a paragraph of an action, which a later release may repeat beside other ones.
+#[derive(Debug)]
+pub struct Point {
+    pub prose: Prose,
+    /// Whether it only labels or introduces other points.
+    pub is_context: bool,
 }
 
 /// Component names, shared by the entries under one heading.
@@ -206,7 +217,29 @@ impl Body {
     }
 }
 
+impl Prose {
+    pub fn parts(&self) -> Vec<String> {
+        words_and_code(&self.text, &self.code_blocks)
+    }
+}
+
+/// A text as words and code by turns. The first and the last are words, and may be empty.
+fn words_and_code(text: &str, code_blocks: &[Range<usize>]) -> Vec<String> {
+    let mut parts = Vec::new();
+    let mut done = 0;
+    for code in code_blocks {
+        parts.extend([text[done..code.start].trim(), &text[code.clone()]].map(String::from));
+        done = code.end;
+    }
+    parts.push(text[done..].trim().to_owned());
+    parts
+}
+
 impl Entry {
+    pub fn parts(&self) -> Vec<String> {
+        words_and_code(&self.text, &self.details().code_blocks)
+    }
+
     pub fn first_line(&self) -> &str {
         first_line(&self.text)
     }

@@ -21,6 +21,29 @@ pub struct Details {
     pub is_advisory_section: bool,
     /// The "Affected" and "Fixed" lists of an advisory's section.
     pub ranges: Vec<ProductRanges>,
+    /// What it blames for the regression that it fixes.
+    pub causes: Vec<Cause>,
+}
+
+/// Where a fault came from.
+#[derive(Debug, PartialEq)]
+pub enum Cause {
+    /// `product` is the name before the version, which need not be the project's. It is empty where there is none.
+    Version { product: String, version: Version },
+    /// A pull request, or the fix for an issue.
+    Work(Reference),
+}
+
+/// One item under a heading such as "Known issues".
+#[derive(Debug)]
+pub struct KnownIssue {
+    /// Its first line. It is empty where the heading above names it.
+    pub text: String,
+    /// Those that it names and does not blame.
+    pub keys: Vec<Reference>,
+    pub causes: Vec<Cause>,
+    /// The versions that it says have fixed it since.
+    pub fixed_in: Vec<Version>,
 }
 
 /// A dependency that came has no `from`, and one that went has no `to`.
@@ -74,6 +97,7 @@ impl Details {
         only_named: BTreeSet::new(),
         is_advisory_section: false,
         ranges: Vec::new(),
+        causes: Vec::new(),
     };
 
     /// `None` where there is nothing to keep, as for nearly every entry.

@@ -13,10 +13,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use self::body::{
-    Block, Body, Bundled, CodeLink, Entry, Heading, Image, ImageStatus, Names, Prose,
+    Block, Body, Bundled, CodeLink, Entry, Heading, Image, ImageStatus, Names, Point, Prose,
     RevertedTitle, Source, Title,
 };
-pub use self::details::{ActionKind, Dependency, Details, ProductRanges};
+pub use self::details::{ActionKind, Cause, Dependency, Details, KnownIssue, ProductRanges};
 pub use self::facts::{Download, Facts, Rule};
 pub use self::records::{
     Advisory, AffectedPackage, Cycle, Event, EventKind, PublicReport, Records, Report, Severity,

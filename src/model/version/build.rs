@@ -29,6 +29,12 @@ impl Version {
         self.respelled(base)
     }
 
+    /// As 1.28.3+r1 is of 1.28.3.
+    pub fn is_build_of(&self, version: &Self) -> bool {
+        let base = || self.without_build();
+        self.has_numbers_of(version) && base().is_some_and(|it| it.precedence(version).is_eq())
+    }
+
     /// Go's name for a commit, as in `0.5.0-alpha.5.0.20200423152442-f4b650b51dc4`.
     pub fn is_pseudo_version(&self) -> bool {
         self.date_of_commit().is_some()

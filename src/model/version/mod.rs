@@ -202,6 +202,13 @@ impl Version {
         self.compare_numbers(other).is_eq()
     }
 
+    /// Whether it is one of `1.28.x`, for the numbers 1 and 28.
+    pub fn begins_with(&self, numbers: &[u64]) -> bool {
+        (0..)
+            .zip(numbers)
+            .all(|(at, &number)| self.number(at) == number)
+    }
+
     pub fn series(&self) -> Series {
         let in_stream = |at| at < self.stream_numbers as usize;
         Series {

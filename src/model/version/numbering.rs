@@ -1,8 +1,8 @@
 //! How a project numbers its releases: what decides their order, and which of them make a stream.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Numbering {
     /// `None` reads each spelling as most projects mean it.
     pub scheme: Option<Scheme>,
@@ -16,7 +16,7 @@ pub struct Numbering {
 pub type Minor = [u64; 2];
 
 /// High versions that a project has left for lower ones, as when it goes from 2024.11 to 1.0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Retired {
     /// Versions from this first number up are the retired ones.
     pub lowest_major: u64,
@@ -33,7 +33,7 @@ pub(super) enum Era {
 }
 
 /// The rules for order, for equality and for what is a pre-release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scheme {
     /// Whatever follows a dash comes before the release. Go's versions and pseudo-versions are these.
@@ -54,8 +54,8 @@ pub enum Scheme {
 }
 
 /// How many numbers name a stream.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "u8")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
 pub enum StreamNumbers {
     One = 1,
     #[default]
@@ -96,6 +96,12 @@ impl Scheme {
     /// Whether it is that of a Linux distribution's packages.
     pub fn is_of_packagers(self) -> bool {
         matches!(self, Self::Debian | Self::Rpm)
+    }
+}
+
+impl From<StreamNumbers> for u8 {
+    fn from(count: StreamNumbers) -> Self {
+        count as Self
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod habits;
 mod passage;
+mod points;
 mod prose;
 mod summary;
 

@@ -1,5 +1,6 @@
 //! Gathers the blocks that are no changes into runs, and notes what each run asks of a reader who upgrades.
 
+use super::points;
 use crate::model::notes::{ActionKind, Block, Body, Prose};
 use crate::read::format::{Kind, Node};
 use crate::read::markup::Markup;
@@ -57,20 +58,28 @@ impl<'a> ProseRun<'a> {
         {
             self.blocks.pop();
         }
-        let fragment = markup.fragment(self.blocks.drain(..));
+        let blocks = std::mem::take(&mut self.blocks);
+        let fragment = markup.fragment(blocks.iter().copied());
         if fragment.is_blank() {
             return;
         }
         let Purpose { action, is_titled } = self.purpose;
+        let is_known_issue = action == Some(ActionKind::KnownIssue);
         if fragment.rich.names_an_advisory() {
-            let is_known_issue = action == Some(ActionKind::KnownIssue);
             body.affected_by
                 .extend(advisory::affecting(&fragment.text, is_known_issue));
         }
-        body.blocks.push(Block::Prose(Prose {
+        let mut prose = Prose {
             action,
             is_titled,
             ..fragment.into()
-        }));
+        };
+        if action.is_some() {
+            prose.points = points::points(&blocks, markup);
+        }
+        if is_known_issue {
+            prose.known_issues = points::known_issues(&blocks, is_titled, markup);
+        }
+        body.blocks.push(Block::Prose(prose));
     }
 }

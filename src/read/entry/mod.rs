@@ -15,7 +15,7 @@ use self::credits::Credits;
 pub use self::group::{Group, as_group};
 pub use self::prefix::Prefix;
 pub use self::table::from_table;
-use super::{action, advisory, stance};
+use super::{action, advisory, regression, stance};
 use crate::model::category::Category;
 use crate::model::notes::{Details, Entry, Names};
 use crate::model::reference::Reference;
@@ -132,6 +132,7 @@ pub(super) fn from_fragment(mut fragment: Fragment, around: &Surroundings) -> En
                 pull_request: pull_request.as_ref(),
             },
         ),
+        causes: regression::fixed_by(&fragment, category),
         ..details(&fragment, &own_text, around)
     };
     // A security fix that breaks something stays among the security fixes, and is an upgrade note too.

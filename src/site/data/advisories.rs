@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_tuple::Serialize_tuple;
 
-use super::answers::{by_version, slots};
+use super::runs::{by_version, slots};
 use super::tree::to_json;
 use crate::answer::{self, Answers, Trail};
 use crate::link::ProjectId;

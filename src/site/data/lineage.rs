@@ -1,7 +1,7 @@
 //! A project's releases, what each follows from, and what each ships of other projects.
 
 use serde::Serialize;
-use serde_tuple::Serialize_tuple;
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use super::spellings::Spellings;
 use super::tree::to_json;
@@ -11,11 +11,18 @@ use crate::model::version::Version;
 use crate::site::urls::Urls;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Lineage<'a> {
     /// Oldest first, as are the releases. Each name has the number of its releases beside it.
     streams: Vec<(&'a str, usize)>,
     releases: Vec<PackedRelease<'a>>,
     spellings: Spellings,
+    /// The places of each stop's entrance, of its first target, of the end of its targets, and of the stop itself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stops: Vec<[usize; 4]>,
+    /// Whether the project has a file of regressions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_regressions: bool,
 }
 
 /// A release as `lineage.js` unpacks it. It is an array in JSON, since there are very many.
@@ -32,7 +39,7 @@ struct PackedRelease<'a> {
 #[derive(Default, PartialEq, Serialize_tuple)]
 struct Rare<'a> {
     /// A letter for each that holds: it enters its stream by a `g`uess, is the `l`atest, is only `p`rose, is a
-    /// `r`equired stop, has only a `t`ag.
+    /// `r`equired stop, has only a `t`ag, is a `c`andidate or another pre-release.
     flags: String,
     status: &'a str,
     /// Where it is not the version.
@@ -50,15 +57,15 @@ impl Rare<'_> {
     }
 }
 
-/// A slot as `route.js` unpacks it.
-#[derive(Serialize_tuple)]
-struct PackedSlot<'a> {
-    upstream_slug: &'a str,
+/// A slot as `bundled.js` unpacks it.
+#[derive(Serialize_tuple, Deserialize_tuple)]
+pub struct PackedSlot {
+    pub upstream_slug: String,
     /// Runs of the version that is shipped, with that of the release of the archive that it is.
-    versions: Vec<(&'a str, Option<Shipped<'a>>)>,
+    pub versions: Vec<(String, Option<Shipped>)>,
 }
 
-type Shipped<'a> = (&'a str, Option<&'a str>);
+type Shipped = (String, Option<String>);
 
 pub fn lineage(archive: &Archive, urls: &Urls, project: ProjectId) -> Vec<u8> {
     let (releases, lineage) = (&archive[project].releases, &archive.lineage);
@@ -90,7 +97,12 @@ pub fn lineage(archive: &Archive, urls: &Urls, project: ProjectId) -> Vec<u8> {
         });
     }
     let streams = archive[project].streams.iter().map(|&id| &archive[id]);
+    let place = |release: ReleaseId| release.index() - releases[0].index();
+    let stops = answer::stops(archive, project).into_iter();
+    let stops = stops.map(|it| [it.entrance, it.targets.start, it.targets.end, it.at].map(place));
     to_json(&Lineage {
+        stops: stops.collect(),
+        has_regressions: !archive.regressions.of_project(project).is_empty(),
         streams: streams
             .map(|it| (it.name.as_str(), it.releases.len()))
             .collect(),
@@ -101,6 +113,7 @@ pub fn lineage(archive: &Archive, urls: &Urls, project: ProjectId) -> Vec<u8> {
 
 fn flags(archive: &Archive, id: ReleaseId, latest: Option<ReleaseId>) -> String {
     let flags = [
+        ('c', archive[id].is_prerelease()),
         ('g', answer::enters_by_a_guess(archive, id)),
         ('l', latest == Some(id)),
         ('p', answer::is_only_prose(archive, id)),
@@ -116,18 +129,22 @@ fn flags(archive: &Archive, id: ReleaseId, latest: Option<ReleaseId>) -> String 
 
 /// The versions that a project's releases ship of other projects.
 pub fn bundles(archive: &Archive, urls: &Urls, project: ProjectId) -> Vec<u8> {
+    to_json(&packed_slots(archive, urls, project))
+}
+
+pub fn packed_slots(archive: &Archive, urls: &Urls, project: ProjectId) -> Vec<PackedSlot> {
+    let name = |release: ReleaseId| archive[release].version.to_string();
     let versions = |id: BundledVersionId| {
-        let release = archive[id].release.map(|it| archive[it].version.as_str());
-        (archive[id].version.as_str(), release)
+        let bundled = &archive[id];
+        (bundled.version.to_string(), bundled.release.map(name))
     };
     let slots = archive.bundles.slots.of_vendor(project).iter().map(|&id| {
         let steps = archive[id].steps.iter();
-        let steps = steps
-            .map(|&(release, shipped)| (archive[release].version.as_str(), shipped.map(versions)));
+        let steps = steps.map(|&(release, shipped)| (name(release), shipped.map(versions)));
         PackedSlot {
-            upstream_slug: urls.project_slug(archive[id].upstream),
-            versions: [("", None)].into_iter().chain(steps).collect(),
+            upstream_slug: urls.project_slug(archive[id].upstream).into(),
+            versions: [(String::new(), None)].into_iter().chain(steps).collect(),
         }
     });
-    to_json(&slots.collect::<Vec<_>>())
+    slots.collect()
 }

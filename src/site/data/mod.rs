@@ -1,13 +1,14 @@
-//! What the theme's scripts read. Search, compare and "Is it in my version?" look their answers up in one table, which
-//! has each change and each issue once. `docs/architecture.md` has the format.
+//! What the theme's scripts read. Search and compare look their results up in one table, which has each change and
+//! each issue once. `docs/architecture.md` has the format.
 
 mod advisories;
-mod answers;
 mod lineage;
 mod names;
 mod on_demand;
+mod regressions;
 mod row;
 mod rules;
+pub mod runs;
 mod spellings;
 mod step;
 mod table;
@@ -16,13 +17,14 @@ pub mod tree;
 use serde::Serialize;
 
 pub use self::advisories::advisories;
-pub use self::lineage::{bundles, lineage};
+pub use self::lineage::{PackedSlot, bundles, lineage, packed_slots};
 use self::names::Layout;
 pub use self::on_demand::OnDemand;
+pub use self::regressions::regressions;
 pub use self::rules::rules;
 use self::table::ChangeTable;
 pub use self::tree::Emit;
-use self::tree::{Branch, store_leaf, to_json};
+use self::tree::{Branch, to_json};
 use crate::answer::Answers;
 use crate::model::diagnostic::Result;
 use crate::site::search::{Documents, Index, IndexManifest, Rows};
@@ -37,13 +39,11 @@ struct Manifest {
     layout: Layout,
     /// The top of the table's tree.
     rows: Vec<Branch<usize>>,
-    /// The file with the wordings of answers.
-    wordings: String,
     #[serde(flatten)]
     index: IndexManifest,
 }
 
-/// Hands the table, the search index, and the step of each release to `emit`.
+/// Hands the table, the search index, the step of each release and the answers for each key to `emit`.
 pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
     let (archive, rows) = (answers.archive(), Rows::new(answers, urls));
     let documents = Documents::of(archive);
@@ -58,8 +58,8 @@ pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
     let manifest = Manifest {
         layout: Layout::default(),
         rows: rows?,
-        wordings: store_leaf(&answers::Wordings::default(), emit)?,
         index: index?,
     };
-    emit(MANIFEST, &to_json(&manifest))
+    emit(MANIFEST, &to_json(&manifest))?;
+    super::answers::export(answers, urls, emit)
 }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
 /// It changes whenever a reader of the last format would misread the files.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// The kinds of rows in the order of their numbers, each with the pattern for the URL of its page.
 const KINDS: [(&str, Pattern); 7] = [

@@ -1,4 +1,4 @@
-//! The table and the index as the preview serves them: made when the first of their files is asked for, and kept.
+//! The table, the index and the answers as the preview serves them: made when the first of their files is asked for, and kept.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::{MANIFEST, export};
 use crate::answer::Answers;
 use crate::model::diagnostic::Result;
+use crate::site::answers;
 use crate::site::urls::Urls;
 
 pub struct OnDemand {
@@ -31,7 +32,11 @@ impl OnDemand {
 
     /// One file, by its path in the site. The first waits until all are made.
     pub fn file(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let folders = [MANIFEST.trim_end_matches(".json"), "compare/"];
+        let folders = [
+            MANIFEST.trim_end_matches(".json"),
+            "compare/",
+            answers::FOLDER,
+        ];
         if !path.ends_with(".json") || !folders.iter().any(|it| path.starts_with(it)) {
             return Ok(None);
         }

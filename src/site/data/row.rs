@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_tuple::Serialize_tuple;
 use smallvec::{SmallVec, smallvec};
 
-use super::answers::{self, ProjectAnswers};
 use super::names::{self, Name, NameId, Names, Pattern};
+use super::runs::by_version;
 use super::step::PackedAction;
 use crate::answer::{self, Action, FirstRelease, Presence, Runs, Source};
 use crate::link::{ChangeId, Id, IssueId, ProjectId, ReleaseId, Table};
@@ -133,7 +133,6 @@ impl Rare<'_> {
 
 #[derive(Serialize_tuple)]
 struct IssueDetails<'a> {
-    answers: Vec<ProjectAnswers>,
     /// The versions that its advisory calls fixed.
     fixed: NameId,
     /// Its other ids, its severity, its state and its labels.
@@ -216,11 +215,8 @@ impl<'a> Packer<'a, '_> {
     fn rare(&self, id: ChangeId, text: &str, ids: &Table<ChangeId, u32>) -> Rare<'a> {
         let archive = self.rows.archive;
         let release = archive[id].first_release;
-        let action = answer::action_of(archive, id).map(|kind| Action {
-            kind,
-            release,
-            source: Source::Change(id),
-        });
+        let action = answer::action_of(archive, id)
+            .map(|kind| Action::new(kind, release, Source::Change(id)));
         let advisories = answer::advisories_fixed_by(archive, id);
         Rare {
             name: archive[release]
@@ -244,7 +240,6 @@ impl<'a> Packer<'a, '_> {
         let (issue, fix) = (&archive[id], answers.issue(id));
         let aliases = issue.aliases().iter().map(|it| it.to_string().into());
         let details = IssueDetails {
-            answers: answers::of_issue(&fix, urls, self.names),
             fixed: self.names.text(&self.rows.fixed_versions(id).join(", ")),
             tags: aliases
                 .chain(issue.tags().into_iter().map(Cow::from))
@@ -320,7 +315,7 @@ impl<'a> Packer<'a, '_> {
 
     fn presences(&mut self, runs: &Runs<Presence>) -> SmallVec<[usize; 12]> {
         let mut packed = smallvec![];
-        for (start, presence) in answers::by_version(self.rows.archive, runs, |_, it| it) {
+        for (start, presence) in by_version(self.rows.archive, runs, |_, it| it) {
             packed.extend([self.names.text(start), presence as usize]);
         }
         packed

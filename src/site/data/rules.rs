@@ -18,6 +18,8 @@ struct Rules<'a> {
     outcomes: [[Outcome; Presence::ALL.len()]; Presence::ALL.len()],
     /// The same for the exposures of an advisory.
     shifts: [[ShiftOutcome; Exposure::ALL.len()]; Exposure::ALL.len()],
+    /// By the number of an exposure, whether a release has the fix.
+    has_the_fix: [bool; Exposure::ALL.len()],
     /// The name and the title of each, by its number.
     categories: [[&'static str; 2]; Category::ALL.len()],
     wordings: Vec<(ReportWording, &'static str)>,
@@ -26,10 +28,10 @@ struct Rules<'a> {
     base_url: &'a str,
 }
 
-/// The fate, the marks, and whether the change takes effect with the move.
-type Outcome = (Option<Fate>, Vec<&'static str>, bool);
-/// The shift, and the words for any doubt about it.
-type ShiftOutcome = (Option<Shift>, Option<&'static str>);
+/// The fate, the marks, whether the change takes effect with the move, and whether it is lost.
+type Outcome = (Option<Fate>, Vec<&'static str>, bool, bool);
+/// The shift, the words for any doubt about it, and whether a fix is lost.
+type ShiftOutcome = (Option<Shift>, Option<&'static str>, bool);
 
 pub fn rules(base_url: &BaseUrl) -> Vec<u8> {
     let outcome = |start, target| {
@@ -38,13 +40,21 @@ pub fn rules(base_url: &BaseUrl) -> Vec<u8> {
             answer::fate(start, target),
             marks.collect(),
             answer::is_news(start, target),
+            answer::loses_change(start, target),
         )
     };
-    let shift = |start, target| (answer::shift(start, target), words::doubt(start, target));
+    let shift = |start, target| {
+        (
+            answer::shift(start, target),
+            words::doubt(start, target),
+            answer::loses_advisory(start, target),
+        )
+    };
     to_json(&Rules {
         layout: Layout::default(),
         outcomes: Presence::ALL.map(|start| Presence::ALL.map(|target| outcome(start, target))),
         shifts: Exposure::ALL.map(|start| Exposure::ALL.map(|target| shift(start, target))),
+        has_the_fix: Exposure::ALL.map(Exposure::has_the_fix),
         categories: Category::ALL.map(|category| [category.name(), category.title()]),
         wordings: ReportWording::ALL
             .iter()

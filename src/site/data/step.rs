@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_tuple::Serialize_tuple;
 
+use super::runs::by_version;
 use super::table::ChangeTable;
 use super::tree::{Branch, Emit, to_json};
 use crate::answer::{self, Action, Scope, Source};
@@ -36,6 +37,9 @@ struct Step<'a> {
     /// The ids of those that it drops, reverts or restores with no line of its notes tied to that.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     with_event: Vec<u32>,
+    /// The runs of presence of the changes that it reverts or drops, for the search for a target that loses nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    undone: Vec<Vec<(&'a str, u8)>>,
     /// Those of its prose and its metadata.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     actions: Vec<PackedAction>,
@@ -81,6 +85,16 @@ pub struct PackedAction {
     parts: Vec<String>,
     /// The same as the release's page has it.
     html: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    points: Vec<PackedPoint>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PackedPoint {
+    parts: Vec<String>,
+    html: String,
+    is_context: bool,
 }
 
 pub fn export(rows: Rows, table: &ChangeTable, emit: Emit) -> Result<()> {
@@ -107,6 +121,9 @@ impl<'a> Step<'a> {
             anchors: BTreeMap::new(),
             unlisted: Vec::new(),
             with_event: Vec::new(),
+            undone: (answer::undone_in(rows.answers, id).iter())
+                .map(|runs| by_version(archive, runs, |_, it| it as u8))
+                .collect(),
             actions: actions
                 .map(|(it, url)| PackedAction::of(it, rows, Some(url)))
                 .collect(),
@@ -187,11 +204,18 @@ impl PackedAction {
             },
             action.parts(archive),
         );
+        let mut points = Vec::new();
         let html = match action.source {
             Source::Change(change) => linker.wording(change),
             Source::Prose { prose, note, .. } => {
                 let release = Some(action.release);
-                linker.html(&prose.rich, Origin { note, release })
+                let origin = Origin { note, release };
+                points.extend(prose.points.iter().map(|point| PackedPoint {
+                    parts: point.prose.parts(),
+                    html: linker.html(&point.prose.rich, origin).as_str().into(),
+                    is_context: point.is_context,
+                }));
+                linker.html(&prose.rich, origin)
             }
             Source::Metadata => {
                 let mut html = Html::new(ROOT);
@@ -207,6 +231,7 @@ impl PackedAction {
             title: action.title().map(String::from),
             parts,
             html: html.as_str().into(),
+            points,
         }
     }
 }

@@ -1,15 +1,18 @@
-//! The advisories that a release is open to.
+//! The advisories that a release is open to, and its regressions.
 
 use tera::Value;
 
 use super::{View, list};
-use crate::answer::{self, Exposure, Trail};
-use crate::link::{ProjectId, ReleaseId};
+use crate::answer::{self, Exposure, Span, Trail};
+use crate::link::{ProjectId, RegressionId, ReleaseId};
+use crate::site::words;
 
 /// A release's page lists this many of those that affect it, and counts the rest.
 const MAX_AFFECTING: usize = 200;
 /// An old release lacks every later fix, so far fewer of those are listed.
 const MAX_LACKING: usize = 10;
+/// Each regression is on the page of every release that has it, so a page lists only the newest.
+const MAX_REGRESSIONS: usize = 10;
 
 impl<'a> View<'a> {
     pub fn trails(&self, project: ProjectId) -> &'a [Trail] {
@@ -45,6 +48,37 @@ impl<'a> View<'a> {
             lacking: rows(&lacking, MAX_LACKING),
             lacking_count: lacking.len(),
             unknown_count,
+        })
+    }
+
+    /// `None` where the release is not known to have any.
+    pub(super) fn regressions(&self, release: ReleaseId) -> Option<Value> {
+        let archive = self.archive;
+        let courses = self.answers.regressions(archive[release].project).iter();
+        let own = courses.filter_map(|it| Some((it.regression, it.spans.at(release)?)));
+        // Nothing shows whether a release still has an issue that only earlier notes list, and that no note fixes.
+        let is_only_earlier = |&(id, span): &(RegressionId, Span)| {
+            span.fixed_in.is_none() && archive[id].listed_in.last().is_some_and(|&it| it < release)
+        };
+        let (earlier, affecting): (Vec<_>, Vec<_>) = own.partition(is_only_earlier);
+        let rows = |all: &[(RegressionId, Span)]| {
+            list(all.iter().take(MAX_REGRESSIONS).map(|&(id, span)| {
+                map! {
+                    text: words::regression(archive, id),
+                    path: self.urls.regression(archive, id),
+                    range: words::range_of_regression(archive, id, span),
+                    introduced_in: self.release_link(span.introduced_in),
+                    fixed_in: span.fixed_in.map(|it| self.release_link(it)),
+                }
+            }))
+        };
+        (affecting.len() + earlier.len() > 0).then(|| {
+            map! {
+                affecting: rows(&affecting),
+                affecting_count: affecting.len(),
+                earlier: rows(&earlier),
+                earlier_count: earlier.len(),
+            }
         })
     }
 

@@ -8,7 +8,7 @@ use super::{Content, View, list};
 use crate::answer::{self, Basis, FirstRelease, Fix};
 use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId};
 use crate::model::notes::Severity;
-use crate::site::search::term_of_issue;
+use crate::site::answers::key_of;
 use crate::site::urls::IssueKey;
 use crate::site::words::{self, ByWords};
 
@@ -141,7 +141,7 @@ impl View<'_> {
             affected_versions: list(affected.map(ToString::to_string)),
             more_affected_count: ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
             fixed_versions: list(ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
-            verdicts: serde_json::Value::from(term_of_issue(&archive[issue].reference)).to_string(),
+            verdicts: serde_json::Value::from(key_of(&archive[issue].reference).as_str()).to_string(),
         })
     }
 

@@ -63,6 +63,7 @@ impl View<'_> {
             ships: self.ships(id),
             shipped_in: self.shipped_in(id),
             exposure: self.exposure(id),
+            regressions: self.regressions(id),
             superseded_by: answer::superseding(archive, id).map(|it| self.release_link(it)),
             new_images: self.images(id, ImageStatus::New),
             removed_images: self.images(id, ImageStatus::Removed),

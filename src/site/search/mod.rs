@@ -32,4 +32,3 @@ pub use self::documents::{Document, Documents};
 pub use self::index::Index;
 pub use self::row::{MAX_TEXT_CHARS, Row, Rows};
 pub use self::shards::{IndexManifest, push_number};
-pub use self::terms::term_of_issue;

@@ -112,14 +112,6 @@ pub fn hash_term(hex: &str, role: Role) -> CompactString {
     term
 }
 
-/// The term that leads to an issue's row.
-pub fn term_of_issue(reference: &Reference) -> String {
-    let mut terms = Terms::default();
-    terms.reference(reference, Role::Names);
-    terms.0.pop();
-    terms.0
-}
-
 /// A range of terms that a query asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Probe {

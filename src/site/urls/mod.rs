@@ -19,8 +19,8 @@ pub use self::links::Destination;
 use self::links::Links;
 use crate::answer::{Action, Basis, FirstRelease, Source};
 use crate::link::{
-    Archive, Change, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId, ReleaseId,
-    StreamId, Table,
+    Archive, Change, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId,
+    RegressionId, ReleaseId, StreamId, Table, ToldIn,
 };
 use crate::model::slug::{Slugs, slug};
 
@@ -217,6 +217,20 @@ impl Urls {
             }));
         }
         urls
+    }
+
+    /// Where a reader can see more of a regression. One of the settings is on the page of the release that brought it.
+    pub fn regression(&self, archive: &Archive, id: RegressionId) -> String {
+        match archive[id].told_in {
+            ToldIn::Change(change) => self.wording(&archive[change]),
+            ToldIn::Notes(release, heading) => {
+                let anchor = heading.map(|at| outline(archive, release).swap_remove(at).anchor);
+                with_fragment(self.release(release), &anchor.unwrap_or_default())
+            }
+            ToldIn::Settings => {
+                with_fragment(self.release(archive[id].introduced_in[0]), "_regressions")
+            }
+        }
     }
 
     /// Where a reader can see the evidence for a change.

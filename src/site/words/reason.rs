@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use smallvec::{SmallVec, smallvec};
 
 use super::ReasonWording as Wording;
-use super::sentence::{Sentence, filled};
+use super::sentence::Sentence;
 use crate::answer::{Answer, Clock, Fix, InGit, Lacking, Listing, MAX_COMPARED, Reason, Status};
 use crate::link::{Archive, ChangeId, Declared, EvidenceKind, ProjectId, ReleaseId};
 use crate::model::text::{and_list, truncate};
@@ -15,28 +15,6 @@ const MAX_TITLE_CHARS: usize = 60;
 const MAX_UPSTREAMS: usize = 4;
 
 pub type Sentences = SmallVec<[Sentence<Wording>; 1]>;
-
-pub fn reason(fix: &Fix, release: ReleaseId) -> String {
-    let route = fix.route(release);
-    let shipped = route.iter().map(|&id| fix.archive()[id].version.as_str());
-    as_text(&sentences(fix, release), shipped)
-}
-
-/// For a status that no bundled version decides.
-pub fn own_reason(fix: &Fix, project: ProjectId, version: &Version, status: Status) -> String {
-    let sentences = own_sentences(fix, project, version, status);
-    as_text(&sentences, std::iter::empty())
-}
-
-/// A gap that has no value takes the next of the `shipped` versions.
-fn as_text<'a>(sentences: &'a Sentences, mut shipped: impl Iterator<Item = &'a str>) -> String {
-    let mut texts = Vec::new();
-    for Sentence { wording, values } in sentences {
-        let values = values.iter().map(CompactString::as_str);
-        texts.push(filled(wording.text(), values.chain(&mut shipped)));
-    }
-    texts.join(" ")
-}
 
 /// The versions of the release's route are left out, since they differ from release to release within a run.
 pub fn sentences(fix: &Fix, release: ReleaseId) -> Sentences {

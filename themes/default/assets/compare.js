@@ -1,11 +1,11 @@
 // The compare page. Its address holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
 
-import { copy, element, failure, fill, find, root } from "./dom.js";
+import { copy, element, failure, fill, find, link, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { loadLineage } from "./lineage.js";
 import { keepPlace } from "./place.js";
 import { asElements } from "./report.js";
-import { counts, inWords, remarks } from "./summary.js";
+import { counts, inWords, remarks, routeInWords } from "./summary.js";
 import { markPast } from "./support.js";
 import { compareWithUpstreams } from "./upstreams.js";
 import { findRelease, severalBuilds } from "./versions.js";
@@ -119,7 +119,13 @@ async function show(passesCache = false) {
     const notices = remarks(outcome).map(notice);
     const [support, ends] = outcome.support ?? [];
     if (ends) notices.find((it) => it.textContent === support)?.setAttribute("data-ends", ends);
-    draw("done", outcome, [summary, ...notices]);
+    const better = (outcome.withoutLoss ?? outcome.withLeastLoss)?.version;
+    if (better && better !== to) {
+      const move = new URLSearchParams({ project: project.value, from, to: better });
+      notices[0].append(" ", link(`compare/?${move}`, `Compare with ${better}`));
+    }
+    const route = routeInWords(outcome).map((sentence) => element("p", { class: "summary route" }, sentence));
+    draw("done", outcome, [...route, summary, ...notices]);
     markPast(status);
   }
 }

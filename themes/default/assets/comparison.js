@@ -7,10 +7,21 @@ import { valueAt } from "./runs.js";
 import { changesOf, readStep } from "./steps.js";
 import { filled } from "./wording.js";
 
+/** @import { Sources } from "./bundled.js" */
 /** @import { Release } from "./lineage.js" */
-/** @import { Change, Load, PackedAction, Step } from "./steps.js" */
+/** @import { Runs } from "./runs.js" */
+/** @import { Change, PackedAction, Step } from "./steps.js" */
 /** @import { Layout } from "./table.js" */
-/** @typedef {PackedAction & {release: Release, change?: Change, upstream?: string}} Action */
+/**
+ * @typedef {object} Placed
+ * @property {Release} release
+ * @property {Release} stop The release of the route before which a reader must see it.
+ * @property {Change} [change]
+ * @property {string} [upstream] The title of the project that it comes from.
+ * @property {string} [repeatedUpTo]
+ * @property {string[]} [marks]
+ */
+/** @typedef {PackedAction & Placed} Action */
 /**
  * @typedef {object} Advisory
  * @property {string} label
@@ -23,35 +34,37 @@ import { filled } from "./wording.js";
  */
 /**
  * @typedef {object} Tables
- * @property {[fate: string | null, marks: string[], isNews: boolean][][]} outcomes
- * @property {[shift: string | null, doubt: string | null][][]} shifts
+ * @property {[fate: string | null, marks: string[], isNews: boolean, isLoss: boolean][][]} outcomes
+ * @property {[shift: string | null, doubt: string | null, isLoss: boolean][][]} shifts
+ * @property {boolean[]} hasTheFix By the number of an exposure.
  * @property {[name: string, title: string][]} categories
  * @property {[name: string, wording: string][]} wordings
  * @property {number} longGroup
  * @property {string} baseUrl
  */
+/** @typedef {[text: string, url: string, Runs<string | null>]} Course A regression, with its range where a release has it. */
 /** @typedef {Layout & Tables} Rules */
 /** @typedef {(name: string, ...values: string[]) => string} Say Fills a wording of src/site/words/report_wordings.rs. */
 /** @typedef {Awaited<ReturnType<typeof import("./upstreams.js").compareWithUpstreams>>} Comparison */
 
 /**
- * @param {string} project
- * @param {Release} from
- * @param {Release} to
- * @param {Load} load
- * @param {Release[]} releases All of the project, oldest first.
+ * If the move `goesOn`, its target is only a stop.
+ * @param {{project: string, from: Release, to: Release, goesOn: boolean}} move
+ * @param {Sources} sources
  */
-export async function compare(project, from, to, load, releases) {
+export async function compare({ project, from, to, goesOn }, { load, lineageOf }) {
+  const { releases, hasRegressions } = await lineageOf(project);
   /** @param {Release[]} releases */
   const read = (releases) => Promise.all(releases.map((release) => readStep(project, release, load)));
-  const between = releases.slice(from.place + 1, to.place);
-  /** @type {[Rules, Step[], Step[], Step[], Step[]]} */
-  const [rules, left, gained, ends, stops] = await Promise.all([
+  const between = releases.slice(from.place + 1, goesOn ? to.place + 1 : to.place);
+  /** @type {[Rules, Step[], Step[], Step[], Step[], Course[]]} */
+  const [rules, left, gained, ends, stops, courses] = await Promise.all([
     load("compare/_rules.json"),
     read(ancestorsOfOnly(from, to)),
     read(ancestorsOfOnly(to, from)),
     read([from, to]),
     read(between.filter((it) => it.isRequiredStop)),
+    hasRegressions ? load(`compare/${project}/_regressions.json`) : [],
   ]);
   const [ofLeft, ofGained] = await Promise.all(
     [left, gained].map((steps) => Promise.all(steps.map((step) => changesOf(step, rules, load)))),
@@ -78,7 +91,7 @@ export async function compare(project, from, to, load, releases) {
   ];
   const added = withFate(brought, "added");
   const news = added.filter((change) => change.isNews);
-  const own = ownActions({ between: stops, gained, target: from === to ? [] : [ends[1]] }).sort(byRelease);
+  const own = ownActions({ between: stops, gained, target: from === to ? [] : [ends[1]] });
   const ofChanges = news.flatMap((change) =>
     change.action ? { ...change.action, url: change.url, release: change.release, change } : [],
   );
@@ -87,7 +100,14 @@ export async function compare(project, from, to, load, releases) {
     missing: withFate(lost, "missing"),
     unconfirmed: withFate(lost, "unconfirmed"),
     reverted: withFate(lost, "reverted"),
-    actions: [...withoutRepeats(own), ...ofChanges].sort((a, b) => byRelease(a, b) || a.rank - b.rank),
+    actions: [...own, ...ofChanges]
+      .sort((a, b) => byRelease(a, b) || a.rank - b.rank)
+      .map((action) => ({ ...action, stop: to })),
+    regressions: courses.flatMap(([text, url, ranges]) => {
+      const range = valueAt(ranges, to);
+      return range && !valueAt(ranges, from) ? { text, url, range } : [];
+    }),
+    atRisk: [...new Map(lost.map((change) => [change.id, change.presences])).values()],
     gaps: gapsOnOneWay(left, gained),
     tagOnly: oldestFirst([...left, ...gained]).flatMap((it) => (it.isTagOnly ? it.version : [])),
     guesses: oldestFirst([...left, ...gained]).flatMap((it) => (it.entersByGuess ? it.version : [])),
@@ -108,7 +128,7 @@ export async function compare(project, from, to, load, releases) {
 
 /**
  * Those of prose and of metadata. Each names the scope in which it counts.
- * @type {(stepsByScope: Record<string, Step[]>) => Action[]}
+ * @type {(stepsByScope: Record<string, Step[]>) => Omit<Action, "stop">[]}
  */
 function ownActions(stepsByScope) {
   return Object.entries(stepsByScope).flatMap(([scope, steps]) =>
@@ -116,12 +136,6 @@ function ownActions(stepsByScope) {
       actions.flatMap((it) => (it.scope === scope ? { ...it, release } : [])),
     ),
   );
-}
-
-/** @param {Action[]} actions */
-function withoutRepeats(actions) {
-  const byText = Map.groupBy(actions, (it) => (it.scope === "between" ? it : it.parts.join("\n")));
-  return [...byText.values()].map(([first]) => first);
 }
 
 /**

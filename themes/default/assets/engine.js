@@ -81,7 +81,8 @@ async function run(shards, query, limit, spelling) {
     excluded: typed((it) => it.isExcluded).map((it) => it.replace(/^-+/, "")),
     filteredOut: unfiltered.bestFirst.filter((at) => allowed.some((scores) => !scores[at])).length,
     unknownFilters: kinds.filter((it) => !shards.manifest.categories.includes(it)).map((it) => `is:${it}`),
-    replies: asked ? await (await import("./question.js")).replies(shards, results, asked) : [],
+    replies: asked ? await (await import("./question.js")).replies(results, asked) : [],
+    keyCount: query.terms.filter((it) => it.isKey).length,
     hasFilters: filters.size > 0,
     isWhole: ranked.isWhole || unfiltered.isWhole,
     /** The words of each result's text that the query has. */

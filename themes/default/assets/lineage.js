@@ -9,6 +9,7 @@ import { fetchJson } from "./files.js";
  * @property {string} gap The predecessor that the archive lacks, if any.
  * @property {number} gapRank Orders the gaps of a project.
  * @property {boolean} isLatest
+ * @property {boolean} isFinal Whether it has shipped, and is no pre-release.
  * @property {string} status Why it has not shipped, if it has not.
  * @property {boolean} entersByGuess Whether it begins its stream, and its predecessor is a guess.
  * @property {boolean} isOnlyProse
@@ -21,7 +22,8 @@ import { fetchJson } from "./files.js";
  * @property {Release} [parent]
  */
 /** @typedef {{ignored: string[], openings: Record<string, string[]>}} Spellings */
-/** @typedef {{releases: Release[], spellings: Spellings}} Lineage Oldest first. */
+/** @typedef {[entrance: number, firstTarget: number, endOfTargets: number, at: number]} Stop Each is a release's place. */
+/** @typedef {{releases: Release[], spellings: Spellings, stops?: Stop[], hasRegressions?: boolean}} Lineage Oldest first. */
 /** @typedef {[flags: string, status: string, slug: string, buildOf: string, gap: string, gapRank: number]} Rare */
 /** @typedef {[version: string, back: number, Rare?]} Packed */
 
@@ -31,7 +33,7 @@ const USUAL = ["", "", "", "", "", 0];
 /** @type {(root: URL, project: string, cache?: RequestCache) => Promise<Lineage>} */
 export async function loadLineage(root, project, cache = "no-cache") {
   /** @type {{streams: [name: string, count: number][], releases: Packed[], spellings: Spellings}} */
-  const { streams, releases: rows, spellings } = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
+  const { streams, releases: rows, ...rest } = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
   const places = new Map(rows.map(([version], place) => [version, place]));
   const streamNames = streams.flatMap(([name, count]) => Array(count).fill(name));
   /** @type {Release[]} */
@@ -47,12 +49,13 @@ export async function loadLineage(root, project, cache = "no-cache") {
     slug: slug || version,
     entersByGuess: flags.includes("g"),
     isLatest: flags.includes("l"),
+    isFinal: !status && !flags.includes("c"),
     isOnlyProse: flags.includes("p"),
     isRequiredStop: flags.includes("r"),
     isTagOnly: flags.includes("t"),
   }));
   for (const [at, [, back]] of rows.entries()) releases[at].parent = back === 0 ? undefined : releases[at - back];
-  return { releases, spellings };
+  return { releases, ...rest };
 }
 
 /**
@@ -69,4 +72,16 @@ export function lineOf(release) {
   const line = [release];
   for (let at = release.parent; at; at = at.parent) line.push(at);
   return line;
+}
+
+/**
+ * The releases to stop at, ending with the target.
+ * @type {(lineage: Lineage, from: Release, to: Release) => Release[]}
+ */
+export function routeOf({ releases, stops = [] }, from, to) {
+  const onTheWay = stops.filter(
+    ([entrance, first, end]) => from.place < entrance && first <= to.place && to.place < end,
+  );
+  const places = new Set(onTheWay.map(([, , , at]) => at));
+  return [...releases.slice(from.place + 1, to.place).filter((it) => places.has(it.place)), to];
 }

@@ -2,7 +2,8 @@
 
 import { count } from "./dom.js";
 import { outline } from "./outline.js";
-import { byRelease, contents, counts, inWords, remarks, titles } from "./summary.js";
+import { byStop, contents, counts, inWords, remarks, routeInWords, titles } from "./summary.js";
+import { inert } from "./wording.js";
 
 /** @import { Action, Advisory } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
@@ -20,11 +21,12 @@ export function asMarkdown(report) {
   const unconfirmed = fold(count(report.unconfirmed.length, "change"), grouped(outline(report.unconfirmed), 3));
   const blocks = [
     heading(1, `${report.title} ${say("Move", report.from, report.to)}`),
-    ...[inWords(counts(report), say), ...remarks(report)].map(inert),
-    ...section(title.actions, actions(report.actions)),
+    ...[...routeInWords(report), inWords(counts(report), say), ...remarks(report)].map(inert),
+    ...section(title.actions, actions(report)),
     ...section(title.inProse, list(prose)),
     ...section(title.advisories, list(report.advisories.map(advisory))),
     ...section(title.opened, list(report.opened.map(advisory))),
+    ...section(title.regressions, list(report.regressions.map(({ text, range }) => inert(`${text} (${range})`)))),
     ...section(title.missing, grouped(outline(report.missing), 3)),
     ...section(title.reverted, grouped(outline(report.reverted), 3)),
     ...section(title.upstreams, list(upstreams)),
@@ -40,11 +42,6 @@ export function asMarkdown(report) {
     ),
   ];
   return `${blocks.join("\n\n")}\n\n`;
-}
-
-/** @param {string} text */
-function inert(text) {
-  return text.replaceAll("\n", " ").replace(/[\\`*_[\]<>&|~]|^[#+-]/g, "\\$&");
 }
 
 /** @type {(level: number, title: string) => string} */
@@ -70,7 +67,7 @@ function fold(summary, blocks) {
 /** @type {(groups: Group[], level: number) => string[]} */
 function grouped(groups, level) {
   return groups.flatMap(({ title, isFolded, changes, inner }) => {
-    const lines = () => list(changes.map((change) => inert(change.text) + remarksOn(change)));
+    const lines = () => list(changes.map((change) => inert(change.text) + inBrackets(remarksOn(change))));
     const blocks = inner.length > 0 ? grouped(inner, title ? level + 1 : level) : lines();
     return [
       ...(title ? [heading(level, title)] : []),
@@ -82,26 +79,33 @@ function grouped(groups, level) {
 /** @param {Change} change */
 function remarksOn({ issues, pullRequest, marks = [] }) {
   const own = pullRequest ? [pullRequest[1] ? `[${pullRequest[0]}](${pullRequest[1]})` : pullRequest[0]] : [];
-  const all = [...issues.map(([label]) => inert(label)), ...own, ...marks].join(", ");
-  return all && ` (${all})`;
+  return [...issues.map(([label]) => inert(label)), ...own, ...marks];
 }
+
+/** @param {string[]} remarks */
+const inBrackets = (remarks) => (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
 
 /** @param {Advisory} advisory */
 function advisory({ label, title, release, marks }) {
   return inert(`${label}: ${title} (${[release.version, ...marks].join(", ")})`);
 }
 
-/** @param {Action[]} all */
-function actions(all) {
-  return byRelease(all).flatMap(({ name, actions }) => [heading(3, name), ...actions.map(actionItem)]);
+/** @param {Report} report */
+function actions(report) {
+  return byStop(report).flatMap(({ title, releases }) => [
+    ...(title ? [heading(3, title)] : []),
+    ...releases.flatMap(({ name, actions }) => [heading(title ? 4 : 3, name), ...actions.map(actionItem)]),
+  ]);
 }
 
 /** @param {Action} action */
-function actionItem({ kind, parts, change }) {
+function actionItem({ kind, parts, change, marks = [] }) {
   const blocks = parts.flatMap((part, at) => (at % 2 === 1 ? fenced(part) : part ? part.split("\n").map(inert) : []));
   // Code cannot share a line with the label.
   const opening = parts[0] ? blocks.shift() : "";
-  const text = [`${kind}${change ? remarksOn(change) : ""}: ${opening}`, ...blocks].join("\n\n");
+  const text = [`${kind}${inBrackets([...(change ? remarksOn(change) : []), ...marks])}: ${opening}`, ...blocks].join(
+    "\n\n",
+  );
   return `- ${text.replace(/\n([^\n])/g, "\n  $1")}`;
 }
 

@@ -2,7 +2,7 @@
 
 import { count, element, link } from "./dom.js";
 import { outline } from "./outline.js";
-import { byRelease, contents, titles } from "./summary.js";
+import { byStop, contents, titles } from "./summary.js";
 
 /** @import { Action, Advisory } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
@@ -26,10 +26,11 @@ export function asElements(report) {
       ? [element("section", { id }, element("h2", {}, title[id]), ...content)]
       : [];
   return [
-    ...section("actions", ...actions(report.actions)),
+    ...section("actions", ...actions(report)),
     ...section("inProse", ...list(report.inProse, ({ version, url }) => element("li", {}, link(url, version)))),
     ...section("advisories", ...list(report.advisories, advisory)),
     ...section("opened", ...list(report.opened, advisory)),
+    ...section("regressions", ...list(report.regressions, regression)),
     ...section("missing", element("p", { class: "notice" }, isLost), ...grouped(outline(missing), "h3", false)),
     ...section("reverted", ...grouped(outline(reverted), "h3", false)),
     ...section("upstreams", ...list(report.upstreams, upstream)),
@@ -82,19 +83,23 @@ function list(rows, draw) {
   return [first, more];
 }
 
-/** @param {Action[]} all */
-function actions(all) {
-  return byRelease(all).flatMap(({ name, actions }) => [element("h3", {}, name), ...list(actions, action)]);
+/** @param {Report} report */
+function actions(report) {
+  return byStop(report).flatMap(({ title, releases }) => [
+    ...(title ? [element("h3", {}, title)] : []),
+    ...releases.flatMap(({ name, actions }) => [element(title ? "h4" : "h3", {}, name), ...list(actions, action)]),
+  ]);
 }
 
 /** @param {Action} action */
-function action({ kind, url, title, html, change }) {
+function action(action) {
+  const { kind, url, title, html, change } = action;
   const text = element("div", {});
   // The generator wrote this HTML, with the same allow-list as the release's own page.
   text.innerHTML = html;
   if (title) text.prepend(element("p", {}, element("b", {}, title)));
   const label = link(url, kind.replace("-", " "), `tag ${kind}`);
-  return element("li", { "data-action": kind }, element("div", {}, label, ...marks(change)), text);
+  return element("li", { "data-action": kind }, element("div", {}, label, ...marks(change), ...marks(action)), text);
 }
 
 /** @param {Advisory} advisory */
@@ -102,6 +107,17 @@ function advisory(advisory) {
   const { label, url, title, release, place } = advisory;
   const parts = [link(url, label), element("span", {}, title), link(place, release.version, "tag version")];
   return element("li", { "data-advisory": label }, ...spaced([...parts, ...marks(advisory)]));
+}
+
+/** @param {Report["regressions"][number]} regression */
+function regression({ text, url, range }) {
+  return element(
+    "li",
+    { "data-regression": "" },
+    link(url, text),
+    " ",
+    element("span", { class: "soft" }, `(${range})`),
+  );
 }
 
 /** @param {Report["upstreams"][number]} upstream */

@@ -108,7 +108,11 @@ function describe(answer, query) {
   else if (absent.length + excluded.length === 0)
     lines.push(`No results: “${query.trim()}” was not found in this archive.`);
   const offers = suggestions.flatMap((row) => [" ", link(row.url, row.name, "tag version")]);
+  const audit = `audit/#${new URLSearchParams({ keys: query })}`;
   const paragraphs = [
+    ...(answer.keyCount > 2
+      ? [element("p", { class: "notice" }, link(audit, "Check all these keys against your version"))]
+      : []),
     ...replies.map(({ key, url, project, answer, tone, sentence }) => {
       const about = [link(url, key), hasProjects && project && ` in ${project}`];
       return element("p", { class: `reply ${tone}`, "data-answer": answer }, ...about, ": ", sentence);

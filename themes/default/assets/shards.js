@@ -15,7 +15,6 @@ import { unpack } from "./table.js";
  * @property {Tree} words
  * @property {Tree} terms
  * @property {string} places A file with the tree of the hashes of images.
- * @property {string} wordings A file with those of answers.
  * @property {[first: number, file: string][]} rows
  */
 /** @typedef {Layout & Names & Contents} Manifest */

@@ -24,7 +24,8 @@ import { unpack } from "./table.js";
  * @property {string[]} [marks]
  * @property {boolean} [isNews] Whether it takes effect with this move.
  */
-/** @typedef {{kind: string, scope: string, rank: number, url: string, title?: string, parts: string[], html: string}} PackedAction */
+/** @typedef {{kind: string, scope: string, rank: number, url: string, title?: string, parts: string[], html: string, points?: Point[]}} PackedAction */
+/** @typedef {{parts: string[], html: string, isContext: boolean}} Point A bullet or a paragraph of an action. */
 /** @typedef {[project: string, title: string, version: string, nearest: string | null, isInArchive: number]} Shipped */
 /**
  * @typedef {object} Step
@@ -35,6 +36,7 @@ import { unpack } from "./table.js";
  * @property {Record<number, string>} [anchors]
  * @property {number[]} [unlisted]
  * @property {number[]} [withEvent]
+ * @property {Runs<number>[]} [undone] The presences of the changes that it reverts or drops.
  * @property {PackedAction[]} [actions]
  * @property {[name: string, from: string | null, to: string | null][]} [dependencies]
  * @property {Record<string, string>} [bundled]

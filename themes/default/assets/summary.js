@@ -2,7 +2,7 @@
 
 import { count } from "./dom.js";
 
-/** @import { Action, Comparison, Say } from "./comparison.js" */
+/** @import { Comparison, Say } from "./comparison.js" */
 /** @typedef {ReturnType<typeof counts>} Counts */
 /** @typedef {{by: string[], counts: Counts}} Hidden What a filter is, and what it hides. */
 /** @typedef {Comparison & {title: string, from: string, to: string, direction: number, hidden?: Hidden}} Report */
@@ -39,13 +39,19 @@ export function remarks(report) {
   const { from, to, direction, isYanked, gaps, tagOnly, guesses, hidden, support, opened, say } = report;
   /** @param {string[]} versions */
   const firstAndMore = ([first, ...more]) => (more.length > 0 ? say("AndMore", first, thousands(more.length)) : first);
+  const { route, withoutLoss, withLeastLoss, regressions } = report;
+  const { stream } = route[route.length - 1];
   return [
+    withoutLoss && withoutLoss.version !== to && say("WithoutLoss", withoutLoss.version, stream),
+    withLeastLoss && say("WithLeastLoss", stream, withLeastLoss.version),
+    !withoutLoss && !withLeastLoss && stream && say("NoneWithoutLoss", stream),
     hidden && say("Filtered", new Intl.ListFormat("en-GB").format(hidden.by), inWords(hidden.counts, say)),
     direction === 0 && say("SameRelease"),
     direction < 0 && say("Downgrade", to, from),
     isYanked && say("Yanked", to),
     support?.[0],
     opened.length > 0 && say("OpenedCount", to, from, thousands(opened.length)),
+    regressions.length > 0 && say("RegressionCount", thousands(regressions.length)),
     gaps.length > 0 && say("Gaps", gaps.join(", ")),
     tagOnly.length > 0 && say("TagOnly", firstAndMore(tagOnly)),
     guesses.length > 0 && say("Guesses", firstAndMore(guesses)),
@@ -59,6 +65,7 @@ export function titles({ to, added, missing, reverted, unconfirmed, actions, say
     inProse: say("InProse"),
     advisories: say("Fixed"),
     opened: say("Opened"),
+    regressions: say("Regressions"),
     upstreams: say("Upstreams"),
     missing: say("Missing", to, count(missing.length, "change")),
     reverted: say("Reverted", count(reverted.length, "change")),
@@ -68,13 +75,24 @@ export function titles({ to, added, missing, reverted, unconfirmed, actions, say
 }
 
 /**
- * The actions of each release, under its name.
- * @param {Action[]} actions
+ * The actions of each release under its name, for each stop. A stop has a title only where the route has several.
+ * @param {Report} report
  */
-export function byRelease(actions) {
-  return [...Map.groupBy(actions, (action) => action.release)].map(([{ version }, own]) => {
-    return { name: own[0].upstream ? `${own[0].upstream} ${version}` : version, actions: own };
-  });
+export function byStop({ actions, route, say }) {
+  return [...Map.groupBy(actions, (action) => action.stop)].map(([stop, ofStop]) => ({
+    title: route.length > 1 ? say("AtStop", stop.version) : "",
+    releases: [...Map.groupBy(ofStop, (action) => action.release)].map(([{ version }, own]) => {
+      return { name: own[0].upstream ? `${own[0].upstream} ${version}` : version, actions: own };
+    }),
+  }));
+}
+
+/**
+ * The sentence that opens a report, if the move has to stop on its way.
+ * @param {Report} report
+ */
+export function routeInWords({ from, route, say }) {
+  return route.length > 1 ? [say("Route", [from, ...route.map((it) => it.version)].join(" → "))] : [];
 }
 
 /** @param {Report} report */

@@ -1,4 +1,4 @@
-// Unpacks the rows of the table that src/site/data/ writes. Search, compare and "Is it in my version?" all read it.
+// Unpacks the rows of the table that src/site/data/ writes. Search and compare read it.
 
 /** @typedef {[label: string, url: string]} Link */
 /** @typedef {{texts: string[], rows: any[][], names: any[]}} Leaf A row has the number of a name wherever rows share one. */
@@ -21,11 +21,11 @@
  * @property {Link} [pullRequest] Its URL may be empty.
  * @property {string} [fixed] The versions that an advisory calls fixed.
  * @property {string[]} tags An issue's other ids, severity, state and labels.
- * @property {any[]} details What only compare or "Is it in my version?" unpacks, with the help of `names`.
+ * @property {any[]} details What only compare unpacks, with the help of `names`.
  * @property {any[]} names
  */
 
-const FORMAT = 2;
+const FORMAT = 3;
 
 /** @type {(leaf: Leaf, at: number, layout: Layout) => Row} */
 export function unpack({ texts, rows, names }, at, { format, kinds }) {
@@ -67,7 +67,7 @@ export function unpack({ texts, rows, names }, at, { format, kinds }) {
     issues: [],
     tags: [],
   };
-  if (kind === "issue") return { ...row, project: "", fixed: names[details[1]], tags: details[2] };
+  if (kind === "issue") return { ...row, project: "", fixed: names[details[0]], tags: details[1] };
   if (kind === "change") {
     const [components, issues, before, pullNumber, , , , rare] = details;
     const [sign, start] = names[before];

@@ -1,14 +1,19 @@
-// Adds to a comparison what comes from beyond the project's own notes, as src/answer/upstreams.rs does.
+// Adds to a comparison its route, and what comes from beyond the project's own notes, as src/answer/compare.rs does.
 
 import { shiftedAdvisories } from "./advisories.js";
 import { compare } from "./comparison.js";
 import { count } from "./dom.js";
+import { routeOf } from "./lineage.js";
+import { betterTarget } from "./losses.js";
+import { withoutRepeats } from "./repeats.js";
 
 /** @import { Action, Say } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
-/** @import { Sources } from "./route.js" */
+/** @import { Sources } from "./bundled.js" */
 /** @import { Shipped } from "./steps.js" */
-/** @typedef {{name: string, url?: string, text: string, actions: Action[]}} Upstream */
+/** @typedef {{name: string, url?: string, text: string, actions: Action[], regressions: Regression[]}} Upstream */
+/** @typedef {{text: string, url: string, range: string}} Regression */
+/** @typedef {Parameters<typeof compare>[0]} Move */
 
 /**
  * @param {string} project
@@ -17,37 +22,56 @@ import { count } from "./dom.js";
  * @param {Sources} sources
  */
 export async function compareWithUpstreams(project, from, to, sources) {
-  const { releases } = await sources.lineageOf(project);
-  const own = await compare(project, from, to, sources.load, releases);
-  const [start, target] = own.ends;
-  const moves = (target.upstreams ?? []).flatMap((after) => {
-    const before = start.upstreams?.find(([slug, , version]) => slug === after[0] && version !== after[2]);
-    return before ? upstream(before, after, sources, own.say) : [];
-  });
-  const upstreams = await Promise.all(moves);
+  const route = routeOf(await sources.lineageOf(project), from, to);
+  const whole = await withUpstreams({ project, from, to, goesOn: false }, sources);
+  // A reader who stops on the way passes through patches that the target does not follow from.
+  const moves = route.map((stop, at) => ({ project, from: route[at - 1] ?? from, to: stop, goesOn: stop !== to }));
+  const legs = route.length > 1 ? await Promise.all(moves.map((it) => withUpstreams(it, sources))) : [whole];
+  const actions = withoutRepeats(legs.flatMap((leg) => leg.actions));
+  for (const action of actions) action.marks = action.repeatedUpTo ? [whole.say("Repeated", action.repeatedUpTo)] : [];
   return {
-    ...own,
-    ...(await shiftedAdvisories({ project, from, to, added: own.added }, sources)),
-    actions: [...own.actions, ...upstreams.flatMap((it) => it.actions)],
-    upstreams,
-    support: target.support,
+    ...whole,
+    ...(await shiftedAdvisories({ project, from, route, added: whole.added }, sources)),
+    ...(await betterTarget({ project, from, to, atRisk: whole.atRisk }, sources)),
+    route,
+    actions,
   };
 }
 
-/** @type {(before: Shipped, after: Shipped, sources: Sources, say: Say) => Promise<Upstream>} */
-async function upstream(before, after, { load, lineageOf }, say) {
-  const [project, title, version] = after;
+/**
+ * @param {Move} move
+ * @param {Sources} sources
+ */
+async function withUpstreams(move, sources) {
+  const own = await compare(move, sources);
+  const [start, target] = own.ends;
+  const moves = (target.upstreams ?? []).flatMap((after) => {
+    const before = start.upstreams?.find(([slug, , version]) => slug === after[0] && version !== after[2]);
+    return before ? upstream([before, after], move, sources, own.say) : [];
+  });
+  const upstreams = await Promise.all(moves);
+  /** @type {Action[]} */
+  const actions = [...own.actions, ...upstreams.flatMap((it) => it.actions)];
+  const regressions = [...own.regressions, ...upstreams.flatMap((it) => it.regressions)];
+  return { ...own, actions, regressions, upstreams, support: target.support };
+}
+
+/** @type {(ends: [Shipped, Shipped], ofVendor: Move, sources: Sources, say: Say) => Promise<Upstream>} */
+async function upstream([before, after], { to: stop, goesOn }, sources, say) {
+  const [project, title, version, , isInArchive] = after;
   const name = say("Move", `${title} ${before[2]}`, version);
   const absent = [before, after].flatMap(([, , version, , isInArchive]) => (isInArchive ? [] : version));
   const gap = absent.length > 0 ? ` ${say("LacksNotes", absent.join(" and "))}` : "";
-  const { releases } = await lineageOf(project);
+  const { releases } = await sources.lineageOf(project);
   const [from, to] = [before, after].map(([, , , nearest]) => releases.find((it) => it.version === nearest));
-  if (!from || !to) return { name, text: say("NotCompared") + gap, actions: [] };
-  const { added, missing, actions } = await compare(project, from, to, load, releases);
+  if (!from || !to) return { name, text: say("NotCompared") + gap, actions: [], regressions: [] };
+  const { added, missing, actions, regressions } = await compare({ project, from, to, goesOn }, sources);
   return {
     name,
     url: `compare/?${new URLSearchParams({ project, from: from.version, to: to.version })}`,
     text: say("UpstreamCounts", count(added.length, "change"), missing.length.toLocaleString("en")) + gap,
-    actions: actions.map((action) => ({ ...action, upstream: title })),
+    actions: actions.map((action) => ({ ...action, upstream: title, stop })),
+    // Where the archive lacks the version that is shipped, it may lack the fix too.
+    regressions: isInArchive ? regressions.map((it) => ({ ...it, text: `${title}: ${it.text}` })) : [],
   };
 }

@@ -1,9 +1,10 @@
 // Finds the release of a version as people type it, by the spellings that src/site/data/spellings.rs has tried.
 
 /** @import { Lineage, Release, Spellings } from "./lineage.js" */
+/** @typedef {{version: string, place: number, release?: Release, numbers: number[]}} Point A version to ask about. */
 
 /**
- * That release, or else the only build of that version, as 1.28.3+r1 is of 1.28.3.
+ * That release, or else the only build of that version, as 1.28.3+r1 is of 1.28.3. `1.28.x` is the latest of its stream.
  * @type {(lineage: Lineage, typed: string) => Release | undefined}
  */
 export function findRelease(lineage, typed) {
@@ -16,8 +17,49 @@ export function findRelease(lineage, typed) {
     releases.find((it) => it.version === typed.trim()) ??
     releases.find((it) => it.version.toLowerCase() === wanted) ??
     releases.find((it) => isWanted(it.version)) ??
-    (builds.length === 1 ? builds[0] : undefined)
+    (builds.length === 1 ? builds[0] : latestOfStream(releases, wanted))
   );
+}
+
+/** @type {(releases: Release[], typed: string) => Release | undefined} */
+function latestOfStream(releases, typed) {
+  if (!/^\d+(\.\d+)*\.x$/.test(typed)) return undefined;
+  /** @param {number[]} numbers */
+  const beginsSo = (numbers) => numbersOf(typed).every((it, at) => it === (numbers[at] ?? 0));
+  const shipped = releases.filter((it) => !it.status && beginsSo(numbersOf(it.version)));
+  return shipped.findLast((it) => it.isFinal) ?? shipped.at(-1);
+}
+
+/**
+ * The release of a version or, for one of plain numbers that the archive lacks, its place between two releases.
+ * @type {(lineage: Lineage, typed: string) => Point | undefined}
+ */
+export function pointOf(lineage, typed) {
+  const release = findRelease(lineage, typed);
+  if (release) return pointOfRelease(release);
+  return severalBuilds(lineage, typed) ? undefined : absentPoint(lineage, typed);
+}
+
+/** @type {(release: Release) => Point} */
+export const pointOfRelease = (release) => ({ version: release.version, place: release.place, release, numbers: [] });
+
+/** @type {(lineage: Lineage, version: string) => Point | undefined} */
+export function absentPoint({ releases }, version) {
+  if (!/^v?\d+(\.\d+)*$/i.test(version)) return undefined;
+  const numbers = numbersOf(version);
+  const earlier = releases.findLastIndex((it) => it.stream && !isBefore(numbers, numbersOf(it.version)));
+  return { version, place: earlier + 0.5, numbers };
+}
+
+/** @param {string} version */
+export function numbersOf(version) {
+  return (/\d+(\.\d+)*/.exec(version.replace(/^\d+[!:]/, ""))?.[0] ?? "").split(".").map(Number);
+}
+
+/** @type {(ours: number[], theirs: number[]) => boolean} */
+export function isBefore(ours, theirs) {
+  const at = theirs.findIndex((number, at) => number !== (ours[at] ?? 0));
+  return at >= 0 && (ours[at] ?? 0) < theirs[at];
 }
 
 /**

@@ -8,3 +8,11 @@ export function filled(wording, values, spare = []) {
   let at = 0;
   return wording.replaceAll("{}", () => values[at++] ?? spare.shift() ?? "");
 }
+
+/**
+ * Text that stays text in Markdown.
+ * @param {string} text
+ */
+export function inert(text) {
+  return text.replaceAll("\n", " ").replace(/[\\`*_[\]<>&|~]|^[#+-]/g, "\\$&");
+}

@@ -1,0 +1,197 @@
+//! The answer for one key and one version. Programs read the keys of its JSON, so they are only ever added to.
+
+use serde::Serialize;
+
+use super::verdict::Via;
+use super::{Lookup, Records, Timeline, Upgrade};
+use crate::answer::Answer;
+use crate::cli::choice;
+use crate::cli::directory::Point;
+use crate::cli::terminal::STRONG;
+use crate::model::diagnostic::{Diagnostic, Result};
+use crate::model::text::one_line;
+use crate::site::words::AuditWording as Wording;
+
+#[derive(Serialize)]
+pub struct Reply<'a> {
+    pub answer: Answer,
+    pub reason: String,
+    /// The first release of the version's stream that has the fix.
+    pub first: Option<String>,
+    #[serde(flatten)]
+    pub upgrade: Upgrade,
+    /// `None` where no project has both the key and the version.
+    pub project: Option<&'a str>,
+    pub version: String,
+    via: Option<Via<'a>>,
+    /// Whether a project knows the key, and the version has a place among its releases.
+    #[serde(skip)]
+    pub is_placed: bool,
+}
+
+impl<'a> Reply<'a> {
+    pub fn of(timeline: &Timeline<'a>, point: &Point) -> Result<Self> {
+        let (project, upgrade) = (timeline.project, Upgrade::of(&[timeline], point));
+        let version = project.name_of(point);
+        let Some(verdict) = timeline.at(point) else {
+            let reason = Wording::NotInArchive.with(&[version]);
+            return Ok(Self {
+                upgrade,
+                is_placed: true,
+                ..Self::unknown(version, reason)
+            });
+        };
+        let (mut reason, via) = timeline.explain(&verdict, point)?;
+        if let Point::Release(release) = *point
+            && let Some(status) = project.status(release)
+        {
+            reason += &format!(" This version is {status}.");
+        }
+        Ok(Self {
+            answer: verdict.answer,
+            reason,
+            first: timeline.first_in_stream(point),
+            upgrade,
+            project: Some(&project.names.name),
+            version: version.to_owned(),
+            via,
+            is_placed: true,
+        })
+    }
+
+    fn unknown(version: &str, reason: String) -> Self {
+        Self {
+            answer: Answer::Unknown,
+            reason,
+            first: None,
+            upgrade: Upgrade::default(),
+            project: None,
+            version: version.to_owned(),
+            via: None,
+            is_placed: false,
+        }
+    }
+
+    /// The answer with its reason, and then what to do about it, for the terminal.
+    pub fn lines(&self) -> String {
+        let (answer, reason) = (self.answer.name(), one_line(&self.reason));
+        let line = format!("{STRONG}{answer}{STRONG:#}: {reason}");
+        match self.advice() {
+            Some(advice) => format!("{line}\n{advice}"),
+            None => line,
+        }
+    }
+
+    fn advice(&self) -> Option<String> {
+        if !self.is_placed {
+            return None;
+        }
+        Some(
+            match (self.answer, &self.upgrade.sure, &self.upgrade.likely) {
+                (Answer::Yes, ..) => {
+                    let first = self.first.as_ref()?;
+                    format!("The first release of its stream with the fix is {first}.")
+                }
+                (Answer::No | Answer::Partly, Some(sure), _) => {
+                    Wording::UpgradeForOne.with(&[sure])
+                }
+                (_, Some(sure), _) => Wording::UpgradeToBeSure.with(&[sure]),
+                (_, None, Some(likely)) => Wording::LikelyUpgradeForOne.with(&[likely]),
+                (Answer::Likely, None, None) => return None,
+                (_, None, None) => Wording::NoUpgradeForOne.with(&[]),
+            },
+        )
+    }
+}
+
+impl Lookup<'_> {
+    /// The reply of each of these projects that has both the key and the version.
+    ///
+    /// A project that lacks the version judges it by its number only if `may_be_absent`, since the version of one
+    /// project says nothing about another's fix.
+    pub fn replies<'a>(
+        &'a self,
+        records: &'a Records,
+        [key, version]: [&str; 2],
+        projects: &[usize],
+        may_be_absent: bool,
+    ) -> Result<Vec<(usize, Reply<'a>)>> {
+        let mut knowing = projects.to_vec();
+        knowing.retain(|&id| records.of(key, self, id).is_some());
+        let is_absent = may_be_absent && choice::is_absent_from(&self.projects, &knowing, version);
+        if !is_absent {
+            knowing = choice::having(&self.projects, &knowing, &[version]);
+        }
+        let mut replies = Vec::new();
+        for id in knowing {
+            let project = &self.projects[id];
+            let point = project.find(version).map(Point::Release);
+            let Some((point, timeline)) = point
+                .or_else(|| project.absent(version))
+                .zip(self.timeline(records, key, id)?)
+            else {
+                continue;
+            };
+            replies.push((id, Reply::of(&timeline, &point)?));
+        }
+        // Of several that could place the version, only those count that have a word on it.
+        if replies.len() > 1 {
+            replies.retain(|(_, reply)| reply.project.is_some());
+        }
+        Ok(replies)
+    }
+
+    /// `None` where neither the project nor one that it ships knows the key.
+    pub fn timeline<'a>(
+        &'a self,
+        records: &'a Records,
+        key: &str,
+        project: usize,
+    ) -> Result<Option<Timeline<'a>>> {
+        if records.is_cut_before(key, self, project) {
+            let message = format!(
+                "the site does not follow {key} into {}, since too many projects ship it",
+                self.projects[project].names.name
+            );
+            let remedy = "ask about the project that has the fix, or ask in the site's source, without --site";
+            return Err(Diagnostic::error(message, remedy));
+        }
+        let record = records.of(key, self, project);
+        record
+            .map(|it| Timeline::new(self, project, it))
+            .transpose()
+    }
+
+    /// For a key that one of the projects knows, though none gave a reply. `written` is the key as the user wrote it.
+    fn why_unknown(&self, projects: &[usize], written: &str, version: &str) -> String {
+        if let Some(builds) = choice::several_builds(&self.projects, projects, version) {
+            return format!("{builds}.");
+        }
+        match choice::having(&self.projects, projects, &[version]).first() {
+            Some(&id) => {
+                let title = &self.projects[id].names.title;
+                format!("The notes of {title} do not name {written}.")
+            }
+            None => Wording::NotInArchive.with(&[version]),
+        }
+    }
+
+    /// For a key that no project gave a reply for, among those that `--project` chose if `is_chosen`.
+    pub fn no_reply<'a>(
+        &self,
+        records: &Records,
+        [written, key, version]: [&str; 3],
+        projects: &[usize],
+        is_chosen: bool,
+    ) -> Reply<'a> {
+        let is_known = projects
+            .iter()
+            .any(|&id| records.of(key, self, id).is_some());
+        let reason = match (is_known, is_chosen) {
+            (true, _) => self.why_unknown(projects, written, version),
+            (false, true) => Wording::NotFound.with(&[written, "project"]),
+            (false, false) => Wording::NotFound.with(&[written, "archive"]),
+        };
+        Reply::unknown(version, reason)
+    }
+}
