@@ -122,10 +122,14 @@ impl Site {
     pub fn emit(&self, emit: Emit) -> Result<()> {
         // The pages come second, so that what they share reuses the memory of the index.
         data::export(&self.answers, &self.urls, emit)?;
-        self.emit_pages(emit)
+        let (of_answers, of_pages) = rayon::join(
+            || answers::export(&self.answers, &self.urls, emit),
+            || self.emit_pages(emit),
+        );
+        of_answers.and(of_pages)
     }
 
-    /// The same as [`Self::emit`], without the table and the search index.
+    /// The same as [`Self::emit`], without the table, the search index and `answers/`.
     pub fn emit_pages(&self, emit: Emit) -> Result<()> {
         self.pages
             .par_iter()

@@ -7,9 +7,10 @@
 use std::collections::BTreeSet;
 
 use compact_str::{CompactString, ToCompactString, format_compact};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::smallvec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::shapes::{self, Shape};
@@ -30,6 +31,7 @@ const MAX_SHARD_KEYS: usize = 1000;
 /// Every key of the archive, in order.
 pub struct KeyIndex(Vec<(CompactString, Meaning)>);
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     Own(Few<Subject>),
     /// The same as this other key.
@@ -55,16 +57,26 @@ pub struct Vocabulary {
 }
 
 pub fn key_of(reference: &Reference) -> CompactString {
-    let key = match reference {
-        Reference::Forge(item) => return key_of_item(item),
-        other => other.to_compact_string(),
-    };
-    key.to_lowercase()
+    match reference {
+        Reference::Forge(item) => key_of_item(item),
+        other => in_lower_case(other.to_compact_string()),
+    }
 }
 
 fn key_of_item(item: &ForgeItem) -> CompactString {
     let place = item.repository.as_ref().map_or("", without_scheme);
-    CompactString::from_iter([place, &item.label()]).to_lowercase()
+    let mut key = CompactString::with_capacity(place.len() + item.label().len());
+    key.extend([place, &item.label()]);
+    in_lower_case(key)
+}
+
+/// Nearly every key is ASCII, which takes a fraction of the time.
+fn in_lower_case(mut key: CompactString) -> CompactString {
+    if !key.is_ascii() {
+        return key.to_lowercase();
+    }
+    key.make_ascii_lowercase();
+    key
 }
 
 pub(super) fn without_scheme(repository: &Repository) -> &str {
@@ -105,7 +117,10 @@ impl Vocabulary {
         let projects = archive.catalog.projects.rows();
         let of_projects = projects.iter().filter_map(|it| it.repository.as_ref());
         let repositories = of_issues.chain(of_changes).chain(of_projects);
-        let hosts = repositories.filter_map(|it| without_scheme(it).split('/').next());
+        let repositories: HashSet<_> = repositories.collect();
+        let hosts = repositories
+            .into_iter()
+            .filter_map(|it| without_scheme(it).split('/').next());
         let prefixes = references().filter_map(|it| Some(it.ticket_parts()?.0));
         let trackers = projects.iter().flat_map(|it| &it.config.trackers);
         let patterns = trackers.map(|it| it.pattern.as_str());
@@ -139,30 +154,38 @@ impl Vocabulary {
 
 impl KeyIndex {
     pub fn of(archive: &Archive) -> Self {
-        let mut pairs = Vec::new();
+        let mut keys = Vec::new();
+        let own = |key, subject| (key, Meaning::Own(smallvec![subject]));
         for (id, issue) in archive.issues.all.iter() {
-            let keys = issue.references().map(key_of);
-            pairs.extend(keys.map(|key| (key, Subject::Issue(id))));
+            keys.extend(
+                issue
+                    .references()
+                    .map(|it| own(key_of(it), Subject::Issue(id))),
+            );
         }
         for id in archive.changes.all.ids() {
-            let keys = keys_of_change(archive, id).into_iter();
-            pairs.extend(keys.map(|key| (key, Subject::Change(id))));
+            let of_change = keys_of_change(archive, id).into_iter();
+            keys.extend(of_change.map(|key| own(key, Subject::Change(id))));
         }
-        pairs.par_sort_unstable();
-        pairs.dedup();
+        keys.par_sort_unstable();
+        keys.dedup();
+        keys.dedup_by(|next, kept| match (next, kept) {
+            ((key, Meaning::Own(more)), (kept_key, Meaning::Own(subjects))) if key == kept_key => {
+                subjects.append(more);
+                true
+            }
+            _ => false,
+        });
 
-        let mut first_keys: HashMap<Few<Subject>, &CompactString> = HashMap::default();
-        let mut keys = Vec::with_capacity(pairs.len());
-        for same_key in pairs.chunk_by(|a, b| a.0 == b.0) {
-            let key = &same_key[0].0;
-            let subjects: Few<_> = same_key.iter().map(|it| it.1).collect();
-            let first = *first_keys.entry(subjects.clone()).or_insert(key);
-            let meaning = if first == key {
-                Meaning::Own(subjects)
-            } else {
-                Meaning::Alias(first.clone())
-            };
-            keys.push((key.clone(), meaning));
+        // Of the keys that have the same subjects, the first has the answers.
+        let mut first_places = HashMap::default();
+        for at in 0..keys.len() {
+            if let Meaning::Own(subjects) = &keys[at].1 {
+                let first = *first_places.entry(subjects.clone()).or_insert(at);
+                if first != at {
+                    keys[at].1 = Meaning::Alias(keys[first].0.clone());
+                }
+            }
         }
         Self(keys)
     }

@@ -43,7 +43,7 @@ struct Manifest {
     index: IndexManifest,
 }
 
-/// Hands the table, the search index, the step of each release and the answers for each key to `emit`.
+/// Hands the table, the search index, and the step of each release to `emit`.
 pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
     let (archive, rows) = (answers.archive(), Rows::new(answers, urls));
     let documents = Documents::of(archive);
@@ -60,6 +60,5 @@ pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
         rows: rows?,
         index: index?,
     };
-    emit(MANIFEST, &to_json(&manifest))?;
-    super::answers::export(answers, urls, emit)
+    emit(MANIFEST, &to_json(&manifest))
 }

@@ -4,16 +4,20 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 
-use super::{MANIFEST, export};
+use super::{Emit, MANIFEST, export};
 use crate::answer::Answers;
 use crate::model::diagnostic::Result;
 use crate::site::answers;
 use crate::site::urls::Urls;
 
+type Files = OnceLock<Result<HashMap<String, Vec<u8>>>>;
+type Export = fn(&Answers, &Urls, Emit) -> Result<()>;
+
 pub struct OnDemand {
     answers: Arc<Answers>,
     urls: Arc<Urls>,
-    files: OnceLock<Result<HashMap<String, Vec<u8>>>>,
+    of_index: Files,
+    of_answers: Files,
 }
 
 impl OnDemand {
@@ -21,30 +25,30 @@ impl OnDemand {
         Self {
             answers,
             urls,
-            files: OnceLock::new(),
+            of_index: OnceLock::new(),
+            of_answers: OnceLock::new(),
         }
     }
 
-    /// Whether it has been built.
+    /// Whether the index has been built.
     pub fn is_ready(&self) -> bool {
-        self.files.get().is_some()
+        self.of_index.get().is_some()
     }
 
-    /// One file, by its path in the site. The first waits until all are made.
+    /// One file, by its path in the site. The first of the index, or of the answers, waits until all of those are made.
     pub fn file(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let folders = [
-            MANIFEST.trim_end_matches(".json"),
-            "compare/",
-            answers::FOLDER,
-        ];
-        if !path.ends_with(".json") || !folders.iter().any(|it| path.starts_with(it)) {
+        let is_in = |folder: &str| path.starts_with(folder) && path.ends_with(".json");
+        let files = if is_in(MANIFEST.trim_end_matches(".json")) || is_in("compare/") {
+            self.of_index.get_or_init(|| self.build(export))
+        } else if is_in(answers::FOLDER) {
+            self.of_answers.get_or_init(|| self.build(answers::export))
+        } else {
             return Ok(None);
-        }
-        let files = self.files.get_or_init(|| self.build());
+        };
         Ok(files.as_ref().map_err(Clone::clone)?.get(path).cloned())
     }
 
-    fn build(&self) -> Result<HashMap<String, Vec<u8>>> {
+    fn build(&self, export: Export) -> Result<HashMap<String, Vec<u8>>> {
         let files = Mutex::new(HashMap::default());
         export(&self.answers, &self.urls, &|path, bytes| {
             let mut files = files.lock().expect("no holder panics");
