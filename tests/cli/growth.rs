@@ -14,7 +14,14 @@ fn notes(count: usize, release: impl Fn(usize) -> String) -> Site {
 fn grows_linearly(count: usize, growing: &str, site: impl Fn(usize) -> Site) -> Site {
     let [small, large] = [count, 4 * count].map(|count| site(count).built());
     let (before, after) = (small.output(), large.output());
-    for folder in ["issues/", "components/", "releases/", "compare/", "search/"] {
+    for folder in [
+        "issues/",
+        "components/",
+        "releases/",
+        "compare/",
+        "search/",
+        "answers/",
+    ] {
         let [before, after] = [&before, &after].map(|output| {
             let inside = output.iter().filter(|(name, _)| name.starts_with(folder));
             inside.map(|(_, bytes)| bytes.len() as f64).sum::<f64>()
@@ -125,6 +132,15 @@ fn a_change_that_every_release_lists() {
                 at / 20,
                 at % 20
             )
+        })
+    });
+}
+
+#[test]
+fn known_issues_that_no_release_fixes() {
+    grows_linearly(80, "releases/", |count| {
+        notes(count, |at| {
+            format!("## 1.{at}.0\n### Known issues\n- Door {at} sticks\n")
         })
     });
 }

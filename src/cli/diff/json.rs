@@ -92,7 +92,7 @@ impl Report<'_> {
         json!({
             "project": archive[archive[id].project].name,
             "text": archive[id].text,
-            "url": self.urls.regression(archive, id),
+            "url": self.urls.regression(id),
             "introduced_in": name(span.introduced_in),
             "fixed_in": span.fixed_in.map(name),
             "last_listed_in": archive[id].listed_in.last().copied().map(name),

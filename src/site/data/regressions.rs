@@ -10,7 +10,7 @@ use crate::site::urls::Urls;
 use crate::site::words;
 
 /// Its text, its URL, and the runs of the words for its range, which are `None` where a release does not have it.
-type PackedCourse<'a> = (Cow<'a, str>, String, Vec<(&'a str, Option<String>)>);
+type PackedCourse<'a> = (Cow<'a, str>, &'a str, Vec<(&'a str, Option<String>)>);
 
 pub fn regressions(answers: &Answers, urls: &Urls, project: ProjectId) -> Vec<u8> {
     let archive = answers.archive();
@@ -18,11 +18,7 @@ pub fn regressions(answers: &Answers, urls: &Urls, project: ProjectId) -> Vec<u8
         let id = course.regression;
         let range = |_, span: Option<_>| Some(words::range_of_regression(archive, id, span?));
         let runs = by_version(archive, &course.spans, range);
-        (
-            words::regression(archive, id),
-            urls.regression(archive, id),
-            runs,
-        )
+        (words::regression(archive, id), urls.regression(id), runs)
     });
     to_json(&packed.collect::<Vec<PackedCourse>>())
 }

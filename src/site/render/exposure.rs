@@ -65,7 +65,7 @@ impl<'a> View<'a> {
             list(all.iter().take(MAX_REGRESSIONS).map(|&(id, span)| {
                 map! {
                     text: words::regression(archive, id),
-                    path: self.urls.regression(archive, id),
+                    path: self.urls.regression(id),
                     range: words::range_of_regression(archive, id, span),
                     introduced_in: self.release_link(span.introduced_in),
                     fixed_in: span.fixed_in.map(|it| self.release_link(it)),

@@ -19,7 +19,7 @@ pub use self::links::Destination;
 use self::links::Links;
 use crate::answer::{Action, Basis, FirstRelease, Source};
 use crate::link::{
-    Archive, Change, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId,
+    Archive, Change, ChangeId, ComponentId, Evidence, IssueId, LinkedEntry, ProjectId, Regression,
     RegressionId, ReleaseId, StreamId, Table, ToldIn,
 };
 use crate::model::slug::{Slugs, slug};
@@ -33,6 +33,7 @@ pub struct Urls {
     components: Table<ComponentId, String>,
     pub issues: IssuePaths,
     entry_anchors: Table<ReleaseId, Vec<CompactString>>,
+    regressions: Table<RegressionId, String>,
     links: Links,
     /// The files that are published beside the pages, by their name in the site's folder.
     pub attachments: BTreeMap<String, Attachment>,
@@ -67,7 +68,7 @@ impl Urls {
             || IssuePaths::new(archive, groups_issues),
             || entry_anchors(archive),
         );
-        Self {
+        let mut urls = Self {
             projects: project_slugs
                 .rows()
                 .iter()
@@ -100,9 +101,12 @@ impl Urls {
             components,
             issues,
             entry_anchors,
+            regressions: Table::default(),
             links: Links::new(archive),
             attachments: files::attachments(attachments),
-        }
+        };
+        urls.regressions = urls.of_regressions(archive);
+        urls
     }
 
     pub fn project_slug(&self, id: ProjectId) -> &str {
@@ -219,18 +223,28 @@ impl Urls {
         urls
     }
 
-    /// Where a reader can see more of a regression. One of the settings is on the page of the release that brought it.
-    pub fn regression(&self, archive: &Archive, id: RegressionId) -> String {
-        match archive[id].told_in {
+    /// Where a reader can see more of a regression.
+    pub fn regression(&self, id: RegressionId) -> &str {
+        &self.regressions[id]
+    }
+
+    /// One of the settings is on the page of the release that brought it.
+    fn of_regressions(&self, archive: &Archive) -> Table<RegressionId, String> {
+        let mut outlines = BTreeMap::new();
+        let url = |regression: &Regression| match regression.told_in {
             ToldIn::Change(change) => self.wording(&archive[change]),
-            ToldIn::Notes(release, heading) => {
-                let anchor = heading.map(|at| outline(archive, release).swap_remove(at).anchor);
-                with_fragment(self.release(release), &anchor.unwrap_or_default())
+            ToldIn::Notes(release, None) => self.release(release).to_owned(),
+            ToldIn::Notes(release, Some(heading)) => {
+                let blocks = outlines
+                    .entry(release)
+                    .or_insert_with(|| outline(archive, release));
+                with_fragment(self.release(release), &blocks[heading].anchor)
             }
             ToldIn::Settings => {
-                with_fragment(self.release(archive[id].introduced_in[0]), "_regressions")
+                with_fragment(self.release(regression.introduced_in[0]), "_regressions")
             }
-        }
+        };
+        archive.regressions.all.rows().iter().map(url).collect()
     }
 
     /// Where a reader can see the evidence for a change.
