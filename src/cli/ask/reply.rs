@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::verdict::Via;
 use super::{Lookup, Records, Timeline, Upgrade};
 use crate::answer::Answer;
 use crate::cli::choice;
@@ -11,6 +10,7 @@ use crate::cli::terminal::STRONG;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::text::one_line;
 use crate::site::words::AuditWording as Wording;
+use crate::site::words::Via;
 
 #[derive(Serialize)]
 pub struct Reply<'a> {

@@ -3,13 +3,14 @@
 use compact_str::CompactString;
 
 use super::records::Record;
-use super::verdict::{Verdict, Via};
+use super::verdict::Verdict;
 use super::{Lookup, damaged};
 use crate::answer::Answer;
 use crate::cli::directory::{Point, Project};
 use crate::model::diagnostic::Result;
 use crate::model::version::Version;
 use crate::site::answers::Advisory;
+use crate::site::words::Via;
 
 pub struct Timeline<'a> {
     lookup: &'a Lookup<'a>,

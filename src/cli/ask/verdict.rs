@@ -1,12 +1,12 @@
 //! An answer with its reason, as it holds for a run of releases, and its words for one of them.
 
 use compact_str::CompactString;
-use serde::Serialize;
 
 use super::Lookup;
 use crate::answer::Answer;
 use crate::cli::directory::{Point, Project};
 use crate::site::answers::Wordings;
+use crate::site::words::Via;
 
 /// No chain of bundled versions is this long, so a longer one comes from a damaged or a hostile site.
 const MAX_SLOTS: usize = 2000;
@@ -25,15 +25,6 @@ enum Value<'a> {
     Text(&'a str),
     /// The version in this slot of the release or, after another slot, of the release that is shipped in that.
     Slot(usize),
-}
-
-/// The bundled version that decides an answer, and then what is inside that.
-#[derive(Serialize)]
-pub struct Via<'a> {
-    project: &'a str,
-    version: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    via: Option<Box<Via<'a>>>,
 }
 
 impl<'a> Verdict<'a> {
@@ -96,14 +87,7 @@ impl<'a> Verdict<'a> {
             }
             reason.extend(texts);
         }
-        let mut via = None;
-        for (project, version) in bundled.into_iter().rev() {
-            via = Some(Via {
-                project,
-                version,
-                via: via.map(Box::new),
-            });
-        }
+        let via = Via::nested(bundled.into_iter());
         Some((reason.trim_start().to_owned(), via))
     }
 }

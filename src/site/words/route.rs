@@ -15,12 +15,28 @@ pub struct Via<'a> {
 
 impl<'a> Via<'a> {
     pub fn of(archive: &'a Archive, route: &[BundledVersionId]) -> Option<Self> {
-        let (&outer, inner) = route.split_first()?;
-        Some(Self {
-            project: &archive[archive[outer].project].name,
-            version: archive[outer].version.as_str(),
-            via: Self::of(archive, inner).map(Box::new),
-        })
+        let named = |&id: &BundledVersionId| {
+            let bundled = &archive[id];
+            (
+                archive[bundled.project].name.as_str(),
+                bundled.version.as_str(),
+            )
+        };
+        Self::nested(route.iter().map(named))
+    }
+
+    /// Each step is a project's name and its version, from the outermost on.
+    pub fn nested(route: impl DoubleEndedIterator<Item = (&'a str, &'a str)>) -> Option<Self> {
+        let mut inner = None;
+        for (project, version) in route.rev() {
+            let via = inner.map(Box::new);
+            inner = Some(Self {
+                project,
+                version,
+                via,
+            });
+        }
+        inner
     }
 }
 
