@@ -48,7 +48,7 @@ export function measureBuilds(site, tenfold, releases) {
   table(["relsite's time against plain Hugo's, by round", "lowest", "highest"], [spread]);
 
   const contents = (name, folder) => [name, filesIn(folder).length.toLocaleString("en"), size(bytesIn(folder))];
-  const parts = ["issues", "releases", "search", "components", "compare"].filter((it) =>
+  const parts = ["issues", "releases", "search", "components", "answers", "compare"].filter((it) =>
     fs.existsSync(`${outputs.relsite}/${it}`),
   );
   table(
