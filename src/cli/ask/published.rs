@@ -30,6 +30,7 @@ const PARALLEL_REQUESTS: usize = 8;
 
 pub struct Published {
     agent: Agent,
+    threads: rayon::ThreadPool,
     /// It ends in a slash.
     root: String,
     bytes_read: AtomicU64,
@@ -59,8 +60,14 @@ impl Published {
             .timeout_connect(Some(PATIENCE))
             .timeout_recv_response(Some(PATIENCE))
             .timeout_global(Some(LONGEST_REQUEST));
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS);
+        let threads = threads.build().map_err(|error| {
+            let message = format!("cannot start a thread: {error}");
+            Diagnostic::error(message, "run the command again")
+        })?;
         Ok(Self {
             agent: config.build().into(),
+            threads,
             root,
             bytes_read: AtomicU64::new(0),
         })
@@ -111,17 +118,13 @@ impl Published {
             Some(&files[after.checked_sub(1)?].1)
         };
         let names: BTreeSet<_> = keys.iter().filter_map(file_of).collect();
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS);
-        let threads = threads.build().map_err(|error| {
-            let message = format!("cannot start a thread: {error}");
-            Diagnostic::error(message, "run the command again")
-        })?;
         let shard = |name: &&String| {
             self.file::<Shard>(name)?
                 .with_whole_keys()
                 .ok_or_else(damaged)
         };
-        threads.install(|| names.par_iter().map(shard).collect())
+        self.threads
+            .install(|| names.par_iter().map(shard).collect())
     }
 
     /// A file that the manifest names.

@@ -9,8 +9,7 @@ use crate::cli::directory::Point;
 use crate::cli::terminal::STRONG;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::text::one_line;
-use crate::site::words::AuditWording as Wording;
-use crate::site::words::Via;
+use crate::site::words::{AuditWording as Wording, Via};
 
 #[derive(Serialize)]
 pub struct Reply<'a> {

@@ -73,10 +73,9 @@ pub fn run(lookup: &Lookup, input: Option<&str>, options: &Audit) -> Outcome {
         Some(given) => given,
         None => {
             let advisories = lookup.advisories(project).into_iter();
-            let written = String::new;
             let found: Vec<_> = advisories
                 .map(|key| Found {
-                    written: written(),
+                    written: String::new(),
                     key,
                 })
                 .collect();

@@ -69,7 +69,7 @@ pub struct Wordings {
 }
 
 impl Manifest {
-    /// It names no file yet.
+    /// It names no file yet, and has nothing for the pages.
     pub fn of(archive: &Archive, urls: &Urls) -> Self {
         let reasons = ReasonWording::ALL.iter().map(|it| it.text().to_owned());
         Self {
@@ -85,15 +85,7 @@ impl Manifest {
                 not_yet_affected: ReasonWording::BeforeIntroduced as usize,
             },
             vocabulary: Vocabulary::of(archive),
-            for_pages: Some(ForPages {
-                reading: Reading::default(),
-                worst_first: Answer::WORST_FIRST,
-                most_severe_first: Severity::ALL,
-                wordings: AuditWording::ALL
-                    .iter()
-                    .map(|&it| (it, it.text()))
-                    .collect(),
-            }),
+            for_pages: None,
         }
     }
 }
@@ -121,6 +113,15 @@ pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
     let manifest = Manifest {
         files: shards.collect::<Result<_>>()?,
         releases: store(to_json(&releases.collect::<Vec<_>>()))?,
+        for_pages: Some(ForPages {
+            reading: Reading::default(),
+            worst_first: Answer::WORST_FIRST,
+            most_severe_first: Severity::ALL,
+            wordings: AuditWording::ALL
+                .iter()
+                .map(|&it| (it, it.text()))
+                .collect(),
+        }),
         ..Manifest::of(archive, urls)
     };
     emit(MANIFEST, &to_json(&manifest))

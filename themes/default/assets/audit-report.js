@@ -1,5 +1,6 @@
 // Answers a list of keys for one version, as src/cli/audit/ does.
 
+import { thousands } from "./dom.js";
 import { upgrade } from "./upgrade.js";
 import { reasonOf, say, timelineOf } from "./verdicts.js";
 
@@ -84,9 +85,6 @@ async function rowOf({ written, key }, point, setting) {
     isTooOld: verdict?.sentences.at(-1)?.[0] === answers.manifest.wordings.not_yet_affected,
   };
 }
-
-/** @param {number} number */
-const thousands = (number) => number.toLocaleString("en");
 
 /** @type {(rows: Row[], point: Point, setting: Setting, isOfAdvisories: boolean) => string} */
 function counts(rows, { version, release }, { answers, project }, isOfAdvisories) {

@@ -4,7 +4,7 @@
 import { Answers } from "./answers.js";
 import { asCsv, asMarkdown } from "./audit-export.js";
 import { audit } from "./audit-report.js";
-import { copy, element, failure, fill, find, link, root } from "./dom.js";
+import { copy, element, failure, fill, find, link, offerToCopy, root } from "./dom.js";
 import { loadLineage } from "./lineage.js";
 import { keysIn } from "./pasted.js";
 import { settingOf, TONES } from "./verdicts.js";
@@ -103,7 +103,10 @@ function buttons(shown) {
   /** @type {(label: string, make: () => string) => HTMLElement} */
   const copying = (label, make) => {
     const button = element("button", { type: "button" }, label);
-    button.onclick = async () => (await copy(button, make())) || offer(make());
+    button.onclick = async () => {
+      const made = make();
+      if (!(await copy(button, made))) offerToCopy(status, "The browser refused to copy. Copy it from here:", made, 4);
+    };
     return button;
   };
   const download = element("button", { type: "button" }, "Download CSV");
@@ -120,17 +123,6 @@ function buttons(shown) {
     download,
     target && link(`compare/?${move}`, `What else changes in ${target}?`),
   );
-}
-
-/**
- * Where the browser gives no clipboard, the text is offered for the reader to copy.
- * @param {string} refused
- */
-function offer(refused) {
-  const box = element("textarea", { readonly: "", rows: "4" }, refused);
-  status.querySelector(".offer")?.remove();
-  status.append(element("label", { class: "offer" }, "The browser refused to copy. Copy it from here:", box));
-  box.select();
 }
 
 async function suggestVersions() {

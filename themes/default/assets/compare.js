@@ -1,6 +1,6 @@
 // The compare page. Its address holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
 
-import { copy, element, failure, fill, find, link, root } from "./dom.js";
+import { copy, element, failure, fill, find, link, offerToCopy, root } from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { loadLineage } from "./lineage.js";
 import { keepPlace } from "./place.js";
@@ -152,10 +152,7 @@ async function copyReport() {
   if (!report) return;
   const text = (await import("./markdown.js")).asMarkdown(report);
   if ((await copy(markdown, text)) || report !== shown) return;
-  const box = element("textarea", { readonly: "", rows: "8" }, text);
-  status.querySelector(".offer")?.remove();
-  status.append(element("label", { class: "offer" }, "The browser refused to copy. Copy the report from here:", box));
-  box.select();
+  offerToCopy(status, "The browser refused to copy. Copy the report from here:", text, 8);
 }
 
 /** @param {EventTarget | null} changed */

@@ -48,13 +48,16 @@ export function find(selector, kind, within = document) {
   throw new Error(`the page has no ${selector}`);
 }
 
+/** @param {number} number */
+export const thousands = (number) => number.toLocaleString("en");
+
 /**
  * "1 change", "2,048 changes".
  * @param {number} number
  * @param {string} noun
  */
 export function count(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /**
@@ -84,4 +87,15 @@ export async function copy(button, text) {
   } finally {
     setTimeout(() => button.replaceChildren(button.dataset.label ?? ""), 1500);
   }
+}
+
+/**
+ * Where the browser gives no clipboard, the text is offered for the reader to copy, in the place of any earlier offer.
+ * @type {(parent: Element, label: string, text: string, rows: number) => void}
+ */
+export function offerToCopy(parent, label, text, rows) {
+  const box = element("textarea", { readonly: "", rows: String(rows) }, text);
+  parent.querySelector(".offer")?.remove();
+  parent.append(element("label", { class: "offer" }, label, box));
+  box.select();
 }

@@ -1,6 +1,6 @@
 // A report as the elements of the compare page, with what a reader must act on first.
 
-import { count, element, link } from "./dom.js";
+import { count, element, link, thousands } from "./dom.js";
 import { outline } from "./outline.js";
 import { byStop, contents, titles } from "./summary.js";
 
@@ -75,7 +75,7 @@ function fold(summary, content, isLazy) {
 function list(rows, draw) {
   const first = element("ul", { class: "changes" }, ...rows.slice(0, BATCH).map(draw));
   if (rows.length <= BATCH) return [first];
-  const more = element("button", { type: "button" }, `Show more (${(rows.length - BATCH).toLocaleString("en")} left)`);
+  const more = element("button", { type: "button" }, `Show more (${thousands(rows.length - BATCH)} left)`);
   more.onclick = () => {
     first.lastElementChild?.querySelector("a")?.focus({ preventScroll: true });
     more.replaceWith(...list(rows.slice(BATCH), draw));

@@ -1,6 +1,6 @@
 // Chooses the sentences of a report that the page and its Markdown share. Their wordings come as data.
 
-import { count } from "./dom.js";
+import { count, thousands } from "./dom.js";
 
 /** @import { Comparison, Say } from "./comparison.js" */
 /** @typedef {ReturnType<typeof counts>} Counts */
@@ -19,9 +19,6 @@ export function counts({ added, missing, reverted, unconfirmed, actions, advisor
     securityLosses: [...missing, ...reverted].filter((change) => change.isSecurity).length,
   };
 }
-
-/** @param {number} number */
-const thousands = (number) => number.toLocaleString("en");
 
 /** @type {(counts: Counts, say: Say) => string} */
 export function inWords({ added, missing, reverted, unconfirmed, actions, advisories, securityLosses }, say) {

@@ -2,7 +2,7 @@
 
 import { shiftedAdvisories } from "./advisories.js";
 import { compare } from "./comparison.js";
-import { count } from "./dom.js";
+import { count, thousands } from "./dom.js";
 import { routeOf } from "./lineage.js";
 import { betterTarget } from "./losses.js";
 import { withoutRepeats } from "./repeats.js";
@@ -69,7 +69,7 @@ async function upstream([before, after], { to: stop, goesOn }, sources, say) {
   return {
     name,
     url: `compare/?${new URLSearchParams({ project, from: from.version, to: to.version })}`,
-    text: say("UpstreamCounts", count(added.length, "change"), missing.length.toLocaleString("en")) + gap,
+    text: say("UpstreamCounts", count(added.length, "change"), thousands(missing.length)) + gap,
     actions: actions.map((action) => ({ ...action, upstream: title, stop })),
     // Where the archive lacks the version that is shipped, it may lack the fix too.
     regressions: isInArchive ? regressions.map((it) => ({ ...it, text: `${title}: ${it.text}` })) : [],

@@ -9,7 +9,7 @@ import { upgrade } from "./upgrade.js";
 import { isBefore, numbersOf, pointOf } from "./versions.js";
 import { filled } from "./wording.js";
 
-/** @import { Advisory, Answers, Entry, Project } from "./answers.js" */
+/** @import { Answers, Entry, Project } from "./answers.js" */
 /** @import { Sources } from "./bundled.js" */
 /** @import { Lineage } from "./lineage.js" */
 /** @import { Runs } from "./runs.js" */
@@ -23,7 +23,6 @@ import { filled } from "./wording.js";
  * @typedef {object} Timeline The answers for one key in every version of one project.
  * @property {(point: Point) => Verdict | undefined} at Nothing where the archive has no word on such a version.
  * @property {string[]} absentFixes The versions that an advisory calls fixed, and that the archive lacks.
- * @property {Advisory} [advisory]
  */
 /** @typedef {{answers: Answers, project: Project, lineage: Lineage, sources: Sources}} Setting What a question is put to. */
 /**
@@ -60,7 +59,7 @@ export function reply(answer, version, reason) {
 }
 
 /** @type {(entry: Entry, setting: Setting) => Timeline} */
-export function timelineOf({ packed, names, advisory }, { answers, project, lineage }) {
+export function timelineOf({ packed, names }, { answers, project, lineage }) {
   const { wordings } = answers.manifest;
   const [, runs, absent = [], absentFixes = []] = packed;
   /** @type {Runs<Verdict>} */
@@ -78,7 +77,7 @@ export function timelineOf({ packed, names, advisory }, { answers, project, line
     if (!earlier || valueAt(ofReleases, earlier).answer !== "yes") return undefined;
     return { answer: "likely", sentences: [[wordings.after_a_yes, [earlier.version]]], slots: [] };
   };
-  return { at, advisory, absentFixes: absentFixes.map((it) => names[it]) };
+  return { at, absentFixes: absentFixes.map((it) => names[it]) };
 }
 
 /**
