@@ -85,8 +85,13 @@ fn title_in_notes(archive: &Archive, issue: IssueId) -> Option<Cow<'_, str>> {
     let title = first_line(&text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)]);
     let after_label = title
         .strip_prefix(label)
-        .and_then(|rest| rest.strip_prefix(": "));
-    Some(truncate(after_label.unwrap_or(title), MAX_TITLE_CHARS))
+        .and_then(|rest| rest.strip_prefix(": "))
+        .filter(|rest| !rest.starts_with("and "));
+    let title = after_label.unwrap_or(title);
+    let before_label = title
+        .strip_suffix(')')
+        .and_then(|it| it.strip_suffix(label)?.strip_suffix(" ("));
+    Some(truncate(before_label.unwrap_or(title), MAX_TITLE_CHARS))
 }
 
 /// Whether a change is filed under security, or names an advisory.

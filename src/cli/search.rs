@@ -16,7 +16,7 @@ use crate::model::diagnostic::Result;
 use crate::model::text::{and_list, count, printable, truncate};
 use crate::site::answers::typed_key;
 use crate::site::search::{Answer, Documents, Index, Question, Row, Rows};
-use crate::site::words::{self, StreamSummary};
+use crate::site::words::{self, StreamSummary, Words, say};
 
 const MAX_TITLE_CHARS: usize = 200;
 /// A longer list of words tells a reader nothing.
@@ -50,7 +50,11 @@ pub fn run(loaded: &Loaded, options: &Search, terminal: Terminal) -> Outcome {
     // The process ends sooner if the index is never freed.
     let documents = ManuallyDrop::new(Documents::of(archive));
     let index = ManuallyDrop::new(Index::build(archive, &documents)?);
-    let answer = index.answer(Rows::new(answers, urls), &query, options.limit)?;
+    let answer = index.answer(
+        Rows::new(answers, urls, Words::built_in()),
+        &query,
+        options.limit,
+    )?;
     let asked = Asked::of(loaded, &answer)?;
     let replies = asked.as_ref().map_or(Ok(Vec::new()), Asked::replies)?;
     if options.json {
@@ -168,7 +172,8 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
         writeln!(out, "  without {}", printable(&row.lacks.join(", ")))?;
     }
 
-    let summary = StreamSummary::of(archive, &row.first_releases);
+    let words = Words::built_in();
+    let summary = StreamSummary::of(words, archive, &row.first_releases);
     for first in summary.own {
         let stream = &archive[first.stream];
         write!(out, "  ")?;
@@ -176,21 +181,22 @@ fn write_row(archive: &Archive, row: &Row, out: &mut dyn Write) -> io::Result<()
             write!(out, "{} ", printable(&archive[stream.project].name))?;
         }
         write!(out, "{}: {}", stream.name, archive[first.release].version)?;
-        if let Some(caveat) = words::caveat(archive, first) {
-            write!(out, " ({caveat})")?;
-        }
-        if let Some(through) = words::through(archive, &first.via) {
+        if let Some(through) = words::through(words, archive, &first.via) {
             write!(out, ", {}", printable(&through))?;
+        }
+        if let Some(caveat) = words::caveat(words, archive, first) {
+            write!(out, ". {caveat}")?;
         }
         writeln!(out)?;
     }
-    for (opening, names) in [
-        ("inherited by", summary.inheriting),
-        ("likely in", summary.likely),
-        ("declared fixed in", row.fixed_versions.join(", ").into()),
+    for (key, names) in [
+        ("search.also_in", summary.inheriting),
+        ("search.likely_in", summary.likely),
+        ("search.declared", row.fixed_versions.join(", ").into()),
     ] {
         if !names.is_empty() {
-            writeln!(out, "  {opening} {}", printable(&names))?;
+            let line = say!(words, key, streams = names, versions = names);
+            writeln!(out, "  {}", printable(&line))?;
         }
     }
     writeln!(out, "  {FAINT}{}{FAINT:#}\n", row.url)

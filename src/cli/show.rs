@@ -12,11 +12,13 @@ use crate::model::notes::Block;
 use crate::model::text::{has_whole_key, one_line, printable};
 use crate::site::render::{Shared, View};
 use crate::site::urls::outline;
+use crate::site::words::Words;
 
 pub fn run(loaded: &Loaded, config: &Config, options: &Show) -> Outcome {
     let archive = &loaded.archive;
     let [id] = choice::releases(loaded, options.project.as_deref(), [&options.version])?;
     let view = View {
+        words: Words::built_in(),
         archive,
         answers: &loaded.answers,
         urls: &loaded.urls,

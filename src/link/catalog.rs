@@ -217,14 +217,6 @@ impl Release {
         self.facts.statuses().next()
     }
 
-    /// "1.0.1", or "1.0.1 (yanked)".
-    pub fn name_with_status(&self) -> String {
-        match self.status() {
-            Some(status) if self.version.is_numbered() => format!("{} ({status})", self.version),
-            _ => self.version.to_string(),
-        }
-    }
-
     pub fn is_prerelease(&self) -> bool {
         self.facts
             .prerelease

@@ -27,6 +27,7 @@ use crate::read::source::{File, SourceFiles};
 use crate::site::data::Emit;
 use crate::site::render::{Content, Shared, Theme, ThemeFiles, View};
 use crate::site::urls::{Attachment, Form, Urls};
+use crate::site::words::Words;
 
 /// How many pages a thread takes at a time. Pages differ a thousandfold in cost, so large shares would be uneven.
 const PAGES_PER_TASK: usize = 64;
@@ -35,6 +36,7 @@ pub struct Site {
     answers: Arc<Answers>,
     urls: Arc<Urls>,
     pub config: Config,
+    pub words: Arc<Words>,
     theme: Theme,
     shared: Shared,
     pages: Vec<Page>,
@@ -51,7 +53,9 @@ pub enum Resource<'a> {
 impl Site {
     pub fn new(source_files: &SourceFiles, answers: Arc<Answers>, urls: Arc<Urls>) -> Result<Self> {
         let archive = answers.archive();
-        let theme_files = ThemeFiles::read(source_files)?;
+        // `idle_theme_files` reports the warnings.
+        let words = Arc::new(Words::of_site(source_files, &mut Vec::new())?);
+        let theme_files = ThemeFiles::read(source_files, &words)?;
         let config = source_files.config.clone();
         let shared = Shared::new(archive, !source_files.theme.is_empty());
         let view = View {
@@ -59,15 +63,17 @@ impl Site {
             answers: &answers,
             urls: &urls,
             config: &config,
+            words: &words,
             shared: &shared,
             root: "",
         };
-        let theme = Theme::load(source_files, theme_files, &view)?;
+        let theme = Theme::load(source_files, theme_files, &words, &view)?;
         let pages = page::list(archive, &urls, &shared, &theme);
         let site = Self {
             answers,
             urls,
             config,
+            words,
             theme,
             shared,
             pages,
@@ -121,9 +127,9 @@ impl Site {
     /// Hands every file but those attachments to `emit`, from several threads and in no order.
     pub fn emit(&self, emit: Emit) -> Result<()> {
         // The pages come second, so that what they share reuses the memory of the index.
-        data::export(&self.answers, &self.urls, emit)?;
+        data::export(&self.answers, &self.urls, &self.words, emit)?;
         let (of_answers, of_pages) = rayon::join(
-            || answers::export(&self.answers, &self.urls, emit),
+            || answers::export(&self.answers, &self.urls, &self.words, emit),
             || self.emit_pages(emit),
         );
         of_answers.and(of_pages)
@@ -186,6 +192,7 @@ impl Site {
             answers,
             urls,
             config,
+            words,
             shared,
             ..
         } = self;
@@ -195,6 +202,7 @@ impl Site {
             answers,
             urls,
             config,
+            words,
             shared,
             root: &root,
         };
@@ -209,11 +217,11 @@ impl Site {
             Kind::IssueIndex(number) => through_theme(view.issue_index(*number))?,
             Kind::Issues(ids) => through_theme(view.issues(ids))?,
             Kind::Security(number) => through_theme(view.security(*number))?,
-            Kind::Plain { template, title } => {
-                through_theme(Content::new(template, tera::Value::none()).titled(*title))?
-            }
+            Kind::Plain { template, title } => through_theme(
+                Content::new(template, tera::Value::none()).titled(words.text(title)),
+            )?,
             Kind::Latest(id) => through_theme(view.latest(*id))?,
-            Kind::Forward(target) => through_theme(View::forward(target))?,
+            Kind::Forward(target) => through_theme(view.forward(target))?,
             Kind::WhatsNew(id) => through_theme(view.whats_new(*id))?,
             Kind::Badge(id) => view.badge(*id),
             Kind::Feed(feed) => through_theme(view.feed(*feed))?,
@@ -223,11 +231,11 @@ impl Site {
             }
             Kind::ReleasesJson(id) => view.releases_json(*id),
             Kind::LatestJson(id) => view.latest_json(*id),
-            Kind::ComparisonRules => data::rules(&config.base_url),
+            Kind::ComparisonRules => data::rules(&config.base_url, words),
             Kind::LineageData(id) => data::lineage(view.archive, urls, *id),
             Kind::BundleData(id) => data::bundles(view.archive, urls, *id),
-            Kind::AdvisoryData(id) => data::advisories(answers, urls, *id, view.trails(*id)),
-            Kind::RegressionData(id) => data::regressions(answers, urls, *id),
+            Kind::AdvisoryData(id) => data::advisories(answers, urls, words, *id, view.trails(*id)),
+            Kind::RegressionData(id) => data::regressions(answers, urls, words, *id),
             Kind::ThemeFile => self.theme.files.by_path[&page.path].to_vec(),
             Kind::Empty => Vec::new(),
             Kind::Attachment(name) => match &urls.attachments[name] {

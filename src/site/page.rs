@@ -35,6 +35,7 @@ pub enum Kind {
     /// A template that has no variables of its own.
     Plain {
         template: &'static str,
+        /// The key of its title.
         title: &'static str,
     },
     Latest(ReleaseId),
@@ -141,12 +142,12 @@ impl PageList<'_> {
     fn add_fixed_pages(&mut self) {
         let plain = |template, title| Kind::Plain { template, title };
         self.add("", Kind::Home);
-        self.add("404.html", plain("404.html", "Page not found"));
-        self.add("search/", plain("search.html", "Search"));
-        self.add("compare/", plain("compare.html", "Compare releases"));
-        self.add("audit/", plain("audit.html", "Check your version"));
+        self.add("404.html", plain("404.html", "site.not_found"));
+        self.add("search/", plain("search.html", "site.search"));
+        self.add("compare/", plain("compare.html", "compare.title"));
+        self.add("audit/", plain("audit.html", "audit.title"));
         self.add("compare/_rules.json", Kind::ComparisonRules);
-        self.add("opensearch.xml", plain("opensearch.xml", "Search"));
+        self.add("opensearch.xml", plain("opensearch.xml", "site.search"));
         self.add("atom.xml", Kind::Feed(Feed::Site));
         self.add("security/atom.xml", Kind::Feed(Feed::Security));
         // GitHub Pages would otherwise run Jekyll, which drops names that start with an underscore.
@@ -216,7 +217,7 @@ impl PageList<'_> {
         }
     }
 
-    /// `releases/`, and a version or a stream with a `v` before it.
+    /// `releases/`, a stream among its project's releases, and a version or a stream with a `v` before it.
     fn add_guessed_urls(&mut self) {
         let (catalog, urls) = (&self.archive.catalog, self.urls);
         let mut projects = catalog.projects.ids();
@@ -230,6 +231,11 @@ impl PageList<'_> {
             .chain(streams)
             .filter_map(|path| Some((with_v(path)?, path)));
         let mut guessed: BTreeMap<_, _> = numbered.collect();
+        for id in catalog.streams.ids() {
+            let path = urls.stream(id);
+            let among_releases = path.replacen("streams/", "releases/", 1);
+            guessed.entry(among_releases).or_insert(path);
+        }
         guessed.insert("releases/".into(), all_releases);
         for page in &self.pages {
             guessed.remove(&page.path);

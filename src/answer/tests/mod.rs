@@ -77,7 +77,7 @@ proptest! {
                 if answer == Answer::Yes {
                     prop_assert!(row.is_some_and(|it| it.release <= release), "no row for {}", archive[release].version);
                 }
-                if row.is_some_and(|it| it.release <= release && words::caveat(archive, it).is_none()) {
+                if row.is_some_and(|it| it.release <= release && words::caveat(words::Words::built_in(), archive, it).is_none()) {
                     let is_silent = matches!(fix.status(release).exposure(), Exposure::Untraced | Exposure::BeforeIntroduced);
                     prop_assert!(answer.has_the_fix() || (answer == Answer::Unknown && is_silent), "{:?}", fix.status(release));
                     prop_assert_eq!(fix.status(row.unwrap().release).answer, Answer::Yes);
@@ -91,7 +91,7 @@ proptest! {
     fn a_run_has_one_reason_apart_from_the_versions_of_its_route(site in any_site()) {
         let answers = site.answers();
         for fix in all_fixes(&answers) {
-            let packed = |id| (words::sentences(&fix, id), Vec::from_iter(fix.steps_of_route(id).map(|it| it.0)));
+            let packed = |id| (words::sentences(words::Words::built_in(), &fix, id), Vec::from_iter(fix.steps_of_route(id).map(|it| it.0)));
             for release in releases_of(&fix) {
                 let (run, _) = fix.map(answers.archive()[release].project).unwrap().run_of(release);
                 prop_assert_eq!(packed(release), packed(run.start));

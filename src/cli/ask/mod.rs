@@ -27,6 +27,7 @@ use super::terminal::Terminal;
 use super::{Outcome, load_for_question};
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::site::answers::{Manifest, Shard};
+use crate::site::words::Words;
 
 pub struct Lookup<'a> {
     pub manifest: Manifest,
@@ -56,7 +57,7 @@ impl<'a> Lookup<'a> {
 
     pub fn of_source(loaded: &'a Loaded) -> Self {
         Self {
-            manifest: Manifest::of(&loaded.archive, &loaded.urls),
+            manifest: Manifest::of(&loaded.archive, &loaded.urls, Words::built_in()),
             projects: directory::of_source(loaded),
             origin: Origin::Source(Source::of(loaded)),
         }

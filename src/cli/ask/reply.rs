@@ -9,7 +9,7 @@ use crate::cli::directory::Point;
 use crate::cli::terminal::STRONG;
 use crate::model::diagnostic::{Diagnostic, Result};
 use crate::model::text::one_line;
-use crate::site::words::{AuditWording as Wording, Via};
+use crate::site::words::{Via, Words, say};
 
 #[derive(Serialize)]
 pub struct Reply<'a> {
@@ -33,7 +33,11 @@ impl<'a> Reply<'a> {
         let (project, upgrade) = (timeline.project, Upgrade::of(&[timeline], point));
         let version = project.name_of(point);
         let Some(verdict) = timeline.at(point) else {
-            let reason = Wording::NotInArchive.with(&[version]);
+            let reason = say!(
+                Words::built_in(),
+                "answer.version_not_in_archive",
+                version = version
+            );
             return Ok(Self {
                 upgrade,
                 is_placed: true,
@@ -44,7 +48,10 @@ impl<'a> Reply<'a> {
         if let Point::Release(release) = *point
             && let Some(status) = project.status(release)
         {
-            reason += &format!(" This version is {status}.");
+            reason.extend([
+                " ",
+                &say!(Words::built_in(), "answer.has_status", status = status),
+            ]);
         }
         Ok(Self {
             answer: verdict.answer,
@@ -85,21 +92,15 @@ impl<'a> Reply<'a> {
         if !self.is_placed {
             return None;
         }
-        Some(
-            match (self.answer, &self.upgrade.sure, &self.upgrade.likely) {
-                (Answer::Yes, ..) => {
-                    let first = self.first.as_ref()?;
-                    format!("The first release of its stream with the fix is {first}.")
-                }
-                (Answer::No | Answer::Partly, Some(sure), _) => {
-                    Wording::UpgradeForOne.with(&[sure])
-                }
-                (_, Some(sure), _) => Wording::UpgradeToBeSure.with(&[sure]),
-                (_, None, Some(likely)) => Wording::LikelyUpgradeForOne.with(&[likely]),
-                (Answer::Likely, None, None) => return None,
-                (_, None, None) => Wording::NoUpgradeForOne.with(&[]),
-            },
-        )
+        let (key, version) = match (self.answer, &self.upgrade.sure, &self.upgrade.likely) {
+            (Answer::Yes, ..) => ("answer.first_in_stream", self.first.as_deref()?),
+            (Answer::No | Answer::Partly, Some(sure), _) => ("answer.upgrade", sure.as_str()),
+            (_, Some(sure), _) => ("answer.upgrade_to_be_sure", sure.as_str()),
+            (_, None, Some(likely)) => ("answer.likely_upgrade", likely.as_str()),
+            (Answer::Likely, None, None) => return None,
+            (_, None, None) => ("answer.no_upgrade", ""),
+        };
+        Some(say!(Words::built_in(), key, version = version))
     }
 }
 
@@ -169,9 +170,18 @@ impl Lookup<'_> {
         match choice::having(&self.projects, projects, &[version]).first() {
             Some(&id) => {
                 let title = &self.projects[id].names.title;
-                format!("The notes of {title} do not name {written}.")
+                say!(
+                    Words::built_in(),
+                    "answer.key_not_in_notes",
+                    project = title,
+                    key = written
+                )
             }
-            None => Wording::NotInArchive.with(&[version]),
+            None => say!(
+                Words::built_in(),
+                "answer.version_not_in_archive",
+                version = version
+            ),
         }
     }
 
@@ -188,8 +198,16 @@ impl Lookup<'_> {
             .any(|&id| records.of(key, self, id).is_some());
         let reason = match (is_known, is_chosen) {
             (true, _) => self.why_unknown(projects, written, version),
-            (false, true) => Wording::NotFound.with(&[written, "project"]),
-            (false, false) => Wording::NotFound.with(&[written, "archive"]),
+            (false, true) => say!(
+                Words::built_in(),
+                "answer.key_not_in_project",
+                key = written
+            ),
+            (false, false) => say!(
+                Words::built_in(),
+                "answer.key_not_in_archive",
+                key = written
+            ),
         };
         Reply::unknown(version, reason)
     }

@@ -7,15 +7,15 @@ use super::{Report, Row};
 use crate::answer::Answer;
 use crate::cli::terminal::STRONG;
 use crate::model::notes::Severity;
-use crate::model::text::{one_line, thousands};
-use crate::site::words::AuditWording as Wording;
+use crate::model::text::one_line;
+use crate::site::words::{Words, say};
 
-const HEADINGS: [Wording; 5] = [
-    Wording::Key,
-    Wording::Answer,
-    Wording::Severity,
-    Wording::UpgradeTo,
-    Wording::Reason,
+const HEADINGS: [&str; 5] = [
+    "audit.key",
+    "audit.answer",
+    "label.severity",
+    "audit.upgrade_to",
+    "audit.reason",
 ];
 /// A longer cell, such as a URL, pushes only its own row to the right.
 const MAX_COLUMN_CHARS: usize = 40;
@@ -41,6 +41,7 @@ impl Report<'_> {
     }
 
     fn counts(&self) -> String {
+        let words = Words::built_in();
         let subject = format!("{} {}", self.title, self.version);
         let counts = Answer::WORST_FIRST.into_iter().filter_map(|answer| {
             let count = self
@@ -48,17 +49,26 @@ impl Report<'_> {
                 .iter()
                 .filter(|it| it.reply.answer == answer)
                 .count();
-            (count > 0).then(|| format!("{} {}", thousands(count), answer.name()))
+            (count > 0).then(|| {
+                say!(
+                    words,
+                    &format!("audit.count_{}", answer.name()),
+                    count = count
+                )
+            })
         });
         let counts = counts.collect::<Vec<_>>().join(", ");
         match self.likely_left_out {
-            _ if !counts.is_empty() => Wording::Counts.with(&[&subject, &counts]),
-            Some(_) => Wording::NoAdvisory.with(&[&subject]),
-            None => Wording::NoFinding.with(&[]),
+            _ if !counts.is_empty() => {
+                say!(words, "audit.counts", version = subject, counts = counts)
+            }
+            Some(_) => say!(words, "audit.no_advisory", version = subject),
+            None => say!(words, "audit.no_finding"),
         }
     }
 
     fn advice(&self) -> Vec<String> {
+        let words = Words::built_in();
         let open = self
             .results
             .iter()
@@ -66,15 +76,20 @@ impl Report<'_> {
         let (fixable, others): (Vec<_>, Vec<_>) =
             open.partition(|it| it.reply.upgrade.sure.is_some());
         let mut sentences = Vec::from_iter(match (&self.upgrade.sure, &self.upgrade.likely) {
-            (Some(sure), _) => Some(Wording::Upgrade.with(&[sure, &thousands(fixable.len())])),
-            (None, Some(likely)) => Some(Wording::LikelyUpgrade.with(&[likely])),
-            (None, None) => (!fixable.is_empty()).then(|| Wording::NoOneRelease.with(&[])),
+            (Some(sure), _) => Some(say!(
+                words,
+                "audit.upgrade",
+                count = fixable.len(),
+                version = sure
+            )),
+            (None, Some(likely)) => Some(say!(words, "audit.likely_upgrade", version = likely)),
+            (None, None) => (!fixable.is_empty()).then(|| say!(words, "audit.no_one_release")),
         });
         if !others.is_empty() {
-            sentences.push(Wording::NotFixable.with(&[&thousands(others.len())]));
+            sentences.push(say!(words, "audit.not_fixable", count = others.len()));
         }
         if let Some(count @ 1..) = self.likely_left_out {
-            sentences.push(Wording::LikelyLeftOut.with(&[&thousands(count)]));
+            sentences.push(say!(words, "audit.likely_left_out", count = count));
         }
         sentences
     }
@@ -87,7 +102,7 @@ fn rank(answer: Answer) -> Option<usize> {
 /// A column that is empty in every row is left out.
 fn write_table(rows: &[&Row], out: &mut dyn Write) -> io::Result<()> {
     let rows: Vec<_> = rows.iter().map(|row| cells(row)).collect();
-    let headings = HEADINGS.map(|it| it.text().to_owned());
+    let headings = HEADINGS.map(|key| say!(Words::built_in(), key));
     let widths: [_; HEADINGS.len()] = std::array::from_fn(|column| {
         let widest = rows.iter().map(|row| row[column].chars().count()).max()?;
         (widest > 0).then(|| widest.clamp(headings[column].len(), MAX_COLUMN_CHARS))
@@ -112,7 +127,8 @@ fn cells(
 ) -> [String; HEADINGS.len()] {
     let likely = reply.upgrade.likely.as_ref();
     let upgrade = reply.upgrade.sure.clone();
-    let upgrade = upgrade.or_else(|| Some(Wording::Probably.with(&[likely?])));
+    let upgrade =
+        upgrade.or_else(|| Some(say!(Words::built_in(), "audit.probably", version = likely?)));
     [
         key.clone(),
         reply.answer.name().into(),

@@ -7,7 +7,7 @@ use crate::cli::choice;
 use crate::link::{Archive, ChangeId, ComponentId, ProjectId};
 use crate::model::category::Category;
 use crate::model::diagnostic::Result;
-use crate::site::words::{self, ReportWording};
+use crate::site::words::{self, Words, say};
 
 pub struct Filter {
     component: Option<ComponentId>,
@@ -38,12 +38,16 @@ impl Filter {
     /// What no change shows has neither a component nor a category, and is never hidden. `None` where there is no
     /// filter.
     pub fn apply(&self, archive: &Archive, comparison: &mut Comparison) -> Option<Hidden> {
-        let by_component = self
-            .component
-            .map(|id| ReportWording::ByComponent.with(&[&archive[id].name]));
+        let by_component = self.component.map(|id| {
+            say!(
+                Words::built_in(),
+                "compare.by_component",
+                name = archive[id].name
+            )
+        });
         let by_category = self
             .category
-            .map(|it| ReportWording::ByCategory.with(&[it.name()]));
+            .map(|it| say!(Words::built_in(), "compare.by_category", name = it.name()));
         let by: Vec<_> = by_component.into_iter().chain(by_category).collect();
         if by.is_empty() {
             return None;

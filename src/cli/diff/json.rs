@@ -139,10 +139,7 @@ impl Report<'_> {
             let marks = self.comparison.marks_of(id);
             let mut change = ChangeRecord::new(archive, id, &archive[id].wording);
             change.category = archive[id].category;
-            let mut evidence = archive.evidence.of(id).iter().copied();
-            let on_the_way =
-                evidence.find(|it| it.entry.is_some() && archive.lineage.descends(end, it.release));
-            let listing = on_the_way.unwrap_or_else(|| archive.evidence.first(id));
+            let listing = self.listing(id, end);
             MarkedChange {
                 version: archive[listing.release].version.as_str(),
                 url: self.urls.evidence(listing),

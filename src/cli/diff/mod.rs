@@ -20,12 +20,16 @@ use crate::link::Archive;
 use crate::model::config::BaseUrl;
 use crate::model::text::and_list;
 use crate::site::urls::Urls;
+use crate::site::words::Words;
 
 /// All that is printed, in whichever format.
 struct Report<'a> {
     archive: &'a Archive,
     urls: &'a Urls,
     base_url: &'a BaseUrl,
+    words: &'a Words,
+    /// What the move loses, whatever the filter hides.
+    headline: String,
     /// Without what the filter hides.
     comparison: Comparison<'a>,
     hidden: Option<Hidden>,
@@ -36,12 +40,16 @@ pub fn run(loaded: &Loaded, base_url: &BaseUrl, options: &Diff, terminal: Termin
     let ends = [options.from.as_str(), &options.to];
     let [from, to] = choice::releases(loaded, options.project.as_deref(), ends)?;
     let mut comparison = answer::compare(&loaded.answers, from, to);
+    let words = Words::built_in();
+    let headline = summary::headline(words, archive, &comparison);
     let hidden =
         Filter::of(archive, archive[from].project, options)?.apply(archive, &mut comparison);
     let report = Report {
         archive,
         urls,
         base_url,
+        words,
+        headline,
         comparison,
         hidden,
     };

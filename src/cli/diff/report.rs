@@ -5,16 +5,27 @@ use std::io;
 use super::Report;
 use super::pen::Pen;
 use crate::answer::{self, Action, Mark, ShiftedAdvisory, Upstream};
-use crate::link::{ChangeId, ReleaseId};
-use crate::model::text::{and_list, count, thousands};
-use crate::site::words::{self, Group, LONG_GROUP, ReportWording as Wording};
+use crate::link::{ChangeId, Evidence, ReleaseId};
+use crate::site::words::{self, Group, LONG_GROUP, say};
+
+/// Which end of the move has a list of changes. What is lost is never folded.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Gained,
+    Lost,
+}
 
 impl Report<'_> {
     pub fn write(&self, pen: &mut Pen) -> io::Result<()> {
-        let (archive, comparison) = (self.archive, &self.comparison);
-        let (from, to) = (&archive[comparison.from], &archive[comparison.to]);
-        let versions = Wording::Move.with(&[from.version.as_str(), to.version.as_str()]);
-        pen.heading(1, &format!("{} {versions}", archive[from.project].title))?;
+        let (words, archive, comparison) = (self.words, self.archive, &self.comparison);
+        let versions = self.about_the_move("compare.move");
+        pen.heading(
+            1,
+            &format!(
+                "{} {versions}",
+                archive[archive[comparison.from].project].title
+            ),
+        )?;
         for sentence in self.summary() {
             pen.paragraph(&sentence)?;
         }
@@ -26,39 +37,60 @@ impl Report<'_> {
             )
         });
         let in_prose = in_prose.collect();
-        list(pen, Wording::InProse.text(), in_prose)?;
+        list(pen, words.text("compare.in_prose"), in_prose)?;
         list(
             pen,
-            Wording::Fixed.text(),
+            words.text("compare.fixed"),
             self.advisories(pen, &comparison.advisories),
         )?;
         list(
             pen,
-            Wording::Opened.text(),
+            words.text("compare.opened"),
             self.advisories(pen, &comparison.opened),
         )?;
-        list(pen, Wording::Regressions.text(), self.regressions(pen))?;
-        let [missing, reverted] =
-            [&comparison.missing, &comparison.reverted].map(|it| count(it.len(), "change"));
-        self.losses(
+        list(
             pen,
-            &Wording::Missing.with(&[to.version.as_str(), &missing]),
-            &comparison.missing,
+            words.text("compare.regressions"),
+            self.regressions(pen),
         )?;
-        self.losses(
-            pen,
-            &Wording::Reverted.with(&[&reverted]),
-            &comparison.reverted,
-        )?;
+        self.losses(pen, "compare.missing", &comparison.missing)?;
+        self.losses(pen, "compare.reverted", &comparison.reverted)?;
         let upstreams = comparison.upstreams.iter().map(|it| self.upstream(pen, it));
-        list(pen, Wording::Upstreams.text(), upstreams.collect())?;
+        list(pen, words.text("compare.upstreams"), upstreams.collect())?;
         self.contents(pen)?;
-        pen.heading(
-            2,
-            &Wording::Added.with(&[&count(comparison.added.len(), "change")]),
+        pen.heading(2, &self.title("compare.added", comparison.added.len()))?;
+        self.groups(
+            pen,
+            &words::groups(archive, &comparison.added),
+            3,
+            Part::Gained,
         )?;
-        self.groups(pen, &words::groups(archive, &comparison.added), 3, true)?;
         self.unconfirmed(pen)
+    }
+
+    fn about_the_move(&self, key: &str) -> String {
+        let [from, to] =
+            [self.comparison.from, self.comparison.to].map(|id| self.archive[id].version.as_str());
+        say!(self.words, key, from = from, to = to)
+    }
+
+    /// "New changes (86)".
+    fn title(&self, key: &str, count: usize) -> String {
+        say!(
+            self.words,
+            "compare.with_count",
+            count = count,
+            title = self.about_the_move(key)
+        )
+    }
+
+    /// The first release that lists a change on the way to `end`, which is the end of the move that has it.
+    pub fn listing(&self, change: ChangeId, end: ReleaseId) -> Evidence {
+        let archive = self.archive;
+        let mut evidence = archive.evidence.of(change).iter().copied();
+        let on_the_way =
+            evidence.find(|it| it.entry.is_some() && archive.lineage.descends(end, it.release));
+        on_the_way.unwrap_or_else(|| archive.evidence.first(change))
     }
 
     pub fn versions(&self, releases: &[ReleaseId]) -> Vec<&str> {
@@ -73,15 +105,12 @@ impl Report<'_> {
         if actions.is_empty() {
             return Ok(());
         }
-        pen.heading(
-            2,
-            &Wording::Actions.with(&[&count(actions.len(), "action")]),
-        )?;
+        pen.heading(2, &self.title("compare.actions", actions.len()))?;
         let has_stops = self.comparison.route.len() > 1;
         for of_stop in actions.chunk_by(|a, b| a.stop == b.stop) {
             if has_stops {
                 let stop = self.archive[of_stop[0].stop].version.as_str();
-                pen.heading(3, &Wording::AtStop.with(&[stop]))?;
+                pen.heading(3, &say!(self.words, "compare.at_stop", version = stop))?;
             }
             for of_release in of_stop.chunk_by(|a, b| a.release == b.release) {
                 let name = self.release_name(of_release[0].release);
@@ -98,9 +127,17 @@ impl Report<'_> {
         let of_change = action.change().map(|it| self.notes(pen, it, &action.marks));
         let mut notes = of_change.unwrap_or_default();
         if let Some(last) = action.repeated_up_to {
-            notes.push(Wording::Repeated.with(&[self.archive[last].version.as_str()]));
+            notes.push(say!(
+                self.words,
+                "compare.repeated",
+                version = self.archive[last].version.as_str()
+            ));
         }
-        let label = [action.kind.name(), &in_brackets(&notes)].concat();
+        let label = [
+            self.words.name("action", action.kind.name()),
+            &in_brackets(&notes),
+        ]
+        .concat();
         pen.item_with_code(&label, &action.parts(self.archive))
     }
 
@@ -114,7 +151,7 @@ impl Report<'_> {
             }
             pen.inert(&format!(
                 "{line} ({})",
-                words::range_of_regression(archive, id, span)
+                words::range_of_regression(self.words, archive, id, span)
             ))
         });
         lines.collect()
@@ -139,9 +176,11 @@ impl Report<'_> {
         for advisory in advisories {
             let title = answer::issue_title(archive, advisory.issue).unwrap_or_default();
             let mut notes = vec![archive[advisory.release].version.to_string()];
-            notes.extend(words::through(archive, &advisory.via));
-            notes
-                .extend(words::doubt(advisory.exposures.0, advisory.exposures.1).map(String::from));
+            notes.extend(words::through(self.words, archive, &advisory.via));
+            notes.extend(
+                words::doubt(advisory.exposures.0, advisory.exposures.1)
+                    .map(|key| say!(self.words, key)),
+            );
             lines.push(pen.inert(&format!(
                 "{}: {title} ({})",
                 archive[advisory.issue].label,
@@ -153,10 +192,12 @@ impl Report<'_> {
 
     fn upstream(&self, pen: &Pen, upstream: &Upstream) -> String {
         let archive = self.archive;
-        let name = Wording::Move.with(&[
-            &words::bundled_name(archive, upstream.from),
-            archive[upstream.to].version.as_str(),
-        ]);
+        let words = self.words;
+        let (from, to) = (
+            words::bundled_name(archive, upstream.from),
+            &archive[upstream.to].version,
+        );
+        let name = say!(words, "compare.move", from = from, to = to.as_str());
         let mut line = match &upstream.comparison {
             Some(inner) => {
                 let url = [
@@ -164,66 +205,86 @@ impl Report<'_> {
                     &self.urls.comparison(archive, inner.from, inner.to),
                 ]
                 .concat();
-                let (added, missing) = (
-                    count(inner.added.len(), "change"),
-                    thousands(inner.missing.len()),
+                let added = say!(words, "compare.count_added", count = inner.added.len());
+                let missing = say!(words, "compare.count_missing", count = inner.missing.len());
+                let counts = say!(
+                    words,
+                    "compare.upstream_counts",
+                    added = added,
+                    missing = missing
                 );
-                let counts = Wording::UpstreamCounts.with(&[&added, &missing]);
                 format!("{}: {counts}", pen.link(&name, &url))
             }
-            None => pen.inert(&format!("{name}: {}", Wording::NotCompared.text())),
+            None => pen.inert(&format!("{name}: {}", words.text("compare.not_compared"))),
         };
         let absent = upstream.absent_versions(archive);
         if !absent.is_empty() {
             line.extend([
                 " ",
-                &pen.inert(&Wording::LacksNotes.with(&[&and_list(&absent)])),
+                &pen.inert(&say!(
+                    words,
+                    "compare.lacks_notes",
+                    versions = words.list(&absent)
+                )),
             ]);
         }
         line
     }
 
-    /// What is lost is never folded.
-    fn losses(&self, pen: &mut Pen, title: &str, changes: &[ChangeId]) -> io::Result<()> {
+    fn losses(&self, pen: &mut Pen, key: &str, changes: &[ChangeId]) -> io::Result<()> {
         if changes.is_empty() {
             return Ok(());
         }
-        pen.heading(2, title)?;
-        self.groups(pen, &words::groups(self.archive, changes), 3, false)
+        pen.heading(2, &self.title(key, changes.len()))?;
+        self.groups(pen, &words::groups(self.archive, changes), 3, Part::Lost)
     }
 
     fn contents(&self, pen: &mut Pen) -> io::Result<()> {
-        let comparison = &self.comparison;
+        let (words, comparison) = (self.words, &self.comparison);
         let bundled = comparison
             .bundled
             .iter()
             .map(|(name, moved)| match (moved.from, moved.to) {
-                (Some(from), Some(to)) => Wording::Moved.with(&[name, from, to]),
-                (Some(from), None) => Wording::NoLongerListed.with(&[name, from]),
-                (None, to) => Wording::NewlyListed.with(&[name, to.unwrap_or_default()]),
+                (Some(from), Some(to)) => {
+                    say!(words, "compare.moved", name = name, from = from, to = to)
+                }
+                (Some(from), None) => say!(
+                    words,
+                    "compare.no_longer_listed",
+                    name = name,
+                    version = from
+                ),
+                (None, to) => say!(
+                    words,
+                    "compare.newly_listed",
+                    name = name,
+                    version = to.unwrap_or_default()
+                ),
             });
         let added = comparison
             .images_added
             .iter()
-            .map(|name| Wording::ImageAdded.with(&[name]));
+            .map(|name| say!(words, "compare.image_added", name = name));
         let removed = comparison
             .images_removed
             .iter()
-            .map(|name| Wording::ImageRemoved.with(&[name]));
+            .map(|name| say!(words, "compare.image_removed", name = name));
         let lists: [(&str, Vec<_>); 2] = [
             (
-                Wording::Bundled.text(),
+                words.text("compare.bundled"),
                 bundled.map(|line| pen.inert(&line)).collect(),
             ),
             (
-                Wording::Images.text(),
+                words.text("compare.images"),
                 added.chain(removed).map(|line| pen.inert(&line)).collect(),
             ),
         ];
         for (title, lines) in lists {
             if lines.len() > LONG_GROUP {
                 pen.heading(2, title)?;
-                pen.fold(&count(lines.len(), "row"), |pen| pen.list(lines))?;
+                pen.fold(&say!(words, "count.rows", count = lines.len()), |pen| {
+                    pen.list(lines)
+                })?;
             } else {
                 list(pen, title, lines)?;
             }
@@ -236,24 +297,15 @@ impl Report<'_> {
         if changes.is_empty() {
             return Ok(());
         }
-        let (how_many, to) = (
-            count(changes.len(), "change"),
-            &self.archive[self.comparison.to].version,
-        );
-        pen.heading(2, &Wording::Unconfirmed.with(&[&how_many]))?;
-        pen.paragraph(&Wording::WhyUnconfirmed.with(&[to.as_str()]))?;
-        pen.fold(&how_many, |pen| {
-            self.groups(pen, &words::groups(self.archive, changes), 3, false)
-        })
+        pen.heading(2, &self.title("compare.unconfirmed", changes.len()))?;
+        pen.paragraph(&self.about_the_move("compare.why_unconfirmed"))?;
+        pen.fold(
+            &say!(self.words, "count.changes", count = changes.len()),
+            |pen| self.groups(pen, &words::groups(self.archive, changes), 3, Part::Lost),
+        )
     }
 
-    fn groups(
-        &self,
-        pen: &mut Pen,
-        groups: &[Group],
-        level: usize,
-        may_fold: bool,
-    ) -> io::Result<()> {
+    fn groups(&self, pen: &mut Pen, groups: &[Group], level: usize, part: Part) -> io::Result<()> {
         for group in groups {
             if !group.title.is_empty() {
                 pen.heading(level, group.title)?;
@@ -263,7 +315,7 @@ impl Report<'_> {
                     let lines: Vec<_> = group
                         .changes
                         .iter()
-                        .map(|&change| self.line(pen, change))
+                        .map(|&change| self.line(pen, change, part))
                         .collect();
                     return pen.list(lines);
                 }
@@ -271,11 +323,14 @@ impl Report<'_> {
                     pen,
                     &group.inner,
                     level + usize::from(!group.title.is_empty()),
-                    may_fold,
+                    part,
                 )
             };
-            if may_fold && group.is_folded {
-                pen.fold(&count(group.changes.len(), "change"), write)?;
+            if part == Part::Gained && group.is_folded {
+                pen.fold(
+                    &say!(self.words, "count.changes", count = group.changes.len()),
+                    write,
+                )?;
             } else {
                 write(pen)?;
             }
@@ -283,8 +338,14 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn line(&self, pen: &Pen, change: ChangeId) -> String {
-        let notes = self.notes(pen, change, &self.comparison.marks_of(change));
+    fn line(&self, pen: &Pen, change: ChangeId, part: Part) -> String {
+        let end = match part {
+            Part::Gained => self.comparison.to,
+            Part::Lost => self.comparison.from,
+        };
+        let version = &self.archive[self.listing(change, end).release].version;
+        let mut notes = vec![pen.inert(version.as_str())];
+        notes.extend(self.notes(pen, change, &self.comparison.marks_of(change)));
         pen.inert(&words::headline(self.archive, change)) + &in_brackets(&notes)
     }
 
@@ -305,7 +366,11 @@ impl Report<'_> {
                 _ => item.to_string(),
             });
         }
-        notes.extend(marks.iter().map(|&mark| words::mark(mark).to_owned()));
+        notes.extend(
+            marks
+                .iter()
+                .map(|&mark| say!(self.words, words::mark(mark))),
+        );
         notes
     }
 }

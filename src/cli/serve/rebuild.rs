@@ -37,17 +37,30 @@ pub struct Rebuilder {
 struct Linked {
     inputs: Inputs,
     loaded: Loaded,
-    index: Arc<OnDemand>,
+    /// Made when the first site is, and again when the theme's words change.
+    index: Option<Arc<OnDemand>>,
 }
 
 impl Linked {
     fn new(inputs: Inputs, loaded: Loaded) -> Self {
-        let (answers, urls) = (Arc::clone(&loaded.answers), Arc::clone(&loaded.urls));
         Self {
-            index: Arc::new(OnDemand::new(answers, urls)),
             inputs,
             loaded,
+            index: None,
         }
+    }
+
+    fn index_for(&mut self, site: &Site) -> Arc<OnDemand> {
+        self.index.take_if(|index| index.words != site.words);
+        let Loaded { answers, urls, .. } = &self.loaded;
+        let make = || {
+            Arc::new(OnDemand::new(
+                answers.clone(),
+                urls.clone(),
+                site.words.clone(),
+            ))
+        };
+        Arc::clone(self.index.get_or_insert_with(make))
     }
 }
 
@@ -112,9 +125,10 @@ impl Rebuilder {
             .iter()
             .filter(|it| it.severity == Severity::Warning);
         state.warnings = warnings.map(Diagnostic::to_string).collect();
+        let index = site.as_ref().map(|site| linked.index_for(site));
         if site.is_some() {
             state.site.clone_from(&site);
-            state.index = Some(Arc::clone(&linked.index));
+            state.index.clone_from(&index);
             state.generation = generation;
         }
         // The old site is freed after the new one is up, so that nobody waits for it.
@@ -128,8 +142,9 @@ impl Rebuilder {
                 is_first,
             });
         }
-        if self.is_searched && site.is_some() {
-            let index = Arc::clone(&linked.index);
+        if self.is_searched
+            && let Some(index) = index
+        {
             thread::spawn(move || index.file(data::MANIFEST));
         }
         drop((old, outdated));

@@ -309,33 +309,6 @@ impl Reason {
     fn certainty(self) -> (bool, bool) {
         (self.is_proof(), !self.is_inferred())
     }
-
-    /// What two changes that it joins have in common.
-    pub fn sign(self) -> &'static str {
-        match self {
-            Self::SameTitle => "the same title",
-            Self::LikeTitle => "a similar title",
-            Self::SamePullRequest => "the pull request that it cites",
-            Self::SameAdvisory => "the same advisory",
-            Self::SharedKey => "the key that it quotes",
-            stated => stated.explanation(),
-        }
-    }
-
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::Declared => "declared in metadata",
-            Self::Cloned => "the tracker links their issues as clones",
-            Self::History => "git shows it",
-            Self::SameOriginal => "git shows that a newer stream has a copy of the same original",
-            Self::Stated => "its title says so",
-            Self::SameTitle => "same repository and title as a change in a newer stream",
-            Self::LikeTitle => "same repository and a similar title as a change in a newer stream",
-            Self::SamePullRequest => "it cites the pull request of a change in a newer stream",
-            Self::SameAdvisory => "same repository and advisory as a change in a newer stream",
-            Self::SharedKey => "it quotes the key of a change in a newer stream",
-        }
-    }
 }
 
 #[cfg(test)]

@@ -30,6 +30,7 @@ pub struct Config {
     pub output: Option<String>,
     pub theme: Option<String>,
     pub logo: Option<String>,
+    pub logo_dark: Option<String>,
     pub accent: Option<Colour>,
     pub navigation: Vec<MenuLink>,
     pub footer: Vec<MenuLink>,

@@ -3,7 +3,9 @@
 use compact_str::{CompactString, format_compact};
 
 use crate::model::notes::{Mention, Role};
-use crate::model::reference::{ADVISORY, ForgeItem, RED_HAT_BUGZILLA, Reference, Repository};
+use crate::model::reference::{
+    ADVISORY, ForgeItem, RED_HAT_BUGZILLA, Reference, Repository, is_placeholder,
+};
 use crate::model::text::{last_bytes, pattern};
 
 /// Prefixes of names that look like keys, such as `UTF-8`. They are issues only when linked or configured.
@@ -26,7 +28,7 @@ const LIST_BYTES: usize = 200;
 /// `word` ends in a number, and stands between `before` and `after`.
 pub fn mention(word: &str, before: &str, after: &str) -> Option<Mention> {
     if pattern!(&format!("^(?ix-u:{ADVISORY})$")).is_match(word) {
-        return Some(unlinked(Reference::advisory(word), Role::Issue));
+        return (!is_placeholder(word)).then(|| unlinked(Reference::advisory(word), Role::Issue));
     }
     let head = word.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = word[head.len()..].parse().ok()?;

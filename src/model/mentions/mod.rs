@@ -8,7 +8,9 @@ use std::ops::Range;
 pub use self::keys::{STANDARDS, may_be_issue, points_elsewhere};
 use crate::model::config::Tracker;
 use crate::model::notes::{Mention, Role};
-use crate::model::reference::{ADVISORY, ForgePage, Reference, Repository, is_web_url};
+use crate::model::reference::{
+    ADVISORY, ForgePage, Reference, Repository, is_placeholder, is_web_url,
+};
 use crate::model::text::{last_bytes, pattern};
 
 /// How far back the start of a name in code is looked for.
@@ -163,7 +165,9 @@ pub fn reference_in(text: &str) -> Option<Reference> {
 /// The advisories whose ids stand in plain text.
 pub fn advisories_in(text: &str) -> BTreeSet<Reference> {
     let ids = pattern!(&format!(r"(?ix-u) \b (?: {ADVISORY} ) \b")).find_iter(text);
-    ids.map(|id| Reference::advisory(id.as_str())).collect()
+    ids.filter(|id| !is_placeholder(id.as_str()))
+        .map(|id| Reference::advisory(id.as_str()))
+        .collect()
 }
 
 /// What a link refers to. Where its label and its URL disagree, the URL is right.

@@ -32,6 +32,14 @@ pub fn spelled(id: &str) -> CompactString {
     [database, "-", &rest].concat().into()
 }
 
+/// Whether an id only stands in for one that is still to be assigned, as `GHSA-xxxx-xxxx-xxxx` and `CVE-2025-0000` do.
+pub fn is_placeholder(id: &str) -> bool {
+    pattern!(
+        r"(?i)^[a-z]+(-(x{4}|y{4}|z{4}|n{4}|0{4})){3}$|-(0000|19[0-9]{2}|20[0-9]{2})[-:]0{4,}$"
+    )
+    .is_match(id)
+}
+
 /// The CVE that an id such as `UBUNTU-CVE-2024-1000` is a distribution's record of.
 pub fn inner_cve(id: &str) -> Option<&str> {
     Some(&id[id.find("-CVE-")? + 1..])
@@ -57,12 +65,22 @@ mod tests {
 
     #[test]
     fn ids() {
-        let takes = "PYSEC-2021-1 USN-6543-1 ALSA-2024:1234 openSUSE-SU-2024:0123-1 BIT-node-2024-22019 \
+        let takes = "PYSEC-2021-1 CVE-2024-10000 GHSA-xxxx-2345-cfgh USN-6543-1 ALSA-2024:1234 openSUSE-SU-2024:0123-1 BIT-node-2024-22019 \
             UBUNTU-CVE-2024-1000 CGA-2345-cfgh-jmpq ASB-A-123456789 DRUPAL-CORE-2024-001 PHSA-2024-5.0-0187";
         crate::model::testing::check_rule(
             |id| reference_in(id).is_some_and(|it| it.is_advisory() && it.to_string() == id),
             &takes.split_whitespace().collect::<Vec<_>>(),
-            &["DSA-2048", "GO-12", "MAL-7", "BIT-64"],
+            &[
+                "DSA-2048",
+                "GO-12",
+                "MAL-7",
+                "BIT-64",
+                "GHSA-xxxx-xxxx-xxxx",
+                "GHSA-XXXX-YYYY-ZZZZ",
+                "CVE-2025-0000",
+                "CVE-0000-00000",
+                "RUSTSEC-2024-0000",
+            ],
         );
     }
 }

@@ -8,7 +8,7 @@ use std::fmt;
 
 use compact_str::{CompactString, ToCompactString, format_compact};
 
-pub use self::advisory::ADVISORY;
+pub use self::advisory::{ADVISORY, is_placeholder};
 pub use self::forge::{Forge, ForgePage};
 pub use self::repository::Repository;
 use crate::model::text::pattern;
@@ -66,7 +66,7 @@ impl Reference {
         }
         let url = url.split('#').next()?;
         if let Some(id) = pattern!(&format!(r"(?ix-u) \b (?: {ADVISORY} )")).find(url) {
-            return Some(Self::advisory(id.as_str()));
+            return (!is_placeholder(id.as_str())).then(|| Self::advisory(id.as_str()));
         }
         if let Some(key) =
             pattern!(r"(/browse/|/issues?/|selectedIssue=)[A-Z][A-Z0-9_]+-[0-9]+(?-u:\b)").find(url)

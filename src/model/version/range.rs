@@ -1,6 +1,5 @@
 //! A span of versions, as an advisory gives it.
 
-use std::fmt;
 use std::ops::Bound;
 
 use super::{Numbering, Version};
@@ -50,30 +49,4 @@ impl VersionRange {
             to: self.to.as_ref().map(|version| version.read_in(numbering)),
         }
     }
-}
-
-impl fmt::Display for VersionRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use Bound::{Excluded, Included, Unbounded};
-        match (self.from.as_ref().map(shown), self.to.as_ref().map(shown)) {
-            (Included(from), Included(to)) if from == to => write!(f, "{from}"),
-            (Included(from), Included(to)) => write!(f, "{from} to {to}"),
-            (Included(from), Excluded(to)) => write!(f, "from {from} and before {to}"),
-            (Included(from), Unbounded) => write!(f, "{from} and later"),
-            (Excluded(from), Included(to)) => write!(f, "after {from} and up to {to}"),
-            (Excluded(from), Excluded(to)) => write!(f, "after {from} and before {to}"),
-            (Excluded(from), Unbounded) => write!(f, "after {from}"),
-            (Unbounded, Included(to)) => write!(f, "{to} and earlier"),
-            (Unbounded, Excluded(to)) => write!(f, "before {to}"),
-            (Unbounded, Unbounded) => f.write_str("every version"),
-        }
-    }
-}
-
-/// `2.0.0-0` is no release. It takes the pre-releases of 2.0.0 along with that version.
-fn shown(end: &Version) -> &str {
-    let plain = end.as_str().strip_suffix("-0");
-    plain
-        .filter(|_| end.is_prerelease())
-        .unwrap_or(end.as_str())
 }

@@ -150,7 +150,8 @@ impl SourceFiles {
         source_files.find_attachments();
         source_files.find_notes_elsewhere(root);
         source_files.find_theme(root);
-        source_files.find_logo(root);
+        source_files.find_logo(root, "logo", source_files.config.logo.clone());
+        source_files.find_logo(root, "logo_dark", source_files.config.logo_dark.clone());
         source_files
     }
 
@@ -320,18 +321,18 @@ impl SourceFiles {
         }
     }
 
-    fn find_logo(&mut self, root: &Path) {
-        let Some(logo) = &self.config.logo else {
+    fn find_logo(&mut self, root: &Path, setting: &str, path: Option<String>) {
+        let Some(logo) = &path else {
             return;
         };
         self.elsewhere.push(root.join(logo));
         match File::at(root, logo) {
             Some(file) => self
                 .theme
-                .push((format!("assets/logo.{}", file.extension()), file)),
+                .push((format!("assets/{setting}.{}", file.extension()), file)),
             None => self.refuse_setting(
                 format!("the logo {logo} does not exist"),
-                "correct `logo`; a path starts from the site's folder",
+                &format!("correct `{setting}`; a path starts from the site's folder"),
             ),
         }
     }

@@ -20,7 +20,7 @@ pub use self::shard::{Advisory, Entry, ProjectAnswers, Shard, ShardWriter};
 use super::data::Emit;
 use super::data::tree::to_json;
 use super::urls::Urls;
-use super::words::{AuditWording, ReasonWording};
+use super::words::Words;
 use crate::answer::{Answer, Answers};
 use crate::link::Archive;
 use crate::model::diagnostic::Result;
@@ -54,7 +54,6 @@ struct ForPages {
     reading: Reading,
     worst_first: [Answer; 5],
     most_severe_first: [Severity; 4],
-    wordings: Vec<(AuditWording, &'static str)>,
 }
 
 /// What the numbers of answers and of wordings stand for.
@@ -70,8 +69,7 @@ pub struct Wordings {
 
 impl Manifest {
     /// It names no file yet, and has nothing for the pages.
-    pub fn of(archive: &Archive, urls: &Urls) -> Self {
-        let reasons = ReasonWording::ALL.iter().map(|it| it.text().to_owned());
+    pub fn of(archive: &Archive, urls: &Urls, words: &Words) -> Self {
         Self {
             generator: GENERATOR.into(),
             format: FORMAT,
@@ -80,9 +78,9 @@ impl Manifest {
             files: Vec::new(),
             wordings: Wordings {
                 answers: Answer::ALL.into(),
-                reasons: reasons.collect(),
-                after_a_yes: ReasonWording::AfterRelease as usize,
-                not_yet_affected: ReasonWording::BeforeIntroduced as usize,
+                reasons: words.reasons(),
+                after_a_yes: words.number_of_reason("reason.after_release"),
+                not_yet_affected: words.number_of_reason("reason.before_introduced"),
             },
             vocabulary: Vocabulary::of(archive),
             for_pages: None,
@@ -91,7 +89,7 @@ impl Manifest {
 }
 
 /// Hands every file of the folder to `emit`.
-pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
+pub fn export(answers: &Answers, urls: &Urls, words: &Words, emit: Emit) -> Result<()> {
     let archive = answers.archive();
     let store = |bytes: Vec<u8>| {
         let name = file_name(&bytes);
@@ -99,7 +97,7 @@ pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
     };
     let index = KeyIndex::of(archive);
     let shards = index.shards().into_par_iter().with_max_len(1).map(|keys| {
-        let mut writer = ShardWriter::for_site(answers, urls);
+        let mut writer = ShardWriter::for_site(answers, urls, words);
         for (key, meaning) in keys {
             writer.add(key, meaning);
         }
@@ -117,12 +115,8 @@ pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
             reading: Reading::default(),
             worst_first: Answer::WORST_FIRST,
             most_severe_first: Severity::ALL,
-            wordings: AuditWording::ALL
-                .iter()
-                .map(|&it| (it, it.text()))
-                .collect(),
         }),
-        ..Manifest::of(archive, urls)
+        ..Manifest::of(archive, urls, words)
     };
     emit(MANIFEST, &to_json(&manifest))
 }

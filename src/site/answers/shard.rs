@@ -15,7 +15,7 @@ use crate::model::notes::Severity;
 use crate::model::reference::Reference;
 use crate::site::data::runs::{by_version, slots};
 use crate::site::urls::Urls;
-use crate::site::words::{self, ReasonWording, Sentences};
+use crate::site::words::{self, Piece, Sentences, Words};
 
 /// A place in the `names` of a shard.
 type NameId = i32;
@@ -105,6 +105,7 @@ impl Shard {
 pub struct ShardWriter<'a> {
     answers: &'a Answers,
     urls: &'a Urls,
+    words: &'a Words,
     /// Whether a key that is no advisory is followed into every project that ships it.
     has_all_vendors: bool,
     name_ids: HashMap<CompactString, NameId>,
@@ -113,10 +114,11 @@ pub struct ShardWriter<'a> {
 
 impl<'a> ShardWriter<'a> {
     /// A site follows a key into only so many vendors, or it would grow with the square of its packages.
-    pub fn for_site(answers: &'a Answers, urls: &'a Urls) -> Self {
+    pub fn for_site(answers: &'a Answers, urls: &'a Urls, words: &'a Words) -> Self {
         Self {
             answers,
             urls,
+            words,
             has_all_vendors: false,
             name_ids: HashMap::default(),
             shard: Shard::default(),
@@ -126,7 +128,7 @@ impl<'a> ShardWriter<'a> {
     pub fn for_question(answers: &'a Answers, urls: &'a Urls) -> Self {
         Self {
             has_all_vendors: true,
-            ..Self::for_site(answers, urls)
+            ..Self::for_site(answers, urls, Words::built_in())
         }
     }
 
@@ -251,7 +253,7 @@ impl<'a> ShardWriter<'a> {
     fn of_releases(&mut self, fix: &Fix, project: ProjectId) -> Vec<Verdict> {
         let map = fix.map(project).expect("each of its projects has a map");
         let runs = by_version(fix.archive(), map, |release, status| {
-            let sentences = words::sentences(fix, release);
+            let sentences = words::sentences(self.words, fix, release);
             self.verdict(status.answer, &sentences, slots(fix, release))
         });
         let with_start = |(start, mut verdict): (_, Verdict)| {
@@ -265,7 +267,7 @@ impl<'a> ShardWriter<'a> {
         let mut runs: Vec<(_, Verdict)> = Vec::new();
         for start in fix.places(project) {
             let verdict = fix.status_by_place(project, &start).map(|status| {
-                let sentences = words::own_sentences(fix, project, &start, status);
+                let sentences = words::own_sentences(self.words, fix, project, &start, status);
                 self.verdict(status.answer, &sentences, Vec::new())
             });
             let verdict = verdict.unwrap_or_default();
@@ -276,15 +278,21 @@ impl<'a> ShardWriter<'a> {
         runs
     }
 
-    /// Each sentence about a bundled version leaves its last gap for the next of the `slots`.
+    /// Each sentence about a bundled version has no value for that version, and takes the next of the `slots`.
     fn verdict(&mut self, answer: Answer, sentences: &Sentences, slots: Vec<usize>) -> Verdict {
         let mut slots = slots.into_iter().map(|slot| -1 - slot as i32);
         let mut verdict = smallvec![answer as i32];
         for sentence in sentences {
-            verdict.push(sentence.wording as i32);
-            verdict.extend(sentence.values.iter().map(|value| self.name(value)));
-            if sentence.wording == ReasonWording::Ships {
-                verdict.extend(slots.next());
+            let words = self.words;
+            verdict.push(words.number_of_reason(sentence.key) as i32);
+            for name in words
+                .pieces(sentence.key, None)
+                .filter_map(Piece::placeholder)
+            {
+                match sentence.values.iter().find(|it| it.0 == name) {
+                    Some((_, value)) => verdict.push(self.name(value)),
+                    None => verdict.extend(slots.next()),
+                }
             }
         }
         verdict

@@ -9,7 +9,7 @@ use super::tree::to_json;
 use crate::answer::{self, Answers, Trail};
 use crate::link::ProjectId;
 use crate::site::urls::Urls;
-use crate::site::words;
+use crate::site::words::{self, Words};
 
 /// An advisory as `advisories.js` unpacks it.
 #[derive(Serialize_tuple)]
@@ -29,7 +29,13 @@ struct PackedExposure {
 }
 
 /// `trails` are those of the project.
-pub fn advisories(answers: &Answers, urls: &Urls, project: ProjectId, trails: &[Trail]) -> Vec<u8> {
+pub fn advisories(
+    answers: &Answers,
+    urls: &Urls,
+    words: &Words,
+    project: ProjectId,
+    trails: &[Trail],
+) -> Vec<u8> {
     let archive = answers.archive();
     let trails = trails.iter().map(|trail| {
         let fix = answers.issue(trail.issue);
@@ -40,7 +46,7 @@ pub fn advisories(answers: &Answers, urls: &Urls, project: ProjectId, trails: &[
             title: answer::issue_title(archive, trail.issue).unwrap_or_default(),
             exposures: by_version(archive, map, |release, status| PackedExposure {
                 number: status.exposure() as u8,
-                words: words::through_around_route(archive, &fix.route(release)),
+                words: words::through_around_route(words, archive, &fix.route(release)),
                 slots: slots(&fix, release),
             }),
         }

@@ -13,6 +13,8 @@ use crate::site::urls::Urls;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Lineage<'a> {
+    /// The project's name and its title.
+    names: [&'a str; 2],
     /// Oldest first, as are the releases. Each name has the number of its releases beside it.
     streams: Vec<(&'a str, usize)>,
     releases: Vec<PackedRelease<'a>>,
@@ -101,6 +103,7 @@ pub fn lineage(archive: &Archive, urls: &Urls, project: ProjectId) -> Vec<u8> {
     let stops = answer::stops(archive, project).into_iter();
     let stops = stops.map(|it| [it.entrance, it.targets.start, it.targets.end, it.at].map(place));
     to_json(&Lineage {
+        names: [&archive[project].name, &archive[project].title],
         stops: stops.collect(),
         has_regressions: !archive.regressions.of_project(project).is_empty(),
         streams: streams

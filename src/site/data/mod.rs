@@ -29,6 +29,7 @@ use crate::answer::Answers;
 use crate::model::diagnostic::Result;
 use crate::site::search::{Documents, Index, IndexManifest, Rows};
 use crate::site::urls::Urls;
+use crate::site::words::Words;
 
 /// The one file of the table and the index that keeps its name.
 pub const MANIFEST: &str = "search/index.json";
@@ -44,8 +45,8 @@ struct Manifest {
 }
 
 /// Hands the table, the search index, and the step of each release to `emit`.
-pub fn export(answers: &Answers, urls: &Urls, emit: Emit) -> Result<()> {
-    let (archive, rows) = (answers.archive(), Rows::new(answers, urls));
+pub fn export(answers: &Answers, urls: &Urls, words: &Words, emit: Emit) -> Result<()> {
+    let (archive, rows) = (answers.archive(), Rows::new(answers, urls, words));
     let documents = Documents::of(archive);
     let (index, rows) = rayon::join(
         || Index::build(archive, &documents)?.export(archive, emit),

@@ -9,22 +9,25 @@ use crate::answer::Answers;
 use crate::model::diagnostic::Result;
 use crate::site::answers;
 use crate::site::urls::Urls;
+use crate::site::words::Words;
 
 type Files = OnceLock<Result<HashMap<String, Vec<u8>>>>;
-type Export = fn(&Answers, &Urls, Emit) -> Result<()>;
+type Export = fn(&Answers, &Urls, &Words, Emit) -> Result<()>;
 
 pub struct OnDemand {
     answers: Arc<Answers>,
     urls: Arc<Urls>,
+    pub words: Arc<Words>,
     of_index: Files,
     of_answers: Files,
 }
 
 impl OnDemand {
-    pub fn new(answers: Arc<Answers>, urls: Arc<Urls>) -> Self {
+    pub fn new(answers: Arc<Answers>, urls: Arc<Urls>, words: Arc<Words>) -> Self {
         Self {
             answers,
             urls,
+            words,
             of_index: OnceLock::new(),
             of_answers: OnceLock::new(),
         }
@@ -50,7 +53,7 @@ impl OnDemand {
 
     fn build(&self, export: Export) -> Result<HashMap<String, Vec<u8>>> {
         let files = Mutex::new(HashMap::default());
-        export(&self.answers, &self.urls, &|path, bytes| {
+        export(&self.answers, &self.urls, &self.words, &|path, bytes| {
             let mut files = files.lock().expect("no holder panics");
             files.insert(path.to_owned(), bytes.to_vec());
             Ok(())

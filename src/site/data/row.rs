@@ -13,9 +13,9 @@ use crate::answer::{self, Action, FirstRelease, Presence, Runs, Source};
 use crate::link::{ChangeId, Id, IssueId, ProjectId, ReleaseId, Table};
 use crate::model::category::Category;
 use crate::model::reference::ForgeItem;
-use crate::model::text::{count, truncate};
+use crate::model::text::truncate;
 use crate::site::search::{Document, MAX_TEXT_CHARS, Rows, push_number};
-use crate::site::words::{self, StreamSummary};
+use crate::site::words::{self, StreamSummary, say};
 
 /// A row links to this many of the newest streams that have something of their own to say.
 const MAX_STREAMS: usize = 40;
@@ -175,6 +175,7 @@ impl<'a> Packer<'a, '_> {
             archive,
             answers,
             urls,
+            ..
         } = self.rows;
         let (change, release) = (&archive[id], archive[id].worded_in.release);
         let fix = answer::shown_fix_of_change(answers, id);
@@ -236,6 +237,7 @@ impl<'a> Packer<'a, '_> {
             archive,
             answers,
             urls,
+            ..
         } = self.rows;
         let (issue, fix) = (&archive[id], answers.issue(id));
         let aliases = issue.aliases().iter().map(|it| it.to_string().into());
@@ -280,21 +282,27 @@ impl<'a> Packer<'a, '_> {
         anchor_of_row: &str,
         url_of_row: impl FnOnce() -> String,
     ) -> PackedStreams<'a> {
-        let Rows { archive, urls, .. } = self.rows;
-        let summary = StreamSummary::of(archive, firsts);
+        let Rows {
+            archive,
+            urls,
+            words,
+            ..
+        } = self.rows;
+        let summary = StreamSummary::of(words, archive, firsts);
         let left_out = summary.own.len().saturating_sub(MAX_STREAMS);
         let mut own = smallvec![];
         if left_out > 0 {
-            let link = self
-                .names
-                .pair(&count(left_out, "more stream"), &url_of_row());
-            let caveat = self.names.text("not shown");
+            let link = self.names.pair(
+                &say!(words, "search.more_streams", count = left_out),
+                &url_of_row(),
+            );
+            let caveat = self.names.text(words.text("search.not_shown"));
             own.push(OwnStream::WithCaveat(link, Anchor::of(""), caveat));
         }
         for first in &summary.own[left_out..] {
-            let link = self.release(&summary.label(archive, first), first.release);
+            let link = self.release(&summary.label(words, archive, first), first.release);
             let anchor = urls.anchor_in(first).unwrap_or_default();
-            own.push(match words::caveat(archive, first) {
+            own.push(match words::caveat(words, archive, first) {
                 Some(it) => OwnStream::WithCaveat(link, Anchor::of(anchor), self.names.text(&it)),
                 None if anchor == anchor_of_row => OwnStream::Usual(link),
                 None => OwnStream::Anchored(link, Anchor::of(anchor)),

@@ -138,7 +138,8 @@ impl<'a> Step<'a> {
             upstreams: upstreams
                 .map(|it| PackedBundledVersion::of(it, rows))
                 .collect(),
-            support: words::support_in_words(archive, id).map(|words| (words, support_end)),
+            support: words::support_in_words(rows.words, archive, id)
+                .map(|words| (words, support_end)),
             images: images.filter(|&(_, count)| count != 0).collect(),
         };
         step.add_changes(id, rows, table);
@@ -195,9 +196,19 @@ impl<'a> PackedBundledVersion<'a> {
 }
 
 impl PackedAction {
-    pub fn of(action: &Action, Rows { archive, urls, .. }: Rows, url: Option<String>) -> Self {
+    pub fn of(
+        action: &Action,
+        Rows {
+            archive,
+            urls,
+            words,
+            ..
+        }: Rows,
+        url: Option<String>,
+    ) -> Self {
         let (linker, parts) = (
             Linker {
+                words,
                 archive,
                 urls,
                 root: ROOT,

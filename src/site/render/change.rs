@@ -13,6 +13,7 @@ use crate::link::{ChangeId, Evidence, EvidenceKind, LinkedEntry};
 use crate::model::category::Category;
 use crate::model::notes::Entry;
 use crate::model::text::truncate;
+use crate::site::words::say;
 
 /// Away from its release a change is shown once for each of its issues, so a long one is cut to its title.
 const MAX_HTML_BYTES: usize = 3000;
@@ -75,13 +76,17 @@ impl View<'_> {
                 )
                 .markup(">");
             }
-            html.text(self.archive[evidence.release].version.as_str());
-            html.markup(match evidence.kind {
-                EvidenceKind::Listed | EvidenceKind::Shared => "",
-                EvidenceKind::Replayed => " (replay)",
-                EvidenceKind::Merged | EvidenceKind::Copied => " (by git)",
-                EvidenceKind::Declared => " (by its advisory)",
-            });
+            let version = self.archive[evidence.release].version.as_str();
+            let key = match evidence.kind {
+                EvidenceKind::Listed | EvidenceKind::Shared => None,
+                EvidenceKind::Replayed => Some("change.listed_again"),
+                EvidenceKind::Merged | EvidenceKind::Copied => Some("change.from_git"),
+                EvidenceKind::Declared => Some("change.from_advisory"),
+            };
+            match key {
+                Some(key) => html.text(&say!(self.words, key, version = version)),
+                None => html.text(version),
+            };
             if at < link_count {
                 html.markup("</a>");
             }

@@ -10,6 +10,7 @@ use super::{Content, View, list, repository_link};
 use crate::link::{Archive, ChangeId, ComponentId, ProjectId, ReleaseId, StreamId};
 use crate::model::notes::ImageStatus;
 use crate::model::slug::slug;
+use crate::site::words::say;
 
 /// A longer history has a page for each stream, so that a new release rewrites only its own stream's page.
 const CHANGES_PER_PAGE: usize = 300;
@@ -112,9 +113,12 @@ impl View<'_> {
             history: list(by_stream(archive, changes).rev().map(|it| self.stream_history(it))),
             pages: self.history_links(id, pages, page),
         };
-        let description = format!(
-            "The history of {} in {}.",
-            component.name, archive[component.project].title
+        let project = &archive[component.project].title;
+        let description = say!(
+            self.words,
+            "component.description",
+            component = component.name,
+            project = project
         );
         Content::new("component.html", variables)
             .titled(component.name.as_str())
@@ -156,9 +160,11 @@ impl View<'_> {
                 number,
                 ..
             } = &pages[at];
-            let name = stream_name(self.archive, *stream);
+            let name = stream.map_or(self.words.text("component.unreleased"), |id| {
+                &self.archive[id].name
+            });
             links.push(map! {
-                label: if *number == 1 { name.to_owned() } else { format!("{name}, page {number}") },
+                label: if *number == 1 { name.to_owned() } else { say!(self.words, "component.page", stream = name, number = number.to_string()) },
                 path: [self.urls.component(id), path].concat(),
                 current: at == current,
             });
@@ -214,7 +220,10 @@ impl View<'_> {
             }
         });
         let variables = map! { project: self.project_link(project), components: list(rows) };
-        Content::new("components.html", variables)
-            .titled(format!("Components of {}", archive[project].title))
+        Content::new("components.html", variables).titled(say!(
+            self.words,
+            "component.index_title",
+            project = archive[project].title
+        ))
     }
 }

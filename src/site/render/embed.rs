@@ -3,9 +3,9 @@
 use super::recency;
 use super::{Content, View, list};
 use crate::answer;
-use crate::link::ProjectId;
-use crate::model::category::Category;
+use crate::link::{ProjectId, ReleaseId};
 use crate::model::text::{escape_html, truncate};
+use crate::site::words::say;
 
 const RELEASES_SHOWN: usize = 3;
 const LINES_SHOWN: usize = 6;
@@ -22,15 +22,12 @@ impl View<'_> {
         let archive = self.archive;
         let latest = answer::latest(archive, &archive[id].releases);
         let has_final = latest.is_some_and(|it| !archive[it].is_prerelease());
-        let stable =
-            archive[id].releases.iter().copied().filter(|&it| {
-                archive[it].is_shipped() && !(has_final && archive[it].is_prerelease())
-            });
-        let newest = recency::newest_first(archive, stable).into_iter();
+        let is_stable =
+            |it: ReleaseId| archive[it].is_shipped() && !(has_final && archive[it].is_prerelease());
+        let newest = recency::of_project(archive, id, is_stable).into_iter();
         let releases = newest.take(RELEASES_SHOWN).map(|recent| {
-            let listed = archive.changes.listed(recent.release);
-            let mut entries: Vec<_> = listed.map(|linked| &linked.entry).collect();
-            entries.sort_by_key(|it| it.category.unwrap_or(Category::Changed));
+            let changes = self.changes_by_weight(recent.release);
+            let entries: Vec<_> = changes.iter().map(|&it| &archive[it].wording).collect();
             let lines = entries.iter().take(LINES_SHOWN);
             map! {
                 release: self.release_link(recent.release),
@@ -40,14 +37,19 @@ impl View<'_> {
             }
         });
         let variables = map! { project: self.project_link(id), releases: list(releases) };
-        Content::new("whats-new.html", variables)
-            .titled(format!("What's new in {}", archive[id].title))
+        Content::new("whats-new.html", variables).titled(say!(
+            self.words,
+            "project.whats_new",
+            project = archive[id].title
+        ))
     }
 
     pub fn badge(&self, id: ProjectId) -> Vec<u8> {
         let archive = self.archive;
         let latest = answer::latest(archive, &archive[id].releases);
-        let version = latest.map_or("unreleased", |it| archive[it].version.as_str());
+        let version = latest.map_or(self.words.text("status.unreleased"), |it| {
+            archive[it].version.as_str()
+        });
         let name = Label::new(&archive[id].title, 0);
         let version = Label::new(version, name.width());
         let (width, title) = (

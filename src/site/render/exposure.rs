@@ -51,6 +51,22 @@ impl<'a> View<'a> {
         })
     }
 
+    /// How many advisories a later release surely fixes, and this one does not.
+    pub(super) fn count_fixed_since(&self, release: ReleaseId, later: ReleaseId) -> usize {
+        let is_open = |it| {
+            matches!(
+                it,
+                Exposure::Affected | Exposure::Lacking | Exposure::Partly
+            )
+        };
+        let trails = self.trails(self.archive[release].project).iter();
+        trails
+            .filter(|it| {
+                is_open(it.exposures.at(release)) && it.exposures.at(later) == Exposure::Fixed
+            })
+            .count()
+    }
+
     /// `None` where the release is not known to have any.
     pub(super) fn regressions(&self, release: ReleaseId) -> Option<Value> {
         let archive = self.archive;
@@ -66,7 +82,7 @@ impl<'a> View<'a> {
                 map! {
                     text: words::regression(archive, id),
                     path: self.urls.regression(id),
-                    range: words::range_of_regression(archive, id, span),
+                    range: words::range_of_regression(self.words, archive, id, span),
                     introduced_in: self.release_link(span.introduced_in),
                     fixed_in: span.fixed_in.map(|it| self.release_link(it)),
                 }

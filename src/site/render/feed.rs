@@ -5,15 +5,17 @@ use tera::Value;
 use super::recency::{self, Recent};
 use super::{Content, View, list};
 use crate::answer;
-use crate::link::{IssueId, ProjectId, ReleaseId, StreamId};
+use crate::link::{IssueId, ProjectId, StreamId};
 use crate::model::config::BaseUrl;
 use crate::model::date::Date;
-use crate::model::text::{count, escape_html, truncate};
-use crate::site::words;
+use crate::model::text::{escape_html, truncate};
+use crate::site::words::{self, say};
 
 const MAX_ITEMS: usize = 20;
 const MAX_LINES: usize = 20;
 const MAX_LINE_CHARS: usize = 300;
+/// Atom requires a time of every feed and entry. This one stands where the notes give none, and never moves.
+const NO_DATE: Date = Date::constant(1970, 1, 1);
 
 #[derive(Clone, Copy)]
 pub enum Feed {
@@ -30,45 +32,49 @@ struct Item<'a> {
     title: String,
     path: &'a str,
     date: Option<Date>,
-    is_date_borrowed: bool,
     summary: String,
     lines: Vec<String>,
+    footnote: Option<&'a str>,
 }
 
 impl<'a> View<'a> {
     pub fn feed(&self, feed: Feed) -> Content {
-        let archive = self.archive;
-        let items = match feed {
-            Feed::Site => self.release_items(archive.catalog.releases.ids()),
-            Feed::Project(id) => self.release_items(archive[id].releases.iter().copied()),
+        let (words, archive) = (self.words, self.archive);
+        let titled = |name: &str| say!(words, "site.title", project = name);
+        let (title, subject, items) = match feed {
+            Feed::Site => (
+                self.site_title(),
+                "",
+                self.release_items(recency::of_site(archive)),
+            ),
+            Feed::Project(id) => {
+                let recent = recency::of_project(archive, id, |_| true);
+                (
+                    titled(&archive[id].title),
+                    self.urls.project(id),
+                    self.release_items(recent),
+                )
+            }
             Feed::Stable(id) => {
-                let releases = archive[id].releases.iter().copied();
-                self.release_items(releases.filter(|&it| !archive[it].is_prerelease()))
+                let recent = recency::of_project(archive, id, |it| !archive[it].is_prerelease());
+                let title = say!(words, "feed.stable_title", project = archive[id].title);
+                (title, self.urls.project(id), self.release_items(recent))
             }
-            Feed::Stream(id) => self.release_items(archive[id].releases.iter().copied()),
-            Feed::Security => self.advisory_items(),
-        };
-        let (title, subject) = match feed {
-            Feed::Site => (self.site_title(), ""),
-            Feed::Project(id) => (
-                format!("{} releases", archive[id].title),
-                self.urls.project(id),
-            ),
-            Feed::Stable(id) => (
-                format!("{} stable releases", archive[id].title),
-                self.urls.project(id),
-            ),
             Feed::Stream(id) => {
-                let title = format!(
-                    "{} {} releases",
-                    archive[archive[id].project].title, archive[id].name
-                );
-                (title, self.urls.stream(id))
+                let project = archive[id].project;
+                let recent =
+                    recency::of_project(archive, project, |it| archive[it].stream == Some(id));
+                let name = format!("{} {}", archive[project].title, archive[id].name);
+                (
+                    titled(&name),
+                    self.urls.stream(id),
+                    self.release_items(recent),
+                )
             }
-            Feed::Security => (
-                format!("{}: security advisories", self.site_title()),
-                "security/",
-            ),
+            Feed::Security => {
+                let title = say!(words, "feed.security_title", site = self.site_title());
+                (title, "security/", self.advisory_items())
+            }
         };
         let updated = items.iter().filter_map(|item| item.date).max();
         let variables = map! {
@@ -80,14 +86,11 @@ impl<'a> View<'a> {
         Content::new("atom.xml", variables).titled(title)
     }
 
-    /// The latest release of a project with no dates may be the newest of all, so it is never cut.
-    fn release_items(&self, releases: impl Iterator<Item = ReleaseId>) -> Vec<Item<'a>> {
-        let recent = recency::newest_first(self.archive, releases)
-            .into_iter()
-            .enumerate();
+    fn release_items(&self, recent: Vec<Recent>) -> Vec<Item<'a>> {
         recent
-            .filter(|(at, it)| *at < MAX_ITEMS || it.rank == Some(0))
-            .map(|(_, it)| self.release_item(&it))
+            .iter()
+            .take(MAX_ITEMS)
+            .map(|it| self.release_item(it))
             .collect()
     }
 
@@ -96,15 +99,23 @@ impl<'a> View<'a> {
         let release = &self.archive[id];
         let listed = || self.archive.changes.listed(id);
         Item {
-            title: with_status(self.release_name(id), release.status()),
+            title: format!(
+                "{} {}",
+                self.archive[release.project].title,
+                self.words.version_with_status(release)
+            ),
             path: self.urls.release(id),
             date: recent.moment.map(|(date, _)| date),
-            is_date_borrowed: release.facts.date.is_none() && recent.moment.is_some(),
+            footnote: release
+                .facts
+                .date
+                .is_none()
+                .then(|| self.words.text("feed.undated")),
             summary: release
                 .facts
                 .summary
                 .clone()
-                .unwrap_or_else(|| count(listed().count(), "change")),
+                .unwrap_or_else(|| say!(self.words, "count.changes", count = listed().count())),
             lines: listed()
                 .take(MAX_LINES + 1)
                 .map(|linked| linked.entry.first_line().to_owned())
@@ -128,26 +139,17 @@ impl<'a> View<'a> {
             title: archive[id].label.to_string(),
             path: self.urls.issue(id),
             date,
-            is_date_borrowed: false,
+            footnote: None,
             summary: answer::issue_title(archive, id)
                 .unwrap_or_default()
                 .into_owned(),
             lines: own
-                .map(|first| {
-                    with_status(
-                        self.release_name(first.release),
-                        words::caveat(archive, first).as_deref(),
-                    )
+                .map(|first| match words::caveat(self.words, archive, first) {
+                    Some(caveat) => format!("{}: {caveat}", self.release_name(first.release)),
+                    None => self.release_name(first.release),
                 })
                 .collect(),
         }
-    }
-}
-
-fn with_status(name: String, status: Option<&str>) -> String {
-    match status {
-        Some(status) => format!("{name} ({status})"),
-        None => name,
     }
 }
 
@@ -165,17 +167,17 @@ impl Item<'_> {
             html.push_str("<li>…</li>");
         }
         html.push_str("</ul>");
-        if self.is_date_borrowed {
-            html.push_str(
-                "<p>The notes give no date, so this entry has that of another release.</p>",
-            );
+        if let Some(footnote) = self.footnote {
+            html.push_str("<p>");
+            escape_html(&mut html, footnote);
+            html.push_str("</p>");
         }
         map! { title: &*self.title, path: self.path, updated: timestamp(self.date), is_dated: self.date.is_some(), html }
     }
 }
 
-fn timestamp(date: Option<Date>) -> Option<String> {
-    Some(format!("{}T00:00:00Z", date?))
+fn timestamp(date: Option<Date>) -> String {
+    format!("{}T00:00:00Z", date.unwrap_or(NO_DATE))
 }
 
 /// The protocol allows only whole URLs, so a site with no host lists none.

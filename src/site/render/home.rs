@@ -3,12 +3,16 @@
 use tera::Value;
 
 use super::project::RECENT_RELEASES;
+use super::recency::{self, Recent};
+use super::summary::LINES_SHOWN;
 use super::{Content, View, list};
 use crate::answer;
-use crate::link::ProjectId;
+use crate::link::{ProjectId, Table};
 
 /// On a home page that several projects share.
 const RELEASES_PER_CARD: usize = 6;
+/// How many of the newest releases one project may have before others, so that a busy one does not hide them.
+const FAIR_SHARE: usize = 4;
 
 impl View<'_> {
     pub fn home(&self) -> Content {
@@ -24,7 +28,7 @@ impl View<'_> {
             introduction: self.introduction(catalog.introduction.as_slice()),
             groups: list(folders.map(|cards| self.group(cards))),
             projects: list(cards.iter().map(|(_, card)| card.clone())),
-            recent: self.recent(catalog.releases.ids()),
+            recent: self.recent(recency::of_site(self.archive)),
             release_count: catalog.releases.len(),
             change_count: self.archive.changes.all.len(),
             issue_count: self.archive.issues.all.len(),
@@ -32,12 +36,46 @@ impl View<'_> {
         Content::new("home.html", variables)
     }
 
+    /// Of `newest_first`, those that readers most likely come for. In order of precedence, a release comes before
+    /// others if it is dated, is of a main project, is final, and is among the newest of its project.
+    pub(super) fn recent(&self, mut newest_first: Vec<Recent>) -> Value {
+        let archive = self.archive;
+        let project = |it: &Recent| archive[it.release].project;
+        let has_several = newest_first
+            .iter()
+            .any(|it| project(it) != project(&newest_first[0]));
+        let tier = |it: &Recent| {
+            let release = &archive[it.release];
+            let is_undated = has_several && release.facts.date.is_none();
+            (
+                is_undated,
+                archive[release.project].package.is_some(),
+                release.is_prerelease(),
+            )
+        };
+        newest_first.sort_by_key(tier);
+        let mut counts = Table::filled(0, archive.catalog.projects.len());
+        let mut ranked = Vec::new();
+        for (place, it) in newest_first.iter().enumerate() {
+            counts[project(it)] += 1;
+            ranked.push((tier(it), counts[project(it)] > FAIR_SHARE, place));
+        }
+        ranked.sort_unstable();
+        let mut places: Vec<_> = ranked.iter().take(RECENT_RELEASES).map(|it| it.2).collect();
+        places.sort_unstable();
+        list(
+            places
+                .into_iter()
+                .map(|at| self.release_summary(newest_first[at].release, LINES_SHOWN)),
+        )
+    }
+
     /// The projects of one folder: its own, if it has one, and its packages.
     fn group(&self, cards: &[(ProjectId, Value)]) -> Value {
         let first = &self.archive[cards[0].0];
         let (own, packages) = cards.split_at(first.package.is_none().into());
         let unnamed = if first.folder == crate::read::source::MAIN {
-            "Packages"
+            self.words.text("home.packages")
         } else {
             &first.folder
         };

@@ -3,6 +3,7 @@
 use tera::Value;
 
 use crate::model::text::escape_html;
+use crate::site::words::{Piece, Words};
 
 /// Most pieces fit, so that their buffer never grows.
 const USUAL_BYTES: usize = 500;
@@ -36,6 +37,24 @@ impl<'a> Html<'a> {
 
     pub fn text(&mut self, text: &str) -> &mut Self {
         escape_html(self.buffer(), text);
+        self
+    }
+
+    /// The sentence of a key. `fill` writes what belongs in the placeholder of a name.
+    pub fn say(
+        &mut self,
+        words: &Words,
+        key: &str,
+        mut fill: impl FnMut(&mut Self, &str),
+    ) -> &mut Self {
+        for piece in words.pieces(key, None) {
+            match piece {
+                Piece::Text(text) => {
+                    self.text(text);
+                }
+                Piece::Placeholder(name) => fill(self, name),
+            }
+        }
         self
     }
 

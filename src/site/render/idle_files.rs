@@ -6,12 +6,14 @@ use super::theme_files::{STYLESHEET, built_in, is_built_in_script};
 use crate::model::diagnostic::{Diagnostic, did_you_mean};
 use crate::model::text::pattern;
 use crate::read::source::{self, SourceFiles};
+use crate::site::words::Words;
 
 pub fn idle_theme_files(source_files: &SourceFiles) -> Vec<Diagnostic> {
     let is_code = |name: &str| pattern!(r"(?i)^templates/|\.(html|xml|css|m?js)$").is_match(name);
     let code = source_files.theme.iter().filter(|(name, _)| is_code(name));
     let mut diagnostics = Vec::new();
     // A file that cannot be read is reported when the theme is loaded.
+    Words::of_site(source_files, &mut diagnostics).ok();
     let texts: Vec<_> = code
         .filter_map(|(name, file)| {
             Some((name, file, source::read_text(file, &mut diagnostics).ok()?))

@@ -6,11 +6,11 @@ use super::html::Html;
 use super::tags::Tags;
 use super::{Content, View, list};
 use crate::answer::{self, Basis, FirstRelease, Fix};
-use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId};
+use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId, ReleaseId};
 use crate::model::notes::Severity;
 use crate::site::answers::key_of;
 use crate::site::urls::IssueKey;
-use crate::site::words::{self, ByWords};
+use crate::site::words::{self, ByWords, say};
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
@@ -23,6 +23,9 @@ const MIN_RUN: usize = 3;
 /// Up to this many streams that have it through an upstream are each named, with the version that they ship.
 const MAX_ROUTES: usize = 10;
 
+/// The answer at the top names this many releases.
+const MAX_IN_ANSWER: usize = 4;
+
 /// Each alias has a page, so those name only this many other ids. The advisory's own page names all.
 const MAX_IDS_AT_ALIAS: usize = 20;
 
@@ -34,6 +37,12 @@ struct Subject<'a> {
     fixes: &'a [ChangeId],
     /// The changes that the table of some project shows, so that the list below need not.
     in_tables: Vec<ChangeId>,
+    /// The projects that the page is about.
+    projects: Vec<ProjectId>,
+    /// The releases with the whole fix, of the first project that has any.
+    surely_fixed: Vec<ReleaseId>,
+    /// Whether some stream has a part of the fix, had it, or may have it.
+    is_maybe_fixed: bool,
 }
 
 impl View<'_> {
@@ -45,11 +54,11 @@ impl View<'_> {
         };
         let content = Content::new("issue.html", variables);
         let &[IssueKey { issue: id, .. }] = keys else {
-            return content.titled("Issues");
+            return content.titled(self.words.text("site.issues"));
         };
         let label = &self.archive[id].label;
         let description = answer::issue_title(self.archive, id)
-            .unwrap_or_else(|| format!("The releases that name {label}.").into());
+            .unwrap_or_else(|| say!(self.words, "issue.description", issue = label).into());
         content.titled(label.as_str()).described(description)
     }
 
@@ -64,6 +73,9 @@ impl View<'_> {
             title: title.as_deref(),
             fixes: &fixes,
             in_tables: Vec::new(),
+            projects: Vec::new(),
+            surely_fixed: Vec::new(),
+            is_maybe_fixed: false,
         };
         let projects = subject.fix.projects().into_iter();
         let projects =
@@ -92,6 +104,9 @@ impl View<'_> {
             withdrawn: issue.is_withdrawn(),
             state: report.and_then(|it| it.state.as_deref()),
             labels: list(report.iter().flat_map(|it| &it.labels).map(|it| it.as_str())),
+            answer: self.main_answer(&subject),
+            project_slugs: Vec::from_iter(subject.projects.iter().map(|&it| self.urls.project_slug(it))).join(" "),
+            verdicts: self.verdicts(id),
             projects,
             other_changes: list(other_changes.map(|&id| self.change_of_issue(id))),
             changes: self.for_own_templates(|| list(changes.iter().map(|&id| self.change_of_issue(id)))),
@@ -99,6 +114,54 @@ impl View<'_> {
             more_change_count,
             mentions: self.release_links(issue.mentions.iter().copied()),
         }
+    }
+
+    /// What the page says to a reader who has named no version.
+    fn main_answer(&self, subject: &Subject) -> Value {
+        let (words, archive) = (self.words, self.archive);
+        let sure = &subject.surely_fixed;
+        let mut names: Vec<_> = sure
+            .iter()
+            .take(MAX_IN_ANSWER)
+            .map(|&it| archive[it].version.to_string())
+            .collect();
+        if let Some(&first) = sure.first() {
+            if archive.catalog.projects.len() > 1 {
+                names[0] = self.release_name(first);
+            }
+            if sure.len() > names.len() {
+                names.push(say!(words, "common.more", count = sure.len() - names.len()));
+            }
+            return map! { tone: "yes", text: say!(words, "issue.fixed_in", releases = words.list(&names)) };
+        }
+        let ranges = subject
+            .projects
+            .iter()
+            .find_map(|&it| subject.fix.ranges(it));
+        let declared: Vec<_> = ranges
+            .iter()
+            .flat_map(|it| &it.fixed)
+            .rev()
+            .take(MAX_IN_ANSWER)
+            .map(|it| it.as_str())
+            .collect();
+        let text = if subject.is_maybe_fixed {
+            say!(words, "issue.not_surely_fixed")
+        } else if declared.is_empty() {
+            say!(words, "issue.not_fixed")
+        } else {
+            say!(
+                words,
+                "issue.declared_fixed_in",
+                releases = words.list(&declared)
+            )
+        };
+        map! { tone: "unknown", text }
+    }
+
+    /// What the built-in script looks the answers up by.
+    fn verdicts(&self, id: IssueId) -> String {
+        serde_json::Value::from(key_of(&self.archive[id].reference).as_str()).to_string()
     }
 
     /// `None` where there is nothing to say of the project.
@@ -115,10 +178,25 @@ impl View<'_> {
             likely,
         } = ByWords::of(archive, &firsts);
         let mut own: Vec<_> = own.into_iter().rev().collect();
-        let more_row_count = self.limit_others(
-            &mut own,
-            |first| matches!(first.basis, Basis::Listed(change, _) if self.names(change, issue)),
-        );
+        let is_named =
+            |first: &FirstRelease| first.change().is_some_and(|it| self.names(it, issue));
+        let map = fix.map(project)?;
+        let mut lanes = self.lanes(project, map, &firsts);
+        let more_lane_count =
+            self.limit_others(&mut lanes, |lane| lane.first.is_some_and(is_named));
+        let is_sure = |it: &&&FirstRelease| words::caveat(self.words, archive, it).is_none();
+        if subject.surely_fixed.is_empty() {
+            subject.surely_fixed = own
+                .iter()
+                .filter(is_sure)
+                .map(|it| it.first_final.unwrap_or(it.release))
+                .collect();
+        }
+        subject.is_maybe_fixed |= own
+            .iter()
+            .any(|it| !matches!(it.basis, Basis::Affected | Basis::Mentioned));
+        subject.projects.push(project);
+        let more_row_count = self.limit_others(&mut own, |first| is_named(first));
         let is_own_original =
             |&fix: &ChangeId| archive[fix].project == project && archive.backports.is_original(fix);
         let affected = ranges
@@ -133,15 +211,18 @@ impl View<'_> {
             .extend(own.iter().filter_map(|first| first.change()));
         Some(map! {
             project: self.project_link(project),
+            lanes: self.lanes_html(project, map, &lanes).value(),
+            more_lane_count,
+            has_evidence: own.iter().any(|it| has_evidence(it)),
             rows,
             more_row_count,
-            heirs: self.versions_in_a_row(&inheriting),
+            heirs: self.for_own_templates(|| self.versions_in_a_row(&inheriting)),
             fix_count: subject.fixes.iter().copied().filter(is_own_original).count(),
-            likely_heirs: self.versions_in_a_row(&likely),
-            affected_versions: list(affected.map(ToString::to_string)),
+            likely_heirs: self.for_own_templates(|| self.versions_in_a_row(&likely)),
+            affected_versions: list(affected.map(|it| self.words.range(it))),
             more_affected_count: ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),
             fixed_versions: list(ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
-            verdicts: serde_json::Value::from(key_of(&archive[issue].reference).as_str()).to_string(),
+            verdicts: self.for_own_templates(|| self.verdicts(issue).into()),
         })
     }
 
@@ -165,7 +246,7 @@ impl View<'_> {
         self.archive.issues.of_change(change).contains(&issue)
     }
 
-    /// "1.2.0, 1.4.1 and the start of each later stream up to 1.9".
+    /// "1.2.0, 1.4.1 and the first release of each later stream up to 1.9".
     fn versions_in_a_row(&self, firsts: &[&FirstRelease]) -> Value {
         let archive = self.archive;
         let follows = |a: &&FirstRelease, b: &&FirstRelease| {
@@ -176,20 +257,29 @@ impl View<'_> {
         };
         let mut html = Html::new(self.root);
         for run in firsts.chunk_by(follows) {
-            let named = if run.len() < MIN_RUN { run } else { &run[..1] };
-            for first in named {
+            let write = |html: &mut Html, first: &FirstRelease| {
+                html.link(
+                    self.urls.release(first.release),
+                    archive[first.release].version.as_str(),
+                );
+                if let Some(through) = words::through(self.words, archive, &first.via) {
+                    html.markup(" (").text(&through).markup(")");
+                }
+            };
+            for part in run.chunks(if run.len() < MIN_RUN { 1 } else { run.len() }) {
                 if !html.as_str().is_empty() {
                     html.markup(", ");
                 }
-                let version = archive[first.release].version.as_str();
-                html.link(self.urls.release(first.release), version);
-                if let Some(through) = words::through(archive, &first.via) {
-                    html.markup(" (").text(&through).markup(")");
-                }
-            }
-            if let Some(last) = run[named.len()..].last() {
-                html.markup(" and the start of each later stream up to ")
-                    .text(&archive[last.stream].name);
+                let [first, .., last] = part else {
+                    write(&mut html, part[0]);
+                    continue;
+                };
+                html.say(self.words, "issue.through_to", |html, name| match name {
+                    "first" => write(html, first),
+                    _ => {
+                        html.text(&archive[last.stream].name);
+                    }
+                });
             }
         }
         html.value()
@@ -202,14 +292,25 @@ impl View<'_> {
             _ => (None, None),
         };
         let original = change.and_then(|change| self.archive.backports.original(change));
-        let is_only_title =
-            |change: ChangeId| subject.title == Some(&self.archive[change].wording.text);
+        let is_only_title = |change: ChangeId| {
+            let (text, title) = (
+                &self.archive[change].wording.text,
+                subject.title.unwrap_or_default(),
+            );
+            let rest = text.replacen(title, "", 1).replacen(
+                self.archive[subject.id].label.as_str(),
+                "",
+                1,
+            );
+            !rest.contains(char::is_alphanumeric)
+        };
         map! {
             release: self.release_link(first.release),
             anchor: self.urls.anchor_in(first),
             first_final: first.first_final.map(|release| self.release_link(release)),
             basis: first.basis.name(),
-            caveat: words::caveat(self.archive, first),
+            has_evidence: has_evidence(first),
+            caveat: words::caveat(self.words, self.archive, first),
             via: list(first.via.iter().map(|&part| self.bundled_version_link(part))),
             replay: evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Replayed),
             declared: first.basis == Basis::Declared || evidence.is_some_and(|evidence| evidence.kind == EvidenceKind::Declared),
@@ -217,7 +318,7 @@ impl View<'_> {
             html: change.filter(|&it| !is_only_title(it)).map(|change| self.wording(change)),
             tags: change.map(|change| self.tags(change, self.tags_of_row(change, rows))),
             also_in: change.map(|change| self.other_listings(change, first, rows)),
-            backport: original.map(|original| original.reason.explanation()),
+            backport: original.map(|original| self.words.text(words::backport(original.reason))),
             inferred: original.is_some_and(|original| original.reason.is_inferred()),
         }
     }
@@ -277,4 +378,10 @@ impl View<'_> {
         }
         html.value()
     }
+}
+
+/// Whether there is more to show of a stream than its row of the picture says.
+fn has_evidence(first: &FirstRelease) -> bool {
+    first.basis != Basis::Affected
+        && (matches!(first.basis, Basis::Listed(..) | Basis::Declared) || !first.via.is_empty())
 }

@@ -72,8 +72,8 @@ impl View<'_> {
             pages: pager("issues/", page, issues.len().div_ceil(ISSUES_PER_PAGE)),
         };
         Content::new("issues.html", variables)
-            .titled("Issues")
-            .described("Every issue that the release notes name.")
+            .titled(self.words.text("site.issues"))
+            .described(self.words.text("issues.description"))
     }
 }
 

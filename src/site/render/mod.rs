@@ -21,10 +21,12 @@ mod component;
 mod embed;
 mod exposure;
 mod feed;
+mod filters;
 mod home;
 mod html;
 mod idle_files;
 mod issue;
+mod lanes;
 mod listing;
 mod portable;
 mod project;
@@ -33,6 +35,7 @@ mod release;
 mod release_list;
 mod rich;
 mod security;
+mod summary;
 mod tags;
 mod theme;
 mod theme_files;
@@ -60,6 +63,7 @@ use crate::model::config::Config;
 use crate::model::notes::{Rich, Severity, SupportEnd};
 use crate::model::reference::Repository;
 use crate::site::urls::Urls;
+use crate::site::words::Words;
 
 /// A template, and the variables that it is rendered with.
 pub struct Content {
@@ -111,6 +115,7 @@ pub struct Shared {
     has_own_templates: bool,
     projects: Table<ProjectId, OnceLock<Value>>,
     releases: Table<ReleaseId, OnceLock<Value>>,
+    long_dates: Table<ReleaseId, OnceLock<String>>,
     components: Table<ComponentId, OnceLock<Value>>,
     trails: Table<ProjectId, OnceLock<Vec<Trail>>>,
     histories: Table<ComponentId, OnceLock<History>>,
@@ -129,6 +134,7 @@ impl Shared {
                 .map(|_| OnceLock::new())
                 .collect(),
             releases: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
+            long_dates: Table::filled(OnceLock::new(), archive.catalog.releases.len()),
             components: Table::filled(OnceLock::new(), archive.components.all.len()),
         }
     }
@@ -145,6 +151,7 @@ pub struct View<'a> {
     pub answers: &'a Answers,
     pub urls: &'a Urls,
     pub config: &'a Config,
+    pub words: &'a Words,
     pub shared: &'a Shared,
     /// The way from the page to the site's root, such as `../../`.
     pub root: &'a str,
@@ -155,6 +162,7 @@ impl<'a> View<'a> {
         Linker {
             archive: self.archive,
             urls: self.urls,
+            words: self.words,
             root: self.root,
         }
     }
@@ -189,6 +197,7 @@ impl<'a> View<'a> {
             name: &*self.archive[id].name,
             path: self.urls.stream(id),
             support_ends: support.and_then(SupportEnd::date).map(|date| date.to_string()),
+            long_support_ends: support.and_then(SupportEnd::date).map(|date| self.words.date(date)),
             support_has_ended: support == Some(SupportEnd::Past),
         }
     }
@@ -201,6 +210,12 @@ impl<'a> View<'a> {
         )
     }
 
+    /// "4 Mar 2025".
+    fn long_date(&self, id: ReleaseId) -> Option<&'a str> {
+        let date = self.archive[id].facts.date?;
+        Some(self.shared.long_dates[id].get_or_init(|| self.words.date(date)))
+    }
+
     fn release_link(&self, id: ReleaseId) -> Value {
         let make = || {
             let release = &self.archive[id];
@@ -208,6 +223,7 @@ impl<'a> View<'a> {
                 version: release.version.as_str(),
                 path: self.urls.release(id),
                 date: release.facts.date.map(|date| date.to_string()),
+                long_date: self.long_date(id),
                 status: release.status(),
                 prerelease: release.is_prerelease(),
                 project: self.project_link(release.project),

@@ -4,11 +4,13 @@ use tera::Value;
 
 use super::listing::pager;
 use super::recency;
+use super::summary::LINES_SHOWN;
 use super::timeline::Timeline;
 use super::{Content, View, extra, list, repository_link};
 use crate::answer;
 use crate::link::{NoteId, ProjectId, ReleaseId, StreamId};
 use crate::site::urls::outline_of_introductions;
+use crate::site::words::say;
 
 pub const RELEASES_PER_PAGE: usize = 200;
 pub const RECENT_RELEASES: usize = 10;
@@ -42,7 +44,7 @@ impl View<'_> {
             upcoming: self.release_links(upcoming),
             release_count: project.releases.len(),
             component_count: archive.components.of_project(id).len(),
-            ticks: timeline.as_ref().map(Timeline::ticks),
+            ticks: timeline.as_ref().map(|it| it.ticks(self.words)),
             streams: list(streams),
             line: self.line(id),
             has_prereleases: project.releases.iter().any(|&it| archive[it].is_prerelease()),
@@ -50,14 +52,13 @@ impl View<'_> {
             upstreams: list(archive.bundles.upstreams(id).iter().map(|&it| self.project_link(it))),
             vendors: list(archive.bundles.vendors(id).iter().map(|&it| self.project_link(it))),
             bundled: self.bundled_by_stream(id),
-            recent: self.recent(project.releases.iter().copied()),
+            recent: self.recent(recency::of_project(archive, id, |_| true)),
             extra: extra(&project.config.extra),
         };
-        let description = project
-            .config
-            .summary
-            .clone()
-            .unwrap_or_else(|| format!("Every release of {}, by stream.", project.title));
+        let description =
+            project.config.summary.clone().unwrap_or_else(|| {
+                say!(self.words, "project.description", project = project.title)
+            });
         Content::new("project.html", variables)
             .titled(&project.title)
             .described(description)
@@ -69,10 +70,14 @@ impl View<'_> {
             return None;
         }
         let newest_first = || self.archive[id].releases.iter().rev().copied();
-        let newest = newest_first().take(RELEASES_PER_PAGE);
+        let newest = newest_first().take(RELEASES_PER_PAGE).enumerate();
+        let older = || newest_first().skip(RELEASES_PER_PAGE);
+        let mut older_streams: Vec<_> = older().filter_map(|it| self.archive[it].stream).collect();
+        older_streams.dedup();
         Some(map! {
-            newest: list(newest.map(|release| self.release_summary(release))),
-            older: self.release_links(newest_first().skip(RELEASES_PER_PAGE)),
+            newest: list(newest.map(|(at, release)| self.release_summary(release, lines_at(at)))),
+            older: self.release_links(older()),
+            older_streams: list(older_streams.into_iter().map(|it| self.stream_link(it))),
         })
     }
 
@@ -99,13 +104,13 @@ impl View<'_> {
             .rev()
             .skip(page * RELEASES_PER_PAGE)
             .take(RELEASES_PER_PAGE);
-        let rows = releases.map(|&release| {
+        let rows = releases.enumerate().map(|(at, &release)| {
             let moved = archive
                 .bundles
                 .stated(release)
                 .filter(|bundled| bundled.from.is_some());
             map! {
-                summary: self.release_summary(release),
+                summary: self.release_summary(release, lines_at(page * RELEASES_PER_PAGE + at)),
                 moved: list(moved.map(|it| map! { name: &*it.name, version: &*it.version })),
             }
         });
@@ -120,7 +125,7 @@ impl View<'_> {
         };
         let title = format!("{} {}", archive[stream.project].title, stream.name);
         Content::new("stream.html", variables)
-            .described(format!("Every release of {title}."))
+            .described(say!(self.words, "project.description", project = title))
             .titled(title)
     }
 
@@ -134,9 +139,9 @@ impl View<'_> {
     }
 
     /// A page at a URL that readers guess, which leads on to the true one.
-    pub fn forward(target: &str) -> Content {
+    pub fn forward(&self, target: &str) -> Content {
         Content::new("forward.html", map! { target })
-            .titled("Go on to the page")
+            .titled(self.words.text("site.forward"))
             .without_frame()
     }
 
@@ -144,11 +149,13 @@ impl View<'_> {
         self.text(&outline_of_introductions(self.archive, notes), None)
             .blocks
     }
+}
 
-    pub(super) fn recent(&self, releases: impl Iterator<Item = ReleaseId>) -> Value {
-        let newest = recency::newest_first(self.archive, releases)
-            .into_iter()
-            .take(RECENT_RELEASES);
-        list(newest.map(|it| self.release_summary(it.release)))
+/// Only the newest releases of a long list show some of their changes.
+fn lines_at(place: usize) -> usize {
+    if place < RECENT_RELEASES {
+        LINES_SHOWN
+    } else {
+        0
     }
 }

@@ -12,11 +12,13 @@ use crate::model::notes::ImageStatus;
 use crate::model::text::{short_hash, truncate};
 use crate::model::version::Version;
 use crate::site::urls::{image_anchor, outline};
+use crate::site::words::say;
 
 /// The top of the page names this many breaking changes. The rest are counted.
 const MAX_BREAKING: usize = 8;
 const MAX_BREAKING_CHARS: usize = 160;
-const MAX_SUMMARY_CHARS: usize = 200;
+/// A reader sees about this many changes without scrolling.
+const CHANGES_IN_VIEW: usize = 10;
 
 impl View<'_> {
     pub fn release(&self, id: ReleaseId) -> Content {
@@ -26,9 +28,11 @@ impl View<'_> {
         let categories = self.category_counts(id);
         let of_project = &archive[release.project].releases;
         let place = of_project.partition_point(|&other| other < id);
+        let superseding = answer::superseding(archive, id);
+        let latest = answer::latest(archive, of_project);
         let variables = map! {
             release: self.release_link(id),
-            title: facts.title.as_deref(),
+            title: self.title_of(id),
             summary: facts.summary.as_deref(),
             created: facts.created.as_deref(),
             digest: facts.digest.as_deref(),
@@ -57,6 +61,7 @@ impl View<'_> {
             change_count: archive.changes.listed(id).count(),
             categories: list(categories.iter().map(|(it, &count)| map! { name: it.name(), count })),
             breaking: self.breaking(id),
+            breaking_is_far_down: self.breaking_is_far_down(id),
             breaking_count: categories.get(&Category::Breaking).copied().unwrap_or(0),
             advisories: list(self.advisories_of(id).into_iter().map(|it| self.issue_link(it))),
             bundled: list(archive.bundles.of(id).iter().map(|it| self.bundled(it))),
@@ -64,7 +69,10 @@ impl View<'_> {
             shipped_in: self.shipped_in(id),
             exposure: self.exposure(id),
             regressions: self.regressions(id),
-            superseded_by: answer::superseding(archive, id).map(|it| self.release_link(it)),
+            superseded_by: superseding.map(|it| self.release_link(it)),
+            superseding_fix_count: superseding.map_or(0, |it| self.count_fixed_since(id, it)),
+            is_latest: latest == Some(id),
+            newer_latest: latest.filter(|&it| it > id).map(|it| self.release_link(it)),
             new_images: self.images(id, ImageStatus::New),
             removed_images: self.images(id, ImageStatus::Removed),
             rebuilt_images: self.images(id, ImageStatus::Rebuilt),
@@ -77,41 +85,43 @@ impl View<'_> {
         let description = facts
             .summary
             .clone()
-            .unwrap_or_else(|| format!("What changed in {name}."));
+            .unwrap_or_else(|| say!(self.words, "release.description", release = name));
         Content::new("release.html", variables)
             .titled(name)
             .described(description)
     }
 
-    /// A release in a list of releases.
-    pub(super) fn release_summary(&self, id: ReleaseId) -> Value {
-        let facts = &self.archive[id].facts;
-        let text = facts.summary.as_deref().or(facts.title.as_deref());
-        map! {
-            release: self.release_link(id),
-            has_notes: self.archive[id].has_notes(),
-            text: text.map(|text| truncate(text, MAX_SUMMARY_CHARS)),
-            change_count: self.archive.changes.listed(id).count(),
-            breaking_count: self.category_counts(id).remove(&Category::Breaking).unwrap_or(0),
-            advisory_count: self.advisories_of(id).len(),
-        }
-    }
-
+    /// They add up to the number of its changes. Where none has a category, there are none.
     fn category_counts(&self, id: ReleaseId) -> BTreeMap<Category, usize> {
         let mut counts: BTreeMap<Category, usize> = BTreeMap::new();
-        let mut uncategorised = 0;
         for linked in self.archive.changes.listed(id) {
-            match linked.entry.category {
-                Some(category) => *counts.entry(category).or_default() += 1,
-                None => uncategorised += 1,
-            }
+            *counts
+                .entry(linked.entry.category.unwrap_or(Category::Other))
+                .or_default() += 1;
         }
+        let all: usize = counts.values().sum();
         // Where few changes have a category, "1 fixed" would read as if only one were a fix.
-        if counts.values().sum::<usize>() < uncategorised {
+        if counts
+            .get(&Category::Other)
+            .is_some_and(|&other| other * 2 > all)
+        {
             counts
                 .retain(|category, _| matches!(category, Category::Breaking | Category::Security));
+            if !counts.is_empty() {
+                counts.insert(Category::Other, all - counts.values().sum::<usize>());
+            }
         }
         counts
+    }
+
+    /// Whether a reader would have to scroll past other changes to meet a breaking one.
+    fn breaking_is_far_down(&self, id: ReleaseId) -> bool {
+        let mut others = 0;
+        self.archive.changes.listed(id).any(|linked| {
+            let is_breaking = linked.entry.category == Some(Category::Breaking);
+            others += usize::from(!is_breaking);
+            is_breaking && others >= CHANGES_IN_VIEW
+        })
     }
 
     fn breaking(&self, id: ReleaseId) -> Value {
@@ -126,7 +136,7 @@ impl View<'_> {
         }))
     }
 
-    fn advisories_of(&self, id: ReleaseId) -> BTreeSet<IssueId> {
+    pub(super) fn advisories_of(&self, id: ReleaseId) -> BTreeSet<IssueId> {
         let archive = self.archive;
         let of_changes = archive
             .changes

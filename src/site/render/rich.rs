@@ -9,6 +9,7 @@ use crate::model::notes::{Link, Mention, Place, Placeholder, Rich};
 use crate::model::reference::Reference;
 use crate::model::version::Version;
 use crate::site::urls::{Destination, Urls, named_anchor};
+use crate::site::words::Words;
 
 /// Where a piece of text was written.
 #[derive(Clone, Copy)]
@@ -21,6 +22,7 @@ pub struct Origin {
 pub struct Linker<'a> {
     pub archive: &'a Archive,
     pub urls: &'a Urls,
+    pub words: &'a Words,
     /// The way from the page to the site's root.
     pub root: &'a str,
 }
@@ -65,7 +67,14 @@ impl<'a> Linker<'a> {
     ) -> Html<'a> {
         let mut out = Html::new(self.root);
         let whole = 0..rich.html.len();
-        fill(&mut out, &rich.html, whole, &rich.placeholders, target_of);
+        fill(
+            &mut out,
+            self.words,
+            &rich.html,
+            whole,
+            &rich.placeholders,
+            target_of,
+        );
         out
     }
 
@@ -97,6 +106,7 @@ impl<'a> Linker<'a> {
         };
         fill(
             out,
+            self.words,
             &rich.html,
             0..rich.html.len(),
             &rich.placeholders,
@@ -164,6 +174,7 @@ impl<'a> Linker<'a> {
 /// Writes a range of `html`, with the placeholders that are in it.
 fn fill<'r>(
     out: &mut Html,
+    words: &Words,
     html: &str,
     range: Range<usize>,
     mut placeholders: &'r [Placeholder],
@@ -194,10 +205,10 @@ fn fill<'r>(
                     write_unlabelled_link(out, target.as_ref());
                 } else {
                     write_link(out, target.as_ref(), |out| {
-                        fill(out, html, start..done, inner, target_of)
+                        fill(out, words, html, start..done, inner, target_of)
                     });
                 }
-                write_tracker_link(out, target.as_ref());
+                write_tracker_link(out, words, target.as_ref());
             }
         }
     }
@@ -221,7 +232,7 @@ fn write_unlabelled_link(out: &mut Html, target: Option<&Target>) {
 }
 
 /// An issue's page leads on to its tracker. Only a link to somewhere else, such as a comment, is kept beside the key.
-fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
+fn write_tracker_link(out: &mut Html, words: &Words, target: Option<&Target>) {
     if let Some(Target::Issue {
         issue,
         written: Some(url),
@@ -231,7 +242,9 @@ fn write_tracker_link(out: &mut Html, target: Option<&Target>) {
     {
         out.markup("<a class=\"out\" href=")
             .url(url)
-            .markup(" title=\"Open in the tracker\"></a>");
+            .markup(" title=\"")
+            .text(words.text("change.tracker"))
+            .markup("\"></a>");
     }
 }
 

@@ -4,11 +4,11 @@ use tera::Value;
 
 use super::listing::pager;
 use super::{Content, View, list};
-use crate::answer;
+use crate::answer::{self, FirstRelease};
 use crate::link::{IssueId, ProjectId};
 use crate::model::date::Date;
 use crate::model::notes::Severity;
-use crate::site::words;
+use crate::site::words::{self, ByWords, StreamSummary};
 
 pub const ADVISORIES_PER_PAGE: usize = 200;
 
@@ -35,8 +35,8 @@ impl View<'_> {
             severities: list(Severity::ALL.into_iter().filter(is_used).map(Severity::name)),
         };
         Content::new("security.html", variables)
-            .titled("Security")
-            .described("Advisories, and the releases that fix them.")
+            .titled(self.words.text("site.security"))
+            .described(self.words.text("security.description"))
     }
 
     fn streams_to_choose(&self, project: ProjectId) -> Value {
@@ -45,22 +45,24 @@ impl View<'_> {
             .iter()
             .rev()
             .map(|&id| self.archive[id].name.as_str());
-        map! { project: self.project_link(project), names: list(names) }
+        map! { project: self.project_link(project), names: list(names), has_advisories: !self.trails(project).is_empty() }
     }
 
     fn advisory_row(&self, id: IssueId) -> Value {
         let archive = self.archive;
-        let mut firsts = self.answers.issue(id).first_releases();
-        firsts.retain(|first| !first.inherits_it);
+        let firsts = self.answers.issue(id).first_releases();
         let mut projects = archive[id].projects.to_vec();
         projects.extend(firsts.iter().map(|first| archive[first.stream].project));
         projects.sort_unstable();
         projects.dedup();
-        let streams = firsts.iter().rev().map(|first| {
+        let of_projects =
+            || firsts.chunk_by(|a, b| archive[a.stream].project == archive[b.stream].project);
+        let own = of_projects().flat_map(|it| ByWords::of(archive, it).own.into_iter().rev());
+        let streams = own.map(|first| {
             map! {
                 release: self.release_link(first.release),
-                caveat: words::caveat(archive, first),
-                through: words::through(archive, &first.via),
+                caveat: words::caveat(self.words, archive, first),
+                through: words::through(self.words, archive, &first.via),
             }
         });
         let ranges = archive[id]
@@ -74,8 +76,25 @@ impl View<'_> {
             withdrawn: archive[id].is_withdrawn(),
             projects: list(projects.into_iter().map(|id| self.project_link(id))),
             streams: list(streams),
+            inheriting: list(of_projects().filter_map(|it| self.inheriting(it))),
             fixed_versions: list(ranges.flat_map(|it| &it.fixed).map(|it| it.as_str())),
         }
+    }
+
+    /// The streams of one project that have a fix from their start. `None` where there are none.
+    fn inheriting(&self, firsts: &[FirstRelease]) -> Option<Value> {
+        let archive = self.archive;
+        let ByWords {
+            inheriting, likely, ..
+        } = ByWords::of(archive, firsts);
+        let all = [inheriting, likely].concat();
+        let summary = StreamSummary::of(self.words, archive, firsts);
+        Some(map! {
+            project: self.project_link(archive[all.first()?.stream].project),
+            names: list(all.iter().map(|it| archive[it.stream].name.as_str())),
+            sure: summary.inheriting.as_str(),
+            likely: summary.likely.as_str(),
+        })
     }
 
     /// Each advisory with the date of the last release to name it anew, or else of its OSV record. Newest first.

@@ -6,6 +6,7 @@ use tera::Value;
 use super::View;
 use super::html::Html;
 use crate::link::{BackportReason, ChangeId, EventKind};
+use crate::site::words::say;
 
 const MAX_TAGS: usize = 16;
 
@@ -35,16 +36,17 @@ impl View<'_> {
         if matches!(wanted, Tags::All | Tags::WithoutComponents)
             && let Some(original) = archive.backports.original(id)
         {
-            let opening = match original.reason {
-                BackportReason::SameOriginal => "same as ",
-                reason if reason.is_inferred() => "inferred backport of ",
-                _ => "backport of ",
+            let key = match original.reason {
+                BackportReason::SameOriginal => "change.same_as",
+                reason if reason.is_inferred() => "change.likely_backport",
+                _ => "change.backport",
             };
             self.tie(
                 &mut html,
                 original.change,
                 "backport",
-                [opening, &self.short_name(original.change)],
+                key,
+                &self.short_name(original.change),
             );
         }
         if let Some(target) = archive.reverts.target(id) {
@@ -52,21 +54,20 @@ impl View<'_> {
                 &mut html,
                 target,
                 "revert",
-                ["reverts ", &self.short_name(target)],
+                "change.reverts",
+                &self.short_name(target),
             );
         }
         let reverts = archive.reverts.of(id);
         for &revert in reverts.iter().take(MAX_TAGS) {
-            let turns = [("reverted", "reverted in "), ("restored", "restored in ")]
-                .into_iter()
-                .cycle();
-            for (other, (class, opening)) in archive.reverts.chain_from(revert).zip(turns) {
-                self.tie(
-                    &mut html,
-                    other,
-                    class,
-                    [opening, self.first_version(other)],
-                );
+            let turns = [
+                ("reverted", "change.reverted"),
+                ("restored", "change.restored"),
+            ]
+            .into_iter()
+            .cycle();
+            for (other, (class, key)) in archive.reverts.chain_from(revert).zip(turns) {
+                self.tie(&mut html, other, class, key, self.first_version(other));
             }
         }
         if reverts.is_empty() {
@@ -78,36 +79,47 @@ impl View<'_> {
     /// The reverts that no entry is tied to.
     fn tags_of_events(&self, html: &mut Html, id: ChangeId) {
         for event in self.archive.evidence.events(id).iter().take(MAX_TAGS) {
-            let (class, words, source) = match event.kind {
-                EventKind::Reverted => ("reverted", "reverted", ", by git"),
-                EventKind::MayBeReverted => ("warn", "may be reverted", ""),
-                EventKind::Restored => ("restored", "restored", ", by git"),
+            let (class, key) = match event.kind {
+                EventKind::Reverted => ("reverted", "change.reverted"),
+                EventKind::MayBeReverted => ("warn", "change.may_be_reverted"),
+                EventKind::Restored => ("restored", "change.restored"),
                 EventKind::Dropped => continue,
             };
-            let version = &self.archive[event.release].version;
+            let mut version = self.archive[event.release].version.to_string();
+            if event.kind != EventKind::MayBeReverted {
+                version = say!(self.words, "change.from_git", version = version);
+            }
             html.markup(" ")
                 .open_link(self.urls.release(event.release), None);
             html.markup(" class=\"tag ").markup(class).markup("\">");
-            html.text(&format!("{words} in {version}{source}"))
+            html.text(&say!(self.words, key, version = version))
                 .markup("</a>");
         }
     }
 
     /// A tag that leads to another change.
-    fn tie(&self, html: &mut Html, other: ChangeId, class: &str, [opening, name]: [&str; 2]) {
+    fn tie(&self, html: &mut Html, other: ChangeId, class: &str, key: &str, name: &str) {
         let listing = self.archive.evidence.first(other);
         html.markup(" ").open_link(
             self.urls.release(listing.release),
             self.urls.anchor_of(listing),
         );
         html.markup(" class=\"tag ").markup(class).markup("\">");
-        html.markup(opening).text(name).markup("</a>");
+        html.say(self.words, key, |html, _| {
+            html.text(name);
+        })
+        .markup("</a>");
     }
 
     fn short_name(&self, id: ChangeId) -> CompactString {
         match &self.archive[id].pull_request {
             Some(item) => item.label(),
-            None => ["a change in ", self.first_version(id)].concat().into(),
+            None => say!(
+                self.words,
+                "change.unnamed",
+                version = self.first_version(id)
+            )
+            .into(),
         }
     }
 

@@ -1,19 +1,19 @@
 //! Renders pages through the theme's templates, and explains their errors.
 
-use std::sync::RwLock;
+use std::sync::{Arc, RwLock};
 
 use foldhash::HashMap;
-use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
+use tera::{Context, ErrorKind, Tera, Value};
 
 use super::theme_files::{self, BUILT_IN_PREFIX, ThemeFiles};
-use super::{Content, View, extra, list};
+use super::{Content, View, extra, filters, list};
 use crate::model::category::Category;
 use crate::model::config::MenuLink;
 use crate::model::diagnostic::{Diagnostic, Result};
-use crate::model::text::{self, pattern};
+use crate::model::text::pattern;
 use crate::read::source::SourceFiles;
+use crate::site::words::{Words, say};
 
-const DESCRIPTION: &str = "Find the release that has a fix, and see what an upgrade changes.";
 /// Most pages fit, so that their buffer never grows.
 const PAGE_BYTES: usize = 1 << 13;
 
@@ -30,13 +30,16 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn load(source_files: &SourceFiles, files: ThemeFiles, view: &View) -> Result<Self> {
-        let templates = theme_files::templates(source_files)?;
+    pub fn load(
+        source_files: &SourceFiles,
+        files: ThemeFiles,
+        words: &Arc<Words>,
+        view: &View,
+    ) -> Result<Self> {
+        let templates = theme_files::templates(source_files, words)?;
 
         let mut tera = Tera::new();
-        tera.register_filter("thousands", thousands);
-        tera.register_filter("count", count);
-        tera.register_filter("quoted", quoted);
+        filters::register(&mut tera, words);
         let site = view.site(&files);
         tera.global_context().insert_value("site", site.clone());
         let loaded = tera
@@ -49,7 +52,7 @@ impl Theme {
                 .config
                 .description
                 .as_deref()
-                .unwrap_or(DESCRIPTION)
+                .unwrap_or(words.text("site.description"))
                 .to_owned(),
             site,
             frames: RwLock::default(),
@@ -134,20 +137,6 @@ impl Theme {
     }
 }
 
-fn thousands(number: usize, _: Kwargs, _: &State) -> String {
-    text::thousands(number)
-}
-
-fn count(number: usize, arguments: Kwargs, _: &State) -> TeraResult<String> {
-    Ok(text::count(number, arguments.must_get("of")?))
-}
-
-/// The value of an attribute, with its quotation marks. Inside single ones JSON needs few escapes.
-fn quoted(text: &str, _: Kwargs, _: &State) -> Value {
-    let escaped = html_escape::encode_single_quoted_attribute(text);
-    Value::safe_string(&["'", &escaped, "'"].concat())
-}
-
 fn menu(links: &[MenuLink]) -> Value {
     list(links.iter().map(|link| {
         let is_absolute = pattern!(r"^([a-z]+:|/)").is_match(&link.url);
@@ -169,6 +158,7 @@ impl View<'_> {
             has_host: config.base_url.has_host(),
             assets: &*files.assets,
             logo: files.logo.as_deref(),
+            logo_dark: files.logo_dark.as_deref(),
             navigation: menu(&config.navigation),
             footer: menu(&config.footer),
             projects: list(archive.catalog.projects.ids().map(|id| self.project_link(id))),
@@ -189,14 +179,14 @@ impl View<'_> {
             return written.clone();
         }
         match catalog.projects.rows() {
-            [only] if only.title != "main" => format!("{} releases", only.title),
+            [only] if only.title != "main" => say!(self.words, "site.title", project = only.title),
             [first, rest @ ..]
                 if let Some(title) = &first.config.title
                     && rest.iter().all(|it| it.folder == first.folder) =>
             {
-                format!("{title} releases")
+                say!(self.words, "site.title", project = title)
             }
-            _ => "Releases".into(),
+            _ => say!(self.words, "site.untitled"),
         }
     }
 }

@@ -6,11 +6,13 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use minifier::{css, js};
+use regex::Captures;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::model::diagnostic::Result;
-use crate::model::text::pattern;
+use crate::model::text::{escape_html, pattern};
 use crate::read::source::{self, File, SourceFiles};
+use crate::site::words::Words;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 
@@ -22,7 +24,7 @@ pub const STYLESHEET: &str = "site.css";
 type Files = BTreeMap<String, Cow<'static, [u8]>>;
 
 /// As they are published: without their comments and layout, and with the stylesheet in one piece.
-static BUILT_IN_ASSETS: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
+static BUILT_IN_ASSETS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let mut assets = BTreeMap::new();
     for (name, bytes) in built_in("assets") {
         let source = String::from_utf8_lossy(bytes);
@@ -33,12 +35,12 @@ static BUILT_IN_ASSETS: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
         } else {
             source.into_owned()
         };
-        assets.insert(name, published.into_bytes());
+        assets.insert(name, published);
     }
     let parts: Vec<_> = built_in("styles").into_values().collect();
     let styles = String::from_utf8(parts.join(&b'\n')).expect("the built-in styles are text");
     let styles = css::minify(&styles).expect("the built-in styles are valid");
-    assets.insert(STYLESHEET.into(), styles.to_string().into_bytes());
+    assets.insert(STYLESHEET.into(), styles.to_string());
     assets
 });
 
@@ -49,15 +51,19 @@ pub struct ThemeFiles {
     /// The folder of the assets.
     pub assets: String,
     pub logo: Option<String>,
+    pub logo_dark: Option<String>,
 }
 
 /// The name and the text of each.
-pub fn templates(source_files: &SourceFiles) -> Result<Vec<(String, String)>> {
+pub fn templates(source_files: &SourceFiles, words: &Words) -> Result<Vec<(String, String)>> {
     let mut templates = Vec::new();
     for (name, bytes) in built_in("templates") {
         templates.push((
             format!("{BUILT_IN_PREFIX}{name}"),
-            as_published(&String::from_utf8_lossy(bytes)),
+            as_published(&with_fixed_sentences(
+                &String::from_utf8_lossy(bytes),
+                words,
+            )),
         ));
     }
     for (name, file) in own(source_files, "templates/") {
@@ -68,8 +74,8 @@ pub fn templates(source_files: &SourceFiles) -> Result<Vec<(String, String)>> {
 }
 
 impl ThemeFiles {
-    pub fn read(source_files: &SourceFiles) -> Result<Self> {
-        let assets = assets(source_files)?;
+    pub fn read(source_files: &SourceFiles, words: &Words) -> Result<Self> {
+        let assets = assets(source_files, words)?;
         // One fingerprint names the folder, so modules and stylesheets can refer to each other by plain names.
         let mut fingerprint = Xxh3::new();
         for (name, bytes) in &assets {
@@ -77,10 +83,10 @@ impl ThemeFiles {
             fingerprint.update(bytes);
         }
         let folder = format!("assets/{:08x}/", fingerprint.digest() >> 32);
-        let logo = assets
-            .keys()
-            .find(|name| name.starts_with("logo."))
-            .map(|name| format!("{folder}{name}"));
+        let [logo, logo_dark] = ["logo.", "logo_dark."].map(|stem| {
+            let name = assets.keys().find(|name| name.starts_with(stem))?;
+            Some(format!("{folder}{name}"))
+        });
         let mut by_path: Files = assets
             .into_iter()
             .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
@@ -92,14 +98,20 @@ impl ThemeFiles {
             by_path,
             assets: folder,
             logo,
+            logo_dark,
         })
     }
 }
 
-fn assets(source_files: &SourceFiles) -> Result<Files> {
+fn assets(source_files: &SourceFiles, words: &Words) -> Result<Files> {
     let mut assets: Files = BUILT_IN_ASSETS
         .iter()
-        .map(|(name, bytes)| (name.clone(), bytes.as_slice().into()))
+        .map(|(name, text)| {
+            (
+                name.clone(),
+                with_sentences(text, words).into_bytes().into(),
+            )
+        })
         .collect();
     for (name, file) in own(source_files, "assets/") {
         if !is_built_in_script(&name) {
@@ -121,6 +133,30 @@ fn assets(source_files: &SourceFiles) -> Result<Files> {
         );
     }
     Ok(assets)
+}
+
+/// Puts a sentence in the place of each key that a script gives to `say`. So a page fetches only the words that it needs.
+fn with_sentences(script: &str, words: &Words) -> String {
+    let calls = pattern!(r#"\bsay\(\s*"([a-z_]+\.[a-z_]+)""#);
+    let filled = calls.replace_all(script, |call: &Captures| {
+        let sentence = words.for_script(&call[1]);
+        format!(
+            "say({}",
+            sentence.expect("the built-in words have each key of the scripts")
+        )
+    });
+    filled.into_owned()
+}
+
+/// Writes out each sentence that has no placeholder, so that it costs a page nothing.
+fn with_fixed_sentences(template: &str, words: &Words) -> String {
+    let calls = pattern!(r#"\{\{ "([a-z_]+\.[a-z_]+)" \| say \}\}"#);
+    let filled = calls.replace_all(template, |call: &Captures| {
+        let mut html = String::new();
+        escape_html(&mut html, words.text(&call[1]));
+        html.replace('{', "&#123;").replace('\n', " ")
+    });
+    filled.into_owned()
 }
 
 /// The built-in scripts are private: they read data whose format changes with them, so a theme cannot replace one.

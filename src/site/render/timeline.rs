@@ -7,8 +7,11 @@ use super::{View, list};
 use crate::link::{Archive, ProjectId, ReleaseId, StreamId};
 use crate::model::date::Date;
 use crate::model::notes::SupportEnd;
+use crate::site::words::Words;
 
 const MAX_TICKS: usize = 5;
+/// Past this many percent, a narrow screen has no room for a label after its tick.
+const NEAR_END: f64 = 88.0;
 /// The axis reaches no further past the last release for an end of support, which would crowd the releases.
 const MAX_YEARS_AHEAD: i64 = 3;
 
@@ -42,18 +45,19 @@ impl Timeline {
     }
 
     /// Years, or quarters within a single year.
-    pub fn ticks(&self) -> Value {
+    pub fn ticks(&self, words: &Words) -> Value {
         let years = usize::from((self.end.year() - self.start.year()).unsigned_abs()) + 1;
-        let (step, format) = if years == 1 {
-            (3.months(), "%b %Y")
+        let step = if years == 1 {
+            3.months()
         } else {
-            ((years.div_ceil(MAX_TICKS) as i64).years(), "%Y")
+            (years.div_ceil(MAX_TICKS) as i64).years()
+        };
+        let label = |date: Date| match date.month() {
+            1 => date.year().to_string(),
+            _ => words.month(date),
         };
         let ticks = self.start.series(step).take_while(|&date| date <= self.end);
-        list(
-            ticks
-                .map(|date| map! { x: self.place(date), label: date.strftime(format).to_string() }),
-        )
+        list(ticks.map(|date| map! { x: self.place(date), label: label(date), is_near_end: self.percent(date) > NEAR_END }))
     }
 
     /// The marks of one stream's dated releases, the line through them, and the end of its support.
@@ -86,10 +90,11 @@ impl Timeline {
     }
 
     fn place(&self, date: Date) -> String {
-        format!(
-            "{:.2}%",
-            100.0 * date.duration_since(self.start).as_secs_f64()
-                / self.end.duration_since(self.start).as_secs_f64()
-        )
+        format!("{:.2}%", self.percent(date))
+    }
+
+    fn percent(&self, date: Date) -> f64 {
+        100.0 * date.duration_since(self.start).as_secs_f64()
+            / self.end.duration_since(self.start).as_secs_f64()
     }
 }

@@ -8,9 +8,9 @@ use super::documents::{Document, Passage};
 use super::places::Place;
 use crate::answer::{self, Answers, FirstRelease};
 use crate::link::{Archive, ChangeId, IssueId, ProjectId, ReleaseId};
-use crate::model::text::{count, truncate};
+use crate::model::text::truncate;
 use crate::site::urls::{Urls, with_fragment};
-use crate::site::words::{self, Via};
+use crate::site::words::{self, Via, Words, say};
 
 pub const MAX_TEXT_CHARS: usize = 1200;
 const MAX_LINKS: usize = 12;
@@ -54,7 +54,7 @@ pub struct InStream<'a> {
     pub stream: &'a str,
     pub version: &'a str,
     pub basis: &'static str,
-    /// What a reader must know before relying on it, such as "reverted in 4.15.7".
+    /// What a reader must know before relying on it, such as "Reverted in 4.15.7."
     pub caveat: Option<String>,
     /// The bundled project that it came through.
     pub via: Option<Via<'a>>,
@@ -66,14 +66,16 @@ pub struct Rows<'a> {
     pub archive: &'a Archive,
     pub answers: &'a Answers,
     pub urls: &'a Urls,
+    pub words: &'a Words,
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(answers: &'a Answers, urls: &'a Urls) -> Self {
+    pub fn new(answers: &'a Answers, urls: &'a Urls, words: &'a Words) -> Self {
         Self {
             archive: answers.archive(),
             answers,
             urls,
+            words,
         }
     }
 
@@ -85,12 +87,22 @@ impl<'a> Rows<'a> {
             Document::Release(id) => self.release(id),
             Document::Stream(id) => Row {
                 name: Some(&archive[id].name),
-                text: count(archive[id].releases.len(), "release").into(),
+                text: say!(
+                    self.words,
+                    "count.releases",
+                    count = archive[id].releases.len()
+                )
+                .into(),
                 ..self.in_project("stream", archive[id].project, urls.stream(id))
             },
             Document::Component(id) => Row {
                 name: Some(&archive[id].name),
-                text: count(archive[id].changes.len(), "change").into(),
+                text: say!(
+                    self.words,
+                    "count.changes",
+                    count = archive[id].changes.len()
+                )
+                .into(),
                 ..self.in_project("component", archive[id].project, urls.component(id))
             },
             Document::Passage(ref passage) => self.passage(passage),
@@ -181,7 +193,7 @@ impl<'a> Rows<'a> {
         facts.extend(release.facts.date.map(|date| date.to_string()));
         let change_count = self.archive.changes.listed(id).count();
         if change_count > 0 {
-            facts.push(count(change_count, "change"));
+            facts.push(say!(self.words, "count.changes", count = change_count));
         }
         facts.extend(release.facts.summary.clone());
         Row {
@@ -224,7 +236,7 @@ impl<'a> Rows<'a> {
             stream: &archive[first.stream].name,
             version: archive[first.release].version.as_str(),
             basis: first.basis.name(),
-            caveat: words::caveat(archive, first),
+            caveat: words::caveat(self.words, archive, first),
             via: Via::of(archive, &first.via),
         };
         firsts.iter().map(in_stream).collect()

@@ -1,38 +1,47 @@
 //! What a reader must know before taking a stream's first release for a shipped fix.
 
+use super::{Words, say};
 use crate::answer::{Answer, Basis, Exposure, FirstRelease, Reason, Status};
 use crate::link::{Archive, ReleaseId};
 
-/// A change of the answer, such as "reverted in", with the release that the words lead to.
+/// The key of a sentence such as "Reverted in {version}.", with the release that it names.
 type Turn = (&'static str, ReleaseId);
 
 /// `None` only where the release shipped with the whole fix, and the stream kept it.
-pub fn caveat(archive: &Archive, first: &FirstRelease) -> Option<String> {
+pub fn caveat(words: &Words, archive: &Archive, first: &FirstRelease) -> Option<String> {
     let opening = match (first.basis, first.status.answer) {
         (Basis::Affected, _) => {
+            let affected = words.text("caveat.affected");
             let fixed = first.fixed_later.as_ref();
-            return Some(fixed.map_or("affected".into(), |it| format!("affected, fixed in {it}")));
+            let until = fixed.map(|it| say!(words, "caveat.affected_until", version = it.as_str()));
+            return Some(until.map_or(affected.into(), |it| format!("{affected} {it}")));
         }
-        (Basis::Mentioned, _) => return Some("only mentioned".into()),
+        (Basis::Mentioned, _) => return Some(words.text("caveat.mentioned").into()),
         (Basis::Listed(change, _), Answer::Likely)
             if first.status.listing().is_none_or(|it| it.change != change) =>
         {
-            Some("other parts likely")
+            Some(words.text("caveat.other_parts_likely"))
         }
-        (_, answer @ (Answer::Partly | Answer::Likely)) => Some(answer.name()),
-        _ => archive[first.release].status(),
+        (_, Answer::Partly) => Some(words.text("caveat.partly")),
+        (_, Answer::Likely) => Some(words.text("caveat.likely")),
+        _ => archive[first.release]
+            .status()
+            .map(|it| words.name("caveat", it)),
     };
-    let mut caveat = String::from(opening.unwrap_or_default());
-    for (words, release) in turns(first) {
-        let separator = if caveat.is_empty() { "" } else { ", " };
-        caveat.extend([separator, words, " ", archive[release].version.as_str()]);
+    let mut sentences = Vec::from_iter(opening.map(String::from));
+    for (key, release) in turns(first) {
+        sentences.push(say!(
+            words,
+            key,
+            version = archive[release].version.as_str()
+        ));
     }
-    (!caveat.is_empty()).then_some(caveat)
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// Whether there is no more to say than that the stream inherits the fix.
 pub fn is_only_inherited(archive: &Archive, first: &FirstRelease) -> bool {
-    first.inherits_it && caveat(archive, first).is_none()
+    first.inherits_it && caveat(Words::built_in(), archive, first).is_none()
 }
 
 /// Whether there is no more to say than that it probably does.
@@ -40,7 +49,8 @@ pub fn is_only_likely(first: &FirstRelease) -> bool {
     first.inherits_it && first.basis == Basis::Likely && turns(first).is_empty()
 }
 
-fn turns(first: &FirstRelease) -> Vec<Turn> {
+/// How the answer changes within the stream, from its first release with the fix on.
+pub fn turns(first: &FirstRelease) -> Vec<Turn> {
     use Answer::*;
     let mut before = first.status.answer;
     let mut turns = Vec::new();
@@ -49,11 +59,11 @@ fn turns(first: &FirstRelease) -> Vec<Turn> {
     }
     for &(release, status) in &first.later_steps {
         turns.push(match (before, status.answer) {
-            (Partly, Yes) => ("whole in", release),
-            (Partly, Likely) => ("likely whole in", release),
-            (Likely | Yes, Partly) => ("partly reverted in", release),
-            (No | Unknown, Partly) => ("partly restored in", release),
-            (No | Unknown, Likely | Yes) => ("restored in", release),
+            (Partly, Yes) => ("caveat.complete_in", release),
+            (Partly, Likely) => ("caveat.likely_complete_in", release),
+            (Likely | Yes, Partly) => ("caveat.partly_reverted_in", release),
+            (No | Unknown, Partly) => ("caveat.partly_restored_in", release),
+            (No | Unknown, Likely | Yes) => ("caveat.restored_in", release),
             (Partly | Likely | Yes, Unknown) if status.exposure() == Exposure::Unknown => {
                 loss(release, status)
             }
@@ -68,14 +78,14 @@ fn turns(first: &FirstRelease) -> Vec<Turn> {
 /// For a release whose answer is no, or unknown.
 fn loss(release: ReleaseId, status: Status) -> Turn {
     match (status.answer, status.reason) {
-        (_, Reason::Reverted(it) | Reason::RevertedInGit(it)) => ("reverted in", it),
-        (_, Reason::RevertedElsewhere(it)) => ("may be reverted, as in", it),
+        (_, Reason::Reverted(it) | Reason::RevertedInGit(it)) => ("caveat.reverted_in", it),
+        (_, Reason::RevertedElsewhere(it)) => ("caveat.reverted_elsewhere", it),
         (_, Reason::MayBeReverted(it) | Reason::DeclaredButReverted(it)) => {
-            ("may be reverted in", it)
+            ("caveat.may_be_reverted_in", it)
         }
-        (Answer::No, Reason::Affected | Reason::Declared { .. }) => ("affected in", release),
-        (Answer::No, _) => ("reverted in", release),
-        _ => ("in doubt in", release),
+        (Answer::No, Reason::Affected | Reason::Declared { .. }) => ("caveat.affected_in", release),
+        (Answer::No, _) => ("caveat.reverted_in", release),
+        _ => ("caveat.in_doubt_in", release),
     }
 }
 
@@ -91,7 +101,7 @@ mod tests {
         let answers = answers(changelog);
         let archive = answers.archive();
         let describe = |first: FirstRelease| {
-            let caveat = caveat(archive, &first)
+            let caveat = caveat(Words::built_in(), archive, &first)
                 .map(|caveat| format!(", {caveat}"))
                 .unwrap_or_default();
             format!(
@@ -117,11 +127,11 @@ mod tests {
     #[test]
     fn a_stream_that_begins_after_a_revert_has_it_once_it_is_restored() {
         let reverted = "## 1.1.0\n### Changes since 1.0.1\n## 1.0.1\n- Revert #10: it leaks (#11)\n## 1.0.0\n- Cache prices (#10)\n";
-        assert_eq!(firsts(reverted), ["1.0.0 listed, reverted in 1.0.1"]);
+        assert_eq!(firsts(reverted), ["1.0.0 listed, Reverted in 1.0.1."]);
         let restored = format!("## 1.1.1\n- Revert #11: it was not that (#12)\n{reverted}");
         assert_eq!(
             firsts(&restored),
-            ["1.0.0 listed, reverted in 1.0.1", "1.1.1 inherited"]
+            ["1.0.0 listed, Reverted in 1.0.1.", "1.1.1 inherited"]
         );
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::Words;
 use crate::answer::is_security;
 use crate::link::{Archive, ChangeId};
 use crate::model::category::Category;
@@ -48,7 +49,7 @@ pub fn groups<'a>(archive: &'a Archive, changes: &[ChangeId]) -> Vec<Group<'a>> 
         let inner = by_component(archive, &changes, !has_several);
         groups.push(Group {
             title: if has_several || category != Category::Other {
-                category.title()
+                Words::built_in().name("category_heading", category.name())
             } else {
                 ""
             },
@@ -76,7 +77,11 @@ fn by_component<'a>(archive: &'a Archive, changes: &[ChangeId], may_fold: bool) 
     }
     let has_several = by_name.len() > 1;
     let group = |((_, name), changes): ((bool, Option<&'a str>), Vec<ChangeId>)| Group {
-        title: name.unwrap_or(if has_several { "General" } else { "" }),
+        title: name.unwrap_or(if has_several {
+            Words::built_in().text("compare.general")
+        } else {
+            ""
+        }),
         is_folded: may_fold && has_several && changes.len() > LONG_GROUP,
         changes,
         inner: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::ReportWording;
+use super::{Words, say};
 use crate::answer::{Exposure, Mark, Span, support_end};
 use crate::link::{Archive, RegressionId, ReleaseId};
 use crate::model::notes::SupportEnd;
@@ -10,25 +10,26 @@ use crate::model::text::truncate;
 
 const MAX_REGRESSION_CHARS: usize = 240;
 
+/// The key of its words.
 pub fn mark(mark: Mark) -> &'static str {
     match mark {
-        Mark::AlreadyBackported => "already had as a backport",
-        Mark::ProbablyHad => "probably had already",
-        Mark::MayHaveHad => "may have had already",
-        Mark::ProbablyAdded => "probably, from an older stream",
-        Mark::InDoubt => "in doubt",
-        Mark::Reverted => "reverted",
-        Mark::LandedAgain => "reverted, and landed again",
+        Mark::AlreadyBackported => "mark.already_backported",
+        Mark::ProbablyHad => "mark.probably_had",
+        Mark::MayHaveHad => "mark.may_have_had",
+        Mark::ProbablyAdded => "mark.probably_added",
+        Mark::InDoubt => "mark.in_doubt",
+        Mark::Reverted => "mark.reverted",
+        Mark::LandedAgain => "mark.landed_again",
     }
 }
 
-/// What a report says beside an advisory that shifts.
+/// The key of what a report says beside an advisory that shifts.
 pub fn doubt(start: Exposure, target: Exposure) -> Option<&'static str> {
     match (start, target) {
-        (_, Exposure::Partly) => Some("partly"),
-        (_, Exposure::Likely) => Some("probably"),
-        (Exposure::Likely, Exposure::Fixed) => Some("probably had already"),
-        (Exposure::Unknown | Exposure::Untraced, _) => Some("may have had already"),
+        (_, Exposure::Partly) => Some("mark.partly"),
+        (_, Exposure::Likely) => Some("mark.probably"),
+        (Exposure::Likely, Exposure::Fixed) => Some("mark.probably_had"),
+        (Exposure::Unknown | Exposure::Untraced, _) => Some("mark.may_have_had"),
         _ => None,
     }
 }
@@ -39,21 +40,41 @@ pub fn regression(archive: &Archive, id: RegressionId) -> Cow<'_, str> {
 }
 
 /// "since 2.1.0, fixed in 2.1.2". That later notes no longer list a known issue is no sign of a fix.
-pub fn range_of_regression(archive: &Archive, id: RegressionId, span: Span) -> String {
+pub fn range_of_regression(
+    words: &Words,
+    archive: &Archive,
+    id: RegressionId,
+    span: Span,
+) -> String {
     let name = |release: ReleaseId| archive[release].version.as_str();
     let since = name(span.introduced_in);
     match (span.fixed_in, archive[id].listed_in.last()) {
-        (Some(fix), _) => ReportWording::RangeWithFix.with(&[since, name(fix)]),
-        (None, Some(&last)) => ReportWording::RangeWithListing.with(&[since, name(last)]),
-        (None, None) => ReportWording::OpenRange.with(&[since]),
+        (Some(fix), _) => say!(
+            words,
+            "regression.fixed",
+            since = since,
+            version = name(fix)
+        ),
+        (None, Some(&last)) => say!(
+            words,
+            "regression.last_listed",
+            since = since,
+            version = name(last)
+        ),
+        (None, None) => say!(words, "regression.open", since = since),
     }
 }
 
 /// It has no tense, since a report is read on any day.
-pub fn support_in_words(archive: &Archive, release: ReleaseId) -> Option<String> {
+pub fn support_in_words(words: &Words, archive: &Archive, release: ReleaseId) -> Option<String> {
     let stream = &archive[archive[release].stream?].name;
     Some(match support_end(archive, release)? {
-        SupportEnd::On(date) => format!("End of support for {stream}: {date}."),
-        SupportEnd::Past => format!("Support for {stream} has ended."),
+        SupportEnd::On(date) => say!(
+            words,
+            "support.ends",
+            stream = stream,
+            date = words.date(date)
+        ),
+        SupportEnd::Past => say!(words, "support.has_ended", stream = stream),
     })
 }

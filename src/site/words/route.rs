@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::{Words, say};
 use crate::link::{Archive, BundledVersionId};
 
 /// A route as JSON has it: the version that the release ships, and then what is inside that.
@@ -48,21 +49,24 @@ pub fn bundled_name(archive: &Archive, id: BundledVersionId) -> String {
     )
 }
 
-/// "through Store 3.5.2", or "through Base 2.0, which ships Store 3.5.2".
-pub fn through(archive: &Archive, route: &[BundledVersionId]) -> Option<String> {
+/// "through Store 3.5.2", or "through Base 2.0, which includes Store 3.5.2".
+pub fn through(words: &Words, archive: &Archive, route: &[BundledVersionId]) -> Option<String> {
     (!route.is_empty())
-        .then(|| with_versions(archive, &through_around_route(archive, route), route))
+        .then(|| with_versions(archive, &through_around_route(words, archive, route), route))
 }
 
 /// The same, cut at each place where a version belongs.
-pub fn through_around_route(archive: &Archive, route: &[BundledVersionId]) -> Vec<String> {
-    let openings = ["through"]
+pub fn through_around_route(
+    words: &Words,
+    archive: &Archive,
+    route: &[BundledVersionId],
+) -> Vec<String> {
+    let keys = ["route.through"]
         .into_iter()
-        .chain(std::iter::repeat(", which ships"));
+        .chain(std::iter::repeat("route.inside"));
     let titles = route.iter().map(|&id| &archive[archive[id].project].title);
-    openings
-        .zip(titles)
-        .map(|(opening, title)| format!("{opening} {title} "))
+    keys.zip(titles)
+        .map(|(key, title)| say!(words, key, project = title) + " ")
         .collect()
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use super::{is_only_inherited, is_only_likely, through};
+use super::{Words, is_only_inherited, is_only_likely, say, through};
 use crate::answer::FirstRelease;
 use crate::link::{Archive, Id};
 
@@ -22,7 +22,7 @@ pub struct StreamSummary<'a> {
 }
 
 impl<'a> StreamSummary<'a> {
-    pub fn of(archive: &Archive, firsts: &'a [FirstRelease]) -> Self {
+    pub fn of(words: &Words, archive: &Archive, firsts: &'a [FirstRelease]) -> Self {
         let project = |first: &FirstRelease| archive[first.stream].project;
         let spans_projects = firsts.iter().any(|it| project(it) != project(&firsts[0]));
         let ByWords {
@@ -32,17 +32,22 @@ impl<'a> StreamSummary<'a> {
         } = ByWords::of(archive, firsts);
         Self {
             own,
-            inheriting: names(archive, &inheriting, spans_projects),
-            likely: names(archive, &likely, spans_projects),
+            inheriting: names(words, archive, &inheriting, spans_projects),
+            likely: names(words, archive, &likely, spans_projects),
             spans_projects,
         }
     }
 
     /// The version of one of its own streams, with its project and the way that it came where those matter.
-    pub fn label<'r>(&self, archive: &'r Archive, first: &FirstRelease) -> Cow<'r, str> {
+    pub fn label<'r>(
+        &self,
+        words: &Words,
+        archive: &'r Archive,
+        first: &FirstRelease,
+    ) -> Cow<'r, str> {
         let release = &archive[first.release];
         let (project, version) = (&archive[release.project].name, release.version.as_str());
-        match through(archive, &first.via) {
+        match through(words, archive, &first.via) {
             Some(through) => format!("{project} {version} {through}").into(),
             None if self.spans_projects => format!("{project} {version}").into(),
             None => version.into(),
@@ -74,7 +79,12 @@ impl<'a> ByWords<'a> {
     }
 }
 
-fn names(archive: &Archive, firsts: &[&FirstRelease], names_projects: bool) -> CompactString {
+fn names(
+    words: &Words,
+    archive: &Archive,
+    firsts: &[&FirstRelease],
+    names_projects: bool,
+) -> CompactString {
     let project = |first: &FirstRelease| archive[first.stream].project;
     let mut names = CompactString::default();
     let mut last_project = None;
@@ -85,9 +95,13 @@ fn names(archive: &Archive, firsts: &[&FirstRelease], names_projects: bool) -> C
         if names_projects && last_project.replace(project(run[0])) != Some(project(run[0])) {
             names.extend([&archive[project(run[0])].name, " "]);
         }
-        names.push_str(&archive[run[0].stream].name);
-        if let [_, .., last] = run {
-            names.extend([" to ", &archive[last.stream].name]);
+        let first = &archive[run[0].stream].name;
+        match run {
+            [_, .., last] => {
+                let last = &archive[last.stream].name;
+                names.push_str(&say!(words, "lane.between", first = first, last = last));
+            }
+            _ => names.push_str(first),
         }
     }
     names

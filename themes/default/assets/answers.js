@@ -23,7 +23,7 @@ import { byCodePoint, fetchJson, remembering } from "./files.js";
  * @property {[first: string, file: string][]} files
  * @property {Wordings} wordings
  * @property {Vocabulary & {hosts: string[], bugzilla: string | null}} vocabulary
- * @property {{reading: Reading, worst_first: Answer[], most_severe_first: string[], wordings: [string, string][]}} for_pages
+ * @property {{reading: Reading, worst_first: Answer[], most_severe_first: string[]}} for_pages
  */
 
 const FORMAT = 1;
@@ -41,8 +41,14 @@ export class Answers {
   /** @param {Manifest} manifest */
   constructor(manifest) {
     this.manifest = manifest;
-    this.wordings = new Map(manifest.for_pages.wordings);
     this.file = remembering((name) => fetchJson(new URL(`answers/${name}`, root)));
+  }
+
+  /** @param {string} slug */
+  project(slug) {
+    const project = this.manifest.projects.find((it) => it.slug === slug);
+    if (!project) throw new Error("the site no longer has the project");
+    return project;
   }
 
   /**

@@ -1,6 +1,7 @@
 // An audit as text that leaves the page.
 
 import { inert } from "./wording.js";
+import { say } from "./words.js";
 
 /** @import { Audit } from "./audit-report.js" */
 
@@ -19,7 +20,7 @@ export function asMarkdown({ headings, rows, sentences }) {
  * @param {Audit} audit
  */
 export function asCsv({ headings, rows }) {
-  const table = [[...headings, "Title"], ...rows.map((row) => [...row.cells, row.advisory?.title ?? ""])];
+  const table = [[...headings, say("label.title")], ...rows.map((row) => [...row.cells, row.advisory?.title ?? ""])];
   /** @param {string} text */
   const cell = (text) => `"${NO_TEXT.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
   return `\uFEFF${table.map((cells) => `${cells.map(cell).join(",")}\r\n`).join("")}`;

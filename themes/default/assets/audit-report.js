@@ -1,8 +1,9 @@
 // Answers a list of keys for one version, as src/cli/audit/ does.
 
-import { thousands } from "./dom.js";
+import { statusInWords } from "./reply.js";
 import { upgrade } from "./upgrade.js";
-import { reasonOf, say, timelineOf } from "./verdicts.js";
+import { isTooOld, reasonOf, timelineOf } from "./verdicts.js";
+import { say } from "./words.js";
 
 /** @import { Advisory } from "./answers.js" */
 /** @import { Found } from "./pasted.js" */
@@ -19,9 +20,29 @@ import { reasonOf, say, timelineOf } from "./verdicts.js";
  * @property {Advisory} [advisory]
  * @property {boolean} [isTooOld] Whether the version is older than the vulnerability.
  */
-/** @typedef {{headings: string[], rows: (Row & {cells: string[]})[], sentences: string[], target?: string}} Audit */
+/** @typedef {{headings: string[], rows: (Row & {cells: string[]})[], all: Row[], sentences: string[], target?: string}} Audit `all` has the rows that are left out too. */
 
-const HEADINGS = ["Key", "Answer", "Severity", "UpgradeTo", "Reason"];
+const HEADINGS = [
+  say("audit.key"),
+  say("audit.answer"),
+  say("label.severity"),
+  say("audit.upgrade_to"),
+  say("audit.reason"),
+];
+const ANSWERS = {
+  yes: say("short_answer.yes"),
+  likely: say("short_answer.likely"),
+  partly: say("short_answer.partly"),
+  no: say("short_answer.no"),
+  unknown: say("short_answer.unknown"),
+};
+/** @type {Record<string, string>} */
+const SEVERITIES = {
+  critical: say("severity.critical"),
+  high: say("severity.high"),
+  medium: say("severity.medium"),
+  low: say("severity.low"),
+};
 
 /**
  * The worst first. With no keys, the rows are the advisories that the version lacks.
@@ -48,12 +69,19 @@ export async function audit(keys, point, setting) {
   const likelyLeftOut = keys ? undefined : all.filter((row) => row.answer === "likely").length;
   /** @param {Row} row */
   const cells = ({ key, answer, advisory, upgrade: { sure, likely }, reason }) => {
-    return [key, answer, advisory?.severity ?? "", sure ?? (likely ? say(answers, "Probably", likely) : ""), reason];
+    return [
+      key,
+      ANSWERS[answer],
+      SEVERITIES[advisory?.severity ?? ""] ?? "",
+      sure ?? (likely ? say("audit.probably", { version: likely }) : ""),
+      reason,
+    ];
   };
   return {
-    headings: HEADINGS.map((name) => say(answers, name)),
+    headings: HEADINGS,
+    all,
     rows: rows.map((row) => ({ ...row, cells: cells(row) })),
-    sentences: [counts(rows, point, setting, !keys), ...advice(rows, forAll, likelyLeftOut, setting)],
+    sentences: [counts(rows, point, setting, !keys), ...advice(rows, forAll, likelyLeftOut)],
     target: forAll.sure ?? forAll.likely,
   };
 }
@@ -75,35 +103,44 @@ async function rowOf({ written, key }, point, setting) {
   const verdict = timeline?.at(point);
   const known = { key: advisory?.label.toLowerCase() === written.toLowerCase() ? advisory.label : written, advisory };
   if (!timeline)
-    return { ...known, answer: "unknown", reason: say(answers, "NotFound", written, "project"), upgrade: {} };
+    return { ...known, answer: "unknown", reason: say("answer.key_not_in_project", { key: written }), upgrade: {} };
   return {
     ...known,
     timeline,
     answer: verdict?.answer ?? "unknown",
     reason: await reasonOf(verdict, point, setting),
     upgrade: upgrade([timeline], point, lineage),
-    isTooOld: verdict?.sentences.at(-1)?.[0] === answers.manifest.wordings.not_yet_affected,
+    isTooOld: isTooOld(verdict, setting),
   };
 }
 
 /** @type {(rows: Row[], point: Point, setting: Setting, isOfAdvisories: boolean) => string} */
-function counts(rows, { version, release }, { answers, project }, isOfAdvisories) {
-  const subject = `${project.title} ${version}${release?.status ? ` (${release.status})` : ""}`;
+function counts(rows, { version: own, release }, { project }, isOfAdvisories) {
+  const status = release?.status && statusInWords(release.status);
+  const version = `${project.title} ${status ? say("common.with_status", { version: own, status }) : own}`;
+  /** @param {number} count */
+  const counted = (count) => ({
+    yes: say("audit.count_yes", { count }),
+    likely: say("audit.count_likely", { count }),
+    partly: say("audit.count_partly", { count }),
+    no: say("audit.count_no", { count }),
+    unknown: say("audit.count_unknown", { count }),
+  });
   const groups = [...Map.groupBy(rows, (row) => row.answer)];
-  const counts = groups.map(([answer, own]) => `${thousands(own.length)} ${answer}`).join(", ");
-  if (counts) return say(answers, "Counts", subject, counts);
-  return say(answers, isOfAdvisories ? "NoAdvisory" : "NoFinding", subject);
+  const counts = groups.map(([answer, own]) => counted(own.length)[answer]).join(", ");
+  if (counts) return say("audit.counts", { version, counts });
+  return isOfAdvisories ? say("audit.no_advisory", { version }) : say("audit.no_finding");
 }
 
-/** @type {(rows: Row[], forAll: Upgrade, likelyLeftOut: number | undefined, setting: Setting) => string[]} */
-function advice(rows, { sure, likely }, likelyLeftOut, { answers }) {
+/** @type {(rows: Row[], forAll: Upgrade, likelyLeftOut: number | undefined) => string[]} */
+function advice(rows, { sure, likely }, likelyLeftOut) {
   const open = rows.filter((row) => row.answer !== "yes");
   const fixable = open.filter((row) => row.upgrade.sure).length;
   return [
-    sure && say(answers, "Upgrade", sure, thousands(fixable)),
-    likely && say(answers, "LikelyUpgrade", likely),
-    !sure && !likely && fixable > 0 && say(answers, "NoOneRelease"),
-    open.length > fixable && say(answers, "NotFixable", thousands(open.length - fixable)),
-    likelyLeftOut && say(answers, "LikelyLeftOut", thousands(likelyLeftOut)),
+    sure && say("audit.upgrade", { version: sure, count: fixable }),
+    likely && say("audit.likely_upgrade", { version: likely }),
+    !sure && !likely && fixable > 0 && say("audit.no_one_release"),
+    open.length > fixable && say("audit.not_fixable", { count: open.length - fixable }),
+    likelyLeftOut && say("audit.likely_left_out", { count: likelyLeftOut }),
   ].flatMap((sentence) => sentence || []);
 }

@@ -4,11 +4,13 @@
 import { Answers } from "./answers.js";
 import { asCsv, asMarkdown } from "./audit-export.js";
 import { audit } from "./audit-report.js";
-import { copy, element, failure, fill, find, link, offerToCopy, root } from "./dom.js";
+import { copy, element, failure, fill, find, link, offerToCopy, root, versionInUrl } from "./dom.js";
 import { loadLineage } from "./lineage.js";
+import { mine } from "./mine.js";
 import { keysIn } from "./pasted.js";
-import { settingOf, TONES } from "./verdicts.js";
+import { settingOf } from "./verdicts.js";
 import { pointOf, severalBuilds } from "./versions.js";
+import { say } from "./words.js";
 
 /** @import { Audit } from "./audit-report.js" */
 /** @typedef {Audit & {state: Record<string, string>}} Shown With what a link to it holds. */
@@ -19,17 +21,17 @@ const text = element("textarea", { id: "text", rows: "8", spellcheck: "false", a
 const project = element("select", { id: "project" });
 const version = element("input", { id: "version", list: "versions", required: "", autocomplete: "off" });
 const versions = element("datalist", { id: "versions" });
-const projectLabel = element("label", { hidden: "" }, "Project ", project);
+const projectLabel = element("label", { hidden: "" }, say("label.project"), " ", project);
 const form = element(
   "form",
-  { "aria-label": "Keys and version" },
-  element("label", { class: "offer" }, "Keys or a report. Leave it empty to check every known advisory.", text),
+  { "aria-label": say("audit.form") },
+  element("label", { class: "offer" }, say("audit.text"), text),
   element(
     "div",
     { class: "controls" },
     projectLabel,
-    element("label", {}, "Your version ", version),
-    element("button", {}, "Check"),
+    element("label", {}, say("mine.label"), " ", version),
+    element("button", { class: "primary" }, say("mine.check")),
   ),
   versions,
 );
@@ -42,27 +44,27 @@ async function work() {
   const answers = await Answers.open();
   const { projects, vocabulary, for_pages } = answers.manifest;
   const chosen = projects.find((it) => it.slug === project.value);
-  if (!chosen) return projects.length > 0 ? "Choose a project." : "This archive has no releases.";
+  if (!chosen) return projects.length > 0 ? say("audit.choose_project") : say("compare.no_releases");
   const setting = await settingOf(answers, chosen);
   const typed = version.value.trim();
   const point = pointOf(setting.lineage, typed);
-  if (!point) return severalBuilds(setting.lineage, typed) ?? `Version ${typed} was not found in this archive.`;
+  if (!point) return severalBuilds(setting.lineage, typed) ?? say("mine.not_found", { version: typed });
   const isEmpty = text.value.trim() === "";
   const keys = isEmpty ? undefined : keysIn(text.value, for_pages.reading, vocabulary);
-  if (!keys && !isEmpty) return "The text has no key, such as CVE-2025-1234, SHOP-7 or #12.";
+  if (!keys && !isEmpty) return say("audit.no_key");
   const state = { project: chosen.slug, version: point.version, keys: keys?.map((it) => it.written).join("\n") ?? "" };
   return { ...(await audit(keys, point, setting)), state };
 }
 
 async function show() {
   const ours = ++turn;
-  draw("loading", [element("p", {}, "Checking…")]);
+  draw("loading", [element("p", {}, say("mine.checking"))]);
   const outcome = await work().catch(() => undefined);
   if (ours !== turn) return;
-  if (outcome === undefined) return draw("error", [failure("The answers could not be loaded.", show)]);
+  if (outcome === undefined) return draw("error", [failure(say("mine.failed"), show)]);
   if (typeof outcome === "string") return draw("done", [element("p", { class: "notice" }, outcome)]);
   const [counts, ...advice] = outcome.sentences;
-  const lines = advice.map((it, at) => element("p", at === 0 && outcome.target ? { class: "reply version" } : {}, it));
+  const lines = advice.map((it, at) => element("p", at === 0 && outcome.target ? { class: "verdict note" } : {}, it));
   draw("done", [element("p", { class: "summary" }, counts), ...lines], outcome);
 }
 
@@ -78,12 +80,12 @@ function table({ headings, rows }) {
   const head = element("tr", {}, ...headings.map((it) => element("th", {}, it)));
   const body = element("tbody", {});
   for (const { cells, answer, advisory, timeline } of rows) {
-    const [key, , severity, target, reason] = cells;
+    const [key, inWords, severity, target, reason] = cells;
     const page = advisory?.url ?? (timeline && `search/?${new URLSearchParams({ q: key })}`);
     const all = [
       element("th", { scope: "row" }, page ? link(page, key) : key),
-      element("td", {}, element("span", { class: `tag ${TONES[answer]}` }, answer)),
-      element("td", {}, severity && element("span", { class: `tag ${severity}` }, severity)),
+      element("td", {}, element("span", { class: `tag ${answer}` }, inWords)),
+      element("td", {}, severity && element("span", { class: `tag ${advisory?.severity}` }, severity)),
       element("td", target ? { "data-label": headings[3] } : {}, target),
       element(
         "td",
@@ -105,11 +107,11 @@ function buttons(shown) {
     const button = element("button", { type: "button" }, label);
     button.onclick = async () => {
       const made = make();
-      if (!(await copy(button, made))) offerToCopy(status, "The browser refused to copy. Copy it from here:", made, 4);
+      if (!(await copy(button, made))) offerToCopy(status, made, 4);
     };
     return button;
   };
-  const download = element("button", { type: "button" }, "Download CSV");
+  const download = element("button", { type: "button" }, say("audit.download"));
   download.onclick = () => {
     const href = URL.createObjectURL(new Blob([asCsv(shown)], { type: "text/csv" }));
     element("a", { href, download: `audit-${state.project}-${state.version}.csv` }).click();
@@ -118,10 +120,10 @@ function buttons(shown) {
   return element(
     "p",
     { class: "filter" },
-    copying("Copy the table", () => asMarkdown(shown)),
-    copying("Copy a link", () => new URL(`audit/#${new URLSearchParams(state)}`, root).href),
+    copying(say("audit.copy_table"), () => asMarkdown(shown)),
+    copying(say("audit.copy_link"), () => new URL(`audit/#${new URLSearchParams(state)}`, root).href),
     download,
-    target && link(`compare/?${move}`, `What else changes in ${target}?`),
+    target && link(`compare/?${move}`, say("audit.compare", { version: target })),
   );
 }
 
@@ -136,22 +138,23 @@ async function suggestVersions() {
     );
 }
 
-/** Sets the form from the address. Other pages link here with a query, which has no keys. */
+/** Sets the form from the URL. Other pages link here with a query, which has no keys. */
 async function restore() {
   const state = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : location.search);
   if (state.has("keys")) text.value = state.get("keys") ?? "";
-  version.value = state.get("version") ?? version.value;
+  version.value = versionInUrl(state.get("version") ?? version.value);
   const answers = await Answers.open().catch(() => undefined);
-  if (!answers) return draw("error", [failure("The answers could not be loaded.", restore)]);
+  if (!answers) return draw("error", [failure(say("mine.failed"), restore)]);
   const { projects } = answers.manifest;
   fill(
     project,
     projects.map((it) => new Option(it.title, it.slug)),
   );
-  project.value = state.get("project") ?? project.value;
+  project.value = state.get("project") ?? projects.find((it) => mine().has(it.slug))?.slug ?? project.value;
+  version.value ||= mine().get(project.value)?.version ?? "";
   projectLabel.hidden = projects.length < 2 && project.value !== "";
   suggestVersions();
-  if (state.get("version")) show();
+  if (version.value) show();
   else draw("idle", []);
 }
 

@@ -1,25 +1,47 @@
-// The compare page. Its address holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
+// The compare page. Its URL holds its whole state: `project`, `from`, `to`, `component`, `category` and `text`.
 
-import { copy, element, failure, fill, find, link, offerToCopy, root } from "./dom.js";
+import {
+  category,
+  choice,
+  component,
+  filters,
+  from,
+  markdown,
+  offer,
+  project,
+  swap,
+  text,
+  to,
+  versions,
+} from "./compare-controls.js";
+import {
+  copy,
+  element,
+  failure,
+  fill,
+  find,
+  hasVersions,
+  link,
+  offerToCopy,
+  queryWith,
+  root,
+  versionInUrl,
+} from "./dom.js";
 import { byCodePoint, fetchJson, remembering } from "./files.js";
 import { loadLineage } from "./lineage.js";
 import { keepPlace } from "./place.js";
 import { asElements } from "./report.js";
-import { counts, inWords, remarks, routeInWords } from "./summary.js";
+import { betterTargetInWords, counted, counts, headlineOf, notes, routeInWords } from "./summary.js";
 import { markPast } from "./support.js";
 import { compareWithUpstreams } from "./upstreams.js";
 import { findRelease, severalBuilds } from "./versions.js";
+import { say } from "./words.js";
 
+/** @import { Lineage } from "./lineage.js" */
 /** @import { Report } from "./summary.js" */
 
-const form = find("#choice", HTMLFormElement);
 const container = find("#answer", HTMLElement);
-const text = find("[name=text]", HTMLInputElement, form);
-const [project, from, to, component, category] = ["project", "from", "to", "component", "category"].map((name) => {
-  return find(`[name=${name}]`, HTMLSelectElement, form);
-});
 const status = find("#status", HTMLElement);
-const markdown = find("#markdown", HTMLButtonElement);
 
 /** What was fetched is used for this long, and then checked against what is published. */
 const FRESH_MS = 30_000;
@@ -35,49 +57,50 @@ const place = keepPlace("[data-change], [data-action]");
 
 /** @type {Report | undefined} */
 let shown;
-let shownQuery = "";
+let shownState = "";
+/** @type {Lineage | undefined} */
+let suggested;
 let turn = 0;
 
-/**
- * @param {HTMLSelectElement} select
- * @param {string[]} values An empty one stands for all.
- * @param {string} chosen
- */
-function offer(select, values, chosen) {
-  const isSame =
-    select.length === values.length && values.every((value, at) => select[at].getAttribute("value") === value);
-  if (!isSame)
-    fill(
-      select,
-      values.map((value) => new Option(value || "All", value)),
-    );
-  select.value = chosen;
+/** The page's state, without the reader's versions. */
+function stateInUrl() {
+  const state = new URLSearchParams(location.search);
+  state.delete("my");
+  return state;
 }
 
 /**
- * Sets the form from the address. The result is a report, or else what is wrong with the address.
+ * Sets the form from the URL. The result is a report, or else what is wrong with the URL.
  * @param {URLSearchParams} state
  * @param {() => boolean} isCurrent
  * @returns {Promise<Report | string>}
  */
 async function work(state, isCurrent) {
+  const mine = hasVersions() ? (await import("./mine.js")).mine() : undefined;
   const name = state.get("project")?.toLowerCase();
-  const option = [...project.options].find((it) => !name || [it.value, it.dataset.name?.toLowerCase()].includes(name));
-  if (!option) return name ? `This archive has no project ${name}.` : "This archive has no releases.";
+  const named = [...project.options].filter((it) => !name || [it.value, it.dataset.name?.toLowerCase()].includes(name));
+  // A link that names versions but no project means the first project, whoever opens it.
+  const option = named.find((it) => !state.has("from") && !state.has("to") && mine?.has(it.value)) ?? named[0];
+  if (!option) return name ? say("compare.no_project", { name }) : say("compare.no_releases");
   const { load, lineageOf } = files;
   const lineage = await lineageOf(option.value);
-  const { releases } = lineage;
-  const [typedFrom, typedTo] = [state.get("from"), state.get("to")];
-  const target = typedTo ? findRelease(lineage, typedTo) : (findRelease(lineage, "latest") ?? releases.at(-1));
-  const start = typedFrom ? findRelease(lineage, typedFrom) : (target?.parent ?? target);
+  const [typedFrom, typedTo] = ["from", "to"].map((name) => versionInUrl(state.get(name) ?? ""));
+  const target = typedTo ? findRelease(lineage, typedTo) : (findRelease(lineage, "latest") ?? lineage.releases.at(-1));
+  const own = mine?.get(option.value)?.version;
+  const wanted = typedFrom || (own !== target?.version && own);
+  const start = wanted ? findRelease(lineage, wanted) : (target?.parent ?? target);
   if (!isCurrent()) return "";
-  const versions = releases.map((it) => it.version).reverse();
   option.selected = true;
-  offer(from, versions, start?.version ?? "");
-  offer(to, versions, target?.version ?? "");
+  if (suggested !== lineage)
+    fill(
+      versions,
+      lineage.releases.toReversed().map((it) => new Option("", it.version)),
+    );
+  suggested = lineage;
+  [from.value, to.value] = [start?.version ?? (wanted || ""), target?.version ?? typedTo];
   if (!start || !target) {
-    const typed = (target ? typedFrom : typedTo) ?? "";
-    return severalBuilds(lineage, typed) ?? `Version ${typed} was not found in this archive.`;
+    const version = target ? from.value : to.value;
+    return severalBuilds(lineage, version) ?? say("mine.not_found", { version });
   }
 
   const whole = await compareWithUpstreams(option.value, start, target, { load, lineageOf });
@@ -90,60 +113,61 @@ async function work(state, isCurrent) {
   const kept = Object.values(filter).some(Boolean) ? (await import("./narrowing.js")).narrowed(whole, filter) : whole;
   if (!isCurrent()) return "";
   const changes = [...whole.added, ...whole.missing, ...whole.reverted, ...whole.unconfirmed];
-  /** @param {string[]} names */
-  const choices = (names) => [...new Set(["", ...names])].sort(byCodePoint);
-  offer(component, choices([filter.component, ...changes.flatMap((it) => it.components)]), filter.component);
-  offer(category, choices([filter.category, ...changes.map((it) => it.filedUnder.name)]), filter.category);
+  const components = [...new Set(changes.flatMap((it) => it.components))].sort(byCodePoint);
+  const categories = changes.map((it) => it.filedUnder).sort((a, b) => a.rank - b.rank);
+  offer(component, new Map(components.map((name) => [name, name])), filter.component);
+  offer(category, new Map(categories.map((it) => [it.name, it.label])), filter.category);
   const direction = target.place - start.place;
-  return { ...kept, title: option.text, from: start.version, to: target.version, direction };
+  const headline = headlineOf(whole, direction);
+  return { ...kept, title: option.text, from: start.version, to: target.version, direction, headline };
 }
 
 async function show(passesCache = false) {
   if (passesCache || Date.now() - files.since > FRESH_MS) files = newFiles(passesCache ? "reload" : "no-cache");
   const ours = ++turn;
-  shownQuery = location.search;
-  const state = new URLSearchParams(shownQuery);
+  const state = stateInUrl();
+  shownState = String(state);
   text.value = state.get("text") ?? "";
-  draw("loading", undefined, [element("p", {}, "Loading…")]);
+  draw("loading", undefined, [element("p", {}, say("common.loading"))]);
   const outcome = await work(state, () => ours === turn).catch(() => undefined);
   if (ours !== turn) return;
-  /** @param {string} sentence */
-  const notice = (sentence) => element("p", { class: "notice" }, sentence);
-  if (outcome === undefined) {
-    draw("error", undefined, [failure("The releases could not be loaded.", () => show(true))]);
-  } else if (typeof outcome === "string") {
-    draw("done", undefined, [notice(outcome)]);
-  } else {
-    const { from, to, say } = outcome;
-    const summary = element("p", { class: "summary" }, `${say("Move", from, to)}: ${inWords(counts(outcome), say)}`);
-    const notices = remarks(outcome).map(notice);
-    const [support, ends] = outcome.support ?? [];
-    if (ends) notices.find((it) => it.textContent === support)?.setAttribute("data-ends", ends);
-    const better = (outcome.withoutLoss ?? outcome.withLeastLoss)?.version;
-    if (better && better !== to) {
-      const move = new URLSearchParams({ project: project.value, from, to: better });
-      notices[0].append(" ", link(`compare/?${move}`, `Compare with ${better}`));
-    }
-    const route = routeInWords(outcome).map((sentence) => element("p", { class: "summary route" }, sentence));
-    draw("done", outcome, [...route, summary, ...notices]);
-    markPast(status);
-  }
+  if (outcome === undefined) draw("error", undefined, [failure(say("compare.failed"), () => show(true))]);
+  else if (typeof outcome === "string") draw("done", undefined, [element("p", { class: "notice" }, outcome)]);
+  else draw("done", outcome, opening(outcome));
+  markPast(status);
 }
 
-/** @type {(state: string, report: Report | undefined, lines: HTMLElement[]) => void} */
+/**
+ * The answer, the route, a tile for each count, and the notes.
+ * @param {Report} report
+ */
+function opening(report) {
+  const [tone, headline] = report.headline;
+  const better = (report.withoutLoss ?? report.withLeastLoss)?.version;
+  const move = new URLSearchParams({ project: project.value, from: report.from, to: better ?? "" });
+  const onward = better && link(`compare/?${move}`, say("compare.with_better", { version: better }), "onward");
+  const instead = betterTargetInWords(report).map((sentence) => element("small", {}, " ", sentence, " ", onward));
+  const tiles = counted(counts(report)).map(({ id, words }) => {
+    const [before, number, after] = words.split(/(\d(?:\D?\d)*)(.*)/s);
+    return element("a", { href: `#${id}`, "data-count": id }, before, element("b", {}, number), after);
+  });
+  const [support, ends] = report.support ?? [];
+  const items = notes(report).map((it) => element("li", it === support && ends ? { "data-ends": ends } : {}, it));
+  return [
+    element("p", { class: `verdict ${tone}` }, headline, ...instead),
+    ...routeInWords(report).map((sentence) => element("p", { class: "route" }, sentence)),
+    tiles.length > 0 && element("nav", { class: "tiles", "aria-label": say("compare.sections") }, ...tiles),
+    items.length > 0 && element("ul", { class: "notes" }, ...items),
+  ];
+}
+
+/** @type {(state: string, report: Report | undefined, lines: import("./dom.js").Child[]) => void} */
 function draw(state, report, lines) {
   shown = report;
   markdown.disabled = !report;
   fill(find("#report", HTMLElement), report ? asElements(report) : []);
-  fill(status, [...lines, sectionLinks()]);
+  fill(status, lines);
   container.dataset.compareState = state;
-}
-
-/** What is lost may stand below a long list of actions. */
-function sectionLinks() {
-  const sections = [...container.querySelectorAll("section[id]")];
-  const links = sections.map(({ id, firstChild }) => element("a", { href: `#${id}` }, firstChild?.textContent));
-  return links.length > 1 && element("nav", { class: "meta", "aria-label": "Parts of the report" }, ...links);
 }
 
 /** Where the browser gives no clipboard, the text is offered for the reader to copy. */
@@ -152,24 +176,34 @@ async function copyReport() {
   if (!report) return;
   const text = (await import("./markdown.js")).asMarkdown(report);
   if ((await copy(markdown, text)) || report !== shown) return;
-  offerToCopy(status, "The browser refused to copy. Copy the report from here:", text, 8);
+  offerToCopy(status, text, 8);
 }
 
 /** @param {EventTarget | null} changed */
 function go(changed) {
   const kept = changed === project ? [project] : [project, from, to, component, category, text];
-  const state = new URLSearchParams(kept.filter((it) => it.value).map((it) => [it.name, it.value]));
-  history[changed === text ? "replaceState" : "pushState"](null, "", `?${state}`);
+  const state = kept.filter((it) => it.value).map((it) => [it.name, it.value]);
+  if (String(new URLSearchParams(state)) === shownState) return;
+  history[changed === text ? "replaceState" : "pushState"](null, "", queryWith(state));
   show();
 }
 
-form.addEventListener("input", (event) => go(event.target));
-form.addEventListener("submit", (event) => event.preventDefault());
-find("#swap", HTMLElement).addEventListener("click", () => {
+choice.addEventListener("change", (event) => go(event.target));
+filters.addEventListener("input", (event) => go(event.target));
+choice.addEventListener("submit", () => go(null));
+for (const form of [choice, filters]) form.addEventListener("submit", (event) => event.preventDefault());
+swap.addEventListener("click", () => {
   [from.value, to.value] = [to.value, from.value];
   go(null);
 });
 markdown.addEventListener("click", copyReport);
 // A link to a part of the report changes only the fragment.
-addEventListener("popstate", () => location.search !== shownQuery && show());
-show().then(place.isReturning ? place.restore : undefined);
+addEventListener("popstate", () => String(stateInUrl()) !== shownState && show());
+addEventListener(
+  "relsite-versions",
+  () => container.dataset.compareState === "done" && !stateInUrl().has("from") && show(),
+);
+// The section that a shared link names is not there yet when the browser looks for it.
+show().then(
+  place.isReturning ? place.restore : () => document.getElementById(location.hash.slice(1))?.scrollIntoView(),
+);

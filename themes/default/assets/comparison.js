@@ -5,7 +5,6 @@ import { imageChanges, movedVersions } from "./contents.js";
 import { byRelease, lineOf } from "./lineage.js";
 import { valueAt } from "./runs.js";
 import { changesOf, readStep } from "./steps.js";
-import { filled } from "./wording.js";
 
 /** @import { Sources } from "./bundled.js" */
 /** @import { Release } from "./lineage.js" */
@@ -37,14 +36,12 @@ import { filled } from "./wording.js";
  * @property {[fate: string | null, marks: string[], isNews: boolean, isLoss: boolean][][]} outcomes
  * @property {[shift: string | null, doubt: string | null, isLoss: boolean][][]} shifts
  * @property {boolean[]} hasTheFix By the number of an exposure.
- * @property {[name: string, title: string][]} categories
- * @property {[name: string, wording: string][]} wordings
+ * @property {[name: string, label: string, title: string][]} categories
  * @property {number} longGroup
  * @property {string} baseUrl
  */
 /** @typedef {[text: string, url: string, Runs<string | null>]} Course A regression, with its range where a release has it. */
 /** @typedef {Layout & Tables} Rules */
-/** @typedef {(name: string, ...values: string[]) => string} Say Fills a wording of src/site/words/report_wordings.rs. */
 /** @typedef {Awaited<ReturnType<typeof import("./upstreams.js").compareWithUpstreams>>} Comparison */
 
 /**
@@ -70,18 +67,21 @@ export async function compare({ project, from, to, goesOn }, { load, lineageOf }
     [left, gained].map((steps) => Promise.all(steps.map((step) => changesOf(step, rules, load)))),
   );
 
+  const bySlug = new Map(releases.map((it) => [it.slug, it.version]));
+  /** @param {string} url That of a line of a release. */
+  const versionAt = (url) => bySlug.get(url.split("/")[2]);
   /** @type {(candidates: Change[], wanted: string) => Change[]} */
   const withFate = (candidates, wanted) => {
     const found = new Map();
     for (const change of candidates) {
       const [fate, marks, isNews] = rules.outcomes[valueAt(change.presences, from)][valueAt(change.presences, to)];
-      if (fate === wanted && !found.has(change.id)) found.set(change.id, { ...change, marks, isNews });
+      if (fate === wanted && !found.has(change.id))
+        found.set(change.id, { ...change, marks, isNews, version: versionAt(change.url) });
     }
     return [...found.values()];
   };
   /** @param {Step[]} steps */
   const oldestFirst = (steps) => steps.toSorted(byRelease).map((step) => step.release);
-  const wordings = new Map(rules.wordings);
 
   const brought = [...ofGained.flatMap((it) => it.brought), ...ofLeft.flatMap((it) => it.withEvent)];
   const lost = [
@@ -120,8 +120,6 @@ export async function compare({ project, from, to, goesOn }, { load, lineageOf }
     ...imageChanges(left, gained),
     longGroup: rules.longGroup,
     baseUrl: rules.baseUrl,
-    /** @type {Say} */
-    say: (name, ...values) => filled(wordings.get(name) ?? name, values),
     ends,
   };
 }

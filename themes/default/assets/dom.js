@@ -1,5 +1,7 @@
 // What the pages' scripts share. Text enters a page here only as a text node, never as HTML.
 
+import { say } from "./words.js";
+
 /** The site's root. */
 export const root = new URL(document.documentElement.dataset.root ?? "", location.href);
 
@@ -48,16 +50,33 @@ export function find(selector, kind, within = document) {
   throw new Error(`the page has no ${selector}`);
 }
 
-/** @param {number} number */
-export const thousands = (number) => number.toLocaleString("en");
+/**
+ * The query of a page with this state, which keeps the reader's versions.
+ * @param {string[][]} state
+ */
+export function queryWith(state) {
+  const versions = location.search.split(/[?&]/).filter((it) => it.startsWith("my="));
+  const query = [String(new URLSearchParams(state)), ...versions].filter(Boolean).join("&");
+  return query && `?${query}`;
+}
 
 /**
- * "1 change", "2,048 changes".
- * @param {number} number
- * @param {string} noun
+ * A query reads `+` as a space, which no version has. So a link that was typed by hand works too.
+ * @param {string} value
  */
-export function count(number, noun) {
-  return `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const versionInUrl = (value) => value.trim().replaceAll(" ", "+");
+
+/** Where `mine.js` keeps the reader's versions. Several sites may share a host. */
+export const VERSIONS_KEY = `relsite-versions ${root.pathname}`;
+
+/** Most readers have named no version, and are spared the scripts that answer for one. */
+export function hasVersions() {
+  try {
+    if (localStorage.getItem(VERSIONS_KEY) || sessionStorage.getItem(VERSIONS_KEY)) return true;
+  } catch {
+    // Where storage is blocked, only the URL can have one.
+  }
+  return new URLSearchParams(location.search).has("my");
 }
 
 /**
@@ -65,7 +84,7 @@ export function count(number, noun) {
  * @param {() => void} retry
  */
 export function failure(message, retry) {
-  const button = element("button", { type: "button" }, "Retry");
+  const button = element("button", { type: "button" }, say("common.retry"));
   button.onclick = retry;
   return element("p", { class: "notice" }, `${message} `, button);
 }
@@ -79,10 +98,10 @@ export async function copy(button, text) {
   button.dataset.label ??= button.textContent ?? "";
   try {
     await navigator.clipboard.writeText(text);
-    button.textContent = "Copied";
+    button.textContent = say("common.copied");
     return true;
   } catch {
-    button.textContent = "Not allowed";
+    button.textContent = say("common.copy_refused");
     return false;
   } finally {
     setTimeout(() => button.replaceChildren(button.dataset.label ?? ""), 1500);
@@ -91,11 +110,11 @@ export async function copy(button, text) {
 
 /**
  * Where the browser gives no clipboard, the text is offered for the reader to copy, in the place of any earlier offer.
- * @type {(parent: Element, label: string, text: string, rows: number) => void}
+ * @type {(parent: Element, text: string, rows: number) => void}
  */
-export function offerToCopy(parent, label, text, rows) {
+export function offerToCopy(parent, text, rows) {
   const box = element("textarea", { readonly: "", rows: String(rows) }, text);
   parent.querySelector(".offer")?.remove();
-  parent.append(element("label", { class: "offer" }, label, box));
+  parent.append(element("label", { class: "offer" }, say("common.copy_by_hand"), box));
   box.select();
 }

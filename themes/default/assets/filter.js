@@ -1,19 +1,46 @@
 // The instant filter of a long list.
 
+import { element } from "./dom.js";
 import { fold } from "./tokens.js";
+import { say, thousands } from "./words.js";
 
 /**
- * Each item with the text that it is found by, which takes in its section's heading.
+ * Each item with the text that it is found by, which takes in its category and every heading above it.
  * @param {string} selector
  */
 function itemsOf(selector) {
   const items = [];
-  let heading = "";
-  for (const node of document.querySelectorAll(`article :is(h2, h3, h4), ${selector}`)) {
-    if (node instanceof HTMLHeadingElement) heading = node.textContent ?? "";
-    else if (node instanceof HTMLElement) items.push({ node, text: fold(`${heading} ${node.textContent}`) });
+  /** @type {string[]} By level. */
+  const headings = [];
+  for (const node of document.querySelectorAll(`article :is(h2, h3, h4, h5, h6), ${selector}`)) {
+    if (node instanceof HTMLHeadingElement) {
+      const level = Number(node.tagName[1]);
+      headings.length = level;
+      headings[level] = node.textContent ?? "";
+    } else if (node instanceof HTMLElement) {
+      items.push({ node, text: fold([...headings, node.className, node.textContent].join(" ")) });
+    }
   }
   return items;
+}
+
+/**
+ * Turns the counts of a release's categories into buttons, of which one at a time may be pressed.
+ * @param {() => void} onChange
+ */
+function categoryButtons(onChange) {
+  const buttons = [...document.querySelectorAll("span[data-category]")].map((chip) => {
+    const category = chip.getAttribute("data-category") ?? "";
+    const attributes = { type: "button", class: chip.className, value: category, "aria-pressed": "false" };
+    const button = element("button", attributes, chip.textContent);
+    button.onclick = () => {
+      for (const it of buttons) it.ariaPressed = String(it === button && it.ariaPressed === "false");
+      onChange();
+    };
+    chip.replaceWith(button);
+    return button;
+  });
+  return buttons;
 }
 
 /**
@@ -26,7 +53,7 @@ function hideEmptySections(article, selector, isFiltering) {
   // Going upwards, a heading stays if a match has been seen since the last heading of its level or above.
   let deepest = 0;
   for (const block of [...article.children].reverse()) {
-    if (!(block instanceof HTMLElement) || block.matches(".filter")) continue;
+    if (!(block instanceof HTMLElement) || block.matches(".filter, .tools")) continue;
     const level = block instanceof HTMLHeadingElement ? Number(block.tagName[1]) : 7;
     const stays = level < 7 ? level < deepest : block.querySelector(`${selector}:not([hidden])`) !== null;
     block.hidden = isFiltering && !stays;
@@ -74,23 +101,33 @@ export function attach(input) {
     if (!items) fixNumbers();
     items ??= itemsOf(selector);
     const wanted = fold(input.value).split(/\s+/).filter(Boolean);
+    const pressed = buttons.find((it) => it.ariaPressed === "true")?.value;
+    // "Other" has every change that no other button counts.
+    const categoryOf = (/** @type {Element} */ item) =>
+      buttons.find((it) => it.value === item.className)?.value ?? "other";
+    const isFiltering = wanted.length > 0 || pressed !== undefined;
     let shown = 0;
     for (const { node, text } of items) {
-      const matches = wanted.every((word) => text.includes(word));
+      const matches =
+        wanted.every((word) => text.includes(word)) && (!pressed || (node.id !== "" && categoryOf(node) === pressed));
       if (node.hidden === matches) node.hidden = !matches;
       if (matches) shown++;
     }
     const article = input.closest("article");
-    if (article) hideEmptySections(article, selector, wanted.length > 0);
+    if (article) hideEmptySections(article, selector, isFiltering);
     if (article) narrowOutline(article, selector);
-    input.nextElementSibling?.replaceChildren(wanted.length > 0 ? `${shown} of ${items.length}` : "");
+    input.nextElementSibling?.replaceChildren(
+      isFiltering ? say("common.matches", { count: shown, total: thousands(items.length) }) : "",
+    );
   };
+  const buttons = categoryButtons(apply);
   input.addEventListener("input", apply);
   // A link to something that the filter hides ends the filter.
   addEventListener("hashchange", () => {
     const target = document.querySelector(":target");
     if (!target?.closest("[hidden]")) return;
     input.value = "";
+    for (const it of buttons) it.ariaPressed = "false";
     apply();
     target.scrollIntoView();
   });

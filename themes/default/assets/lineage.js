@@ -23,7 +23,7 @@ import { fetchJson } from "./files.js";
  */
 /** @typedef {{ignored: string[], openings: Record<string, string[]>}} Spellings */
 /** @typedef {[entrance: number, firstTarget: number, endOfTargets: number, at: number]} Stop Each is a release's place. */
-/** @typedef {{releases: Release[], spellings: Spellings, stops?: Stop[], hasRegressions?: boolean}} Lineage Oldest first. */
+/** @typedef {{names: [name: string, title: string], releases: Release[], spellings: Spellings, stops?: Stop[], hasRegressions?: boolean}} Lineage Oldest first. */
 /** @typedef {[flags: string, status: string, slug: string, buildOf: string, gap: string, gapRank: number]} Rare */
 /** @typedef {[version: string, back: number, Rare?]} Packed */
 
@@ -32,7 +32,7 @@ const USUAL = ["", "", "", "", "", 0];
 
 /** @type {(root: URL, project: string, cache?: RequestCache) => Promise<Lineage>} */
 export async function loadLineage(root, project, cache = "no-cache") {
-  /** @type {{streams: [name: string, count: number][], releases: Packed[], spellings: Spellings}} */
+  /** @type {{names: Lineage["names"], streams: [name: string, count: number][], releases: Packed[], spellings: Spellings}} */
   const { streams, releases: rows, ...rest } = await fetchJson(new URL(`compare/${project}/index.json`, root), cache);
   const places = new Map(rows.map(([version], place) => [version, place]));
   const streamNames = streams.flatMap(([name, count]) => Array(count).fill(name));

@@ -1,9 +1,19 @@
 // A report as the Markdown that `relsite diff` also prints.
 
-import { count } from "./dom.js";
 import { outline } from "./outline.js";
-import { byStop, contents, counts, inWords, remarks, routeInWords, titles } from "./summary.js";
+import {
+  ACTIONS,
+  betterTargetInWords,
+  byStop,
+  contents,
+  counts,
+  inWords,
+  notes,
+  routeInWords,
+  titles,
+} from "./summary.js";
 import { inert } from "./wording.js";
+import { say } from "./words.js";
 
 /** @import { Action, Advisory } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
@@ -12,16 +22,25 @@ import { inert } from "./wording.js";
 
 /** @param {Report} report */
 export function asMarkdown(report) {
-  const { longGroup, baseUrl, say } = report;
+  const { longGroup, baseUrl } = report;
   const title = titles(report);
   const prose = report.inProse.map(({ version, url }) => `[${inert(version)}](${baseUrl}${url})`);
   const upstreams = report.upstreams.map(
     ({ name, url, text }) => `${url ? `[${inert(name)}](${baseUrl}${url})` : inert(name)}: ${inert(text)}`,
   );
-  const unconfirmed = fold(count(report.unconfirmed.length, "change"), grouped(outline(report.unconfirmed), 3));
+  const unconfirmed = fold(
+    say("count.changes", { count: report.unconfirmed.length }),
+    grouped(outline(report.unconfirmed), 3),
+  );
   const blocks = [
-    heading(1, `${report.title} ${say("Move", report.from, report.to)}`),
-    ...[...routeInWords(report), inWords(counts(report), say), ...remarks(report)].map(inert),
+    heading(1, `${report.title} ${say("compare.move", { from: report.from, to: report.to })}`),
+    ...[
+      report.headline[1],
+      ...betterTargetInWords(report),
+      ...routeInWords(report),
+      inWords(counts(report)),
+      ...notes(report),
+    ].map(inert),
     ...section(title.actions, actions(report)),
     ...section(title.inProse, list(prose)),
     ...section(title.advisories, list(report.advisories.map(advisory))),
@@ -32,13 +51,15 @@ export function asMarkdown(report) {
     ...section(title.upstreams, list(upstreams)),
     ...contents(report).flatMap(([title, lines]) => {
       const rows = list(lines.map(inert));
-      return section(title, lines.length > longGroup ? fold(count(lines.length, "row"), rows) : rows);
+      return section(title, lines.length > longGroup ? fold(say("count.rows", { count: lines.length }), rows) : rows);
     }),
     heading(2, title.added),
     ...grouped(outline(report.added, longGroup), 3),
     ...section(
       title.unconfirmed,
-      report.unconfirmed.length > 0 ? [inert(say("WhyUnconfirmed", report.to)), ...unconfirmed] : [],
+      report.unconfirmed.length > 0
+        ? [inert(say("compare.why_unconfirmed", { from: report.from, to: report.to })), ...unconfirmed]
+        : [],
     ),
   ];
   return `${blocks.join("\n\n")}\n\n`;
@@ -67,23 +88,24 @@ function fold(summary, blocks) {
 /** @type {(groups: Group[], level: number) => string[]} */
 function grouped(groups, level) {
   return groups.flatMap(({ title, isFolded, changes, inner }) => {
-    const lines = () => list(changes.map((change) => inert(change.text) + inBrackets(remarksOn(change))));
+    const lines = () =>
+      list(changes.map((change) => inert(change.text) + inBrackets([inert(change.version ?? ""), ...notesOn(change)])));
     const blocks = inner.length > 0 ? grouped(inner, title ? level + 1 : level) : lines();
     return [
       ...(title ? [heading(level, title)] : []),
-      ...(isFolded ? fold(count(changes.length, "change"), blocks) : blocks),
+      ...(isFolded ? fold(say("count.changes", { count: changes.length }), blocks) : blocks),
     ];
   });
 }
 
 /** @param {Change} change */
-function remarksOn({ issues, pullRequest, marks = [] }) {
+function notesOn({ issues, pullRequest, marks = [] }) {
   const own = pullRequest ? [pullRequest[1] ? `[${pullRequest[0]}](${pullRequest[1]})` : pullRequest[0]] : [];
   return [...issues.map(([label]) => inert(label)), ...own, ...marks];
 }
 
-/** @param {string[]} remarks */
-const inBrackets = (remarks) => (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
+/** @param {string[]} parts */
+const inBrackets = (parts) => (parts.length > 0 ? ` (${parts.join(", ")})` : "");
 
 /** @param {Advisory} advisory */
 function advisory({ label, title, release, marks }) {
@@ -103,9 +125,10 @@ function actionItem({ kind, parts, change, marks = [] }) {
   const blocks = parts.flatMap((part, at) => (at % 2 === 1 ? fenced(part) : part ? part.split("\n").map(inert) : []));
   // Code cannot share a line with the label.
   const opening = parts[0] ? blocks.shift() : "";
-  const text = [`${kind}${inBrackets([...(change ? remarksOn(change) : []), ...marks])}: ${opening}`, ...blocks].join(
-    "\n\n",
-  );
+  const text = [
+    `${ACTIONS[kind]}${inBrackets([...(change ? notesOn(change) : []), ...marks])}: ${opening}`,
+    ...blocks,
+  ].join("\n\n");
   return `- ${text.replace(/\n([^\n])/g, "\n  $1")}`;
 }
 

@@ -2,6 +2,7 @@
 
 import { counts } from "./summary.js";
 import { fold } from "./tokens.js";
+import { say } from "./words.js";
 
 /** @import { Comparison } from "./comparison.js" */
 /** @import { Change } from "./steps.js" */
@@ -16,9 +17,9 @@ import { fold } from "./tokens.js";
 export function narrowed(whole, { component, category, text }) {
   const words = fold(text).split(/\s+/).filter(Boolean);
   const by = [
-    component && whole.say("ByComponent", component),
-    category && whole.say("ByCategory", category),
-    words.length > 0 && whole.say("ByText", text.trim()),
+    component && say("compare.by_component", { name: component }),
+    category && say("compare.by_category", { name: category }),
+    words.length > 0 && say("compare.by_text", { text: text.trim() }),
   ].flatMap((part) => part || []);
   if (by.length === 0) return whole;
 

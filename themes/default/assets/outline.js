@@ -1,6 +1,7 @@
 // The headings of a report, as src/site/words/groups.rs has them: by category, and by component within it.
 
 import { byCodePoint } from "./files.js";
+import { say } from "./words.js";
 
 /** @import { Change } from "./steps.js" */
 /**
@@ -36,7 +37,7 @@ function byComponent(changes, long) {
   byName.sort(([a], [b]) => Number(a === "") - Number(b === "") || byCodePoint(a, b));
   const hasSeveral = byName.length > 1;
   return byName.map(([name, members]) => ({
-    title: name || (hasSeveral ? "General" : ""),
+    title: name || (hasSeveral ? say("compare.general") : ""),
     isFolded: hasSeveral && members.length > long,
     changes: members,
     inner: [],

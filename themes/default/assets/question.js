@@ -1,12 +1,15 @@
 // Answers a search for a key and a version, in each project that has both, as src/cli/ask/reply.rs does.
 
 import { Answers } from "./answers.js";
-import { judge, reply, say, settingOf } from "./verdicts.js";
-import { findRelease, severalBuilds } from "./versions.js";
+import { element, link } from "./dom.js";
+import { asElement, forEachBuild } from "./reply.js";
+import { headline, judge, settingOf } from "./verdicts.js";
+import { havingVersion } from "./versions.js";
+import { say } from "./words.js";
 
 /** @import { Question } from "./engine.js" */
+/** @import { Reply } from "./reply.js" */
 /** @import { Row } from "./table.js" */
-/** @import { Reply } from "./verdicts.js" */
 /** @typedef {Reply & {key: string, url: string, project?: string}} KeyReply */
 
 /** @type {(results: Row[], question: Question) => Promise<KeyReply[]>} */
@@ -30,23 +33,30 @@ async function ofIssue(answers, key, { version, projects }) {
     const entry = await answers.entry(key.toLowerCase(), project);
     if (!entry) return [];
     const setting = await settingOf(answers, project);
-    return { entry, setting, release: findRelease(setting.lineage, typed) };
+    return { entry, setting, lineage: setting.lineage };
   });
   const known = (await Promise.all(loading)).flat();
-  const builds = known.map((it) => severalBuilds(it.setting.lineage, typed)).find(Boolean);
 
-  // The very version comes before a build of it. One with no notes is judged only if it cannot be another project's.
-  const having = known.filter((it) => it.release);
-  const exact = having.filter((it) => !it.release?.buildOf || typed.includes("+"));
-  const mayBeAbsent = !builds && (!version.isFound || projects.length > 0);
-  const judged = [exact, having, mayBeAbsent ? known : []].find((it) => it.length > 0) ?? [];
-  const each = judged.map(async ({ entry, setting }) => {
-    const found = await judge(entry, typed, setting);
-    return found ? [{ ...found, project: found.isSilent ? undefined : setting.project.name }] : [];
+  // A version with no notes is judged only if it cannot be another project's.
+  const having = havingVersion(known, typed);
+  const mayBeAbsent = !version.isFound || projects.length > 0;
+  const each = (having.length === 0 && mayBeAbsent ? known : having).map(async ({ entry, setting, lineage }) => {
+    const title = answers.manifest.projects.length > 1 ? setting.project.title : "";
+    const found = await forEachBuild(lineage, typed, (point, name) => judge(entry, point, name, setting), title);
+    return found.map((it) => ({ ...it, project: it.isSilent ? undefined : setting.project.name }));
   });
   const placed = (await Promise.all(each)).flat();
   const found = placed.filter((it) => placed.length === 1 || !it.isSilent);
   if (found.length > 0) return found;
-  const isElsewhere = version.isFound && `No project whose notes name ${key} has that release.`;
-  return [reply("unknown", typed, builds || isElsewhere || say(answers, "NotInArchive", typed))];
+  const reason = version.isFound
+    ? say("answer.other_project", { key })
+    : say("answer.version_not_in_archive", { version: typed });
+  return [{ answer: "unknown", headline: headline("unknown", typed), reason }];
+}
+
+/** @param {KeyReply} reply */
+export function replyElement(reply) {
+  const verdict = asElement(reply);
+  verdict.prepend(link(reply.url, reply.key), ": ");
+  return element("p", { class: "reply", "data-answer": reply.answer }, verdict);
 }

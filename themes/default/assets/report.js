@@ -1,8 +1,9 @@
 // A report as the elements of the compare page, with what a reader must act on first.
 
-import { count, element, link, thousands } from "./dom.js";
+import { element, link } from "./dom.js";
 import { outline } from "./outline.js";
-import { byStop, contents, titles } from "./summary.js";
+import { ACTIONS, byStop, contents, titles } from "./summary.js";
+import { say } from "./words.js";
 
 /** @import { Action, Advisory } from "./comparison.js" */
 /** @import { Group } from "./outline.js" */
@@ -16,10 +17,9 @@ const MAX_DRAWN_AHEAD = 2000;
 
 /** @param {Report} report */
 export function asElements(report) {
-  const { from, to, added, missing, reverted, unconfirmed, longGroup, say } = report;
+  const { added, missing, reverted, unconfirmed, longGroup } = report;
   const title = titles(report);
   const isLazy = added.length + unconfirmed.length > MAX_DRAWN_AHEAD;
-  const isLost = say("WhyMissing", from, to);
   /** @type {(id: keyof typeof title, ...content: HTMLElement[]) => HTMLElement[]} */
   const section = (id, ...content) =>
     report[id].length > 0 || id === "added"
@@ -31,18 +31,23 @@ export function asElements(report) {
     ...section("advisories", ...list(report.advisories, advisory)),
     ...section("opened", ...list(report.opened, advisory)),
     ...section("regressions", ...list(report.regressions, regression)),
-    ...section("missing", element("p", { class: "notice" }, isLost), ...grouped(outline(missing), "h3", false)),
+    ...section("missing", ...grouped(outline(missing), "h3", false)),
     ...section("reverted", ...grouped(outline(reverted), "h3", false)),
     ...section("upstreams", ...list(report.upstreams, upstream)),
     ...contents(report).map(([title, lines]) => {
       const rows = () => list(lines, (line) => element("li", {}, line));
-      const content = lines.length > longGroup ? [fold([count(lines.length, "row")], rows, false)] : rows();
+      const content =
+        lines.length > longGroup ? [fold([say("count.rows", { count: lines.length })], rows, false)] : rows();
       return element("section", {}, element("h2", {}, title), ...content);
     }),
     ...section("added", ...grouped(outline(added, longGroup), "h3", isLazy)),
     ...section(
       "unconfirmed",
-      fold([say("WhyUnconfirmed", report.to)], () => grouped(outline(unconfirmed), "h3", false), isLazy),
+      fold(
+        [say("compare.why_unconfirmed", { from: report.from, to: report.to })],
+        () => grouped(outline(unconfirmed), "h3", false),
+        isLazy,
+      ),
     ),
   ];
 }
@@ -52,7 +57,7 @@ function grouped(groups, level, isLazy) {
   return groups.flatMap(({ title, isFolded, changes, inner }) => {
     const content = () => (inner.length > 0 ? grouped(inner, title ? "h4" : level, isLazy) : list(changes, item));
     if (!isFolded) return title ? [element(level, {}, title), ...content()] : content();
-    const size = element("span", { class: "soft" }, count(changes.length, "change"));
+    const size = element("span", { class: "soft" }, say("count.changes", { count: changes.length }));
     return [fold([element(level, {}, title), " ", size], content, isLazy)];
   });
 }
@@ -75,7 +80,7 @@ function fold(summary, content, isLazy) {
 function list(rows, draw) {
   const first = element("ul", { class: "changes" }, ...rows.slice(0, BATCH).map(draw));
   if (rows.length <= BATCH) return [first];
-  const more = element("button", { type: "button" }, `Show more (${thousands(rows.length - BATCH)} left)`);
+  const more = element("button", { type: "button" }, say("compare.show_more", { count: rows.length - BATCH }));
   more.onclick = () => {
     first.lastElementChild?.querySelector("a")?.focus({ preventScroll: true });
     more.replaceWith(...list(rows.slice(BATCH), draw));
@@ -98,7 +103,7 @@ function action(action) {
   // The generator wrote this HTML, with the same allow-list as the release's own page.
   text.innerHTML = html;
   if (title) text.prepend(element("p", {}, element("b", {}, title)));
-  const label = link(url, kind.replace("-", " "), `tag ${kind}`);
+  const label = link(url, ACTIONS[kind], `tag ${kind}`);
   return element("li", { "data-action": kind }, element("div", {}, label, ...marks(change), ...marks(action)), text);
 }
 
@@ -133,7 +138,7 @@ function item(change) {
     ...issues.map(([label, address]) => link(address, label)),
     pullRequest && (pullRequest[1] ? link(pullRequest[1], pullRequest[0]) : element("span", {}, pullRequest[0])),
     ...components.slice(1).map((name) => element("span", { class: "tag" }, name)),
-    link(url, url.split("/")[2], "tag version"),
+    link(url, change.version, "tag version"),
     ...marks(change),
   ];
   return element("li", { "data-change": "", class: change.category }, ...spaced(parts));
@@ -142,7 +147,7 @@ function item(change) {
 /** @param {{marks?: string[]}} [marked] */
 function marks(marked) {
   return (marked?.marks ?? []).map((mark) =>
-    element("span", { class: mark === "reverted" ? "tag reverted" : "tag" }, mark),
+    element("span", { class: mark === say("mark.reverted") ? "tag reverted" : "tag" }, mark),
   );
 }
 

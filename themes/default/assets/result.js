@@ -1,6 +1,7 @@
 // One search result on the page.
 
 import { element, link } from "./dom.js";
+import { say } from "./words.js";
 
 /** @import { Row } from "./table.js" */
 
@@ -8,6 +9,15 @@ const EXCERPT_CHARS = 260;
 const MAX_COMPONENTS = 12;
 /** A longer list of words tells a reader nothing. */
 export const MAX_LISTED = 3;
+/** @type {Record<string, string>} */
+const KINDS = {
+  issue: say("search.kind_issue"),
+  release: say("search.kind_release"),
+  stream: say("search.kind_stream"),
+  component: say("search.kind_component"),
+  note: say("search.kind_note"),
+  bundled: say("search.kind_bundled"),
+};
 
 /**
  * @param {Row & {lacks: string[]}} row
@@ -19,18 +29,18 @@ export function result(row, marks, showsProject) {
   hit.append(row.name && row.text ? " " : "", ...marked(row.text, marks));
   const { lacks } = row;
   const facts = [
-    row.kind !== "change" && element("span", { class: "tag" }, row.kind),
+    row.kind !== "change" && element("span", { class: "tag" }, KINDS[row.kind] ?? row.kind),
     lacks.length > 0 &&
       lacks.length <= MAX_LISTED &&
-      element("span", { class: "lacks" }, `without ${lacks.join(", ")}`),
+      element("span", { class: "lacks" }, say("search.without", { words: lacks.join(", ") })),
     showsProject && row.project && element("span", {}, row.project),
     ...row.tags.map((tag) => element("span", { class: "tag" }, tag)),
     ...row.streams.toReversed().map(([label, url, caveat]) => {
-      return caveat ? link(url, `${label} (${caveat})`, "tag warn") : link(url, label, "tag version");
+      return caveat ? link(url, `${label}: ${caveat}`, "tag warn") : link(url, label, "tag version");
     }),
-    row.heirs && element("span", {}, `inherited by ${row.heirs}`),
-    row.likely && element("span", {}, `likely in ${row.likely}`),
-    row.fixed && element("span", {}, `declared fixed in ${row.fixed}`),
+    row.heirs && element("span", {}, say("search.also_in", { streams: row.heirs })),
+    row.likely && element("span", {}, say("search.likely_in", { streams: row.likely })),
+    row.fixed && element("span", {}, say("search.declared", { versions: row.fixed })),
     ...row.components.slice(0, MAX_COMPONENTS).map(([name, url]) => link(url, name, "tag")),
     ...row.issues.map(([name, url]) => link(url, name)),
     row.pullRequest?.[1] && link(row.pullRequest[1], row.pullRequest[0]),

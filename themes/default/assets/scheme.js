@@ -9,27 +9,29 @@ try {
 }
 
 {
+  /** @param {string} sentence A key becomes its sentence as the script is published. See words.js. */
+  const say = (sentence) => sentence;
   const PATIENCE_MS = 10_000;
   const assets = document.currentScript?.getAttribute("src")?.replace(/[^/]*$/, "") ?? "";
   const notice = Object.assign(document.createElement("p"), { className: "notice", role: "alert" });
   const reload = Object.assign(document.createElement("button"), { onclick: () => location.reload() });
-  reload.append("Reload");
-  notice.append("A script could not be loaded, so parts of this page do not work. ", reload);
-  const say = () => document.querySelector("main")?.prepend(notice);
+  reload.append(say("common.reload"));
+  notice.append(say("common.script_failed"), " ", reload);
+  const show = () => document.querySelector("main")?.prepend(notice);
   let hasFailed = false;
   const fail = () => {
     hasFailed = true;
-    say();
+    show();
   };
   /** @param {EventTarget | null} target */
   const isOurs = (target) => target instanceof HTMLScriptElement && target.getAttribute("src")?.startsWith(assets);
   addEventListener("error", ({ target }) => isOurs(target) && fail(), true);
   addEventListener("unhandledrejection", ({ reason }) => /module/i.test(String(reason)) && fail());
   // The page is parsed by then, and waits only for its modules.
-  const timer = setTimeout(() => document.readyState === "interactive" && say(), PATIENCE_MS);
+  const timer = setTimeout(() => document.readyState === "interactive" && show(), PATIENCE_MS);
   addEventListener("DOMContentLoaded", () => {
     clearTimeout(timer);
-    if (hasFailed) say();
+    if (hasFailed) show();
     else notice.remove();
   });
 }

@@ -1,9 +1,10 @@
-// The search page. Its address holds its whole state: `q`, the query with its filters, and `n`, how many results.
+// The search page. Its URL holds its whole state: `q`, the query with its filters, and `n`, how many results.
 
-import { count, element, failure, fill, find, link } from "./dom.js";
+import { element, failure, fill, find, hasVersions, link, queryWith } from "./dom.js";
 import { ask } from "./fresh.js";
 import { PIECE } from "./query.js";
 import { MAX_LISTED, result } from "./result.js";
+import { say } from "./words.js";
 
 /** @import { Answer } from "./engine.js" */
 
@@ -59,19 +60,26 @@ async function show(passesCache = false) {
     shownQuery = state === "done" ? query : "";
   };
   if (isEmpty) return present("idle", []);
-  const lacksScript = () => present("error", [failure("A script could not be loaded.", () => location.reload())]);
+  const lacksScript = () => present("error", [failure(say("search.script_failed"), () => location.reload())]);
   const timers = [
-    setTimeout(() => query !== shownQuery && present("loading", [element("p", {}, "Searching…")]), LOADING_MS),
+    setTimeout(
+      () => query !== shownQuery && present("loading", [element("p", {}, say("search.searching"))]),
+      LOADING_MS,
+    ),
     setTimeout(lacksScript, GIVE_UP_MS),
   ];
   try {
     const [answer] = await Promise.all([ask(query, limit, passesCache), syncing]);
     const rows = answer.results.map((row, at) => result(row, answer.marks[at], hasProjects));
-    present("done", describe(answer, query), rows, answer.total);
+    const replies = answer.replies.length > 0 ? answer.replies.map((await import("./question.js")).replyElement) : [];
+    present("done", [...replies, ...describe(answer, query)], rows, answer.total);
+    // The results stand without these answers, so they wait for none, and a failure takes none away.
+    if (replies.length === 0 && hasVersions())
+      import("./of-results.js").then((it) => it.answerResults(answer.results, rows)).catch(() => {});
   } catch (error) {
     // A browser asks for a module once, so only a reload tries again.
     if (/module/i.test(String(error))) lacksScript();
-    else present("error", [failure("The search index could not be loaded.", retry)]);
+    else present("error", [failure(say("search.failed"), retry)]);
   } finally {
     timers.forEach(clearTimeout);
   }
@@ -91,35 +99,33 @@ async function retry() {
 function describe(answer, query) {
   const { total, absent, corrections, suggestions, foundBy, leftOut, excluded, unknownFilters, replies } = answer;
   /** @param {string[]} all */
-  const any = (all) => all.toSpliced(MAX_LISTED, Infinity, ...(all[MAX_LISTED] ? ["others"] : [])).join(" or ");
-  const lacking = leftOut[MAX_LISTED] ? "Those with the rarest come first" : `Left out: ${leftOut.join(", ")}`;
+  const any = (all) => {
+    const shown = all.toSpliced(MAX_LISTED, Infinity, ...(all[MAX_LISTED] ? [say("search.others")] : []));
+    return shown.reduce((first, last) => say("common.or", { first, last }));
+  };
+  const lacking = leftOut[MAX_LISTED]
+    ? say("search.rarest_first")
+    : say("search.left_out", { words: leftOut.join(", ") });
   const lines = [
-    ...corrections.map((it) => `Searched for ${any(it.searched)} instead of ${it.typed}.`),
-    ...absent.map((key) => `${key} was not found in this archive.`),
-    ...unknownFilters.map((it) => `${it} is no filter. Try is:breaking, is:deprecated, is:security or is:fixed.`),
-    foundBy.length > 0 && replies.length === 0 && `Found by ${foundBy.join(", ")}, whatever the other words.`,
+    ...corrections.map((it) => say("search.corrected", { words: any(it.searched), typed: it.typed })),
+    ...absent.map((key) => say("answer.key_not_in_archive", { key })),
+    ...unknownFilters.map((filter) => say("search.unknown_filter", { filter })),
+    foundBy.length > 0 && replies.length === 0 && say("search.found_by", { keys: foundBy.join(", ") }),
     excluded.length > 0 &&
-      `Results with ${any(excluded.map((it) => `“${it}”`))} are hidden. To search for a flag, put it in quotes.`,
-    leftOut.length > 0 && `No result has all the words. ${lacking}.`,
+      say("search.excluded", { words: any(excluded.map((title) => say("reason_part.quoted", { title }))) }),
+    leftOut.length > 0 && lacking,
   ];
-  if (total > 0) lines.push(count(total, "result"));
-  else if (answer.filteredOut) lines.push(`The filters leave none of ${count(answer.filteredOut, "result")}.`);
-  else if (absent.length === 0 && answer.hasFilters) lines.push("Nothing passes the filters.");
-  else if (absent.length + excluded.length === 0)
-    lines.push(`No results: “${query.trim()}” was not found in this archive.`);
+  if (total > 0) lines.push(say("search.results", { count: total }));
+  else if (answer.filteredOut) lines.push(say("search.filtered_out", { count: answer.filteredOut }));
+  else if (absent.length === 0 && answer.hasFilters) lines.push(say("search.nothing_passes"));
+  else if (absent.length + excluded.length === 0) lines.push(say("search.none", { query: query.trim() }));
   const offers = suggestions.flatMap((row) => [" ", link(row.url, row.name, "tag version")]);
   const audit = `audit/#${new URLSearchParams({ keys: query })}`;
   const paragraphs = [
-    ...(answer.keyCount > 2
-      ? [element("p", { class: "notice" }, link(audit, "Check all these keys against your version"))]
-      : []),
-    ...replies.map(({ key, url, project, answer, tone, sentence }) => {
-      const about = [link(url, key), hasProjects && project && ` in ${project}`];
-      return element("p", { class: `reply ${tone}`, "data-answer": answer }, ...about, ": ", sentence);
-    }),
+    ...(answer.keyCount > 2 ? [element("p", { class: "notice" }, link(audit, say("search.check_all")))] : []),
     ...lines.filter(Boolean).map((line) => element("p", {}, line)),
   ];
-  return offers.length > 0 ? [...paragraphs, element("p", {}, "Longer keys:", ...offers)] : paragraphs;
+  return offers.length > 0 ? [...paragraphs, element("p", {}, say("search.longer_keys"), ...offers)] : paragraphs;
 }
 
 /**
@@ -129,9 +135,10 @@ function describe(answer, query) {
 function go(isNewStep, shown = PAGE) {
   limit = shown;
   place?.remember();
-  const url = new URL(location.pathname, location.href);
-  if (input.value) url.searchParams.set("q", endsInFilter(input.value) ? input.value.trimEnd() : input.value);
-  if (limit > PAGE) url.searchParams.set("n", String(limit));
+  const state = [];
+  if (input.value) state.push(["q", endsInFilter(input.value) ? input.value.trimEnd() : input.value]);
+  if (limit > PAGE) state.push(["n", String(limit)]);
+  const url = new URL(location.pathname + queryWith(state), location.href);
   if (url.href !== location.href) history[isNewStep ? "pushState" : "replaceState"](null, "", url);
   return show();
 }
@@ -207,6 +214,7 @@ addEventListener("keydown", (event) => {
 
 addEventListener("scroll", keepingPlace, { once: true });
 results.addEventListener("focusin", keepingPlace);
+addEventListener("relsite-versions", () => results.querySelector("[data-answer]") && show());
 addEventListener("popstate", () => restore());
 input.autocomplete = "off";
 input.focus({ preventScroll: true });

@@ -1,8 +1,9 @@
-// The filters of the security page. Its address holds their state: `project`, `stream`, `severity` and `text`.
+// The filters of the security page. Its URL holds their state: `project`, `stream`, `severity` and `text`.
 
-import { element, failure, fill, find, root } from "./dom.js";
+import { element, failure, fill, find, queryWith, root } from "./dom.js";
 import { remembering } from "./files.js";
 import { fold } from "./tokens.js";
+import { say, thousands } from "./words.js";
 
 const form = find("#narrow", HTMLFormElement);
 const [project, stream, severity] = ["project", "stream", "severity"].map((name) => {
@@ -34,7 +35,8 @@ async function allRows() {
 function isWanted(row) {
   /** @param {Element} tag */
   const isInStream = (tag) =>
-    tag.getAttribute("data-stream") === stream.value && ["", tag.getAttribute("data-project")].includes(project.value);
+    tag.getAttribute("data-stream")?.split(" ").includes(stream.value) &&
+    ["", tag.getAttribute("data-project")].includes(project.value);
   const words = fold(text.value).split(/\s+/);
   return (
     (!project.value || row.getAttribute("data-projects")?.split(" ").includes(project.value)) &&
@@ -48,25 +50,52 @@ function isWanted(row) {
 function offerStreams(chosen) {
   const projects = project.value ? [...project.selectedOptions] : [...project.options];
   const names = new Set(projects.flatMap((it) => it.dataset.streams?.split(" ") ?? []));
-  fill(stream, [new Option("All", ""), ...[...names].map((name) => new Option(name))]);
+  fill(stream, [new Option(say("common.all"), ""), ...[...names].map((name) => new Option(name))]);
   stream.value = names.has(chosen) ? chosen : "";
+}
+
+/** @type {import("./reply.js").Reply[]} Those of the box "Your version". */
+let replies = [];
+
+/** Says in each row how the reader's version stands with its advisory. */
+function markRows() {
+  const byKey = Map.groupBy(
+    replies.flatMap((it) => it.byKey ?? []),
+    ([key]) => key,
+  );
+  for (const old of list.querySelectorAll("[data-answer]")) old.remove();
+  for (const row of list.children) {
+    const own = byKey.get(row.querySelector("a")?.textContent ?? "") ?? [];
+    const tags = own.map(([, answer, sentence]) =>
+      element("span", { class: `tag ${answer}`, "data-answer": answer }, sentence),
+    );
+    row.firstElementChild?.append(...tags);
+  }
 }
 
 async function show() {
   const isFiltered = () => fields.some((field) => field.value);
   const rows = isFiltered() ? await allRows().catch(() => undefined) : ownRows;
-  if (!rows) return fill(status, [failure("The other pages could not be loaded.", show)]);
+  if (!rows) return fill(status, [failure(say("security.failed"), show)]);
   const wanted = isFiltered() ? rows.filter(isWanted) : ownRows;
   fill(list, wanted);
-  fill(status, [isFiltered() && element("p", { class: "soft" }, `${wanted.length} of ${rows.length} match.`)]);
+  markRows();
+  fill(status, [
+    isFiltered() &&
+      element("p", { class: "soft" }, say("common.matches", { count: wanted.length, total: thousands(rows.length) })),
+  ]);
   document.querySelector(".pager")?.toggleAttribute("hidden", isFiltered());
 }
 
 form.addEventListener("input", (event) => {
   if (event.target === project) offerStreams(stream.value);
-  const state = new URLSearchParams(fields.filter((it) => it.value).map((it) => [it.name, it.value]));
-  history.replaceState(null, "", `?${state}`);
+  const state = fields.filter((it) => it.value).map((it) => [it.name, it.value]);
+  history.replaceState(null, "", location.pathname + queryWith(state));
   show();
+});
+addEventListener("relsite-replies", (event) => {
+  replies = /** @type {CustomEvent} */ (event).detail;
+  markRows();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 

@@ -1,6 +1,7 @@
 // The small comforts of every page.
 
-import { element, find } from "./dom.js";
+import { element, find, hasVersions } from "./dom.js";
+import { say } from "./words.js";
 
 const searchBox = document.querySelector("input[name=q]");
 
@@ -15,13 +16,19 @@ addEventListener("keydown", (event) => {
 
 if (document.querySelector(".text [id], .digest, .copy")) import("./pins.js");
 
-for (const form of document.querySelectorAll("form[data-verdicts]")) {
-  import("./ask.js").then(({ draw }) => draw(/** @type {HTMLFormElement} */ (form)));
+if (hasVersions()) import("./mine.js");
+if (document.querySelector("form[data-verdicts], form[data-asks]")) import("./ask.js");
+
+if (document.querySelector("[data-release]")) {
+  const claim = element("button", { class: "claim", type: "button" }, say("mine.claim"));
+  claim.onclick = async () => (await import("./of-release.js")).claim();
+  document.querySelector(".side")?.prepend(claim);
+  if (hasVersions()) import("./of-release.js");
 }
 
 document
   .querySelector(".top:not(:has(.scheme))")
-  ?.append(element("button", { class: "scheme", type: "button", "aria-label": "Dark colours" }));
+  ?.append(element("button", { class: "scheme", type: "button", "aria-label": say("site.dark_mode") }));
 for (const toggle of document.querySelectorAll(".scheme")) {
   const page = document.documentElement.dataset;
   const isDark = () => (page.scheme ? page.scheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);

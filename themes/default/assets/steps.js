@@ -18,9 +18,10 @@ import { unpack } from "./table.js";
  * @property {Link} [pullRequest]
  * @property {Change} [undoes] What a reader loses by it.
  * @property {Runs<number>} presences
- * @property {{rank: number, name: string, title: string}} filedUnder
+ * @property {{rank: number, name: string, label: string, title: string}} filedUnder
  * @property {PackedAction} [action]
  * @property {string[]} advisories The labels of those that it fixes.
+ * @property {string} [version] That of the release whose line `url` leads to.
  * @property {string[]} [marks]
  * @property {boolean} [isNews] Whether it takes effect with this move.
  */
@@ -55,7 +56,7 @@ export async function readStep(project, release, load) {
 /**
  * The changes that a release may bring, and those that it drops, reverts or restores with no line of its notes.
  * @param {Step} step
- * @param {Layout & {categories: [name: string, title: string][]}} rules
+ * @param {Layout & {categories: [name: string, label: string, title: string][]}} rules
  * @param {Load} load
  */
 export async function changesOf(step, rules, load) {
@@ -67,7 +68,7 @@ export async function changesOf(step, rules, load) {
     const at = leaves.findLastIndex(([first]) => first <= id);
     const { names, details, ...row } = unpack(files[at], id - leaves[at][0], rules);
     const [, , , , presences, category, rank, { headline, undoes, isSecurity, action, advisories = [] } = {}] = details;
-    const [name, title] = rules.categories[rank];
+    const [name, label, title] = rules.categories[rank];
     return {
       ...{ id, release, isSecurity, action, advisories, issues: row.issues, pullRequest: row.pullRequest },
       url: isListed ? `${page}#${anchors?.[id] ?? row.anchor}` : row.url,
@@ -76,7 +77,7 @@ export async function changesOf(step, rules, load) {
       components: row.components.map(([name]) => name),
       undoes: undoes === undefined ? undefined : change(undoes),
       presences: pairs(presences).map(([start, presence]) => [names[start], presence]),
-      filedUnder: { rank, name, title },
+      filedUnder: { rank, name, label, title },
     };
   };
   let id = 0;

@@ -4,18 +4,21 @@ import { shippedVersions } from "./bundled.js";
 import { root } from "./dom.js";
 import { fetchJson, remembering } from "./files.js";
 import { loadLineage } from "./lineage.js";
+import { linkToComparison } from "./reply.js";
 import { valueAt } from "./runs.js";
 import { upgrade } from "./upgrade.js";
-import { isBefore, numbersOf, pointOf } from "./versions.js";
+import { isBefore, numbersOf } from "./versions.js";
 import { filled } from "./wording.js";
+import { say } from "./words.js";
 
 /** @import { Answers, Entry, Project } from "./answers.js" */
 /** @import { Sources } from "./bundled.js" */
 /** @import { Lineage } from "./lineage.js" */
+/** @import { Reply } from "./reply.js" */
 /** @import { Runs } from "./runs.js" */
 /** @import { Upgrade } from "./upgrade.js" */
 /** @import { Point } from "./versions.js" */
-/** @typedef {keyof typeof OPENINGS} Answer */
+/** @typedef {"yes" | "likely" | "partly" | "no" | "unknown"} Answer */
 /** @typedef {{answer: Answer, sentences: [wording: number, values: string[]][], slots: number[]}} Verdict */
 /** @typedef {[slug: number, ofReleases: number[][], ofAbsent?: [number[], number[]][], absentFixes?: number[]]} PackedAnswers */
 /** @typedef {{answers: Answer[], reasons: string[], after_a_yes: number, not_yet_affected: number}} Wordings */
@@ -25,21 +28,6 @@ import { filled } from "./wording.js";
  * @property {string[]} absentFixes The versions that an advisory calls fixed, and that the archive lacks.
  */
 /** @typedef {{answers: Answers, project: Project, lineage: Lineage, sources: Sources}} Setting What a question is put to. */
-/**
- * @typedef {object} Reply
- * @property {Answer} answer
- * @property {string} tone The class that colours it.
- * @property {string} sentence
- */
-
-const OPENINGS = {
-  yes: "Yes, # has it.",
-  likely: "Likely: # probably has it.",
-  partly: "Partly: # has some of it.",
-  no: "No, # does not have it.",
-  unknown: "Unknown for #.",
-};
-export const TONES = { yes: "added", likely: "warn", partly: "warn", no: "reverted", unknown: "warn" };
 
 /** @type {(answers: Answers, project: Project) => Promise<Setting>} */
 export async function settingOf(answers, project) {
@@ -50,13 +38,23 @@ export async function settingOf(answers, project) {
   return { answers, project, sources, lineage: await sources.lineageOf(project.slug) };
 }
 
-/** @type {(answers: Answers, name: string, ...values: string[]) => string} */
-export const say = (answers, name, ...values) => filled(answers.wordings.get(name) ?? name, values);
-
-/** @type {(answer: Answer, version: string, reason: string) => Reply} */
-export function reply(answer, version, reason) {
-  return { answer, tone: TONES[answer], sentence: `${OPENINGS[answer].replace("#", () => version)} ${reason}` };
+/** @type {(answer: Answer, version: string, isTooOld?: boolean) => string} */
+export function headline(answer, version, isTooOld) {
+  return {
+    yes: say("answer.yes", { version }),
+    likely: say("answer.likely", { version }),
+    partly: say("answer.partly", { version }),
+    no: say("answer.no", { version }),
+    unknown: isTooOld ? say("answer.not_affected", { version }) : say("answer.unknown", { version }),
+  }[answer];
 }
+
+/**
+ * Whether the version is older than the vulnerability.
+ * @type {(verdict: Verdict | undefined, setting: Setting) => boolean}
+ */
+export const isTooOld = (verdict, { answers }) =>
+  verdict?.sentences.at(-1)?.[0] === answers.manifest.wordings.not_yet_affected;
 
 /** @type {(entry: Entry, setting: Setting) => Timeline} */
 export function timelineOf({ packed, names }, { answers, project, lineage }) {
@@ -96,7 +94,7 @@ function unpack([answer, ...rest], names, { answers, reasons }) {
 
 /** @type {(verdict: Verdict | undefined, point: Point, setting: Setting) => Promise<string>} */
 export async function reasonOf(verdict, { version, release }, { answers, project, sources }) {
-  if (!verdict) return say(answers, "NotInArchive", version);
+  if (!verdict) return say("answer.version_not_in_archive", { version });
   const { sentences, slots } = verdict;
   const shipped = await shippedVersions(slots, project.slug, release, sources);
   const { reasons } = answers.manifest.wordings;
@@ -104,27 +102,29 @@ export async function reasonOf(verdict, { version, release }, { answers, project
 }
 
 /**
- * The answer, its reason and the release to move to. Nothing where the version has no place among the releases, and
- * `isSilent` where the archive has no word on it.
- * @type {(entry: Entry, typed: string, setting: Setting) => Promise<(Reply & {isSilent: boolean}) | undefined>}
+ * The answer, its reason and the release to move to. `name` is what the reply calls the version.
+ * @type {(entry: Entry, point: Point, name: string, setting: Setting) => Promise<Reply>}
  */
-export async function judge(entry, typed, setting) {
-  const [timeline, point] = [timelineOf(entry, setting), pointOf(setting.lineage, typed)];
-  if (!point) return undefined;
+export async function judge(entry, point, name, setting) {
+  const { project, lineage } = setting;
+  const timeline = timelineOf(entry, setting);
   const verdict = timeline.at(point);
   const answer = verdict?.answer ?? "unknown";
-  const { version, release } = point;
-  const advice = adviceFor(answer, upgrade([timeline], point, setting.lineage), setting.answers);
-  const sentence = [await reasonOf(verdict, point, setting), ...advice].join(" ");
+  const targets = upgrade([timeline], point, lineage);
   return {
-    ...reply(answer, release?.status ? `${version} (${release.status})` : version, sentence),
+    answer,
+    headline: headline(answer, name, isTooOld(verdict, setting)),
+    advice: adviceFor(answer, targets),
+    reason: await reasonOf(verdict, point, setting),
+    actions: linkToComparison(project.slug, lineage, point, targets.sure ?? targets.likely),
     isSilent: !verdict,
   };
 }
 
-/** @type {(answer: Answer, upgrade: Upgrade, answers: Answers) => string[]} */
-function adviceFor(answer, { sure, likely }, answers) {
-  if (sure) return [say(answers, ["no", "partly"].includes(answer) ? "UpgradeForOne" : "UpgradeToBeSure", sure)];
-  if (likely) return [say(answers, "LikelyUpgradeForOne", likely)];
-  return ["yes", "likely"].includes(answer) ? [] : [say(answers, "NoUpgradeForOne")];
+/** @type {(answer: Answer, upgrade: Upgrade) => string} */
+function adviceFor(answer, { sure, likely }) {
+  if (sure && ["no", "partly"].includes(answer)) return say("answer.upgrade", { version: sure });
+  if (sure) return say("answer.upgrade_to_be_sure", { version: sure });
+  if (likely) return say("answer.likely_upgrade", { version: likely });
+  return ["yes", "likely"].includes(answer) ? "" : say("answer.no_upgrade");
 }

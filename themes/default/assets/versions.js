@@ -1,5 +1,7 @@
 // Finds the release of a version as people type it, by the spellings that src/site/data/spellings.rs has tried.
 
+import { list, say } from "./words.js";
+
 /** @import { Lineage, Release, Spellings } from "./lineage.js" */
 /** @typedef {{version: string, place: number, release?: Release, numbers: number[]}} Point A version to ask about. */
 
@@ -40,6 +42,30 @@ export function pointOf(lineage, typed) {
   return severalBuilds(lineage, typed) ? undefined : absentPoint(lineage, typed);
 }
 
+/**
+ * The same, or else each build of that version, oldest first.
+ * @type {(lineage: Lineage, typed: string) => Point[]}
+ */
+export function pointsOf(lineage, typed) {
+  const point = pointOf(lineage, typed);
+  return point ? [point] : buildsOf(lineage, typed).map(pointOfRelease);
+}
+
+/**
+ * The projects that have that very version or, where none has, those that have builds of it.
+ * @template {{lineage: Lineage}} Project
+ * @param {Project[]} projects
+ * @param {string} typed
+ */
+export function havingVersion(projects, typed) {
+  const having = projects.filter((it) => pointsOf(it.lineage, typed)[0]?.release);
+  const exact = having.filter(
+    (it) =>
+      buildsOf(it.lineage, typed).length === 0 || it.lineage.releases.some(({ version }) => version === plain(typed)),
+  );
+  return exact.length > 0 ? exact : having;
+}
+
 /** @type {(release: Release) => Point} */
 export const pointOfRelease = (release) => ({ version: release.version, place: release.place, release, numbers: [] });
 
@@ -68,7 +94,7 @@ export function isBefore(ours, theirs) {
  */
 export function severalBuilds(lineage, typed) {
   const names = buildsOf(lineage, typed).map((it) => it.version);
-  return names.length > 1 ? `${typed} has several builds: ${new Intl.ListFormat("en-GB").format(names)}.` : undefined;
+  return names.length > 1 ? say("mine.several_builds", { version: typed, builds: list(names) }) : undefined;
 }
 
 /** @type {(lineage: Lineage, typed: string) => Release[]} */

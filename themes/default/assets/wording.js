@@ -1,4 +1,4 @@
-// Fills the gaps of the sentences that src/site/words/ has written.
+// Fills the gaps of the reasons in `answers/`, and escapes text for Markdown.
 
 /**
  * When the values run out, the next is taken out of `spare`.

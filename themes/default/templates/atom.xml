@@ -5,14 +5,14 @@
   <id>{{ id }}{{ path }}</id>
   <link rel="self" href="{{ site.base_url }}{{ path }}"/>
   <link href="{{ site.base_url }}{{ subject }}"/>
-  {% if is_dated %}<updated>{{ updated }}</updated>{% endif %}
+  <updated>{{ updated }}</updated>
   <author><name>{{ site.title }}</name></author>
   {% for entry in entries %}
     <entry>
       <title>{{ entry.title }}</title>
       <id>{{ id }}{{ entry.path }}</id>
       <link href="{{ site.base_url }}{{ entry.path }}"/>
-      {% if entry.is_dated %}<updated>{{ entry.updated }}</updated>{% endif %}
+      <updated>{{ entry.updated }}</updated>
       <content type="html">{{ entry.html }}</content>
     </entry>
   {% endfor %}

@@ -1,0 +1,144 @@
+//! A release in a list of releases, with the changes of it that matter most.
+
+use tera::Value;
+
+use super::html::Html;
+use super::{View, list};
+use crate::answer;
+use crate::link::{ChangeId, ReleaseId};
+use crate::model::category::Category;
+use crate::model::date;
+use crate::model::notes::Block;
+use crate::model::text::{first_line, pattern, truncate};
+use crate::site::words;
+
+/// How many changes of a release a list shows.
+pub const LINES_SHOWN: usize = 4;
+const MAX_TEXT_CHARS: usize = 200;
+/// Up to this many words before the version in a title are taken for the name of the product.
+const MAX_NAME_WORDS: usize = 3;
+
+impl View<'_> {
+    /// With up to `line_count` of its changes.
+    pub(super) fn release_summary(&self, id: ReleaseId, line_count: usize) -> Value {
+        let archive = self.archive;
+        let (release, changes) = (&archive[id], self.changes_by_weight(id));
+        let stated = release.facts.summary.as_deref().or(self.title_of(id));
+        let text = stated.or_else(|| {
+            self.opening(id)
+                .filter(|_| changes.is_empty() && line_count > 0)
+        });
+        let lines = changes.iter().take(line_count).map(|&change| {
+            let category = words::filed_under(archive, change);
+            map! { html: self.short_wording(change), category: (category != Category::Other).then(|| category.name()) }
+        });
+        let is_breaking = |it: &&ChangeId| archive[**it].category == Some(Category::Breaking);
+        map! {
+            release: self.release_link(id),
+            has_notes: release.has_notes(),
+            is_latest: answer::latest(archive, &archive[release.project].releases) == Some(id),
+            text: text.map(|text| truncate(text, MAX_TEXT_CHARS)),
+            lines: list(lines),
+            more_count: changes.len().saturating_sub(line_count),
+            change_count: changes.len(),
+            breaking_count: changes.iter().filter(is_breaking).count(),
+            advisory_count: self.advisories_of(id).len(),
+            security_fix_count: changes.iter().filter(|&&it| self.is_security_fix(it)).count(),
+        }
+    }
+
+    /// The changes that a release lists: breaking ones first, and updates of dependencies last.
+    pub(super) fn changes_by_weight(&self, id: ReleaseId) -> Vec<ChangeId> {
+        let archive = self.archive;
+        let mut changes: Vec<_> = archive.changes.listed(id).map(|it| it.change).collect();
+        changes.sort_by_cached_key(|&change| {
+            let category = words::filed_under(archive, change);
+            (category == Category::Dependencies, category)
+        });
+        changes
+    }
+
+    /// A change that only mentions an advisory, or reverts its fix, is none.
+    fn is_security_fix(&self, change: ChangeId) -> bool {
+        let archive = self.archive;
+        let mut issues = archive.issues.of_change(change).iter();
+        archive[change].entry.title.reverts.is_none()
+            && (archive[change].category == Some(Category::Security)
+                || issues.any(|&it| archive[it].reference.is_about_security()))
+    }
+
+    /// A change of one short paragraph keeps its code and its links. Any other is cut to its first line.
+    fn short_wording(&self, change: ChangeId) -> Value {
+        let entry = &self.archive[change].wording;
+        let has_blocks = pattern!(r"<(p|ul|ol|pre|img|br|table|blockquote|details|div|h[1-6])\b");
+        if entry.text.len() <= MAX_TEXT_CHARS && !has_blocks.is_match(&entry.body.html) {
+            return self.linker().wording_without_pull_request(change).value();
+        }
+        Html::new(self.root)
+            .text(&truncate(entry.first_line(), MAX_TEXT_CHARS))
+            .value()
+    }
+
+    /// The first words of notes that are written as prose.
+    fn opening(&self, id: ReleaseId) -> Option<&str> {
+        let mut blocks = self.archive[id].bodies().flat_map(|body| &body.blocks);
+        blocks.find_map(|block| match block {
+            Block::Prose(prose) => Some(first_line(&prose.text)).filter(|it| !it.is_empty()),
+            _ => None,
+        })
+    }
+
+    /// A release's own title, unless it only repeats its summary.
+    pub(super) fn title_of(&self, id: ReleaseId) -> Option<&str> {
+        let release = &self.archive[id];
+        let title =
+            beyond_version_and_date(release.facts.title.as_deref()?, release.version.as_str());
+        (!title.is_empty() && release.facts.summary.as_deref() != Some(title)).then_some(title)
+    }
+}
+
+/// What a title says besides the name, the version and the date that its page shows anyway.
+fn beyond_version_and_date<'a>(title: &'a str, version: &str) -> &'a str {
+    let is_joint = |c: char| c.is_whitespace() || "-–—:,|/".contains(c);
+    let is_only_name = |lead: &str| lead.split_whitespace().count() <= MAX_NAME_WORDS;
+    let opening = title
+        .split_once(version)
+        .filter(|(lead, _)| is_only_name(lead));
+    // In "1.2.0 is out" the version is a part of the sentence.
+    let Some((_, rest)) =
+        opening.filter(|(_, rest)| !pattern!(r"^(\s*\p{Ll}|[\w.+])").is_match(rest))
+    else {
+        return title;
+    };
+    let is_blank = |text: &str| !text.contains(char::is_alphanumeric);
+    let rest = rest.trim_start_matches([']', ')']);
+    let rest = match date::find(rest) {
+        Some((at, _)) if is_blank(&rest[..at.start]) => {
+            rest[at.end..].trim_start_matches([']', ')'])
+        }
+        Some((at, _)) if is_blank(&rest[at.end..]) => rest[..at.start].trim_end_matches(['[', '(']),
+        _ => rest,
+    };
+    rest.trim_matches(is_joint)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_title_goes_without_what_the_page_says() {
+        for (title, expected) in [
+            ("Shop v1.9.0", ""),
+            ("1.9.0 - 2025-03-01 \"Blue till\"", "\"Blue till\""),
+            ("[1.9.0] (2025-03-01) Blue till", "Blue till"),
+            ("Shop 1.9.0: Blue till (1 March 2025)", "Blue till"),
+            ("Shop 1.9.0 is out", "Shop 1.9.0 is out"),
+            (
+                "What you need to know of 1.9.0",
+                "What you need to know of 1.9.0",
+            ),
+            ("Blue till", "Blue till"),
+        ] {
+            assert_eq!(super::beyond_version_and_date(title, "1.9.0"), expected);
+        }
+    }
+}
