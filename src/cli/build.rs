@@ -31,8 +31,11 @@ pub fn build(root: &Path, options: Build, terminal: Terminal) -> Outcome {
 
     let progress = terminal.progress("Writing");
     progress.set_length(site.page_count() as u64);
-    let on_wait =
-        || progress.suspend(|| terminal.status("Waiting for another build into the same folder"));
+    let on_wait = || {
+        progress.suspend(|| {
+            terminal.status("Waiting for another build that is writing to the same output folder")
+        })
+    };
     let report = publish(site, root, &output, on_wait, || progress.inc(1))?;
     drop(progress);
     terminal.status(&format!(

@@ -26,12 +26,12 @@ pub fn releases<const N: usize>(
             loaded.archive[ProjectId::new(only)].releases[place]
         })),
         [] => Err(Diagnostic::error(
-            "no one project has both versions",
+            "these two versions do not belong to the same project",
             "compare two releases of the same project",
         )),
         ref several => {
             let versions = if N == 1 {
-                "that version"
+                "this version"
             } else {
                 "both versions"
             };
@@ -45,7 +45,7 @@ pub fn ambiguous(all: &[Project], message: &str, projects: &[usize]) -> Diagnost
     let names: Vec<_> = projects.iter().map(|&id| &*all[id].names.name).collect();
     Diagnostic::error(
         message,
-        format!("choose with --project: {}", names.join(", ")),
+        format!("choose a project with --project: {}", names.join(", ")),
     )
 }
 
@@ -125,7 +125,7 @@ pub fn is_absent_from(all: &[Project], projects: &[usize], typed: &str) -> bool 
 
 pub fn unknown_version(all: &[Project], projects: &[usize], typed: &str) -> Diagnostic {
     if let Some(message) = several_builds(all, projects, typed) {
-        return Diagnostic::error(message, "name one of them");
+        return Diagnostic::error(message, "use the full version of one of these builds");
     }
     let newest_first = projects
         .iter()
@@ -137,7 +137,7 @@ pub fn unknown_version(all: &[Project], projects: &[usize], typed: &str) -> Diag
     Diagnostic::error(
         format!("version {typed} was not found in this archive"),
         format!(
-            "{hint}the project's page lists the versions, and so does `relsite check --verbose`"
+            "{hint}to list the versions, run `relsite check --verbose` or open the project's page"
         ),
     )
 }
@@ -157,6 +157,6 @@ pub fn find_component(archive: &Archive, project: ProjectId, typed: &str) -> Res
     let message = format!("{} has no component `{typed}`", archive[project].name);
     Err(Diagnostic::error(
         message,
-        format!("{hint}the site's components page lists them"),
+        format!("{hint}the site's components page lists the component names"),
     ))
 }

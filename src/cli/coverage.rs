@@ -48,7 +48,10 @@ pub fn report(archive: &Archive, lists_gaps: bool, terminal: Terminal) {
             String::new()
         };
         if lists_gaps && !gaps.is_empty() {
-            terminal.status(&format!("{name}No notes: {}", gaps.join(", ")));
+            terminal.status(&format!(
+                "{name}Tags without release notes: {}",
+                gaps.join(", ")
+            ));
         }
         terminal.status(&format!(
             "{name}{}, {} with notes; latest {}",

@@ -37,7 +37,7 @@ pub fn write(loaded: &Loaded, out: &mut dyn Write) -> io::Result<()> {
         }
     }
     for LeftBehind { name, reason } in &loaded.left_behind {
-        writeln!(out, "{}: not published, since {reason}", one_line(name))?;
+        writeln!(out, "{}: not published, because {reason}", one_line(name))?;
     }
     Ok(())
 }
@@ -93,10 +93,13 @@ fn status(section: &Section) -> String {
         (false, _) => format!(
             "{}, {}",
             statuses.join(" and "),
-            rule.unwrap_or("from its version")
+            rule.unwrap_or("from the version number")
         ),
-        (true, true) => "pre-release, from its version".into(),
-        (true, false) => format!("released, {}", rule.unwrap_or("as nothing says otherwise")),
+        (true, true) => "pre-release, from the version number".into(),
+        (true, false) => format!(
+            "released, {}",
+            rule.unwrap_or("because nothing marks the release otherwise")
+        ),
     }
 }
 
@@ -106,11 +109,15 @@ fn predecessor(archive: &Archive, release: ReleaseId) -> String {
     match archive.lineage.predecessor(release) {
         Predecessor::None => "none".into(),
         Predecessor::Stated(parent) => format!("{}, {rule}", archive[*parent].version),
-        Predecessor::History(parent) => format!("{}, as git shows", archive[*parent].version),
+        Predecessor::History(parent) => {
+            format!("{}, from the git history", archive[*parent].version)
+        }
         Predecessor::Guessed(parent) => format!(
-            "{}, guessed as the last version that came out before it",
+            "{}, guessed to be the last version released before this release",
             archive[*parent].version
         ),
-        Predecessor::Gap { missing, .. } => format!("{missing}, {rule}; it is not in this archive"),
+        Predecessor::Gap { missing, .. } => {
+            format!("{missing}, {rule}; that release is not in this archive")
+        }
     }
 }

@@ -20,7 +20,8 @@ pub fn run(root: &Path, options: &ImportGit, terminal: Terminal) -> Outcome {
     let clone = LocalClone::open(place)?;
     clone.git.refuse_part_of_history()?;
     if clone.tags.is_empty() {
-        let remedy = "run `git fetch --tags` there, or tag each release, as in `git tag v1.0.0`";
+        let remedy =
+            "run `git fetch --tags` in that clone, or tag each release, as in `git tag v1.0.0`";
         return Err(Diagnostic::error(format!("{} has no tags", place.display()), remedy).into());
     }
     import(root, &clone, options.project.as_deref(), terminal)?;
@@ -71,10 +72,11 @@ pub fn import(
     let mut tags = git::releases(&clone.tags, &folder);
     if tags.is_empty() {
         let message = format!(
-            "none of the clone's tags, such as {}, is a version of {name}",
+            "the clone has tags, such as {}, but no tag matches a version of the project {name}",
             clone.tags[0].name
         );
-        let remedy = "name the project's own repository, or choose another project with --project";
+        let remedy =
+            "pass the path of this project's repository, or choose another project with --project";
         return Err(Diagnostic::error(message, remedy).into());
     }
     let drafts: Vec<_> = tags.extract_if(.., |tag| folder.is_draft(tag)).collect();
@@ -89,7 +91,7 @@ pub fn import(
         .changes_from_git
         .unwrap_or(folder.projects.is_empty());
     let record = git::history(tags, &drafts, clone, &folder, keeps_titles)?;
-    steps.begin("Reading the notes at each tag");
+    steps.begin("Reading the release notes at each tag");
     let notes = match files.config.notes_from_git {
         Some(false) => Default::default(),
         _ => git::notes::find(&record.tags, clone, &folder)?,
@@ -101,18 +103,18 @@ pub fn import(
     if !notes.is_empty() {
         replace(&root.join(&notes_file), &notes.print())?;
         terminal.status(&format!(
-            "Wrote {notes_file}, with the notes that only tags have"
+            "Wrote {notes_file}, with the release notes that were found only at tags"
         ));
     } else if let Some(file) = File::at(root, &notes_file) {
         fs::remove_file(&file.path)
             .map_err(|error| Diagnostic::io("remove this file", &file.path, &error))?;
         terminal.status(&format!(
-            "Removed {notes_file}, since no notes are taken from tags"
+            "Removed {notes_file}, because no release notes are imported from tags"
         ));
     }
     if !drafts.is_empty() {
         terminal.status(&format!(
-            "Left out {} of drafts. Import again when they are published",
+            "Skipped {} of draft releases. Run `relsite import git` again when the drafts are published",
             count(drafts.len(), "tag")
         ));
     }
@@ -147,7 +149,7 @@ fn folder_name(
         (None, [only]) => Ok((*only).into()),
         (None, _) => Err(Diagnostic::error(
             "the site has several projects",
-            format!("choose with --project: {}", folders.join(", ")),
+            format!("choose a project with --project: {}", folders.join(", ")),
         )),
         (Some(name), _) if folders.contains(&name) => Ok(name.into()),
         (Some(name), _) => {

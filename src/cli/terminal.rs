@@ -63,7 +63,7 @@ impl Terminal {
         };
         match (how_many(Severity::Error), how_many(Severity::Warning)) {
             (0, warnings @ 1..) if is_strict => self.status(&format!(
-                "Failed: {}, and --strict allows none",
+                "Failed: {}, and --strict treats warnings as errors",
                 count(warnings, "warning")
             )),
             (0, _) => return Ok(()),

@@ -47,10 +47,10 @@ impl Git {
             .map_err(|complaint| {
                 Diagnostic::error(
                     format!(
-                        "{} is not a git repository that can be read ({complaint})",
+                        "{} is not a git repository, or git cannot read it ({complaint})",
                         folder.display()
                     ),
-                    "name a local clone: `relsite import git PATH`",
+                    "pass the path of a local clone: `relsite import git PATH`",
                 )
             })?;
         Ok(git)
@@ -65,14 +65,16 @@ impl Git {
             == "true"
         {
             return Err(Diagnostic::error(
-                format!("{folder} is a shallow clone, so it cannot show what each tag holds"),
-                "run `git fetch --unshallow --tags` there; in CI, check out with `fetch-depth: 0` or `GIT_DEPTH: 0`",
+                format!(
+                    "{folder} is a shallow clone, so relsite cannot tell which commits each tag contains"
+                ),
+                "run `git fetch --unshallow --tags` in that clone; in CI, check out with `fetch-depth: 0` or `GIT_DEPTH: 0`",
             ));
         }
         if self.lacks_objects()? {
             return Err(Diagnostic::error(
-                format!("{folder} is a partial clone, so it lacks the files of older tags"),
-                "run `git fetch --refetch --no-filter --tags` there; in CI, check out with no `filter`",
+                format!("{folder} is a partial clone, so the files of older tags are missing"),
+                "run `git fetch --refetch --no-filter --tags` in that clone; in CI, check out without `filter`",
             ));
         }
         Ok(())
@@ -227,7 +229,7 @@ impl Git {
         if child.wait().map_err(cannot_run)?.success() {
             Ok(())
         } else {
-            Err(self.failure("see its message above"))
+            Err(self.failure("see git's message above"))
         }
     }
 
@@ -311,7 +313,10 @@ impl Git {
 
     fn failure(&self, complaint: &str) -> Diagnostic {
         let message = format!("git could not read {} ({complaint})", self.folder.display());
-        Diagnostic::error(message, "run `git fsck` there, or clone it again")
+        Diagnostic::error(
+            message,
+            "run `git fsck` in that repository, or clone the repository again",
+        )
     }
 }
 

@@ -14,15 +14,14 @@ pub fn disagreeing_dates(catalog: &Catalog, release: &Release) -> Option<Diagnos
     let (first_note, first) = dated.next()?;
     let (note, other) = dated.find(|(_, other)| other.facts.date != first.facts.date)?;
     let message = format!(
-        "{} is dated {} here and {} in {}:{}, which is used",
+        "{} has two dates: {} here and {} in {}:{}; relsite uses the second date",
         other.version,
         other.facts.date?,
         first.facts.date?,
         catalog.notes[*first_note].name,
         first.line
     );
-    let remedy =
-        "make the dates agree; if these are two packages, set `package` in each note's metadata";
+    let remedy = "use the same date in both places; if these are two different packages, set `package` in each release note's metadata";
     Some(
         Diagnostic::warning(message, remedy)
             .in_file(&catalog.notes[*note].name)
@@ -48,9 +47,10 @@ pub fn guessed_versions(notes: &[NoteInput]) -> Vec<Diagnostic> {
             continue;
         };
         let message = format!(
-            "read as release {version} by its title or name, while the notes beside it state their version"
+            "this file was read as release {version} because of its title or file name, \
+             but the release notes next to it set their version explicitly"
         );
-        let remedy = "set `version`, or `package` if it is about another product";
+        let remedy = "set `version` in this file's metadata, or set `package` if the file is about another product";
         warnings.push(
             Diagnostic::warning(message, remedy)
                 .in_file(&note.name)
@@ -86,8 +86,9 @@ pub fn leave_out_indexes_of_dates(
         }
         sections.retain(|(of, _)| *of != id);
         let diagnostic = Diagnostic::note(
-            "its headings are dates, while the releases of that time have versions, so it is not published",
-            "if these are releases, put the version in each heading",
+            "this file is not published, because its headings are dates and the other releases from the same period \
+             have version numbers",
+            "if these headings are releases, put the version in each heading",
         );
         diagnostics.push(diagnostic.in_file(&note.name));
     }

@@ -59,7 +59,7 @@ pub fn on_its_forge(
         return (repository, None);
     }
     let message = format!(
-        "nothing shows which forge {} is, so numbers are linked as on GitHub",
+        "relsite cannot tell which forge software {} runs, so issue and pull request numbers get GitHub-style URLs",
         repository.origin()
     );
     let remedy = "in the project's settings, set `forge` to \"github\", \"gitlab\", \"gitea\", \"forgejo\" or \"bitbucket\"";

@@ -24,8 +24,8 @@ pub fn support(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> Support 
             }
         }
         if !is_used {
-            let message = "no cycle with an end of support in this file is a stream of its project";
-            let remedy = "put it in the folder of the product that it is about, or name it after that package";
+            let message = "this file was ignored: no release cycle with an end-of-support date matches a stream of this project";
+            let remedy = "move the file to the folder of the project that it describes, or name the file after the package that it describes";
             diagnostics
                 .push(Diagnostic::note(message, remedy).in_file(&catalog.notes[file.note].name));
         }
@@ -88,11 +88,11 @@ fn add_settings(
         let streams = projects.iter().flat_map(|project| &project.streams);
         let hint = did_you_mean(name, streams.map(|&id| catalog.streams[id].name.as_str()));
         let message = format!(
-            "[support] names `{name}`, which is no stream of {}",
+            "[support] lists `{name}`, but {} has no stream with that name",
             folder[0].folder
         );
         let remedy = format!(
-            "{hint}a stream is named like \"1.28\"; if it has no release yet, leave this until it has"
+            "{hint}a stream name looks like \"1.28\"; if the stream has no release yet, you can ignore this note"
         );
         diagnostics.push(Diagnostic::note(message, remedy));
     }

@@ -56,7 +56,7 @@ impl Diagnostic {
         let remedy = match error.kind() {
             io::ErrorKind::NotFound => "check the path",
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-                "free some space and run the command again"
+                "free some disk space and run the command again"
             }
             _ => "check the path and its permissions, then run the command again",
         };

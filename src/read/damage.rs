@@ -10,7 +10,7 @@ pub fn lfs_pointer(text: &str) -> Option<Diagnostic> {
         return None;
     }
     let error = Diagnostic::error(
-        "this is a pointer of Git LFS, and not the file that it stands for",
+        "this file is a Git LFS pointer, so the real content is missing",
         "run `git lfs pull`; in CI, check out with LFS turned on",
     );
     Some(error.on_line(1))
@@ -26,8 +26,8 @@ pub fn conflict_marker(name: &str, text: &str) -> Option<Diagnostic> {
     let lines = (format::syntax_of(name, text).lines_outside_code)(text);
     let (number, _) = lines.into_iter().find(|(_, line)| marker.is_match(line))?;
     let error = Diagnostic::error(
-        "this line is a marker of a merge conflict",
-        "resolve the conflict, and delete its markers; if the line is a sample, indent it",
+        "this line is a merge conflict marker",
+        "resolve the conflict and delete the markers; if the line is an example, indent it",
     );
     Some(error.on_line(number))
 }

@@ -22,9 +22,8 @@ pub fn leave_out<'a>(document: Document<'a>, drafts: &[Tag]) -> Result<Document<
         .nodes()
         .find(|&node| rows_as_written(node).iter().any(|row| is_about_draft(row)))
     {
-        let message =
-            "this table has a row for a release that is a draft, and the row cannot be left out";
-        let remedy = "take the row out until the release is published";
+        let message = "this table has a row for a draft release, and relsite cannot hide that row";
+        let remedy = "remove the row until the release is published";
         return Err(Diagnostic::error(message, remedy).on_line(table.line()));
     }
     Ok(document.without(|node| match node.kind() {

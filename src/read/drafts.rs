@@ -74,9 +74,9 @@ fn apply_marked_headings(document: &Document, note: &mut Note) {
 
 fn unclear_mark(line: usize) -> Diagnostic {
     let error = Diagnostic::error(
-        "this line marks a draft, but it is not clear what it is about",
-        "head a release that is one like `2.0.0 (draft)` or `Unreleased (draft)`; for the whole file, set `draft: true` \
-        in front matter; to hide a few lines, put them in a comment",
+        "this line marks a draft, but relsite cannot tell which text the mark applies to",
+        "for one release, write a heading such as `2.0.0 (draft)` or `Unreleased (draft)`; \
+         for the whole file, set `draft: true` in front matter; to hide a few lines, put them in a comment",
     );
     error.on_line(line)
 }
@@ -119,9 +119,10 @@ pub fn refuse_unread_marks(input: &Input, metadata: &Metadata, note: &Note) -> R
     match lines.find(|&(number, line)| has_draft_mark(line) && !is_harmless(number, line)) {
         None => Ok(()),
         Some((number, _)) => {
-            let message = "this line seems to mark a draft, but it is not read as that setting";
-            let remedy = "for one release, write `(draft)` in its heading; for the whole file, begin it with the three lines \
-                `---`, `draft: true` and `---`; to publish it, write `draft: false` there";
+            let message = "this line seems to mark a draft, but relsite does not recognize it as the `draft` setting";
+            let remedy = "for one release, write `(draft)` in its heading; \
+                for the whole file, begin the file with the three lines `---`, `draft: true` and `---`; \
+                to publish the file, write `draft: false` in those lines instead";
             Err(Diagnostic::error(message, remedy).on_line(number))
         }
     }

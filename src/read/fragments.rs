@@ -164,9 +164,9 @@ fn of_yaml(text: &str) -> Result<Vec<Item>> {
         return Ok(vec![item(&change.kind.unwrap_or_default(), text)]);
     }
     let lists: Option<BTreeMap<String, Value>> = serde_saphyr::from_str(text).map_err(|error| {
-        let remedy = "write it as YAML, with a list for each kind of change; put a text with a colon in quotes";
+        let remedy = "write the fragment as YAML, with a list for each kind of change; put quotes around any text that contains a colon";
         let line = error.location().map_or(1, |it| it.line() as usize);
-        Diagnostic::warning("this fragment cannot be read, so it is not published", remedy).on_line(line)
+        Diagnostic::warning("this changelog fragment cannot be read, so it is not published", remedy).on_line(line)
     })?;
     let mut items = Vec::new();
     for (kind, value) in lists.into_iter().flatten() {

@@ -81,8 +81,8 @@ fn find(text: &str) -> Result<Option<Block>> {
         return Ok(None);
     }
     let Some(end) = end else {
-        let remedy = format!("close it with a line of `{}`", fence.as_str());
-        return Err(Diagnostic::error("the front matter never ends", remedy)
+        let remedy = format!("close the front matter with a line of `{}`", fence.as_str());
+        return Err(Diagnostic::error("the front matter is not closed", remedy)
             .on_line(line_at(text, fence.start())));
     };
     let is_toml = found.name("syntax").map_or(has_pluses, |syntax| {
@@ -124,7 +124,8 @@ fn sets_a_key_of_ours(content: &str) -> bool {
 fn from_yaml(source: &str) -> Result<FrontMatter> {
     serde_saphyr::from_str(source).map_err(|error| {
         let line = error.location().and_then(|location| location.line().try_into().ok()).unwrap_or(1);
-        let remedy = "correct the front matter; between `---` a key is written as `key: value`, with a space, and a value with a colon needs quotes";
+        let remedy = "correct the front matter; between the `---` lines, write each key as `key: value`, \
+            with a space after the colon, and put quotes around a value that contains a colon";
         Diagnostic::error(error.without_snippet().to_string(), remedy).on_line(line)
     })
 }

@@ -50,7 +50,7 @@ pub fn read(input: &Input) -> Result<Note> {
     }
     let mut diagnostics = Vec::new();
     if lists_changes && merges(&history).all(|merge| merge.title.is_none()) {
-        let message = "`changes_from_git` is set, but this file was imported without titles";
+        let message = "`changes_from_git` is set, but this file was imported without commit and pull request titles";
         diagnostics.push(Diagnostic::warning(
             message,
             "run `relsite import git` again",

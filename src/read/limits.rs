@@ -29,8 +29,9 @@ pub fn refuse_too_many_elements(text: &str) -> Result<()> {
         elements += 1 + columns + marks_and_numbers(line);
         if elements > MAX_ELEMENTS {
             let limit = thousands(MAX_ELEMENTS);
-            let message =
-                format!("this file passes the limit of {limit} lines, numbers and marks of markup");
+            let message = format!(
+                "this file exceeds the limit of {limit} lines, numbers and markup characters in total"
+            );
             return Err(Diagnostic::error(message, REMEDY).on_line(at + 1));
         }
     }
@@ -57,7 +58,7 @@ fn marks_and_numbers(line: &str) -> usize {
 /// A change under a heading that names several versions counts for each.
 pub fn refuse_too_many_changes(note: &Note) -> Result<()> {
     let past = |limit: usize, what: &str, line: usize| {
-        let message = format!("this file passes the limit of {} {what}", thousands(limit));
+        let message = format!("this file exceeds the limit of {} {what}", thousands(limit));
         Err(Diagnostic::error(message, REMEDY).on_line(line))
     };
     if let Some(first_too_many) = note.sections.get(MAX_RELEASES) {

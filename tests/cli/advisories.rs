@@ -197,7 +197,9 @@ fn ranges_outrank_the_notes_and_check_says_so() {
     site.answers("CVE-2025-1000", &[("1.2.0", "no")]);
     has(
         &site.run(&["check"]).err,
-        &["1.2.0 lists CVE-2025-1000 as fixed, but its OSV record calls it affected"],
+        &[
+            "1.2.0 list CVE-2025-1000 as fixed, but the OSV record says that this version is affected",
+        ],
     );
     assert_eq!(site.diff("1.1.0", "1.2.0")["advisories"], json!([]));
     let found = site.json(&["search", "CVE-2025-1000", "--json"]);
@@ -245,7 +247,10 @@ fn a_malformed_record_is_an_error_with_its_line() {
     ] {
         let site = Site::of(CHANGELOG);
         site.write("content/shop/one.json", damaged);
-        site.run(&["build"])
-            .fails(&["content/shop/one.json:", "cannot be read", "correct it"]);
+        site.run(&["build"]).fails(&[
+            "content/shop/one.json:",
+            "cannot be read",
+            "correct the file",
+        ]);
     }
 }

@@ -52,7 +52,7 @@ fn what_nothing_asks_for_stays_behind_and_is_listed() {
         has(
             &listed,
             &[&format!(
-                "content/shop/{name}: not published, since no note links to it"
+                "content/shop/{name}: not published, because no release note links to this file"
             )],
         );
     }
@@ -115,7 +115,8 @@ fn the_paths_of_the_main_project_start_from_content() {
     );
     assert_eq!(attachments(&site), ["downloads/a.zip"]);
     site.write("content/project.toml", "attachments = ['[a']");
-    site.run(&["build"]).fails(&["is no glob", "`attachments`"]);
+    site.run(&["build"])
+        .fails(&["is not a valid glob", "`attachments`"]);
 }
 
 #[test]
@@ -273,7 +274,7 @@ fn what_could_run_script_is_cleaned_or_published_as_text() {
     ]);
     has(
         &site.run(&["build"]).succeeds().err,
-        &["cannot be cleaned", "torn.svg"],
+        &["could not sanitize", "torn.svg"],
     );
     let expected = [
         "flow.svg",
@@ -299,10 +300,14 @@ fn a_pointer_of_git_lfs_is_an_error_for_a_note_and_a_warning_for_an_attachment()
     let site = linking_to(&[("shot.png", LFS_POINTER)]);
     has(
         &site.run(&["build"]).succeeds().err,
-        &["warning: this is a pointer", "shot.png:1", "git lfs pull"],
+        &[
+            "warning: this file is a Git LFS pointer",
+            "shot.png:1",
+            "git lfs pull",
+        ],
     );
     assert_eq!(attachments(&site), [""; 0]);
     site.write("content/shop/2.0.0.md", LFS_POINTER);
     site.run(&["build"])
-        .fails(&["error: this is a pointer", "2.0.0.md:1"]);
+        .fails(&["error: this file is a Git LFS pointer", "2.0.0.md:1"]);
 }

@@ -271,7 +271,7 @@ fn a_bundled_name_may_be_kept_from_its_namesake() {
     );
     has(
         &site.run(&["check"]).err,
-        &["`stores`, which is no project", "`store`"],
+        &["`stores`, but there is no project", "`store`"],
     );
 }
 

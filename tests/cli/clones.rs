@@ -68,7 +68,7 @@ fn init_brings_the_notes_of_every_tag_and_the_build_needs_no_clone() {
     assert_eq!(site.read(NOTES), stored);
     has(
         &site.run(&["init"]).succeeds().err,
-        &["Kept the history", "3 tags, 3 with notes"],
+        &["Kept the imported git history", "3 tags, 3 with notes"],
     );
 
     std::fs::remove_dir_all(site.path(".git")).unwrap();
@@ -118,7 +118,7 @@ fn a_setting_keeps_the_notes_of_tags_out_and_check_lists_the_gaps() {
     let said = site.run(&["check"]).succeeds().err;
     has(
         &said,
-        &["No notes: v1.0.0, v1.0.1\n3 tags, 1 with notes; latest 2.0.0"],
+        &["Tags without release notes: v1.0.0, v1.0.1\n3 tags, 1 with notes; latest 2.0.0"],
     );
 }
 
@@ -163,8 +163,8 @@ fn a_file_for_each_stream_is_followed_and_another_products_is_not() {
     has(
         &site.run(&["init"]).succeeds().err,
         &[
-            "reads ChangeLog-[0-9]*.md",
-            "Passed over Pro-Changes.md, since it is about another product",
+            "reads release notes from ChangeLog-[0-9]*.md",
+            "Skipped Pro-Changes.md, because its release notes are about another product",
         ],
     );
     assert_eq!(

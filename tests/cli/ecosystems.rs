@@ -102,7 +102,7 @@ fn a_module_of_go_speaks_for_its_own_major_version() {
         site.answers(KEY, &[("2.1.0", "unknown")]);
         has(
             &site.run(&["check"]).err,
-            &["not all ranges of CVE-2025-1000"],
+            &["some version ranges of CVE-2025-1000"],
         );
     }
 }
@@ -182,7 +182,7 @@ fn a_record_may_be_yaml_with_a_name_as_pypi_spells_it() {
         yaml.replace("introduced", "begun"),
     );
     site.run(&["check"])
-        .fails(&["OSV schema cannot be read", "a.yaml:9"]);
+        .fails(&["OSV record cannot be read", "a.yaml:9"]);
 }
 
 #[test]

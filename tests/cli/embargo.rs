@@ -150,7 +150,7 @@ fn a_mark_in_the_syntax_of_its_format_hides_the_note() {
         ]);
         has(
             &site.run(&["build", "--strict"]).succeeds().err,
-            &["left out: 1 draft"],
+            &["leaves out 1 draft"],
         );
         assert_eq!(site.versions(), "1.0.0", "{text}");
         assert_is_private(&site);
@@ -214,7 +214,10 @@ fn among_several_releases_a_mark_hides_only_its_own() {
         "## 3.0.0\n- c\n\n## Draft\n- b",
     ] {
         let run = Site::of(unclear).run(&["build"]);
-        run.fails(&["CHANGELOG.md:4\n", "not clear what it is about"]);
+        run.fails(&[
+            "CHANGELOG.md:4\n",
+            "cannot tell which text the mark applies to",
+        ]);
     }
     Site::of("## 3.0.0 (draft)\n- c\n## 2.0.0\ndraft: true\n- b")
         .run(&["build"])
@@ -284,7 +287,7 @@ fn a_draft_has_no_row_in_a_table_and_no_item_among_contents() {
         let site = Site::of(releases);
         site.write(&format!("content/shop/{name}"), table);
         site.run(&["build"])
-            .fails(&[name, "a row for a release that is a draft"]);
+            .fails(&[name, "a row for a draft release"]);
     }
 }
 
@@ -321,7 +324,11 @@ fn an_advisory_that_only_a_draft_fixes_waits_for_it() {
     }
     has(
         &site.run(&["build", "--strict"]).succeeds().err,
-        &["only a draft fixes it", "1001.json", "1002.json"],
+        &[
+            "only a draft release fixes the vulnerability",
+            "1001.json",
+            "1002.json",
+        ],
     );
     site.publishes_none_of(&["embargoed", "cve-2025-1001", "cve-2025-1002"]);
     has(
@@ -359,7 +366,7 @@ fn nothing_of_a_draft_is_imported_or_shown_through_a_tag() {
 
     has(
         &site.run(&["import", "git", "clone"]).succeeds().err,
-        &["Left out 2 tags of drafts"],
+        &["Skipped 2 tags of draft releases"],
     );
     lacks(
         &site.read("content/shop/git.history"),

@@ -240,7 +240,7 @@ fn a_note_that_is_no_text_is_an_error_that_names_it() {
     let site = Site::of("# 2.0.0\n");
     site.write("content/shop/1.0.0.md", b"#\0 \x001\0");
     site.run(&["check"])
-        .fails(&["1.0.0.md:1", "save it as UTF-8"]);
+        .fails(&["1.0.0.md:1", "save the file as UTF-8"]);
 }
 
 #[test]
@@ -285,11 +285,11 @@ fn verbose_check_names_the_rule_behind_each_fact() {
             version: from the heading
             date: from the heading
             status: yanked, from the heading
-            predecessor: 1.0.0, guessed as the last version that came out before it
+            predecessor: 1.0.0, guessed to be the last version released before this release
           line 3: 1.0.0 (2024-05-01, 1 change)
             version: from the heading
             date: from a line below the heading
-            status: released, as nothing says otherwise
+            status: released, because nothing marks the release otherwise
             predecessor: none
     "#]]
     .assert_eq(&out);

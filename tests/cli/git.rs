@@ -310,9 +310,9 @@ fn git_outranks_the_notes_and_check_says_so() {
     git.tag("v1.1.1");
     import(&site);
     site.run(&["check", "--strict"]).fails(&[
-        "the notes say that 1.1.0 follows 1.0.1, but git shows that it follows 1.0.0, and lacks #20",
-        "1.1.0 lists #70, but git shows it only from 1.1.1",
-        "the notes call 1.1.1 unreleased, but git has its tag",
+        "the release notes say that 1.1.0 follows 1.0.1, but git shows that 1.1.0 follows 1.0.0 and does not contain #20",
+        "1.1.0 list #70, but git shows that this change first shipped in 1.1.1",
+        "the release notes mark 1.1.1 as unreleased, but git has a tag for that version",
     ]);
     site.answers(
         "CVE-2024-2000",
@@ -367,7 +367,7 @@ fn a_tag_with_no_notes_is_a_release_that_says_so() {
     );
     site.write("content/shop/project.toml", "changes_from_git = true");
     site.run(&["check", "--strict"])
-        .fails(&["imported without titles"]);
+        .fails(&["imported without commit and pull request titles"]);
     import(&site);
     assert_eq!(
         strings(&release(&site, "1.1.0")["changes"], "text"),
@@ -495,7 +495,7 @@ fn the_file_is_the_same_for_a_bare_clone_and_a_release_only_adds_to_it() {
     site.write("content/shop/1.1.1.md", "- Close CVE-2024-1000 (#60)");
     has(
         &site.run(&["check", "--strict"]).succeeds().err,
-        &["is behind: it has no tag for 1.1.1"],
+        &["is out of date: it has no tag for 1.1.1"],
     );
     site.answers("CVE-2024-1000", &[("1.1.1", "yes: 1.1.1 lists it")]);
     git.commit("Check cookies (#60)");
@@ -509,7 +509,7 @@ fn the_file_is_the_same_for_a_bare_clone_and_a_release_only_adds_to_it() {
             .count(),
         4
     );
-    lacks(&site.run(&["check"]).err, &["behind"]);
+    lacks(&site.run(&["check"]).err, &["out of date"]);
 }
 
 #[test]
@@ -529,8 +529,14 @@ fn what_cannot_be_imported_is_named_and_the_old_file_stays() {
             ["is a shallow clone", "git fetch --unshallow --tags"],
         ),
         ("untagged", ["has no tags", "git fetch --tags"]),
-        ("content", ["is not a git repository", "name a local clone"]),
-        ("nowhere", ["is not a git repository", "name a local clone"]),
+        (
+            "content",
+            ["is not a git repository", "the path of a local clone"],
+        ),
+        (
+            "nowhere",
+            ["is not a git repository", "the path of a local clone"],
+        ),
     ] {
         site.run(&["import", "git", folder]).fails(&saying);
         assert_eq!(site.read(FILE), good);

@@ -328,8 +328,9 @@ fn ranges_speak_for_silent_notes_and_outrank_loud_ones() {
         strings(&site.diff("1.1.0", "1.1.1")["advisories"], "id"),
         ["CVE-2024-1000"]
     );
-    site.run(&["check", "--strict"])
-        .fails(&["1.0.1 lists CVE-2024-1000 as fixed, but is among its affected versions"]);
+    site.run(&["check", "--strict"]).fails(&[
+        "1.0.1 list CVE-2024-1000 as fixed, but the advisory's affected versions include 1.0.1",
+    ]);
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn input_past_a_limit_is_refused_by_name() {
         ("<b></i>".repeat(101) + "</b>", "100 levels"),
         (
             "- a\n".repeat(1_000_000),
-            "2,000,000 lines, numbers and marks",
+            "2,000,000 lines, numbers and markup characters",
         ),
         (
             format!(

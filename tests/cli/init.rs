@@ -185,7 +185,7 @@ fn a_key_at_the_end_of_the_settings_works_or_is_told_its_place() {
         ),
         (
             "[projects.shop]\nsummary = \"A shop\"",
-            "write a project's other keys in the same way",
+            "write that project's other keys in the same dotted form",
         ),
     ] {
         site.write("config.toml", format!("{written}{added}\n"));
@@ -223,8 +223,8 @@ fn init_finds_notes_by_what_they_hold_and_names_what_it_passes_over() {
     has(
         &site.run(&["init"]).succeeds().err,
         &[
-            "Passed over docs/api.md, since nothing shows",
-            "Passed over packages/try/CHANGELOG.md, since its package is private",
+            "Skipped docs/api.md, because its versions could not be matched",
+            "Skipped packages/try/CHANGELOG.md, because its package is private",
         ],
     );
     assert_eq!(site.versions(), "1.0.0 1.1.0 2.0.0 2.1.0");

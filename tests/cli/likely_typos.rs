@@ -51,7 +51,7 @@ fn what_swallows_a_release_is_an_error_and_the_last_site_stays() {
         ),
         (
             "```\nmake\n\n## 1.1.0\n\n```\nmake",
-            "takes in the release 1.1.0",
+            "contains the heading of release 1.1.0",
         ),
         ("<!-- todo\n\n## 1.1.0", "comment is not closed"),
         (
@@ -59,7 +59,10 @@ fn what_swallows_a_release_is_an_error_and_the_last_site_stays() {
             "comment is not closed",
         ),
         ("  <!--\n- hidden\n  -->", "comment is not closed"),
-        ("<pre>\n\n## 1.1.0", "take in the release 1.1.0"),
+        (
+            "<pre>\n\n## 1.1.0",
+            "release 1.1.0 would become part of the element",
+        ),
         (
             "<<<<<<< HEAD\n- d\n=======\n- e\n>>>>>>> topic",
             "merge conflict",
@@ -155,7 +158,8 @@ fn an_empty_list_of_releases_is_told_from_an_empty_file() {
 fn a_site_is_emptied_by_drafts_and_not_by_accident() {
     let site = Site::of("## 1.0.0\n- a").built();
     site.write("content/shop/CHANGELOG.md", "");
-    site.run(&["build"]).fails(&["which has some, is kept"]);
+    site.run(&["build"])
+        .fails(&["did not replace the site in this folder, which has releases"]);
     has(&site.page(""), &["1.0.0"]);
     site.write("content/shop/CHANGELOG.md", "## 1.0.0 (draft)\n- a");
     site.built().publishes_none_of(&["1.0.0"]);
@@ -164,10 +168,10 @@ fn a_site_is_emptied_by_drafts_and_not_by_accident() {
 #[test]
 fn a_heading_with_a_slip_is_read_and_gets_a_warning_at_its_line() {
     for (slip, line, saying) in [
-        ("  ## 1.1.0", 4, "names 1.1.0"),
-        ("<h2>1.1.0</h2>\n", 4, "names 1.1.0"),
-        ("**1.1.0** (2024-01-02)", 4, "names 1.1.0"),
-        ("####### 1.1.0", 4, "names 1.1.0"),
+        ("  ## 1.1.0", 4, "heading of release 1.1.0"),
+        ("<h2>1.1.0</h2>\n", 4, "heading of release 1.1.0"),
+        ("**1.1.0** (2024-01-02)", 4, "heading of release 1.1.0"),
+        ("####### 1.1.0", 4, "heading of release 1.1.0"),
     ] {
         with(slip)
             .run(&["check", "--strict"])
@@ -205,7 +209,7 @@ fn a_changelog_that_no_format_reads_gets_a_warning() {
             (name, "1.0.0\n=====\n\n- fix a\n"),
         ]);
         site.run(&["check", "--strict"])
-            .fails(&["its format is not read", name]);
+            .fails(&["cannot read its format", name]);
     }
 }
 

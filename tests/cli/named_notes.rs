@@ -60,7 +60,7 @@ fn a_glob_that_is_wrong_or_matches_nothing_is_an_error() {
         .fails(&["matches no file", "config.toml"]);
     workspace(r#"["packages/[a"]"#)
         .run(&["check"])
-        .fails(&["is no glob", "config.toml"]);
+        .fails(&["is not a valid glob", "config.toml"]);
 }
 
 #[test]
@@ -72,10 +72,7 @@ fn a_file_of_a_folder_that_shows_no_release_is_named_in_a_remark() {
         ("notes/README.md", "# Shop 9.9\n"),
     ]);
     let run = site.run(&["check", "--strict"]).succeeds();
-    has(
-        &run.err,
-        &["passed over", "notes/index.rst", "notes/README.md"],
-    );
+    has(&run.err, &["skipped", "notes/index.rst", "notes/README.md"]);
     lacks(&run.err, &["spring"]);
     assert_eq!(strings(&site.export().into(), "version"), ["1.0.0"]);
 }
@@ -114,7 +111,7 @@ fn a_note_that_is_passed_over_for_where_it_lies_gets_a_warning() {
     has(
         &run.err,
         &[
-            "notes of 1.1.0, but is not read, since git ignores it",
+            "notes for 1.1.0, but was skipped because git ignores the file",
             "docs/blog/shop-two.md:1",
         ],
     );

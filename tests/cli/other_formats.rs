@@ -123,7 +123,7 @@ fn a_changelog_in_xml_or_yaml_is_pointed_to_json_that_is_read() {
     for name in ["changelog.xml", "changelog.yaml"] {
         let site = Site::new(&[(&format!("content/{name}"), "")]);
         let warning = site.run(&["check"]).succeeds().err;
-        has(&warning, &["its format is not read", name]);
+        has(&warning, &["cannot read its format", name]);
         let example = json.find(&warning).unwrap();
         site.write("content/releases.json", example.as_str());
         assert_eq!(versions(&site), ["1.2.0"]);
@@ -174,11 +174,11 @@ fn the_limits_hold_in_every_format() {
             (1..200).map(|depth| "*".repeat(depth) + " a\n").collect(),
             "32 levels",
         ),
-        ("1.0.adoc", "*_".repeat(5000), "2,000 marks"),
+        ("1.0.adoc", "*_".repeat(5000), "2,000 markup characters"),
         (
             "1.0.adoc",
             "|===\n".to_owned() + &"999*|a\n".repeat(100),
-            "50,000 references",
+            "50,000 attribute references",
         ),
         (
             "changelog",

@@ -128,7 +128,7 @@ fn a_range_that_cannot_be_read_leaves_no_yes() {
     site.answers("CVE-2024-1000", &[("1.0.0", "no"), ("1.0.1", "likely")]);
     has(
         &site.run(&["check"]).succeeds().err,
-        &["not all ranges of CVE-2024-1000"],
+        &["some version ranges of CVE-2024-1000"],
     );
 }
 

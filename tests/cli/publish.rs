@@ -49,7 +49,7 @@ fn it_refuses_a_folder_that_is_not_its_own() {
         "alias/out",
     ] {
         site.run(&["build", "--output", output])
-            .fails(&["lies inside it"]);
+            .fails(&["is inside that folder"]);
     }
     site.write("pages/CNAME", "example.org");
     site.write("pages/.gitignore", "");
@@ -62,7 +62,7 @@ fn it_does_not_replace_a_file_of_the_user() {
     site.write("public/releases/shop/2.0.0/index.html", "mine");
     site.write("content/shop/2.0.0.md", "- a change");
     site.run(&["build"])
-        .fails(&["2.0.0/index.html", "move it away"]);
+        .fails(&["2.0.0/index.html", "move the existing file or folder away"]);
     assert_eq!(site.page("releases/shop/2.0.0/"), "mine");
 }
 
@@ -132,7 +132,7 @@ fn a_refusal_comes_before_anything_is_replaced() {
     let before = site.output();
     site.write("config.toml", "title = \"New\"");
     site.run(&["build"])
-        .fails(&["public/issues", "move it away"]);
+        .fails(&["public/issues", "move the existing file or folder away"]);
     assert!(site.output() == before);
 }
 
@@ -344,7 +344,12 @@ fn links_that_loop_or_lead_out_get_a_diagnostic() {
     symlink(outside.path("9.0.0.md"), site.path("content/shop/9.0.0.md")).unwrap();
     has(
         &site.run(&["build"]).succeeds().err,
-        &["loops back", "content/shop/up", "leads out", "9.0.0.md"],
+        &[
+            "loops back",
+            "content/shop/up",
+            "points outside",
+            "9.0.0.md",
+        ],
     );
     lacks(&site.page("releases/shop/"), &["9.0.0"]);
 }
@@ -378,5 +383,5 @@ fn a_note_that_is_a_link_to_nothing_is_an_error() {
     let site = Site::of("## 1.0.0\n");
     symlink("../../vendor/NEWS", site.path("content/shop/NEWS")).unwrap();
     site.run(&["build"])
-        .fails(&["leads nowhere", "content/shop/NEWS"]);
+        .fails(&["is broken", "content/shop/NEWS"]);
 }

@@ -157,7 +157,7 @@ fn settings_declare_a_range() {
     declare("fixed_in = ['2.3.0']");
     assert_eq!(ranges(&site, "2.1.0", "2.2.1"), ["2.1.1 null"]);
     site.run(&["check", "--strict"])
-        .fails(&["[[known_issues]] of shop names the version 2.3.0"]);
+        .fails(&["[[known_issues]] of shop refers to version 2.3.0"]);
     declare("");
     has(
         &site.built().page("releases/shop/2.2.1/"),

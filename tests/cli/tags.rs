@@ -112,7 +112,7 @@ fn a_date_gives_way_only_to_both_its_tag_and_its_neighbours() {
     );
     assert_eq!(of_each(&slip, "date"), "2024-01-01 2024-01-02");
     slip.run(&["check", "--strict"])
-        .fails(&["CHANGELOG.md:1", "fits neither its tag"]);
+        .fails(&["CHANGELOG.md:1", "does not fit its git tag"]);
     let moved = site(
         "## 1.1.0 - 2009-01-02\n- b\n## 1.0.0 - 2008-01-01\n- a",
         tags,
@@ -234,7 +234,7 @@ fn work_after_the_last_tag_is_in_no_release() {
     );
     has(
         &site.run(&["build"]).succeeds().err,
-        &["1.0.0 lists #2, but git shows it merged after the last tag"],
+        &["1.0.0 list #2, but git shows that this change was merged after the last tag"],
     );
     site.publishes_none_of(&["cve-2024-2000"]);
 }

@@ -101,7 +101,7 @@ fn a_template_error_names_its_file_and_line() {
 fn a_bad_accent_and_a_file_that_replaces_nothing_are_reported() {
     for (name, text, said) in [
         ("config.toml", "\naccent = 'bleu'", "config.toml:2"),
-        ("config.toml", "accent = 'rgb(1)'", "is no colour"),
+        ("config.toml", "accent = 'rgb(1)'", "is not a valid colour"),
         ("themes/default/templates/relase.html", "", "`release.html`"),
         (
             "themes/default/templates/own.html",

@@ -132,7 +132,7 @@ fn a_damaged_export_is_an_error_with_its_line() {
         &CSV.replace("freezes on 1.0", "freezes, on 1.0"),
     )
     .run(&["build"])
-    .fails(&["jira.csv:4", "in quotes"]);
+    .fails(&["jira.csv:4", "put quotes around"]);
     with_export("jira.json", &jira_json()[..200])
         .run(&["build"])
         .fails(&["jira.json:1", "the file again"]);

@@ -22,14 +22,14 @@ pub fn on_notes(site: &SourceFiles, project: &str, around: &Surroundings, termin
         if !lacking.is_empty() {
             let step = how_to_add(&lacking, key, project, site);
             terminal.status(&one_line(&format!(
-                "To read {} in place, {step}",
+                "To include {} in the site, {step}",
                 and_list(&lacking)
             )));
         }
     }
     if !read.is_empty() {
         terminal.status(&one_line(&format!(
-            "The site reads {} in place",
+            "The site reads release notes from {}",
             and_list(&read)
         )));
     }
@@ -39,7 +39,7 @@ pub fn on_notes(site: &SourceFiles, project: &str, around: &Surroundings, termin
         .iter()
         .filter(|(path, _)| !is_read(path))
     {
-        terminal.status(&one_line(&format!("Passed over {path}, since {reason}")));
+        terminal.status(&one_line(&format!("Skipped {path}, because {reason}")));
     }
 }
 
@@ -53,7 +53,7 @@ fn how_to_add(paths: &[String], key: &str, project: &str, site: &SourceFiles) ->
     if places.any(|(own, paths)| own == key && !paths.is_empty()) {
         let paths: Vec<_> = paths.iter().map(|it| quoted(it)).collect();
         format!(
-            "add {} to the list `{key}` of the project {project}",
+            "add {} to the `{key}` list of the project {project}",
             and_list(&paths)
         )
     } else {
@@ -67,9 +67,14 @@ fn how_to_add(paths: &[String], key: &str, project: &str, site: &SourceFiles) ->
 pub fn on_another_tool(folder: &Path, settings: &str) -> Diagnostic {
     let inner = for_shell(&folder.join("release-site"));
     let remedy = format!(
-        "run `relsite init {inner}`, which starts a site in a folder of its own; if the file is meant for relsite, `relsite check` names its mistake"
+        "run `relsite init {inner}` to create the site in a separate folder; \
+         if this file is meant for relsite, run `relsite check` to see what is wrong with it"
     );
-    Diagnostic::error("these settings seem to be another tool's", remedy).in_file(settings)
+    Diagnostic::error(
+        "this configuration file seems to belong to another tool",
+        remedy,
+    )
+    .in_file(settings)
 }
 
 pub fn on_next_steps(folder: &Path) -> String {

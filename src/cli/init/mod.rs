@@ -54,7 +54,7 @@ pub fn run(root: &Path, inner: &Path, terminal: Terminal) -> Outcome {
     advice::on_notes(&site, &project, &around, terminal);
     // An older site may be about any project, and have its history from another clone.
     if site.projects.values().any(|it| it.history.is_some()) {
-        terminal.status("Kept the history. `relsite import git` brings it up to date");
+        terminal.status("Kept the imported git history. To update it, run `relsite import git`");
     } else if around.may_have_tags() && (is_new || is_of_repository) {
         let is_the_only_one = site.projects.keys().all(|it| *it == project);
         import_history(
@@ -98,7 +98,9 @@ fn import_history(
         Err(Failure::Reported) => {}
         other => return other,
     }
-    terminal.status("The history is not imported. When that is mended, run `relsite import git`");
+    terminal.status(
+        "The git history was not imported. Fix the problem above, then run `relsite import git`",
+    );
     Ok(())
 }
 

@@ -32,11 +32,11 @@ impl Requests<'_> {
         if self.links.is_linked_in_public(file) {
             None
         } else if self.links.is_linked_by_draft(file) {
-            Some("only a draft links to it")
+            Some("only a draft links to this file")
         } else if self.named.contains(&file.name) {
             None
         } else {
-            Some("no note links to it, and `attachments` does not name it")
+            Some("no release note links to this file, and `attachments` does not list it")
         }
     }
 }
@@ -72,13 +72,13 @@ fn publish(file: &File) -> (Result<Form, &'static str>, Option<Diagnostic>) {
     let start = source::read_start(file);
     if export::is_export(&start) {
         return (
-            Err("it is a tracker's export or a list of releases"),
+            Err("this file is an issue tracker export or a list of releases"),
             Some(export_is_not_published(file)),
         );
     }
     if let Some(pointer) = read::lfs_pointer(&start) {
         return (
-            Err("it is a pointer of Git LFS"),
+            Err("this file is a Git LFS pointer"),
             Some(pointer.into_warning()),
         );
     }
@@ -88,8 +88,9 @@ fn publish(file: &File) -> (Result<Form, &'static str>, Option<Diagnostic>) {
 
 pub fn export_is_not_published(file: &File) -> Diagnostic {
     let warning = Diagnostic::warning(
-        "this file is a tracker's export or a list of releases, which may hold what is not public, so it is not published",
-        "remove what asks for it; to publish it whole all the same, put it in the theme's static/",
+        "this file is not published, because it is an issue tracker export or a list of releases and may contain private data",
+        "remove the link or the `attachments` entry for this file; \
+         to publish the whole file anyway, put it in the theme's static/ folder",
     );
     warning.in_file(&file.name)
 }

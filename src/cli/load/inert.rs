@@ -23,9 +23,9 @@ pub fn form_of(file: &File, start: &str) -> (Form, Option<Diagnostic>) {
             Ok(bytes) => (Form::Cleaned(bytes), None),
             Err(cause) => {
                 let message = format!(
-                    "this image cannot be cleaned of script, so it is published as text: {cause}"
+                    "this SVG image is published as plain text, because relsite could not sanitize it to remove scripts: {cause}"
                 );
-                let remedy = "save it again as plain SVG, or as PNG";
+                let remedy = "save the image again as plain SVG, or as PNG";
                 (Form::PlainText, Some(Diagnostic::warning(message, remedy)))
             }
         };
@@ -39,7 +39,7 @@ pub fn form_of(file: &File, start: &str) -> (Form, Option<Diagnostic>) {
 
 fn cleaned_svg(file: &File) -> Result<Vec<u8>, String> {
     if file.stamp.length > MAX_SVG_BYTES {
-        return Err("it is larger than the limit of 16 MiB".into());
+        return Err("the file is larger than the limit of 16 MiB".into());
     }
     let source = file.open().map_err(|error| error.message)?;
     let mut filter = Filter::new();

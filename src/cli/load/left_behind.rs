@@ -23,14 +23,14 @@ pub fn outside_content(source_files: &SourceFiles) -> Vec<LeftBehind> {
     let files = source_files.passed_over.iter().map(|it| LeftBehind {
         name: it.file.name.clone(),
         reason: match it.reason {
-            Skip::NoNote | Skip::InPackage => "it is not named like notes",
-            Skip::IgnoredByGit => "git ignores it",
-            Skip::Private => "its package is private",
+            Skip::NoNote | Skip::InPackage => "the file name does not look like release notes",
+            Skip::IgnoredByGit => "git ignores this file",
+            Skip::Private => "this file belongs to a private package",
         },
     });
     let folders = source_files.ignored_folders.iter().map(|name| LeftBehind {
         name: format!("{name}/"),
-        reason: "git ignores it, or it holds dependencies",
+        reason: "git ignores this folder, or the folder contains dependencies",
     });
     files.chain(folders).collect()
 }
@@ -40,14 +40,15 @@ pub fn notes(left_behind: &[LeftBehind], archive: &Archive) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     if !left_behind.is_empty() {
         notes.push(Diagnostic::note(
-            format!("neither read nor published: {}", count(left_behind.len(), "path")),
-            "`relsite check --verbose` lists them; to publish a file of content/, link to it or name it in `attachments`",
+            format!("relsite did not read or publish {}", count(left_behind.len(), "path")),
+            "run `relsite check --verbose` to list the paths; \
+             to publish a file in content/, link to it from a release note or list it in `attachments`",
         ));
     }
     if !archive.catalog.drafts.is_empty() {
         notes.push(Diagnostic::note(
-            format!("left out: {}", count(archive.catalog.drafts.len(), "draft")),
-            "`relsite check --verbose` says what marks each, and `relsite serve` shows them",
+            format!("the published site leaves out {}", count(archive.catalog.drafts.len(), "draft")),
+            "run `relsite check --verbose` to see why a release counts as a draft, or `relsite serve` to preview drafts",
         ));
     }
     notes
@@ -90,8 +91,9 @@ pub fn stray_draft_mark(file: &File) -> Option<Diagnostic> {
         .zip(start.lines())
         .find(|(_, line)| format::marks_a_draft(line) && !line.trim_start().starts_with('#'))?;
     let error = Diagnostic::error(
-        "this line marks a draft, but the file is the metadata of no note",
-        "metadata is TOML, and has the name of its note, as 1.2.0.toml has of 1.2.0.md; if this is none, move it away",
+        "this line marks a draft, but this file is not the metadata file of any release note",
+        "a metadata file must be TOML and be named after its release note, such as 1.2.0.toml for 1.2.0.md; \
+         if this file is not metadata, move it out of the site",
     );
     Some(error.in_file(&file.name).on_line(line))
 }
@@ -101,9 +103,11 @@ fn orphan_sidecar(file: &File) -> Option<Diagnostic> {
         return None;
     }
     let hint = did_you_mean(file.base_name(), ["project.toml"]);
-    let remedy = format!("{hint}a sidecar has the name of its note, as 1.2.0.toml has of 1.2.0.md");
+    let remedy = format!(
+        "{hint}name a metadata file after its release note, such as 1.2.0.toml for 1.2.0.md"
+    );
     Some(Diagnostic::warning(
-        "no note has the name of this metadata file",
+        "this metadata file has no release note with a matching name",
         remedy,
     ))
 }
@@ -113,17 +117,17 @@ fn unread_changelog(file: &File) -> Option<Diagnostic> {
     let remedy = match file.extension().as_str() {
         _ if !is_named_as_notes(file.base_stem()) => return None,
         "xml" | "yaml" | "yml" | "jsonl" | "ndjson" => {
-            "convert it to the JSON that relsite reads, a list such as \
-            [{\"tag_name\": \"1.2.0\", \"published_at\": \"2025-03-04\", \"body\": \"- A change\"}]; \
-            if it is meant as a download, link to it from a note"
+            "convert the file to a JSON list such as [{\"tag_name\": \"1.2.0\", \"published_at\": \"2025-03-04\", \
+             \"body\": \"- A change\"}]; if the file is meant as a download, link to it from a release note"
         }
         "org" | "textile" | "rdoc" | "pod" | "wiki" | "rd" => {
-            "save it as Markdown, with a name that ends in .md; if it is meant as a download, link to it from a note"
+            "save the file as Markdown, with a name that ends in .md; \
+             if the file is meant as a download, link to it from a release note"
         }
         _ => return None,
     };
     Some(Diagnostic::warning(
-        "this file is named like release notes, but its format is not read",
+        "this file is named like release notes, but relsite cannot read its format",
         remedy,
     ))
 }
@@ -134,8 +138,8 @@ fn unread_export(file: &File) -> Option<Diagnostic> {
         return None;
     }
     Some(Diagnostic::note(
-        "this file looks like a tracker's export in a form that is not read",
-        "relsite reads the JSON of GitHub, GitLab and Jira, and the CSV of Jira with its language set to English",
+        "this file looks like an issue tracker export, but relsite cannot read its format",
+        "export the issues as JSON from GitHub, GitLab or Jira, or as CSV from Jira with the language set to English",
     ))
 }
 
@@ -143,8 +147,10 @@ fn unread_export(file: &File) -> Option<Diagnostic> {
 fn passed_over_note(PassedOver { file, reason }: &PassedOver) -> Option<Diagnostic> {
     let cause = match reason {
         Skip::NoNote | Skip::Private => return None,
-        Skip::IgnoredByGit => "git ignores it",
-        Skip::InPackage => "it lies in a package and is not named like notes",
+        Skip::IgnoredByGit => "git ignores the file",
+        Skip::InPackage => {
+            "the file is inside a package and its name does not look like release notes"
+        }
     };
     let may_be_note = format::is_note(&file.name)
         && (!format::is_json(&file.name) || format::is_note_by_name(&file.name));
@@ -165,9 +171,10 @@ fn passed_over_note(PassedOver { file, reason }: &PassedOver) -> Option<Diagnost
         return None;
     }
     let message = format!(
-        "this file has notes of {}, but is not read, since {cause}",
+        "this file has release notes for {}, but was skipped because {cause}",
         section.version
     );
-    let remedy = "to publish it, name the file itself in `notes`; to keep it out, mark it as a draft, or narrow `notes`";
+    let remedy = "to publish the file, list its exact path in `notes`; \
+        to keep it unpublished, mark it as a draft or make `notes` more specific";
     Some(Diagnostic::warning(message, remedy).on_line(section.line))
 }

@@ -100,7 +100,7 @@ fn soften_those_about_tags(diagnostics: &mut [Diagnostic]) {
         }) && it.line.is_some();
         if is_about_a_tag && it.severity == Severity::Warning {
             it.severity = Severity::Note;
-            it.remedy = "to correct what comes from a tag, give the release a note in the site, which then wins".into();
+            it.remedy = "this data was imported from a git tag; to override it, add a release note for that release to the site".into();
         }
     }
 }
@@ -134,7 +134,7 @@ impl Loader {
         if notes.all().all(|note| note.content.sections.is_empty())
             && !diagnostics.iter().any(Diagnostic::is_error)
         {
-            let remedy = "put notes in content/, name them in a project's `notes`, or run `relsite import git`";
+            let remedy = "put release notes in content/, list their paths in a project's `notes` setting, or run `relsite import git`";
             diagnostics.push(Diagnostic::warning(
                 "no release was found, so the site is empty",
                 remedy,

@@ -62,7 +62,7 @@ pub fn read(source: &NoteSource, settings: &Settings, repeats: &Repeats, drafts:
         && source.sidecar.is_none()
         && !note.sections.is_empty()
     {
-        let remedy = "write the release's notes into it, or delete it";
+        let remedy = "write the release notes in this file, or delete the file";
         note.diagnostics.push(Diagnostic::warning(
             "this file is empty, so its release has no notes",
             remedy,

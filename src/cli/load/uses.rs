@@ -84,12 +84,12 @@ pub fn note_on_strays(names: &[String]) -> Option<Diagnostic> {
         return None;
     }
     let message = format!(
-        "passed over as no release notes, {}:\n{}",
+        "skipped {} in which no release notes were found:\n{}",
         count(names.len(), "file"),
         names.join("\n")
     );
     Some(Diagnostic::note(
         message,
-        "if one is, give it a heading with its version, or name the file itself in `notes`",
+        "if one of these files is a release note, give it a heading with its version, or list its exact path in `notes`",
     ))
 }

@@ -17,22 +17,25 @@ pub fn passed(files: &[Emitted], groups_issues: bool) -> Vec<String> {
     let mut notes = Vec::new();
     if files.len() > CLOUDFLARE_FILES {
         notes.push(format!(
-            "Cloudflare Pages takes at most {} files on its free plan; {remedy}",
+            "Cloudflare Pages allows at most {} files on its free plan, and this site has more; {remedy}",
             thousands(CLOUDFLARE_FILES)
         ));
     }
     if let Some(large) = files.iter().find(|file| file.bytes > CLOUDFLARE_FILE_BYTES) {
         notes.push(format!(
-            "Cloudflare Pages takes no file over 25 MiB, such as {}; split its note, or host it elsewhere",
+            "Cloudflare Pages allows no file over 25 MiB, and {} is larger; \
+             split the release note that it comes from, or host the file elsewhere",
             large.path
         ));
     }
     if files.iter().map(|file| file.bytes).sum::<u64>() > GITHUB_BYTES {
-        notes.push(format!("GitHub Pages takes at most 1 GB; {remedy}"));
+        notes.push(format!(
+            "GitHub Pages allows at most 1 GB, and this site is larger; {remedy}"
+        ));
     }
     if let Some(full) = overfull_folder(files) {
         notes.push(format!(
-            "Netlify takes at most {} files in a folder, and {full}/ has more; {remedy}",
+            "Netlify allows at most {} files in a folder, and {full}/ has more; {remedy}",
             thousands(NETLIFY_FILES_IN_FOLDER)
         ));
     }

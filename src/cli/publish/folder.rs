@@ -26,10 +26,12 @@ impl Folder {
             && !output.join(RECORD_FOLDER).join("files").exists()
         {
             let message = format!(
-                "the output folder holds `{foreign}`, and has no record that relsite made it"
+                "the output folder contains `{foreign}`, and there is no record that relsite created this folder"
             );
-            let error =
-                Diagnostic::error(message, "empty the folder, or choose another with --output");
+            let error = Diagnostic::error(
+                message,
+                "empty the folder, or choose another folder with --output",
+            );
             return Err(error.in_file(output.display().to_string()));
         }
 
@@ -117,11 +119,12 @@ fn refuse_overlap(root: &Path, output: &Path) -> Result<()> {
         let overlaps =
             |source: PathBuf| source.starts_with(&real_output) || real_output.starts_with(&source);
         if overlaps(resolved(&root.join(name))) || overlaps(resolved(root).join(name)) {
-            let message =
-                format!("the output folder holds the site's {name}/ folder, or lies inside it");
+            let message = format!(
+                "the output folder contains the site's {name}/ folder, or is inside that folder"
+            );
             return Err(Diagnostic::error(
                 message,
-                "choose a folder of its own with --output, such as public",
+                "choose a separate folder with --output, such as public",
             )
             .in_file(output.display().to_string()));
         }

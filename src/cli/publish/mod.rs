@@ -81,8 +81,8 @@ fn refuse_loss_of_every_release(site: &Site, before: &Record, output: &Path) -> 
     if !had_releases || !catalog.releases.is_empty() || !catalog.drafts.is_empty() {
         return Ok(());
     }
-    let message = "no release was found, so the site in this folder, which has some, is kept";
-    let remedy = "restore the notes; to publish an empty site, build it into an empty folder";
+    let message = "no release was found, so relsite did not replace the site in this folder, which has releases";
+    let remedy = "restore the release notes; to publish an empty site, build into an empty folder";
     Err(Diagnostic::error(message, remedy).in_file(output.display().to_string()))
 }
 
@@ -104,8 +104,8 @@ fn stage_all(site: &Site, stage: &Stage, on_file: impl Fn() + Sync) -> Result<Ve
 }
 
 fn in_the_way(path: &Path) -> Diagnostic {
-    let message =
-        "the site needs this name, but the record of the last build does not list what is there";
-    let remedy = "move it away, then build again; if an earlier build did write it, start from an empty output folder";
+    let message = "the build needs to write to this path, but the path already exists and the last build did not create it";
+    let remedy = "move the existing file or folder away, then build again; \
+        if an earlier build did create it, start from an empty output folder";
     Diagnostic::error(message, remedy).in_file(path.display().to_string())
 }

@@ -23,7 +23,7 @@ impl Record {
                 ErrorKind::InvalidData | ErrorKind::IsADirectory => return Err(damaged(folder)),
                 _ => {
                     return Err(Diagnostic::io(
-                        "read the record of the last build",
+                        "read the last build's list of files",
                         &path,
                         &error,
                     ));
@@ -55,7 +55,7 @@ impl Record {
         let draft = path.with_extension("new");
         fs::write(&draft, text)
             .and_then(|()| fs::rename(&draft, &path))
-            .map_err(|error| Diagnostic::io("write the record of this build", &path, &error))
+            .map_err(|error| Diagnostic::io("write this build's list of files", &path, &error))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
@@ -76,7 +76,7 @@ fn stays_inside(line: &str) -> bool {
 }
 
 fn damaged(folder: &Folder) -> Diagnostic {
-    let message = "the record of the last build is damaged or from a newer relsite, so its files cannot be told from yours";
+    let message = "the last build's list of files is damaged or was written by a newer relsite, so relsite cannot tell its own files from yours";
     let remedy = format!(
         "move any files of your own out of {}, delete that folder, and build again",
         folder.path().display()

@@ -192,7 +192,7 @@ fn keep(file: &Path, kept: &Path) -> io::Result<()> {
 }
 
 fn refused(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::io("move this into place", path, error)
+    Diagnostic::io("move this file or folder into place", path, error)
 }
 
 /// What lies behind a link is not in the output folder.

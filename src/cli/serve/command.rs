@@ -49,7 +49,7 @@ fn announce(url: &str, opens: bool, terminal: Terminal) {
     if opens && let Err(error) = open::that_detached(url) {
         let warning = Diagnostic::warning(
             format!("cannot open a browser: {error}"),
-            format!("open {url} yourself"),
+            format!("open {url} in your browser"),
         );
         terminal.diagnostics(&[warning]);
     }

@@ -23,7 +23,7 @@ pub fn connect(
     let refusal = match tungstenite::handshake::server::create_response(request) {
         Ok(_) if is_from_other_origin(request) => http::refusal(
             StatusCode::FORBIDDEN,
-            "Only the preview's own pages may connect.",
+            "Only pages of this preview may connect to live reload.",
         ),
         Ok(agreement) => {
             http::write_head(&mut stream, &agreement)?;

@@ -112,5 +112,8 @@ fn listen(interface: IpAddr, port: Option<u16>) -> Result<TcpListener> {
 }
 
 fn failure(error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("the server failed: {error}"), "start it again")
+    Diagnostic::error(
+        format!("the server failed: {error}"),
+        "run `relsite serve` again",
+    )
 }

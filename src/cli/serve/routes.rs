@@ -26,19 +26,19 @@ pub fn answer(mut stream: TcpStream, state: &SharedState, is_loopback: bool) -> 
     let Some(request) = http::read_request(&mut stream)? else {
         return http::write_response(
             &mut stream,
-            http::refusal(StatusCode::BAD_REQUEST, "This is no HTTP request."),
+            http::refusal(StatusCode::BAD_REQUEST, "This is not a valid HTTP request."),
             true,
         );
     };
     let response = if is_loopback && !is_for_localhost(&request) {
         http::refusal(
             StatusCode::FORBIDDEN,
-            "This preview answers only to localhost. Use --interface to share it.",
+            "This preview only accepts requests for localhost. Use --interface to share the preview.",
         )
     } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
         http::refusal(
             StatusCode::METHOD_NOT_ALLOWED,
-            "The preview can only be read.",
+            "This preview only accepts GET and HEAD requests.",
         )
     } else if request.uri().path() == SOCKET {
         return live::connect(stream, &request, state);

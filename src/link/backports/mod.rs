@@ -122,10 +122,11 @@ fn declared(code: Code, issues: &Issues, diagnostics: &mut Vec<Diagnostic>) -> V
     }
     for ((backport, original), _) in by_pair.iter().filter(|(_, joins)| joins.is_empty()) {
         let message = format!(
-            "`{backport}` is declared a backport of `{original}`, but the project has no change for one of them"
+            "[backports] declares `{backport}` a backport of `{original}`, \
+             but at least one of the two matches no change in this project"
         );
         let remedy =
-            "in [backports], name each by an issue's key, a #number or a pull request's URL";
+            "in [backports], identify each change by an issue key, a #number or a pull request URL";
         diagnostics.push(Diagnostic::warning(message, remedy));
     }
     by_pair.into_values().flatten().collect()

@@ -76,11 +76,11 @@ impl<'a> Names<'a> {
                 .map(|it| it.name.as_str());
             Diagnostic::warning(
                 format!(
-                    "`bundles` of {} says that {name} is `{project}`, which is no project",
+                    "the `bundles` setting of {} maps {name} to `{project}`, but there is no project with that name",
                     vendor.folder
                 ),
                 format!(
-                    "{}a project has the name of its folder in content/",
+                    "{}use the name of the project's folder in content/",
                     did_you_mean(project, known)
                 ),
             )

@@ -36,13 +36,14 @@ pub fn stated(
         let kept = siblings.by_ref().take(MAX_KEPT).cloned().collect();
         if siblings.next().is_some() {
             let message = format!(
-                "{} keeps more than {MAX_KEPT} packages of its predecessor, and the rest are left out",
+                "{} inherits more than {MAX_KEPT} bundled packages from the previous release, \
+                 so the packages over that limit are left out",
                 release.version
             );
             diagnostics.push(catalog.warning(
                 id,
                 message,
-                "name their versions under `bundled` in its metadata",
+                "list the package versions under `bundled` in the release's metadata",
             ));
         }
         let updated = release.bodies().flat_map(|body| &body.updated_packages);

@@ -44,10 +44,12 @@ pub fn correct(packages: &mut Packages, history: &History) -> Vec<(NoteId, Diagn
             continue;
         }
         let message = format!(
-            "{} is dated {noted}, which fits neither its tag nor the releases around it, so the tag's {tagged} is used",
+            "the release notes date {} to {noted}, which does not fit its git tag or the neighbouring releases, \
+             so relsite uses the tag's date, {tagged}",
             tag.version
         );
-        let remedy = "correct the date or, if it is right, set `date` in the release's metadata";
+        let remedy =
+            "correct the date or, if the date is right, set `date` in the release's metadata";
         let mut places = Vec::new();
         let sections = packages.get_mut(&tag.package).expect("it gave the date");
         sections.change(&tag.version, |note, section| {

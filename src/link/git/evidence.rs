@@ -195,12 +195,13 @@ impl Tables<'_> {
             {
                 evidence.add_event(change, release, EventKind::Dropped);
                 let message = format!(
-                    "{own} lists {git_change}, but git shows it merged after the last tag, which is believed"
+                    "the release notes of {own} list {git_change}, \
+                     but git shows that this change was merged after the last tag; relsite trusts git"
                 );
                 diagnostics.push(catalog.warning(
                     release,
                     message,
-                    "move the line to the unreleased changes, or correct its number",
+                    "move the entry to the unreleased changes, or correct the number in the entry",
                 ));
             } else if let Some(&first) = later
                 .iter()
@@ -210,12 +211,13 @@ impl Tables<'_> {
                 evidence.add_event(change, release, EventKind::Dropped);
                 let first = &catalog.releases[first].version;
                 let message = format!(
-                    "{own} lists {git_change}, but git shows it only from {first}, which is believed"
+                    "the release notes of {own} list {git_change}, \
+                     but git shows that this change first shipped in {first}; relsite trusts git"
                 );
                 diagnostics.push(catalog.warning(
                     release,
                     message,
-                    "move the line to that release, or correct its number",
+                    "move the entry to the release that shipped the change, or correct the number in the entry",
                 ));
             }
         }

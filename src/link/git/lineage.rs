@@ -49,10 +49,10 @@ pub fn predecessor(
             let [own, stated, shown] =
                 [release, parent, followed].map(|id| &catalog.releases[id].version);
             let message = format!(
-                "the notes say that {own} follows {stated}, but git shows that it follows {shown}, and lacks #{number}"
+                "the release notes say that {own} follows {stated}, \
+                 but git shows that {own} follows {shown} and does not contain #{number}"
             );
-            let remedy =
-                "correct the notes or, if they are right, set `previous` in the release's metadata";
+            let remedy = "correct the release notes or, if the notes are right, set `previous` in the release's metadata";
             diagnostics.push(catalog.warning(release, message, remedy));
             Predecessor::History(followed)
         }

@@ -192,10 +192,9 @@ fn key(version: &Version) -> Vec<u64> {
 
 fn released_after_all(section: &Section) -> Diagnostic {
     let message = format!(
-        "the notes call {} unreleased, but git has its tag",
+        "the release notes mark {} as unreleased, but git has a tag for that version",
         section.version
     );
-    let remedy =
-        "give it its date or, if the tag is not out yet, set `unreleased = true` in its metadata";
+    let remedy = "add the release date or, if the tagged version is not released yet, set `unreleased = true` in the release's metadata";
     Diagnostic::warning(message, remedy).on_line(section.line)
 }

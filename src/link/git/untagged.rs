@@ -61,7 +61,8 @@ pub fn note_on_untagged(project: &Project, catalog: &Catalog) -> Option<Diagnost
     };
     if let Some(&newest) = project.releases.iter().rfind(is_newer) {
         let message = format!(
-            "the {FILE_NAME} of {} is behind: it has no tag for {}, so only the notes speak for that",
+            "the {FILE_NAME} file of {} is out of date: it has no tag for {}, \
+             so relsite has only the release notes for that version",
             project.name, catalog.releases[newest].version
         );
         return Some(Diagnostic::note(message, "run `relsite import git` again"));
@@ -69,9 +70,10 @@ pub fn note_on_untagged(project: &Project, catalog: &Catalog) -> Option<Diagnost
     let mut releases = project.releases.iter().map(|&id| &catalog.releases[id]);
     let waiting = releases.rfind(|it| it.facts.status_rule == Some(Rule::NoTag))?;
     let message = format!(
-        "{} {} counts as unreleased, since it is newer than every tag",
+        "{} {} is treated as unreleased, because it is newer than every git tag",
         project.title, waiting.version
     );
-    let remedy = "when it is out, give it that day's date, or tag it and repeat the import";
+    let remedy =
+        "when this version is released, add its release date, or tag it and repeat the import";
     Some(Diagnostic::note(message, remedy))
 }

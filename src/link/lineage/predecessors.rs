@@ -123,12 +123,12 @@ fn loop_warning(catalog: &Catalog, members: &[ReleaseId], oldest: ReleaseId) -> 
         .map(|&id| catalog.releases[id].version.as_str())
         .collect();
     let message = format!(
-        "the chain of predecessors loops: {}",
+        "the predecessors of these releases form a loop: {}",
         versions.join(" follows ")
     );
     let oldest = &catalog.releases[oldest];
     let remedy = format!(
-        "correct the predecessor of {}, which is ignored until then",
+        "correct the predecessor of {}; until then, relsite ignores that predecessor",
         oldest.version
     );
     let (note, _) = oldest.sections[0];

@@ -129,7 +129,7 @@ pub fn doubt(timeline: &Timeline) -> Option<(NoteId, Diagnostic)> {
     }
     let (point, remedy) = unsettled?;
     let message = format!(
-        "{} is read as a pre-release, but nothing shows that it is one",
+        "{} is treated as a pre-release, but its suffix could also mean a later release",
         point.version
     );
     let warning = Diagnostic::warning(message, format!("in the project's settings, set {remedy}"));
@@ -139,10 +139,12 @@ pub fn doubt(timeline: &Timeline) -> Option<(NoteId, Diagnostic)> {
 fn remedy_for(version: &Version) -> Option<&'static str> {
     let is_number = |c: char| c.is_ascii_digit() || c == '.';
     match version.as_str().trim_matches(is_number) {
-        "-" => Some(r#"`versions = "semver"` if it is one, or "debian" if it is a revision"#),
-        "a" | "b" | "c" if !version.spells_prerelease() => {
-            Some(r#"`versions = "pep440"` if it is one, or "letters" if it is a patch"#)
-        }
+        "-" => Some(
+            r#"`versions = "semver"` if the version is a pre-release, or "debian" if it is a revision"#,
+        ),
+        "a" | "b" | "c" if !version.spells_prerelease() => Some(
+            r#"`versions = "pep440"` if the version is a pre-release, or "letters" if it is a patch"#,
+        ),
         _ => None,
     }
 }

@@ -93,22 +93,22 @@ fn disagreements(
     for id in listings {
         let version = &catalog.releases[id].version;
         let declared = match ranges.declare(version) {
-            Some(Declared::Affected(_)) => "calls it affected".to_owned(),
+            Some(Declared::Affected(_)) => "says that this version is affected".to_owned(),
             Some(Declared::Fixed(fixed) | Declared::Unaffected(fixed))
                 if version.is_patch() && !fixed.has_numbers_of(version) =>
             {
-                format!("has it fixed since {fixed}")
+                format!("says that the fix shipped in {fixed}")
             }
             _ => continue,
         };
         let message = format!(
-            "{version} lists {} as fixed, but its OSV record {declared}",
+            "the release notes of {version} list {} as fixed, but the OSV record {declared}",
             issue.label
         );
         warnings.push(catalog.warning(
             id,
             message,
-            "correct the one that is wrong; until then the record is believed",
+            "correct the release notes or the OSV record; until then, relsite trusts the OSV record",
         ));
     }
     warnings
@@ -116,19 +116,21 @@ fn disagreements(
 
 fn not_read_whole(advisory: &str) -> Diagnostic {
     let message = format!(
-        "not all ranges of {advisory} could be read, so they make no answer better than \"likely\""
+        "some version ranges of {advisory} could not be read, so answers based on its ranges are at best \"likely\""
     );
     let remedy = format!(
-        "give versions of the project in place of any commits or other words, and at most {MAX_RANGES} ranges in the notes"
+        "write the ranges with this project's version numbers instead of commits or other text, \
+         and list at most {MAX_RANGES} ranges in the release notes"
     );
     Diagnostic::warning(message, remedy)
 }
 
 fn listed_but_affected(advisory: &str, release: ReleaseId, catalog: &Catalog) -> Diagnostic {
     let version = &catalog.releases[release].version;
-    let message =
-        format!("{version} lists {advisory} as fixed, but is among its affected versions");
-    let remedy = "correct the versions, or move the section under \"Known issues\"; until then the versions are believed";
+    let message = format!(
+        "the release notes of {version} list {advisory} as fixed, but the advisory's affected versions include {version}"
+    );
+    let remedy = "correct the affected versions, or move the section under \"Known issues\"; until then, relsite trusts the affected versions";
     catalog.warning(release, message, remedy)
 }
 

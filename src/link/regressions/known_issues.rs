@@ -101,8 +101,10 @@ impl Sources<'_> {
         for folder in projects.chunk_by(|&a, &b| folder_of(a) == folder_of(b)) {
             for declared in &self.catalog.projects[folder[0]].config.known_issues {
                 let mut warn = |what: String, remedy: &str| {
-                    let message =
-                        format!("[[known_issues]] of {} names {what}", folder_of(folder[0]));
+                    let message = format!(
+                        "[[known_issues]] of {} refers to {what}",
+                        folder_of(folder[0])
+                    );
                     diagnostics.push(Diagnostic::warning(message, remedy));
                 };
                 all.extend(self.declared(declared, folder, &mut warn));
@@ -130,8 +132,8 @@ impl Sources<'_> {
             });
             if found.is_none() {
                 warn(
-                    format!("the version {typed}, which has no release"),
-                    "correct it, or add it once it is released",
+                    format!("version {typed}, but there is no release with that version"),
+                    "correct the version, or add it only after it is released",
                 );
             }
             found

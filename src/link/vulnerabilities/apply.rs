@@ -50,11 +50,11 @@ pub fn apply<'a>(catalog: &'a Catalog, diagnostics: &mut Vec<Diagnostic>) -> Vec
     }
     if !unapplied.is_empty() {
         let message = format!(
-            "no range has the project's package and versions of its scheme, so none is applied, in {}:\n{}",
+            "ignored {} whose package name or version format does not match this project:\n{}",
             count(unapplied.len(), "OSV record"),
             unapplied.join("\n")
         );
-        let remedy = "if the project is a package of another name, list it in project.toml: packages = [\"NAME\"]";
+        let remedy = "if the project is published under another package name, list that name in project.toml: packages = [\"NAME\"]";
         diagnostics.push(Diagnostic::note(message, remedy));
     }
     applied

@@ -77,8 +77,8 @@ pub fn vulnerabilities(catalog: &Catalog, diagnostics: &mut Vec<Diagnostic>) -> 
                 .embargoed_files
                 .extend(records.iter().map(|it| it.file));
             let diagnostic = Diagnostic::note(
-                "an advisory in this file is not published, since only a draft fixes it",
-                "it goes out with that release",
+                "an advisory in this file is not published, because only a draft release fixes the vulnerability",
+                "the advisory will be published together with that release",
             );
             diagnostics.push(diagnostic.in_file(&catalog.notes[records[0].file].name));
             continue;

@@ -23,7 +23,7 @@ impl TryFrom<WrittenDate> for Day {
         written
             .0
             .map(Self)
-            .ok_or("this date lacks its day; write it as YYYY-MM-DD")
+            .ok_or("this date has no day of the month; write the date as YYYY-MM-DD")
     }
 }
 
@@ -47,10 +47,10 @@ impl<'de> de::Visitor<'de> for DateVisitor {
             Some((_, Some(date))) => Ok(WrittenDate(Some(date))),
             Some((date::Reading::Partial, _)) => Ok(WrittenDate(None)),
             Some((date::Reading::Numeric { .. }, _)) => Err(E::custom(format!(
-                "`{text}` can be read day first or month first; write it as YYYY-MM-DD"
+                "the date `{text}` is ambiguous, because the day or the month could come first; write the date as YYYY-MM-DD"
             ))),
             _ => Err(E::custom(format!(
-                "`{text}` is no date; write it as YYYY-MM-DD"
+                "`{text}` is not a valid date; write the date as YYYY-MM-DD"
             ))),
         }
     }

@@ -228,12 +228,15 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
         {
             Some(found) => {
                 let hint = did_you_mean(&found[1], found[2].split('`').skip(1).step_by(2));
-                let remedy = place_of_key(&found[1], text).unwrap_or_else(|| format!("{hint}the keys here are {}", &found[2]));
+                let remedy = place_of_key(&found[1], text)
+                    .unwrap_or_else(|| format!("{hint}the valid keys here are {}", &found[2]));
                 Diagnostic::error(format!("unknown key `{}`", &found[1]), remedy)
             }
             None if message.starts_with("duplicate key") => Diagnostic::error(
                 "this key or table is set twice",
-                "change the line above that sets it; below lines such as `projects.main.notes = …`, write a project's other keys in the same way",
+                "edit the earlier line that sets this key or table; \
+                 after a line such as `projects.main.notes = …`, \
+                 write that project's other keys in the same dotted form",
             ),
             None if message.ends_with("expected a string") => {
                 Diagnostic::error(message, "put the value in quotes")
@@ -250,7 +253,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 /// Where a key belongs that is right, but stands in the wrong table or file.
 fn place_of_key(key: &str, text: &str) -> Option<String> {
     if key.parse::<u64>().is_ok() {
-        return Some("put a version in quotes, as in [support.\"1.28\"]".into());
+        return Some("put the version in quotes, as in [support.\"1.28\"]".into());
     }
     if has_key::<Config>(key) {
         return Some(format!(
@@ -261,7 +264,8 @@ fn place_of_key(key: &str, text: &str) -> Option<String> {
         let named = pattern!(r#"(?m)^\[?projects\.([\w-]+|"[^"]*")"#).captures(text);
         let name = named.as_ref().map_or("main", |found| &found[1]);
         return Some(format!(
-            "`{key}` belongs to a project: in config.toml write `projects.{name}.{key} = …`, or put it under [projects.{name}]"
+            "`{key}` is a project setting: in config.toml, \
+             write `projects.{name}.{key} = …` or put the key under [projects.{name}]"
         ));
     }
     None

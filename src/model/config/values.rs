@@ -57,7 +57,7 @@ impl FromStr for BaseUrl {
     fn from_str(text: &str) -> Result<Self, String> {
         let shape = pattern!(r"^(https?://[\w.:\[\]-]+)?((?:/[A-Za-z0-9_.~%+@=,-]+)*)/?$");
         let parts = shape.captures(text.trim()).ok_or_else(|| {
-            format!("`{text}` is no base URL; write a URL such as https://example.org/releases/ or a path such as /releases/")
+            format!("`{text}` is not a valid base URL; write a URL such as https://example.org/releases/ or a path such as /releases/")
         })?;
         let origin = parts.get(1).map_or("", |origin| origin.as_str());
         Ok(Self {
@@ -101,7 +101,7 @@ impl TryFrom<String> for Colour {
             Ok(Self(text))
         } else {
             Err(format!(
-                "`{text}` is no colour; write one such as \"#0b7261\" or \"teal\""
+                "`{text}` is not a valid colour; write a colour such as \"#0b7261\" or \"teal\""
             ))
         }
     }
@@ -139,12 +139,14 @@ impl TryFrom<WrittenTracker> for Tracker {
             .map_err(|error| format!("the tracker's pattern is not valid: {error}"))?;
         if pattern.is_match("") {
             return Err(
-                "the tracker's pattern matches empty text; write one such as 'SHOP-\\d+'".into(),
+                "the tracker's pattern matches empty text; write a pattern such as 'SHOP-\\d+'"
+                    .into(),
             );
         }
         if !pattern!(r"^https?://.*\$").is_match(&url) {
             return Err(
-                "the tracker's url must start with https:// and hold $0 (the key) or $1 (its first group)".into()
+                "the tracker's url must start with https:// and contain $0 (the issue key) or $1 (the pattern's first \
+                 capture group)".into()
             );
         }
         Ok(Self { pattern, url })
@@ -156,7 +158,7 @@ impl<'de> Deserialize<'de> for Repository {
         let text = String::deserialize(deserializer)?;
         Self::parse(&text).ok_or_else(|| {
             D::Error::custom(format!(
-                "`{text}` is no repository; write a URL such as https://github.com/acme/shop"
+                "`{text}` is not a valid repository URL; write a URL such as https://github.com/acme/shop"
             ))
         })
     }

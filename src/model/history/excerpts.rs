@@ -82,7 +82,7 @@ impl Excerpts {
             }
         }
         if first_lines.len() < excerpts.all.len() {
-            return Err(damaged("it is cut short").on_line(text.lines().count()));
+            return Err(damaged("the file is truncated").on_line(text.lines().count()));
         }
         for it in &mut excerpts.all {
             it.text = [it.text.trim_end_matches('\n'), "\n"].concat();

@@ -56,7 +56,7 @@ impl History {
             .chain(&forest_of(|tag| tag.follows))
             .any(Range::is_empty)
         {
-            return Err(text::damaged("its tags follow each other in a loop").on_line(1));
+            return Err(text::damaged("the predecessors of its tags form a loop").on_line(1));
         }
         let mut history = Self {
             repository,

@@ -120,7 +120,7 @@ pub(super) fn is_newer_than(known: u64, text: &str) -> Option<Diagnostic> {
         return None;
     }
     let message = format!(
-        "a newer relsite wrote this file, in format {}; this one reads format {known}",
+        "a newer relsite wrote this file in format {}, but this version of relsite only reads up to format {known}",
         &found[1]
     );
     let error = Diagnostic::error(
@@ -133,7 +133,7 @@ pub(super) fn is_newer_than(known: u64, text: &str) -> Option<Diagnostic> {
 pub(super) fn damaged(what: &str) -> Diagnostic {
     Diagnostic::error(
         format!("this history file is damaged: {what}"),
-        "run `relsite import git` to write it again",
+        "run `relsite import git` to regenerate the file",
     )
 }
 
@@ -147,7 +147,7 @@ pub(super) fn parse(text: &str) -> Result<Record> {
         .next()
         .is_none_or(|(_, line)| !(1..=FORMAT).any(|it| line == format!("format {it}")))
     {
-        return Err(damaged("it does not begin with its format").on_line(1));
+        return Err(damaged("the file does not begin with a valid `format` line").on_line(1));
     }
     let names = lines
         .clone()

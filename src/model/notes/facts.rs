@@ -93,28 +93,28 @@ impl Rule {
         match self {
             Self::Metadata => "set in metadata",
             Self::TitleInMetadata => "from the title in metadata",
-            Self::FileName => "from the name of the file, of its folder or of its URL",
-            Self::JsonField => "from its field in the JSON",
+            Self::FileName => "from the file name, the folder name or the URL",
+            Self::JsonField => "from a field in the JSON",
             Self::ForgeTag => "from the release's tag",
-            Self::GitTag => "from the tag in git",
-            Self::NotesAtTag => "from the notes at a tag",
-            Self::NoTag => "it is newer than every tag in git",
+            Self::GitTag => "from the git tag",
+            Self::NotesAtTag => "from the release notes at a git tag",
+            Self::NoTag => "because the version is newer than every git tag",
             Self::ForgeName => "from the release's name",
             Self::Heading => "from the heading",
             Self::HeadingLikeItsNeighbours => {
-                "from a heading that is the title, or is like those of other releases"
+                "from a heading that is the file's title, or that looks like the other release headings"
             }
             Self::DateAsHeading => "from a heading that is only a date, in a file with no versions",
-            Self::StruckThrough => "the heading is struck through",
+            Self::StruckThrough => "because the heading is struck through",
             Self::DraftMark => "from a comment, an attribute or a field that marks a draft",
             Self::LineBelowHeading => "from a line below the heading",
-            Self::FirstItem => "from a first item that only dates the release",
+            Self::FirstItem => "from the first list item, which only gives the release date",
             Self::SummaryTable => "from the table above the releases",
             Self::CreatedLine => "from the `Created:` line",
-            Self::Signature => "from the line with which the packager signed the entry",
+            Self::Signature => "from the packager's signature line",
             Self::ChangesSince => "from a heading such as \"Changes since\"",
             Self::FullChangelog => "from the \"Full Changelog\" line",
-            Self::CompareLinkInHeading => "from the heading's link to a comparison",
+            Self::CompareLinkInHeading => "from the compare link in the heading",
         }
     }
 }

@@ -113,7 +113,7 @@ impl TryFrom<u8> for StreamNumbers {
             1 => Ok(Self::One),
             2 => Ok(Self::Two),
             3 => Ok(Self::Three),
-            _ => Err("a stream is named by 1, 2 or 3 numbers"),
+            _ => Err("a stream name must have 1, 2 or 3 numbers"),
         }
     }
 }

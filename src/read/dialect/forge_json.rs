@@ -61,8 +61,8 @@ struct Release {
 
 fn read(input: &Input) -> Result<Note> {
     if input.text.trim().is_empty() {
-        let message = "this file is empty, as a download that failed leaves it";
-        return Err(Diagnostic::error(message, "fetch the file again, or delete it").on_line(1));
+        let message = "this file is empty, possibly because a download failed";
+        return Err(Diagnostic::error(message, "download the file again, or delete it").on_line(1));
     }
     let mut values = Vec::new();
     for value in serde_json::Deserializer::from_str(input.text).into_iter() {
@@ -107,19 +107,19 @@ fn unread_values(values: &[Value], is_among_releases: bool) -> Option<Diagnostic
     let first = values.first()?;
     let diagnostic = if is_among_releases || values.iter().any(|it| has_tag(it) || is_refusal(it)) {
         let message = format!(
-            "part of this JSON is no release that can be read, so releases may be missing: {}",
+            "part of this JSON cannot be read as a release, so releases may be missing: {}",
             truncate(&first.to_string(), MAX_QUOTED_CHARS)
         );
         Diagnostic::error(
             message,
-            "fetch the file again, or correct or remove that part",
+            "download the file again, or correct or remove that part of the JSON",
         )
     } else {
-        let remedy = "relsite reads the releases API of GitHub and GitLab, `oc adm release info --changelog -o json`, \
-            OSV, endoflife.date, and the issues of Jira and of `gh issue list --json number,title`; \
-            to publish other JSON as a download, link to it from a note";
+        let remedy = "relsite reads JSON from the GitHub and GitLab releases APIs, `oc adm release info --changelog -o json`, OSV, \
+            endoflife.date, Jira and `gh issue list --json number,title`; \
+            to publish other JSON as a download, link to the file from a release note";
         Diagnostic::warning(
-            "this JSON is not release notes in a known format, so it is not read",
+            "this JSON file was skipped, because it is not release notes in a known format",
             remedy,
         )
     };
@@ -192,28 +192,28 @@ impl Release {
             .is_match(&self.tag_name);
         let problem = match (Tag::parse_known(&self.tag_name), name) {
             (Some(tag), _) if is_date(&tag.version) && !tagged.are_mostly_dates => {
-                "its tag is a date, where the others are versions"
+                "the tag is a date while the other tags are versions"
             }
             (Some(_), _) if tagged.moves(&self.tag_name) => {
-                "its tag names only a major version, as one does that moves with each release"
+                "the tag is only a major version, like a floating tag that moves with each release"
             }
             (Some(tag), _) => return Ok((tag, Rule::ForgeTag)),
             (None, Some(name)) if tagged.versions.contains(name.version()) => {
-                "its tag is no version, and its name has that of another release"
+                "the tag is not a version, and the version in the release's name belongs to another release"
             }
             (None, Some(name))
                 if is_rolling
                     && name.version().is_numbered()
                     && !name.version().is_prerelease() =>
             {
-                "its tag is one that moves with each build"
+                "the tag is a rolling tag that moves with each build"
             }
             (None, Some(name)) => return Ok((name.tags[0].clone(), Rule::ForgeName)),
-            (None, None) => "its tag and name hold no version",
+            (None, None) => "neither the tag nor the release's name contains a version",
         };
-        let remedy = "give it a tag such as v1.2.0, or filter it out of the file";
+        let remedy = "give the release a tag such as v1.2.0, or remove the release from this file";
         Err(Diagnostic::warning(
-            format!("{problem}, so it is not published"),
+            format!("{problem}, so this release is not published"),
             remedy,
         ))
     }
@@ -237,8 +237,8 @@ impl Release {
         warnings.extend(unclosed.map(Diagnostic::into_warning));
         if self.draft.is_none() && facts.draft {
             warnings.push(Diagnostic::note(
-                "it was never published on the forge, so it is taken for a draft",
-                "to publish it, give it a date, or `\"draft\": false`",
+                "this release was never published on the forge, so relsite treats it as a draft",
+                "to publish the release, give it a date or set `\"draft\": false`",
             ));
         }
         let mut blocks = document.blocks();

@@ -57,13 +57,16 @@ impl<'de> Deserialize<'de> for Dialect {
         let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.name).collect();
         let (hint, names) = (did_you_mean(&name, names.clone()), names.join(", "));
         Err(D::Error::custom(format!(
-            "`{name}` is no dialect; {hint}the dialects are {names}"
+            "`{name}` is not a known dialect; {hint}the dialects are {names}"
         )))
     }
 }
 
 fn json_error(error: &serde_json::Error) -> Diagnostic {
     let message = format!("this JSON cannot be read: {error}");
-    Diagnostic::error(message, "fetch the file again, or correct it here")
-        .on_line(error.line().max(1))
+    Diagnostic::error(
+        message,
+        "download the file again, or correct the JSON at this line",
+    )
+    .on_line(error.line().max(1))
 }

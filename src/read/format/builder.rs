@@ -239,11 +239,12 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let message = format!(
-            "quotes, lists or tags are nested deeper than the limit of {MAX_NESTING} levels"
+            "quotes, lists or HTML tags are nested deeper than the limit of {MAX_NESTING} levels"
         );
-        Err(
-            Diagnostic::error(message, "flatten them, or close the tags")
-                .on_line(line_at(self.text, offset)),
+        Err(Diagnostic::error(
+            message,
+            "reduce the nesting, or close any unclosed HTML tags",
         )
+        .on_line(line_at(self.text, offset)))
     }
 }

@@ -41,7 +41,7 @@ pub fn refuse_long_lines(text: &str) -> Result<()> {
     {
         let error = Diagnostic::error(
             "this line is longer than the limit of 1 MiB",
-            "break it into shorter lines",
+            "split the line into shorter lines",
         );
         return Err(error.on_line(at + 1));
     }

@@ -90,8 +90,8 @@ fn parse(text: &str) -> Result<Document<'_>> {
             (XmlEvent::Comment(comment), _) => builder.hidden_comment(&comment, source.start),
             (XmlEvent::Doctype { syntax }, _) if entities_may_grow_too_much(&syntax, text) => {
                 let error = Diagnostic::error(
-                    "the entities that are declared here may add more than 10 MB of text",
-                    "write the text of the long ones in their place",
+                    "the XML entities declared here may expand to more than 10 MB of text",
+                    "replace the references to long entities with their text",
                 );
                 return Err(error.on_line(line));
             }
@@ -111,7 +111,7 @@ fn unreadable(error: &xml::reader::Error) -> Diagnostic {
     let (_position, cause) = cause.split_once(' ').unwrap_or(("", &cause));
     Diagnostic::error(
         format!("this XML cannot be read: {cause}"),
-        "correct it here",
+        "correct the XML at this line",
     )
     .on_line(line_number(error))
 }
@@ -134,7 +134,11 @@ impl Release {
     /// A date that is not filled in, such as "TBD" or "in Git", marks the release to come.
     fn of(attributes: &[OwnedAttribute], source: Range<usize>, line: usize) -> Result<Self> {
         let version = attribute(attributes, "version").ok_or_else(|| {
-            Diagnostic::error("this release has no version", "add `version`").on_line(line)
+            Diagnostic::error(
+                "this release has no version",
+                "add a `version` attribute to the release",
+            )
+            .on_line(line)
         })?;
         let title = match attribute(attributes, "date") {
             Some(written) if date::find(&written).is_some() => {

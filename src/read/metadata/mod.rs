@@ -159,16 +159,16 @@ impl Metadata {
             if at < MAX_HINTS {
                 hint = did_you_mean(key, note.sections.iter().map(|it| it.version.as_str()));
             }
-            let remedy = format!("{hint}correct or remove that table");
+            let remedy = format!("{hint}correct or remove that release's table in the metadata");
             // The release that a draft's table was meant for would be published.
             note.diagnostics.push(if table.is_draft() {
                 let message = format!(
-                    "metadata marks release {key} as a draft, but this file does not hold it"
+                    "the metadata marks release {key} as a draft, but this file does not contain that release"
                 );
                 Diagnostic::error(message, remedy)
             } else {
                 let message =
-                    format!("metadata describes release {key}, which this file does not hold");
+                    format!("the metadata describes release {key}, but this file does not contain that release");
                 Diagnostic::warning(message, remedy)
             });
         }

@@ -25,7 +25,7 @@ impl<'de> de::Visitor<'de> for FrontMatterVisitor {
     type Value = FrontMatter;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("keys with their values")
+        f.write_str("key-value pairs")
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<FrontMatter, A::Error> {

@@ -22,7 +22,9 @@ impl TryFrom<String> for WrittenVersion {
         Tag::parse_known(&text)
             .or_else(|| Some(Version::parse(&text)?.into()))
             .map(Self)
-            .ok_or_else(|| format!("`{text}` is no version; write one such as \"1.2.0\""))
+            .ok_or_else(|| {
+                format!("`{text}` is not a valid version; write a version such as \"1.2.0\"")
+            })
     }
 }
 
@@ -41,7 +43,7 @@ impl<'de> de::Visitor<'de> for TableOrOther {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("names with their versions")
+        f.write_str("a table of names and their versions")
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {

@@ -32,7 +32,10 @@ struct Part {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected the name of a cycle, such as \"1.28\"")]
+#[serde(
+    untagged,
+    expecting = "expected the name of a release cycle, such as \"1.28\""
+)]
 enum Name {
     Text(String),
     Number(serde_json::Number),
@@ -50,7 +53,7 @@ enum End {
 
 fn read(text: &str) -> Result<Records> {
     let mut records = Records::default();
-    for part in objects::<Part>(text, "answer of endoflife.date")? {
+    for part in objects::<Part>(text, "endoflife.date response")? {
         part.add_to(&mut records.cycles);
     }
     Ok(records)

@@ -59,10 +59,11 @@ fn read(text: &str) -> Result<Records> {
         }
         let Some(reference) = issue.reference() else {
             let message = format!(
-                "issue {} of this list has neither a number nor a URL",
+                "item {} in this list of issues has neither a number nor a URL",
                 at + 1
             );
-            let remedy = "save it with `gh issue list --json number,title,state,labels,url`";
+            let remedy =
+                "export the list with `gh issue list --json number,title,state,labels,url`";
             return Err(Diagnostic::error(message, remedy).on_line(1));
         };
         if issue.is_of_gitlab() && issue.confidential.is_none() {

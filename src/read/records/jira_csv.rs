@@ -15,8 +15,7 @@ pub const READER: Reader = Reader {
     read,
 };
 
-const REMEDY: &str =
-    "export it again, or put each value that has a comma, a quote or a line break in quotes";
+const REMEDY: &str = "export the issues again, or put quotes around each value that contains a comma, a quote or a line break";
 
 /// The places of the columns that are read.
 struct Columns {
@@ -65,8 +64,8 @@ fn find_titles(text: &str) -> Result<(usize, u8)> {
         r#"(?im)^(.*(?<before>[,;|^\t]))?[" ]*{KEY_COLUMN}[" ]*((?<after>[,;|^\t])|$)"#
     ));
     let Some(found) = titles.captures(text) else {
-        let remedy = "export it with Jira's language set to English, or move it out of the site";
-        let message = "this looks like an export of Jira, but has no column \"Issue key\"";
+        let remedy = "export the issues with Jira's language set to English, or move this file out of the site";
+        let message = "this file looks like a Jira export, but has no column \"Issue key\"";
         return Err(Diagnostic::error(message, remedy).on_line(1));
     };
     let delimiter = found.name("after").or(found.name("before"));
@@ -100,7 +99,7 @@ impl Columns {
     fn report(&self, row: &StringRecord) -> std::result::Result<Report, String> {
         if row.len() != self.count {
             return Err(format!(
-                "this row has {} values, and the titles name {}",
+                "this row has {} values, but the header row has {} columns",
                 row.len(),
                 self.count
             ));
@@ -112,8 +111,9 @@ impl Columns {
             return Err("a quote in this row's summary, status or labels is not closed".into());
         }
         let key = values(row, &self.key).next().unwrap_or_default();
-        let Key(reference) = Key::try_from(key.to_owned())
-            .map_err(|_| "this row has no key such as SHOP-7 under \"Issue key\"")?;
+        let Key(reference) = Key::try_from(key.to_owned()).map_err(
+            |_| "this row has no issue key, such as SHOP-7, in the column \"Issue key\"",
+        )?;
         Ok(Report {
             reference,
             public: self.public(row),

@@ -64,7 +64,7 @@ impl TryFrom<String> for Key {
         if pattern!(r"^[A-Za-z][A-Za-z0-9_]*-[0-9]+$").is_match(&text) {
             Ok(Self(Reference::Ticket(text.to_ascii_uppercase().into())))
         } else {
-            Err("expected a key such as SHOP-7")
+            Err("expected an issue key such as SHOP-7")
         }
     }
 }
@@ -76,7 +76,7 @@ pub fn is_clone_link(kind: &str) -> bool {
 
 fn read(text: &str) -> Result<Records> {
     let mut records = Records::default();
-    let parts = objects::<Part>(text, "export of Jira")?;
+    let parts = objects::<Part>(text, "Jira export")?;
     if !parts.iter().any(Part::shows_security) {
         records.missing_security_field = Some("the field `security`");
     }

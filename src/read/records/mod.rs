@@ -57,9 +57,10 @@ pub fn read(input: &Input) -> Option<Note> {
 fn refuse_unseen_security_levels(records: &Records, input: &Input) -> Result<()> {
     match records.missing_security_field {
         Some(field) if !records.reports.is_empty() && !input.settings.is_tracker_public => {
-            let message = "this export cannot show which issues are restricted, so their titles could be published";
+            let message = "this export does not say which issues are restricted, so the titles of restricted issues could be published";
             let remedy = format!(
-                "export it again with {field}; if every issue in it is public, set `public_tracker = true` in the project's settings"
+                "export the issues again with {field}; \
+                 if every exported issue is public, set `public_tracker = true` in the project's settings"
             );
             Err(Diagnostic::error(message, remedy).on_line(1))
         }
@@ -120,7 +121,11 @@ fn objects<T: DeserializeOwned>(text: &str, what: &str) -> Result<Vec<T>> {
 
 fn unreadable(what: &str, cause: &impl Display, line: usize) -> Diagnostic {
     let message = format!("this {what} cannot be read: {cause}");
-    Diagnostic::error(message, "save the file again, or correct it here").on_line(line.max(1))
+    Diagnostic::error(
+        message,
+        "download the file again, or correct the file at this line",
+    )
+    .on_line(line.max(1))
 }
 
 /// A title, a state or a label as the site may show it. `None` for an empty one.

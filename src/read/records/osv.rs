@@ -29,7 +29,7 @@ pub const YAML: Reader = Reader {
     read: read_yaml,
 };
 
-const WHAT: &str = "advisory in the OSV schema";
+const WHAT: &str = "OSV record";
 /// Each release is held against every event.
 const MAX_EVENTS: usize = 1000;
 
@@ -155,7 +155,7 @@ impl TryFrom<String> for Id {
             _ if pattern!(r"^[A-Za-z0-9][A-Za-z0-9_:.+/~ -]{0,199}$").is_match(&text) => {
                 Ok(Self(Reference::Advisory(text.into())))
             }
-            _ => Err("expected an id such as CVE-2025-1234"),
+            _ => Err("expected an advisory ID such as CVE-2025-1234"),
         }
     }
 }
@@ -165,7 +165,9 @@ impl TryFrom<Vec<WrittenEvent>> for Events {
 
     fn try_from(written: Vec<WrittenEvent>) -> std::result::Result<Self, String> {
         if written.len() > MAX_EVENTS {
-            return Err(format!("a range passes the limit of {MAX_EVENTS} events"));
+            return Err(format!(
+                "a version range exceeds the limit of {MAX_EVENTS} events"
+            ));
         }
         let mut events = Vec::new();
         for event in written {
@@ -185,7 +187,7 @@ impl TryFrom<Vec<WrittenEvent>> for Events {
                 (Some(only), None) => events.push(only),
                 _ => {
                     return Err(
-                        "each event must have one of introduced, fixed, last_affected and limit"
+                        "each event must have exactly one of `introduced`, `fixed`, `last_affected` and `limit`"
                             .into(),
                     );
                 }
@@ -197,7 +199,7 @@ impl TryFrom<Vec<WrittenEvent>> for Events {
         {
             Ok(Self(events))
         } else {
-            Err("a range must have an event `introduced`".into())
+            Err("a version range must have an `introduced` event".into())
         }
     }
 }

@@ -188,17 +188,17 @@ fn date_in_name(name: &str) -> Option<Date> {
 fn unusable(written: &WrittenDate) -> Option<Diagnostic> {
     let problem = match written.reading {
         Reading::Numeric { .. } => {
-            "can be read day first or month first, and nothing in the file decides it"
+            "is ambiguous (the day or the month could come first, and nothing else in the file shows which)"
         }
         Reading::Invalid => "is not a full calendar date",
         Reading::Exact(_) | Reading::Partial => return None,
     };
     let line = written.node.plain();
     let message = format!(
-        "the date in \"{}\" {problem}, so it is left out",
+        "the date in \"{}\" {problem}, so the date is ignored",
         truncate(line.trim(), MAX_QUOTED_CHARS)
     );
-    Some(Diagnostic::warning(message, "write it as YYYY-MM-DD").on_line(written.node.line()))
+    Some(Diagnostic::warning(message, "write the date as YYYY-MM-DD").on_line(written.node.line()))
 }
 
 #[cfg(test)]

@@ -53,20 +53,20 @@ pub fn find(
 
 fn in_no_release() -> Diagnostic {
     Diagnostic::note(
-        "the text under this heading is in no release, so it is not published",
-        "if it has releases, give each a heading like the others",
+        "the text under this heading does not belong to any release, so it is not published",
+        "if the text describes releases, give each release a heading like the other release headings",
     )
 }
 
 fn warnings(lines: &[usize]) -> Vec<Diagnostic> {
     let (first, rest) = lines.split_at(lines.len().min(MAX_WARNINGS));
     let warning = |&line: &usize| {
-        let mut message = "this heading is like those of the releases, but its version cannot be read, so its text is not published".to_owned();
+        let mut message = "this heading looks like a release heading, but its version cannot be read, so the text under it is not published".to_owned();
         if !rest.is_empty() && first.last() == Some(&line) {
             let rest: Vec<_> = rest.iter().map(usize::to_string).collect();
-            message += &format!("\nthe same holds on lines {}", and_list(&rest));
+            message += &format!("\nthe same problem occurs on lines {}", and_list(&rest));
         }
-        let remedy = "correct the version or, if it is part of the release above, make the heading a level deeper";
+        let remedy = "correct the version or, if this section is part of the release above, make the heading one level deeper";
         Diagnostic::warning(message, remedy).on_line(line)
     };
     first.iter().map(warning).collect()

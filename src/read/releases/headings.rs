@@ -326,8 +326,10 @@ fn add_those_that_fit(
             Fit::Release => chosen.push(heading.clone()),
             Fit::Unlike => {
                 let version = heading.name.version();
-                let message = format!("this heading names {version} but is not read as a release");
-                let remedy = "if it is one, begin the heading with its version; if not, make it a level deeper";
+                let message = format!(
+                    "this heading mentions {version} but is not recognized as a release heading"
+                );
+                let remedy = "if this section is a release, begin the heading with the version; if not, make the heading one level deeper";
                 let warning = Diagnostic::warning(message, remedy);
                 diagnostics.push(warning.on_line(blocks[heading.block].line()));
             }

@@ -109,9 +109,12 @@ pub fn read(
 
 /// The note of a file in which nothing names a version.
 pub fn no_version() -> Note {
-    let remedy = "begin it with a heading such as `# 1.2.0`, name it `1.2.0.md`, \
-        or set `version = \"1.2.0\"` in its front matter or sidecar";
-    let warning = Diagnostic::warning("no version found, so this note is not published", remedy);
+    let remedy = "begin the file with a heading such as `# 1.2.0`, name the file `1.2.0.md`, \
+        or set `version = \"1.2.0\"` in its front matter or metadata file";
+    let warning = Diagnostic::warning(
+        "no version found in this file, so the file is not published",
+        remedy,
+    );
     Note {
         diagnostics: vec![warning.on_line(1)],
         ..Note::default()

@@ -218,24 +218,23 @@ impl Slip {
     /// `sections` are those of the mended text.
     pub fn diagnostic(&self, sections: &[Section]) -> Diagnostic {
         let version = &self.version;
-        let remedy = "if a release begins here, write the line like the other releases' headings: \
-            not indented, and after a blank line";
+        let remedy = "if a release begins here, format the line like the other release headings: not indented, and after a blank line";
         let is_read = sections
             .binary_search_by_key(&self.line, |it| it.line)
             .is_ok();
         let diagnostic = if is_read {
             let message = format!(
-                "this line names {version} and is read as its heading, though it is not written as one"
+                "this line is treated as the heading of release {version}, although it is not formatted as a heading"
             );
             Diagnostic::warning(message, remedy)
         } else if self.style.is_some() {
             let message = format!(
-                "this line is not read as a heading, so the changes of {version} would go to another release"
+                "this line is not recognized as a heading, so the changes of {version} would be listed under another release"
             );
             Diagnostic::error(message, remedy)
         } else {
             let message = format!(
-                "this line names {version} but is not read as a heading, so no release begins here"
+                "this line mentions {version} but is not recognized as a heading, so no release begins here"
             );
             Diagnostic::warning(message, remedy)
         };

@@ -23,9 +23,10 @@ pub fn swallowed_by_code(document: &Document, sections: &[Section]) -> Option<Di
             |version: &Version| above.min(below) < version && version < above.max(below);
         if let Some(version) = versions_in_headings(&block.plain()).find(is_between) {
             let message = format!(
-                "this block of code takes in the release {version}, so it seems not to be closed"
+                "this code block contains the heading of release {version}, so the block is probably not closed"
             );
-            let remedy = "close it above that heading; if the heading is a sample, indent it";
+            let remedy =
+                "close the code block above that heading; if the heading is an example, indent it";
             return Some(Diagnostic::error(message, remedy).on_line(block.line()));
         }
     }

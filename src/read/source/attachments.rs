@@ -36,7 +36,7 @@ impl SourceFiles {
         let glob = match is_glob(path).then(|| compile_glob(path)).transpose() {
             Ok(glob) => glob,
             Err(message) => {
-                let remedy = "correct `attachments`; a glob is written like downloads/*.zip";
+                let remedy = "correct the `attachments` setting; a glob looks like downloads/*.zip";
                 return self.diagnostics.push(Diagnostic::error(message, remedy));
             }
         };
@@ -56,8 +56,8 @@ impl SourceFiles {
         }
         if names.is_empty() {
             self.diagnostics.push(Diagnostic::warning(
-                format!("`attachments` names {written}, which matches no file"),
-                format!("correct it; the path starts from {}", folders[0]),
+                format!("`attachments` lists {written}, which matches no file"),
+                format!("correct the path, which is relative to {}", folders[0]),
             ));
         }
         self.attachments.extend(names);

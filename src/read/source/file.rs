@@ -105,7 +105,7 @@ pub fn read_text(file: &File, warnings: &mut Vec<Diagnostic>) -> Result<String> 
     if file.stamp.length > MAX_TEXT_BYTES {
         let error = Diagnostic::error(
             "this file is larger than the limit of 64 MiB",
-            "split it into smaller files",
+            "split the file into smaller files",
         );
         return Err(error.in_file(&file.name));
     }
@@ -117,12 +117,12 @@ pub fn read_text(file: &File, warnings: &mut Vec<Diagnostic>) -> Result<String> 
         diagnostic.in_file(&file.name).on_line(line)
     };
     if let Some(at) = decoded.find('\0') {
-        let remedy = "save it as UTF-8, or move it out of the site";
+        let remedy = "save the file as UTF-8, or move it out of the site";
         let error = Diagnostic::error("this file is not UTF-8 or UTF-16 text", remedy);
         return Err(place(error, at));
     }
     if is_malformed && let Some(at) = decoded.find(char::REPLACEMENT_CHARACTER) {
-        let message = "this line is the first with a byte that is not UTF-8; each such byte is shown as \u{FFFD}";
+        let message = "this file has bytes that are not valid UTF-8, starting on this line; each invalid byte is shown as \u{FFFD}";
         let remedy = "save the file as UTF-8";
         warnings.push(place(Diagnostic::warning(message, remedy), at));
     }

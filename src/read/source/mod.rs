@@ -194,10 +194,10 @@ impl SourceFiles {
             .position(|it| it.trim_start().starts_with("accent"));
         let warning = Diagnostic::warning(
             format!(
-                "the accent `{}` is no colour, so the pages keep their own",
+                "the accent `{}` is not a valid colour, so the pages use the default colour",
                 accent.0
             ),
-            "write one such as \"#0b7261\" or \"teal\"",
+            "write a colour such as \"#0b7261\" or \"teal\"",
         );
         self.diagnostics
             .push(warning.in_file(CONFIG).on_line(line.unwrap_or(0) + 1));
@@ -246,7 +246,7 @@ impl SourceFiles {
         if self.diagnostics.is_empty() && !projects.any(ProjectConfig::names_a_place) {
             let message = format!("there is no content/ folder in {}", root.display());
             let remedy =
-                "run `relsite init` to start a site, or name the site's folder with --root";
+                "run `relsite init` to create a site, or pass the site's folder with --root";
             self.diagnostics.push(Diagnostic::error(message, remedy));
         }
         Vec::new()
@@ -314,8 +314,8 @@ impl SourceFiles {
                 .collect();
         } else if self.config.theme() != "default" {
             self.refuse_setting(
-                format!("there is no folder {folder}"),
-                "create it, or remove `theme` to use the built-in one",
+                format!("the theme folder {folder} does not exist"),
+                "create the folder, or remove the `theme` setting to use the built-in theme",
             );
         }
     }
@@ -331,7 +331,7 @@ impl SourceFiles {
                 .push((format!("assets/logo.{}", file.extension()), file)),
             None => self.refuse_setting(
                 format!("the logo {logo} does not exist"),
-                "correct `logo`; a path starts from the site's folder",
+                "correct the `logo` setting; the path is relative to the site's folder",
             ),
         }
     }

@@ -47,11 +47,11 @@ impl SourceFiles {
         }
         self.elsewhere.push(root.join(path));
         let message = format!(
-            "the notes of project `{project}` are said to be in {path}, which does not exist"
+            "project `{project}` is set to read release notes from {path}, which does not exist"
         );
         self.refuse_setting(
             message,
-            "correct `notes`; a path starts from the site's folder",
+            "correct the `notes` setting; paths are relative to the site's folder",
         );
     }
 
@@ -60,7 +60,8 @@ impl SourceFiles {
         let matcher = match compile_glob(glob) {
             Ok(matcher) => matcher,
             Err(message) => {
-                let remedy = "correct `notes`; a glob is written like packages/*/CHANGELOG.md";
+                let remedy =
+                    "correct the `notes` setting; a glob looks like packages/*/CHANGELOG.md";
                 return self.refuse_setting(message, remedy);
             }
         };
@@ -76,9 +77,9 @@ impl SourceFiles {
         }
         if files.is_empty() {
             let message = format!(
-                "the notes of project `{project}` are said to be in {glob}, which matches no file"
+                "project `{project}` is set to read release notes from {glob}, which matches no file"
             );
-            let remedy = "correct `notes`; a glob starts from the site's folder, and passes over what git ignores";
+            let remedy = "correct the `notes` setting; globs are relative to the site's folder, and skip the files that git ignores";
             self.refuse_setting(message, remedy);
         }
         self.add_found(root, project, &folder, files);
@@ -166,7 +167,7 @@ pub(super) fn is_glob(path: &str) -> bool {
 pub(super) fn compile_glob(glob: &str) -> Result<GlobMatcher, String> {
     match GlobBuilder::new(glob).literal_separator(true).build() {
         Ok(compiled) => Ok(compiled.compile_matcher()),
-        Err(error) => Err(format!("`{glob}` is no glob: {}", error.kind())),
+        Err(error) => Err(format!("`{glob}` is not a valid glob: {}", error.kind())),
     }
 }
 

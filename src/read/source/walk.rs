@@ -110,10 +110,9 @@ impl Walk<'_> {
         if entry.path_is_symlink() {
             listing.links.push(path.to_owned());
             if !self.is_inside(path) {
-                let remedy =
-                    "copy what it leads to into the site, or name it in a project's `notes`";
+                let remedy = "copy the link's target into the site, or list the target in a project's `notes` setting";
                 let warning = Diagnostic::warning(
-                    "this link leads out of the site, so it is not followed",
+                    "this symbolic link points outside the site, so relsite does not follow it",
                     remedy,
                 );
                 listing
@@ -152,14 +151,14 @@ impl Walk<'_> {
         }
         let diagnostic = match error.io_error() {
             None => Diagnostic::warning(
-                "this link loops back to a folder above it, so it is not followed",
+                "this symbolic link loops back to a parent folder, so relsite does not follow it",
                 "remove the link",
             ),
             Some(_) if path.is_symlink() => {
                 listing.links.push(path.to_owned());
                 let (message, remedy) = (
-                    "this link loops or leads nowhere",
-                    "mend or remove the link",
+                    "this symbolic link is broken or forms a loop",
+                    "fix or remove the link",
                 );
                 // The site would lose the releases that the link stood for.
                 if format::is_note_by_name(&self.name_of(path)) {

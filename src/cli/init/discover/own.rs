@@ -31,7 +31,7 @@ pub fn choose<'a>(
     for &candidate in &best_first {
         let is_needless = is_in_packages && candidate.standing >= Standing::Unnamed;
         let needless =
-            is_needless.then(|| "the changelogs of the packages have the releases".to_owned());
+            is_needless.then(|| "the packages' changelogs already cover the releases".to_owned());
         match objection(candidate, &chosen, name, tags).or(needless) {
             None => chosen.push(candidate),
             // Many a page of a manual names one version.
@@ -72,22 +72,22 @@ fn objection(
             && candidate.newest() <= it.versions().min()
     });
     let reason = match candidate.standing {
-        _ if candidate.releases.is_empty() => "it has no release",
+        _ if candidate.releases.is_empty() => "no release was found there",
         _ if candidate.newest().is_none() && !(chosen.is_empty() && tags.all.is_empty()) => {
-            "its headings are dates, and the releases have versions"
+            "its headings are dates, but this project's releases have version numbers"
         }
         Standing::Packager if !chosen.is_empty() => {
-            "it is a packager's, and the project has notes of its own"
+            "it is a packaging changelog, and the project has its own release notes"
         }
         Standing::Unnamed if !is_linked_archive && !shows_itself(candidate, tags) => {
-            "nothing shows its versions to be this project's releases"
+            "its versions could not be matched to this project's releases"
         }
         Standing::Unnamed
             if !is_linked_archive
                 && !chosen.is_empty()
                 && is_of_something_else(&candidate.files[0], name) =>
         {
-            "it is about another product"
+            "its release notes are about another product"
         }
         _ => return lacks_news(candidate, chosen, tags),
     };
@@ -160,7 +160,7 @@ pub fn lacks_news(candidate: &Candidate, chosen: &[&Candidate], tags: &Tags) -> 
         .map(|it| it.path.as_str())
         .collect();
     Some(format!(
-        "{} of its releases are in {}",
+        "{} of its releases are already in {}",
         if new == 0 { "all" } else { "most" },
         and_list(&others)
     ))

@@ -21,7 +21,7 @@ pub fn choose(
         if candidate.is_private() {
             found.pass_over(candidate, "its package is private");
         } else if candidate.releases.is_empty() && !is_with_the_rest {
-            found.pass_over(candidate, "it has no release");
+            found.pass_over(candidate, "no release was found there");
         } else if is_own
             && !own.is_empty()
             && !candidate.releases.is_empty()
@@ -75,7 +75,7 @@ fn repeats(candidate: &Candidate, own: &[&Candidate], name: &str, tags: &Tags) -
         .collect();
     let is_repeated =
         with_changes.iter().filter(|it| is_told_there(it)).count() * 2 > with_changes.len();
-    is_repeated.then(|| format!("{} has its changes", own[0].path))
+    is_repeated.then(|| format!("{} already lists most of its changes", own[0].path))
 }
 
 /// By its manifest or by its folder.

@@ -105,12 +105,12 @@ fn unread_text(lines: &[Line], between: Range<usize>) -> Option<Diagnostic> {
     // Old packages end in entries from before the format was fixed, which Debian's own tools pass over too.
     let diagnostic = if is_last || lines[at].text.eq_ignore_ascii_case("Old Changelog:") {
         Diagnostic::note(
-            "the text from here on is in no entry, so it is not published",
+            "the text that starts here is outside any changelog entry, so it is not published",
             remedy,
         )
     } else {
         Diagnostic::error(
-            "the text from here on is in no entry, so it would be lost",
+            "the text that starts here is outside any changelog entry, so it would be lost",
             remedy,
         )
     };

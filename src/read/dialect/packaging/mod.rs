@@ -80,10 +80,10 @@ fn version_of(upload: &Upload, scheme: Scheme) -> Result<Version> {
     };
     Version::parse_in(written, Numbering::of(scheme)).ok_or_else(|| {
         let message = format!(
-            "`{}` is no version of a package",
+            "`{}` is not a valid package version",
             truncate(written, MAX_QUOTED_CHARS)
         );
-        Diagnostic::error(message, "write one such as 1.2.0-1 or 1:1.2.0-1")
+        Diagnostic::error(message, "write a version such as 1.2.0-1 or 1:1.2.0-1")
             .on_line(upload.header + 1)
     })
 }
@@ -96,8 +96,8 @@ fn facts_of(upload: &Upload, diagnostics: &mut Vec<Diagnostic>) -> Facts {
     };
     facts.set_date(date::exact(written), Rule::Signature);
     if facts.date.is_none() {
-        let message = "this entry has no full calendar date, so its release has none";
-        let remedy = "give it one, as the other entries have";
+        let message = "this entry has no full calendar date, so the release has no date";
+        let remedy = "add a full date, in the same format as the other entries";
         diagnostics.push(Diagnostic::warning(message, remedy).on_line(upload.header + 1));
     }
     facts

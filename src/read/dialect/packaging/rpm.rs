@@ -54,10 +54,9 @@ fn read(input: &Input) -> Result<Note> {
         &PACKAGING,
     )?;
     if note.sections.is_empty() {
-        let remedy = "list them under %changelog; for %autochangelog, save what `rpmautospec generate-changelog` prints";
-        note.diagnostics.push(
-            Diagnostic::warning("this file has no entries of a changelog", remedy).on_line(1),
-        );
+        let remedy = "list the entries under %changelog; for %autochangelog, save the output of `rpmautospec generate-changelog`";
+        note.diagnostics
+            .push(Diagnostic::warning("this file has no changelog entries", remedy).on_line(1));
     }
     Ok(note)
 }
@@ -110,7 +109,7 @@ fn uploads<'a>(lines: &[Line<'a>], diagnostics: &mut Vec<Diagnostic>) -> Vec<Upl
         let Some(found) = header_pattern().captures(lines[header].text) else {
             let message =
                 "this line begins an entry but cannot be read, so the entry is not published";
-            let remedy = "write it as `* Mon Jun 03 2024 Ann Example - 1.2-1`";
+            let remedy = "write the line in the form `* Mon Jun 03 2024 Ann Example - 1.2-1`";
             diagnostics.push(Diagnostic::warning(message, remedy).on_line(header + 1));
             continue;
         };

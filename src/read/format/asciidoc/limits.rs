@@ -24,7 +24,7 @@ impl Load {
         self.attributes += 1;
         if self.attributes > MAX_ATTRIBUTES {
             let message = format!(
-                "this file passes the limit of {MAX_ATTRIBUTES} lines that set an attribute"
+                "this file exceeds the limit of {MAX_ATTRIBUTES} lines that set an attribute"
             );
             return Err(Diagnostic::error(
                 message,
@@ -46,8 +46,11 @@ impl Load {
             .count();
         if self.marks_in_paragraph > MAX_MARKS_IN_PARAGRAPH {
             let limit = thousands(MAX_MARKS_IN_PARAGRAPH);
-            let message = format!("this paragraph passes the limit of {limit} marks of markup");
-            return Err(Diagnostic::error(message, "break it up with blank lines"));
+            let message = format!("this paragraph exceeds the limit of {limit} markup characters");
+            return Err(Diagnostic::error(
+                message,
+                "split the paragraph with blank lines",
+            ));
         }
         for found in
             pattern!(r"\{[\w-]+\}|([0-9]{1,9})(?:\.[0-9]+)?[*+]\S{0,5}\|").captures_iter(line.text)
@@ -60,7 +63,7 @@ impl Load {
         if self.repeats > MAX_REPEATS {
             let limit = thousands(MAX_REPEATS);
             let message = format!(
-                "this file passes the limit of {limit} references to attributes and repeated cells"
+                "this file exceeds the limit of {limit} attribute references and repeated table cells"
             );
             return Err(Diagnostic::error(
                 message,

@@ -66,7 +66,9 @@ fn parse(text: &str) -> Result<Document<'_>> {
         match &warning.warning {
             WarningType::MaxBlockNestingExceeded(limit) => {
                 let message = format!("blocks are nested deeper than the limit of {limit} levels");
-                return Err(Diagnostic::error(message, "flatten them").on_line(line()));
+                return Err(
+                    Diagnostic::error(message, "reduce the nesting of the blocks").on_line(line()),
+                );
             }
             likely_typo => {
                 if let Some((message, remedy)) = text_at_risk(likely_typo) {
@@ -98,17 +100,17 @@ fn parse(text: &str) -> Result<Document<'_>> {
 fn text_at_risk(likely_typo: &WarningType) -> Option<(&'static str, &'static str)> {
     match likely_typo {
         WarningType::UnterminatedDelimitedBlock => Some((
-            "this block is not closed, so it would take in the text after it, with any release in it",
-            "close it with a line like this one",
+            "this block is not closed, so the text after it, including any releases, would become part of the block",
+            "close the block by repeating this delimiter line",
         )),
         WarningType::UnterminatedConditionalDirective(_) => Some((
-            "this condition is not closed, so it could hide the text after it",
-            "close it with endif::[]",
+            "this conditional directive is not closed, so it could hide the text after it",
+            "close the directive with endif::[]",
         )),
         WarningType::TableIncompleteRowAtEndOfTable | WarningType::TableCellExceedsColumnCount => {
             Some((
-                "the cells of this table do not fill its rows, so some would be lost",
-                "give each row as many cells as the first",
+                "the cells of this table do not form complete rows, so some cells would be lost",
+                "give each row as many cells as the first row",
             ))
         }
         _ => None,

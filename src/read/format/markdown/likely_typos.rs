@@ -30,10 +30,10 @@ fn unclosed_html(block: &Node) -> Option<Diagnostic> {
     let mut headings = open_part.lines().filter(|line| line.starts_with('#'));
     let name = headings.find_map(marked_heading)?;
     let message = format!(
-        "this HTML is not closed, so it would take in the release {}",
+        "this HTML element is not closed, so release {} would become part of the element",
         name.version()
     );
-    let remedy = "close its tag, and leave a blank line above the release's heading";
+    let remedy = "add the closing tag, and leave a blank line above the release's heading";
     Some(Diagnostic::error(message, remedy).on_line(block.line()))
 }
 
@@ -49,7 +49,7 @@ pub fn unclosed_blocks(document: &Document) -> Vec<Diagnostic> {
 fn unclosed_fence(blocks: &[Node]) -> Option<Diagnostic> {
     let fenced = || blocks.iter().filter(|block| is_fenced_code(block));
     let left_open = fenced().find(|block| is_left_open(block))?;
-    let remedy = |block: &Node| format!("close it with a line of {}", fence_of(block));
+    let remedy = |block: &Node| format!("close the code fence with a line of {}", fence_of(block));
     let diagnostic = match fenced().find(|block| holds_a_release(block.source())) {
         Some(block) => {
             let message =
@@ -117,7 +117,7 @@ fn unclosed_comment(block: &Node) -> Option<Diagnostic> {
         .find(|comment| is_unclosed(comment.as_str()))?;
     let message = "this comment is not closed, so the text after it would be lost";
     Some(
-        Diagnostic::error(message, "close it with -->, or in MDX with */}")
+        Diagnostic::error(message, "close the comment with -->, or in MDX with */}")
             .on_line(block.line() + line_at(source, comment.start()) - 1),
     )
 }

@@ -60,8 +60,9 @@ impl<'a> Reader<'a> {
         while let Some(&line) = lines.get(at) {
             let rest = &mut lines[at..];
             if release_lines::is_missed(&line) {
-                let message = "this line has a version and a date but is not read as a heading, so no release begins here";
-                let remedy = "if one does, write the line like the other releases' headings";
+                let message = "this line has a version and a date but is not recognized as a heading, so no release begins here";
+                let remedy =
+                    "if a release begins here, format the line like the other release headings";
                 self.builder
                     .report(Diagnostic::warning(message, remedy), line.start);
             }

@@ -111,8 +111,8 @@ impl<'a> Reader<'a> {
             }
             "only" if holds_for_html(argument.text) => self.blocks(directive.content),
             "ifconfig" => {
-                let message = "this text depends on Sphinx's conf.py, which is not run, so it is not published";
-                let remedy = "if it is public, take it out of the directive";
+                let message = "this text is not published, because it depends on Sphinx's conf.py, which relsite does not run";
+                let remedy = "to publish the text, move it out of the `ifconfig` directive";
                 self.builder
                     .report(Diagnostic::warning(message, remedy), argument.start);
                 Ok(())

@@ -58,8 +58,8 @@ fn parse(text: &str) -> Result<Document<'_>> {
     reader.blocks(&mut lines)?;
     if reader.definitions.is_spent() {
         let warning = Diagnostic::warning(
-            "the references of this file add too much to it, so the later ones are no links",
-            "split it into smaller files",
+            "the references in this file expand to too much text, so the later references are not turned into links",
+            "split the file into smaller files",
         );
         reader.builder.report(warning, 0);
     }

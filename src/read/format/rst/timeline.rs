@@ -51,10 +51,10 @@ impl<'a> Reader<'a> {
         }
         let Some((contents, unreleased)) = share_out(&items) else {
             let message = format!(
-                "this list passes the limit of {} pairs of a change and a release that may have it",
+                "this list is too long: matching its changes to its releases exceeds the limit of {} comparisons",
                 thousands(MAX_COMPARISONS)
             );
-            let error = Diagnostic::error(message, "move its older part to another file");
+            let error = Diagnostic::error(message, "move the older entries to another file");
             return Err(error.on_line(line_at(self.text, lines[0].start)));
         };
         if !unreleased.is_empty() {
