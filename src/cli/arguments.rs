@@ -14,12 +14,12 @@ use crate::model::config::BaseUrl;
     version,
     after_help = "\
 Examples:
-  relsite init                  Start a site, from CHANGELOG.md if there is one
-  relsite serve --open          Preview it, with live reload
-  relsite build                 Write it to public/
+  relsite init                  Create a site, from CHANGELOG.md if that file exists
+  relsite serve --open          Preview the site, with live reload
+  relsite build                 Write the site to public/
   relsite search CVE-2025-1234  Which releases have this fix?
-  relsite has SHOP-7 2.0.3      Is it in my version?
-  relsite audit 2.0.3 scan.json Which of these does it fix, and what do I upgrade to?
+  relsite has SHOP-7 2.0.3      Is this fix in my version?
+  relsite audit 2.0.3 scan.json Which vulnerabilities does my version fix, and what do I upgrade to?
   relsite diff 2.0.3 2.1.0      What changes if I upgrade?"
 )]
 pub struct Arguments {
@@ -35,18 +35,18 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Start a site, overwriting nothing
+    /// Create a site, without overwriting any file
     #[command(after_help = "Examples:\n  relsite init\n  relsite init release-site")]
     Init {
-        /// The folder to start it in [default: the site's folder]
+        /// The folder to create the site in [default: the site's folder]
         dir: Option<PathBuf>,
     },
-    /// Write the site
+    /// Build the site and write it to the output folder
     #[command(
         after_help = "Examples:\n  relsite build\n  relsite build --strict --base-url https://example.org/releases/"
     )]
     Build(Build),
-    /// Read the notes and try the templates, and write nothing
+    /// Check the release notes and templates for problems, without writing any file
     #[command(after_help = "Examples:\n  relsite check --strict\n  relsite check --verbose")]
     Check(Check),
     /// Preview the site, with drafts and live reload
@@ -59,17 +59,17 @@ pub enum Command {
         after_help = "Examples:\n  relsite search SHOP-7\n  relsite search '\"nil pointer\" stream:2.1 -test' --json"
     )]
     Search(Search),
-    /// Say whether a version has a fix, and why. Exits 0 for yes, 1 for any other answer, and 2 for none
+    /// Say whether a version has a fix, and why. Exits 0 for yes, 1 for any other answer, and 2 on an error
     #[command(
         after_help = "Examples:\n  relsite has CVE-2025-1234 2.0.3\n  relsite has '#857' latest --project shop --json\n  relsite has SHOP-7 2.0.3 --site https://example.org/releases/"
     )]
     Has(Has),
-    /// Check a version against a list of keys or a scanner's report, and name the release to move to
+    /// Check a version against a list of advisory or issue IDs or a scanner's report, and suggest a release to upgrade to
     #[command(
         after_help = "Examples:\n  relsite audit 2.0.3\n  trivy image shop:2.0.3 | relsite audit 2.0.3 - --site https://example.org/releases/"
     )]
     Audit(Audit),
-    /// Show what a move from one release to another adds and loses
+    /// Show which changes you gain and lose by upgrading from one release to another
     #[command(
         after_help = "Examples:\n  relsite diff 2.0.3 2.1.0\n  relsite diff 2.0.3 2.1.0 --project shop --format markdown"
     )]
@@ -79,13 +79,13 @@ pub enum Command {
         after_help = "Examples:\n  relsite show latest\n  relsite show 2.1.0 --project shop --format markdown"
     )]
     Show(Show),
-    /// Record evidence from outside the notes
+    /// Import evidence from sources other than the release notes
     #[command(subcommand)]
     Import(Import),
     /// Print each release as a line of JSON
     #[command(after_help = "Example:\n  relsite export | jq -r 'select(.yanked) | .version'")]
     Export,
-    /// Print a script that completes relsite's commands in a shell
+    /// Print a shell completion script for relsite
     #[command(
         after_help = "Example:\n  relsite completions bash > ~/.local/share/bash-completion/completions/relsite"
     )]
@@ -94,7 +94,7 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Import {
-    /// Record what each tag of a local clone holds, in the project's folder
+    /// Record which changes each tag of a local clone contains, and save the result in the project's folder
     #[command(
         after_help = "Examples:\n  relsite import git\n  relsite import git ../shop.git --project shop"
     )]
@@ -103,19 +103,19 @@ pub enum Import {
 
 #[derive(Args)]
 pub struct ImportGit {
-    /// The clone, which may be bare [default: the one around the site]
+    /// The path of the clone, which may be bare [default: the repository that contains the site]
     pub repository: Option<PathBuf>,
-    /// The project, where the site has several
+    /// The project to import into, if the site has several projects
     #[arg(long, value_name = "P")]
     pub project: Option<String>,
 }
 
 #[derive(Args)]
 pub struct Build {
-    /// Where to write it [default: public in the site's folder]
+    /// The output folder [default: public in the site's folder]
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,
-    /// Where it will be published, for feeds, the sitemap and the 404 page
+    /// The URL where the site will be published, used in feeds, the sitemap and the 404 page
     #[arg(long, value_name = "URL")]
     pub base_url: Option<BaseUrl>,
     /// Fail on warnings
@@ -135,23 +135,23 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Serve {
-    /// The port, or 0 for any [default: the first free one from 1111]
+    /// The port to listen on, or 0 for any free port [default: the first free port from 1111]
     #[arg(short, long, value_name = "N")]
     pub port: Option<u16>,
-    /// The address to listen on
+    /// The IP address to listen on
     #[arg(long, default_value = "127.0.0.1", value_name = "ADDR")]
     pub interface: IpAddr,
     /// Open the site in a browser
     #[arg(long)]
     pub open: bool,
-    /// Look for changes on a timer, for Docker volumes and network mounts
+    /// Poll for file changes, for Docker volumes and network mounts
     #[arg(long)]
     pub poll: bool,
 }
 
 #[derive(Args)]
 pub struct Search {
-    /// Keys, versions, commits, words, "phrases", -words and filters such as component:cart
+    /// Issue or advisory IDs, versions, commits, words, "phrases", -excluded words and filters such as component:cart
     #[arg(allow_hyphen_values = true)]
     pub query: String,
     /// More words of the query
@@ -167,9 +167,9 @@ pub struct Search {
 
 #[derive(Args)]
 pub struct Has {
-    /// An advisory, an issue, a pull request or a commit, by its key, #number, URL or hash
+    /// An advisory, an issue, a pull request or a commit, given as an ID, #number, URL or hash
     pub key: String,
-    /// The version, `latest`, or a stream's latest as in `1.28.x`
+    /// A version, `latest`, or a stream such as `1.28.x` for that stream's latest release
     pub version: String,
     #[command(flatten)]
     pub asking: Asking,
@@ -177,9 +177,9 @@ pub struct Has {
 
 #[derive(Args)]
 pub struct Audit {
-    /// The version, `latest`, or a stream's latest as in `1.28.x`
+    /// A version, `latest`, or a stream such as `1.28.x` for that stream's latest release
     pub version: String,
-    /// Any text with keys, or `-` for standard input [default: the advisories that the version lacks]
+    /// A text file with advisory or issue IDs, or `-` for standard input [default: the advisories whose fixes the version lacks]
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub asking: Asking,
@@ -188,10 +188,10 @@ pub struct Audit {
 /// What `has` and `audit` share.
 #[derive(Args)]
 pub struct Asking {
-    /// The project, where several can be meant
+    /// The project to check, if several projects match
     #[arg(long, value_name = "P")]
     pub project: Option<String>,
-    /// Ask the site that is published there, in place of its source
+    /// Query the published site at this URL instead of the local source files
     #[arg(long, value_name = "URL")]
     pub site: Option<String>,
     /// Print the answer as JSON
@@ -203,21 +203,21 @@ pub struct Asking {
 pub struct Show {
     /// The version, `latest` or `unreleased`
     pub version: String,
-    /// The project, where several have that version
+    /// The project to use, if several projects have this version
     #[arg(long, value_name = "P")]
     pub project: Option<String>,
-    /// How to print it
+    /// The output format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
 }
 
 #[derive(Args)]
 pub struct Diff {
-    /// The version to start from
+    /// The version to upgrade from
     pub from: String,
-    /// The version to move to
+    /// The version to upgrade to
     pub to: String,
-    /// The project, where several have both versions
+    /// The project to use, if several projects have both versions
     #[arg(long, value_name = "P")]
     pub project: Option<String>,
     /// Show only this component's changes
@@ -226,13 +226,13 @@ pub struct Diff {
     /// Show only this category's changes
     #[arg(long, value_name = "C", ignore_case = true, value_parser = Category::ALL.map(Category::name))]
     pub category: Option<String>,
-    /// When to fold long groups of text; auto does so on a terminal
+    /// When to collapse long groups in text output; auto collapses them on a terminal
     #[arg(long, value_enum, value_name = "WHEN", default_value_t = Fold::Auto)]
     pub fold: Fold,
-    /// Exit 1 if the report has any of these, and 2 if there is no report
+    /// Exit 1 if the report has any of these kinds of finding, and 2 on an error
     #[arg(long, value_enum, value_name = "KINDS", value_delimiter = ',')]
     pub fail_on: Vec<Finding>,
-    /// How to print it
+    /// The output format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
 }
@@ -246,11 +246,11 @@ pub enum Format {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Finding {
-    /// Changes that the move loses, because the target lacks or reverts them
+    /// Changes that the upgrade loses, because the target version lacks or reverts them
     Missing,
-    /// Advisories that affect the target and not the start
+    /// Advisories that affect the target version but not your current version
     AdvisoriesOpened,
-    /// Regressions and known issues that the target has and the start lacks
+    /// Regressions and known issues that are in the target version but not in your current version
     Regressions,
     /// Anything to read or to do before the upgrade
     Actions,
