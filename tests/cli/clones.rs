@@ -330,6 +330,38 @@ fn a_part_of_a_clone_is_refused_with_a_remedy_that_works() {
 }
 
 #[test]
+fn init_in_a_shallow_clone_suggests_a_build_only_if_there_are_notes() {
+    let shallow_clone_of = |origin: &Site| {
+        let site = Site::new(&[]);
+        let url = format!("file://{}", origin.path("").display());
+        site.shell(&format!("git clone --quiet --depth=1 '{url}' ."))
+            .succeeds();
+        site
+    };
+    let (origin, git) = clone();
+    release(&origin, &git, "v1.0.0", &[("main.c", "one")]);
+    release(&origin, &git, "v1.1.0", &[("main.c", "two")]);
+    for (folder, root) in [("", ""), ("site", " --root site")] {
+        let site = shallow_clone_of(&origin);
+        let init = site.shell(&format!("\"$0\" init {folder}")).succeeds();
+        let fetch = "git fetch --unshallow --tags";
+        let import = format!("`relsite import git{root}`");
+        has(&init.err, &[fetch, &import, "no releases to build"]);
+        lacks(&init.err, &["relsite build", "relsite serve"]);
+        site.shell(&format!(
+            "{fetch} && \"$0\" import git{root} && \"$0\" build --strict{root}"
+        ))
+        .succeeds();
+    }
+
+    let notes = [("CHANGELOG.md", "## 1.2.0\n\n- Take cards\n")];
+    release(&origin, &git, "v1.2.0", &notes);
+    let site = shallow_clone_of(&origin);
+    has(&site.run(&["init"]).succeeds().err, &["`relsite build`"]);
+    site.run(&["build"]).succeeds();
+}
+
+#[test]
 fn a_damaged_file_of_notes_is_named_and_a_newer_one_is_kept() {
     let (site, _) = with_a_branch();
     site.run(&["init"]).succeeds();

@@ -78,11 +78,30 @@ pub fn on_another_tool(folder: &Path, settings: &str) -> Diagnostic {
 }
 
 pub fn on_next_steps(folder: &Path) -> String {
-    let root = match for_shell(folder).as_str() {
+    let root = root_flag(folder);
+    format!("Next: `relsite serve{root} --open` to preview, `relsite build{root}` to publish")
+}
+
+pub fn on_failed_import(folder: &Path) -> String {
+    let root = root_flag(folder);
+    format!(
+        "The git history was not imported. Fix the problem above, then run `relsite import git{root}`"
+    )
+}
+
+/// Replaces the next steps when the site has neither notes nor an imported history, so there is nothing to build.
+pub fn on_empty_site(folder: &Path) -> String {
+    format!(
+        "The site has no releases to build until you import the git history or put release notes in {}/",
+        for_shell(&folder.join("content"))
+    )
+}
+
+fn root_flag(folder: &Path) -> String {
+    match for_shell(folder).as_str() {
         "''" => String::new(),
         elsewhere => format!(" --root {elsewhere}"),
-    };
-    format!("Next: `relsite serve{root} --open` to preview, `relsite build{root}` to publish")
+    }
 }
 
 fn for_shell(path: &Path) -> String {

@@ -52,19 +52,25 @@ pub fn run(root: &Path, inner: &Path, terminal: Terminal) -> Outcome {
     }
     let site = SourceFiles::of(folder);
     advice::on_notes(&site, &project, &around, terminal);
+    let mut is_import_pending = false;
     // An older site may be about any project, and have its history from another clone.
     if site.projects.values().any(|it| it.history.is_some()) {
         terminal.status("Kept the imported git history. To update it, run `relsite import git`");
     } else if around.may_have_tags() && (is_new || is_of_repository) {
         let is_the_only_one = site.projects.keys().all(|it| *it == project);
-        import_history(
+        is_import_pending = !import_history(
             folder,
             is_the_only_one.then_some(&project),
             &around,
             terminal,
         )?;
     }
-    terminal.status(&advice::on_next_steps(folder));
+    let names_notes = site.projects.values().any(|it| it.config.names_a_place());
+    if is_import_pending && !has_content && !names_notes {
+        terminal.status(&advice::on_empty_site(folder));
+    } else {
+        terminal.status(&advice::on_next_steps(folder));
+    }
     coverage::report_on_site(folder, terminal);
     Ok(())
 }
@@ -82,12 +88,13 @@ fn project_name(site: &SourceFiles, repository: &str) -> String {
 }
 
 /// A site is of use without its history too, so what stands in the way is only a warning.
+/// Returns false if the import failed.
 fn import_history(
     folder: &Path,
     project: Option<&str>,
     around: &Surroundings,
     terminal: Terminal,
-) -> Outcome {
+) -> std::result::Result<bool, Failure> {
     let imported = match (&around.refusal, &around.clone) {
         (Some(problem), _) => Err(problem.clone().into()),
         (None, Some(clone)) => import::import(folder, clone, project, terminal),
@@ -96,12 +103,10 @@ fn import_history(
     match imported {
         Err(Failure::Problem(problem)) => terminal.diagnostics(&[problem.into_warning()]),
         Err(Failure::Reported) => {}
-        other => return other,
+        other => return other.map(|()| true),
     }
-    terminal.status(
-        "The git history was not imported. Fix the problem above, then run `relsite import git`",
-    );
-    Ok(())
+    terminal.status(&advice::on_failed_import(folder));
+    Ok(false)
 }
 
 /// Writes a file unless there is one, and says whether it did.
