@@ -68,7 +68,7 @@ fn init_brings_the_notes_of_every_tag_and_the_build_needs_no_clone() {
     assert_eq!(site.read(NOTES), stored);
     has(
         &site.run(&["init"]).succeeds().err,
-        &["Kept the history", "3 tags, 3 with notes"],
+        &["Kept the imported git history", "3 tags, 3 with notes"],
     );
 
     std::fs::remove_dir_all(site.path(".git")).unwrap();
@@ -118,7 +118,7 @@ fn a_setting_keeps_the_notes_of_tags_out_and_check_lists_the_gaps() {
     let said = site.run(&["check"]).succeeds().err;
     has(
         &said,
-        &["No notes: v1.0.0, v1.0.1\n3 tags, 1 with notes; latest 2.0.0"],
+        &["Tags without release notes: v1.0.0, v1.0.1\n3 tags, 1 with notes; latest 2.0.0"],
     );
 }
 
@@ -163,8 +163,8 @@ fn a_file_for_each_stream_is_followed_and_another_products_is_not() {
     has(
         &site.run(&["init"]).succeeds().err,
         &[
-            "reads ChangeLog-[0-9]*.md",
-            "Passed over Pro-Changes.md, since it is about another product",
+            "reads release notes from ChangeLog-[0-9]*.md",
+            "Skipped Pro-Changes.md, because its release notes are about another product",
         ],
     );
     assert_eq!(
@@ -327,6 +327,38 @@ fn a_part_of_a_clone_is_refused_with_a_remedy_that_works() {
             &["3 tags, 3 with notes"],
         );
     }
+}
+
+#[test]
+fn init_in_a_shallow_clone_suggests_a_build_only_if_there_are_notes() {
+    let shallow_clone_of = |origin: &Site| {
+        let site = Site::new(&[]);
+        let url = format!("file://{}", origin.path("").display());
+        site.shell(&format!("git clone --quiet --depth=1 '{url}' ."))
+            .succeeds();
+        site
+    };
+    let (origin, git) = clone();
+    release(&origin, &git, "v1.0.0", &[("main.c", "one")]);
+    release(&origin, &git, "v1.1.0", &[("main.c", "two")]);
+    for (folder, root) in [("", ""), ("site", " --root site")] {
+        let site = shallow_clone_of(&origin);
+        let init = site.shell(&format!("\"$0\" init {folder}")).succeeds();
+        let fetch = "git fetch --unshallow --tags";
+        let import = format!("`relsite import git{root}`");
+        has(&init.err, &[fetch, &import, "no releases to build"]);
+        lacks(&init.err, &["relsite build", "relsite serve"]);
+        site.shell(&format!(
+            "{fetch} && \"$0\" import git{root} && \"$0\" build --strict{root}"
+        ))
+        .succeeds();
+    }
+
+    let notes = [("CHANGELOG.md", "## 1.2.0\n\n- Take cards\n")];
+    release(&origin, &git, "v1.2.0", &notes);
+    let site = shallow_clone_of(&origin);
+    has(&site.run(&["init"]).succeeds().err, &["`relsite build`"]);
+    site.run(&["build"]).succeeds();
 }
 
 #[test]

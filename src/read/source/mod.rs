@@ -195,10 +195,10 @@ impl SourceFiles {
             .position(|it| it.trim_start().starts_with("accent"));
         let warning = Diagnostic::warning(
             format!(
-                "the accent `{}` is no colour, so the pages keep their own",
+                "the accent `{}` is not a valid colour, so the pages use the default colour",
                 accent.0
             ),
-            "write one such as \"#0b7261\" or \"teal\"",
+            "write a colour such as \"#0b7261\" or \"teal\"",
         );
         self.diagnostics
             .push(warning.in_file(CONFIG).on_line(line.unwrap_or(0) + 1));
@@ -247,7 +247,7 @@ impl SourceFiles {
         if self.diagnostics.is_empty() && !projects.any(ProjectConfig::names_a_place) {
             let message = format!("there is no content/ folder in {}", root.display());
             let remedy =
-                "run `relsite init` to start a site, or name the site's folder with --root";
+                "run `relsite init` to create a site, or pass the site's folder with --root";
             self.diagnostics.push(Diagnostic::error(message, remedy));
         }
         Vec::new()
@@ -315,8 +315,8 @@ impl SourceFiles {
                 .collect();
         } else if self.config.theme() != "default" {
             self.refuse_setting(
-                format!("there is no folder {folder}"),
-                "create it, or remove `theme` to use the built-in one",
+                format!("the theme folder {folder} does not exist"),
+                "create the folder, or remove the `theme` setting to use the built-in theme",
             );
         }
     }
@@ -332,7 +332,9 @@ impl SourceFiles {
                 .push((format!("assets/{setting}.{}", file.extension()), file)),
             None => self.refuse_setting(
                 format!("the logo {logo} does not exist"),
-                &format!("correct `{setting}`; a path starts from the site's folder"),
+                &format!(
+                    "correct the `{setting}` setting; the path is relative to the site's folder"
+                ),
             ),
         }
     }
