@@ -279,6 +279,111 @@ fn a_revert_may_name_its_target_by_a_key() {
     );
 }
 
+/// The answers for SHOP-8 and SHOP-9 in 1.0.3, without their reasons.
+fn answers_of_both(site: &Site) -> String {
+    let answers = ["SHOP-8", "SHOP-9"].map(|key| site.has(key, "1.0.3"));
+    answers
+        .each_ref()
+        .map(|it| it.split(':').next().unwrap())
+        .join(" ")
+}
+
+#[test]
+fn a_revert_names_numbers_with_or_without_a_repository() {
+    for (later, expected) in [
+        ("- Revert #4", "no yes"),
+        ("- Reverts #4", "no yes"),
+        ("- Revert PR #4", "no yes"),
+        ("- Reverted #4 (#5)", "no yes"),
+        ("- Revert #4, because #6 needs fresh prices", "no yes"),
+        ("- Revert #4 (fixes #6)", "no yes"),
+        ("- Revert \"Work around #6 (#4)\" (#7)", "no yes"),
+        ("- Revert #4 and #6", "no unknown"),
+        ("- Revert #4 #6", "no unknown"),
+        ("- Revert \"One (#4)\" and \"Two (#6)\"", "unknown no"),
+        ("- Revert pull request #4", "unknown yes"),
+        ("- Revert the hourly thing (#4)", "unknown yes"),
+        ("- #4 was reverted", "unknown yes"),
+        ("- Roll back #4 and #6", "unknown unknown"),
+        ("This release reverts #4.", "unknown yes"),
+        ("- Revert #40", "yes yes"),
+        ("- Revert #4 (#7)\n## 1.0.2\n- Revert #7 (#8)", "yes yes"),
+        (
+            "- Revert #4\n- Revert #6\n## 1.0.2\n- Revert \"Revert #4\"",
+            "yes no",
+        ),
+        (
+            "- Revert #4 (#7)\n- Revert #7 (#8)\n## 1.0.2\n- Revert #8 (#9)",
+            "no yes",
+        ),
+        (
+            "- Revert #4 (#7)\n- Revert #7 (#8)\n## 1.0.2\n- Back out #8",
+            "unknown yes",
+        ),
+    ] {
+        let changelog = format!(
+            "## 1.0.0\n- Cache prices for an hour (SHOP-8) (#4)\n- Round the total (SHOP-9) (#6)\n\
+             ## 1.0.1\n{later}\n## 1.0.3\n- Paint the sign"
+        );
+        for site in [Site::of(&changelog), Site::in_repository(&changelog)] {
+            assert_eq!(answers_of_both(&site), expected, "{later}");
+        }
+    }
+}
+
+#[test]
+fn a_number_with_no_repository_casts_doubt_on_each_change_that_it_could_mean() {
+    for (first, second, revert, expected) in [
+        ("(!4)", "(!6)", "Revert !4", "no yes"),
+        ("(!4)", "(#4)", "Revert !4", "no yes"),
+        ("(#4)", "(#6)", "Revert !4", "unknown yes"),
+        ("(fixes #4)", "(#6)", "Revert #4", "unknown yes"),
+        ("(#4) (#5)", "(#6)", "Revert #4", "unknown yes"),
+        ("(#4)", "after #4 (#6)", "Revert #4", "no yes"),
+        ("(#4)", "(#4)", "Revert #4", "unknown unknown"),
+        ("(#4)", "(#4)", "**cart:** Revert #4", "no yes"),
+        ("(#4)", "(#6)", "**till:** Revert #4", "unknown yes"),
+        (
+            "(acme/cart#4)",
+            "(acme/till#4)",
+            "Revert #4",
+            "unknown unknown",
+        ),
+        (
+            "(acme/cart#4)",
+            "(acme/till#4)",
+            "Revert acme/cart#4",
+            "unknown yes",
+        ),
+    ] {
+        let site = Site::of(&format!(
+            "## 1.0.3\n- {revert}\n## 1.0.0\n- **cart:** Cache prices (SHOP-8) {first}\n\
+             - **till:** SHOP-9: Round the total {second}"
+        ));
+        assert_eq!(
+            answers_of_both(&site),
+            expected,
+            "{first} {second} {revert}"
+        );
+    }
+}
+
+#[test]
+fn a_number_with_no_repository_stays_in_its_package() {
+    let cart = "## 1.0.1\n- Revert #4\n## 1.0.0\n- Cache prices (SHOP-8) (#4)";
+    let till = "## 1.0.1\n- Paint the sign\n## 1.0.0\n- Round the total (SHOP-9) (#4)";
+    let site = Site::new(&[
+        ("content/cart/CHANGELOG.md", cart),
+        ("content/till/CHANGELOG.md", till),
+    ]);
+    for (project, key, expected) in [("cart", "SHOP-8", "no"), ("till", "SHOP-9", "yes")] {
+        assert_eq!(
+            site.ask(&["has", key, "1.0.1", "--project", project])["answer"],
+            expected
+        );
+    }
+}
+
 #[test]
 fn a_revert_may_be_the_fix_of_a_key_inside_the_one_it_quotes() {
     let site = Site::of_case("key-inside-a-longer-key");

@@ -92,7 +92,7 @@ pub struct Known {
     sightings: Table<ChangeId, Sighting>,
     pub by_pull_request: HashMap<ForgeItem, Few<ChangeId>>,
     by_wording: HashMap<u64, ChangeId>,
-    by_bare_number: HashMap<(ProjectId, ForgeItem), Few<ChangeId>>,
+    pub by_bare_number: HashMap<(ProjectId, ForgeItem), Few<ChangeId>>,
 }
 
 struct Sighting {

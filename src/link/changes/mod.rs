@@ -18,6 +18,8 @@ pub struct Changes {
     pub all: Table<ChangeId, Change>,
     entries: Table<ReleaseId, Vec<LinkedEntry>>,
     by_pull_request: HashMap<ForgeItem, Few<ChangeId>>,
+    /// The changes with a number whose repository is not known.
+    by_bare_number: HashMap<(ProjectId, ForgeItem), Few<ChangeId>>,
     with_dependencies: Table<ProjectId, Vec<ReleaseId>>,
 }
 
@@ -94,6 +96,7 @@ pub fn changes(catalog: &Catalog) -> Changes {
         all: known.changes,
         entries,
         by_pull_request: known.by_pull_request,
+        by_bare_number: known.by_bare_number,
     }
 }
 
@@ -140,6 +143,13 @@ impl Changes {
     pub fn of_pull_request(&self, item: &ForgeItem) -> &[ChangeId] {
         self.by_pull_request
             .get(item)
+            .map_or(&[], |changes| changes)
+    }
+
+    /// The changes of a project that have this number as their own, where no repository is known.
+    pub fn of_bare_number(&self, project: ProjectId, item: ForgeItem) -> &[ChangeId] {
+        self.by_bare_number
+            .get(&(project, item))
             .map_or(&[], |changes| changes)
     }
 

@@ -1,14 +1,17 @@
 //! A revert whose target is not found still casts doubt, on each change that it could mean by its words.
+//! Every revert also casts doubt on each change other than its target that it could mean by a number.
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::Reverts;
+use super::numbers::{Citations, NamedNumbers, forge_items, numbers_in};
 use super::targets::Search;
 use super::words::Words;
 use crate::link::{Change, ChangeId, Id, ReleaseId};
 use crate::model::mentions::reference_in;
-use crate::model::notes::Block;
-use crate::model::reference::Reference;
+use crate::model::notes::{Block, Entry, Prose, Rich, Role};
+use crate::model::reference::{ForgeItem, Reference};
 use crate::model::stems::stems;
 use crate::model::text::{pattern, truncate};
 use crate::model::version::Version;
@@ -45,6 +48,7 @@ pub fn doubts(search: &Search, reverts: &Reverts) -> Vec<(ChangeId, ReleaseId)> 
                 .map(|change| (change, it.release))
         })
         .collect();
+    doubts.extend(by_numbers(search, reverts));
     doubts.sort_unstable();
     doubts.dedup();
     doubts
@@ -75,9 +79,7 @@ fn in_entries(search: &Search, reverts: &Reverts) -> Vec<Retraction> {
             }
             None => (takes_something_back(&change.entry.text)?, false),
         };
-        let restores =
-            title.lands_again || (is_a_title && words.to_lowercase().starts_with("revert"));
-        let is_open = reverts.target(id).is_none() && !restores;
+        let is_open = reverts.target(id).is_none() && !restores(&change.entry);
         is_open.then_some(Retraction {
             release: change.first_release,
             change: Some(id),
@@ -88,23 +90,115 @@ fn in_entries(search: &Search, reverts: &Reverts) -> Vec<Retraction> {
     changes.filter_map(retraction).collect()
 }
 
+/// Whether an entry lands a change again, as `Reapply "…"` and `Revert "Revert …"` do.
+fn restores(entry: &Entry) -> bool {
+    let reverted = entry.title.reverts.as_ref();
+    entry.title.lands_again
+        || reverted
+            .is_some_and(|it| it.is_a_title && it.quoted.to_lowercase().starts_with("revert"))
+}
+
+/// Each change that a number in a revert could mean, apart from the target that the revert is linked to.
+fn by_numbers(search: &Search, reverts: &Reverts) -> Vec<(ChangeId, ReleaseId)> {
+    let changes = search.code.changes.all.rows().par_iter().enumerate();
+    let in_entries = changes.flat_map_iter(|(at, change)| {
+        let id = ChangeId::new(at);
+        let items = numbers_of_entry(&change.entry, reverts.target(id).is_some());
+        items.into_iter().flat_map(move |items| {
+            search.evidence.of(id).iter().map(move |it| NamedNumbers {
+                release: it.release,
+                change: Some(id),
+                items: items.clone(),
+            })
+        })
+    });
+    let mut named: Vec<_> = in_entries.collect();
+    named.extend(
+        retracting_prose(search).map(|(release, prose, words)| NamedNumbers {
+            release,
+            change: None,
+            items: numbers_of_targets(&prose.rich, &prose.text, &words, false),
+        }),
+    );
+    let citations = Citations::index(search, &named);
+    let mut doubts = Vec::new();
+    for it in &named {
+        let linked = it.change.and_then(|id| reverts.target(id));
+        for target in citations.possible_targets(search, it) {
+            if Some(target) != linked {
+                // To undo the revert of a revert is to undo the first change again.
+                let chain = std::iter::successors(Some(target), |&id| reverts.target(id));
+                doubts.extend(chain.step_by(2).map(|id| (id, it.release)));
+            }
+        }
+    }
+    doubts
+}
+
+/// The numbers that may be targets of an entry, or `None` if the entry takes nothing back.
+fn numbers_of_entry(entry: &Entry, has_target: bool) -> Option<Vec<ForgeItem>> {
+    if restores(entry) {
+        return None;
+    }
+    let words = match &entry.title.reverts {
+        Some(reverted) => {
+            let mut text = entry.text.clone();
+            if reverted.is_a_title && has_target {
+                // In a quoted title, only a number in brackets is that of the change itself.
+                let own = pattern!(r"\([#!][0-9]+\)").find_iter(&reverted.quoted);
+                let own: String = own.map(|it| it.as_str()).collect();
+                text = text.replacen(&reverted.quoted, &own, 1);
+            }
+            let further = takes_something_back(&text).unwrap_or_default();
+            format!("{} {further}", without_the_cause(&text))
+        }
+        None => takes_something_back(&entry.text)?,
+    };
+    Some(numbers_of_targets(
+        &entry.body,
+        &entry.text,
+        &words,
+        has_target,
+    ))
+}
+
+/// The numbers in `words`, which are the part of `text` that speaks of targets, and those among the credits. A credit
+/// counts because "Revert the cache (#4)" may give the number of its target. An issue among the credits of a revert
+/// with a known target is what that revert fixes.
+fn numbers_of_targets(body: &Rich, text: &str, words: &str, has_target: bool) -> Vec<ForgeItem> {
+    let [in_text, in_words] = [text, words].map(|it| numbers_in(it).collect::<HashSet<_>>());
+    let items = forge_items(body).filter(|&(item, role)| {
+        let is_credit = !in_text.contains(&item.number);
+        in_words.contains(&item.number) || (is_credit && !(has_target && role == Role::Issue))
+    });
+    items.map(|(item, _)| item.clone()).collect()
+}
+
 fn in_prose(search: &Search) -> Vec<Retraction> {
+    let retractions = retracting_prose(search).map(|(release, _, words)| Retraction {
+        release,
+        change: None,
+        words,
+        is_a_title: false,
+    });
+    retractions.collect()
+}
+
+/// Each paragraph that takes something back, with its release and the sentences that say so.
+fn retracting_prose<'a>(
+    search: &Search<'a>,
+) -> impl Iterator<Item = (ReleaseId, &'a Prose, String)> {
     let mut retractions = Vec::new();
     for (release, notes) in search.code.catalog.releases.iter() {
         for block in notes.bodies().flat_map(|body| &body.blocks) {
             if let Block::Prose(prose) = block
                 && let Some(words) = takes_something_back(&prose.text)
             {
-                retractions.push(Retraction {
-                    release,
-                    change: None,
-                    words,
-                    is_a_title: false,
-                });
+                retractions.push((release, prose, words));
             }
         }
     }
-    retractions
+    retractions.into_iter()
 }
 
 /// The sentences of a text that say that a change is undone. A program may revert and roll back things too, so the

@@ -1,6 +1,7 @@
 //! Links a revert to the change that it undoes.
 
 mod doubts;
+mod numbers;
 mod targets;
 mod words;
 

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::numbers::numbers_in;
 use super::words::Words;
 use crate::link::repository::Code;
 use crate::link::{ChangeId, EvidenceTable, Issues, ProvisionalLineage};
@@ -50,14 +51,17 @@ impl Search<'_> {
         let numbered = |revert, title: &RevertedTitle| self.with_number(revert, title);
         let titled = |title: &RevertedTitle| {
             if comparable(&title.quoted).is_empty() {
-                &[][..]
+                Vec::new()
             } else {
-                &by_title[&title.key]
+                let same_title = by_title[&title.key].iter().copied();
+                same_title
+                    .filter(|&id| !self.reverts_another_number(id, title))
+                    .collect()
             }
         };
         settle(&mut open, &|revert, title| {
             self.held(revert, numbered(revert, title))
-                .or_else(|| self.held(revert, titled(title)))
+                .or_else(|| self.held(revert, &titled(title)))
         });
         let words = Words::index(
             self.code.changes,
@@ -67,6 +71,7 @@ impl Search<'_> {
             let mut alike = words.changes_with_the_rarest(&title.quoted);
             alike.retain(|&id| {
                 self.can_undo(revert, id)
+                    && !self.reverts_another_number(id, title)
                     && is_same_bare_title(&title.quoted, changes[id].entry.first_line())
             });
             self.held(revert, &alike)
@@ -86,13 +91,37 @@ impl Search<'_> {
         beside.copied().rfind(|&target| target != revert)
     }
 
+    /// With no repository, changes that share a number may be unrelated, so the number has to fit only one.
     fn with_number(&self, revert: ChangeId, title: &RevertedTitle) -> &[ChangeId] {
         let changes = self.code.changes;
-        let named = title
-            .pull_request
-            .as_ref()
-            .map(|item| changes.named_by(revert, item, self.code.catalog));
-        named.map_or(&[], |item| changes.of_pull_request(&item))
+        let Some(item) = &title.pull_request else {
+            return &[];
+        };
+        let item = changes.named_by(revert, item, self.code.catalog);
+        if item.repository.is_some() {
+            return changes.of_pull_request(&item);
+        }
+        let numbered = changes.of_bare_number(changes.all[revert].project, item);
+        let mut candidates = numbered
+            .iter()
+            .filter(|&&id| self.can_undo(revert, id) && self.is_held_by(revert, id));
+        match (candidates.next(), candidates.next()) {
+            (Some(only), None) => std::slice::from_ref(only),
+            _ => &[],
+        }
+    }
+
+    /// Titles are compared without their numbers, but `Revert "Revert #4"` does not undo "Revert #6".
+    fn reverts_another_number(&self, candidate: ChangeId, title: &RevertedTitle) -> bool {
+        let reverted = self.code.changes.all[candidate]
+            .entry
+            .title
+            .reverts
+            .as_ref();
+        let item = reverted
+            .filter(|it| !it.is_a_title)
+            .and_then(|it| it.pull_request.as_ref());
+        item.is_some_and(|item| numbers_in(&title.quoted).all(|number| number != item.number))
     }
 
     /// Of the candidates that the revert's own release holds, the one that was opened last.
