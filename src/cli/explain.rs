@@ -6,6 +6,7 @@ use crate::cli::load::{LeftBehind, Loaded};
 use crate::link::{Archive, NoteFile, Predecessor, ReleaseId};
 use crate::model::notes::{Facts, Rule, Section};
 use crate::model::text::{count, one_line};
+use crate::model::version::Version;
 
 pub fn write(loaded: &Loaded, out: &mut dyn Write) -> io::Result<()> {
     let archive = &loaded.archive;
@@ -30,8 +31,11 @@ pub fn write(loaded: &Loaded, out: &mut dyn Write) -> io::Result<()> {
                     .date_rule
                     .map_or("none found", Rule::explanation)
             )?;
-            writeln!(out, "    status: {}", status(section))?;
-            if let Some(&release) = releases.get(&(section.line, section.version.as_str())) {
+            let release = releases.get(&(section.line, section.version.as_str()));
+            // The imported tags and other notes may give a release a status that this section does not state.
+            let facts = release.map_or(&section.facts, |&id| &archive[id].facts);
+            writeln!(out, "    status: {}", status(facts, &section.version))?;
+            if let Some(&release) = release {
                 writeln!(out, "    predecessor: {}", predecessor(archive, release))?;
             }
         }
@@ -79,8 +83,7 @@ fn summary(section: &Section) -> String {
     format!("{package}{} ({})", section.version, found.join(", "))
 }
 
-fn status(section: &Section) -> String {
-    let facts = &section.facts;
+fn status(facts: &Facts, version: &Version) -> String {
     let mut statuses: Vec<_> = facts.statuses().collect();
     if facts.prerelease == Some(true) {
         statuses.push("pre-release");
@@ -88,7 +91,7 @@ fn status(section: &Section) -> String {
     let rule = facts.status_rule.map(Rule::explanation);
     match (
         statuses.is_empty(),
-        facts.prerelease.is_none() && section.version.is_prerelease(),
+        facts.prerelease.is_none() && version.is_prerelease(),
     ) {
         (false, _) => format!(
             "{}, {}",

@@ -104,6 +104,28 @@ fn a_version_past_every_tag_is_unreleased_until_it_gets_another_date() {
 }
 
 #[test]
+fn verbose_check_gives_the_status_that_the_tags_decide() {
+    for (changelog, status) in [
+        (
+            "## 1.1.0\n- b\n## 1.0.0\n- a",
+            "status: unreleased, because the version is newer than every git tag",
+        ),
+        (
+            "## 1.0.0 (unreleased)\n- a",
+            "status: released, from the git tag",
+        ),
+    ] {
+        let site = site(changelog, |git| tag_each(git, "v1.0.0"));
+        let report = site.run(&["check", "--verbose"]).succeeds().out;
+        let mut lines = report
+            .lines()
+            .map(str::trim)
+            .skip_while(|it| !it.starts_with("CHANGELOG.md"));
+        assert_eq!(lines.find(|it| it.starts_with("status:")), Some(status));
+    }
+}
+
+#[test]
 fn a_date_gives_way_only_to_both_its_tag_and_its_neighbours() {
     let tags = |git: &Repository| tag_each(git, "v1.0.0 v1.1.0");
     let slip = site(
