@@ -130,6 +130,23 @@ fn init_finds_the_notes_that_a_repository_has() {
 }
 
 #[test]
+fn init_does_not_take_the_imported_history_of_another_site_for_notes() {
+    let (site, git) = crate::clones::clone();
+    for tag in ["v1.0.0", "v1.1.0"] {
+        git.commit(&format!("Prepare {tag}"));
+        git.tag(tag);
+    }
+    site.write("content/CHANGELOG.md", NEW);
+    site.run(&["import", "git", "."]).succeeds();
+    has(&site.read("content/git.history"), &["v1.1.0"]);
+    lacks(&site.run(&["init", "site"]).succeeds().err, &["Skipped"]);
+    has(
+        &site.read("site/config.toml"),
+        &["notes = [\"../content/CHANGELOG.md\"]\n"],
+    );
+}
+
+#[test]
 fn init_takes_the_title_and_the_repository_from_the_remote() {
     let site = Site::new(&[("NEWS", "3.14.0\n- Keep the basket (#12)\n")]);
     let script = "git init --quiet && git remote add origin https://ada:secret@github.com/acme/shop.git && $0 init";

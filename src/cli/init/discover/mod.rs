@@ -10,6 +10,7 @@ use std::path::Path;
 use self::candidates::{Candidate, plain};
 use crate::git::GitTag;
 use crate::model::config::ProjectConfig;
+use crate::model::history::{self, excerpts};
 use crate::model::release_name::Tag;
 use crate::model::text::folder_of;
 use crate::read::format::places;
@@ -98,6 +99,8 @@ pub fn notes_in(root: &Path, content: &Path, name: &str, tags: &Tags) -> Found {
             .any(places::holds_no_own_notes)
     });
     files.retain(|file| !Path::new(&file.name).starts_with(content));
+    // Another site in the repository may have the files that `import git` writes, which are not release notes.
+    files.retain(|file| ![history::FILE_NAME, excerpts::FILE_NAME].contains(&file.base_name()));
 
     let (of_packages, others): (Vec<_>, Vec<_>) = candidates::of(&files)
         .into_iter()
