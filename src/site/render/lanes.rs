@@ -12,8 +12,8 @@ use crate::site::words::{self, say};
 /// A project with more streams than this has one row for those in a row that are all alike.
 const MAX_SINGLE_STREAMS: usize = 8;
 const MIN_ALIKE: usize = 3;
-/// The picture is at least this many dots wide, so that a row of several streams looks like many releases.
-const MIN_WIDTH: usize = 6;
+/// A stream with more releases than this is drawn as a bar, since its dots would be too small to see.
+const MAX_DOTS: usize = 48;
 
 /// One row.
 pub struct Lane<'a> {
@@ -128,7 +128,7 @@ impl<'a> View<'a> {
         (dots.all(|it| it == dot) && first.is_none_or(is_plain)).then_some(dot)
     }
 
-    /// The rows of a table. All have one scale, so that the dots line up.
+    /// The table. All its rows have one scale, so that the dots line up.
     pub(super) fn lanes_html(
         &self,
         project: ProjectId,
@@ -137,16 +137,29 @@ impl<'a> View<'a> {
     ) -> Html<'a> {
         let singles = lanes.iter().filter(|it| it.streams.len() == 1);
         let lengths = singles.map(|it| self.archive[it.streams[0]].releases.len());
-        let width = lengths.fold(MIN_WIDTH, usize::max);
+        let width = lengths.max().unwrap_or_default();
         let mut html = Html::new(self.root);
+        html.markup(if width > MAX_DOTS {
+            "<table class=\"lanes bars\">"
+        } else {
+            "<table class=\"lanes\">"
+        });
         for lane in lanes {
             html.markup("<tr><th>");
             self.write_name(&mut html, project, lane.streams);
-            html.markup("<td>")
-                .markup(&self.picture(lane, map, width))
-                .markup("<td>");
-            self.write_words(&mut html, lane, map);
+            match *lane.streams {
+                [stream] => html
+                    .markup("<td>")
+                    .markup(&self.picture(stream, map, width)),
+                // The stylesheet fills an empty cell with a bar.
+                _ => {
+                    let dot = Dot::of(map.at(self.archive[lane.streams[0]].releases[0]));
+                    html.markup("<td").markup(dot.class()).markup(">")
+                }
+            };
+            self.write_words(html.markup("<td>"), lane, map);
         }
+        html.markup("</table>");
         html
     }
 
@@ -172,9 +185,9 @@ impl<'a> View<'a> {
         );
     }
 
-    /// A line for each run of releases, which the stylesheet draws as dots. A row of several streams is full of them.
-    fn picture(&self, lane: &Lane, map: &StatusMap, width: usize) -> String {
-        let releases = self.archive[lane.streams[0]].release_range();
+    /// A line for each run of releases, which the stylesheet draws as dots.
+    fn picture(&self, stream: StreamId, map: &StatusMap, width: usize) -> String {
+        let releases = self.archive[stream].release_range();
         let start = releases.start.index();
         let runs = map
             .within(releases)
@@ -184,7 +197,6 @@ impl<'a> View<'a> {
         let mut from = 0;
         while let Some((class, end)) = runs.next() {
             if runs.peek().is_none_or(|next| next.0 != class) {
-                let end = if lane.streams.len() > 1 { width } else { end };
                 write!(svg, "<path{class} d=\"M{from} 0H{end}\"/>")
                     .expect("a String accepts every write");
                 from = end;

@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::listing::pager;
 use super::{Content, View, list};
-use crate::answer::{self, FirstRelease};
+use crate::answer::{self, Basis, FirstRelease};
 use crate::link::{IssueId, ProjectId};
 use crate::model::date::Date;
 use crate::model::notes::Severity;
@@ -61,6 +61,7 @@ impl View<'_> {
         let streams = own.map(|first| {
             map! {
                 release: self.release_link(first.release),
+                is_affected: first.basis == Basis::Affected,
                 caveat: words::caveat(self.words, archive, first),
                 through: words::through(self.words, archive, &first.via),
             }

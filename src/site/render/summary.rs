@@ -28,17 +28,25 @@ impl View<'_> {
             self.opening(id)
                 .filter(|_| changes.is_empty() && line_count > 0)
         });
-        let lines = changes.iter().take(line_count).map(|&change| {
-            let category = words::filed_under(archive, change);
-            map! { html: self.short_wording(change), category: (category != Category::Other).then(|| category.name()) }
-        });
+        let category = |change: ChangeId| words::filed_under(archive, change);
+        let shown = &changes[..line_count.min(changes.len())];
+        let groups = shown
+            .chunk_by(|&a, &b| category(a) == category(b))
+            .map(|group| {
+                let needs_label =
+                    category(group[0]) != Category::Other || group.len() < shown.len();
+                map! {
+                    category: needs_label.then(|| category(group[0]).name()),
+                    lines: list(group.iter().map(|&it| self.short_wording(it))),
+                }
+            });
         let is_breaking = |it: &&ChangeId| archive[**it].category == Some(Category::Breaking);
         map! {
             release: self.release_link(id),
             has_notes: release.has_notes(),
             is_latest: answer::latest(archive, &archive[release.project].releases) == Some(id),
             text: text.map(|text| truncate(text, MAX_TEXT_CHARS)),
-            lines: list(lines),
+            highlights: list(groups),
             more_count: changes.len().saturating_sub(line_count),
             change_count: changes.len(),
             breaking_count: changes.iter().filter(is_breaking).count(),

@@ -20,7 +20,7 @@ import { say } from "./words.js";
  * @property {Advisory} [advisory]
  * @property {boolean} [isTooOld] Whether the version is older than the vulnerability.
  */
-/** @typedef {{headings: string[], rows: (Row & {cells: string[]})[], all: Row[], sentences: string[], target?: string}} Audit `all` has the rows that are left out too. */
+/** @typedef {{headings: string[], rows: (Row & {cells: string[]})[], all: Row[], advice: string[], sentences: string[], target?: string}} Audit `all` has the rows that are left out too. */
 
 const HEADINGS = [
   say("audit.key"),
@@ -81,7 +81,12 @@ export async function audit(keys, point, setting) {
     headings: HEADINGS,
     all,
     rows: rows.map((row) => ({ ...row, cells: cells(row) })),
-    sentences: [counts(rows, point, setting, !keys), ...advice(rows, forAll, likelyLeftOut)],
+    advice: advice(rows, forAll),
+    sentences: [
+      counts(rows, point, setting, !keys),
+      ...advice(rows, forAll),
+      ...(likelyLeftOut ? [say("audit.likely_left_out", { count: likelyLeftOut })] : []),
+    ],
     target: forAll.sure ?? forAll.likely,
   };
 }
@@ -132,8 +137,8 @@ function counts(rows, { version: own, release }, { project }, isOfAdvisories) {
   return isOfAdvisories ? say("audit.no_advisory", { version }) : say("audit.no_finding");
 }
 
-/** @type {(rows: Row[], forAll: Upgrade, likelyLeftOut: number | undefined) => string[]} */
-function advice(rows, { sure, likely }, likelyLeftOut) {
+/** @type {(rows: Row[], forAll: Upgrade) => string[]} */
+function advice(rows, { sure, likely }) {
   const open = rows.filter((row) => row.answer !== "yes");
   const fixable = open.filter((row) => row.upgrade.sure).length;
   return [
@@ -141,6 +146,5 @@ function advice(rows, { sure, likely }, likelyLeftOut) {
     likely && say("audit.likely_upgrade", { version: likely }),
     !sure && !likely && fixable > 0 && say("audit.no_one_release"),
     open.length > fixable && say("audit.not_fixable", { count: open.length - fixable }),
-    likelyLeftOut && say("audit.likely_left_out", { count: likelyLeftOut }),
   ].flatMap((sentence) => sentence || []);
 }

@@ -12,29 +12,22 @@ export async function answerer(slug) {
   const setting = await settingOf(answers, answers.project(slug));
   /** @type {import("./reply.js").AnswerOne} */
   async function answer(point, version) {
-    const { rows, all, sentences } = await audit(undefined, point, setting);
+    const { rows, all, advice, target } = await audit(undefined, point, setting);
     const lacking = rows.filter((it) => it.answer !== "unknown").length;
     const unsure = rows.length - lacking;
     const report = `audit/#${new URLSearchParams({ project: slug, version: point.version })}`;
-    const common = {
-      byKey: all.map(
-        (it) =>
-          /** @type {[string, typeof it.answer, string]} */ ([
-            it.key,
-            it.answer,
-            headline(it.answer, version, it.isTooOld),
-          ]),
-      ),
-      reason: sentences.slice(1).join(" "),
+    const doubt = lacking > 0 && unsure > 0 ? [say("security.unsure", { count: unsure })] : [];
+    /** @type {Omit<import("./reply.js").Reply, "answer" | "headline">} */
+    const details = {
+      byKey: all.map((it) => [it.key, it.answer, headline(it.answer, version, it.isTooOld)]),
+      advice: target && advice[0],
+      reason: [...doubt, ...advice.slice(target ? 1 : 0)].join(" "),
       actions: rows.length > 0 ? [link(report, say("security.report"), "onward")] : [],
     };
-    if (lacking > 0) {
-      const advice = unsure > 0 ? say("security.unsure", { count: unsure }) : "";
-      return { ...common, answer: "no", headline: say("security.lacks", { count: lacking, version }), advice };
-    }
+    if (lacking > 0) return { ...details, answer: "no", headline: say("security.lacks", { count: lacking, version }) };
     if (unsure > 0)
-      return { ...common, answer: "likely", headline: say("security.may_lack", { count: unsure, version }) };
-    return { ...common, answer: "yes", headline: say("security.lacks_none", { version }) };
+      return { ...details, answer: "likely", headline: say("security.may_lack", { count: unsure, version }) };
+    return { ...details, answer: "yes", headline: say("security.lacks_none", { version }) };
   }
   return { lineage: setting.lineage, answer };
 }
