@@ -241,10 +241,15 @@ impl<'a> Packer<'a, '_> {
         } = self.rows;
         let (issue, fix) = (&archive[id], answers.issue(id));
         let aliases = issue.aliases().iter().map(|it| it.to_string().into());
+        let words = self.rows.words;
+        let translated = |tag: &'a str| match issue.severity() {
+            Some(severity) if severity.name() == tag => words.name("severity", tag),
+            _ => tag,
+        };
         let details = IssueDetails {
             fixed: self.names.text(&self.rows.fixed_versions(id).join(", ")),
             tags: aliases
-                .chain(issue.tags().into_iter().map(Cow::from))
+                .chain(issue.tags().into_iter().map(translated).map(Cow::from))
                 .collect(),
         };
         let row = PackedRow {

@@ -148,6 +148,7 @@ impl View<'_> {
             kind: "heading",
             level,
             anchor,
+            repeats_title: origin.release.is_some_and(|it| self.only_names(it, &heading.title.text)),
             html: self.html(&heading.title.rich, origin),
             components: list(components.map(|id| self.component_link(id))),
             commit: commit.map(short_hash),

@@ -40,6 +40,7 @@ mod tags;
 mod theme;
 mod theme_files;
 mod timeline;
+mod title;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;

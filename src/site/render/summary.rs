@@ -7,7 +7,6 @@ use super::{View, list};
 use crate::answer;
 use crate::link::{ChangeId, ReleaseId};
 use crate::model::category::Category;
-use crate::model::date;
 use crate::model::notes::Block;
 use crate::model::text::{first_line, pattern, truncate};
 use crate::site::words;
@@ -15,8 +14,6 @@ use crate::site::words;
 /// How many changes of a release a list shows.
 pub const LINES_SHOWN: usize = 4;
 const MAX_TEXT_CHARS: usize = 200;
-/// Up to this many words before the version in a title are taken for the name of the product.
-const MAX_NAME_WORDS: usize = 3;
 
 impl View<'_> {
     /// With up to `line_count` of its changes.
@@ -94,59 +91,5 @@ impl View<'_> {
             Block::Prose(prose) => Some(first_line(&prose.text)).filter(|it| !it.is_empty()),
             _ => None,
         })
-    }
-
-    /// A release's own title, unless it only repeats its summary.
-    pub(super) fn title_of(&self, id: ReleaseId) -> Option<&str> {
-        let release = &self.archive[id];
-        let title =
-            beyond_version_and_date(release.facts.title.as_deref()?, release.version.as_str());
-        (!title.is_empty() && release.facts.summary.as_deref() != Some(title)).then_some(title)
-    }
-}
-
-/// What a title says besides the name, the version and the date that its page shows anyway.
-fn beyond_version_and_date<'a>(title: &'a str, version: &str) -> &'a str {
-    let is_joint = |c: char| c.is_whitespace() || "-–—:,|/".contains(c);
-    let is_only_name = |lead: &str| lead.split_whitespace().count() <= MAX_NAME_WORDS;
-    let opening = title
-        .split_once(version)
-        .filter(|(lead, _)| is_only_name(lead));
-    // In "1.2.0 is out" the version is a part of the sentence.
-    let Some((_, rest)) =
-        opening.filter(|(_, rest)| !pattern!(r"^(\s*\p{Ll}|[\w.+])").is_match(rest))
-    else {
-        return title;
-    };
-    let is_blank = |text: &str| !text.contains(char::is_alphanumeric);
-    let rest = rest.trim_start_matches([']', ')']);
-    let rest = match date::find(rest) {
-        Some((at, _)) if is_blank(&rest[..at.start]) => {
-            rest[at.end..].trim_start_matches([']', ')'])
-        }
-        Some((at, _)) if is_blank(&rest[at.end..]) => rest[..at.start].trim_end_matches(['[', '(']),
-        _ => rest,
-    };
-    rest.trim_matches(is_joint)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_title_goes_without_what_the_page_says() {
-        for (title, expected) in [
-            ("Shop v1.9.0", ""),
-            ("1.9.0 - 2025-03-01 \"Blue till\"", "\"Blue till\""),
-            ("[1.9.0] (2025-03-01) Blue till", "Blue till"),
-            ("Shop 1.9.0: Blue till (1 March 2025)", "Blue till"),
-            ("Shop 1.9.0 is out", "Shop 1.9.0 is out"),
-            (
-                "What you need to know of 1.9.0",
-                "What you need to know of 1.9.0",
-            ),
-            ("Blue till", "Blue till"),
-        ] {
-            assert_eq!(super::beyond_version_and_date(title, "1.9.0"), expected);
-        }
     }
 }
