@@ -23,7 +23,7 @@ test("on a phone, each release's first change and the home page's are on the fir
   const tooLow = [];
   for (const release of releases) {
     await page.goto(url + release.url);
-    if ((await bottom("article :is(.changes > li, .prose)")) > 844) tooLow.push(release.url);
+    if ((await bottom("article :is(.changes, .lines, .notice) li")) > 844) tooLow.push(release.url);
   }
   assert.deepEqual(tooLow, []);
 });

@@ -250,6 +250,20 @@ fn the_counts_of_a_release_add_up() {
 }
 
 #[test]
+fn notes_that_open_with_much_else_get_their_main_changes_above_it() {
+    let downloads = "Fetch it from the usual place. ".repeat(10);
+    let notes = format!(
+        "## 1.1.0\n{downloads}\n### Fixed\n- Keep the basket\n## 1.0.0\n### Added\n- Open the shop\n"
+    );
+    let site = Site::of(&notes).built();
+    assert_eq!(
+        texts(&site.page("releases/shop/1.1.0/"), ".overview li"),
+        ["Keep the basket"]
+    );
+    lacks(&site.page("releases/shop/1.0.0/"), &["overview"]);
+}
+
+#[test]
 fn a_placeholder_is_no_advisory() {
     let site = Site::of(
         "## 1.0.0\n- Read ids such as GHSA-xxxx-xxxx-xxxx (CVE-2025-0000)\n\

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tera::Value;
 
+use super::summary::LINES_SHOWN;
 use super::{Content, View, list};
 use crate::answer;
 use crate::link::{IssueId, Predecessor, ReleaseId};
 use crate::model::category::Category;
-use crate::model::notes::ImageStatus;
+use crate::model::notes::{Block, ImageStatus};
 use crate::model::text::{short_hash, truncate};
 use crate::model::version::Version;
-use crate::site::urls::{image_anchor, outline};
+use crate::site::urls::{Placed, image_anchor, outline};
 use crate::site::words::say;
 
 /// The top of the page names this many breaking changes. The rest are counted.
@@ -19,12 +20,17 @@ const MAX_BREAKING: usize = 8;
 const MAX_BREAKING_CHARS: usize = 160;
 /// A reader sees about this many changes without scrolling.
 const CHANGES_IN_VIEW: usize = 10;
+/// On a phone, about this much of the notes is on the first screen.
+const CHARS_IN_VIEW: usize = 240;
+/// What a heading or the space around a paragraph takes of that.
+const CHARS_PER_BLOCK: usize = 50;
 
 impl View<'_> {
     pub fn release(&self, id: ReleaseId) -> Content {
         let archive = self.archive;
         let (release, facts) = (&archive[id], &archive[id].facts);
-        let text = self.text(&outline(archive, id), Some(id));
+        let placed = outline(archive, id);
+        let text = self.text(&placed, Some(id));
         let categories = self.category_counts(id);
         let of_project = &archive[release.project].releases;
         let place = of_project.partition_point(|&other| other < id);
@@ -77,6 +83,8 @@ impl View<'_> {
             removed_images: self.images(id, ImageStatus::Removed),
             rebuilt_images: self.images(id, ImageStatus::Rebuilt),
             new_contributors: list(release.new_contributors()),
+            overview: changes_are_far_down(&placed).then(|| self.release_summary(id, LINES_SHOWN)),
+            first_change_anchor: self.urls.listed_with_anchors(archive, id).next().map(|(_, anchor)| anchor),
             blocks: text.blocks,
             outline: text.outline,
             extra: super::extra(facts.extra.iter().flat_map(|table| table.iter())),
@@ -170,4 +178,17 @@ impl View<'_> {
                 }),
         )
     }
+}
+
+/// Whether the notes have changes, and open with so much else, such as a table of downloads, that none is in view.
+fn changes_are_far_down(placed: &[Placed]) -> bool {
+    let is_change = |it: &Placed| matches!(it.block, Block::Changes { .. });
+    let Some(first) = placed.iter().position(is_change) else {
+        return false;
+    };
+    let length = |it: &Placed| match it.block {
+        Block::Prose(prose) => CHARS_PER_BLOCK + prose.text.len(),
+        _ => CHARS_PER_BLOCK,
+    };
+    placed[..first].iter().map(length).sum::<usize>() > CHARS_IN_VIEW
 }
