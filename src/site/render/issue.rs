@@ -5,8 +5,8 @@ use tera::Value;
 use super::html::Html;
 use super::tags::Tags;
 use super::{Content, View, list};
-use crate::answer::{self, Basis, FirstRelease, Fix};
-use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId, ReleaseId};
+use crate::answer::{self, Answer, Basis, FirstRelease, Fix, Reason, StatusMap};
+use crate::link::{ChangeId, EvidenceKind, Id, IssueId, ProjectId, ReleaseId, StreamId};
 use crate::model::notes::Severity;
 use crate::site::answers::key_of;
 use crate::site::urls::IssueKey;
@@ -41,6 +41,8 @@ struct Subject<'a> {
     projects: Vec<ProjectId>,
     /// The releases with the whole fix, of the first project that has any.
     surely_fixed: Vec<ReleaseId>,
+    /// The revert for which the newest release of that project lacks the fix, or may lack it.
+    reverted_in: Option<ReleaseId>,
     /// Whether some stream has a part of the fix, had it, or may have it.
     is_maybe_fixed: bool,
 }
@@ -75,6 +77,7 @@ impl View<'_> {
             in_tables: Vec::new(),
             projects: Vec::new(),
             surely_fixed: Vec::new(),
+            reverted_in: None,
             is_maybe_fixed: false,
         };
         let projects = subject.fix.projects().into_iter();
@@ -132,7 +135,13 @@ impl View<'_> {
             if sure.len() > names.len() {
                 names.push(say!(words, "common.more", count = sure.len() - names.len()));
             }
-            return map! { tone: "yes", text: say!(words, "issue.fixed_in", releases = words.list(&names)) };
+            let text = say!(words, "issue.fixed_in", releases = words.list(&names));
+            let Some(revert) = subject.reverted_in else {
+                return map! { tone: "yes", text };
+            };
+            let version = archive[revert].version.as_str();
+            let reverted = say!(words, "caveat.reverted_in", version = version);
+            return map! { tone: "likely", text: format!("{text} {reverted}") };
         }
         let ranges = subject
             .projects
@@ -184,17 +193,23 @@ impl View<'_> {
         let mut lanes = self.lanes(project, map, &firsts);
         let more_lane_count =
             self.limit_others(&mut lanes, |lane| lane.first.is_some_and(is_named));
-        let is_sure = |it: &&&FirstRelease| words::caveat(self.words, archive, it).is_none();
-        if subject.surely_fixed.is_empty() {
-            subject.surely_fixed = own
-                .iter()
-                .filter(is_sure)
-                .map(|it| it.first_final.unwrap_or(it.release))
-                .collect();
-        }
-        subject.is_maybe_fixed |= own
+        let is_maybe_fixed = own
             .iter()
             .any(|it| !matches!(it.basis, Basis::Affected | Basis::Mentioned));
+        if subject.surely_fixed.is_empty() {
+            let sure = |it: &&FirstRelease| match words::caveat(self.words, archive, it) {
+                None => Some(it.first_final.unwrap_or(it.release)),
+                Some(_) => self.fixed_for_good(it.stream, map),
+            };
+            subject.surely_fixed = own.iter().filter_map(sure).collect();
+            if subject.surely_fixed.is_empty() && is_maybe_fixed {
+                subject
+                    .surely_fixed
+                    .extend(inheriting.first().and_then(sure));
+            }
+            subject.reverted_in = self.last_revert(project, map);
+        }
+        subject.is_maybe_fixed |= is_maybe_fixed;
         subject.projects.push(project);
         let more_row_count = self.limit_others(&mut own, |first| is_named(first));
         let is_own_original =
@@ -224,6 +239,27 @@ impl View<'_> {
             fixed_versions: list(ranges.iter().flat_map(|it| &it.fixed).map(|it| it.as_str())),
             verdicts: self.for_own_templates(|| self.verdicts(issue).into()),
         })
+    }
+
+    /// The release from which on a stream surely has the whole fix, and a final one if there is any.
+    fn fixed_for_good(&self, stream: StreamId, map: &StatusMap) -> Option<ReleaseId> {
+        let archive = self.archive;
+        let newest_first = archive[stream].releases.iter().rev().copied();
+        newest_first
+            .filter(|&it| archive[it].is_shipped())
+            .take_while(|&it| map.at(it).answer == Answer::Yes)
+            .min_by_key(|&it| (archive[it].is_prerelease(), it))
+    }
+
+    /// The release whose revert took the fix from the newest release of a project, or may have.
+    fn last_revert(&self, project: ProjectId, map: &StatusMap) -> Option<ReleaseId> {
+        let mut releases = self.archive[project].releases.iter();
+        let status = map.at(*releases.rfind(|&&it| self.archive[it].is_shipped())?);
+        match (status.answer, status.reason) {
+            (Answer::No, Reason::Reverted(it) | Reason::RevertedInGit(it)) => Some(it),
+            (Answer::Unknown, Reason::RevertedElsewhere(it)) => Some(it),
+            _ => None,
+        }
     }
 
     /// Keeps each item that `is_own` and the first few others, and says how many it removed.
