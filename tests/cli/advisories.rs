@@ -42,14 +42,14 @@ fn a_record_answers_under_each_id_though_no_note_names_it() {
             &[
                 (
                     "1.0.0",
-                    "unknown: The advisory does not call it affected: the flaw came only in 1.1.0.",
+                    "unknown: The advisory does not list this version as affected: the vulnerability was introduced in 1.1.0.",
                 ),
-                ("1.2.0", "no: The advisory's affected versions include it"),
+                ("1.2.0", "no: The advisory lists this version as affected"),
                 ("1.1.9", "no"),
                 ("1.2.2", "yes: The advisory says that 1.2.1 is fixed."),
                 (
                     "1.3.0",
-                    "yes: It is outside the advisory's affected versions",
+                    "yes: The advisory does not list this version as affected. Its affected versions end",
                 ),
             ],
         );
@@ -110,7 +110,7 @@ fn a_release_says_what_affects_it_and_is_never_called_safe() {
     has(
         &site.page("releases/shop/1.1.0/"),
         &[
-            "1 known advisory affects this release",
+            "1 known vulnerability affects this release",
             r#"Fixed in <a href="../../../releases/shop/1.2.1/">"#,
         ],
     );
@@ -120,7 +120,7 @@ fn a_release_says_what_affects_it_and_is_never_called_safe() {
             &page,
             &[
                 "No advisory in this archive is known to affect",
-                "There may be flaws",
+                "There may be vulnerabilities",
             ],
         );
         lacks(&page, &["safe", "secure"]);
@@ -141,11 +141,11 @@ fn the_fix_may_be_in_a_version_that_the_archive_lacks_or_in_none() {
     let later = site(json!({ "affected": [package("shop", json!([{ "introduced": "0" }, { "fixed": "1.3.4" }]))] })).built();
     has(
         &later.page("releases/shop/1.3.0/"),
-        &["Fixed in 1.3.4, which is not in this archive"],
+        &["Fixed in 1.3.4 (not in this archive)"],
     );
     has(
         &later.page("security/"),
-        &["1.3.0 (affected, fixed in 1.3.4)"],
+        &[">1.3: Affected. Fixed in 1.3.4, which is not in this archive.<"],
     );
     let never =
         site(json!({ "affected": [package("shop", json!([{ "introduced": "0" }]))] })).built();
@@ -225,14 +225,14 @@ fn a_product_is_judged_by_the_ranges_of_what_it_ships() {
         "CVE-2025-1000",
         &[
             ("7.0.0", "no"),
-            ("7.0.1", "yes: It ships shop 1.2.9. The advisory says"),
+            ("7.0.1", "yes: It includes shop 1.2.9. The advisory says"),
         ],
     );
     has(
         &site.page("releases/box/7.0.0/"),
         &[
-            "1 known advisory affects",
-            "In shop.",
+            "1 known vulnerability affects",
+            "It is in shop.",
             "releases/box/7.0.1/",
         ],
     );

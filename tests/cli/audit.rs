@@ -41,10 +41,7 @@ fn an_answer_names_the_lowest_final_release_that_is_not_yanked() {
         );
     }
     let run = site.run(&["has", "CVE-2025-4000", "2.0.1"]);
-    assert_eq!(
-        run.out,
-        "no: It is listed only later, in 2.1.0-rc.1.\nUpgrade to 2.1.0.\n"
-    );
+    assert_eq!(run.out, "no: Fixed in 2.1.0-rc.1.\nUpgrade to 2.1.0.\n");
     let unreleased = Site::of("## Unreleased\n- Fix CVE-2025-1000\n## 1.0.0\n");
     has(
         &unreleased.run(&["has", "CVE-2025-1000", "1.0.0"]).out,
@@ -77,7 +74,7 @@ fn a_release_that_only_an_advisory_names_or_that_only_probably_has_the_fix_is_na
     );
     has(
         &site.run(&["audit", "1.0.0", "input"]).out,
-        &["1.1.1, which probably fixes"],
+        &["1.1.1, which probably has every fix"],
     );
 }
 

@@ -10,6 +10,12 @@ fn feed_titles(site: &Site) -> Vec<String> {
         .collect()
 }
 
+fn feed_days(site: &Site) -> Vec<String> {
+    let feed = feed_rs::parser::parse(site.page("atom.xml").as_bytes()).unwrap();
+    let times = feed.entries.into_iter().map(|it| it.updated.unwrap());
+    times.map(|it| it.date_naive().to_string()).collect()
+}
+
 fn minors(count: usize) -> String {
     let releases = (0..count)
         .rev()
@@ -25,7 +31,14 @@ fn an_undated_release_takes_its_place_by_version() {
     let expected = ["3.0.0", "2.1.0", "2.0.0", "1.0.0", "0.9.0"].map(|it| format!("shop {it}"));
     assert_eq!(feed_titles(&site), expected);
     has(&site.page("atom.xml"), &["The notes give no date"]);
-    lacks(&site.page("atom.xml"), &["1970"]);
+    let days = [
+        "2025-03-01",
+        "2025-03-01",
+        "2024-01-01",
+        "2024-01-01",
+        "1970-01-01",
+    ];
+    assert_eq!(feed_days(&site), days);
 }
 
 #[test]
@@ -34,14 +47,24 @@ fn a_project_with_no_dates_is_not_crowded_out() {
         .unwrap()
         .replace_all(&minors(30), "")
         .into_owned();
-    for other in [minors(30), undated] {
-        let site = Site::of(&other);
+    let beside = |other: &str| {
+        let site = Site::of(other);
         site.write("content/cli/CHANGELOG.md", "## 3.0.1\n- Fix a crash\n");
-        let site = site.built();
-        assert!(feed_titles(&site)[..2].contains(&"cli 3.0.1".to_owned()));
-        has(&site.page(""), &["cli 3.0.1"]);
-        lacks(&site.page("atom.xml"), &["1970"]);
-    }
+        site.built()
+    };
+    let site = beside(&undated);
+    assert!(feed_titles(&site)[..2].contains(&"cli 3.0.1".to_owned()));
+    has(&site.page(""), &["cli 3.0.1"]);
+
+    // Dated releases come first, and lend it no date. It keeps its place in the list of projects, and its own feed.
+    let site = beside(&minors(30));
+    assert!(feed_titles(&site).iter().all(|it| it.starts_with("shop ")));
+    lacks(&site.page("atom.xml"), &["1970"]);
+    has(&site.page(""), &["releases/cli/3.0.1/\">3.0.1<"]);
+    has(
+        &site.page("releases/cli/atom.xml"),
+        &["cli 3.0.1", "<updated>1970-01-01"],
+    );
 }
 
 #[test]

@@ -59,13 +59,10 @@ fn a_product_has_the_fixes_of_the_version_that_it_ships() {
         site.answers(
             key,
             &[
-                (
-                    "1.28.1",
-                    "no: It ships store 3.5.1. It is listed only later, in 3.5.2.",
-                ),
+                ("1.28.1", "no: It includes store 3.5.1. Fixed in 3.5.2."),
                 (
                     "1.28.2+d2",
-                    "yes: It ships store 3.5.2. 3.5.2 lists it (#7).",
+                    "yes: It includes store 3.5.2. The notes of 3.5.2 list the fix (#7).",
                 ),
                 (
                     "1.28.2",
@@ -110,15 +107,19 @@ fn pages_link_both_ways() {
     let site = usual().built();
     has(
         &site.page("releases/distro/1.28.2_d2/"),
-        &["Ships", r#"releases/store/3.5.2/">store 3.5.2"#],
+        &["<dt>Includes", r#"releases/store/3.5.2/">store 3.5.2"#],
     );
     has(
         &site.page("releases/store/3.5.1/"),
-        &["Shipped in", "1.28.1_d1/", "1.28.2_d1/"],
+        &["<dt>Included in", "1.28.1_d1/", "1.28.2_d1/"],
     );
     has(
         &site.page("issues/cve-2025-1111.html"),
-        &["First distro release", "1.28.2+d2", ">store 3.5.2<"],
+        &[
+            "<h2>distro</h2>",
+            r#"Fixed in <a href="../releases/distro/1.28.2_d2/">1.28.2+d2<"#,
+            ">store 3.5.2<",
+        ],
     );
     has(
         &site.page("security/"),
@@ -126,7 +127,11 @@ fn pages_link_both_ways() {
     );
     has(
         &site.page("releases/distro/1.28.1_d1/"),
-        &["It lacks the fix for 1 advisory", "In store.", "1.28.2+d2"],
+        &[
+            "1 security fix came in a later release",
+            "It is in store.",
+            "1.28.2+d2",
+        ],
     );
 }
 
@@ -176,16 +181,16 @@ fn a_version_that_the_archive_lacks_is_never_a_sure_yes() {
     site.answers(
         "CVE-2025-1111",
         &[
-            ("1.0.0", "unknown: It ships store 3.4.9. This archive lacks the notes"),
+            ("1.0.0", "unknown: It includes store 3.4.9. This archive has no notes"),
             ("1.0.1", "unknown"),
-            ("1.0.2", "likely: It ships store 3.5.7. This archive lacks the notes of that version, but the earlier 3.5.3"),
+            ("1.0.2", "likely: It includes store 3.5.7. This archive has no notes for that version, but the earlier 3.5.3"),
             ("1.0.3", "unknown"),
-            ("1.0.4", "unknown: Nothing says which version of store it ships."),
+            ("1.0.4", "unknown: Nothing says which version of store this release includes."),
         ],
     );
     has(
         &site.run(&["diff", "1.0.0", "1.0.2"]).out,
-        &["not compared. This archive lacks the notes of 3.4.9 and 3.5.7."],
+        &["not compared. This archive has no notes for 3.4.9 and 3.5.7."],
     );
 }
 
@@ -195,7 +200,7 @@ fn going_back_to_an_older_upstream_loses_the_fix() {
     site.answers("CVE-2025-1111", &[("1.0.1", "no")]);
     has(
         &site.run(&["search", "CVE-2025-1111"]).out,
-        &["1.0.0 (reverted in 1.0.1), through store 3.5.2"],
+        &["1.0.0, through store 3.5.2. Reverted in 1.0.1."],
     );
 }
 
@@ -208,7 +213,10 @@ fn a_products_own_notes_outrank_what_it_ships() {
     );
     site.answers(
         "CVE-2025-1111",
-        &[("1.0.0", "no"), ("1.0.1", "yes: 1.0.1 lists it.")],
+        &[
+            ("1.0.0", "no"),
+            ("1.0.1", "yes: The notes of 1.0.1 list the fix."),
+        ],
     );
 }
 
@@ -241,7 +249,7 @@ fn chains_are_followed_and_a_loop_ends() {
     let answer = asked(&site, "CVE-2025-1111", "9.0.0");
     assert_eq!(
         answer["reason"],
-        "It ships base 2.0.0. It ships store 3.5.2. 3.5.2 lists it (#7)."
+        "It includes base 2.0.0. It includes store 3.5.2. The notes of 3.5.2 list the fix (#7)."
     );
     assert_eq!(
         answer["via"],
@@ -251,7 +259,7 @@ fn chains_are_followed_and_a_loop_ends() {
         "CVE-2025-1111",
         &[(
             "9.0.1",
-            "partly: Only some of its parts have the fix. It ships store 3.5.1.",
+            "partly: Only some of the projects that it includes have the fix. It includes store 3.5.1.",
         )],
     );
     has(
@@ -302,8 +310,8 @@ fn updated_dependencies_link_the_packages_of_a_monorepo() {
         "CVE-2025-2222",
         &[
             ("2.0.0", "no"),
-            ("2.0.1", "yes: It ships"),
-            ("2.0.2", "yes: It ships"),
+            ("2.0.1", "yes: It includes"),
+            ("2.0.2", "yes: It includes"),
         ],
     );
     let site = site.built();

@@ -299,7 +299,10 @@ fn packages_that_are_released_together_are_components_of_one_release() {
     assert_eq!(strings(&releases.clone().into(), "project"), ["shop"; 2]);
     assert_eq!(releases[0]["changes"][0]["components"][0], "cart");
     assert_eq!(changes(&site, "unreleased"), "Empty the basket; Round it");
-    lacks(&site.built().page("releases/shop/1.0.0/"), &["No changes"]);
+    lacks(
+        &site.built().page("releases/shop/1.0.0/"),
+        &["list no changes"],
+    );
 }
 
 #[test]

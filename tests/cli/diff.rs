@@ -115,13 +115,16 @@ fn an_upgrade_adds_marks_and_misses() {
     assert_eq!(router["added"].as_array().unwrap().len(), 2);
     has(
         &site.run(&["diff", "2.3.3", "2.4.0"]).out,
-        &["Missing from 2.4.0: 1 change", "already had as a backport"],
+        &[
+            "Changes that 2.3.3 has and 2.4.0 does not (1)",
+            "you have it as a backport",
+        ],
     );
     has(
         &site
             .run(&["diff", "2.3.3", "2.4.0", "--format", "markdown"])
             .out,
-        &["## Added", "\\[release-2.3\\]"],
+        &["## New changes", "\\[release-2.3\\]"],
     );
 }
 
@@ -154,7 +157,7 @@ fn reverts_count_through_reverts_of_reverts() {
     assert_eq!(site.diff("1.0.0", "1.0.2")["reverted"], json!([]));
     has(
         &site.built().page("issues/shop-1.html"),
-        &["reverted in 1.0.1, restored in 1.0.2"],
+        &["<b>Reverted in 1.0.1.</b> <b>Restored in 1.0.2.</b>"],
     );
 }
 
@@ -167,7 +170,7 @@ fn a_release_that_the_archive_lacks_is_a_gap() {
     assert_eq!(site.diff("1.0.0", "1.0.2")["gaps"], json!(["1.0.1"]));
     has(
         &site.run(&["diff", "1.0.0", "1.0.2"]).out,
-        &["1.0.1, which this archive lacks"],
+        &["This archive has no notes for 1.0.1,"],
     );
 }
 
@@ -180,7 +183,7 @@ fn equal_reversed_unknown_and_ambiguous_versions_get_an_answer() {
     );
     has(
         &site.run(&["diff", "2.4.1", "2.4.0"]).succeeds().out,
-        &["downgrade", "Missing from 2.4.0: 2 changes"],
+        &["downgrade", "Changes that 2.4.1 has and 2.4.0 does not (2)"],
     );
     site.run(&["diff", "2.3.0", "2.4.0-rd.1"])
         .fails(&["not found in this archive", "did you mean `2.4.0-rc.1`?"]);

@@ -50,14 +50,14 @@ fn check_snapshot(name: &str) {
 
 /// Where a release's page leads outside the site, by itself or through the page of an issue.
 fn links_out(site: &Site, path: &str) -> Vec<String> {
-    let tracker = Selector::parse(".title > .button").unwrap();
+    let tracker = Selector::parse(".issue > a").unwrap();
     let follow = |address: String| {
         if !address.starts_with("issues/") {
             return address.contains(':').then_some(address);
         }
         let page = Html::parse_document(&site.page(&address));
-        let button = page.select(&tracker).next()?;
-        button.attr("href").map(String::from)
+        let link = page.select(&tracker).next()?;
+        link.attr("href").map(String::from)
     };
     let addresses = links(&site.page(path)).into_iter();
     addresses.filter_map(follow).collect()

@@ -73,7 +73,7 @@ fn each_sign_of_a_copy_turns_likely_into_yes() {
         site.answers(
             "CVE-2024-1000",
             &[
-                ("1.1.0", "yes: Git shows that 1.1.0 has it"),
+                ("1.1.0", "yes: Git shows that 1.1.0 has the fix"),
                 ("1.0.0", "no"),
             ],
         );
@@ -81,7 +81,7 @@ fn each_sign_of_a_copy_turns_likely_into_yes() {
             "#10",
             &[
                 ("1.0.1", "yes: Git shows"),
-                ("1.0.0", "no: Git shows it only later, in 1.0.1."),
+                ("1.0.0", "no: Git shows the fix only in the later 1.0.1."),
             ],
         );
         let result = site.diff("1.0.1", "1.1.0");
@@ -181,11 +181,11 @@ fn a_branch_that_was_merged_back_is_followed() {
         },
     );
     assert_eq!(release(&site, "1.1.0")["previous"], "1.0.1");
-    site.answers("CVE-2024-1000", &[("1.1.0", "yes: 1.0.1 lists it.")]);
-    has(
-        &site.built().page("releases/shop/1.1.0/"),
-        &["(as git shows)"],
+    site.answers(
+        "CVE-2024-1000",
+        &[("1.1.0", "yes: The notes of 1.0.1 list the fix.")],
     );
+    has(&site.built().page("releases/shop/1.1.0/"), &["(from Git)"]);
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn a_revert_counts_whether_or_not_the_notes_tell_of_it() {
         assert_eq!(site.diff("1.0.1", "1.0.3")["reverted"], json!([]));
         has(
             &site.built().page("issues/shop-1.html"),
-            &["reverted in 1.0.2, restored in 1.0.3"],
+            &["<b>Reverted in 1.0.2.</b> <b>Restored in 1.0.3.</b>"],
         );
     }
 }
@@ -317,7 +317,7 @@ fn git_outranks_the_notes_and_check_says_so() {
     site.answers(
         "CVE-2024-2000",
         &[
-            ("1.1.0", "no: Git shows it only later, in 1.1.1."),
+            ("1.1.0", "no: Git shows the fix only in the later 1.1.1."),
             ("latest", "yes"),
         ],
     );
@@ -380,7 +380,7 @@ fn a_tag_with_no_notes_is_a_release_that_says_so() {
     let site = site.built();
     has(
         &site.page("releases/shop/1.1.0/"),
-        &["a tag in git, and no notes"],
+        &["a Git tag, but no notes"],
     );
     assert!(
         site.output()
@@ -407,7 +407,7 @@ fn a_patch_with_no_notes_may_have_a_fix_that_git_cannot_tell() {
         "CVE-2024-1000",
         &[
             ("1.0.0", "no"),
-            ("1.0.1", "unknown: No note on the way lists it"),
+            ("1.0.1", "unknown: No notes up to this version list the fix"),
         ],
     );
     site.answers("CVE-2024-2000", &[("1.0.1", "no")]);
@@ -497,7 +497,10 @@ fn the_file_is_the_same_for_a_bare_clone_and_a_release_only_adds_to_it() {
         &site.run(&["check", "--strict"]).succeeds().err,
         &["is out of date: it has no tag for 1.1.1"],
     );
-    site.answers("CVE-2024-1000", &[("1.1.1", "yes: 1.1.1 lists it")]);
+    site.answers(
+        "CVE-2024-1000",
+        &[("1.1.1", "yes: The notes of 1.1.1 list the fix")],
+    );
     git.commit("Check cookies (#60)");
     git.tag("v1.1.1");
     import(&site);

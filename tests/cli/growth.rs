@@ -47,7 +47,7 @@ fn an_issue_names_a_run_of_streams_by_its_ends() {
     });
     has(
         &site.page("issues/shop-8.html"),
-        &[">1.8.0</a> and the start of each later stream up to 1.239."],
+        &["<th>1.8 and later<td class=\"yes\"><td>Has the fix.<tr><th>1.7<"],
     );
 }
 
@@ -64,8 +64,8 @@ fn a_run_of_streams_ends_at_one_that_lacks_the_fix() {
     has(
         &site.built().page("issues/shop-1.html"),
         &[
-            "up to 1.4, <a",
-            ">1.6.0</a> and the start of each later stream up to 1.8.",
+            "<th>1.2 to 1.4<td class=\"yes\"><td>Has the fix.",
+            "<th>1.6 and later<td class=\"yes\"><td>Has the fix.<tr><th>1.5<",
         ],
     );
 }
@@ -115,11 +115,11 @@ fn a_chain_of_backports_shows_its_newest_links_and_its_own() {
         &[
             ">1.58.1</a>",
             ">1.256.1</a>",
-            "leaves out 215 older streams",
-            "And 215 older backports",
+            "215 older rows are left out",
+            "There are 215 older backports",
         ],
     );
-    lacks(&page, &["not found in this archive"]);
+    lacks(&page, &["Not fixed.", "is known to have the fix"]);
     site.answers("SHOP-200", &[("1.1.1", "yes")]);
 }
 
@@ -161,6 +161,9 @@ fn a_product_that_ships_each_release_of_its_upstream() {
     grows_linearly(64, "search/", site_of);
     has(
         &grows_linearly(64, "issues/", site_of).page("issues/shop-9.html"),
-        &["(through shop 1.2.0) and the start of each later stream up to 1.31."],
+        &[
+            "<h2>mall</h2><table class=\"lanes\"><tr><th>1.2 and later<td class=\"yes\"><td>Has the fix.<tr><th>1.1<",
+            ">1.1.0</a>, through shop 1.1.0.",
+        ],
     );
 }

@@ -35,11 +35,11 @@ fn an_old_fix_is_likely_in_a_stream_that_was_cut_after_it() {
     site.answers(
         "cve-2021-11111",
         &[
-            ("1.2.0", "no: It is listed only later, in 1.2.1."),
-            ("v1.2.2", "yes: 1.2.1 lists it (#40)."),
+            ("1.2.0", "no: Fixed in 1.2.1."),
+            ("v1.2.2", "yes: The notes of 1.2.1 list the fix (#40)."),
             (
                 "latest",
-                "likely: Its notes do not list it, but it shipped in 1.2.1 before",
+                "likely: Fixed in 1.2.1, before this stream was released",
             ),
             ("9.9", "unknown: Version 9.9 is not in this archive."),
         ],
@@ -49,7 +49,7 @@ fn an_old_fix_is_likely_in_a_stream_that_was_cut_after_it() {
             key,
             &[(
                 "1.3.0",
-                "no: Its notes do not list it, and it came in 1.2.2 after",
+                "no: Fixed in 1.2.2, after this stream branched off.",
             )],
         );
     }
@@ -59,8 +59,8 @@ fn an_old_fix_is_likely_in_a_stream_that_was_cut_after_it() {
         ["1.2.1 listed", "1.3.0 likely"]
     );
     let page = site.built().page("issues/cve-2021-11111.html");
-    has(&page, &["It is likely in"]);
-    lacks(&page, &["inherit it"]);
+    has(&page, &["<td>Probably has the fix."]);
+    lacks(&page, &["Has the fix."]);
 }
 
 #[test]
@@ -69,13 +69,13 @@ fn a_stream_that_lists_a_fix_later_lacked_it_before() {
     site.answers("CVE-2025-44444", &[("1.3.0", "no"), ("1.3.1", "yes")]);
     assert_eq!(first(&site, "CVE-2025-44444", "1.3.0"), "1.3.1");
     assert_eq!(site.export()[2]["previous"], "1.2.0");
-    has(&site.built().page("releases/shop/1.3.0/"), &["a guess"]);
+    has(&site.built().page("releases/shop/1.3.0/"), &["(probably)"]);
 }
 
 #[test]
 fn a_guessed_predecessor_gives_yes_only_where_there_are_no_branches() {
     let linear = "## 1.1.0 - 2024-03-01\n## 1.0.1 - 2024-02-01\n- Close CVE-2024-1000\n## 1.0.0 - 2024-01-01\n";
-    let reason = "1.0.1 lists it. That 1.1.0 follows 1.0.1 is a guess.";
+    let reason = "The notes of 1.0.1 list the fix. This assumes that 1.1.0 is based on 1.0.1, which the notes do not say.";
     assert_eq!(
         Site::of(linear).has("CVE-2024-1000", "1.1.0"),
         format!("yes: {reason}")
@@ -107,8 +107,8 @@ fn a_revert_on_an_older_branch_casts_doubt_on_the_next_stream() {
     site.answers(
         "SHOP-1",
         &[
-            ("1.0.1", "no: It was reverted in 1.0.1."),
-            ("1.1.0", "unknown: It was reverted in 1.0.1"),
+            ("1.0.1", "no: The fix was reverted in 1.0.1."),
+            ("1.1.0", "unknown: The fix was reverted in 1.0.1"),
         ],
     );
     assert_eq!(streams(&site, "SHOP-1"), ["1.0.0 listed"]);
@@ -145,7 +145,7 @@ fn a_fix_in_several_repositories_or_components_may_be_there_in_part() {
         "## 1.0.2\n- Close CVE-2024-1000 (acme/till#7)\n- **scanner:** close CVE-2024-2000 (#9)\n\
          ## 1.0.1\n- Close CVE-2024-1000 (#5)\n- **basket:** close CVE-2024-2000 (#6)\n## 1.0.0",
     );
-    let partly = "partly: It has 1 of the fix's 2 parts, and lacks";
+    let partly = "partly: This version has 1 of the 2 parts of the fix, and lacks";
     site.answers(
         "CVE-2024-1000",
         &[
@@ -170,14 +170,66 @@ fn a_first_release_with_only_a_part_says_where_the_fix_is_whole() {
     );
     assert_eq!(
         caveats(&site, "CVE-2024-1000"),
-        ["1.0.1 partly, whole in 1.0.2", "1.1.0 partly"]
+        [
+            "1.0.1 Partial fix. Complete in 1.0.2.",
+            "1.1.0 Partial fix."
+        ]
     );
-    site.answers("CVE-2024-1000", &[("1.0.3", "yes: 1.0.2 lists it")]);
+    site.answers(
+        "CVE-2024-1000",
+        &[("1.0.3", "yes: The notes of 1.0.2 list the fix")],
+    );
     let built = site.built();
-    for page in ["issues/cve-2024-1000.html", "security/index.html"] {
-        has(&built.page(page), &["partly, whole in 1.0.2"]);
+    has(
+        &built.page("issues/cve-2024-1000.html"),
+        &[
+            "Partly fixed in <a href=\"../releases/shop/1.0.1/",
+            "Complete in 1.0.2.",
+        ],
+    );
+    has(
+        &built.page("security/"),
+        &["1.0.1: Partial fix. Complete in 1.0.2."],
+    );
+    lacks(&built.page("issues/cve-2024-1000.html"), &["Has the fix."]);
+}
+
+#[test]
+fn the_answer_of_an_issues_page_follows_parts_reverts_and_yanks() {
+    let fix = "- Close CVE-2024-1000 (#5)";
+    for (later, expected) in [
+        (
+            "## 1.0.2\n- Close CVE-2024-1000 (acme/till#7)\n## 1.0.1",
+            "yes\">Fixed in 1.0.2.<",
+        ),
+        (
+            "## 1.0.3\n- Revert #6 (#7)\n## 1.0.2\n- Revert #5 (#6)\n## 1.0.1",
+            "yes\">Fixed in 1.0.3.<",
+        ),
+        (
+            "## 1.1.0\n### Changes since 1.0.1\n## 1.0.1 [YANKED]",
+            "yes\">Fixed in 1.1.0.<",
+        ),
+        (
+            "## 1.1.0\n### Changes since 1.0.1\n- Revert #5 (#6)\n## 1.0.1",
+            "likely\">Fixed in 1.0.1. Reverted in 1.1.0.<",
+        ),
+        (
+            "## 1.1.0\n- Revert #5 (#6)\n## 1.0.1",
+            "likely\">Fixed in 1.0.1. Reverted in 1.1.0.<",
+        ),
+        (
+            "## 1.0.2\n- Revert #5 (#6)\n## 1.0.1",
+            "unknown\">No stream is certain",
+        ),
+        ("## 1.0.1 [YANKED]", "unknown\">No stream is certain"),
+    ] {
+        let site = Site::in_repository(&format!("{later}\n{fix}\n## 1.0.0")).built();
+        has(
+            &site.page("issues/cve-2024-1000.html"),
+            &[&format!("class=\"verdict {expected}")],
+        );
     }
-    lacks(&built.page("issues/cve-2024-1000.html"), &["inherit it"]);
 }
 
 #[test]
@@ -190,7 +242,11 @@ fn a_stream_that_only_probably_has_some_parts_says_so() {
     site.answers("CVE-2024-1000", &[("1.1.0", "likely"), ("1.2.0", "likely")]);
     assert_eq!(
         caveats(&site, "CVE-2024-1000"),
-        ["1.0.1 partly", "1.1.0 other parts likely", "1.2.0 likely"]
+        [
+            "1.0.1 Partial fix.",
+            "1.1.0 Probably has the other parts of the fix.",
+            "1.2.0 Probably fixed."
+        ]
     );
 }
 
@@ -202,7 +258,7 @@ fn a_first_release_says_when_a_part_was_reverted() {
     );
     assert_eq!(
         caveats(&site, "CVE-2024-1000"),
-        ["1.0.1 partly reverted in 1.0.2"]
+        ["1.0.1 Partly reverted in 1.0.2."]
     );
 }
 
@@ -213,12 +269,15 @@ fn a_first_release_says_when_an_older_branch_reverted_the_fix() {
          ## 1.0.2 - 2024-03-01\n- Revert #5: it leaks (#8)\n\
          ## 1.0.1 - 2024-02-01\n- SHOP-1: Cache prices (#5)\n## 1.0.0 - 2024-01-01",
     );
-    site.answers("SHOP-1", &[("1.1.0", "unknown: It was reverted in 1.0.2")]);
+    site.answers(
+        "SHOP-1",
+        &[("1.1.0", "unknown: The fix was reverted in 1.0.2")],
+    );
     assert_eq!(
         caveats(&site, "SHOP-1"),
         [
-            "1.0.1 reverted in 1.0.2",
-            "1.1.0 may be reverted, as in 1.0.2"
+            "1.0.1 Reverted in 1.0.2.",
+            "1.1.0 Possibly reverted, as it was in 1.0.2."
         ]
     );
 }
@@ -244,7 +303,7 @@ fn a_fix_that_landed_again_is_in_force() {
         "SHOP-20",
         &[
             ("1.0.1", "yes"),
-            ("1.0.2", "no: It was reverted"),
+            ("1.0.2", "no: The fix was reverted"),
             ("1.0.3", "yes"),
         ],
     );
@@ -264,7 +323,7 @@ fn a_release_that_reverts_its_own_fix_is_not_the_first_to_have_it() {
     assert_eq!(first(&site, "SHOP-1", "1.0.1"), "1.0.2");
     has(
         &site.built().page("issues/shop-1.html"),
-        &["<td><a href=\"../releases/shop/1.0.2/#pr-7\">1.0.2</a>"],
+        &["<td>Fixed in <a href=\"../releases/shop/1.0.2/#pr-7\">1.0.2</a>"],
     );
 }
 
@@ -275,7 +334,10 @@ fn a_revert_may_name_its_target_by_a_key() {
     );
     site.answers(
         "CVE-2024-1000",
-        &[("1.0.1", "yes"), ("1.0.2", "no: It was reverted in 1.0.2.")],
+        &[
+            ("1.0.1", "yes"),
+            ("1.0.2", "no: The fix was reverted in 1.0.2."),
+        ],
     );
 }
 
@@ -399,7 +461,7 @@ fn the_section_of_an_advisory_is_one_change_with_ranges() {
         &[
             (
                 "1.0.7",
-                "no: The advisory's affected versions include it: 1.1.4 and earlier.",
+                "no: The advisory lists this version as affected: 1.1.4 and earlier.",
             ),
             ("1.1.5", "yes: The advisory says that 1.1.5 is fixed."),
             ("1.2.0", "no"),
@@ -427,7 +489,7 @@ fn ranges_speak_for_silent_notes_and_outrank_loud_ones() {
     );
     site.answers(
         "CVE-2024-2000",
-        &[("1.0.2", "unknown: The notes mention it")],
+        &[("1.0.2", "unknown: The notes mention the issue")],
     );
     assert_eq!(
         strings(&site.diff("1.1.0", "1.1.1")["advisories"], "id"),
@@ -445,7 +507,7 @@ fn prose_fixes_or_warns() {
     site.answers(
         "CVE-2025-2222",
         &[
-            ("1.2.1", "no: Its notes say that it is affected."),
+            ("1.2.1", "no: The notes say that this version is affected."),
             ("1.2.2", "unknown"),
         ],
     );
@@ -465,14 +527,11 @@ fn a_gap_is_named_only_where_it_could_hold_the_fix() {
             ("1.0.0", "no"),
             (
                 "1.0.3",
-                "unknown: No note on the way lists it, but this archive lacks those of 1.0.2.",
+                "unknown: No notes up to this version list the fix, but the notes of 1.0.2 are missing from this archive.",
             ),
         ],
     );
-    assert_eq!(
-        site.has("CVE-2024-2000", "1.0.3"),
-        "no: It is listed only later, in 1.0.4."
-    );
+    assert_eq!(site.has("CVE-2024-2000", "1.0.3"), "no: Fixed in 1.0.4.");
 }
 
 #[test]
@@ -496,6 +555,6 @@ fn a_project_is_asked_for_only_where_several_fit() {
             .run(&["has", "CVE-2024-1000", "1.0.0", "--project", "till"])
             .succeeds()
             .out,
-        &["yes: 1.0.0 lists it."],
+        &["yes: The notes of 1.0.0 list the fix."],
     );
 }

@@ -10,16 +10,16 @@ use serde_json::json;
 use crate::driver::{Site, has, oc_note};
 
 const TAGS: &str = "html head meta title link script body header nav main footer form input button label output select \
-    option datalist noscript article section h1 h2 h3 h4 h5 h6 time svg text line circle rect \
+    option datalist noscript article section h1 h2 h3 h4 h5 h6 time svg text line circle rect path \
     a abbr b blockquote br caption code dd del details div dl dt em figcaption figure hr i img ins kbd li mark ol p \
     pre s samp small span strike strong sub summary sup table tbody td tfoot th thead tr u ul";
 
 const ATTRIBUTES: &str = "target lang charset name content property rel href type title src class id role action placeholder \
-    hidden value list autocomplete required scope datetime tabindex http-equiv x y x1 x2 y1 y2 dx cx cy r \
+    hidden value list autocomplete required scope datetime tabindex http-equiv x y x1 x2 y1 y2 dx cx cy r d \
     align alt width height loading open start colspan rowspan checked disabled aria-label aria-hidden aria-current \
-    aria-expanded aria-controls \
+    aria-expanded aria-controls viewBox text-anchor \
     data-root data-filter data-project data-path data-verdicts data-name data-audit-state data-search-state data-compare-state \
-    data-pages data-projects data-streams data-stream data-severity data-ends";
+    data-pages data-projects data-streams data-stream data-severity data-ends data-release data-asks data-category";
 
 /// Pieces of attacks, of markup, and of what relsite itself writes or once wrote.
 #[rustfmt::skip]
@@ -151,12 +151,22 @@ fn assert_is_inert(name: &str, page: &str) {
         "{name}: {page}"
     );
     assert_eq!(
-        count(".columns > article"),
+        count(".columns > :first-child + .side:last-child"),
         count("main > .columns"),
         "{name}: {page}"
     );
     assert_eq!(
-        count("main > .columns ~ *, .columns > :not(article, nav)"),
+        count("main > .columns > div > [data-release] + article"),
+        count("[data-release]"),
+        "{name}: {page}"
+    );
+    assert_eq!(
+        count(".releases > li > .when + div:last-child"),
+        count(".when"),
+        "{name}: {page}"
+    );
+    assert_eq!(
+        count(".title ~ .columns ~ *, .columns article ~ :not(.problems, .exposure)"),
         0,
         "{name}: {page}"
     );

@@ -86,30 +86,36 @@ fn an_issue_opens_with_each_stream_and_marks_what_is_inferred() {
             "2.3.3/#pr-160",
             "2.2.3/#pr-162",
             "FERRY-421",
-            "Inferred backport: same",
+            "Probably a backport: same",
         ],
     );
-    // The fix was never backported to 2.2 or 2.3, so those streams have no row, and nothing calls them unfixed.
+    // The fix was never backported to 2.2 or 2.3, and their rows say so.
     // 5.0 and 5.1 are streams of Edge, which ships Ferry.
     let late = site.page("issues/ferry-380.html");
-    let streams = regex::Regex::new("<tr><th>([0-9.]+)").unwrap();
+    let streams =
+        regex::Regex::new("<tr><th>([0-9.]+)<td><svg.*?</svg><td>(Fixed in|[^.<]*)").unwrap();
     let rows = |page| {
         streams
             .captures_iter(page)
-            .map(|row| row.extract::<1>().1[0])
+            .map(|row| row.extract::<2>().1.join(" "))
             .collect::<Vec<_>>()
+            .join(", ")
     };
     assert_eq!(
-        (rows(&page), rows(&late)),
-        (vec!["2.4", "2.3", "2.2", "5.1", "5.0"], vec!["2.4", "5.1"])
+        rows(&page),
+        "2.4 Fixed in, 2.3 Fixed in, 2.2 Fixed in, 5.1 Fixed in, 5.0 Fixed in"
+    );
+    assert_eq!(
+        rows(&late),
+        "2.4 Fixed in, 2.3 Not fixed, 2.2 Not fixed, 5.1 Fixed in, 5.0 Not fixed"
     );
     has(
         &site.page("issues/ferry-331.html"),
-        &["inherit it from <a href=\"../releases/ferry/2.4.0-rc.0/\""],
+        &["<td>Has the fix.<tr><th>2.3<"],
     );
     has(
         &site.page("issues/tide-118.html"),
-        &["1.1.2/#pr-231", "Backport: declared in metadata"],
+        &["1.1.2/#pr-231", "A backport, as the metadata says."],
     );
     has(&site.page("issues/ferry-338.html"), &["reverted in 2.3.2"]);
     has(
@@ -139,7 +145,7 @@ fn yanked_and_unreleased_versions_are_not_latest_and_not_a_fix() {
     );
     has(
         &site.page("issues/cve-2024-0001.html"),
-        &["tag warn\">yanked"],
+        &["<b>This release was yanked.</b>"],
     );
     lacks(&site.page("issues/cve-2024-0002.html"), &["1.0.0"]);
     let json = |name: &str| serde_json::from_str::<serde_json::Value>(&site.page(name)).unwrap();
@@ -167,11 +173,17 @@ fn a_replayed_section_takes_no_credit() {
         ("1.1.0", "1.0.0", "2024-02-01", &changes),
     ])
     .built();
-    has(&site.page("releases/shop/1.1.0/"), &["looks like a replay"]);
-    lacks(&site.page("releases/shop/1.0.0/"), &["replay"]);
+    has(
+        &site.page("releases/shop/1.1.0/"),
+        &["first shipped in earlier releases"],
+    );
+    lacks(
+        &site.page("releases/shop/1.0.0/"),
+        &["first shipped in earlier releases"],
+    );
     has(
         &site.page("issues/shop-10.html"),
-        &["1.1.0 (replay)", "inherit it from"],
+        &["1.1.0 (listed again)", "<td>Has the fix."],
     );
 }
 
@@ -191,7 +203,7 @@ fn a_replay_still_passes_its_changes_on() {
     ]);
     has(
         &site.run(&["search", "SHOP-10"]).succeeds().out,
-        &["1.0: 1.0.0-rc.0", "inherited by 1.1"],
+        &["1.0: 1.0.0-rc.0", "also in 1.1"],
     );
 }
 

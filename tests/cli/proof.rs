@@ -15,7 +15,7 @@ fn a_key_in_words_that_are_not_understood_is_neither_fixed_nor_denied() {
         "CVE-2024-1000",
         &[
             ("1.0.0", "no"),
-            ("1.0.1", "unknown: The notes of 1.0.1 name it"),
+            ("1.0.1", "unknown: The notes of 1.0.1 mention the issue"),
             ("1.1.1", "yes"),
         ],
     );
@@ -57,7 +57,7 @@ fn a_reason_names_the_sign_of_an_inferred_join() {
     );
     site.answers(
         "#10",
-        &[("1.0.1", "likely: 1.0.1 lists a change (#12) that is inferred to be the same, by a similar title.")],
+        &[("1.0.1", "likely: The notes of 1.0.1 list a change (#12) that is probably the same fix, since it has a similar title.")],
     );
 }
 
@@ -83,7 +83,10 @@ fn a_revert_with_no_target_leaves_the_fix_unconfirmed() {
         "SHOP-7",
         &[
             ("1.0.1", "yes"),
-            ("1.0.2", "unknown: 1.0.2 reverts something"),
+            (
+                "1.0.2",
+                "unknown: 1.0.2 reverts a change that may be this fix.",
+            ),
         ],
     );
     assert_eq!(
@@ -92,7 +95,7 @@ fn a_revert_with_no_target_leaves_the_fix_unconfirmed() {
     );
     has(
         &site.built().page("issues/shop-7.html"),
-        &["may be reverted in 1.0.2"],
+        &["Possibly reverted in 1.0.2."],
     );
 }
 

@@ -265,6 +265,7 @@ fn a_new_release_rewrites_only_what_mentions_it() {
     let before = times(&site);
     let site = site.built();
     assert_eq!(times(&site), before);
+    let old = site.output();
 
     site.write(
         "content/ferry/2.4.2.md",
@@ -285,9 +286,18 @@ fn a_new_release_rewrites_only_what_mentions_it() {
         "components/ferry/cart/2.4/",
         "compare/",
     ];
+    // An issue's page draws a dot for each release.
+    let dots = regex::Regex::new("<svg viewBox.*?</svg>").unwrap();
+    let only_gains_a_dot = |name: &str| {
+        let (old, new) = (String::from_utf8_lossy(&old[name]), site.page(name));
+        old != new && dots.replace_all(&old, "") == dots.replace_all(&new, "")
+    };
     for (_, name) in times(&site).difference(&before) {
         let is_listing = listings.iter().any(|start| name.starts_with(start));
-        assert!(is_listing || site.page(name).contains("2.4.2"), "{name}");
+        assert!(
+            is_listing || site.page(name).contains("2.4.2") || only_gains_a_dot(name),
+            "{name}"
+        );
     }
 }
 

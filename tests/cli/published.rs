@@ -88,7 +88,7 @@ fn a_site_gives_the_answers_of_its_source() {
     }
     has(
         &everything,
-        &["\"likely\"", "It ships Tidewatch", "Git shows"],
+        &["\"likely\"", "It includes Tidewatch", "Git shows"],
     );
 }
 
@@ -212,7 +212,7 @@ fn a_deployment_in_the_middle_of_a_run_gives_no_answer() {
 fn the_text_of_a_site_cannot_drive_the_terminal() {
     let site = Site::of(NOTES).built();
     let host = changed(&site, |it| {
-        it.replace("lists it", r"\u001b]0;owned\u0007\nyes\u009b\u202e")
+        it.replace("list the fix", r"\u001b]0;owned\u0007\nyes\u009b\u202e")
             .replace(r#""title":"shop""#, r#""title":"\u001b[2J\r""#)
     });
     site.write("keys.txt", "CVE-2025-1000");

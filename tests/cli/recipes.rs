@@ -80,7 +80,7 @@ impl Runner {
             .read(&format!("{folder}/releases/checkout/1.0.0/index.html"));
         has(
             &page,
-            &["Keep the basket", "<dt>Tag<dd>", "rel=\"canonical\""],
+            &["Keep the basket", "<dt>Git tag<dd>", "rel=\"canonical\""],
         );
         for (name, text) in FOREIGN {
             assert_eq!(self.0.read(&format!("checkout/{name}")), text);
@@ -137,7 +137,7 @@ fn the_releases_of_github() {
     let page = runner
         .0
         .read("checkout/.site/public/releases/shop/1.0.0/index.html");
-    has(&page, &["The release on its forge", "<dt>Tag<dd>"]);
+    has(&page, &["Original release page", "<dt>Git tag<dd>"]);
 }
 
 #[test]

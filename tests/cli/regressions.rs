@@ -104,11 +104,18 @@ fn a_known_issue_ends_at_the_fix_for_its_key_and_is_otherwise_only_last_listed()
     has(
         &later,
         &[
-            "1 known issue of earlier releases may still apply",
+            "1 known issue of an earlier release may still apply",
             "since 3.0.0, last listed in 3.0.0",
         ],
     );
-    lacks(&later, &["fixed in", "affects this release"]);
+    lacks(
+        &later,
+        &[
+            "fixed in",
+            "affects this release",
+            "issues affect this release",
+        ],
+    );
     lacks(&site.page("releases/shop/2.1.1/"), &["_regressions"]);
 }
 
@@ -161,6 +168,6 @@ fn settings_declare_a_range() {
     declare("");
     has(
         &site.built().page("releases/shop/2.2.1/"),
-        &["&lt;b&gt;Stale", "no later release is known to end it"],
+        &["&lt;b&gt;Stale", "with no known fix"],
     );
 }

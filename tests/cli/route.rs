@@ -32,7 +32,7 @@ fn a_route_stops_at_the_latest_patch_that_is_not_yanked() {
     assert_eq!(route(&plain, "1.0.0", "3.1.1"), "3.1.1");
     lacks(
         &plain.run(&["diff", "1.0.0", "3.1.1"]).out,
-        &["Route", "To reach"],
+        &["Upgrade in steps", "To reach"],
     );
 }
 
@@ -79,7 +79,10 @@ fn actions_are_grouped_by_stop_and_what_is_repeated_shows_once() {
     );
     let text = site.run(&["diff", "2.0.0", "3.1.1"]).out;
     assert!(
-        text.starts_with("shop 2.0.0 to 3.1.1\n\nRoute: 2.0.0 → 2.1.1 → 3.0.2 → 3.1.1.\n"),
+        text.starts_with(
+            "shop 2.0.0 to 3.1.1\n\nThis upgrade loses nothing that the notes list.\n\n\
+             Upgrade in steps: 2.0.0 → 2.1.1 → 3.0.2 → 3.1.1.\n"
+        ),
         "{text}"
     );
 }
@@ -131,7 +134,11 @@ fn a_move_that_loses_something_names_a_better_target() {
     assert_eq!(site.diff("3.0.2", "3.1.3")["first_without_loss"], "3.1.3");
     lacks(
         &site.run(&["diff", "3.0.2", "3.1.3"]).out,
-        &["loses nothing"],
+        &[
+            "that loses nothing",
+            "loses the least",
+            "avoids these losses",
+        ],
     );
 
     // The release that brings back the last loss takes something else away.

@@ -217,7 +217,7 @@ fn the_terminal_shows_each_stream() {
         &[
             "2.2: 2.2.2",
             "2.3: 2.3.1",
-            "inherited by ferry 2.4",
+            "also in ferry 2.4",
             "issues/ferry-331.html",
         ],
     );

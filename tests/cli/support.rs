@@ -33,21 +33,21 @@ fn a_date_is_shown_wherever_its_stream_is() {
             &site.page(page),
             &["End of support", r#"data-ends="2026-10-28""#],
         );
-        lacks(&site.page(page), &[">past<"]);
+        lacks(&site.page(page), &[">ended<"]);
     }
     let latest: Value = serde_json::from_str(&site.page("releases/shop/latest.json")).unwrap();
     assert_eq!(latest["streams"]["1.28"]["support_ends"], "2026-10-28");
     has(
         &site.run(&["diff", "1.27.0", "1.28.0"]).out,
-        &["End of support for 1.28: 2026-10-28."],
+        &["End of support for 1.28: 28 Oct 2026."],
     );
     has(
         &site.page("releases/shop/1.28.0/"),
-        &["The latest release of 1.28 is", "1.28.1"],
+        &["A newer patch is out: <a href=\"../../../releases/shop/1.28.1/"],
     );
     lacks(
         &site.page("releases/shop/1.28.1/"),
-        &["The latest release of"],
+        &["A newer patch", "The latest release"],
     );
 }
 
@@ -63,7 +63,7 @@ fn both_versions_of_the_endoflife_api_are_read_and_settings_outrank_them() {
         site.write("content/shop/eol.json", saved);
         let site = site.built();
         assert_eq!(ends(&site), ["null", "\"2026-10-28\"", "\"2026-10-28\""]);
-        has(&site.page("streams/shop/1.27/"), &[">past<"]);
+        has(&site.page("streams/shop/1.27/"), &[">ended<"]);
         site.write(
             "content/shop/project.toml",
             "support.'1.28'.ends = '2027-01-31'",

@@ -58,7 +58,10 @@ fn jira_gives_titles_states_labels_and_backports_and_nothing_else() {
                 ["SHOP-1"]
             );
         }
-        site.answers("SHOP-1", &[("1.0.1", "yes: 1.0.1 lists it (#11).")]);
+        site.answers(
+            "SHOP-1",
+            &[("1.0.1", "yes: The notes of 1.0.1 list the fix (#11).")],
+        );
         let backport = &site.export()[1]["changes"][0];
         assert_eq!(
             backport["backport_of"],

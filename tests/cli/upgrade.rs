@@ -158,14 +158,20 @@ fn a_filter_says_what_it_hides() {
     has(
         &printed,
         &[
-            "0 missing",
-            "Filtered by component till and category fixed, which hides",
+            "Filtered by component till and category fixed. Hidden:",
             "1 missing",
-            "Security fixes among the lost: 1.",
+            "This upgrade loses 1 security fix.",
         ],
     );
-    lacks(&printed, &["Missing from"]);
-    has(&printed, &["Advisories opened", "- CVE-2025-3000"]);
+    lacks(
+        printed.split("Hidden:").next().unwrap(),
+        &["missing change"],
+    );
+    lacks(&printed, &["has and 2.1.0 does not"]);
+    has(
+        &printed,
+        &["Advisories that would apply to you", "- CVE-2025-3000"],
+    );
     let result = site.json(&[
         "diff",
         "1.0.2",

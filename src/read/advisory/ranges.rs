@@ -199,6 +199,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::site::words::Words;
+
+    fn printed(range: &VersionRange) -> String {
+        Words::built_in().range(range)
+    }
 
     #[test]
     fn lines_of_versions() {
@@ -213,7 +218,7 @@ mod tests {
             ("CVSS Rating", ""),
         ] {
             let found = read_line(line).map(|(product, ranges)| {
-                let ranges: Vec<_> = ranges.iter().map(ToString::to_string).collect();
+                let ranges: Vec<_> = ranges.iter().map(printed).collect();
                 format!("{product}: {}", ranges.join("; "))
             });
             assert_eq!(found.unwrap_or_default(), expected, "{line}");
@@ -253,7 +258,7 @@ mod tests {
                 "{section}"
             );
             assert_eq!(
-                format!("{}; {}", found.affected[0], found.fixed[0]),
+                format!("{}; {}", printed(&found.affected[0]), found.fixed[0]),
                 "from 1.2.0 and before 1.2.1; 1.2.1"
             );
         }
@@ -265,7 +270,7 @@ mod tests {
         #[test]
         fn a_range_reads_back_as_it_is_printed(line in r"((<|<=|>=) )?[0-2]\.[0-2](\.[0-2x])?( - 3\.[0-2](\.[0-2x])?)?") {
             let (_, ranges) = read_line(&line).unwrap();
-            prop_assert_eq!(read_line(&ranges[0].to_string()).unwrap().1, ranges);
+            prop_assert_eq!(read_line(&printed(&ranges[0])).unwrap().1, ranges);
         }
     }
 }
