@@ -6,7 +6,13 @@ use crate::driver::{REPOSITORY, Site, files_in, has};
 use crate::host::Host;
 
 /// Their examples build on each other.
-const GUIDES: [&str; 4] = ["library.md", "branches.md", "products.md", "checking.md"];
+const GUIDES: [&str; 5] = [
+    "library.md",
+    "branches.md",
+    "products.md",
+    "checking.md",
+    "troubleshooting.md",
+];
 
 const GIT_SETTINGS: &str =
     "export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=a GIT_COMMITTER_NAME=a EMAIL=a@example.org";
@@ -124,7 +130,7 @@ fn the_guide_to_a_library_works() {
 #[test]
 fn the_guide_to_release_branches_works() {
     let found = follow(&page("branches.md")).page("issues/cve-2025-1000.html");
-    has(&found, &["1.0.1</a>", "Git shows it there"]);
+    has(&found, &["1.0.1</a>", "Git shows the fix there"]);
 }
 
 #[test]
@@ -132,7 +138,7 @@ fn the_guide_to_a_product_works() {
     let found = follow(&page("products.md")).page("releases/distro/1.28.3_r1/index.html");
     has(
         &found,
-        &["1 known advisory affects", "1.28.4+r1", "2026-10-28"],
+        &["1 known vulnerability affects", "1.28.4+r1", "2026-10-28"],
     );
 }
 
@@ -146,6 +152,67 @@ fn the_guide_for_operators_works() {
         site,
         &steps.replace("https://example.org/releases/", &host.url),
     );
+}
+
+#[test]
+fn the_guide_to_troubleshooting_works() {
+    follow(&page("troubleshooting.md"));
+}
+
+#[test]
+fn the_example_of_content_works() {
+    follow(&section("content.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_formats_works() {
+    follow(&section("formats.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_configuration_works() {
+    follow(&section("configuration.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_data_works() {
+    follow(&section("data.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_git_works() {
+    follow(&section("git.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_fixes_works() {
+    follow(&section("fixes.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_commands_works() {
+    follow(&section("commands.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_search_works() {
+    follow(&section("search.md", "## Example"));
+}
+
+#[test]
+fn the_example_of_a_published_site_works() {
+    let site = Site::example().built();
+    let host = Host::of(&site);
+    let opening = section("answers.md", "# Answers from a published site");
+    follow_in(
+        site,
+        &opening.replace("https://example.org/releases/", &host.url),
+    );
+}
+
+#[test]
+fn the_example_of_deploying_works() {
+    follow_in(Site::example(), &section("deploying.md", "# Deploying"));
 }
 
 #[test]
