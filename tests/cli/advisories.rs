@@ -232,7 +232,7 @@ fn a_product_is_judged_by_the_ranges_of_what_it_ships() {
         &site.page("releases/box/7.0.0/"),
         &[
             "1 known vulnerability affects",
-            "It is in shop.",
+            "The problem is in shop,",
             "releases/box/7.0.1/",
         ],
     );

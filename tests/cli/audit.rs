@@ -45,7 +45,7 @@ fn an_answer_names_the_lowest_final_release_that_is_not_yanked() {
     let unreleased = Site::of("## Unreleased\n- Fix CVE-2025-1000\n## 1.0.0\n");
     has(
         &unreleased.run(&["has", "CVE-2025-1000", "1.0.0"]).out,
-        &["No later final release"],
+        &["No later release is known"],
     );
 }
 

@@ -129,7 +129,7 @@ fn pages_link_both_ways() {
         &site.page("releases/distro/1.28.1_d1/"),
         &[
             "1 security fix came in a later release",
-            "It is in store.",
+            "The problem is in store,",
             "1.28.2+d2",
         ],
     );

@@ -117,7 +117,7 @@ fn an_upgrade_adds_marks_and_misses() {
         &site.run(&["diff", "2.3.3", "2.4.0"]).out,
         &[
             "Changes that 2.3.3 has and 2.4.0 does not (1)",
-            "you have it as a backport",
+            "you have it already, as a backport",
         ],
     );
     has(

@@ -213,6 +213,23 @@ fn many_streams_that_are_alike_share_a_row() {
 }
 
 #[test]
+fn a_new_release_of_a_long_stream_leaves_the_pages_of_old_issues_as_they_are() {
+    let patches: String = (2..60).rev().map(|it| format!("## 1.0.{it}\n")).collect();
+    let site = Site::of(&format!(
+        "{patches}## 1.0.1\n- Keep the basket (SHOP-7)\n## 1.0.0\n"
+    ))
+    .built();
+    let before = site.page("issues/shop-7.html");
+    has(
+        &before,
+        &["lanes bars", r#"<path class="yes" d="M1 0H100"/>"#],
+    );
+    lacks(&before, &["Evidence"]);
+    site.write("content/shop/1.0.60.md", "- Round the total");
+    assert_eq!(site.built().page("issues/shop-7.html"), before);
+}
+
+#[test]
 fn a_fix_that_was_reverted_is_not_announced() {
     let site = Site::in_repository(
         "## 1.0.1\n- Revert #4 (#5)\n## 1.0.0 - 2025-01-01\n- Cache prices (SHOP-8) (#4)\n",

@@ -49,7 +49,7 @@ fn an_old_fix_is_likely_in_a_stream_that_was_cut_after_it() {
             key,
             &[(
                 "1.3.0",
-                "no: Fixed in 1.2.2, after this stream branched off.",
+                "no: The fix came in 1.2.2, after this stream branched off.",
             )],
         );
     }
@@ -277,7 +277,7 @@ fn a_first_release_says_when_an_older_branch_reverted_the_fix() {
         caveats(&site, "SHOP-1"),
         [
             "1.0.1 Reverted in 1.0.2.",
-            "1.1.0 Possibly reverted, as it was in 1.0.2."
+            "1.1.0 Reverted in 1.0.2, and possibly here too."
         ]
     );
 }

@@ -145,7 +145,7 @@ fn yanked_and_unreleased_versions_are_not_latest_and_not_a_fix() {
     );
     has(
         &site.page("issues/cve-2024-0001.html"),
-        &["<b>This release was yanked.</b>"],
+        &["<b>This release was withdrawn.</b>"],
     );
     lacks(&site.page("issues/cve-2024-0002.html"), &["1.0.0"]);
     let json = |name: &str| serde_json::from_str::<serde_json::Value>(&site.page(name)).unwrap();

@@ -41,12 +41,12 @@ impl Report<'_> {
         list(
             pen,
             words.text("compare.fixed"),
-            self.advisories(pen, &comparison.advisories),
+            self.advisories(pen, &comparison.advisories, Part::Gained),
         )?;
         list(
             pen,
             words.text("compare.opened"),
-            self.advisories(pen, &comparison.opened),
+            self.advisories(pen, &comparison.opened, Part::Lost),
         )?;
         list(
             pen,
@@ -170,12 +170,16 @@ impl Report<'_> {
         }
     }
 
-    fn advisories(&self, pen: &Pen, advisories: &[ShiftedAdvisory]) -> Vec<String> {
+    fn advisories(&self, pen: &Pen, advisories: &[ShiftedAdvisory], part: Part) -> Vec<String> {
         let archive = self.archive;
         let mut lines = Vec::new();
         for advisory in advisories {
             let title = answer::issue_title(archive, advisory.issue).unwrap_or_default();
-            let mut notes = vec![archive[advisory.release].version.to_string()];
+            let version = archive[advisory.release].version.as_str();
+            let mut notes = vec![match part {
+                Part::Gained => version.to_owned(),
+                Part::Lost => say!(self.words, "compare.opened_note", version = version),
+            }];
             notes.extend(words::through(self.words, archive, &advisory.via));
             notes.extend(
                 words::doubt(advisory.exposures.0, advisory.exposures.1)

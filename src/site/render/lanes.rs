@@ -14,6 +14,8 @@ const MAX_SINGLE_STREAMS: usize = 8;
 const MIN_ALIKE: usize = 3;
 /// A stream with more releases than this is drawn as a bar, since its dots would be too small to see.
 const MAX_DOTS: usize = 48;
+/// Bars all have one length, which grows in steps of this many releases. So a new release changes few pages.
+const BAR_STEP: usize = 50;
 
 /// One row.
 pub struct Lane<'a> {
@@ -137,7 +139,12 @@ impl<'a> View<'a> {
     ) -> Html<'a> {
         let singles = lanes.iter().filter(|it| it.streams.len() == 1);
         let lengths = singles.map(|it| self.archive[it.streams[0]].releases.len());
-        let width = lengths.max().unwrap_or_default();
+        let longest = lengths.max().unwrap_or_default();
+        let width = if longest > MAX_DOTS {
+            longest.next_multiple_of(BAR_STEP)
+        } else {
+            longest
+        };
         let mut html = Html::new(self.root);
         html.markup(if width > MAX_DOTS {
             "<table class=\"lanes bars\">"
@@ -197,6 +204,8 @@ impl<'a> View<'a> {
         let mut from = 0;
         while let Some((class, end)) = runs.next() {
             if runs.peek().is_none_or(|next| next.0 != class) {
+                let fills_the_bar = width > MAX_DOTS && runs.peek().is_none();
+                let end = if fills_the_bar { width } else { end };
                 write!(svg, "<path{class} d=\"M{from} 0H{end}\"/>")
                     .expect("a String accepts every write");
                 from = end;

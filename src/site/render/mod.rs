@@ -26,6 +26,8 @@ mod home;
 mod html;
 mod idle_files;
 mod issue;
+mod issue_answer;
+mod issue_evidence;
 mod lanes;
 mod listing;
 mod portable;

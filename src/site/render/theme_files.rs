@@ -193,10 +193,10 @@ fn own<'a>(
         .filter_map(move |(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file)))
 }
 
-/// The built-in templates are laid out for people, and tens of thousands of pages should not carry that, nor the end
+/// The built-in templates are laid out for people, and tens of thousands of pages should not carry that, nor the
 /// tags that HTML implies. A line end that is left out moves into a tag of Tera, so errors still name the right line.
 fn as_published(template: &str) -> String {
-    let implied = pattern!("(</p>)?</li>|</(dt|dd|thead|tr|th|td|body|html)>");
+    let implied = pattern!("(</p>)?</li>|<(head|body)>|</(dt|dd|thead|tr|th|td|head|body|html)>");
     let ends_a_block = pattern!(
         r"(<(meta|link) .*|</?(head|body|header|footer|main|article|div|table|ul|title|script|form|p|h\w+)\b[^<>]*)>$"
     );
