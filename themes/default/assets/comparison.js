@@ -68,15 +68,16 @@ export async function compare({ project, from, to, goesOn }, { load, lineageOf }
   );
 
   const bySlug = new Map(releases.map((it) => [it.slug, it.version]));
-  /** @param {string} url That of a line of a release. */
-  const versionAt = (url) => bySlug.get(url.split("/")[2]);
   /** @type {(candidates: Change[], wanted: string) => Change[]} */
   const withFate = (candidates, wanted) => {
     const found = new Map();
+    // The candidates come newest first, so the oldest line of each is the one that stays.
+    const lines = new Map(candidates.filter((it) => it.isListed).map((it) => [it.id, it.url]));
     for (const change of candidates) {
       const [fate, marks, isNews] = rules.outcomes[valueAt(change.presences, from)][valueAt(change.presences, to)];
-      if (fate === wanted && !found.has(change.id))
-        found.set(change.id, { ...change, marks, isNews, version: versionAt(change.url) });
+      if (fate !== wanted || found.has(change.id)) continue;
+      const line = lines.get(change.id) ?? change.url;
+      found.set(change.id, { ...change, marks, isNews, listing: [bySlug.get(line.split("/")[2]), line] });
     }
     return [...found.values()];
   };

@@ -89,7 +89,11 @@ function fold(summary, blocks) {
 function grouped(groups, level) {
   return groups.flatMap(({ title, isFolded, changes, inner }) => {
     const lines = () =>
-      list(changes.map((change) => inert(change.text) + inBrackets([inert(change.version ?? ""), ...notesOn(change)])));
+      list(
+        changes.map(
+          (change) => inert(change.text) + inBrackets([inert(change.listing?.[0] ?? ""), ...notesOn(change)]),
+        ),
+      );
     const blocks = inner.length > 0 ? grouped(inner, title ? level + 1 : level) : lines();
     return [
       ...(title ? [heading(level, title)] : []),

@@ -132,13 +132,13 @@ function upstream({ name, url, text }) {
 
 /** @param {Change} change */
 function item(change) {
-  const { url, text, components, issues, pullRequest } = change;
+  const { listing, text, components, issues, pullRequest } = change;
   const parts = [
     element("span", {}, text),
     ...issues.map(([label, address]) => link(address, label)),
     pullRequest && (pullRequest[1] ? link(pullRequest[1], pullRequest[0]) : element("span", {}, pullRequest[0])),
     ...components.slice(1).map((name) => element("span", { class: "tag" }, name)),
-    link(url, change.version, "tag version"),
+    listing && link(listing[1], listing[0], "tag version"),
     ...marks(change),
   ];
   return element("li", { "data-change": "", class: change.category }, ...spaced(parts));

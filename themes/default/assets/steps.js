@@ -21,7 +21,8 @@ import { unpack } from "./table.js";
  * @property {{rank: number, name: string, label: string, title: string}} filedUnder
  * @property {PackedAction} [action]
  * @property {string[]} advisories The labels of those that it fixes.
- * @property {string} [version] That of the release whose line `url` leads to.
+ * @property {boolean} isListed Whether the notes of `release` have it.
+ * @property {Link} [listing] The first version on the way that lists it, and its line there.
  * @property {string[]} [marks]
  * @property {boolean} [isNews] Whether it takes effect with this move.
  */
@@ -70,7 +71,7 @@ export async function changesOf(step, rules, load) {
     const [, , , , presences, category, rank, { headline, undoes, isSecurity, action, advisories = [] } = {}] = details;
     const [name, label, title] = rules.categories[rank];
     return {
-      ...{ id, release, isSecurity, action, advisories, issues: row.issues, pullRequest: row.pullRequest },
+      ...{ id, release, isListed, isSecurity, action, advisories, issues: row.issues, pullRequest: row.pullRequest },
       url: isListed ? `${page}#${anchors?.[id] ?? row.anchor}` : row.url,
       text: headline ?? row.text,
       category: names[category],
