@@ -87,7 +87,7 @@ test("it takes the same keys out of a text as the command, and so does its link"
     assert.deepEqual(await column(shared, 1), keys);
   }
   await check(page, "till", "1.9", "Nothing to see");
-  await page.getByText("The text has no key").waitFor();
+  await page.getByText("The text has no issue key").waitFor();
   await check(page, "till", "one", "SHOP-7");
   await page.getByText("Version one was not found").waitFor();
 });
@@ -142,10 +142,10 @@ test("a search for several keys, a release and an issue lead on to what to do", 
   await page.waitForSelector("[data-audit-state=idle]:has(form)");
   assert.match(await page.inputValue("#text"), /TIDE-61 TIDE-118 TIDE-140/);
   await page.goto(`${server.url}releases/edge/5.0.1_e2/`);
-  await page.getByText("Check this release against a report").click();
+  await page.getByText("Check a report against this release").click();
   await page.getByText(/^Ferry Edge 5\.0\.1\+e2: /).waitFor();
   await page.goto(`${server.url}issues/cve-2025-99101.html`);
-  await page.fill("form[data-project=ferry] input", "2.3.0");
+  await page.fill("form[data-verdicts] input", "2.3.0");
   await page.keyboard.press("Enter");
   await page.getByText("Upgrade to 2.3.3.").waitFor();
 });

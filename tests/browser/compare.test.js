@@ -1,4 +1,4 @@
-// The compare page, and "Is it in my version?".
+// The compare page, and the box "Your version" on an issue's page.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
@@ -34,6 +34,20 @@ for (const [patch, edge] of ["4.9.0", "5.0.0+e1", "5.1.7"].entries()) {
 }
 const { url } = await host((await site.build()).output);
 const done = (page) => page.waitForSelector("[data-compare-state=done]");
+
+async function enter(field, text) {
+  await field.fill(text);
+  await field.press("Enter");
+}
+
+/** The page has this pair in its form, and opens with the command's headline and number of new changes. */
+async function assertCompares(page, project, from, to) {
+  await done(page);
+  assert.deepEqual([await page.inputValue("[name=from]"), await page.inputValue("[name=to]")], [from, to]);
+  const printed = await site.run("diff", from, to, "--project", project, "--format", "markdown");
+  assert.equal(await page.locator("#status .verdict").evaluate((it) => it.firstChild.data), printed.split("\n\n")[1]);
+  assert.equal(await page.innerText(".tiles [data-count=added] b"), /## New changes \((\d+)\)/.exec(printed)[1]);
+}
 
 test("the page and the command agree", async (t) => {
   const page = await open(browser, t, url, { permissions: ["clipboard-read", "clipboard-write"] });
@@ -85,22 +99,24 @@ test("the page and the command agree", async (t) => {
     everything += printed;
   }
   for (const part of [
-    "Missing from",
-    "Reverted on the way",
-    "already had",
-    "archive lacks",
-    "downgrade",
+    "## Changes that 1.0.2 has and 2.1.0 does not",
+    "## Changes that were reverted",
+    "you have it as a backport",
+    "This archive has no notes for",
+    "This downgrade",
+    "is older than",
     "## Images",
     "Unconfirmed",
     "Filtered by",
-    "Advisories opened",
+    "## Advisories that would apply to you",
     "through Tidewatch",
     "### Tidewatch 1.2.0",
     "not compared",
     "End of support",
-    "Route: ",
+    "Upgrade in steps: ",
     "repeated up to",
-    "loses nothing",
+    "that loses nothing",
+    "loses nothing that the notes list",
     "last listed in",
     "- way-up: Print the total again",
   ]) {
@@ -110,7 +126,7 @@ test("the page and the command agree", async (t) => {
 
 test("a release leads to it, and its filters are in the address", async (t) => {
   const page = await open(browser, t, `${url}releases/ferry/2.4.0-rc.0/`);
-  await page.click(".title a:text('Compare')");
+  await page.click("main .meta a:text('Compare')");
   await done(page);
   assert.equal(await page.locator("[data-change]").count(), 9);
   await page.selectOption("[name=component]", "router");
@@ -126,16 +142,17 @@ test("an unknown version or project is named", async (t) => {
   const page = await open(browser, t, `${url}compare/?project=ferry&from=v2.3.0&to=9.9`);
   await page.getByText("Version 9.9 was not found in this archive.").waitFor();
   await page.goto(`${url}compare/?project=none`);
-  await page.getByText("This archive has no project none.").waitFor();
+  await page.getByText("This archive has no project called none.").waitFor();
   assert.equal(await page.locator("[data-change]").count(), 0);
 });
 
 test("a version with several builds lists them, and a comparison leads on to its upstreams", async (t) => {
   const page = await open(browser, t, `${url}compare/?project=edge&from=5.0.0&to=5.0.1`);
   await page.getByText("5.0.1 has several builds: 5.0.1+e1 and 5.0.1+e2.").waitFor();
-  await page.selectOption("[name=to]", "5.0.2+e1");
+  await enter(page.locator("[name=to]"), "5.0.2+e1");
   await page.getByRole("link", { name: "Ferry 2.3.0 to 2.3.3" }).click();
-  await page.locator(".summary", { hasText: "2.3.0 to 2.3.3:" }).waitFor();
+  await page.waitForURL(`${url}compare/?project=ferry&from=2.3.0&to=2.3.3`);
+  await assertCompares(page, "ferry", "2.3.0", "2.3.3");
 });
 
 test("a report opens with whole actions, and folds what is long", async (t) => {
@@ -149,7 +166,8 @@ test("a report opens with whole actions, and folds what is long", async (t) => {
   await page.click("#added summary");
   assert.equal(await page.getByText("Fix door 11").isVisible(), true);
   await page.fill("[name=text]", "door");
-  await page.getByText(/the text “door”, which hides .* 1 missing.*Security fixes among the lost: 1/).waitFor();
+  await page.locator(".notes li", { hasText: /the text “door”\. Hidden: .*\b1 missing change/ }).waitFor();
+  assert.match(await page.innerText("#status .verdict"), /^This upgrade loses 1 security fix\./);
 });
 
 test("while a pair loads, the page says so and copies nothing", async (t) => {
@@ -160,11 +178,11 @@ test("while a pair loads, the page says so and copies nothing", async (t) => {
     release = resolve;
   });
   await page.route("**/1.0.0.json", (route) => gate.then(() => route.continue()));
-  await page.selectOption("[name=from]", "1.0.0");
+  await enter(page.locator("[name=from]"), "1.0.0");
   await page.getByText("Loading…").waitFor();
   assert.deepEqual([await page.isDisabled("#markdown"), await page.innerText("#report")], [true, ""]);
   release();
-  await page.getByText("1.0.0 to 2.1.0:").waitFor();
+  await assertCompares(page, "long-way", "1.0.0", "2.1.0");
 });
 
 test("without a clipboard, the report is offered as text", async (t) => {
@@ -172,14 +190,28 @@ test("without a clipboard, the report is offered as text", async (t) => {
   await done(page);
   await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await page.click("#markdown");
-  assert.match(await page.getByLabel("Copy the report from here").inputValue(), /^# long-way 2.0.1 to 2.1.0/);
+  assert.match(await page.getByLabel("Copy the text from here").inputValue(), /^# long-way 2.0.1 to 2.1.0/);
 });
 
-/** The answer of the command, and its reason with any release to move to. */
+/** The answer of the command, its reason, and any release to move to. */
 async function has(site, ...question) {
   const printed = await site.run("has", ...question).catch((no) => no.stdout);
   const [, answer, reason, advice] = /^(\w+): (.*)\n(.*)/.exec(printed);
-  return [answer, answer === "yes" ? reason : `${reason} ${advice}`.trim()];
+  return { answer, reason, advice: answer === "yes" ? "" : advice };
+}
+
+/** The same of an issue's page. It forgets the version afterwards, so that the next reply stands alone. */
+async function ask(page, text) {
+  const form = page.locator("form[data-verdicts]");
+  await enter(form.getByLabel("Your version"), text);
+  const reply = await form.locator("output[data-answer] .verdict").evaluate((it) => ({
+    answer: it.parentElement.dataset.answer,
+    reason: it.querySelector("small").childNodes[1].data,
+    advice: it.firstChild.data.replace(/^.*?\.( |$)/, ""),
+  }));
+  await page.getByRole("button", { name: /^Forget / }).click();
+  await form.locator("output:empty").waitFor({ state: "attached" });
+  return reply;
 }
 
 test("an issue's page gives the answer of the command, for any version", async (t) => {
@@ -188,31 +220,43 @@ test("an issue's page gives the answer of the command, for any version", async (
   for (const [project, issue, versions] of [
     ["ferry", "ferry-412", ["v2.2.3", "2.4", "2.4.0RC1", "2.3.2", "2.3.99", "7"]],
     ["ferry", "ferry-338", ["2.3.3", "latest"]],
-    ["edge", "ferry-412", ["5.0.0", "5.0.1", "5.0.2+e1", "5.1"]],
+    ["edge", "ferry-412", ["5.0.0", "5.0.1+e1", "5.0.2+e1", "5.1"]],
     ["tidewatch", "ghsa-2222-3333-4444", ["1.0.0", "1.1.0", "1.1.7", "1.2.0", "3"]],
     ["kiosk", "cve-2025-99101", ["1.0.0", "1.0.0.5", "1.0.1", "1.0.2", "1.0.9"]],
-    [
-      "advisory-section",
-      "cve-2024-1111",
-      ["0.9", "1.1.4", "1.1.5", "1.1.10", "1.2.0", "1.2.2", "1.2.9", "2", "1.1.5-rc.1"],
-    ],
+    ["advisory-section", "cve-2024-1111", ["0.9", "1.1.4", "1.1.5", "1.1.10", "1.2.0", "1.2.2", "1.2.9", "2"]],
     ["old-fix-in-a-new-stream", "cve-2021-11111", ["1.2.0", "1.2.2", "1.3.0"]],
     ["imported", "cve-2024-7000", ["1.0.0", "1.0.1", "1.1.0", "1.1.1"]],
     ["prose-fix-vs-affected", "cve-2025-2222", ["1.2.1", "1.2.2"]],
   ]) {
     await page.goto(`${url}issues/${issue}.html`);
     for (const version of versions) {
-      const [answer, words] = await has(site, issue, version, "--project", project);
-      const form = page.locator(`form[data-project=${project}]`);
-      await form.getByLabel("Is it in my version?").fill(version);
-      await form.locator("output").evaluate((output) => output.replaceChildren());
-      await page.keyboard.press("Enter");
-      assert.equal((await form.locator("output:not(:empty)").innerText()).slice(-words.length), words);
-      assert.equal(await form.locator("output").getAttribute("data-answer"), answer);
-      strengths.add(answer);
+      const printed = await has(site, issue, version, "--project", project);
+      assert.deepEqual(await ask(page, `${project} ${version}`), printed, `${issue} in ${project} ${version}`);
+      strengths.add(printed.answer);
     }
   }
   assert.deepEqual([...strengths].sort(), ["likely", "no", "unknown", "yes"]);
+});
+
+test("a version with no place among the releases is unknown to both, and is not remembered", async (t) => {
+  const page = await open(browser, t, `${url}issues/cve-2024-1111.html`);
+  const printed = await has(site, "cve-2024-1111", "1.1.5-rc.1", "--project", "advisory-section");
+  assert.deepEqual(printed, { answer: "unknown", reason: "Version 1.1.5-rc.1 is not in this archive.", advice: "" });
+  await enter(page.getByLabel("Your version"), "advisory-section 1.1.5-rc.1");
+  assert.equal(
+    await page.innerText("output[data-answer=unknown]"),
+    "Version 1.1.5-rc.1 was not found in this archive.",
+  );
+  assert.equal(page.url(), `${url}issues/cve-2024-1111.html`);
+});
+
+test("builds that share an answer give the one that the command has for each", async (t) => {
+  const page = await open(browser, t, `${url}issues/ferry-412.html`);
+  const shown = await ask(page, "5.0.1");
+  for (const build of ["5.0.1+e1", "5.0.1+e2"]) {
+    const printed = await has(site, "ferry-412", build, "--project", "edge");
+    assert.deepEqual(shown, { ...printed, reason: `Every build of 5.0.1 has this answer. ${printed.reason}` });
+  }
 });
 
 test("a page finds a version in each spelling that the command takes", async (t) => {
@@ -224,13 +268,9 @@ test("a page finds a version in each spelling that the command takes", async (t)
   const page = await open(browser, t, `${(await host((await spelled.build()).output)).url}issues/shop-7.html`);
   const answers = [];
   for (const version of ["1.0.0b1", "1.0B1", "v1.0.0-b.1", "1.0.0-alpha.2", "1.0.0.rev1", "1.1.0", "0.9"]) {
-    const [answer, words] = await has(spelled, "SHOP-7", version);
-    await page.getByLabel("Is it in my version?").fill(version);
-    await page.locator("output").evaluate((output) => output.replaceChildren());
-    await page.keyboard.press("Enter");
-    assert.equal((await page.locator("output:not(:empty)").innerText()).slice(-words.length), words, version);
-    assert.equal(await page.locator("output").getAttribute("data-answer"), answer, version);
-    answers.push(answer);
+    const printed = await has(spelled, "SHOP-7", version);
+    assert.deepEqual(await ask(page, version), printed, version);
+    answers.push(printed.answer);
   }
   assert.deepEqual(answers, ["yes", "yes", "yes", "no", "yes", "yes", "no"]);
 });

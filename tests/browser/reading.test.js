@@ -77,18 +77,29 @@ test("live reload keeps the place in a long release, though lines come in above 
   await isBack();
 });
 
-test("on a phone the outline follows the filter, numbers stay, and a change's link can be tapped", async (t) => {
-  const page = await open(browser, t, url + RELEASE, PHONE);
+test("the outline follows the filter", async (t) => {
+  const page = await open(browser, t, url + RELEASE);
   const outline = () => page.locator(".outline a:visible").allTextContents();
   assert.deepEqual(await outline(), ["Added 500", "Fixed 500", "Removed 500"]);
   await page.getByLabel("Filter these changes").fill("change 777 ");
-  await page.getByText("1 of 1500").waitFor();
+  await page.getByText("1 of 1,500 match.").waitFor();
   assert.deepEqual(await outline(), ["Fixed 1"]);
+});
+
+test("on a phone numbers stay under the filter, and a tap on a change shows a link that can be tapped", async (t) => {
+  const page = await open(browser, t, url + RELEASE, { ...PHONE, hasTouch: true });
+  await page.getByLabel("Filter these changes").fill("change 777 ");
+  await page.getByText("1 of 1,500 match.").waitFor();
   assert.equal(await page.getAttribute("#pr-777", "value"), "277");
   const pin = page.locator("#pr-777 .pin");
   const { width, height } = await pin.boundingBox();
   assert.ok(width >= 24 && height >= 24);
-  assert.notEqual(await pin.evaluate((it) => getComputedStyle(it).color), "rgba(0, 0, 0, 0)");
+  const isShown = () => pin.evaluate((it) => getComputedStyle(it).color !== "rgba(0, 0, 0, 0)");
+  assert.equal(await isShown(), false);
+  await page.locator("#pr-777").tap({ position: { x: 20, y: 10 } });
+  assert.equal(await isShown(), true);
+  await pin.tap();
+  await page.waitForURL(`${url}${RELEASE}#pr-777`);
   assert.equal(await page.locator("h1 .v").evaluate((it) => it.getClientRects().length), 1);
   await page.evaluate(() => location.assign("#pr-3"));
   await page.locator("#pr-3").waitFor();

@@ -126,9 +126,9 @@ test("it names a word that it left out, a filter that leaves nothing, and the qu
   assert.match(await status(page), /Left out: zebra\./);
   assert.match(await page.title(), /^volume detach zebra · /);
   for (const [query, said] of [
-    ["detach project:tidewatch", /^The filters leave none of \d results\.$/],
-    ["component:none", /^Nothing passes the filters\.$/],
-    ["is:broken", /^is:broken is no filter/],
+    ["detach project:tidewatch", /^The filters hide all \d results\.$/],
+    ["component:none", /^Nothing matches these filters\.$/],
+    ["is:broken", /^is:broken is not a filter/],
     ["is FERRY-412 fixed?", /^Found by FERRY-412/],
     ["volume -detach", /^Results with “detach” are hidden\./],
     ["component:stor", /^Searched for component:storage or component:storage-agent instead of component:stor\./],
@@ -211,16 +211,19 @@ test("after Back the arrow keys go on from the result that was opened", async (t
 test("a key with a version opens with the answer of the command", async (t) => {
   const page = await open(browser, t, `${url}search/`);
   for (const [version, opening] of [
-    ["2.2.3", "FERRY-412 in ferry: Yes, 2.2.3 has it."],
-    ["2.2.2", "FERRY-412 in ferry: No, 2.2.2 does not have it."],
-    ["9.0.0-rc.1", "FERRY-412: Unknown for 9.0.0-rc.1."],
+    ["2.2.3", "FERRY-412: Ferry 2.2.3 has the fix."],
+    ["2.2.2", "FERRY-412: Not fixed in Ferry 2.2.2."],
+    ["9.0.0-rc.1", "FERRY-412: It is not known whether 9.0.0-rc.1 has the fix."],
   ]) {
     const query = `is FERRY-412 fixed in ${version}`;
     await page.fill("[name=q]", query);
     await results(page);
     const { answers } = JSON.parse(await example.run("search", "--json", query));
-    const { reason, upgrade_to: target } = answers[0];
+    const { answer, reason, upgrade_to: target } = answers[0];
     const advice = target ? ` Upgrade to ${target}.` : "";
-    assert.equal(await page.innerText("#status > :first-child"), `${opening} ${reason}${advice}`);
+    const onward = target ? ` See what changes in ${target}` : "";
+    const reply = page.locator("#status > .reply:first-child");
+    assert.equal(await reply.getAttribute("data-answer"), answer);
+    assert.equal(await reply.textContent(), `${opening}${advice} ${reason}${onward}`);
   }
 });

@@ -45,7 +45,7 @@ test("an end of support is past by the reader's clock", async (t) => {
     await page.clock.setFixedTime(now);
     for (const path of pages) {
       await page.goto(url + path, { waitUntil: "networkidle" });
-      assert.match(await page.innerText("[data-ends='2026-06-30']"), /2026-06-30/);
+      assert.match(await page.innerText("[data-ends='2026-06-30']"), /30 Jun 2026/);
       assert.equal(await page.locator("[data-past]").count(), marks, `${path} at ${now}`);
     }
   }

@@ -31,7 +31,7 @@ test("an issue's page answers for a release from after it was opened", async (t)
   const page = await open(browser, t, `${server.url}issues/shop-100.html`);
   site.write("content/1.0.1.md", '- Revert "SHOP-100: Keep the basket"');
   await site.build();
-  await page.getByLabel("Is it in my version?").fill("1.0.1");
+  await page.getByLabel("Your version").fill("1.0.1");
   await page.keyboard.press("Enter");
   await page.waitForSelector("output[data-answer=no]");
 });

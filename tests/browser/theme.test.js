@@ -53,7 +53,7 @@ test("without JavaScript the pages work, and show no dead control", async (t) =>
   const page = await open(browser, t, url, { javaScriptEnabled: false });
   await page.click(".projects a:text-is('2.4.1')");
   await page.click("article a:text-is('FERRY-431')");
-  assert.match(await page.innerText(".answer"), /2\.2\.3/);
+  assert.match(await page.innerText(".lanes"), /2\.2\.3/);
   assert.equal(await page.locator("button:visible").count(), 0);
 });
 
@@ -61,9 +61,9 @@ test("the chosen colours outlast the page", async (t) => {
   const page = await open(browser, t, url, { colorScheme: "light" });
   const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   assert.equal(await paper(), "rgb(255, 255, 255)");
-  await page.getByRole("button", { name: "Dark colours" }).click();
+  await page.getByRole("button", { name: "Dark mode" }).click();
   await page.goto(`${url}issues/`);
-  assert.equal(await paper(), "rgb(18, 21, 26)");
+  assert.equal(await paper(), "rgb(16, 19, 24)");
 });
 
 test("a filter hides other changes and their headings", async (t) => {

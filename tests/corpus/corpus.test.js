@@ -24,7 +24,7 @@ test("the reference notes are searchable, and their replay is marked", async (t)
     await page.waitForURL(`${url}releases/reference/4.17.0-rc.4/#pr-355`);
     assert.match(await page.innerText(":target"), /OCPBUGS-35801/);
   }
-  assert.match(await page.innerText(".notice"), /looks like a replay/);
+  await page.locator("article").getByText("These changes first shipped in earlier releases.").first().waitFor();
 });
 
 test("real changelogs have no broken link, and both engines agree on them", async (t) => {

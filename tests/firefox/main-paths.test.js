@@ -79,8 +79,8 @@ test("a key is absent only until it is deployed", async (t) => {
 
 test("an issue's page answers for a version", async (t) => {
   const page = await open(t, `${url}issues/ferry-412.html`);
-  await page.type("form[data-project=ferry] input", "2.2.3\n");
-  await shows(page, "form[data-project=ferry] output", "Yes, 2.2.3 has it.");
+  await page.type("form[data-verdicts] input", "2.2.3\n");
+  await shows(page, "form[data-verdicts] output", "Ferry 2.2.3 has the fix.");
 });
 
 test("an audit answers for pasted keys", async (t) => {
