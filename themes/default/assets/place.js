@@ -33,6 +33,8 @@ export function keepPlace(selector, focusable) {
       const link = focusable && items()[focused]?.querySelector(focusable);
       if (link instanceof HTMLElement) link.focus({ preventScroll: true });
       const item = document.getElementById(id) ?? items()[at];
+      // This lays out the item's list. Until then the item may lie below the height that the list is guessed to have.
+      item?.scrollIntoView();
       for (let frame = 0; item && frame < SETTLING_FRAMES; frame++) {
         scrollBy(0, item.getBoundingClientRect().top - top);
         await new Promise(requestAnimationFrame);
