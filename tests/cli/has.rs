@@ -558,3 +558,15 @@ fn a_project_is_asked_for_only_where_several_fit() {
         &["yes: The notes of 1.0.0 list the fix."],
     );
 }
+
+#[test]
+fn builds_that_share_an_answer_give_it() {
+    let site = Site::of(
+        "## 1.0.0+r2\n- Keep the basket (SHOP-2)\n## 1.0.0+r1\n- Round the total (SHOP-1)\n",
+    );
+    site.answers(
+        "SHOP-1",
+        &[("1.0.0", "yes: Every build of 1.0.0 has this answer.")],
+    );
+    site.answers("SHOP-2", &[("1.0.0", "unknown: 1.0.0 has several builds")]);
+}

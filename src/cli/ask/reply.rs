@@ -120,7 +120,11 @@ impl Lookup<'_> {
         knowing.retain(|&id| records.of(key, self, id).is_some());
         let is_absent = may_be_absent && choice::is_absent_from(&self.projects, &knowing, version);
         if !is_absent {
-            knowing = choice::having(&self.projects, &knowing, &[version]);
+            let having = choice::having(&self.projects, &knowing, &[version]);
+            if having.is_empty() {
+                return self.replies_of_builds(records, [key, version], &knowing);
+            }
+            knowing = having;
         }
         let mut replies = Vec::new();
         for id in knowing {
@@ -137,6 +141,48 @@ impl Lookup<'_> {
         // Of several that could place the version, only those count that have a word on it.
         if replies.len() > 1 {
             replies.retain(|(_, reply)| reply.project.is_some());
+        }
+        Ok(replies)
+    }
+
+    /// The reply of each project that has several builds of the version, if they all have the same answer.
+    fn replies_of_builds<'a>(
+        &'a self,
+        records: &'a Records,
+        [key, version]: [&str; 2],
+        projects: &[usize],
+    ) -> Result<Vec<(usize, Reply<'a>)>> {
+        let mut replies = Vec::new();
+        for &id in projects {
+            let builds = self.projects[id].builds_of(version);
+            if builds.is_empty() {
+                continue;
+            }
+            let Some(timeline) = self.timeline(records, key, id)? else {
+                continue;
+            };
+            let each = builds
+                .into_iter()
+                .map(|it| Reply::of(&timeline, &Point::Release(it)));
+            let mut each = each.collect::<Result<Vec<_>>>()?;
+            if let Some(newest) = each.pop()
+                && each.iter().all(|it| it.answer == newest.answer)
+            {
+                let same = say!(
+                    Words::built_in(),
+                    "answer.same_in_builds",
+                    version = version
+                );
+                let reason = format!("{same} {}", newest.reason);
+                replies.push((
+                    id,
+                    Reply {
+                        reason,
+                        version: version.to_owned(),
+                        ..newest
+                    },
+                ));
+            }
         }
         Ok(replies)
     }

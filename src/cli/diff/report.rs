@@ -84,13 +84,22 @@ impl Report<'_> {
         )
     }
 
-    /// The first release that lists a change on the way to `end`, which is the end of the move that has it.
+    /// The first release that lists a change and that only `end` is based on, which is the end of the move that has it.
+    /// Where there is none, it is the line that readers get as the change's wording.
     pub fn listing(&self, change: ChangeId, end: ReleaseId) -> Evidence {
         let archive = self.archive;
         let mut evidence = archive.evidence.of(change).iter().copied();
-        let on_the_way =
-            evidence.find(|it| it.entry.is_some() && archive.lineage.descends(end, it.release));
-        on_the_way.unwrap_or_else(|| archive.evidence.first(change))
+        let (from, to) = (self.comparison.from, self.comparison.to);
+        let other = if end == to { from } else { to };
+        let follows = |release, it: &Evidence| archive.lineage.descends(release, it.release);
+        evidence
+            .find(|it| it.entry.is_some() && follows(end, it) && !follows(other, it))
+            .or_else(|| {
+                archive
+                    .evidence
+                    .in_release(change, archive[change].worded_in.release)
+            })
+            .unwrap_or_else(|| archive.evidence.first(change))
     }
 
     pub fn versions(&self, releases: &[ReleaseId]) -> Vec<&str> {

@@ -3,6 +3,7 @@
 import { shippedVersions } from "./bundled.js";
 import { byRelease, lineOf } from "./lineage.js";
 import { valueAt } from "./runs.js";
+import { say } from "./words.js";
 
 /** @import { Advisory, Rules } from "./comparison.js" */
 /** @import { Release } from "./lineage.js" */
@@ -44,7 +45,8 @@ export async function shiftedAdvisories({ project, from, route, added }, sources
     const through = versions.map((version, at) => words[at] + version).join("");
     const place = change?.url ?? `releases/${project}/${release.slug}/`;
     const marks = [through, doubt ?? ""].filter(Boolean);
-    shifted[shift].push({ label, url, title, release, place, marks, change });
+    const where = shift === "opened" ? say("compare.opened_note", { version: release.version }) : release.version;
+    shifted[shift].push({ label, url, title, release, where, place, marks, change });
   }
   return { advisories: shifted.fixed.sort(byRelease), opened: shifted.opened };
 }

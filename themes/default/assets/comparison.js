@@ -27,6 +27,7 @@ import { changesOf, readStep } from "./steps.js";
  * @property {string} url
  * @property {string} title
  * @property {Release} release The one that fixes or opens it.
+ * @property {string} where That release in words.
  * @property {string} place Where a reader can see that.
  * @property {string[]} marks
  * @property {Change} [change]

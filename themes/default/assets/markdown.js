@@ -112,8 +112,8 @@ function notesOn({ issues, pullRequest, marks = [] }) {
 const inBrackets = (parts) => (parts.length > 0 ? ` (${parts.join(", ")})` : "");
 
 /** @param {Advisory} advisory */
-function advisory({ label, title, release, marks }) {
-  return inert(`${label}: ${title} (${[release.version, ...marks].join(", ")})`);
+function advisory({ label, title, where, marks }) {
+  return inert(`${label}: ${title} (${[where, ...marks].join(", ")})`);
 }
 
 /** @param {Report} report */

@@ -106,10 +106,10 @@ async function present(form, work) {
   form.dispatchEvent(new CustomEvent("relsite-replies", { bubbles: true, detail: replies ?? [] }));
 }
 
-/** Of issues that share a page, only those in view are answered. */
+/** Hundreds of issues may share a page. Of those, only the one that the reader is at is answered. */
 function answerAll() {
   for (const form of document.querySelectorAll("form")) {
-    if (!form.matches(".ask") || !form.checkVisibility()) continue;
+    if (!form.matches(".ask") || form.closest(".issue[id]:not(:target, :focus-within)")) continue;
     const own = slugsOf(form).flatMap((slug) => mine().get(slug) ?? []);
     const input = find("input", HTMLInputElement, form);
     if (document.activeElement !== input) input.value = own.length === 1 ? own[0].version : "";

@@ -6,6 +6,7 @@ import { remembering } from "./files.js";
 import { mine } from "./mine.js";
 import { asElement, forEachBuild } from "./reply.js";
 import { judge, settingOf } from "./verdicts.js";
+import { say } from "./words.js";
 
 /** @import { Reply } from "./reply.js" */
 /** @import { Row } from "./table.js" */
@@ -19,6 +20,18 @@ function keyOf({ kind, name, pullRequest }) {
   const repository = pullRequest?.[1].replace(/^\w+:\/\/|(\/-)?\/[\w-]+\/\d+$/g, "");
   return pullRequest && repository + pullRequest[0];
 }
+
+/**
+ * A change may be a feature, so its words do not speak of a fix.
+ * @type {(version: string) => Record<string, string>}
+ */
+const ofChange = (version) => ({
+  yes: say("search.has_yes", { version }),
+  likely: say("search.has_likely", { version }),
+  partly: say("search.has_partly", { version }),
+  no: say("search.has_no", { version }),
+  unknown: say("search.has_unknown", { version }),
+});
 
 /**
  * Adds the answers to the elements of the results. The first result's is large, if it is an issue.
@@ -41,7 +54,12 @@ export async function answerResults(rows, elements) {
       if (!entry) return [];
       const setting = await settings(project.slug);
       const [version, title] = [mine().get(project.slug)?.version ?? "", projects.length > 1 ? project.title : ""];
-      return forEachBuild(setting.lineage, version, (point, name) => judge(entry, point, name, setting), title);
+      /** @type {import("./reply.js").AnswerOne} */
+      const answer = async (point, name) => {
+        const reply = await judge(entry, point, name, setting);
+        return row.kind === "issue" ? reply : { ...reply, headline: ofChange(name)[reply.answer] };
+      };
+      return forEachBuild(setting.lineage, version, answer, title);
     });
     return (await Promise.all(each)).flat();
   }

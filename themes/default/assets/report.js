@@ -109,8 +109,8 @@ function action(action) {
 
 /** @param {Advisory} advisory */
 function advisory(advisory) {
-  const { label, url, title, release, place } = advisory;
-  const parts = [link(url, label), element("span", {}, title), link(place, release.version, "tag version")];
+  const { label, url, title, where, place } = advisory;
+  const parts = [link(url, label), element("span", {}, title), link(place, where, "tag version")];
   return element("li", { "data-advisory": label }, ...spaced([...parts, ...marks(advisory)]));
 }
 
