@@ -57,7 +57,8 @@ impl Site {
         let words = Arc::new(Words::of_site(source_files, &mut Vec::new())?);
         let theme_files = ThemeFiles::read(source_files, &words)?;
         let config = source_files.config.clone();
-        let shared = Shared::new(archive, !source_files.theme.is_empty());
+        let is_template = |(name, _): &(String, File)| name.starts_with("templates/");
+        let shared = Shared::new(archive, source_files.theme.iter().any(is_template));
         let view = View {
             archive,
             answers: &answers,

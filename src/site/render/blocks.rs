@@ -2,6 +2,7 @@
 
 use tera::Value;
 
+use super::html::Html;
 use super::rich::Origin;
 use super::tags::Tags;
 use super::{View, list};
@@ -124,13 +125,19 @@ impl View<'_> {
             let end = placed.entries.end.min(start + CHANGES_PER_LIST);
             let changes =
                 (start..end).map(|at| self.entry(&entries[at], &anchors[at], origin, tags));
+            let mut items = Html::new(self.root);
+            for at in start..end {
+                self.write_entry(&mut items, &entries[at], &anchors[at], origin, tags);
+            }
             let above = start - placed.entries.start;
             lists.push(map! {
                 kind: "changes",
                 start: first_number.map(|first| first + above as u64),
                 replay: above == 0 && self.archive.evidence.is_replay(release, start),
                 nested: is_labelled,
-                changes: list(changes),
+                items: items.value(),
+                count: end - start,
+                changes: self.for_own_templates(|| list(changes)),
             });
         }
         lists
@@ -144,11 +151,11 @@ impl View<'_> {
             .filter_map(|name| self.archive.components.find(project?, name));
         let source = heading.source.as_ref();
         let commit = source.and_then(|source| source.commit.as_deref());
-        map! {
+        sparse_map! { self;
             kind: "heading",
             level,
             anchor,
-            repeats_title: origin.release.is_some_and(|it| self.only_names(it, &heading.title.text)),
+            repeats_title: heading.components.is_empty() && origin.release.is_some_and(|it| self.only_names(it, &heading.title.text)),
             html: self.html(&heading.title.rich, origin),
             components: list(components.map(|id| self.component_link(id))),
             commit: commit.map(short_hash),

@@ -27,12 +27,21 @@ impl View<'_> {
     }
 
     /// It leads to the project where the archive lacks that version.
+    pub(super) fn path_of_bundled(&self, id: BundledVersionId) -> &str {
+        let shipped = &self.archive[id];
+        shipped
+            .release
+            .map_or(self.urls.project(shipped.project), |id| {
+                self.urls.release(id)
+            })
+    }
+
     pub(super) fn bundled_version_link(&self, id: BundledVersionId) -> Value {
         let shipped = &self.archive[id];
         map! {
             project: self.project_link(shipped.project),
             version: shipped.version.as_str(),
-            path: shipped.release.map_or(self.urls.project(shipped.project), |id| self.urls.release(id)),
+            path: self.path_of_bundled(id),
             in_archive: shipped.release.is_some(),
         }
     }

@@ -37,6 +37,24 @@ impl View<'_> {
         }
     }
 
+    /// The same as an item of a list.
+    pub(super) fn write_entry(
+        &self,
+        html: &mut Html,
+        linked: &LinkedEntry,
+        anchor: &str,
+        origin: Origin,
+        tags: Tags,
+    ) {
+        html.markup("<li id=\"").text(anchor);
+        if let Some(category) = linked.entry.category {
+            html.markup("\" class=\"").markup(category.name());
+        }
+        html.markup("\">");
+        self.linker().write(html, &linked.entry.body, origin);
+        self.write_tags(html, linked.change, tags);
+    }
+
     /// A change on the page of an issue, with a link to each release that lists it.
     pub(super) fn change_of_issue(&self, id: ChangeId) -> Value {
         map! {

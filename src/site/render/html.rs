@@ -85,6 +85,11 @@ impl<'a> Html<'a> {
             .markup("</a>")
     }
 
+    pub fn clear(&mut self) -> &mut Self {
+        self.out.clear();
+        self
+    }
+
     pub fn as_str(&self) -> &str {
         &self.out
     }

@@ -83,7 +83,7 @@ impl View<'_> {
         let more_change_count = self.limit_others(&mut changes, |&change| self.names(change, id));
         let is_other = |id: &&ChangeId| subject.in_tables.binary_search(id).is_err();
         let other_changes = changes.iter().filter(is_other);
-        map! {
+        sparse_map! { self;
             label: &*issue.label,
             anchor: self.urls.issues.path(key).split_once('#').map(|(_, anchor)| anchor),
             url: issue.url.as_deref(),
@@ -140,20 +140,20 @@ impl View<'_> {
         let affected = ranges
             .iter()
             .flat_map(|it| it.affected.iter().chain(it.listed.iter().take(MAX_LISTED)));
-        let row = |first: &&FirstRelease| self.evidence_row(first, &own, issue, subject.title);
-        let (rows, has_evidence): (Vec<_>, Vec<_>) = own.iter().map(row).unzip();
+        let evidence = |first| self.evidence(first, &own, issue, subject.title);
+        let evidence: Vec<_> = own.iter().copied().map(evidence).collect();
         subject
             .in_tables
             .extend(own.iter().filter_map(|first| first.change()));
-        Some(map! {
+        Some(sparse_map! { self;
             project: self.project_link(project),
             lanes: self.lanes_html(project, map, &lanes).value(),
             more_lane_count,
-            has_evidence: has_evidence.contains(&true),
-            rows,
+            evidence: self.evidence_html(&evidence),
+            rows: self.for_own_templates(|| list(evidence.iter().map(|it| self.evidence_row(it)))),
             more_row_count,
             heirs: self.for_own_templates(|| self.versions_in_a_row(&inheriting)),
-            fix_count: subject.fixes.iter().copied().filter(is_own_original).count(),
+            fix_count: self.for_own_templates(|| subject.fixes.iter().copied().filter(is_own_original).count().into()),
             likely_heirs: self.for_own_templates(|| self.versions_in_a_row(&likely)),
             affected_versions: list(affected.map(|it| self.words.range(it))),
             more_affected_count: ranges.map_or(0, |it| it.listed.len().saturating_sub(MAX_LISTED)),

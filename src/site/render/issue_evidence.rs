@@ -6,70 +6,134 @@ use super::html::Html;
 use super::tags::Tags;
 use super::{View, list};
 use crate::answer::{Basis, FirstRelease};
-use crate::link::{ChangeId, EvidenceKind, IssueId};
+use crate::link::{BackportReason, ChangeId, EvidenceKind, IssueId};
 use crate::site::words;
 
 /// The keys that a row shows of the change that a stream has.
 const MAX_KEYS: usize = 3;
 
+/// That of one stream. Each value is finished HTML, and may be empty or none.
+pub struct Evidence<'a> {
+    first: &'a FirstRelease,
+    kind: Option<EvidenceKind>,
+    backport: Option<BackportReason>,
+    /// The change's own words, unless they only repeat the issue's title.
+    wording: Value,
+    keys: Value,
+    tags: Value,
+    also_in: Value,
+}
+
+impl Evidence<'_> {
+    fn is_declared(&self) -> bool {
+        self.first.basis == Basis::Declared || self.kind == Some(EvidenceKind::Declared)
+    }
+
+    fn is_replay(&self) -> bool {
+        self.kind == Some(EvidenceKind::Replayed)
+    }
+}
+
 impl View<'_> {
-    /// The row of one of `rows`, and whether it says more than the picture does.
-    pub(super) fn evidence_row(
+    /// For one of `rows`.
+    pub(super) fn evidence<'a>(
         &self,
-        first: &FirstRelease,
+        first: &'a FirstRelease,
         rows: &[&FirstRelease],
         issue: IssueId,
         title: Option<&str>,
-    ) -> (Value, bool) {
+    ) -> Evidence<'a> {
         let archive = self.archive;
         let (change, kind) = match first.basis {
             Basis::Listed(change, evidence) => (Some(change), Some(evidence.kind)),
             _ => (None, None),
         };
-        let original = change.and_then(|change| archive.backports.original(change));
-        let says_more_than_title = |&change: &ChangeId| {
-            let rest = archive[change]
-                .wording
-                .text
-                .replacen(title.unwrap_or_default(), "", 1);
-            rest.replacen(archive[issue].label.as_str(), "", 1)
-                .contains(char::is_alphanumeric)
+        let label = archive[issue].label.as_str();
+        let says_more = |&it: &ChangeId| {
+            !is_only_title(&archive[it].wording.text, label, title.unwrap_or(label))
         };
-        let keys = change.map(|change| self.keys(change, issue));
-        let html = change
-            .filter(says_more_than_title)
-            .map(|change| self.wording(change));
-        let tags = change.map(|change| self.tags(change, self.tags_of_row(change, rows)));
-        let also_in = change.map(|change| self.other_listings(change, first, rows));
-        let declared = first.basis == Basis::Declared || kind == Some(EvidenceKind::Declared);
-        let replay = kind == Some(EvidenceKind::Replayed);
-        let has_evidence = [&keys, &html, &tags, &also_in]
-            .into_iter()
-            .flatten()
-            .any(Value::is_truthy)
-            || (!first.via.is_empty() && first.basis != Basis::Affected)
-            || kind.is_some_and(EvidenceKind::is_from_git)
-            || original.is_some()
-            || declared
-            || replay;
-        let row = map! {
+        Evidence {
+            first,
+            kind,
+            backport: change
+                .and_then(|it| archive.backports.original(it))
+                .map(|it| it.reason),
+            wording: change.filter(says_more).map(|it| self.wording(it)).into(),
+            keys: change.map(|it| self.keys(it, issue)).into(),
+            tags: change
+                .map(|it| self.tags(it, self.tags_of_row(it, rows)))
+                .into(),
+            also_in: change.map(|it| self.other_listings(it, first, rows)).into(),
+        }
+    }
+
+    /// The terms and descriptions of a `<dl>`, for the streams of which there is more to say than the picture does.
+    pub(super) fn evidence_html(&self, all: &[Evidence]) -> Value {
+        let (mut html, mut description) = (Html::new(self.root), Html::new(self.root));
+        for evidence in all.iter().filter(|it| it.first.basis != Basis::Affected) {
+            self.describe(description.clear(), evidence);
+            if !description.as_str().is_empty() {
+                html.markup("<dt>")
+                    .text(self.archive[evidence.first.release].version.as_str());
+                html.markup("<dd>").markup(description.as_str());
+            }
+        }
+        html.value()
+    }
+
+    fn describe(&self, html: &mut Html, evidence: &Evidence) {
+        let words = self.words;
+        let change = evidence.wording.as_str().or(evidence.keys.as_str());
+        html.markup(change.unwrap_or_default())
+            .markup(evidence.tags.as_str().unwrap_or_default());
+        for (at, &id) in evidence.first.via.iter().enumerate() {
+            html.markup(if at == 0 { " " } else { " → " });
+            html.link(
+                self.path_of_bundled(id),
+                &words::bundled_name(self.archive, id),
+            );
+            if self.archive[id].release.is_none() {
+                html.markup(" ").text(words.text("common.not_in_archive"));
+            }
+        }
+        let also_in = evidence.also_in.as_str().filter(|it| !it.is_empty());
+        let notes = [
+            evidence.backport.map(words::backport),
+            also_in.map(|_| "issue.also_listed"),
+            evidence.is_replay().then_some("issue.replay"),
+            evidence.is_declared().then_some("issue.declared"),
+            evidence
+                .kind
+                .filter(|it| it.is_from_git())
+                .map(|_| "issue.by_git"),
+        ];
+        for key in notes.into_iter().flatten() {
+            html.markup("<small>").say(words, key, |html, _| {
+                html.markup(also_in.unwrap_or_default());
+            });
+            html.markup("</small>");
+        }
+    }
+
+    /// The same as data, for a theme that draws its own table.
+    pub(super) fn evidence_row(&self, evidence: &Evidence) -> Value {
+        let first = evidence.first;
+        map! {
             release: self.release_link(first.release),
             anchor: self.urls.anchor_in(first),
             first_final: first.first_final.map(|release| self.release_link(release)),
             basis: first.basis.name(),
-            caveat: words::caveat(self.words, archive, first),
+            caveat: words::caveat(self.words, self.archive, first),
             via: list(first.via.iter().map(|&part| self.bundled_version_link(part))),
-            backport: original.map(|original| self.words.text(words::backport(original.reason))),
-            inferred: original.is_some_and(|original| original.reason.is_inferred()),
-            has_evidence,
-            replay,
-            declared,
-            keys,
-            html,
-            tags,
-            also_in,
-        };
-        (row, has_evidence)
+            backport: evidence.backport.map(|it| self.words.text(words::backport(it))),
+            inferred: evidence.backport.is_some_and(BackportReason::is_inferred),
+            replay: evidence.is_replay(),
+            declared: evidence.is_declared(),
+            keys: evidence.keys.clone(),
+            html: evidence.wording.clone(),
+            tags: evidence.tags.clone(),
+            also_in: evidence.also_in.clone(),
+        }
     }
 
     /// Components that all rows share are said once, with the change of the first.
@@ -127,4 +191,11 @@ impl View<'_> {
         }
         html.value()
     }
+}
+
+/// Whether a change says no more than an issue's title, with or without the issue's key before or after it.
+fn is_only_title(text: &str, key: &str, title: &str) -> bool {
+    let after_key = text.strip_prefix(key).and_then(|it| it.strip_prefix(": "));
+    let rest = after_key.unwrap_or(text).strip_prefix(title);
+    rest.is_some_and(|it| ["", key].contains(&it.trim_matches([' ', '(', ')'])))
 }

@@ -14,6 +14,16 @@ macro_rules! map {
     (@value $key:ident $value:expr) => { $value };
 }
 
+/// The same for a shape that a site has very many of. Each key costs time, so the empty values are left out unless the
+/// theme has templates of its own. The built-in ones only ask whether such a value is there.
+macro_rules! sparse_map {
+    ($view:expr; $($key:ident $(: $value:expr)?),* $(,)?) => {
+        $view.sparse_map_of(&mut [
+            $((stringify!($key), tera::Value::from(map!(@value $key $($value)?)))),*
+        ])
+    };
+}
+
 mod blocks;
 mod bundled;
 mod change;
@@ -173,6 +183,20 @@ impl<'a> View<'a> {
     /// A costly variable that no built-in template reads.
     fn for_own_templates(&self, make: impl FnOnce() -> Value) -> Option<Value> {
         self.shared.has_own_templates.then(make)
+    }
+
+    fn sparse_map_of(&self, entries: &mut [(&'static str, Value)]) -> Value {
+        if self.shared.has_own_templates {
+            return map_of(entries);
+        }
+        let mut kept = 0;
+        for at in 0..entries.len() {
+            if entries[at].1.is_truthy() {
+                entries.swap(kept, at);
+                kept += 1;
+            }
+        }
+        map_of(&mut entries[..kept])
     }
 
     fn html(&self, rich: &Rich, origin: Origin) -> Value {

@@ -168,7 +168,7 @@ impl View<'_> {
                 .map(|image| {
                     let component = self.archive.components.find(release.project, &image.name);
                     let source = image.repository.as_ref().zip(image.commit.as_deref());
-                    map! {
+                    sparse_map! { self;
                         anchor: image_anchor(&image.name),
                         component: component.map(|id| self.component_link(id)),
                         commit: image.commit.as_deref().map(short_hash),

@@ -43,6 +43,18 @@ impl<'a> Linker<'a> {
         self.filled(rich, &|link| self.target(link, origin))
     }
 
+    pub(super) fn write(&self, out: &mut Html, rich: &'a Rich, origin: Origin) {
+        let (html, placeholders) = (&rich.html, &rich.placeholders);
+        fill(
+            out,
+            self.words,
+            html,
+            0..html.len(),
+            placeholders,
+            &|link| self.target(link, origin),
+        );
+    }
+
     /// A change in the words that readers get.
     pub fn wording(&self, id: ChangeId) -> Html<'a> {
         self.html(&self.archive[id].wording.body, self.origin_of(id))

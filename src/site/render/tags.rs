@@ -22,8 +22,13 @@ pub enum Tags {
 impl View<'_> {
     /// A change's components, what it is a backport of, what it reverts, and what reverted it.
     pub(super) fn tags(&self, id: ChangeId, wanted: Tags) -> Value {
-        let archive = self.archive;
         let mut html = Html::new(self.root);
+        self.write_tags(&mut html, id, wanted);
+        html.value()
+    }
+
+    pub(super) fn write_tags(&self, html: &mut Html, id: ChangeId, wanted: Tags) {
+        let archive = self.archive;
         if matches!(wanted, Tags::All | Tags::WithoutOriginal) {
             for &component in archive.components.of_change(id).iter().take(MAX_TAGS) {
                 html.markup(" ")
@@ -42,7 +47,7 @@ impl View<'_> {
                 _ => "change.backport",
             };
             self.tie(
-                &mut html,
+                html,
                 original.change,
                 "backport",
                 key,
@@ -51,7 +56,7 @@ impl View<'_> {
         }
         if let Some(target) = archive.reverts.target(id) {
             self.tie(
-                &mut html,
+                html,
                 target,
                 "revert",
                 "change.reverts",
@@ -67,13 +72,12 @@ impl View<'_> {
             .into_iter()
             .cycle();
             for (other, (class, key)) in archive.reverts.chain_from(revert).zip(turns) {
-                self.tie(&mut html, other, class, key, self.first_version(other));
+                self.tie(html, other, class, key, self.first_version(other));
             }
         }
         if reverts.is_empty() {
-            self.tags_of_events(&mut html, id);
+            self.tags_of_events(html, id);
         }
-        html.value()
     }
 
     /// The reverts that no entry is tied to.
