@@ -215,11 +215,13 @@ fn summarize(answer: &Answer, terminal: Terminal) {
     }
     for filter in &answer.unknown_filters {
         let known = Category::ALL.map(Category::name).join(", ");
-        terminal.status(&format!("{filter} is no filter; is: takes {known}"));
+        terminal.status(&format!(
+            "{filter} is not a filter; the values of is: are {known}"
+        ));
     }
     if !answer.found_by.is_empty() {
         let keys = and_list(&answer.found_by);
-        terminal.status(&format!("Found by {keys}, whatever the other words"));
+        terminal.status(&format!("Found by {keys}; the other words were ignored"));
     }
     if !answer.excluded.is_empty() {
         let words = any_of(&answer.excluded);
@@ -228,17 +230,17 @@ fn summarize(answer: &Answer, terminal: Terminal) {
         ));
     }
     if answer.left_out.len() > MAX_LISTED {
-        terminal.status("No result has all the words; those with the rarest come first");
+        terminal.status("No result has all the words; results with the rarest words come first");
     } else if !answer.left_out.is_empty() {
         let words = and_list(&answer.left_out);
         terminal.status(&format!(
-            "No result has all the words; the first lacks {words}"
+            "No result has all the words; the first result lacks {words}"
         ));
     }
     if answer.total == 0 && answer.has_filters && answer.absent.is_empty() {
         terminal.status(&match answer.filtered_out {
-            0 => "Nothing passes the filters".into(),
-            hidden => format!("The filters leave none of {}", count(hidden, "result")),
+            0 => "Nothing matches these filters".into(),
+            hidden => format!("The filters hide {}", count(hidden, "result")),
         });
     }
     let (shown, total) = (answer.results.len(), count(answer.total, "result"));

@@ -200,7 +200,7 @@ fn a_file_may_be_saved_as_windows_does_or_come_through_a_pipe() {
 fn nothing_to_go_by_is_no_all_clear() {
     let site = Site::in_repository(NOTES);
     site.shell("true | $0 audit 2.0.1 -")
-        .gives_no_answer(&["has no key"]);
+        .gives_no_answer(&["names no advisory"]);
     site.run(&["audit", "2.0.1", "gone.txt"])
         .gives_no_answer(&["gone.txt"]);
     site.run(&["audit", "2.0.1-x"])

@@ -122,7 +122,7 @@ fn the_results_with_most_words_name_the_one_left_out() {
     );
     has(
         &site.run(&["search", "round cents zebra"]).succeeds().err,
-        &["the first lacks zebra"],
+        &["the first result lacks zebra"],
     );
 }
 
@@ -151,7 +151,7 @@ fn categories_filter_and_an_unknown_one_says_so() {
     assert_eq!(texts(&site, "is:deprecated form"), ["The fax form"]);
     has(
         &site.run(&["search", "is:broken"]).succeeds().err,
-        &["is:broken is no filter"],
+        &["is:broken is not a filter"],
     );
 }
 
@@ -166,7 +166,7 @@ fn a_key_is_found_in_each_stream_that_has_its_fix() {
         .run(&["search", "stream:1.8 SHOP-35801"])
         .succeeds()
         .err;
-    has(&said, &["The filters leave none of 3 results"]);
+    has(&said, &["The filters hide 3 results"]);
 }
 
 #[test]

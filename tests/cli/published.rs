@@ -131,7 +131,7 @@ fn the_url_may_be_any_spelling_of_the_home_page() {
     }
     for url in ["example.org", "file:///public", ""] {
         site.run(&["audit", "1.0.1", "--site", url])
-            .gives_no_answer(&["is no URL of a site"]);
+            .gives_no_answer(&["is not the URL of a site"]);
     }
 }
 
@@ -256,12 +256,12 @@ fn a_damaged_record_gives_no_answer_and_no_panic() {
             }
             file.to_string()
         });
-        ask(&host).gives_no_answer(&["do not fit together"]);
+        ask(&host).gives_no_answer(&["answer files are damaged"]);
     }
     let elsewhere = changed(&site, |it| {
         it.replace(r#""releases":""#, r#""releases":"../"#)
     });
-    ask(&elsewhere).gives_no_answer(&["do not fit together"]);
+    ask(&elsewhere).gives_no_answer(&["answer files are damaged"]);
     assert_eq!(elsewhere.take_requests().len(), 1);
 }
 
@@ -307,5 +307,5 @@ fn a_project_that_the_site_does_not_follow_a_key_into_gives_no_answer() {
         .succeeds();
     site.run(&["has", "SHOP-7", "31.0.0"]).succeeds();
     site.run(&["has", "SHOP-7", "31.0.0", "--site", &host.url])
-        .gives_no_answer(&["does not follow shop-7 into mall31"]);
+        .gives_no_answer(&["has no answer for shop-7 in mall31"]);
 }

@@ -110,7 +110,7 @@ impl<'a> Lookup<'a> {
 /// For a published file that refers to something which is not there.
 fn damaged() -> Diagnostic {
     Diagnostic::error(
-        "the site's answers do not fit together",
+        "the site's answer files are damaged",
         "ask its maintainers to build and publish it again",
     )
 }

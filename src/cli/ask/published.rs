@@ -46,8 +46,8 @@ impl Published {
         let uri = root.parse::<Uri>().ok();
         let Some(uri) = uri.filter(|it| matches!(it.scheme_str(), Some("http" | "https"))) else {
             return Err(Diagnostic::error(
-                format!("`{}` is no URL of a site", without_password(url)),
-                "give that of its home page, such as https://example.org/releases/",
+                format!("`{}` is not the URL of a site", without_password(url)),
+                "give the URL of the site's home page, such as https://example.org/releases/",
             ));
         };
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
@@ -135,7 +135,8 @@ impl Published {
         let path = [FOLDER, name].concat();
         let Some(bytes) = self.fetch(&path)?.filter(|it| file_name(it) == name) else {
             let message = "this file is gone or has changed, as happens while a new version of the site is deployed";
-            let remedy = "run the command again; if it stays so, the site was not uploaded whole";
+            let remedy =
+                "run the command again; if the error remains, the site was not completely uploaded";
             return Err(self.error(&path, message, remedy));
         };
         self.parse(
@@ -198,7 +199,7 @@ fn proxy_for(uri: &Uri) -> Result<Option<Proxy>> {
         if let Some(url) = std::env::var(name).ok().filter(|it| !it.is_empty()) {
             let proxy = Proxy::new(&url).map_err(|_| {
                 let remedy = "set it to a URL such as http://proxy.example.org:3128, or unset it";
-                Diagnostic::error(format!("{name} is no URL of a proxy"), remedy)
+                Diagnostic::error(format!("{name} is not the URL of a proxy"), remedy)
             })?;
             return Ok(Some(proxy));
         }

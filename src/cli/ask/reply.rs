@@ -196,7 +196,7 @@ impl Lookup<'_> {
     ) -> Result<Option<Timeline<'a>>> {
         if records.is_cut_before(key, self, project) {
             let message = format!(
-                "the site does not follow {key} into {}, since too many projects ship it",
+                "the site has no answer for {key} in {}, because too many projects include the fixed project",
                 self.projects[project].names.name
             );
             let remedy = "ask about the project that has the fix, or ask in the site's source, without --site";

@@ -54,7 +54,7 @@ pub fn read_input(path: &Path) -> Result<String> {
     outcome.map_err(|error| Diagnostic::io("read this file", path, &error))?;
     if bytes.len() as u64 > MAX_INPUT_BYTES {
         let message = format!("this file has more than {} MiB", MAX_INPUT_BYTES >> 20);
-        let error = Diagnostic::error(message, "give only its keys, one on each line");
+        let error = Diagnostic::error(message, "give only its IDs or issue keys, one on each line");
         return Err(error.in_file(path.display().to_string()));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -141,7 +141,7 @@ pub fn run(lookup: &Lookup, input: Option<&str>, options: &Audit) -> Outcome {
 fn given_keys(text: &str, lookup: &Lookup) -> Result<Vec<Found>> {
     keys_in(text, &lookup.manifest.vocabulary).ok_or_else(|| {
         Diagnostic::error(
-            "the input has no key of an advisory, an issue or a pull request",
+            "the input names no advisory, issue or pull request",
             "give a text with keys such as CVE-2025-1234, SHOP-7 or #12, or a scanner's report as JSON",
         )
     })

@@ -97,7 +97,7 @@ impl Pen<'_> {
     ) -> io::Result<()> {
         match (self.folds, self.is_markdown) {
             (false, _) => write(self),
-            (true, false) => writeln!(self.out, "… {summary}; --fold never lists them\n"),
+            (true, false) => writeln!(self.out, "… {summary}; to list them, add `--fold never`\n"),
             (true, true) => {
                 writeln!(self.out, "<details><summary>{summary}</summary>\n")?;
                 write(self)?;

@@ -1,6 +1,5 @@
 //! What other sites show of a project: its badge, and its newest changes.
 
-use super::recency;
 use super::{Content, View, list};
 use crate::answer;
 use crate::link::{ProjectId, ReleaseId};
@@ -24,7 +23,9 @@ impl View<'_> {
         let has_final = latest.is_some_and(|it| !archive[it].is_prerelease());
         let is_stable =
             |it: ReleaseId| archive[it].is_shipped() && !(has_final && archive[it].is_prerelease());
-        let newest = recency::of_project(archive, id, is_stable).into_iter();
+        let newest = self
+            .newest_first(archive[id].releases.iter().filter(|&&it| is_stable(it)))
+            .into_iter();
         let releases = newest.take(RELEASES_SHOWN).map(|recent| {
             let changes = self.changes_by_weight(recent.release);
             let entries: Vec<_> = changes.iter().map(|&it| &archive[it].wording).collect();

@@ -2,7 +2,7 @@
 
 use tera::Value;
 
-use super::recency::{self, Recent};
+use super::recency::Recent;
 use super::{Content, View, list};
 use crate::answer;
 use crate::link::{IssueId, ProjectId, StreamId};
@@ -45,10 +45,10 @@ impl<'a> View<'a> {
             Feed::Site => (
                 self.site_title(),
                 "",
-                self.release_items(recency::of_site(archive)),
+                self.release_items(self.newest_of_site()),
             ),
             Feed::Project(id) => {
-                let recent = recency::of_project(archive, id, |_| true);
+                let recent = self.newest_first(&archive[id].releases);
                 (
                     titled(&archive[id].title),
                     self.urls.project(id),
@@ -56,14 +56,15 @@ impl<'a> View<'a> {
                 )
             }
             Feed::Stable(id) => {
-                let recent = recency::of_project(archive, id, |it| !archive[it].is_prerelease());
+                let releases = archive[id].releases.iter();
+                let recent =
+                    self.newest_first(releases.filter(|&&it| !archive[it].is_prerelease()));
                 let title = say!(words, "feed.stable_title", project = archive[id].title);
                 (title, self.urls.project(id), self.release_items(recent))
             }
             Feed::Stream(id) => {
                 let project = archive[id].project;
-                let recent =
-                    recency::of_project(archive, project, |it| archive[it].stream == Some(id));
+                let recent = self.newest_first(&archive[id].releases);
                 let name = format!("{} {}", archive[project].title, archive[id].name);
                 (
                     titled(&name),

@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::project::RECENT_RELEASES;
-use super::recency::{self, Recent};
+use super::recency::Recent;
 use super::summary::LINES_SHOWN;
 use super::{Content, View, list};
 use crate::answer;
@@ -28,7 +28,7 @@ impl View<'_> {
             introduction: self.introduction(catalog.introduction.as_slice()),
             groups: list(folders.map(|cards| self.group(cards))),
             projects: list(cards.iter().map(|(_, card)| card.clone())),
-            recent: self.recent(recency::of_site(self.archive)),
+            recent: self.recent(self.newest_of_site()),
             release_count: catalog.releases.len(),
             change_count: self.archive.changes.all.len(),
             issue_count: self.archive.issues.all.len(),

@@ -197,5 +197,5 @@ impl View<'_> {
 fn is_only_title(text: &str, key: &str, title: &str) -> bool {
     let after_key = text.strip_prefix(key).and_then(|it| it.strip_prefix(": "));
     let rest = after_key.unwrap_or(text).strip_prefix(title);
-    rest.is_some_and(|it| ["", key].contains(&it.trim_matches([' ', '(', ')'])))
+    rest.is_some_and(|it| ["", key].contains(&it.trim_matches([' ', '(', ')', '.'])))
 }

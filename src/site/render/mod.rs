@@ -129,6 +129,7 @@ pub struct Shared {
     projects: Table<ProjectId, OnceLock<Value>>,
     releases: Table<ReleaseId, OnceLock<Value>>,
     long_dates: Table<ReleaseId, OnceLock<String>>,
+    moments: OnceLock<Table<ReleaseId, Option<recency::Moment>>>,
     components: Table<ComponentId, OnceLock<Value>>,
     trails: Table<ProjectId, OnceLock<Vec<Trail>>>,
     histories: Table<ComponentId, OnceLock<History>>,
@@ -138,6 +139,7 @@ impl Shared {
     pub fn new(archive: &Archive, has_own_templates: bool) -> Self {
         Self {
             has_own_templates,
+            moments: OnceLock::new(),
             histories: Table::filled(OnceLock::new(), archive.components.all.len()),
             projects: Table::filled(OnceLock::new(), archive.catalog.projects.len()),
             trails: archive

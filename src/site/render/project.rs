@@ -3,7 +3,6 @@
 use tera::Value;
 
 use super::listing::pager;
-use super::recency;
 use super::summary::LINES_SHOWN;
 use super::timeline::Timeline;
 use super::{Content, View, extra, list, repository_link};
@@ -52,7 +51,7 @@ impl View<'_> {
             upstreams: list(archive.bundles.upstreams(id).iter().map(|&it| self.project_link(it))),
             vendors: list(archive.bundles.vendors(id).iter().map(|&it| self.project_link(it))),
             bundled: self.bundled_by_stream(id),
-            recent: self.recent(recency::of_project(archive, id, |_| true)),
+            recent: self.recent(self.newest_first(&archive[id].releases)),
             extra: extra(&project.config.extra),
         };
         let description =

@@ -72,7 +72,7 @@ impl Urls {
         );
         let remedy = format!("{hint}put the file beside the note, or link to its full URL");
         Diagnostic::warning(
-            format!("the link to `{target}` leads to nothing that is published"),
+            format!("the link to `{target}` points to a file that is not published"),
             remedy,
         )
         .in_file(from)

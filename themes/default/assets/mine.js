@@ -70,10 +70,14 @@ function chip(own) {
   return button;
 }
 
+function drawBar() {
+  fill(bar, [element("span", {}, say("mine.label")), ...[...versions.values()].map(chip)]);
+  bar.hidden = versions.size === 0;
+}
+
 function announce() {
+  drawBar();
   const all = [...versions.values()];
-  fill(bar, [element("span", {}, say("mine.label")), ...all.map(chip)]);
-  bar.hidden = all.length === 0;
   const url = new URL(location.href);
   const others = url.search.split(/[?&]/).filter((it) => it && !it.startsWith("my="));
   url.search = [...others, ...all.map((it) => `my=${it.slug}@${encodeURIComponent(it.version)}`)].join("&");
@@ -86,7 +90,10 @@ function restore() {
   for (const own of [...read("localStorage"), ...read("sessionStorage")]) versions.set(own.slug, own);
 }
 
-/** @param {string} written */
+/**
+ * Takes a version from the URL. The title of its project follows once it has been fetched.
+ * @param {string} written
+ */
 async function adopt(written) {
   const [, slug, version] = IN_URL.exec(versionInUrl(written)) ?? [];
   if (!slug || versions.get(slug)?.version === version) return;
@@ -98,7 +105,7 @@ async function adopt(written) {
   own.title = (await loadLineage(root, slug).catch(() => undefined))?.names[1];
   if (versions.get(slug) !== own) return;
   write("sessionStorage", slug, own);
-  fill(bar, [element("span", {}, say("mine.label")), ...[...versions.values()].map(chip)]);
+  drawBar();
 }
 
 restore();
