@@ -74,7 +74,7 @@ fn a_release_that_only_an_advisory_names_or_that_only_probably_has_the_fix_is_na
     );
     has(
         &site.run(&["audit", "1.0.0", "input"]).out,
-        &["1.1.1, which probably has every fix"],
+        &["1.1.1, which probably fixes all of these"],
     );
 }
 

@@ -232,7 +232,7 @@ fn the_example_of_the_index_works() {
 
 #[test]
 fn the_readme_shows_what_has_prints() {
-    let readme = section("../README.md", "# relsite");
+    let readme = section("../README.md", "## Use it on your project");
     let (_, example) = readme.split_once("```console\n$ relsite ").unwrap();
     let (command, rest) = example.split_once('\n').unwrap();
     let printed = Site::example().run(&Vec::from_iter(command.split(' '))).out;

@@ -108,7 +108,7 @@ fn a_link_does_not_make_a_draft_a_download() {
     site.write("content/shop/shop-2.0.0.txt", format!("{DRAFT}embargoed"));
     has(
         &site.run(&["build"]).succeeds().err,
-        &["the link to `plan.txt` leads to nothing"],
+        &["the link to `plan.txt` points to a file that is not published"],
     );
     assert_is_private(&site);
 }
