@@ -101,7 +101,7 @@ test("the page and the command agree", async (t) => {
   for (const part of [
     "## Changes that 1.0.2 has and 2.1.0 does not",
     "## Changes that were reverted",
-    "you have it as a backport",
+    "you have it already, as a backport",
     "This archive has no notes for",
     "This downgrade",
     "is older than",

@@ -89,6 +89,14 @@ fn dated_final_releases_of_main_projects_come_first() {
 }
 
 #[test]
+fn one_project_shows_its_coming_pre_release_and_no_older_one_before_a_final() {
+    let site =
+        Site::of("## 2.0.0-rc.2 - 2025-06-02\n## 2.0.0-rc.1 - 2025-06-01\n## 1.0.0 - 2025-01-01\n");
+    let shown = texts(&site.built().page("releases/shop/"), ".releases h3 a");
+    assert_eq!(shown, ["2.0.0-rc.2", "1.0.0", "2.0.0-rc.1"]);
+}
+
+#[test]
 fn a_busy_project_leaves_room_for_the_others() {
     let busy: String = (1..=20)
         .rev()

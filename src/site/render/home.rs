@@ -38,19 +38,24 @@ impl View<'_> {
 
     /// Of `newest_first`, those that readers most likely come for. In order of precedence, a release comes before
     /// others if it is dated, is of a main project, is final, and is among the newest of its project.
+    /// A list of one project also keeps the pre-release of what comes next.
     pub(super) fn recent(&self, mut newest_first: Vec<Recent>) -> Value {
         let archive = self.archive;
         let project = |it: &Recent| archive[it.release].project;
         let has_several = newest_first
             .iter()
             .any(|it| project(it) != project(&newest_first[0]));
+        let shipped = newest_first.iter().map(|it| it.release);
+        let highest = shipped
+            .filter(|&it| !has_several && archive[it].is_shipped())
+            .max();
         let tier = |it: &Recent| {
             let release = &archive[it.release];
             let is_undated = has_several && release.facts.date.is_none();
             (
                 is_undated,
                 archive[release.project].package.is_some(),
-                release.is_prerelease(),
+                release.is_prerelease() && Some(it.release) != highest,
             )
         };
         newest_first.sort_by_key(tier);
